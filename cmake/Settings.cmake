@@ -1,0 +1,49 @@
+# What every target of the project is compiled with.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_C_STANDARD 99)
+set(CMAKE_C_EXTENSIONS OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+  find_program(BHV_CCACHE ccache)
+  if(BHV_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    set(CMAKE_CXX_COMPILER_LAUNCHER "${BHV_CCACHE}")
+  endif()
+endif()
+
+# Applies the project's warnings and include root to one of its own targets.
+function(bhv_configure target)
+  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}")
+  if(NOT MSVC)
+    # A fused multiply-add rounds once, so results would differ between processors.
+    target_compile_options(${target} PRIVATE -ffp-contract=off)
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers)
+    if(BHV_WERROR)
+      target_compile_options(${target} PRIVATE -Werror)
+    endif()
+  endif()
+endfunction()
+
+# bhv_library(NAME SOURCES... [LINKS libraries...]): one stage of the toolchain.
+function(bhv_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" LINKS)
+  add_library(${name} STATIC ${arg_UNPARSED_ARGUMENTS})
+  bhv_configure(${name})
+  target_link_libraries(${name} PUBLIC ${arg_LINKS})
+endfunction()
+
+# The same for code that games link, which uses neither exceptions nor RTTI.
+function(bhv_game_library name)
+  bhv_library(${name} ${ARGN})
+  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+  if(NOT MSVC)
+    target_compile_options(${name} PRIVATE -fno-exceptions -fno-rtti)
+  endif()
+endfunction()

@@ -1,0 +1,1 @@
+bhv_game_library(bhv_vm arithmetic.cpp)
