@@ -1,0 +1,30 @@
+// The front end's entry point: from a file's bytes to the checked model.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "compiler/sema/program.h"
+#include "compiler/source/diagnostics.h"
+#include "compiler/source/files.h"
+#include "compiler/source/source.h"
+
+namespace bhv::sema {
+
+struct AnalyzeOptions {
+  std::vector<std::string> import_paths;
+  // Reads imported files. An editor supplies its unsaved buffers here.
+  std::function<ReadResult(const std::string& path)> read = read_file;
+  // The text of each module by its name, which is `patrol` for `import std.patrol`.
+  std::map<std::string, std::string> standard_library;
+};
+
+// Checks the file and all that it imports. `sources` must be empty, and the file becomes its file 0.
+// The result is never null, but after an error it has holes and must not be lowered.
+std::unique_ptr<Program> analyze(const std::string& path, std::string bytes, const AnalyzeOptions& options,
+                                 SourceSet& sources, Diagnostics& diagnostics);
+
+}  // namespace bhv::sema

@@ -1,0 +1,55 @@
+#include "compiler/source/diagnostics.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+namespace bhv {
+namespace {
+
+#define BHV_NAME(id, name) std::string_view(name),
+constexpr std::array kNames{BHV_DIAGNOSTIC_CODES(BHV_NAME)};
+#define BHV_CODE(id, name) Code::id,
+constexpr std::array kCodes{BHV_DIAGNOSTIC_CODES(BHV_CODE)};
+
+}  // namespace
+
+std::string_view code_name(Code code) { return kNames[size_t(code)]; }
+std::span<const Code> all_codes() { return kCodes; }
+
+Diagnostic& Diagnostic::note(std::string text) {
+  notes.push_back({std::nullopt, std::move(text)});
+  return *this;
+}
+
+Diagnostic& Diagnostic::note(SourceRange where, std::string text) {
+  notes.push_back({where, std::move(text)});
+  return *this;
+}
+
+Diagnostic& Diagnostic::with_help(std::string text) {
+  help = std::move(text);
+  return *this;
+}
+
+Diagnostic& Diagnostic::with_fix(std::string help_text, SourceRange where, std::string new_text) {
+  replacement = Replacement{where, std::move(new_text)};
+  return with_help(std::move(help_text));
+}
+
+Diagnostic& Diagnostics::error(Code code, SourceRange range, std::string message) {
+  ++error_count_;
+  is_sorted_ = false;
+  return diagnostics_.emplace_back(Diagnostic{.code = code, .range = range, .message = std::move(message)});
+}
+
+const std::vector<Diagnostic>& Diagnostics::all() const {
+  if (!is_sorted_) {
+    std::ranges::stable_sort(diagnostics_, {},
+                             [](const Diagnostic& it) { return std::pair(it.range.file, it.range.begin); });
+    is_sorted_ = true;
+  }
+  return diagnostics_;
+}
+
+}  // namespace bhv

@@ -1,0 +1,21 @@
+// Reading whole files.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+namespace bhv {
+
+inline constexpr size_t kMaxFileBytes = size_t{64} << 20;
+
+struct ReadResult {
+  std::optional<std::string> bytes;
+  std::string error;        // without bytes, the cause alone: "no such file"
+  bool is_missing = false;  // nothing is there, as opposed to something unreadable
+};
+
+// Reads only regular files, since a device or a pipe may never end.
+ReadResult read_file(const std::string& path);
+
+}  // namespace bhv
