@@ -9,6 +9,7 @@ option(BHV_WERROR "Treat warnings as errors" OFF)
 include(cmake/Settings.cmake)
 
 add_subdirectory(vm)
+add_subdirectory(runtime)
 if(BHV_COMPILER)
   add_subdirectory(compiler)
 endif()

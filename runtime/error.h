@@ -1,0 +1,16 @@
+// Filling in a bhv_error.
+#pragma once
+
+#include "bhv/bhv.h"
+
+namespace bhv::runtime {
+
+// Gives `code` back, for `return set_error(...)`. `error` may be null.
+[[gnu::format(printf, 3, 4)]] bhv_result set_error(bhv_error* error, bhv_result code, const char* format,
+                                                   ...);
+
+inline bhv_result out_of_memory(bhv_error* error) {
+  return set_error(error, BHV_ERROR_MEMORY, "out of memory");
+}
+
+}  // namespace bhv::runtime

@@ -1,0 +1,40 @@
+#include "runtime/groups.h"
+
+namespace bhv::runtime {
+
+bool Groups::prepare() {
+  return std::all_of(module_.groups.begin(), module_.groups.end(), [&](vm::Text) { return create() != 0; });
+}
+
+void Groups::destroy(uint64_t group) {
+  const OrderedMap* agents = members(group);
+  if (agents == nullptr || is_declared(group)) return;
+  agents->for_each_key([&](bhv_agent agent) { memberships_.find(agent)->remove(group); });
+  table_.remove(group);
+}
+
+bool Groups::join(uint64_t group, bhv_agent agent) {
+  OrderedMap* agents = table_.find(group);
+  if (agents == nullptr) return true;
+  OrderedMap* joined = memberships_.obtain(allocator_, agent);
+  if (joined != nullptr && joined->insert(allocator_, group) != nullptr &&
+      agents->insert(allocator_, agent) != nullptr) {
+    return true;
+  }
+  leave(group, agent);
+  return false;
+}
+
+void Groups::leave(uint64_t group, bhv_agent agent) {
+  if (OrderedMap* agents = table_.find(group)) agents->remove(agent);
+  if (OrderedMap* joined = memberships_.find(agent)) joined->remove(group);
+}
+
+void Groups::leave_all(bhv_agent agent) {
+  const OrderedMap* joined = memberships_.find(agent);
+  if (joined == nullptr) return;
+  joined->for_each_key([&](uint64_t group) { table_.find(group)->remove(agent); });
+  memberships_.reset(agent);
+}
+
+}  // namespace bhv::runtime

@@ -1,0 +1,49 @@
+// One agent's letters, oldest first: those in its mailbox, and behind them those still on their way.
+// A letter keeps its index until `expire`, even after it is taken.
+#pragma once
+
+#include <span>
+
+#include "vm/memory.h"
+
+namespace bhv::runtime {
+
+class Mailbox {
+ public:
+  static constexpr uint32_t kNoLetter = UINT32_MAX;
+
+  struct Letter {
+    uint32_t message;
+    uint32_t sent_in_tick;
+    uint32_t first_word;
+    uint8_t word_count;
+    bool is_queued;
+    bool is_kept;  // for the rules, after the handlers have seen it
+    bool is_taken;
+  };
+
+  // The first word is the sender. `letter.first_word` and `word_count` are filled in.
+  bool post(const vm::Allocator& allocator, Letter letter, std::span<const uint64_t> words);
+
+  uint32_t next_arrival(uint32_t tick) const;
+
+  // Moves the next arrival into the mailbox. Gives the letter that it pushed out, if any.
+  uint32_t admit(uint32_t capacity);
+
+  uint32_t find(uint32_t message, uint32_t from) const;
+  uint32_t message_of(uint32_t letter) const { return letters_[letter].message; }
+  uint64_t word(uint32_t letter, uint32_t index) const;
+  void take(uint32_t letter);
+
+  // Ends a turn: forgets what was taken, and the plain messages unless they are to be kept.
+  void expire(bool keep_plain);
+
+ private:
+  vm::Vector<Letter> letters_;
+  vm::Vector<uint64_t> words_;
+  uint32_t arrived_ = 0;
+  uint32_t queued_ = 0;
+  uint32_t oldest_queued_ = 0;  // no queued letter stands before this index
+};
+
+}  // namespace bhv::runtime

@@ -1,0 +1,141 @@
+#include "runtime/value_text.h"
+
+#include <charconv>
+#include <cmath>
+
+#include "vm/values.h"
+
+namespace bhv::runtime {
+namespace {
+
+using vm::TypeKind;
+
+template <class Integer>
+void print_integer(Integer value, TextBuffer& text) {
+  char digits[24];
+  text << std::string_view(digits, std::to_chars(digits, std::end(digits), value).ptr);
+}
+
+void print_zeros(int count, TextBuffer& text) {
+  for (int i = 0; i < count; ++i) text << "0";
+}
+
+void print_duration(int64_t micros, TextBuffer& text) {
+  const uint64_t size = micros < 0 ? 0 - uint64_t(micros) : uint64_t(micros);
+  if (micros < 0) text << "-";
+  print_integer(size / 1'000'000, text);
+  uint64_t rest = size % 1'000'000;
+  if (rest != 0) text << ".";
+  for (; rest != 0; rest = rest % 100'000 * 10) print_integer(rest / 100'000, text);
+  text << "s";
+}
+
+void print_list(World& world, uint32_t element, uint64_t list, TextBuffer& text) {
+  const vm::Table<uint64_t> words = world.module().lists[size_t(list)].words;
+  const uint32_t width = vm::word_count(world.module().kind_of(element));
+  text << "[";
+  for (size_t at = 0; at + width <= words.size() && !text.failed(); at += width) {
+    vm::Words value{};
+    std::copy_n(&words[at], width, value.begin());
+    if (at > 0) text << ", ";
+    print_value(world, element, value, text);
+  }
+  text << "]";
+}
+
+std::string_view handle_name(World& world, TypeKind kind, uint64_t handle) {
+  if (handle == 0) return "none";
+  if (kind == TypeKind::Node) return world.program().node(handle)->node->name;
+  if (kind == TypeKind::Board) {
+    const Boards::Board* board = world.boards().find(handle);
+    return board != nullptr ? world.module().boards[board->type].name : "gone";
+  }
+  if (world.groups().is_declared(handle)) return world.module().groups[size_t(handle - 1)];
+  return world.groups().members(handle) != nullptr ? "group" : "gone";
+}
+
+}  // namespace
+
+void print_float(float value, TextBuffer& text) {
+  if (std::isnan(value)) {
+    text << "nan";
+    return;
+  }
+  if (std::signbit(value)) text << "-";
+  if (std::isinf(value)) {
+    text << "inf";
+    return;
+  }
+  // The shortest form is "d.ddde+xx". Fixed notation would print a large number's exact digits instead.
+  char form[24];
+  char* end = std::to_chars(form, std::end(form), std::fabs(value), std::chars_format::scientific).ptr;
+  char* mark = std::find(form, end, 'e');
+  int exponent = 0;
+  std::from_chars(mark + (mark[1] == '+' ? 2 : 1), end, exponent);
+  const std::string_view digits(form, std::remove(form, mark, '.'));
+  const int whole = exponent + 1;
+  if (whole <= 0) {
+    print_zeros(-whole, text << "0.");
+    text << digits;
+  } else if (size_t(whole) >= digits.size()) {
+    print_zeros(whole - int(digits.size()), text << digits);
+  } else {
+    text << std::string_view(form, size_t(whole)) << "."
+         << std::string_view(form + whole, digits.size() - whole);
+  }
+}
+
+void print_string_literal(std::string_view value, TextBuffer& text) {
+  text << "\"";
+  for (const char& letter : value) {
+    switch (letter) {
+      case '\n': text << "\\n"; break;
+      case '\t': text << "\\t"; break;
+      case '"': text << "\\\""; break;
+      case '\\': text << "\\\\"; break;
+      default: text << std::string_view(&letter, 1);
+    }
+  }
+  text << "\"";
+}
+
+void print_agent(World& world, bhv_agent agent, TextBuffer& text) {
+  if (const AgentRef found = world.agents().find(agent)) {
+    print_integer(spawn_number(agent), text << world.module().kinds[found.kind].name << "#");
+  } else {
+    text << (agent == 0 ? "none" : "gone");
+  }
+}
+
+void print_value(World& world, uint32_t type, const vm::Words& value, TextBuffer& text) {
+  const vm::Type& info = world.module().types[type];
+  const uint64_t word = world.program().sanitize(type, value[0]);
+  switch (info.kind) {
+    case TypeKind::Void: break;
+    case TypeKind::Bool: text << (word != 0 ? "true" : "false"); break;
+    case TypeKind::Int: print_integer(vm::as_int(word), text); break;
+    case TypeKind::Float: print_float(vm::as_float(word), text); break;
+    case TypeKind::Duration: print_duration(vm::as_duration(word), text); break;
+    case TypeKind::Vec3:
+      for (size_t axis = 0; axis < 3; ++axis)
+        print_float(vm::as_float(value[axis]), text << (axis == 0 ? "(" : ", "));
+      text << ")";
+      break;
+    case TypeKind::String: print_string_literal(world.module().strings[size_t(word)], text); break;
+    case TypeKind::Enum: text << info.members[size_t(word)]; break;
+    case TypeKind::List: print_list(world, info.element, word, text); break;
+    case TypeKind::Entity: print_agent(world, word, text); break;
+    case TypeKind::Node:
+    case TypeKind::Group:
+    case TypeKind::Board: text << handle_name(world, info.kind, word); break;
+    case TypeKind::Extern:
+      if (word == 0) {
+        text << "none";
+      } else {
+        print_integer(word, text << info.name << "#");
+      }
+      break;
+  }
+}
+
+}  // namespace bhv::runtime

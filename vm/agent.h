@@ -1,0 +1,55 @@
+// The parts of an agent's block that the backends and the runtime share. Bytecode cannot address them.
+#pragma once
+
+#include <cstdint>
+
+#include "bhv/callback.h"
+#include "vm/module.h"
+
+namespace bhv::vm {
+
+// Only an Active agent takes turns. A Faulted one counts as alive until the tick ends, an Unborn one
+// waits for that end, and a Gone one is a tombstone.
+enum class Life : uint8_t { Active, Faulted, Stopped, Unborn, Gone };
+
+struct AgentHeader {
+  static constexpr uint32_t kLifeMask = 0xFF;
+  static constexpr uint32_t kStartStep = 0x100;
+
+  bhv_agent id;
+  uint32_t row;
+  uint32_t life_and_starts;  // a Life in the low byte, and above it the count of actions started
+
+  Life life() const { return Life(life_and_starts & kLifeMask); }
+  void set_life(Life life) { life_and_starts = (life_and_starts & ~kLifeMask) | uint8_t(life); }
+};
+
+enum class Phase : uint16_t { Polled, Pending, Succeeded, Failed };
+
+// The record of a running action. Frames overlay each other but lanes never do, so a fault in the middle
+// of a transition can still cancel what runs.
+struct Lane {
+  static constexpr uint32_t kPhaseShift = 16;
+
+  uint32_t state;   // 0 when idle; otherwise the action's index + 1, and its Phase in the high half
+  uint32_t serial;  // the header's life_and_starts just after the start, which orders the lanes
+  uint64_t scratch;
+
+  uint32_t action() const { return (state & 0xFFFF) - 1; }
+  uint32_t run() const { return serial / AgentHeader::kStartStep; }
+  Phase phase() const { return Phase(state >> kPhaseShift); }
+  void set_phase(Phase phase) { state = (state & 0xFFFF) | uint32_t(phase) << kPhaseShift; }
+  bool is_running() const { return state != 0 && phase() <= Phase::Pending; }
+};
+
+static_assert(sizeof(AgentHeader) == 16 && sizeof(Lane) == 16 && sizeof(Lane::scratch) == BHV_SCRATCH_SIZE);
+
+constexpr uint32_t agent_size(const Kind& kind) { return kind.lanes_offset + kind.lane_count * sizeof(Lane); }
+
+inline AgentHeader& header_of(uint8_t* agent) { return *reinterpret_cast<AgentHeader*>(agent); }
+
+inline std::span<Lane> lanes_of(uint8_t* agent, const Kind& kind) {
+  return {reinterpret_cast<Lane*>(agent + kind.lanes_offset), kind.lane_count};
+}
+
+}  // namespace bhv::vm

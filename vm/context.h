@@ -1,0 +1,98 @@
+// What running code sees of the world. Both backends use this layout, and native code reaches the runtime
+// only through its Helpers, so it holds no address of its own.
+#pragma once
+
+#include <cstdint>
+
+#include "bhv/callback.h"
+#include "vm/agent.h"
+#include "vm/services.h"
+
+namespace bhv::vm {
+
+enum class Fault : uint32_t { None, DivideByZero, OutOfRange, NoBoard, NoPlace, Budget, OutOfMemory, Game };
+
+const char* fault_name(Fault fault);
+
+struct Context;
+
+// Finds `count` arguments in Context::words and leaves its results there. Gives false after setting
+// Context::fault.
+using ServiceFunction = bool (*)(Context& context, uint32_t count);
+
+// Settle's answer when the lane has been cleared and the action must start.
+inline constexpr bhv_answer kStartAction = -1;
+
+// Native code is compiled against this table, so a change to it, to Context or to agent.h needs a new
+// kNativeAbi.
+inline constexpr uint32_t kNativeAbi = 1;
+
+struct Helpers {
+  // The slow paths of Act: a lane that is neither idle nor polled for this action, and an answer that is
+  // not running, success or failure. The second gives false for a fault.
+  bhv_answer (*settle)(Context& context, Lane& lane, uint32_t action);
+  bool (*take_rare_answer)(Context& context, Lane& lane, bhv_answer answer);
+  void (*cancel)(Context& context, Lane& lane);
+  void (*trace)(Context& context, uint32_t point, uint64_t value);
+  ServiceFunction services[kServiceCount];
+};
+
+struct Binding {
+  bhv_callback call;
+  bhv_callback cancel;
+  void* user;
+};
+
+struct InputBinding {
+  const uint8_t* base;
+  size_t stride;
+};
+
+struct Context {
+  bhv_call call;   // its agent and row are those of `agent`
+  uint8_t* agent;  // whose turn it is
+  int64_t now;
+  int64_t budget;  // of each turn
+  const InputBinding* inputs;
+  const Binding* actions;
+  const Binding* externs;
+  const Helpers* helpers;
+  uint64_t* stack;  // the interpreter's: Interpreter::stack_words
+  Fault fault;
+  uint32_t fault_function;
+  uint32_t fault_instruction;
+  uint64_t words[kMaxOperandWords];
+  bhv_value arguments[kMaxParameters];
+  bhv_value result;
+
+  void set_agent(uint8_t* block) {
+    agent = block;
+    call.agent = header_of(block).id;
+    call.row = header_of(block).row;
+  }
+
+  bool raise(Fault what) {
+    fault = what;
+    return false;
+  }
+};
+
+bhv_answer settle(Context& context, Lane& lane, uint32_t action);
+bool take_rare_answer(Context& context, Lane& lane, bhv_answer answer);
+void cancel(Context& context, Lane& lane);
+
+// A way to run a program: the interpreter, or native code. Both calls give false after a fault, with
+// Context::agent naming the agent.
+class Engine {
+ public:
+  // Gives a turn to each Active agent in [first, end), which are all of this kind.
+  virtual bool take_turns(Context& context, uint32_t kind, uint8_t* first, uint8_t* end) const = 0;
+
+  // Runs a function that Program::can_invoke allows, as Context::agent.
+  virtual bool invoke(Context& context, uint32_t function, uint8_t* frame, Lane* lanes) const = 0;
+
+ protected:
+  ~Engine() = default;
+};
+
+}  // namespace bhv::vm

@@ -1,0 +1,41 @@
+// The register interpreter.
+#pragma once
+
+#include "vm/context.h"
+#include "vm/program.h"
+#include "vm/steps.h"
+
+namespace bhv::vm {
+
+// What a Call leaves on the stack, just below its callee's registers.
+struct CallRecord {
+  const Step* call;
+  uint64_t* registers;
+  uint8_t* frame;
+  Lane* lanes;
+};
+
+inline constexpr uint32_t kCallRecordWords = sizeof(CallRecord) / sizeof(uint64_t);
+
+// Immutable once prepared, so worlds on several threads can share one.
+class Interpreter final : public Engine {
+ public:
+  Interpreter(const Program& program, const Allocator& allocator) : program_(program), arena_(allocator) {}
+
+  // Translates the bytecode into steps. Gives false if memory ran out.
+  bool prepare(bool with_traces);
+
+  // The size that Context::stack must have.
+  uint32_t stack_words() const { return stack_words_; }
+
+  bool take_turns(Context& context, uint32_t kind, uint8_t* first, uint8_t* end) const override;
+  bool invoke(Context& context, uint32_t function, uint8_t* frame, Lane* lanes) const override;
+
+ private:
+  const Program& program_;
+  Arena arena_;
+  std::span<Edge> entries_;  // of each function
+  uint32_t stack_words_ = 0;
+};
+
+}  // namespace bhv::vm

@@ -1,0 +1,26 @@
+// Every limit of the bytecode format. The verifier enforces them, and docs/bytecode.md lists them.
+#pragma once
+
+#include <cstdint>
+
+namespace bhv::vm {
+
+inline constexpr uint32_t kMaxFileSize = 64 << 20;
+inline constexpr uint32_t kMaxInstructions = 4'000'000;
+inline constexpr uint32_t kMaxAgentSize = 64 << 10;
+inline constexpr uint32_t kMaxKinds = 65'535;
+inline constexpr uint32_t kMaxActions = 65'535;
+inline constexpr uint32_t kMaxParameters = 32;
+inline constexpr uint32_t kMaxTypeDepth = 256;
+inline constexpr uint32_t kMaxRegisters = 4'096;    // of one function
+inline constexpr uint32_t kMaxStackWords = 32'768;  // the registers along one chain of calls
+inline constexpr uint32_t kMaxCallDepth = 1'024;
+
+// The instructions that can run, calls included, with no Burn among them.
+inline constexpr uint32_t kMaxUnmeteredPath = 1 << 20;
+
+// A value is at most three words (a vec3). The longest list is a send: receiver, message and fields.
+inline constexpr uint32_t kMaxValueWords = 3;
+inline constexpr uint32_t kMaxOperandWords = kMaxParameters * kMaxValueWords + 2;
+
+}  // namespace bhv::vm

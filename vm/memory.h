@@ -1,0 +1,180 @@
+// Containers on the game's allocator. Nothing here throws: whatever allocates can fail, and then leaves
+// the container as it was.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <new>
+#include <span>
+#include <type_traits>
+#include <utility>
+
+#include "bhv/callback.h"
+
+namespace bhv::vm {
+
+using Allocator = bhv_allocator;
+
+Allocator system_allocator();
+
+template <class T, class... Args>
+T* create(const Allocator& allocator, Args&&... args) {
+  void* memory = allocator.allocate(allocator.user, sizeof(T));
+  return memory != nullptr ? new (memory) T(std::forward<Args>(args)...) : nullptr;
+}
+
+// The allocator is a copy because it may be a member of the object.
+template <class T>
+void destroy(Allocator allocator, T* object) {
+  if (object == nullptr) return;
+  object->~T();
+  allocator.release(allocator.user, object, sizeof(T));
+}
+
+// A growable array. It remembers its allocator from its first growth, so a default one costs no set-up;
+// that allocator must outlive it.
+template <class T>
+class Vector {
+ public:
+  Vector() = default;
+  Vector(const Vector&) = delete;
+  Vector& operator=(const Vector&) = delete;
+  Vector(Vector&& other) noexcept { swap(other); }
+  Vector& operator=(Vector&& other) noexcept {
+    Vector(std::move(other)).swap(*this);
+    return *this;
+  }
+  ~Vector() {
+    truncate(0);
+    release();
+  }
+
+  uint32_t size() const { return size_; }
+  bool empty() const { return size_ == 0; }
+  T* data() { return items_; }
+  T* begin() { return items_; }
+  T* end() { return items_ + size_; }
+  const T* begin() const { return items_; }
+  const T* end() const { return items_ + size_; }
+  T& operator[](size_t index) { return items_[index]; }
+  const T& operator[](size_t index) const { return items_[index]; }
+  T& back() { return items_[size_ - 1]; }
+
+  [[nodiscard]] bool reserve(const Allocator& allocator, uint64_t count) {
+    if (count <= capacity_) return true;
+    if (count > kMaxCount) return false;
+    // Growing by a quarter keeps the slack of large arrays small.
+    const uint64_t capacity = std::max(count, std::min(kMaxCount, uint64_t{capacity_} + capacity_ / 4 + 4));
+    auto* items = static_cast<T*>(allocator.allocate(allocator.user, size_t(capacity) * kItemSize));
+    if (items == nullptr) return false;
+    for (uint32_t i = 0; i < size_; ++i) {
+      new (static_cast<void*>(items + i)) T(std::move(items_[i]));
+      items_[i].~T();
+    }
+    release();
+    allocator_ = &allocator;
+    items_ = items;
+    capacity_ = uint32_t(capacity);
+    return true;
+  }
+
+  // New items are value-initialized.
+  [[nodiscard]] bool resize(const Allocator& allocator, uint64_t count) {
+    if (!reserve(allocator, count)) return false;
+    while (size_ < count) push_reserved(T());
+    truncate(uint32_t(count));
+    return true;
+  }
+
+  [[nodiscard]] bool push(const Allocator& allocator, T item) {
+    if (!reserve(allocator, uint64_t{size_} + 1)) return false;
+    push_reserved(std::move(item));
+    return true;
+  }
+
+  void push_reserved(T item) { new (static_cast<void*>(items_ + size_++)) T(std::move(item)); }
+
+  void truncate(uint32_t count) {
+    while (size_ > count) items_[--size_].~T();
+  }
+
+  T pop() {
+    T item = std::move(back());
+    truncate(size_ - 1);
+    return item;
+  }
+
+ private:
+  static constexpr size_t kItemSize = sizeof(T[1]);
+  static constexpr uint64_t kMaxCount = uint64_t{INT32_MAX} / kItemSize;
+
+  void release() {
+    if (items_ != nullptr)
+      allocator_->release(allocator_->user, static_cast<void*>(items_), capacity_ * kItemSize);
+  }
+
+  void swap(Vector& other) noexcept {
+    std::swap(allocator_, other.allocator_);
+    std::swap(items_, other.items_);
+    std::swap(size_, other.size_);
+    std::swap(capacity_, other.capacity_);
+  }
+
+  const Allocator* allocator_ = nullptr;
+  T* items_ = nullptr;
+  uint32_t size_ = 0;
+  uint32_t capacity_ = 0;
+};
+
+// Memory that is all released together.
+class Arena {
+ public:
+  explicit Arena(const Allocator& allocator) : allocator_(allocator) {}
+  Arena(const Arena&) = delete;
+  Arena& operator=(const Arena&) = delete;
+  ~Arena();
+
+  // Gives `count` value-initialized items, or none if memory ran out, which `failed` then tells.
+  template <class T>
+  std::span<T> make(size_t count) {
+    static_assert(std::is_trivially_destructible_v<T> && alignof(T) <= 8);
+    auto* items = static_cast<T*>(take(uint64_t{count} * sizeof(T[1])));
+    if (items == nullptr) return {};
+    for (size_t i = 0; i < count; ++i) new (static_cast<void*>(items + i)) T();
+    return {items, count};
+  }
+
+  bool failed() const { return failed_; }
+  const Allocator& allocator() const { return allocator_; }
+
+ private:
+  struct alignas(8) Block {
+    Block* previous;
+    size_t size;
+  };
+
+  void* take(uint64_t size);
+
+  Allocator allocator_;
+  Block* newest_ = nullptr;
+  uint8_t* free_ = nullptr;
+  size_t left_ = 0;
+  bool failed_ = false;
+};
+
+// Slots are packed without alignment.
+template <class T>
+T read(const void* address) {
+  T value;
+  std::memcpy(&value, address, sizeof value);
+  return value;
+}
+
+template <class T>
+void write(void* address, T value) {
+  std::memcpy(address, &value, sizeof value);
+}
+
+}  // namespace bhv::vm
