@@ -1,0 +1,15 @@
+// From a file's bytes to its syntax tree.
+#pragma once
+
+#include <string>
+
+#include "compiler/source/diagnostics.h"
+#include "compiler/syntax/ast.h"
+
+namespace bhv::syntax {
+
+// Adds the file to `sources`, as its last. After errors the tree holds all that could be read.
+ast::File parse(std::string path, std::string portable_name, std::string bytes, SourceSet& sources,
+                Diagnostics& diagnostics);
+
+}  // namespace bhv::syntax

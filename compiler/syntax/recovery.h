@@ -1,0 +1,18 @@
+// Finding every syntax error of a section, and what is left of it without them.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "compiler/source/diagnostics.h"
+#include "compiler/syntax/layout.h"
+#include "compiler/syntax/recognizer.h"
+
+namespace bhv::syntax {
+
+// Reports the errors, and leaves out each item that has one. The result fits the grammar. There is none
+// if an error lies outside all braces.
+std::optional<std::vector<Token>> recover(const Section& section, Recognizer& recognizer,
+                                          Diagnostics& diagnostics);
+
+}  // namespace bhv::syntax

@@ -1,0 +1,240 @@
+// The syntax of bhv.
+//
+// Line ends: the parser gets one NL for each run of them, and none where the innermost open bracket is
+// `(` or `[`. Every other place where an item may go on in the next line is an `NL?` here.
+//
+// Chains (of operators, `else if`, `loop`) are loops and not recursion, so that the parser's stack grows
+// only with brackets. Where an item can be read in two ways, the keyword's way stands first, and wins.
+parser grammar BhvParser;
+
+options { tokenVocab = BhvLexer; }
+
+file: items+=declaration? ((NL | ';') items+=declaration?)* EOF;
+
+// ---- Declarations
+
+declaration
+  : importDeclaration
+  | precedenceDeclaration
+  | testDeclaration
+  | isPrivate='private'?
+    ( dataDeclaration
+    | enumDeclaration
+    | externDeclaration
+    | functionDeclaration
+    | actionDeclaration
+    | messageDeclaration
+    | groupDeclaration
+    | boardDeclaration
+    | descriptorDeclaration
+    | networkDeclaration
+    | behaviorDeclaration
+    | tasksDeclaration
+    | personalityDeclaration
+    | scriptDeclaration
+    | agentDeclaration
+    )
+  ;
+
+importDeclaration: 'import' (path=STRING | parts+=name ('.' parts+=name)+);
+precedenceDeclaration: 'precedence' names+=name (',' NL? names+=name)* ','?;
+testDeclaration: 'test' title=STRING NL? block;
+
+dataDeclaration
+  : keyword='const' name (':' typeName)? '=' expression
+  | keyword=('input' | 'var' | 'drive') name (':' typeName)? ('=' expression)?
+  ;
+
+enumDeclaration: 'enum' name NL? '{' NL? (members+=name (separator members+=name)* separator?)? '}';
+externDeclaration: 'extern' ('type' name | 'fn' name parameters ('->' typeName)?);
+functionDeclaration: 'fn' name parameters ('->' typeName)? NL? block;
+actionDeclaration: 'action' name parameters ('for' expression)?;
+messageDeclaration: isQueued='queued'? 'message' name parameters?;
+groupDeclaration: 'group' name;
+boardDeclaration: 'board' name NL? '{' NL? (fields+=parameter (separator fields+=parameter)* separator?)? '}';
+
+descriptorDeclaration: 'descriptor' name NL? descriptorValues;
+descriptorValues: '{' NL? (values+=descriptorValue (separator values+=descriptorValue)* separator?)? '}';
+descriptorValue: name (NL? descriptorValues)?;
+
+networkDeclaration
+  : 'network' name NL? '{' items+=networkItem? ((NL | ';') items+=networkItem?)* '}'
+  ;
+networkItem
+  : 'node' nodes+=name 'at' '(' coordinates+=expression ',' coordinates+=expression
+    (',' (coordinates+=expression ','?)?)? ')'
+  | nodes+=name (links+=link NL? nodes+=name)+
+  ;
+link: '->' | '-' '-';
+
+behaviorDeclaration: 'behavior' name parameters selection? ('=' activity | NL? behaviorBody);
+tasksDeclaration: 'tasks' name NL? taskList;
+
+personalityDeclaration
+  : 'personality' name '(' axes+=axis (',' axes+=axis)* ','? ')' NL?
+    '{' entries+=cellEntry? ((NL | ';') entries+=cellEntry?)* '}'
+  ;
+axis: name ('medium' from=sum '..' to=sum)?;
+cellEntry: ('else' | levels+=level (',' NL? levels+=level)* ','?) ':' entryList;
+level: name band=('low' | 'medium' | 'high');
+
+scriptDeclaration
+  : kind=('parent' | 'target') 'script' title=name 'on' network=name NL?
+    '{' entries+=nodeEntry? ((NL | ';') entries+=nodeEntry?)* '}'
+  ;
+nodeEntry: nodes+=qualifiedName (',' NL? nodes+=qualifiedName)* ','? ':' entryList;
+
+agentDeclaration
+  : 'agent' name selection? NL? '{' members+=agentMember? ((NL | ';') members+=agentMember?)* '}'
+  ;
+
+parameters: '(' (items+=parameter (',' items+=parameter)* ','?)? ')';
+parameter: name ':' typeName ('=' expression)?;
+selection: 'as' values+=qualifiedName (',' NL? values+=qualifiedName)* ','?;
+separator: (',' | ';') NL? | NL;
+
+typeName
+  : form='[' inner+=typeName ']'
+  | form='map' '<' inner+=typeName ',' NL? inner+=typeName ','? '>'
+  | form='activity' '(' (inner+=typeName (',' inner+=typeName)* ','?)? ')'
+  | name
+  ;
+
+// ---- Behaviors and agents
+
+// The body of a state too. What may stand in which is left to the checker, which can say why.
+behaviorBody: '{' members+=behaviorMember? ((NL | ';') members+=behaviorMember?)* '}';
+behaviorMember
+  : localDeclaration
+  | keyword=('enter' | 'exit') NL? block
+  | keyword='do' isOnce='once'? activity
+  | keyword='state' name NL? behaviorBody
+  | behaviorRule
+  ;
+
+// `on success` and `on failure` are read as a messageTrigger, and `succeed` and `fail` as names.
+behaviorRule
+  : isUrgent='urgent'? isOnce='once'?
+    ( guard transition
+    | keyword='else' transition
+    | keyword='after' expression guard? transition
+    | messageTrigger (transition | NL? block)
+    | keyword='interrupt' (guard | messageTrigger) 'do' activity
+    )
+  ;
+guard: 'when' expression;
+messageTrigger: 'on' name bindings? guard?;
+transition: '->' name block?;
+bindings: '(' (names+=name (',' names+=name)* ','?)? ')';
+
+agentMember
+  : messageTrigger NL? block
+  | keyword='every' ('tick' | expression) NL? block
+  | keyword='do' isOnce='once'? activity
+  | keyword='mailbox' expression
+  | statement
+  ;
+
+// ---- Task lists
+
+taskList: '{' items+=taskItem? ((NL | ';') items+=taskItem?)* '}';
+taskItem: percent=NUMBER '%' task | 'weight' expression ':' task | statement;
+task: isInterruptible='interruptible'? activity;
+entryList: taskList | task;
+
+// ---- Statements
+
+block: '{' items+=statement? ((NL | ';') items+=statement?)* '}';
+
+statement
+  : localDeclaration
+  | ifStatement
+  | keyword='for' name 'in' first=expression ('..' second=expression)? NL? block
+  | keyword=('break' | 'continue')
+  | keyword='return' first=expression?
+  | keyword='send' name arguments? 'to' first=expression
+  | keyword='discard' name
+  | keyword='become' qualifiedName
+  | keyword='use' (slot='personality' | slot=('parent' | 'target') 'script') (name | 'none')
+  | keyword='with' first=expression NL? block
+  | keyword='place' first=expression 'at' second=expression ('on' name)?
+  | keyword='tick' ('until' first=expression 'within' second=expression | first=expression)?
+  | keyword='expect' 'fault' first=expression fault=STRING
+  | keyword=('remove' | 'seed' | 'step' | 'stop' | 'restart' | 'despawn' | 'expect') first=expression
+  | stubStatement
+  | postfix (assign=('=' | '+=' | '-=' | '*=' | '/=') first=expression)?
+  ;
+
+localDeclaration
+  : keyword='let' name (':' typeName)? '=' expression
+  | keyword='var' name (':' typeName)? ('=' expression)?
+  ;
+ifStatement
+  : ifs+='if' conditions+=expression NL? blocks+=block
+    (NL? 'else' ifs+='if' conditions+=expression NL? blocks+=block)* (NL? 'else' NL? blocks+=block)?
+  ;
+stubStatement
+  : 'stub' name bindings? ('=' answer=expression | ('takes' takes=expression)? end=('fails' | 'runs')? block?)
+  ;
+
+// ---- Activities
+//
+// An argument may be an activity or a value, and only its parameter tells which. So an activity may be
+// any expression here, `wait(d)` and `loop (A)` are calls, and the checker sorts them out.
+
+activity
+  : ( blockActivity
+    | prefixes+=('loop' | 'atomic')+ (blockActivity | reference)
+    | value=expression
+    )
+    (limits+=('for' | 'within' | 'cooldown') durations+=expression)*
+  ;
+blockActivity
+  : keyword='run' NL? block
+  | keyword='tasks' NL? taskList
+  | keyword=('sequence' | 'fallback' | 'all' | 'race') NL?
+    '{' NL? (parts+=activity (separator parts+=activity)* separator?)? '}'
+  ;
+
+// ---- Expressions
+
+expression: ifExpression | operands+=conjunction (operators+='or' NL? operands+=conjunction)*;
+ifExpression
+  : ifs+='if' conditions+=expression NL? values+=branch NL? 'else'
+    (ifs+='if' conditions+=expression NL? values+=branch NL? 'else')* NL? values+=branch
+  ;
+branch: '{' NL? expression NL? '}';
+conjunction: operands+=comparison (operators+='and' NL? operands+=comparison)*;
+comparison
+  : nots+='not'* left=sum
+    (op=('==' | '!=' | '<' | '<=' | '>' | '>=' | 'in') NL? right=sum | op=('is' | 'doing') NL? qualifiedName)?
+  ;
+sum: operands+=product (operators+=('+' | '-') NL? operands+=product)*;
+product: operands+=unary (operators+=('*' | '/' | '%') NL? operands+=unary)*;
+unary: signs+='-'* operand=postfix;
+postfix: head=primary suffixes+=suffix*;
+suffix: '.' name | '[' expression ']';
+primary
+  : token=(NUMBER | STRING | 'true' | 'false' | 'none' | 'self')
+  | token=('new' | 'spawn') name
+  | token='(' argument ')'
+  | token='[' (elements+=expression (',' elements+=expression)* ','?)? ']'
+  | named=reference
+  ;
+reference: word=name call=arguments?;
+arguments: '(' (items+=argument (',' items+=argument)* ','?)? ')';
+argument: value=activity;
+
+qualifiedName: parts+=name ('.' parts+=name)?;
+name
+  : NAME
+  | 'action' | 'activity' | 'after' | 'agent' | 'all' | 'as' | 'at' | 'atomic' | 'become' | 'behavior'
+  | 'board' | 'const' | 'cooldown' | 'descriptor' | 'despawn' | 'discard' | 'do' | 'doing' | 'drive'
+  | 'enter' | 'enum' | 'every' | 'exit' | 'expect' | 'extern' | 'fails' | 'fallback' | 'fault' | 'fn'
+  | 'group' | 'high' | 'import' | 'input' | 'interrupt' | 'interruptible' | 'loop' | 'low' | 'mailbox'
+  | 'map' | 'medium' | 'message' | 'network' | 'new' | 'node' | 'on' | 'once' | 'parent' | 'personality'
+  | 'place' | 'precedence' | 'private' | 'queued' | 'race' | 'remove' | 'restart' | 'run' | 'runs'
+  | 'script' | 'seed' | 'send' | 'sequence' | 'spawn' | 'state' | 'step' | 'stop' | 'stub' | 'takes'
+  | 'target' | 'tasks' | 'test' | 'tick' | 'to' | 'type' | 'until' | 'urgent' | 'use' | 'weight'
+  | 'when' | 'with' | 'within'
+  ;
