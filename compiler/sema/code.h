@@ -123,6 +123,7 @@ struct Invalid {};
 // A literal, a list, or the name of a constant, enum member, node, network, group or board.
 struct Value {
   Constant constant;
+  const Declaration* origin = nullptr;  // what was named: for a member or node, its enum or network
 };
 // `sender` too: see MessagePattern::sender.
 struct LocalRef {

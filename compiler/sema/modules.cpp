@@ -1,0 +1,134 @@
+#include "compiler/sema/modules.h"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <optional>
+#include <unordered_map>
+
+#include "compiler/source/spelling.h"
+#include "compiler/syntax/parse.h"
+
+namespace bhv::sema {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kLibraryPrefix = "std.";
+
+// The same for every way to spell a file's path, symbolic links included.
+std::string identity_of(const fs::path& path) {
+  std::error_code failure;
+  const fs::path resolved = fs::weakly_canonical(fs::absolute(path, failure), failure);
+  return (failure ? path.lexically_normal() : resolved).string();
+}
+
+class Loader {
+ public:
+  Loader(const AnalyzeOptions& options, SourceSet& sources, Diagnostics& diagnostics)
+      : options_(options), sources_(sources), diagnostics_(diagnostics) {}
+
+  std::deque<Module> run(const std::string& path, std::string bytes) {
+    add(identity_of(path), path, fs::path(path).filename().string(), std::move(bytes));
+    // Imports add to the modules while this runs.
+    for (uint32_t index = 0; index < sources_.size(); ++index)
+      load_imports(modules_[index], sources_.file(index));
+    return std::move(modules_);
+  }
+
+ private:
+  uint32_t add(const std::string& identity, std::string path, std::string portable_name, std::string bytes) {
+    const uint32_t index = sources_.size();
+    known_.emplace(identity, index);
+    modules_.push_back({.tree = syntax::parse(std::move(path), std::move(portable_name), std::move(bytes),
+                                              sources_, diagnostics_)});
+    return index;
+  }
+
+  void load_imports(Module& module, const SourceFile& file) {
+    module.is_incomplete = module.tree.is_truncated;
+    for (const ast::Declaration& declaration : module.tree.declarations) {
+      if (const auto* unparsed = std::get_if<ast::Unparsed>(&declaration.node))
+        module.is_incomplete |= unparsed->keyword == "import";
+      const auto* import = std::get_if<ast::Import>(&declaration.node);
+      if (import == nullptr) continue;
+      if (const auto imported =
+              import->is_module ? load_library(import->path) : load_file(import->path, file)) {
+        module.imports.push_back(*imported);
+      } else {
+        module.is_incomplete = true;
+      }
+    }
+  }
+
+  std::optional<uint32_t> load_library(const ast::Word& name) {
+    if (const auto known = known_.find(name.text); known != known_.end()) return known->second;
+    const bool is_library = name.text.starts_with(kLibraryPrefix);
+    const auto& library = options_.standard_library;
+    const auto found = is_library ? library.find(name.text.substr(kLibraryPrefix.size())) : library.end();
+    if (found != library.end()) {
+      const uint32_t index = add(name.text, name.text, name.text, found->second);
+      modules_[index].is_library = true;
+      return index;
+    }
+    Diagnostic& error =
+        diagnostics_.error(Code::ImportNotFound, name.range,
+                           fmt::format("the standard library has no module {}", quote(name.text)));
+    NearestWord nearest(name.text);
+    for (const auto& [module, text] : library) nearest.consider(std::string(kLibraryPrefix) + module);
+    if (!nearest.best().empty()) {
+      error.with_fix(fmt::format("did you mean `{}`?", nearest.best()), name.range, nearest.best());
+    } else if (!is_library) {
+      error.with_help("a file is imported by its path in quotes: `import \"squad/common.bhv\"`");
+    }
+    return std::nullopt;
+  }
+
+  std::optional<uint32_t> load_file(const ast::Word& written, const SourceFile& importer) {
+    std::vector<fs::path> folders{fs::path(importer.path).parent_path()};
+    folders.insert(folders.end(), options_.import_paths.begin(), options_.import_paths.end());
+    std::vector<std::string> tried;
+    for (const fs::path& folder : folders) {
+      const fs::path joined = folder / written.text;
+      const std::string identity = identity_of(joined);
+      if (const auto known = known_.find(identity); known != known_.end()) return known->second;
+      // Dropping `dir/..` reads better, but leads elsewhere if `dir` is a symbolic link.
+      const fs::path tidy = joined.lexically_normal();
+      const std::string path = (identity_of(tidy) == identity ? tidy : joined).string();
+      ReadResult read = options_.read(path);
+      if (read.bytes) {
+        const fs::path base = tried.empty() ? fs::path(importer.portable_name).parent_path() : fs::path();
+        return add(identity, path, (base / written.text).lexically_normal().generic_string(),
+                   std::move(*read.bytes));
+      }
+      if (!read.is_missing) {
+        diagnostics_.error(Code::ImportNotFound, written.range,
+                           fmt::format("cannot read `{}`: {}", path, read.error));
+        return std::nullopt;
+      }
+      tried.push_back(fmt::format("`{}`", path));
+    }
+    diagnostics_
+        .error(Code::ImportNotFound, written.range, fmt::format("cannot find {}", quote(written.text)))
+        .note(fmt::format("looked for {}", join_words(tried, "and")))
+        .with_help(written.text.ends_with(".bhv")
+                       ? "a path is relative to the importing file, and then to each `-I` folder"
+                       : "the path must include the file's `.bhv`");
+    return std::nullopt;
+  }
+
+  const AnalyzeOptions& options_;
+  SourceSet& sources_;
+  Diagnostics& diagnostics_;
+  std::deque<Module> modules_;
+  std::unordered_map<std::string, uint32_t> known_;
+};
+
+}  // namespace
+
+std::deque<Module> load_modules(const std::string& path, std::string bytes, const AnalyzeOptions& options,
+                                SourceSet& sources, Diagnostics& diagnostics) {
+  return Loader(options, sources, diagnostics).run(path, std::move(bytes));
+}
+
+}  // namespace bhv::sema

@@ -1,0 +1,24 @@
+// Finding and parsing every file of a program.
+#pragma once
+
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "compiler/sema/analyze.h"
+#include "compiler/syntax/ast.h"
+
+namespace bhv::sema {
+
+// One file. Its index is that in the SourceSet.
+struct Module {
+  ast::File tree;
+  std::vector<uint32_t> imports;
+  bool is_library = false;
+  bool is_incomplete = false;  // a failed import or a hidden end may have declared any name
+};
+
+std::deque<Module> load_modules(const std::string& path, std::string bytes, const AnalyzeOptions& options,
+                                SourceSet& sources, Diagnostics& diagnostics);
+
+}  // namespace bhv::sema
