@@ -143,7 +143,7 @@ ExprPtr Checker::declared_value(const ast::Word& written, const Symbol& symbol) 
       if (symbol.is_incomplete || !may_copy(nodes.size(), range)) return invalid(range);
       std::vector<Constant> elements;
       elements.reserve(nodes.size());
-      for (const Node& node : nodes) elements.push_back({&node});
+      for (const Node& node : nodes) elements.emplace_back().value = &node;
       return make(range, types_.list(type(TypeKind::Node)), expr::Value{{std::move(elements)}, declaration});
     }
     default: report_wrong_kind(written, symbol, "a value"); return invalid(range);
