@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "compiler/syntax/ast.h"
 
@@ -15,15 +16,9 @@ constexpr auto kDeclarationKeywords = std::to_array<std::string_view>(
 constexpr auto kContinuingTokens = std::to_array<std::string_view>(
     {",", "+", "-", "*", "/", "%", "==", "!=", "<", "<=", ">", ">=", "and", "or", "in", "is"});
 
-// Far enough to compare indentation, without walking back over a very long line for each of its items.
-constexpr uint32_t kWidestIndentation = 256;
-
-uint32_t indentation_of(const Token& token, std::string_view text) {
-  uint32_t width = 0;
-  while (width < token.range.begin && width < kWidestIndentation &&
-         text[token.range.begin - width - 1] != '\n')
-    ++width;
-  return width;
+char opener_of(char closer) {
+  if (closer == ')') return '(';
+  return closer == ']' ? '[' : '{';
 }
 
 // Whether these two tokens can only be the start of a declaration.
@@ -36,7 +31,7 @@ bool surely_declares(const Token& first, const Token& second) {
 // Finds where the section ends, and which of its opening brackets are closed.
 class BracketScan {
  public:
-  BracketScan(std::span<const Token> tokens, std::string_view text, uint32_t indentation) {
+  BracketScan(std::span<const Token> tokens) {
     for (; tokens[size_].kind != TokenKind::End; ++size_) {
       const Token& token = tokens[size_];
       if (token.opens()) open_.push_back(size_);
@@ -46,7 +41,7 @@ class BracketScan {
       const bool is_line_end = token.kind == TokenKind::LineEnd;
       if (open_.empty() && (!is_line_end || !continues(tokens[size_ - 1], next))) break;
       // A bracket that is never closed must not swallow the declarations after it.
-      if (is_line_end && next.kind != TokenKind::End && indentation_of(next, text) <= indentation &&
+      if (is_line_end && next.kind != TokenKind::End && next.indentation <= tokens[0].indentation &&
           (surely_declares(next, tokens[size_ + 2]) || (open_.empty() && next.is("var")))) {
         break;
       }
@@ -64,7 +59,7 @@ class BracketScan {
       unclosed_.push_back(open_.back());
       open_.pop_back();
     }
-    if (!open_.empty() && (closer == '}' || tokens[open_.back()].symbol() != '{')) open_.pop_back();
+    if (!open_.empty() && tokens[open_.back()].symbol() == opener_of(closer)) open_.pop_back();
   }
 
   size_t size_ = 0;
@@ -82,7 +77,9 @@ std::optional<SourceRange> find_too_deep(std::span<const Token> tokens) {
       --pending.back();
       --depth;
     }
-    if (token.opens()) {
+    if (token.ends_item() && !continues(tokens[i - 1], tokens[i + 1])) {
+      depth -= std::exchange(pending.back(), 0);
+    } else if (token.opens()) {
       pending.push_back(0);
       ++depth;
     } else if (token.closes() && pending.size() > 1) {
@@ -109,12 +106,12 @@ bool continues(const Token& before, const Token& after) {
           std::ranges::find(kContinuingTokens, before.text) != kContinuingTokens.end());
 }
 
-std::optional<Section> take_section(std::span<const Token>& rest, std::string_view text) {
+std::optional<Section> take_section(std::span<const Token>& rest) {
   while (rest[0].ends_item()) rest = rest.subspan(1);
   if (rest[0].kind == TokenKind::End) return std::nullopt;
 
-  Section section{.indentation = indentation_of(rest[0], text)};
-  const BracketScan scan(rest, text, section.indentation);
+  Section section;
+  const BracketScan scan(rest);
   section.tokens.reserve(scan.size() + 1);
   std::vector<char> open;
   for (size_t i = 0; i < scan.size(); ++i) {
@@ -123,7 +120,7 @@ std::optional<Section> take_section(std::span<const Token>& rest, std::string_vi
       open.push_back(token.symbol());
     } else if (token.opens()) {
       section.unclosed.push_back(token);
-    } else if (token.closes() && !open.empty() && (token.symbol() == '}') == (open.back() == '{')) {
+    } else if (token.closes() && !open.empty() && open.back() == opener_of(token.symbol())) {
       open.pop_back();
     } else if (token.kind == TokenKind::LineEnd) {
       if (!open.empty() && open.back() != '{') continue;

@@ -17,11 +17,10 @@ struct Section {
   std::vector<Token> tokens;    // without the line ends that brackets hide, and with End last
   std::vector<Token> unclosed;  // the opening brackets that nothing closes, in order
   std::optional<SourceRange> too_deep;
-  uint32_t indentation = 0;
 };
 
 // Takes the first section off `rest`, which keeps its End. There is none if only separators are left.
-std::optional<Section> take_section(std::span<const Token>& rest, std::string_view text);
+std::optional<Section> take_section(std::span<const Token>& rest);
 
 bool is_declaration_keyword(std::string_view word);
 

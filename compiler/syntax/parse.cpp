@@ -12,9 +12,6 @@
 namespace bhv::syntax {
 namespace {
 
-// A file with more is not a program, and the rest would be noise.
-constexpr size_t kMostErrors = 200;
-
 // What can still be told about a declaration from its tokens alone.
 ast::Declaration salvage(std::span<const Token> tokens) {
   ast::Declaration result{.range = {tokens[0].range.file, tokens[0].range.begin, tokens.back().range.end},
@@ -48,8 +45,8 @@ class FileParser {
   ast::File run() {
     const size_t errors_before = diagnostics_.error_count();
     std::span<const Token> rest = tokens_.tokens;
-    while (const std::optional<Section> section = take_section(rest, text_)) {
-      if (diagnostics_.error_count() - errors_before >= kMostErrors) {
+    while (const std::optional<Section> section = take_section(rest)) {
+      if (diagnostics_.error_count() - errors_before >= kMostSyntaxErrors) {
         file_.is_truncated = true;
         break;
       }
@@ -72,7 +69,8 @@ class FileParser {
     if (is_spill) file_.declarations.back().is_damaged = true;
     if (is_damaged) parsed = repair(section, is_spill && previous_failed_);
     previous_failed_ = is_damaged;
-    if (!is_spill) previous_indentation_ = section.indentation;
+    previous_lacks_value_ = section.tokens.end()[-2].is("=");
+    if (!is_spill) previous_indentation_ = section.tokens[0].indentation;
 
     if (const auto* too_deep = std::get_if<TooDeep>(&parsed)) {
       diagnostics_
@@ -92,10 +90,11 @@ class FileParser {
     }
   }
 
-  // A `}` too many, or a `{` too few, leaves the rest of a declaration outside it.
+  // A `}` too many, a `{` too few or an early line end leaves the rest of a declaration outside it.
   bool spills_from_previous(const Section& section) const {
-    return !file_.declarations.empty() &&
-           (section.tokens[0].is("}") || section.indentation > previous_indentation_);
+    const Token& first = section.tokens[0];
+    if (file_.declarations.empty() || is_declaration_keyword(first.text)) return false;
+    return first.is("}") || first.indentation > previous_indentation_ || previous_lacks_value_;
   }
 
   ParsedSection repair(const Section& section, bool is_already_explained) {
@@ -140,6 +139,7 @@ class FileParser {
   Recognizer recognizer_;
   ast::File file_;
   bool previous_failed_ = false;
+  bool previous_lacks_value_ = false;
   uint32_t previous_indentation_ = 0;
 };
 

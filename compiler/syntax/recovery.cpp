@@ -39,8 +39,7 @@ class Recovery {
     Recognizer::Position after = recognizer_.advance(position_, token);
     if (after.empty()) return false;
     position_ = std::move(after);
-    const bool ends_item = token.ends_item() && !kept_.empty() &&
-                           (token.is(";") || !continues(kept_.back(), section_.tokens[next_ + 1]));
+    const bool ends_item = token.ends_item() && (token.is(";") || line_ends_item());
     kept_.push_back(token);
     is_aftermath_ = is_aftermath_ && token.ends_item();
     if (token.is("{")) {
@@ -53,11 +52,19 @@ class Recovery {
     return true;
   }
 
+  // A line end does not where something must follow it, such as a `{`.
+  bool line_ends_item() {
+    const Token& next = section_.tokens[next_ + 1];
+    return !continues(kept_.back(), next) &&
+           !recognizer_.advance(position_, closing_brace(next.range)).empty();
+  }
+
   void report(const Token& token) {
     // Once the braces are off, what seems to be an item's place is no longer its place.
     const auto is_brace = [](const Token& it) { return it.is("{"); };
-    if (has_reported_ && std::ranges::any_of(section_.unclosed, is_brace)) return;
-    has_reported_ = true;
+    if (reports_ >= kMostSyntaxErrors) return;
+    if (reports_ > 0 && std::ranges::any_of(section_.unclosed, is_brace)) return;
+    ++reports_;
     const Item& item = items_.back();
     report_syntax_error({.item = std::span(kept_).subspan(item.first_kept),
                          .found = token,
@@ -81,21 +88,26 @@ class Recovery {
     }
     if (items_.size() == 1) return false;
     const Item& item = items_.back();
+    const Token first = item.first_kept < kept_.size() ? kept_[item.first_kept] : found;
     kept_.resize(item.first_kept);
     position_ = item.position;
-    skip_to_item_end(depth);
+    skip_to_item_end(depth, first);
     is_aftermath_ = section_.tokens[next_].is("}") || section_.tokens[next_].kind == TokenKind::End;
     return true;
   }
 
-  void skip_to_item_end(size_t depth) {
+  // Lines that are indented further were most likely meant to belong to the item.
+  void skip_to_item_end(size_t depth, const Token& first) {
     const std::vector<Token>& tokens = section_.tokens;
     for (; tokens[next_].kind != TokenKind::End; ++next_) {
       const Token& token = tokens[next_];
       if (token.is("{")) ++depth;
       if (token.is("}") && depth-- == 0) return;
-      if (depth == 0 && token.ends_item() &&
-          (token.is(";") || !continues(tokens[next_ - 1], tokens[next_ + 1]))) {
+      if (depth > 0 || !token.ends_item()) continue;
+      const Token& next = tokens[next_ + 1];
+      const bool goes_on = continues(tokens[next_ - 1], next) || next.indentation > first.indentation ||
+                           (first.is("if") && next.is("else"));
+      if (token.is(";") || !goes_on) {
         ++next_;
         return;
       }
@@ -110,7 +122,7 @@ class Recovery {
   std::vector<Item> items_;
   size_t next_ = 0;
   bool is_aftermath_ = false;  // a failure at the next token would only follow from the last repair
-  bool has_reported_ = false;
+  size_t reports_ = 0;
 };
 
 }  // namespace

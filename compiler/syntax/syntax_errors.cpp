@@ -86,10 +86,13 @@ class Reporter {
         misplaced_keyword())
       return;
     // What is missing after an operator is missing on the operator's line.
-    const bool is_cut_off = !item_.empty() && error_.item.back().kind == TokenKind::LineEnd;
-    const SourceRange range = is_cut_off ? error_.item.back().range : found_.range;
+    const bool is_cut_off =
+        !item_.empty() && error_.item.back().kind == TokenKind::LineEnd && !found_.is("{");
+    const bool is_at_line_end = is_cut_off || (!item_.empty() && found_.kind == TokenKind::LineEnd);
+    const SourceRange last = previous_.range;
+    const SourceRange range = is_at_line_end ? SourceRange{last.file, last.end, last.end} : found_.range;
     Diagnostic& diagnostic = error(
-        range, fmt::format("expected {}, found {}", describe(error_.expected, found_), describe(found_)));
+        range, fmt::format("expected {}, found {}", describe(expected_here(), found_), describe(found_)));
     add_help(diagnostic);
     add_unclosed_note(diagnostic);
   }
@@ -103,6 +106,19 @@ class Reporter {
     std::string_view shown = text.substr(text.find_first_not_of(' '));
     shown = shown.substr(0, shown.find_last_not_of(' ') + 1);
     diagnostic.with_fix(fmt::format("write `{}`", shown), range, std::string(text));
+  }
+
+  bool follows_leading_keyword() const {
+    return item_.size() == 1 && has(error_.keywords_at_item, previous_.text);
+  }
+
+  // A statement's keyword could also be a variable, but hardly ever is.
+  Expectation expected_here() const {
+    Expectation expected = error_.expected;
+    if (follows_leading_keyword() && has(expected.tokens, "+=")) {
+      std::erase_if(expected.tokens, [](const std::string& it) { return is_one_of(it, {"=", ";", "}"}); });
+    }
+    return expected;
   }
 
   bool bad_token() {
@@ -163,7 +179,7 @@ class Reporter {
       const SourceRange whole{both.file, both.begin, following.range.end};
       suggest(error(whole, "a number has a decimal point, not a decimal comma"), whole,
               fmt::format("{}.{}", previous_.text, following.text));
-    } else if (found_.is(".") && digits_follow) {
+    } else if (found_.is(".") && digits_follow && !previous_.is("..")) {
       const SourceRange whole{both.file, found_.range.begin, following.range.end};
       suggest(error(whole, "a number needs a digit before its point"), whole,
               fmt::format("0.{}", following.text));
@@ -218,12 +234,16 @@ class Reporter {
   // `when` in a function is read as a variable, and fails only at what follows.
   bool misplaced_keyword() {
     const bool was_a_name = has(error_.expected.tokens, "+=") && error_.expected.phrases.empty();
-    if (item_.size() != 1 || !was_a_name || found_.kind == TokenKind::Symbol) return false;
+    if (item_.size() != 1 || !was_a_name || follows_leading_keyword() || found_.kind == TokenKind::Symbol)
+      return false;
     Diagnostic& diagnostic = error(
         previous_.range, fmt::format("expected {}, found {}", describe(error_.expected_at_item, previous_),
                                      describe(previous_)));
     if (is_one_of(previous_.text, {"when", "after", "on", "interrupt", "urgent", "state"})) {
       diagnostic.with_help("rules and states stand directly in a behavior");
+    } else if (is_one_of(previous_.text, {"loop", "atomic", "do"})) {
+      diagnostic.with_help(
+          "an activity cannot stand among statements; a state or an agent runs one with `do`");
     } else if (previous_.is("while")) {
       diagnostic.with_help("there is no `while`: use `for`, or the activity `loop`");
     } else if (is_declaration_keyword(previous_.text)) {
@@ -249,7 +269,11 @@ class Reporter {
       diagnostic.with_help("comparisons do not chain: write `a < b and b < c`");
     } else if (wants_value && is_one_of(found_.text, {"if", "not"})) {
       diagnostic.with_help(fmt::format("put the {} expression in parentheses", quote(found_.text)));
-    } else if (item_.empty() && found_.is("{")) {
+    } else if (found_.is("\n") && is_one_of(previous_.text, {"=", "->", ":"})) {
+      diagnostic.with_help(
+          fmt::format("a line end after {} ends the item; go on in the same line", quote(previous_.text)));
+    } else if (found_.is("{") && has(error_.expected.tokens, "}") &&
+               (item_.empty() || error_.item.back().is("\n"))) {
       diagnostic.with_help("a block that may be left out must open on the line that it belongs to");
     } else if (item_.empty() && is_one_of(found_.text, {"and", "or", "+", "-", "*", "/"})) {
       diagnostic.with_help("to go on in the next line, end the line before with the operator");

@@ -55,9 +55,13 @@ Tokens tokenize(std::string_view text, uint32_t file) {
   ByteOffsets offsets(text);
   Tokens result;
   std::vector<Token>& tokens = result.tokens;
+  uint32_t line_start = 0;
   const auto add = [&](size_t type, uint32_t begin, uint32_t end) {
+    const uint32_t indentation = begin - line_start;
+    if (type == Lexer::NL) line_start = end;
     if (type == Lexer::NL && (tokens.empty() || tokens.back().kind == TokenKind::LineEnd)) return;
-    tokens.push_back({text.substr(begin, end - begin), {file, begin, end}, uint16_t(type), kind_of(type)});
+    tokens.push_back(
+        {text.substr(begin, end - begin), {file, begin, end}, uint16_t(type), kind_of(type), indentation});
   };
   for (auto token = lexer.nextToken(); token->getType() != antlr4::Token::EOF; token = lexer.nextToken()) {
     const uint32_t begin = offsets.of(token->getStartIndex());
@@ -68,7 +72,7 @@ Tokens tokenize(std::string_view text, uint32_t file) {
     }
     result.comments.push_back({file, begin, end});
     // A line end counts even inside a comment.
-    if (const size_t at = text.substr(begin, end - begin).find('\n'); at != std::string_view::npos) {
+    if (const size_t at = text.substr(begin, end - begin).rfind('\n'); at != std::string_view::npos) {
       add(Lexer::NL, begin + uint32_t(at), begin + uint32_t(at) + 1);
     }
   }

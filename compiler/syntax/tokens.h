@@ -28,6 +28,7 @@ struct Token {
   SourceRange range;
   uint16_t type = 0;  // its number in the grammar
   TokenKind kind = TokenKind::End;
+  uint32_t indentation = 0;  // the bytes before it in its line
 
   bool is(std::string_view spelling) const { return text == spelling; }
   bool can_be_name() const { return kind == TokenKind::Name || kind == TokenKind::Keyword; }

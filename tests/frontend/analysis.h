@@ -1,0 +1,44 @@
+// Runs the front end on text, with imports served from memory.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "compiler/sema/analyze.h"
+
+namespace bhv::test {
+
+using Files = std::map<std::string, std::string>;
+
+class Analysis {
+ public:
+  explicit Analysis(std::string text, Files files = {}, sema::AnalyzeOptions options = {},
+                    const std::string& path = "main.bhv");
+
+  // The code of each error, joined by spaces.
+  std::string codes() const;
+  // Every diagnostic in full.
+  std::string report() const;
+
+  SourceSet sources;
+  Diagnostics diagnostics;
+  std::unique_ptr<sema::Program> program;
+};
+
+inline std::string codes_of(std::string text, Files files = {}) {
+  return Analysis(std::move(text), std::move(files)).codes();
+}
+inline std::string report_of(std::string text) { return Analysis(std::move(text)).report(); }
+
+std::string repeat(const std::string& text, size_t count);
+// `pattern` for each number below `count`, with `#` replaced by that number and `@` by the next.
+std::string numbered(const std::string& pattern, size_t count);
+
+// By its path in the source tree.
+std::string project_file(const std::string& path);
+// The paths of the .bhv files in a folder of the source tree, sorted.
+std::vector<std::string> programs_in(const std::string& folder);
+
+}  // namespace bhv::test
