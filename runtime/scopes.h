@@ -20,7 +20,7 @@ class LiveScopes {
  private:
   void walk(vm::Table<vm::Scope> scopes, uint32_t begin, uint32_t end, const uint8_t* frame,
             const vm::Scope* behavior, uint32_t depth) {
-    if (depth > vm::kMaxCallDepth) return;
+    if (depth > kDeepest) return;
     for (uint32_t index = begin; index < end && ++steps_ < kMostSteps; index = scopes[index].end) {
       const vm::Scope& scope = scopes[index];
       if (scope.kind == vm::ScopeKind::Local) continue;
@@ -32,13 +32,14 @@ class LiveScopes {
         continue;
       }
       const vm::Scope* owner = scope.kind == vm::ScopeKind::Behavior ? &scope : behavior;
-      if (owner != nullptr) visit_(scope, *owner);
+      if (owner != nullptr && scope.kind != vm::ScopeKind::Part) visit_(scope, *owner);
       walk(scopes, index + 1, scope.end, frame, owner, depth + 1);
     }
   }
 
   // The verifier does not prove that scopes exclude each other, so a forged schema could go on for ever.
   static constexpr uint32_t kMostSteps = 1 << 22;
+  static constexpr uint32_t kDeepest = 4096;
 
   const vm::Module& module_;
   Visit visit_;

@@ -418,10 +418,10 @@ bool test_service(vm::Context& context, uint32_t count) {
   return inspector != nullptr ? inspector->serve(service, activation, count) : context.raise(Fault::Game);
 }
 
-void trace(vm::Context& context, uint32_t point, uint64_t value) {
-  const World& world = *static_cast<Activation&>(context).world;
-  if (world.inspector() != nullptr)
-    world.inspector()->trace(context.call.agent, world.module().trace_points[point], value);
+void trace(vm::Context& context, uint32_t point) {
+  const Request r(context, vm::kMaxValueWords);
+  if (Inspector* inspector = r.world.inspector())
+    inspector->trace(r.self(), r.world.module().trace_points[point], r.value(0));
 }
 
 #define RUNTIME_ENTRY(name, arguments, results) runtime_service<Service::name>,

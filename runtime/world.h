@@ -36,7 +36,7 @@ struct Place {
 class Inspector {
  public:
   virtual bool serve(vm::Service service, Activation& activation, uint32_t count) = 0;
-  virtual void trace(bhv_agent agent, const vm::TracePoint& point, uint64_t value) = 0;
+  virtual void trace(bhv_agent agent, const vm::TracePoint& point, const vm::Words& value) = 0;
 
  protected:
   ~Inspector() = default;

@@ -111,9 +111,13 @@ class CodeVerifier {
       case Op::Call: {
         const Function& callee = module_.functions[operands[0]];
         fits = count(3) == callee.parameter_count && count(4) == callee.result_count;
+        all_needs_[operands[0]].is_called = true;
         call(all_needs_[operands[0]], operands[1], operands[2]);
         break;
       }
+      case Op::Trace:
+        fits = count(1) == word_count(module_.kind_of(module_.trace_points[operands[0]].value_type));
+        break;
       case Op::Return: fits = count(0) == function_.result_count; break;
       default: break;
     }
@@ -227,7 +231,8 @@ class CodeVerifier {
 
 bool verify_function(const Module& module, uint32_t index, const Allocator& allocator, std::span<Needs> needs,
                      LoadError& error) {
-  return CodeVerifier(module, index, allocator, needs, error).run();
+  if (!CodeVerifier(module, index, allocator, needs, error).run()) error.function = index;
+  return error.ok();
 }
 
 }  // namespace bhv::vm

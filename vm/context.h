@@ -33,7 +33,7 @@ struct Helpers {
   bhv_answer (*settle)(Context& context, Lane& lane, uint32_t action);
   bool (*take_rare_answer)(Context& context, Lane& lane, bhv_answer answer);
   void (*cancel)(Context& context, Lane& lane);
-  void (*trace)(Context& context, uint32_t point, uint64_t value);
+  void (*trace)(Context& context, uint32_t point);  // its value is in Context::words
   ServiceFunction services[kServiceCount];
 };
 

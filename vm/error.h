@@ -11,6 +11,7 @@ inline constexpr uint32_t kMessageSize = 256;
 
 struct LoadError {
   LoadProblem problem = LoadProblem::None;
+  uint32_t function = UINT32_MAX;  // the one that the verifier refused, if any
   char message[kMessageSize] = {};
 
   // Keeps the first problem, as later ones only follow from it. Returns false, for `return fail(...)`.

@@ -301,7 +301,11 @@ dispatch:
       if (--fuel < 0) RAISE(Budget);
       NEXT();
     }
-    STEP(Trace) { context.helpers->trace(context, step->number[0], REG(0)); NEXT(); }
+    STEP(Trace) {
+      gather(step->list[0], registers, context.words);
+      context.helpers->trace(context, step->number[0]);
+      NEXT();
+    }
 
     STEP(EndTurn) {
     next_agent:

@@ -131,7 +131,8 @@ struct Variable {
   bool is_drive = false;
 };
 
-enum class ScopeKind : uint8_t { Behavior, State, Local, Frame };
+// A Part is any other activity that has locals or parallel parts.
+enum class ScopeKind : uint8_t { Behavior, State, Part, Local, Frame };
 
 // Names a part of a frame. Scopes stand in preorder. One is live if those around it are and the tag at
 // `tag` is within first_point..last_point; a Local has no tag of its own.
@@ -225,7 +226,7 @@ enum class TraceKind : uint8_t { State, Variant, List, Task };
 struct TracePoint {
   TraceKind kind = TraceKind::State;
   Text text;
-  uint32_t value_type = 0;  // of the Trace instruction's register; Void if it means nothing
+  uint32_t value_type = 0;  // of the value that the Trace instruction passes, if any
   Location location;
 };
 

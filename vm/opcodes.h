@@ -69,7 +69,7 @@
   X(IfEqualFloat, "fftt")                                                                            \
   X(IfLessFloat, "fftt")                                                                             \
   X(IfAtMostFloat, "fftt")                                                                           \
-  X(IfBit, "lktt")                                                                                   \
+  X(IfBit, "xktt")                                                                                   \
   X(Switch, "ikTt")            /* value, the first case's value, cases, default */                   \
   X(SwitchTag, "2kTt")                                                                               \
   X(Act, "awkttt")             /* starts or goes on; k: its arguments' offset in the frame; */       \
@@ -80,7 +80,7 @@
   X(Call, "ckkrR")             /* the callee's frame offset and first lane, within the caller's */   \
   X(Return, "r")                                                                                     \
   X(Burn, "")                  /* spends one unit of the turn's budget */                            \
-  X(Trace, "pv")               /* left out of the running code unless someone listens */
+  X(Trace, "pr")               /* left out of the running code unless someone listens */
 // clang-format on
 
 namespace bhv::vm {

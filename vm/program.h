@@ -17,7 +17,8 @@ struct Needs {
   uint32_t stack_words = 0;
   uint32_t call_depth = 0;
   uint32_t unmetered_path = 0;
-  bool is_turn = false;  // some kind's turn, which only the loop over agents may run
+  bool is_called = false;  // by another function, in which case it cannot be run from outside
+  bool is_turn = false;    // some kind's turn, which only the loop over agents may run
 };
 
 class Program {

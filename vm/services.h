@@ -85,7 +85,7 @@
   X(TestClearNotes, "", "")                                                                          \
   X(TestFail, "i", "")                                                                               \
   X(TestClaimFault, "li", "")                                                                        \
-  X(TestStubAction, "iiiii", "") /* function, action, calls or 0 for ever, answer, first cell */     \
+  X(TestStubAction, "iiiii", "") /* function, action, calls, last answer, first cell */              \
   X(TestStubExtern, "iii", "")   /* function, extern, first cell */                                  \
   X(TestIsIn, "lii", "i")        /* agent, behavior, the state's name or "" */                       \
   X(TestIsDoing, "li", "i")                                                                          \

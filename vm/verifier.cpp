@@ -99,8 +99,7 @@ class TableVerifier {
     }
     for (const Variable& variable : module_.variables) value_type(variable.type);
     for (const TracePoint& point : module_.trace_points) {
-      if (type(point.value_type))
-        require(word_count(module_.kind_of(point.value_type)) <= 1, "a traced vec3");
+      type(point.value_type);
       location(point.location);
     }
   }
@@ -202,7 +201,7 @@ bool verify(const Module& module, const Allocator& allocator, std::span<Needs> n
 }
 
 bool is_entry_for(const Function& function, const Needs& needs, const Kind& kind) {
-  return function.parameter_count == 0 && function.result_count == 0 &&
+  return !needs.is_called && function.parameter_count == 0 && function.result_count == 0 &&
          needs.field_bytes <= kind.frame_offset &&
          uint64_t{kind.frame_offset} + needs.frame_bytes <= kind.lanes_offset &&
          needs.lanes <= kind.lane_count;

@@ -10,7 +10,8 @@ namespace bhv::vm {
 // Fills in `needs`, one for each function.
 bool verify(const Module& module, const Allocator& allocator, std::span<Needs> needs, LoadError& error);
 
-// Whether the function takes and gives nothing, and stays within an agent of this kind.
+// Whether the function takes and gives nothing, is called by no other, and stays within an agent of this
+// kind.
 bool is_entry_for(const Function& function, const Needs& needs, const Kind& kind);
 
 }  // namespace bhv::vm

@@ -1,0 +1,178 @@
+#include "compiler/codegen/disassembler.h"
+
+#include <fmt/format.h>
+
+#include "compiler/source/diagnostics.h"
+#include "vm/agent.h"
+#include "vm/format.h"
+#include "vm/services.h"
+#include "vm/values.h"
+
+namespace bhv::codegen {
+namespace {
+
+class Disassembler {
+ public:
+  explicit Disassembler(const vm::Program& program) : module_(program.module()) {}
+
+  std::string run() {
+    line("bhv bytecode, format {}", vm::kFormatVersion);
+    declarations();
+    for (const vm::Kind& each : module_.kinds) kind(each);
+    for (uint32_t index = 0; index < module_.frames.size(); ++index) frame(index);
+    for (uint32_t index = 0; index < module_.functions.size(); ++index) function(index);
+    return std::move(text_);
+  }
+
+ private:
+  // The names come from a file that anyone may have made.
+  template <class... Args>
+  void line(fmt::format_string<Args...> format, Args&&... args) {
+    text_ += printable(fmt::format(format, std::forward<Args>(args)...));
+    text_ += '\n';
+  }
+
+  template <class Items, class Spell>
+  static std::string join(const Items& items, const char* separator, Spell spell) {
+    std::string text;
+    const char* before = "";
+    for (const auto& item : items) text += std::exchange(before, separator) + std::string(spell(item));
+    return text;
+  }
+
+  vm::Text type(uint32_t index) const { return module_.types[index].name; }
+
+  std::string parameters(vm::Table<vm::Parameter> list) const {
+    return join(list, ", ",
+                [&](const vm::Parameter& each) { return fmt::format("{}: {}", each.name, type(each.type)); });
+  }
+
+  void declarations() {
+    for (const vm::Input& each : module_.inputs) line("input {}: {}", each.name, type(each.type));
+    for (const vm::Signature& each : module_.actions)
+      line("action {}({})", each.name, parameters(each.parameters));
+    for (const vm::Signature& each : module_.externs) {
+      const bool has_result = module_.kind_of(each.result) != vm::TypeKind::Void;
+      line("extern fn {}({}){}{}", each.name, parameters(each.parameters), has_result ? " -> " : "",
+           type(each.result));
+    }
+    for (const vm::Message& each : module_.messages) {
+      line("{}message {}({})", each.is_queued ? "queued " : "", each.name, parameters(each.fields));
+    }
+    for (const vm::Text name : module_.groups) line("group {}", name);
+    for (const vm::Board& each : module_.boards) {
+      line("board {} {{ {} }}", each.name,
+           join(each.fields, ", ", [](const vm::BoardField& field) { return field.name; }));
+    }
+    for (const vm::Network& each : module_.networks)
+      line("network {}: {} nodes", each.name, each.nodes.size());
+    for (const vm::Descriptor& each : module_.descriptors)
+      line("descriptor {} at agent+{}", each.values[0], each.offset);
+    for (uint32_t index = 1; index < module_.strings.size(); ++index)
+      line("string {} \"{}\"", index, module_.strings[index]);
+    for (const vm::Test& each : module_.tests) line("test \"{}\": function {}", each.name, each.function);
+  }
+
+  void kind(const vm::Kind& kind) {
+    line("");
+    line("agent {}: {} bytes", kind.name, vm::agent_size(kind));
+    line("  functions: spawn {}, turn {}, stop {}", kind.spawn, kind.turn, kind.stop);
+    for (const uint32_t index : kind.variables) {
+      const vm::Variable& each = module_.variables[index];
+      line("  agent+{}: {} {}: {}", each.offset, each.is_drive ? "drive" : "var", each.name, type(each.type));
+    }
+    line("  agent+{}: frame {}", kind.frame_offset, kind.frame);
+    line("  agent+{}: lanes ({})", kind.lanes_offset, kind.lane_count);
+  }
+
+  std::string scope(const vm::Scope& scope) const {
+    const std::string when =
+        fmt::format("while frame+{} is {}..{}", scope.tag, scope.first_point, scope.last_point);
+    switch (scope.kind) {
+      case vm::ScopeKind::Behavior:
+        return fmt::format("behavior {}{}{} {}", scope.name, scope.variant.empty() ? "" : " as ",
+                           scope.variant, when);
+      case vm::ScopeKind::State:
+        return fmt::format("state {}{}{}", scope.name, scope.name.empty() ? "" : " ", when);
+      case vm::ScopeKind::Local:
+        return fmt::format("frame+{}: {}: {}", scope.offset, scope.name, type(scope.id));
+      case vm::ScopeKind::Frame: return fmt::format("frame+{}: frame {} {}", scope.offset, scope.id, when);
+      default: return when;
+    }
+  }
+
+  void frame(uint32_t index) {
+    constexpr size_t kDeepestIndent = 40;
+    const vm::Table<vm::Scope> scopes = module_.frames[index].scopes;
+    if (scopes.empty()) return;
+    line("");
+    line("frame {}", index);
+    std::vector<uint32_t> ends;
+    for (uint32_t at = 0; at < scopes.size(); ++at) {
+      while (!ends.empty() && ends.back() <= at) ends.pop_back();
+      ends.push_back(scopes[at].end);
+      line("{:{}}{}", "", 2 * std::min(ends.size(), kDeepestIndent), scope(scopes[at]));
+    }
+  }
+
+  std::string operand(char letter, uint32_t value) const {
+    if (vm::reads_register(letter) || vm::writes_register(letter)) return fmt::format("r{}", value);
+    if (vm::is_target(letter)) return fmt::format("@{}", value);
+    if (vm::is_slot(letter))
+      return fmt::format("{}+{}", vm::is_field(value) ? "agent" : "frame", vm::slot_offset(value));
+    switch (letter) {
+      case 'n': return std::string(module_.inputs[value].name);
+      case 'a': return std::string(module_.actions[value].name);
+      case 'e': return std::string(module_.externs[value].name);
+      case 's': return std::string(vm::kServices[value].name);
+      case 'c': return fmt::format("{} ({})", value, module_.functions[value].name);
+      case 'p': return fmt::format("\"{}\"", module_.trace_points[value].text);
+      case 'w': return fmt::format("lane {}", value);
+      default: return fmt::format("{}", vm::as_int(value));
+    }
+  }
+
+  std::string operands(const vm::Function& function, const vm::Instruction& instruction) const {
+    const uint32_t* next = instruction.operands.data();
+    std::string text = join(vm::signature_of(instruction.op), ", ", [&](char letter) {
+      const uint32_t value = *next++;
+      if (!vm::is_list(letter)) return operand(letter, value);
+      return "[" + join(function.list(value), " ", [&](uint32_t item) { return operand(letter, item); }) +
+             "]";
+    });
+    // Registers have no types here, but a constant this large is most likely a float.
+    const int32_t bits = vm::as_int(instruction.operands[1]);
+    if (instruction.op == vm::Op::Const32 && (bits > 1 << 24 || bits < -(1 << 24))) {
+      text += fmt::format(" (float {})", vm::as_float(instruction.operands[1]));
+    }
+    return text;
+  }
+
+  void function(uint32_t index) {
+    const vm::Function& function = module_.functions[index];
+    line("");
+    line("function {} ({}): {} parameters, {} results, {} registers", index, function.name,
+         function.parameter_count, function.result_count, function.register_count);
+    auto origin = function.origins.begin();
+    for (uint32_t at = 0; at < function.code.size(); ++at) {
+      const vm::Instruction& instruction = function.code[at];
+      std::string text =
+          fmt::format("{:<17} {}", vm::kOps[size_t(instruction.op)].name, operands(function, instruction));
+      while (origin != function.origins.end() && origin->instruction < at) ++origin;
+      if (origin != function.origins.end() && origin->instruction == at && origin->location.line != 0) {
+        text =
+            fmt::format("{:<64} ; {}:{}", text, module_.files[origin->location.file], origin->location.line);
+      }
+      line("{:6}  {}", at, text.substr(0, text.find_last_not_of(' ') + 1));
+    }
+  }
+
+  const vm::Module& module_;
+  std::string text_;
+};
+
+}  // namespace
+
+std::string disassemble(const vm::Program& program) { return Disassembler(program).run(); }
+
+}  // namespace bhv::codegen

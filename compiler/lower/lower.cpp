@@ -1,0 +1,185 @@
+#include "compiler/lower/lower.h"
+
+#include <fmt/format.h>
+
+#include <unordered_set>
+
+#include "compiler/lower/kinds.h"
+#include "compiler/lower/schema.h"
+#include "vm/agent.h"
+
+namespace bhv::lower {
+namespace {
+
+// Follows calls, reading each function only once however many kinds reach it.
+class ReachFinder {
+ public:
+  explicit ReachFinder(const Lowering& lowering) : lowering_(lowering) {}
+
+  // For a function that is still being written.
+  void add_unfinished(const Code& code) { summaries_[code.number()] = summarize(code.function()); }
+
+  Reach from(std::vector<uint32_t> work) {
+    Reach reach;
+    std::unordered_set<uint32_t> seen;
+    while (!work.empty()) {
+      const uint32_t function = work.back();
+      work.pop_back();
+      if (!seen.insert(function).second) continue;
+      if (!summaries_.contains(function))
+        summaries_[function] = summarize(lowering_.output.functions[function]);
+      const Summary& summary = summaries_[function];
+      const std::set<uint32_t>& awaited = lowering_.awaited_messages[function];
+      reach.fields.insert(summary.fields.begin(), summary.fields.end());
+      reach.awaited_messages.insert(awaited.begin(), awaited.end());
+      work.insert(work.end(), summary.callees.begin(), summary.callees.end());
+    }
+    return reach;
+  }
+
+ private:
+  struct Summary {
+    std::set<uint32_t> fields;
+    std::set<uint32_t> callees;
+  };
+
+  static Summary summarize(const ir::Function& function) {
+    Summary summary;
+    ir::for_each_operand(function, [&](char letter, uint32_t value) {
+      if (letter == 'c') summary.callees.insert(value);
+      if (vm::is_slot(letter) && vm::is_field(value)) summary.fields.insert(Fields::field_in(value));
+    });
+    return summary;
+  }
+
+  const Lowering& lowering_;
+  std::unordered_map<uint32_t, Summary> summaries_;
+};
+
+void add_tests(Lowering& lowering) {
+  std::vector<vm::Test> tests;
+  for (const sema::Test& test : lowering.program.tests) {
+    const auto write = [&test](Code& code) { code.test_body(test); };
+    tests.push_back(
+        {lowering.output.storage.text(test.name), lowering.function(Purpose::Source, &test, "test", write)});
+  }
+  lowering.output.module.tests = lowering.output.storage.table(tests);
+}
+
+// A test may run its blocks as an agent of any kind, so every kind gets their fields.
+std::vector<Reach> find_reaches(const Lowering& lowering, const std::deque<KindWriter>& writers) {
+  ReachFinder finder(lowering);
+  Reach by_tests = finder.from(lowering.test_blocks);
+  std::erase_if(by_tests.awaited_messages,
+                [&](uint32_t each) { return lowering.program.messages[each].is_queued; });
+  std::vector<Reach> reaches;
+  for (const KindWriter& writer : writers) {
+    std::vector<uint32_t> roots;
+    for (const Code* code : writer.roots()) {
+      finder.add_unfinished(*code);
+      roots.push_back(code->number());
+    }
+    Reach& reach = reaches.emplace_back(finder.from(roots));
+    reach.fields.insert(by_tests.fields.begin(), by_tests.fields.end());
+    reach.awaited_messages.insert(by_tests.awaited_messages.begin(), by_tests.awaited_messages.end());
+  }
+  return reaches;
+}
+
+// Lists the variables that some kind has, and gives each kind's by their index in that list.
+void list_variables(Lowering& lowering, const std::vector<Reach>& reaches, std::vector<vm::Kind>& kinds) {
+  ir::Storage& storage = lowering.output.storage;
+  std::vector<vm::Variable> variables;
+  std::unordered_map<uint32_t, uint32_t> numbers;
+  for (size_t kind = 0; kind < kinds.size(); ++kind) {
+    std::vector<uint32_t> own;
+    for (const uint32_t field : reaches[kind].fields) {
+      const sema::Variable* variable = lowering.fields.variable_in(field);
+      if (variable == nullptr) continue;
+      const auto [entry, is_new] = numbers.emplace(field, uint32_t(variables.size()));
+      own.push_back(entry->second);
+      if (!is_new) continue;
+      variables.push_back({storage.text(variable->name), lowering.tables.type(*variable->type),
+                           lowering.fields.offset_of(lowering.fields.slot(*variable)),
+                           variable->storage == sema::Storage::Drive});
+    }
+    kinds[kind].variables = storage.table(own);
+  }
+  lowering.output.module.variables = storage.table(variables);
+}
+
+void list_descriptors(Lowering& lowering) {
+  ir::Storage& storage = lowering.output.storage;
+  std::vector<vm::Descriptor> descriptors;
+  for (const sema::Descriptor& descriptor : lowering.program.descriptors) {
+    std::vector<vm::Text> values;
+    values.reserve(descriptor.values.size());
+    for (const sema::Descriptor::Value& value : descriptor.values) values.push_back(storage.text(value.name));
+    descriptors.push_back(
+        {lowering.fields.offset_of(lowering.fields.slot(descriptor)), storage.table(values)});
+  }
+  lowering.output.module.descriptors = storage.table(descriptors);
+}
+
+void lay_out_kinds(Lowering& lowering, const std::deque<KindWriter>& writers,
+                   const std::vector<Reach>& reaches, std::vector<vm::Kind>& kinds) {
+  std::vector<std::vector<uint32_t>> fields;
+  fields.reserve(reaches.size());
+  for (const Reach& reach : reaches) fields.emplace_back(reach.fields.begin(), reach.fields.end());
+  const std::vector<uint32_t> frame_offsets = lowering.fields.lay_out(fields);
+
+  SchemaWriter schema(lowering);
+  for (size_t index = 0; index < kinds.size(); ++index) {
+    vm::Kind& kind = kinds[index];
+    kind.frame = schema.frame(writers[index].unit());
+    kind.frame_offset = frame_offsets[index];
+    kind.lanes_offset = (kind.frame_offset + writers[index].unit().root->frame_end + 7) / 8 * 8;
+    if (reaches[index].fields.contains(Fields::RandomStream)) {
+      kind.random_offset = lowering.fields.offset_of(Fields::slot(Fields::RandomStream));
+    }
+    if (vm::agent_size(kind) > vm::kMaxAgentSize) {
+      throw ir::TooLarge{lowering.program.agents[index].range,
+                         fmt::format("an agent of this kind needs {} bytes; the limit is {}",
+                                     vm::agent_size(kind), vm::kMaxAgentSize)};
+    }
+  }
+  lowering.output.module.frames = lowering.output.storage.table(schema.frames());
+}
+
+// A test of a program without agents can name a field that no kind has. That code can never run.
+void resolve_fields(Lowering& lowering) {
+  for (ir::Function& function : lowering.output.functions) {
+    ir::for_each_operand(function, [&](char letter, uint32_t& slot) {
+      if (!vm::is_slot(letter) || !vm::is_field(slot)) return;
+      slot = vm::field_slot(std::max<uint32_t>(lowering.fields.offset_of(slot), sizeof(vm::AgentHeader)));
+    });
+  }
+}
+
+}  // namespace
+
+void lower(const sema::Program& program, const SourceSet& sources, const Options& options,
+           ir::Program& output) {
+  Lowering lowering(program, sources, options, output);
+  Planner planner(program);
+  std::deque<KindWriter> writers;
+  for (const sema::AgentKind& kind : program.agents) writers.emplace_back(lowering, kind, planner.plan(kind));
+  if (options.with_tests) add_tests(lowering);
+  lowering.write_queued_functions();
+
+  const std::vector<Reach> reaches = find_reaches(lowering, writers);
+  std::vector<vm::Kind> kinds;
+  kinds.reserve(writers.size());
+  for (size_t index = 0; index < writers.size(); ++index)
+    kinds.push_back(writers[index].finish(reaches[index]));
+  lowering.write_queued_functions();
+
+  lay_out_kinds(lowering, writers, reaches, kinds);
+  list_variables(lowering, reaches, kinds);
+  list_descriptors(lowering);
+  resolve_fields(lowering);
+  output.module.kinds = output.storage.table(kinds);
+  lowering.tables.finish();
+}
+
+}  // namespace bhv::lower
