@@ -1,0 +1,38 @@
+// The commands of the bhv program, apart from how their options are parsed.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compiler/testing/runner.h"
+
+namespace bhv::cli {
+
+// Of several, the highest counts.
+enum ExitStatus : int { kFine = 0, kProgramIsWrong = 1, kCallIsWrong = 2 };
+
+struct Arguments {
+  std::vector<std::string> paths;
+  std::string file;
+  std::vector<std::string> import_paths;
+
+  std::string output;
+  bool with_tests = false;
+  bool strip = false;
+
+  testing::Backend backend = testing::Backend::Vm;
+  std::optional<std::string> test;
+  std::optional<uint64_t> seed;
+  std::vector<std::string> show{"all"};
+  std::vector<std::string> spawn;
+  uint32_t ticks = 10;
+};
+
+ExitStatus check(const Arguments& arguments);
+ExitStatus build(const Arguments& arguments);
+ExitStatus disassemble(const Arguments& arguments);
+ExitStatus run(const Arguments& arguments);
+ExitStatus test(const Arguments& arguments);
+
+}  // namespace bhv::cli

@@ -1,0 +1,44 @@
+// Gets bytecode from the files that the user names, and reports whatever goes wrong on the way.
+#pragma once
+
+#include <set>
+
+#include "compiler/cli/commands.h"
+#include "compiler/codegen/compile.h"
+
+namespace bhv::cli {
+
+struct LoadedProgram {
+  std::string path;
+  std::vector<uint8_t> bytecode;
+  std::unique_ptr<SourceSet> sources;  // null if the file was bytecode
+};
+
+class Loader {
+ public:
+  enum class Accepts { Source, SourceOrBytecode };
+
+  explicit Loader(const Arguments& arguments) : arguments_(arguments) {}
+
+  // A folder stands for every .bhv file below it.
+  std::vector<std::string> find_files();
+
+  std::optional<LoadedProgram> load(const std::string& path, Accepts accepts,
+                                    const codegen::Options& options);
+  std::unique_ptr<testing::Executable> make_executable(const LoadedProgram& program, bool with_traces);
+
+  // The worst that has happened so far.
+  ExitStatus status() const { return status_; }
+  ExitStatus refuse(const std::string& subject, const std::string& message);
+  void note_status(ExitStatus status) { status_ = std::max(status_, status); }
+
+ private:
+  void find_in_folder(const std::string& folder, std::vector<std::string>& files);
+  void report(const Diagnostics& diagnostics, const SourceSet& sources);
+
+  const Arguments& arguments_;
+  ExitStatus status_ = kFine;
+  std::set<std::string> reported_;
+};
+
+}  // namespace bhv::cli

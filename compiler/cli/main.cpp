@@ -1,0 +1,154 @@
+// The command line. This is the only file that sees CLI11.
+#include <CLI/CLI.hpp>
+#include <charconv>
+
+#include "bhv/bhv.h"
+#include "compiler/cli/commands.h"
+#include "compiler/cli/terminal.h"
+
+namespace bhv::cli {
+namespace {
+
+using Command = ExitStatus (*)(const Arguments&);
+
+// CLI11's own conversion would take -1 for a huge number, and 010 for eight.
+CLI::Validator whole_number(uint64_t most) {
+  const auto check = [most](std::string& text) {
+    uint64_t value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc() || *end != '\0' || value > most) {
+      return "`" + text + "` is not a whole number from 0 to " + std::to_string(most);
+    }
+    text = std::to_string(value);
+    return std::string();
+  };
+  return {check, ""};
+}
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.set_version_flag("--version", std::string("bhv ") + bhv_version());
+    app_.require_subcommand(0, 1);
+    app_.footer(
+        "Exit status: 0 fine, 1 the program is wrong or a test failed, 2 a wrong call or an unreadable "
+        "file.");
+
+    add_paths(command("check", check, "Find the errors in source files"));
+
+    CLI::App& building = command("build", build, "Compile a source file to bytecode");
+    add_file(building, "A .bhv file");
+    building.add_option("-o,--output", arguments_.output, "Where to write it (default: FILE with .bhc)")
+        ->type_name("OUT.bhc");
+    add_content_flags(building);
+
+    CLI::App& running = command("run", run, "Run a test, or some agents, and print what happens and why");
+    add_file(running, "A .bhv or .bhc file");
+    add_run_options(running);
+
+    CLI::App& testing = command("test", test, "Run every test");
+    add_paths(testing);
+    add_world_options(testing);
+
+    CLI::App& listing = command("dis", disassemble, "List the bytecode of a .bhc or .bhv file");
+    add_file(listing, "A .bhc or .bhv file");
+    add_content_flags(listing);
+  }
+
+  int execute(int count, char** words) {
+    try {
+      app_.parse(count, words);
+    } catch (const CLI::Success& request) {
+      return app_.exit(request);
+    } catch (const CLI::ParseError& error) {
+      const auto chosen = app_.get_subcommands();
+      complain("bhv", std::string(error.what()) + "; see `bhv " +
+                          (chosen.empty() ? "" : chosen[0]->get_name() + " ") + "--help`");
+      return kCallIsWrong;
+    }
+    if (chosen_ == nullptr) {
+      print_error(app_.help());
+      return kCallIsWrong;
+    }
+    arguments_.backend = backend_ == "jit" ? testing::Backend::Jit : testing::Backend::Vm;
+    return chosen_(arguments_);
+  }
+
+ private:
+  CLI::App& command(const char* name, Command function, const char* description) {
+    CLI::App& sub = *app_.add_subcommand(name, description);
+    sub.callback([this, function] { chosen_ = function; });
+    sub.add_option("-I,--import-path", arguments_.import_paths, "Also look for imports in this folder")
+        ->type_name("FOLDER")
+        ->allow_extra_args(false)
+        ->check(CLI::ExistingDirectory.description(""));
+    return sub;
+  }
+
+  void add_paths(CLI::App& sub) {
+    sub.add_option("PATH", arguments_.paths, "Files, or folders to search for .bhv files")
+        ->required()
+        ->type_name("");
+  }
+
+  void add_file(CLI::App& sub, const char* description) {
+    sub.add_option("FILE", arguments_.file, description)->required()->type_name("");
+  }
+
+  void add_content_flags(CLI::App& sub) {
+    sub.add_flag("--with-tests", arguments_.with_tests, "Compile the file's tests too");
+    sub.add_flag("--strip", arguments_.strip, "Leave out source places and explanations");
+  }
+
+  void add_world_options(CLI::App& sub) {
+    sub.add_option("--backend", backend_, "Interpret (the default) or compile to native code")
+        ->check(CLI::IsMember({"vm", "jit"}))
+        ->type_name("");
+    sub.add_option("--seed", arguments_.seed, "The random seed, in place of a test's own")
+        ->transform(whole_number(UINT64_MAX))
+        ->type_name("N");
+  }
+
+  void add_run_options(CLI::App& sub) {
+    CLI::Option* named =
+        sub.add_option("--test", arguments_.test, "The test to run (default: the first)")->type_name("NAME");
+    CLI::Option* spawn = sub.add_option("--spawn", arguments_.spawn, "Run N agents of a kind, and no test")
+                             ->type_name("KIND:N")
+                             ->allow_extra_args(false)
+                             ->excludes(named);
+    sub.add_option("--ticks", arguments_.ticks, "How many ticks of 100 ms they run (default: 10)")
+        ->transform(whole_number(INT32_MAX))
+        ->type_name("N")
+        ->needs(spawn);
+    sub.add_option("--show", arguments_.show,
+                   "The kinds of line to print, with commas between (default: all)")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->check(CLI::IsMember({"actions", "log", "states", "variants", "tasks", "all", "none"}))
+        ->type_name("");
+    add_world_options(sub);
+  }
+
+  CLI::App app_{"bhv: compile, check and run the behavior of game characters", "bhv"};
+  Arguments arguments_;
+  std::string backend_ = "vm";
+  Command chosen_ = nullptr;
+};
+
+}  // namespace
+}  // namespace bhv::cli
+
+int main(int argc, char** argv) {
+  using namespace bhv::cli;
+  try {
+    const int status = CommandLine().execute(argc, argv);
+    if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return status;
+    complain("bhv", "cannot write to the standard output");
+  } catch (const std::bad_alloc&) {
+    std::fputs("bhv: error: out of memory\n", stderr);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "bhv: internal error: %s\nThis is a bug in bhv; please report it with the input.\n",
+                 error.what());
+  }
+  return kCallIsWrong;
+}

@@ -1,0 +1,151 @@
+// bhv run and test.
+#include <fmt/format.h>
+
+#include <charconv>
+
+#include "compiler/cli/loader.h"
+#include "compiler/cli/terminal.h"
+
+namespace bhv::cli {
+namespace {
+
+constexpr uint32_t kLargestCrowd = 10'000'000;
+
+testing::Shown shown_by(const std::vector<std::string>& kinds) {
+  const auto has = [&](const char* kind) {
+    return std::any_of(kinds.begin(), kinds.end(),
+                       [&](const std::string& each) { return each == kind || each == "all"; });
+  };
+  return {has("actions"), has("log"), has("states"), has("variants"), has("tasks")};
+}
+
+// A string may hold tabs and line ends, which `log` prints as they are.
+std::string printable_lines(std::string_view line) {
+  std::string text;
+  for (size_t end = 0; (end = line.find_first_of("\t\n")) != std::string_view::npos;
+       line.remove_prefix(end + 1)) {
+    text += printable(line.substr(0, end)) + line[end];
+  }
+  return text + printable(line) + "\n";
+}
+
+void report(const testing::Failure& failure, const LoadedProgram& program,
+            const testing::Executable& executable) {
+  const std::string place = executable.describe(failure.location);
+  complain(place.empty() ? program.path : place, failure.message);
+  if (program.sources && !place.empty()) {
+    const SourceFile& file = program.sources->file(failure.location.file);
+    std::string_view line = std::string_view(file.text).substr(file.line_starts[failure.location.line - 1]);
+    line = line.substr(0, line.find_first_of("\r\n"));
+    print_error(printable_lines(fmt::format("{:5} | {}", failure.location.line, line)));
+  }
+  for (const std::string& note : failure.notes) print_error(fmt::format("  note: {}\n", printable(note)));
+}
+
+template <class Items>
+std::string names_of(const Items& items) {
+  std::string names;
+  for (const auto& item : items) names += fmt::format("{}\"{}\"", names.empty() ? "" : ", ", item.name);
+  return names.empty() ? "none" : names;
+}
+
+std::optional<std::vector<testing::Crowd>> parse_crowds(const Arguments& arguments, const vm::Module& module,
+                                                        Loader& loader) {
+  std::vector<testing::Crowd> crowds;
+  for (const std::string& wanted : arguments.spawn) {
+    const size_t colon = wanted.find(':');
+    const std::string name = wanted.substr(0, colon);
+    const std::string number = colon == std::string::npos ? "1" : wanted.substr(colon + 1);
+    uint32_t count = 0;
+    const auto [end, error] = std::from_chars(number.data(), number.data() + number.size(), count);
+    if (error != std::errc() || *end != '\0' || count > kLargestCrowd) {
+      loader.refuse("bhv",
+                    fmt::format("--spawn {}: write Kind:N, with N from 0 to {}", wanted, kLargestCrowd));
+      return std::nullopt;
+    }
+    const auto kind = std::find_if(module.kinds.begin(), module.kinds.end(),
+                                   [&](const vm::Kind& each) { return each.name == name; });
+    if (kind == module.kinds.end()) {
+      loader.refuse(arguments.file, fmt::format("there is no agent \"{}\"; the program has {}", name,
+                                                names_of(module.kinds)));
+      return std::nullopt;
+    }
+    crowds.push_back({uint32_t(kind - module.kinds.begin()), count});
+  }
+  return crowds;
+}
+
+const vm::Test* choose_test(const Arguments& arguments, const LoadedProgram& program,
+                            const vm::Module& module, Loader& loader) {
+  for (const vm::Test& test : module.tests) {
+    if (!arguments.test || test.name == *arguments.test) return &test;
+  }
+  if (!module.tests.empty()) {
+    loader.refuse(program.path, fmt::format("there is no test \"{}\"; the file has {}", *arguments.test,
+                                            names_of(module.tests)));
+  } else {
+    loader.refuse(program.path,
+                  fmt::format("there is no test to run; {}, or run agents with --spawn Kind:N --ticks N",
+                              program.sources ? "add a `test` block" : "build it with --with-tests"));
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+ExitStatus run(const Arguments& arguments) {
+  Loader loader(arguments);
+  const testing::RunOptions options{shown_by(arguments.show), arguments.seed,
+                                    [](const std::string& line) { print(printable_lines(line)); }};
+  const auto program =
+      loader.load(arguments.file, Loader::Accepts::SourceOrBytecode, {.with_tests = arguments.spawn.empty()});
+  const auto executable = program ? loader.make_executable(*program, options.shown.needs_traces()) : nullptr;
+  if (!executable) return loader.status();
+
+  std::optional<testing::Failure> failure;
+  if (arguments.spawn.empty()) {
+    if (const vm::Test* test = choose_test(arguments, *program, executable->module(), loader)) {
+      failure = testing::run_test(*executable, *test, options);
+    }
+  } else if (const auto crowds = parse_crowds(arguments, executable->module(), loader)) {
+    failure = testing::run_crowds(*executable, *crowds, arguments.ticks, options);
+  }
+  if (!failure) return loader.status();
+  report(*failure, *program, *executable);
+  return kProgramIsWrong;
+}
+
+ExitStatus test(const Arguments& arguments) {
+  Loader loader(arguments);
+  size_t passed = 0;
+  size_t failed = 0;
+  const auto count = [&](bool has_passed, const std::string& what) {
+    ++(has_passed ? passed : failed);
+    print(fmt::format("{} {}\n",
+                      has_passed ? tinted("ok  ", Tint::Green, stdout) : tinted("FAIL", Tint::Red, stdout),
+                      printable(what)));
+    std::fflush(stdout);
+  };
+  for (const std::string& path : loader.find_files()) {
+    const auto program = loader.load(path, Loader::Accepts::SourceOrBytecode, {.with_tests = true});
+    const auto executable = program ? loader.make_executable(*program, false) : nullptr;
+    // Its tests cannot be counted, but the last line must not look as if all were well.
+    if (!executable) {
+      count(false, path + " could not be loaded");
+      continue;
+    }
+    if (!program->sources && executable->module().tests.empty()) {
+      loader.refuse(path, "this bytecode has no tests; build it with --with-tests");
+    }
+    for (const vm::Test& each : executable->module().tests) {
+      const auto failure = testing::run_test(*executable, each, {.seed = arguments.seed});
+      count(!failure, fmt::format("{}: {}", path, each.name));
+      if (failure) report(*failure, *program, *executable);
+    }
+  }
+  if (failed > 0) loader.note_status(kProgramIsWrong);
+  print(fmt::format("{} passed, {} failed\n", passed, failed));
+  return loader.status();
+}
+
+}  // namespace bhv::cli
