@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <tuple>
 
 #include "compiler/source/spelling.h"
 
@@ -116,9 +117,10 @@ void sort_variants(std::vector<Variant>& variants, std::span<const Descriptor* c
     std::vector<uint32_t> ranks = ranks_of(variant.when, precedence);
     ranks.push_back(0);
     for (const DescriptorValue& value : variant.when) ranks.back() += depth_of(value);
-    return ranks;
+    // The place only makes the order the same everywhere.
+    return std::tuple(ranks, -int64_t{variant.range.file}, -int64_t{variant.range.begin});
   };
-  std::ranges::stable_sort(variants, std::ranges::greater(), strength);
+  std::ranges::sort(variants, std::ranges::greater(), strength);
 }
 
 }  // namespace bhv::sema

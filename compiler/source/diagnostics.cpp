@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 #include <utility>
 
 namespace bhv {
@@ -45,8 +46,9 @@ Diagnostic& Diagnostics::error(Code code, SourceRange range, std::string message
 
 const std::vector<Diagnostic>& Diagnostics::all() const {
   if (!is_sorted_) {
-    std::ranges::stable_sort(diagnostics_, {},
-                             [](const Diagnostic& it) { return std::pair(it.range.file, it.range.begin); });
+    std::ranges::sort(diagnostics_, {}, [](const Diagnostic& it) {
+      return std::tie(it.range.file, it.range.begin, it.code, it.message);
+    });
     is_sorted_ = true;
   }
   return diagnostics_;

@@ -73,18 +73,32 @@ TEST(Keywords, EachThatIsNotReservedWorksAsAName) {
   }
   ASSERT_GT(keywords.size(), 60U);
   const std::vector<std::string> uses{
-      "var $ = 1\nagent A { $ = $ - 1; $ += 1\n every 1s { $ = 2 }\n do wait(1s * $) for $ * 1s }\ntest "
-      "\"t\" { let g = spawn A; g.$ = 1; tick g.$ }",
-      "fn $(a: int) -> int { return a }\nfn f() { $(1); log($(2)) }\nbehavior B() = check($(1) > 0)",
-      "fn f($: [int]) { for i in $ { log($[i], $) } }\ntest \"t\" { var $ = vec3(0, 0, 0); $.x = 1; $ = $ "
-      "}\ntasks T { var $ = 1; $ = 2; weight $: run {} }",
-      "behavior B($: bool) { state $ { when $ -> $; after 1s when $ -> $; interrupt when $ do check($) } "
-      "}\ntest \"t\" { expect none in B.$ }",
-      "network N { node $ at (0, 0); $ -- $ }\nparent script S on N { $: run { log($) } }\nagent A {}\ntest "
-      "\"t\" { place spawn A at $ }",
-      "drive $ = 1\ndrive d = 1\npersonality P($ medium 1..2, d) { $ low, d high: {}; else: {} }",
-      "message $($: int)\nagent A { on $($) when $ > 0 { send $($) to self; discard $ } }",
-      "enum E { $ }\ndescriptor D { $ }\nboard B { $: E = $ }\nagent A as D.$ { B.$ = E.$; become D.$ }",
+      R"bhv(var $ = 1
+         agent A { $ = $ - 1; $ += 1
+          every 1s { $ = 2 }
+          do wait(1s * $) for $ * 1s }
+         test "t" { let g = spawn A; g.$ = 1; tick g.$ })bhv",
+      R"bhv(fn $(a: int) -> int { return a }
+         fn f() { $(1); log($(2)) }
+         behavior B() = check($(1) > 0))bhv",
+      R"bhv(fn f($: [int]) { for i in $ { log($[i], $) } }
+         test "t" { var $ = vec3(0, 0, 0); $.x = 1; $ = $ }
+         tasks T { var $ = 1; $ = 2; weight $: run {} })bhv",
+      R"bhv(behavior B($: bool) { state $ { when $ -> $; after 1s when $ -> $; interrupt when $ do check($) } }
+         test "t" { expect none in B.$ })bhv",
+      R"bhv(network N { node $ at (0, 0); $ -- $ }
+         parent script S on N { $: run { log($) } }
+         agent A {}
+         test "t" { place spawn A at $ })bhv",
+      R"bhv(drive $ = 1
+         drive d = 1
+         personality P($ medium 1..2, d) { $ low, d high: {}; else: {} })bhv",
+      R"bhv(message $($: int)
+         agent A { on $($) when $ > 0 { send $($) to self; discard $ } })bhv",
+      R"bhv(enum E { $ }
+         descriptor D { $ }
+         board B { $: E = $ }
+         agent A as D.$ { B.$ = E.$; become D.$ })bhv",
   };
   for (const std::string& keyword : keywords) {
     for (const std::string& use : uses) {
