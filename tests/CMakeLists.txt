@@ -14,3 +14,6 @@ function(bhv_test_suite name)
 endfunction()
 
 add_subdirectory(frontend)
+if(BHV_JIT)
+  add_subdirectory(bench)
+endif()

@@ -1,5 +1,3 @@
-find_package(CLI11 REQUIRED)
-
 add_executable(bhv compile_commands.cpp loader.cpp main.cpp output_file.cpp run_commands.cpp terminal.cpp)
 bhv_configure(bhv)
 target_link_libraries(bhv PRIVATE bhv_codegen bhv_testing CLI11::CLI11)
