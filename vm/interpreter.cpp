@@ -33,13 +33,15 @@ int32_t draw_between(uint8_t* stream, int32_t low, int32_t high) {
   return add_int(low, int32_t(uint32_t(draw(stream) * uint64_t(int64_t{high} - low) >> 32)));
 }
 
+// No limit is 0, which wraps around to the largest.
+uint32_t below_limit(uint32_t value, uint32_t limit) { return value & (0 - uint32_t(value <= limit - 1)); }
+
 void copy_arguments(const Step& step, const uint8_t* frame, bhv_value* cells) {
   for (const ArgumentCopy& copy : std::span(step.copies, step.number[2])) {
     const uint8_t* from = frame + copy.from;
     uint8_t* to = reinterpret_cast<uint8_t*>(cells) + copy.to;
     if (copy.size == 4) {
-      const auto value = read<uint32_t>(from);
-      write(to, value <= copy.limit - 1 ? value : 0);  // no limit, 0, wraps around to the largest
+      write(to, below_limit(read<uint32_t>(from), copy.limit));
     } else if (copy.size == 8) {
       write(to, read<uint64_t>(from));
     } else {
@@ -82,13 +84,21 @@ bool call_extern(const Program& program, Context& context, const Step& step, uin
 #if BHV_COMPUTED_GOTO
 #define STEP(name) step_##name:
 #define DISPATCH(handler) goto* (handler)
+#define TRY(handler, name) if ((handler) == &&step_##name) goto step_##name
 #else
 #define STEP(name) case StepKind::name:
 #define DISPATCH(handler) do { next = (handler); goto dispatch; } while (false)
+#define TRY(handler, name) static_cast<void>(handler)
 #endif
 
 #define NEXT() do { ++step; DISPATCH(step->handler); } while (false)
 #define FOLLOW(edge) do { const Edge& taken = (edge); step = taken.step; DISPATCH(taken.handler); } while (false)
+
+// The same, but with a guess at the next step: a direct jump costs much less than an indirect one.
+#define NEXT_LIKELY(name) do { ++step; TRY(step->handler, name); DISPATCH(step->handler); } while (false)
+#define FOLLOW_LIKELY(edge, name) \
+  do { const Edge& taken = (edge); step = taken.step; TRY(taken.handler, name); DISPATCH(taken.handler); } while (false)
+
 #define BRANCH(condition) do { if (condition) FOLLOW(step->target[0]); FOLLOW(step->target[1]); } while (false)
 #define RAISE(what) do { context.fault = Fault::what; goto faulted; } while (false)
 
@@ -106,14 +116,6 @@ bool call_extern(const Program& program, Context& context, const Step& step, uin
     NEXT(); \
   }
 #define COMPARE(name, as, relation) STEP(name) { BRANCH(as(REG(0)) relation as(REG(1))); }
-#define COMPARE_INPUT(name, as, relation) \
-  STEP(name) { \
-    const uint64_t value = read<uint32_t>(INPUT()); \
-    const uint64_t constant = step->number[1]; \
-    REG(0) = value; \
-    REG(1) = constant; \
-    BRANCH(as(value) relation as(constant)); \
-  }
 #define SWITCH(value) \
   do { \
     const uint32_t index = (value) - step->number[0]; \
@@ -139,7 +141,7 @@ bool call_extern(const Program& program, Context& context, const Step& step, uin
     context.call.scratch = &lane.scratch; \
     const Binding& binding = context.actions[action]; \
     const bhv_answer answer = binding.call(binding.user, &context.call); \
-    if (answer == BHV_RUNNING) FOLLOW(step->target[BHV_RUNNING]); \
+    if (answer == BHV_RUNNING) FOLLOW_LIKELY(step->target[BHV_RUNNING], EndTurn); \
     if (answer == BHV_SUCCESS) { lane.state = 0; FOLLOW(step->target[BHV_SUCCESS]); } \
     if (answer == BHV_FAILURE) { lane.state = 0; FOLLOW(step->target[BHV_FAILURE]); } \
     if (!take_rare_answer(context, lane, answer)) goto faulted; \
@@ -194,7 +196,7 @@ dispatch:
     STEP(Store32) { write(SLOT(), uint32_t(REG(0))); NEXT(); }
     STEP(Store64) { write(SLOT(), REG(0)); NEXT(); }
     STEP(StoreFrame32) { write(frame + step->offset, uint32_t(REG(0))); NEXT(); }
-    STEP(SetTag) { write(SLOT(), uint16_t(step->number[0])); NEXT(); }
+    STEP(SetTag) { write(SLOT(), uint16_t(step->number[0])); NEXT_LIKELY(Act); }
 
     STEP(Input) {
       const uint32_t type = job->program.module().inputs[step->number[0]].type;
@@ -249,19 +251,25 @@ dispatch:
     COMPARE(IfEqualFloat, as_float, ==)
     COMPARE(IfLessFloat, as_float, <)
     COMPARE(IfAtMostFloat, as_float, <=)
-    COMPARE_INPUT(IfInputSame, to_word, ==)
-    COMPARE_INPUT(IfInputLessInt, as_int, <)
-    COMPARE_INPUT(IfInputGreaterInt, as_int, >)
-    COMPARE_INPUT(IfInputLessFloat, as_float, <)
-    COMPARE_INPUT(IfInputGreaterFloat, as_float, >)
-    COMPARE_INPUT(IfInputAtMostFloat, as_float, <=)
-    COMPARE_INPUT(IfInputAtLeastFloat, as_float, >=)
+    STEP(IfInputInRange) {
+      const auto value = read<uint32_t>(INPUT());
+      REG(0) = value;
+      REG(1) = step->number[1];
+      if (!step->range.contains(value)) [[unlikely]] FOLLOW(step->target[1]);
+      const Handler following = step->target[0].handler;
+      step = step->target[0].step;
+      TRY(following, IfInputInRange);
+      TRY(following, Act);
+      DISPATCH(following);
+    }
     STEP(IfBit) { BRANCH((REG(0) >> step->number[0] % 64 & 1) != 0); }
     STEP(Switch) { SWITCH(uint32_t(REG(0))); }
     STEP(SwitchTag) { SWITCH(read<uint16_t>(SLOT())); }
     STEP(ClearAndSwitchTag) { REG(0) = 0; SWITCH(read<uint16_t>(frame + step->offset)); }
 
-    STEP(Act) { ACT(); }
+    // Copying an argument that is not there costs less than a branch. The lanes lie behind the frame, so
+    // those four bytes are the agent's.
+    STEP(Act) { ACT(context.arguments[0].as_index = below_limit(read<uint32_t>(frame + step->offset), step->number[2])); }
     STEP(ActWithArguments) { ACT(copy_arguments(*step, frame, context.arguments)); }
     STEP(Cancel) {
       if (Lane& lane = lanes[step->number[0]]; lane.state != 0) cancel(context, lane);
@@ -299,7 +307,7 @@ dispatch:
     }
     STEP(Burn) {
       if (--fuel < 0) RAISE(Budget);
-      NEXT();
+      NEXT_LIKELY(SetTag);
     }
     STEP(Trace) {
       gather(step->list[0], registers, context.words);
@@ -317,7 +325,7 @@ dispatch:
       } while (header_of(agent).life() != Life::Active);
       context.set_agent(agent);
       fuel = context.budget;
-      FOLLOW(job->entry);
+      FOLLOW_LIKELY(job->entry, ClearAndSwitchTag);
     }
     // clang-format on
 #if !BHV_COMPUTED_GOTO

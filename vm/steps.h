@@ -16,17 +16,11 @@
 // clang-format off
 #define BHV_SPECIAL_STEPS(X)                                                                         \
   X(EndTurn, "")               /* Return in a kind's turn: goes on to the next agent */              \
-  X(ActWithArguments, "")      /* plain Act has none */                                              \
+  X(ActWithArguments, "")      /* plain Act has at most four bytes */                                \
   X(LoadField32, "")           /* plain loads and stores test which base they use */                 \
   X(StoreFrame32, "")                                                                                \
   X(ClearAndSwitchTag, "")     /* Const64 0, SwitchTag: how a turn begins */                         \
-  X(IfInputSame, "")           /* these are Input, Const32 and a comparison of the two */            \
-  X(IfInputLessInt, "")                                                                              \
-  X(IfInputGreaterInt, "")                                                                           \
-  X(IfInputLessFloat, "")                                                                            \
-  X(IfInputGreaterFloat, "")                                                                         \
-  X(IfInputAtMostFloat, "")                                                                          \
-  X(IfInputAtLeastFloat, "")
+  X(IfInputInRange, "")        /* Input, Const32 and any comparison of the two */
 
 #define BHV_STEPS(X) BHV_OPCODES(X) BHV_SPECIAL_STEPS(X)
 // clang-format on
@@ -63,6 +57,21 @@ struct ArgumentCopy {
   uint32_t limit;  // a value at or above it becomes 0
 };
 
+// Flipping these bits of a negative number makes its bits order as it does: all but the sign for a float, and
+// none for an int. Any comparison with a constant then asks for one range of keys, which may wrap around.
+constexpr uint32_t order_key(uint32_t bits, uint32_t flipped) {
+  return bits ^ (uint32_t(int32_t(bits) >> 31) & flipped);
+}
+
+struct KeyRange {
+  uint32_t flipped;
+  uint32_t first;
+  uint32_t span;  // the last key minus the first
+
+  bool contains(uint32_t bits) const { return order_key(bits, flipped) - first <= span; }
+  KeyRange complement() const { return {flipped, first + span + 1, ~span - 1}; }
+};
+
 // The operands are sorted by what they are, and within that keep the signature's order.
 struct Step {
   Handler handler;
@@ -70,6 +79,7 @@ struct Step {
   bool is_field;
   uint32_t offset;  // of the slot
   uint32_t number[3];
+  KeyRange range;
   const uint32_t* list[2];  // each begins with its length
   Edge target[3];
   union {

@@ -1,8 +1,38 @@
 // Turns verified bytecode into the interpreter's steps.
+#include <optional>
+
 #include "vm/interpreter.h"
 
 namespace bhv::vm {
 namespace {
+
+// The inputs for which `input OP constant` holds, or `constant OP input`. Nothing if there are none.
+std::optional<KeyRange> range_for(Op op, uint32_t constant, bool is_input_first) {
+  constexpr uint32_t kSign = 0x80000000;
+  constexpr uint32_t kInfinity = 0x7F800000;
+  const bool is_float = op == Op::IfEqualFloat || op == Op::IfLessFloat || op == Op::IfAtMostFloat;
+  if (is_float ? (constant & ~kSign) > kInfinity : op != Op::IfSame && op != Op::IfLessInt)
+    return std::nullopt;
+  const uint32_t flipped = is_float ? ~kSign : 0;
+  const auto key = [&](uint32_t bits) { return int64_t{int32_t(order_key(bits, flipped))}; };
+
+  // The keys that equal the constant: two for a float's zero.
+  const bool is_zero = is_float && (constant & ~kSign) == 0;
+  int64_t first = key(is_zero ? kSign : constant);
+  int64_t last = key(is_zero ? 0 : constant);
+  if (op != Op::IfSame && op != Op::IfEqualFloat) {
+    const bool is_strict = op != Op::IfAtMostFloat;
+    if (is_input_first) {
+      last = is_strict ? first - 1 : last;
+      first = key(is_float ? kSign | kInfinity : kSign);
+    } else {
+      first = is_strict ? last + 1 : first;
+      last = key(is_float ? kInfinity : ~kSign);
+    }
+  }
+  if (first > last) return std::nullopt;
+  return KeyRange{flipped, uint32_t(first), uint32_t(last - first)};
+}
 
 class Translator {
  public:
@@ -77,6 +107,11 @@ class Translator {
     return program_.needs(index_).is_turn && code(destination(at)).op == Op::Return;
   }
 
+  bool has_simple_arguments(const Signature& action) const {
+    const Table<Parameter> list = action.parameters;
+    return list.empty() || (list.size() == 1 && value_size(module_.kind_of(list[0].type)) == 4);
+  }
+
   void plan(uint32_t at) {
     if (is_dropped(at)) return;
     const Instruction& instruction = code(at);
@@ -86,7 +121,7 @@ class Translator {
     plan.length = 1;
     if (ends_turn(at)) {
       plan.kind = StepKind::EndTurn;
-    } else if (instruction.op == Op::Act && !module_.actions[operands[0]].parameters.empty()) {
+    } else if (instruction.op == Op::Act && !has_simple_arguments(module_.actions[operands[0]])) {
       plan.kind = StepKind::ActWithArguments;
     } else if (instruction.op == Op::Load32 && is_field(operands[1])) {
       plan.kind = StepKind::LoadField32;
@@ -96,33 +131,23 @@ class Translator {
                continues_with(at, Op::SwitchTag) && !is_field(code(at + 1).operands[0])) {
       plan.kind = StepKind::ClearAndSwitchTag;
       plan.length = 2;
-    } else if (instruction.op == Op::Input && fuse_comparison(at, plan.kind)) {
+    } else if (instruction.op == Op::Input && input_range(at)) {
+      plan.kind = StepKind::IfInputInRange;
       plan.length = 3;
     }
   }
 
-  bool fuse_comparison(uint32_t at, StepKind& kind) const {
+  // The values of the input at `at` for which the comparison after it holds, if it is one with a constant.
+  std::optional<KeyRange> input_range(uint32_t at) const {
     const TypeKind type = module_.kind_of(module_.inputs[code(at).operands[1]].type);
-    if (type != TypeKind::Int && type != TypeKind::Float) return false;
-    if (!continues_with(at, Op::Const32) || plans_[at + 2].is_target) return false;
+    if (type != TypeKind::Int && type != TypeKind::Float) return std::nullopt;
+    if (!continues_with(at, Op::Const32) || plans_[at + 2].is_target) return std::nullopt;
     const uint32_t input = code(at).operands[0];
     const uint32_t constant = code(at + 1).operands[0];
     const Instruction& test = code(at + 2);
     const bool in_order = test.operands[0] == input && test.operands[1] == constant;
     const bool swapped = test.operands[0] == constant && test.operands[1] == input;
-    if (in_order == swapped) return false;
-    switch (test.op) {
-      case Op::IfSame: kind = StepKind::IfInputSame; break;
-      case Op::IfLessInt: kind = in_order ? StepKind::IfInputLessInt : StepKind::IfInputGreaterInt; break;
-      case Op::IfLessFloat:
-        kind = in_order ? StepKind::IfInputLessFloat : StepKind::IfInputGreaterFloat;
-        break;
-      case Op::IfAtMostFloat:
-        kind = in_order ? StepKind::IfInputAtMostFloat : StepKind::IfInputAtLeastFloat;
-        break;
-      default: return false;
-    }
-    return true;
+    return in_order != swapped ? range_for(test.op, code(at + 1).operands[1], in_order) : std::nullopt;
   }
 
   void build(uint32_t at) {
@@ -136,11 +161,22 @@ class Translator {
     sort_operands(last, step);
     if (plan.kind == StepKind::ClearAndSwitchTag) {
       step.reg[0] = uint16_t(code(at).operands[0]);
-    } else if (plan.length == 3) {
+    } else if (plan.kind == StepKind::IfInputInRange) {
       step.reg[0] = uint16_t(code(at).operands[0]);
       step.reg[1] = uint16_t(code(at + 1).operands[0]);
       step.number[0] = code(at).operands[1];
       step.number[1] = code(at + 1).operands[1];
+      step.range = *input_range(at);
+      // The usual way is the next step, or else that the test fails. Making it the same way in every step
+      // lets the processor predict the one branch that they all share.
+      if (step.target[0].step != &step + 1) {
+        step.range = step.range.complement();
+        std::swap(step.target[0], step.target[1]);
+      }
+    } else if (plan.kind == StepKind::Act) {
+      const Table<Parameter> parameters = module_.actions[last.operands[0]].parameters;
+      step.offset = last.operands[2];
+      step.number[2] = parameters.empty() ? 1 : program_.value_limit(parameters[0].type);
     } else if (plan.kind == StepKind::ActWithArguments) {
       describe_arguments(module_.actions[last.operands[0]], last.operands[2], step);
     } else if (plan.kind == StepKind::Call) {

@@ -26,7 +26,7 @@ void for_each_callee(ir::Function& function, Visit visit) {
   for (ir::Block& block : function.blocks) {
     for (ir::Instruction& instruction : block) {
       if (instruction.op == Op::Call) visit(instruction.operands[0]);
-      if (instruction.names_function) visit(instruction.operands[1]);
+      if (instruction.hint == ir::Hint::NamesFunction) visit(instruction.operands[1]);
     }
   }
 }
@@ -106,7 +106,11 @@ vm::Function assemble(ir::Function& function, const SourceSet* sources, ir::Stor
 
 std::vector<uint8_t> generate(ir::Program& program, const SourceSet* sources) {
   ir::check(program);
-  for (ir::Function& function : program.functions) ir::simplify(function);
+  for (ir::Function& function : program.functions) {
+    ir::simplify(function);
+    ir::specialize_resumption(function);
+    ir::simplify(function);
+  }
   order_functions(program);
   std::vector<vm::Function> functions;
   functions.reserve(program.functions.size());

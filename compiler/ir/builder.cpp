@@ -51,8 +51,8 @@ Instruction& Builder::append(Op op, std::initializer_list<Operand> operands, siz
   if (!current_) place(label());
   count(1);
   if (function_.range.end == 0) function_.range = origin_;
-  Instruction& instruction =
-      function_.blocks[*current_].emplace_back(Instruction{.op = op, .origin = origin_});
+  Instruction& instruction = function_.blocks[*current_].emplace_back(
+      Instruction{.op = op, .hint = std::exchange(next_hint_, Hint::None), .origin = origin_});
   size_t index = first_operand;
   for (const Operand& operand : operands) {
     instruction.operands[index] = operand.number;
@@ -82,9 +82,8 @@ Reg Builder::constant(Type type, uint64_t bits) {
 }
 
 Reg Builder::function_number(uint32_t function) {
-  const Reg number = integer(function);
-  function_.blocks[*current_].back().names_function = true;
-  return number;
+  hint(Hint::NamesFunction);
+  return integer(function);
 }
 
 void Builder::branch_if_set(Reg flag, Label yes, Label no) { emit(Op::IfBit, {flag, 0U, yes, no}); }

@@ -55,6 +55,9 @@ class Builder {
   // Where the following instructions came from. Gives the place before.
   SourceRange set_origin(SourceRange origin) { return std::exchange(origin_, origin); }
 
+  // For the next instruction.
+  void hint(Hint hint) { next_hint_ = hint; }
+
   void emit(vm::Op op, std::initializer_list<Operand> operands);
 
   // For an instruction that writes its first operand, which is left out here.
@@ -94,6 +97,7 @@ class Builder {
   std::vector<uint32_t> order_;
   std::optional<uint32_t> current_;
   SourceRange origin_;
+  Hint next_hint_ = Hint::None;
   uint64_t& instruction_count_;
 };
 

@@ -16,9 +16,16 @@ namespace bhv::ir {
 // Bools and indices are Int; durations and handles are Long.
 enum class Type : uint8_t { Int, Float, Long };
 
+enum class Hint : uint8_t {
+  None,
+  Rare,           // most ticks do not come this way
+  Resumption,     // the SwitchTag with which a unit's tick begins
+  NamesFunction,  // a Const32 whose value is a function, which codegen renumbers
+};
+
 struct Instruction {
   vm::Op op = vm::Op::Burn;
-  bool names_function = false;  // a Const32 whose value is a function, which codegen renumbers
+  Hint hint = Hint::None;
   std::array<uint32_t, vm::kMaxOperands> operands{};
   SourceRange origin;  // for the report of a fault
 };
@@ -103,5 +110,8 @@ void check(const Program& program);
 
 // Removes jumps to jumps, unreachable blocks and needless copies.
 void simplify(Function& function);
+
+// Gives each waiting point its own copy of the rules on the way to it. Simplify before and after.
+void specialize_resumption(Function& function);
 
 }  // namespace bhv::ir

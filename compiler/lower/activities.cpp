@@ -58,6 +58,7 @@ void Ticker::root(const Node& root, const Exits& exits, std::optional<Label> fin
   if (finished) resume_labels_[root.parts[1]] = *finished;
   code_.place(clear_flags);
   for (const Reg word : flag_words_) code_.emit(Op::Const64, {word, 0U, 0U});
+  code_.hint(ir::Hint::Resumption);
   resume_parts(root, start);
 }
 

@@ -196,6 +196,7 @@ class Ticker::BehaviorWriter {
       const std::optional<Reg> taken = check(node_.rules[index], shielded, next);
       if (rule.effect != Effect::Consume) {
         if (rule.effect == Effect::GoTo && !taken) stay_if_current(*node_.parts[rule.target]);
+        code_.hint(ir::Hint::Rare);
         code_.move(fired, code_.integer(index));
         if (takes_letters) code_.move(letter, taken ? *taken : code_.integer(0));
         code_.jump(leave_current);
@@ -281,6 +282,7 @@ class Ticker::BehaviorWriter {
       } else {
         check(plan, shielded, next);
         if (plan.rule->effect != Effect::Consume) {
+          code_.hint(ir::Hint::Rare);
           leave(index);
           follow(*plan.rule);
         }
@@ -300,6 +302,7 @@ class Ticker::BehaviorWriter {
     code_.place(not_running);
     code_.environment = handler.environment;
     check(plan, shielded, next);
+    code_.hint(ir::Hint::Rare);
     const sema::State& source = state.as<sema::State>();
     trace(plan.rule->range, "." + source.name + " is interrupted",
           code_.lowering.tables.excerpt(plan.rule->head));
