@@ -13,6 +13,8 @@ function(bhv_test_suite name)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 endfunction()
 
+add_subdirectory(cases)
+add_subdirectory(docs)
 add_subdirectory(frontend)
 if(BHV_JIT)
   add_subdirectory(bench)

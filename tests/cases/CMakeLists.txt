@@ -1,0 +1,19 @@
+set(backends vm)
+if(BHV_JIT)
+  list(APPEND backends jit)
+endif()
+
+# The cases under reject/ are run by the front end's suite.
+foreach(folder tests/cases/run tests/cases/language examples)
+  file(GLOB cases CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/${folder}/*.bhv")
+  cmake_path(GET folder FILENAME group)
+  foreach(case IN LISTS cases)
+    cmake_path(GET case STEM stem)
+    foreach(backend IN LISTS backends)
+      set(name "cases.${group}.${stem}.${backend}")
+      add_test(NAME ${name}
+        COMMAND "${CMAKE_COMMAND}" "-DBHV=$<TARGET_FILE:bhv>" "-DCASE=${case}" -DBACKEND=${backend}
+                "-DSCRATCH=${CMAKE_CURRENT_BINARY_DIR}/${name}" -P "${CMAKE_CURRENT_SOURCE_DIR}/run_case.cmake")
+    endforeach()
+  endforeach()
+endforeach()
