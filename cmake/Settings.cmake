@@ -39,11 +39,16 @@ function(bhv_library name)
   target_link_libraries(${name} PUBLIC ${arg_LINKS})
 endfunction()
 
-# The same for code that games link, which uses neither exceptions nor RTTI.
+# Code that games link uses neither exceptions nor RTTI, and may end up in a shared library.
+function(bhv_configure_for_games target)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE -fno-exceptions -fno-rtti)
+  endif()
+endfunction()
+
+# As bhv_library, for such code.
 function(bhv_game_library name)
   bhv_library(${name} ${ARGN})
-  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
-  if(NOT MSVC)
-    target_compile_options(${name} PRIVATE -fno-exceptions -fno-rtti)
-  endif()
+  bhv_configure_for_games(${name})
 endfunction()

@@ -1,4 +1,20 @@
-add_executable(bhv compile_commands.cpp loader.cpp main.cpp output_file.cpp run_commands.cpp terminal.cpp)
+bhv_library(bhv_watch watch.cpp LINKS bhv_source)
+
+add_executable(bhv
+  build_command.cpp
+  compile_commands.cpp
+  depfile.cpp
+  loader.cpp
+  main.cpp
+  output_file.cpp
+  run_commands.cpp
+  terminal.cpp)
 bhv_configure(bhv)
-target_link_libraries(bhv PRIVATE bhv_codegen bhv_testing CLI11::CLI11)
+target_link_libraries(bhv PRIVATE bhv_codegen bhv_object bhv_testing bhv_watch CLI11::CLI11)
 set_target_properties(bhv PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+add_executable(bhv::bhv ALIAS bhv)
+
+if(BHV_JIT AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  # Relocating LLVM's tables would take a good part of each `bhv check`.
+  target_link_options(bhv PRIVATE -no-pie)
+endif()

@@ -12,6 +12,8 @@ namespace bhv::cli {
 // Of several, the highest counts.
 enum ExitStatus : int { kFine = 0, kProgramIsWrong = 1, kCallIsWrong = 2 };
 
+enum class Emit { Bytecode, Object, Llvm };
+
 struct Arguments {
   std::vector<std::string> paths;
   std::string file;
@@ -20,6 +22,11 @@ struct Arguments {
   std::string output;
   bool with_tests = false;
   bool strip = false;
+  Emit emit = Emit::Bytecode;
+  std::optional<std::string> target;
+  std::optional<std::string> symbol;
+  std::string depfile;
+  bool watch = false;
 
   testing::Backend backend = testing::Backend::Vm;
   std::optional<std::string> test;

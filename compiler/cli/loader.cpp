@@ -81,7 +81,7 @@ void Loader::report(const Diagnostics& diagnostics, const SourceSet& sources) {
 
 std::optional<LoadedProgram> Loader::load(const std::string& path, Accepts accepts,
                                           const codegen::Options& options) {
-  ReadResult file = read_file(path);
+  ReadResult file = read_(path);
   if (!file.bytes) {
     refuse(path, "cannot read it: " + file.error);
     return std::nullopt;
@@ -95,8 +95,9 @@ std::optional<LoadedProgram> Loader::load(const std::string& path, Accepts accep
 
   auto sources = std::make_unique<SourceSet>();
   Diagnostics diagnostics;
-  const auto program = sema::analyze(path, std::move(*file.bytes), {.import_paths = arguments_.import_paths},
-                                     *sources, diagnostics);
+  const auto program =
+      sema::analyze(path, std::move(*file.bytes), {.import_paths = arguments_.import_paths, .read = read_},
+                    *sources, diagnostics);
   std::optional<std::vector<uint8_t>> bytecode;
   if (!diagnostics.has_errors()) bytecode = codegen::compile(*program, *sources, options, diagnostics);
   report(diagnostics, *sources);

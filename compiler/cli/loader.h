@@ -1,10 +1,12 @@
 // Gets bytecode from the files that the user names, and reports whatever goes wrong on the way.
 #pragma once
 
+#include <functional>
 #include <set>
 
 #include "compiler/cli/commands.h"
 #include "compiler/codegen/compile.h"
+#include "compiler/source/files.h"
 
 namespace bhv::cli {
 
@@ -18,7 +20,10 @@ class Loader {
  public:
   enum class Accepts { Source, SourceOrBytecode };
 
-  explicit Loader(const Arguments& arguments) : arguments_(arguments) {}
+  using Read = std::function<ReadResult(const std::string& path)>;
+
+  explicit Loader(const Arguments& arguments, Read read = read_file)
+      : arguments_(arguments), read_(std::move(read)) {}
 
   // A folder stands for every .bhv file below it.
   std::vector<std::string> find_files();
@@ -37,6 +42,7 @@ class Loader {
   void report(const Diagnostics& diagnostics, const SourceSet& sources);
 
   const Arguments& arguments_;
+  Read read_;
   ExitStatus status_ = kFine;
   std::set<std::string> reported_;
 };

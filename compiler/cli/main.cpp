@@ -5,6 +5,7 @@
 #include "bhv/bhv.h"
 #include "compiler/cli/commands.h"
 #include "compiler/cli/terminal.h"
+#include "compiler/source/spelling.h"
 
 namespace bhv::cli {
 namespace {
@@ -36,11 +37,9 @@ class CommandLine {
 
     add_paths(command("check", check, "Find the errors in source files"));
 
-    CLI::App& building = command("build", build, "Compile a source file to bytecode");
-    add_file(building, "A .bhv file");
-    building.add_option("-o,--output", arguments_.output, "Where to write it (default: FILE with .bhc)")
-        ->type_name("OUT.bhc");
-    add_content_flags(building);
+    CLI::App& building = command("build", build, "Compile a source file to bytecode or to native code");
+    add_file(building, "A .bhv file; for native code, also a .bhc file");
+    add_build_options(building);
 
     CLI::App& running = command("run", run, "Run a test, or some agents, and print what happens and why");
     add_file(running, "A .bhv or .bhc file");
@@ -56,6 +55,7 @@ class CommandLine {
   }
 
   int execute(int count, char** words) {
+    if (count > 1 && refuse_unknown_command(words[1])) return kCallIsWrong;
     try {
       app_.parse(count, words);
     } catch (const CLI::Success& request) {
@@ -98,6 +98,42 @@ class CommandLine {
   void add_content_flags(CLI::App& sub) {
     sub.add_flag("--with-tests", arguments_.with_tests, "Compile the file's tests too");
     sub.add_flag("--strip", arguments_.strip, "Leave out source places and explanations");
+  }
+
+  void add_build_options(CLI::App& sub) {
+    sub.add_option("-o,--output", arguments_.output,
+                   "Where to write it (default: FILE with .bhc or .o; llvm is printed)")
+        ->type_name("OUT");
+    add_content_flags(sub);
+    const auto set_emit = [this](const std::string& what) {
+      arguments_.emit = what == "object" ? Emit::Object : what == "llvm" ? Emit::Llvm : Emit::Bytecode;
+    };
+    sub.add_option_function<std::string>("--emit", set_emit, "What to write (default: bytecode)")
+        ->check(CLI::IsMember({"bytecode", "object", "llvm"}))
+        ->type_name("");
+    sub.add_option("--target", arguments_.target, "The native code's platform (default: this machine's)")
+        ->type_name("TRIPLE");
+    sub.add_option("--symbol", arguments_.symbol, "The object's C name (default: bhv_aot_ and OUT's name)")
+        ->type_name("NAME");
+    sub.add_option("--depfile", arguments_.depfile, "Also write which files were read, for Make or Ninja")
+        ->type_name("OUT.d");
+    sub.add_flag("--watch", arguments_.watch, "Build again whenever FILE or an import changes");
+  }
+
+  // CLI11 would call it an unexpected argument.
+  bool refuse_unknown_command(const std::string& word) {
+    if (word.starts_with('-')) return false;
+    std::vector<std::string> names;
+    NearestWord nearest(word);
+    for (const CLI::App* each : std::as_const(app_).get_subcommands({})) {
+      if (each->get_name() == word) return false;
+      names.push_back(each->get_name());
+      nearest.consider(each->get_name());
+    }
+    complain("bhv", "there is no command `" + word + "`; " +
+                        (nearest.best().empty() ? "the commands are " + join_words(names, "and")
+                                                : "did you mean `" + nearest.best() + "`?"));
+    return true;
   }
 
   void add_world_options(CLI::App& sub) {

@@ -1,502 +1,35 @@
-// Mirrors vm/interpreter.cpp instruction by instruction. Values are as untrusted here as there, so the IR has
-// no `unreachable`, no `nsw`, no fast-math flag and no range assumption. The game may change its inputs and
-// bindings in any callback, so nothing tells LLVM that it may move a load across a call.
 #include "compiler/native/emitter.h"
 
-#include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/MDBuilder.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/Module.h>
+#include <llvm/TargetParser/Triple.h>
 
-#include "vm/arithmetic.h"
-#include "vm/context.h"
+#include "compiler/native/builder.h"
+#include "compiler/native/function_emitter.h"
 
 namespace bhv::native {
 namespace {
 
-using llvm::BasicBlock;
-using llvm::Value;
-using llvm::Intrinsic::ID;
+using llvm::Constant;
 using vm::AgentHeader;
-using vm::Context;
-using vm::Op;
-using Operands = std::array<uint32_t, vm::kMaxOperands>;
-namespace intrinsic = llvm::Intrinsic;
 
 // LLVM's time grows faster than a function's size, so a huge one is compiled without optimization.
 constexpr size_t kLargestOptimized = 20'000;
 
-// Every function takes these, and then its parameters. It gives the fuel that is left, negative after a
-// fault, and then its results.
-enum Argument : unsigned { kContext, kAgent, kFrame, kLanes, kFuel, kFirstParameter };
+// Nothing is thrown through this code, but a game's profiler and crash reporter walk the stack through it.
+void add_common_attributes(llvm::Function& function) {
+  const llvm::Triple triple(function.getParent()->getTargetTriple());
+  function.setDoesNotThrow();
+  if (!triple.isWasm()) function.setUWTableKind(llvm::UWTableKind::Default);
+  if (triple.isOSDarwin() || triple.isAArch64()) function.addFnAttr("frame-pointer", "non-leaf");
+}
 
-constexpr size_t call_field(size_t offset) { return offsetof(Context, call) + offset; }
-
-// An IRBuilder that knows the runtime's layout.
-class Builder : public llvm::IRBuilder<> {
- public:
-  explicit Builder(llvm::Function* function) : IRBuilder(function->getContext()), function_(function) {
-    SetInsertPoint(block());
-  }
-
-  llvm::Type* const i8 = getInt8Ty();
-  llvm::Type* const i16 = getInt16Ty();
-  llvm::Type* const i32 = getInt32Ty();
-  llvm::Type* const i64 = getInt64Ty();
-  llvm::Type* const ptr = getPtrTy();
-
-  BasicBlock* block() { return BasicBlock::Create(getContext(), "", function_); }
-  Value* argument(unsigned index) const { return function_->getArg(index); }
-  Value* at(Value* base, size_t offset) { return CreateGEP(i8, base, getInt64(offset)); }
-  Value* load(llvm::Type* type, Value* base, size_t offset = 0) {
-    return CreateAlignedLoad(type, at(base, offset), llvm::Align(1));
-  }
-  void store(Value* value, Value* base, size_t offset = 0) {
-    CreateAlignedStore(value, at(base, offset), llvm::Align(1));
-  }
-  Value* from_context(llvm::Type* type, size_t offset) { return load(type, argument(kContext), offset); }
-  void to_context(Value* value, size_t offset) { store(value, argument(kContext), offset); }
-
-  // Goes on in a new block if the condition holds.
-  void require(Value* condition, BasicBlock* otherwise, bool is_likely = true) {
-    BasicBlock* holds = block();
-    CreateCondBr(condition, holds, otherwise,
-                 is_likely ? llvm::MDBuilder(getContext()).createBranchWeights(2000, 1) : nullptr);
-    SetInsertPoint(holds);
-  }
-
-  Value* call_pointer(llvm::Type* result, Value* callee, llvm::ArrayRef<Value*> arguments) {
-    llvm::SmallVector<llvm::Type*> types;
-    for (const Value* each : arguments) types.push_back(each->getType());
-    return CreateCall(llvm::FunctionType::get(result, types, false), callee, arguments);
-  }
-
-  // Gives the callee's struct of fuel and results.
-  Value* call_function(llvm::Function* callee, llvm::ArrayRef<Value*> arguments) {
-    llvm::CallInst* call = CreateCall(callee, arguments);
-    call->setCallingConv(callee->getCallingConv());
-    return call;
-  }
-
-  Value* has_fuel(Value* fuel) { return CreateICmpSGE(fuel, getInt64(0)); }
-
-  // Runs a function from outside, with a full budget. Gives whether it ended without a fault.
-  Value* run(llvm::Function* callee, Value* agent, Value* frame, Value* lanes) {
-    Value* budget = from_context(i64, offsetof(vm::Context, budget));
-    return has_fuel(
-        CreateExtractValue(call_function(callee, {argument(kContext), agent, frame, lanes, budget}), 0));
-  }
-
- private:
-  llvm::Function* function_;
-};
-
-class FunctionEmitter {
- public:
-  FunctionEmitter(const vm::Program& program, uint32_t index, const std::vector<llvm::Function*>& functions,
-                  bool with_traces)
-      : program_(program),
-        module_(program.module()),
-        source_(module_.functions[index]),
-        index_(index),
-        functions_(functions),
-        with_traces_(with_traces),
-        b_(functions[index]),
-        blocks_(source_.code.size()) {}
-
-  void run() {
-    for (uint32_t reg = 0; reg < source_.register_count; ++reg) registers_.push_back(b_.CreateAlloca(b_.i64));
-    fuel_ = b_.CreateAlloca(b_.i64);
-    b_.CreateStore(b_.argument(kFuel), fuel_);
-    for (uint32_t reg = 0; reg < source_.parameter_count; ++reg) set(reg, b_.argument(kFirstParameter + reg));
-    for (const vm::Instruction& instruction : source_.code) {
-      vm::for_each_operand(source_, instruction, [&](char letter, uint32_t target) {
-        if (vm::is_target(letter) && blocks_[target] == nullptr) blocks_[target] = b_.block();
-      });
-    }
-    for (at_ = 0; at_ < source_.code.size(); ++at_) {
-      const bool is_open = b_.GetInsertBlock()->getTerminator() == nullptr;
-      if (is_open && blocks_[at_] != nullptr) b_.CreateBr(blocks_[at_]);
-      if (blocks_[at_] != nullptr || !is_open)
-        b_.SetInsertPoint(blocks_[at_] != nullptr ? blocks_[at_] : b_.block());
-      instruction(source_.code[at_].op, source_.code[at_].operands);
-    }
-  }
-
- private:
-  // ---- Registers and slots
-
-  Value* word(uint32_t reg) { return b_.CreateLoad(b_.i64, registers_[reg]); }
-  Value* integer(uint32_t reg) { return b_.CreateTrunc(word(reg), b_.i32); }
-  Value* real(uint32_t reg) { return b_.CreateBitCast(integer(reg), b_.getFloatTy()); }
-
-  void set(uint32_t reg, Value* value) {
-    if (value->getType()->isFloatTy()) value = b_.CreateBitCast(value, b_.i32);
-    b_.CreateStore(b_.CreateZExt(value, b_.i64), registers_[reg]);
-  }
-
-  Value* slot(uint32_t operand) {
-    return b_.at(b_.argument(vm::is_field(operand) ? kAgent : kFrame), vm::slot_offset(operand));
-  }
-  Value* lane(uint32_t index) { return b_.at(b_.argument(kLanes), index * sizeof(vm::Lane)); }
-  Value* now() { return b_.from_context(b_.i64, offsetof(Context, now)); }
-
-  // As vm::read_word.
-  Value* read_word(uint32_t type, Value* value, uint32_t index) {
-    const uint32_t size = vm::word_size(module_.kind_of(type));
-    return sanitize(type, b_.load(b_.getIntNTy(size * 8), value, size_t{index} * size));
-  }
-
-  // As Program::sanitize, for a word of the type's own size.
-  Value* sanitize(uint32_t type, Value* value) {
-    if (module_.kind_of(type) == vm::TypeKind::Bool) return b_.CreateZExt(b_.CreateIsNotNull(value), b_.i8);
-    const uint32_t limit = program_.value_limit(type);
-    return limit == 0 ? value
-                      : b_.CreateSelect(b_.CreateICmpULT(value, b_.getInt32(limit)), value, b_.getInt32(0));
-  }
-
-  // ---- Faults and calls out
-
-  void give(Value* fuel, std::span<const uint32_t> results) {
-    Value* all =
-        b_.CreateInsertValue(llvm::Constant::getNullValue(functions_[index_]->getReturnType()), fuel, 0);
-    for (unsigned index = 0; index < results.size(); ++index)
-      all = b_.CreateInsertValue(all, word(results[index]), index + 1);
-    b_.CreateRet(all);
-  }
-
-  // A block that reports this instruction. With Fault::None, a helper has said what the fault is.
-  BasicBlock* fault(vm::Fault what) {
-    const llvm::IRBuilderBase::InsertPointGuard guard(b_);
-    BasicBlock* block = b_.block();
-    b_.SetInsertPoint(block);
-    if (what != vm::Fault::None) b_.to_context(b_.getInt32(uint32_t(what)), offsetof(Context, fault));
-    b_.to_context(b_.getInt32(index_), offsetof(Context, fault_function));
-    b_.to_context(b_.getInt32(at_), offsetof(Context, fault_instruction));
-    b_.CreateBr(unwind());
-    return block;
-  }
-
-  BasicBlock* unwind() {
-    if (unwind_ != nullptr) return unwind_;
-    const llvm::IRBuilderBase::InsertPointGuard guard(b_);
-    b_.SetInsertPoint(unwind_ = b_.block());
-    give(b_.getInt64(-1), {});
-    return unwind_;
-  }
-
-  Value* helper(llvm::Type* result, size_t offset, std::vector<Value*> arguments) {
-    arguments.insert(arguments.begin(), b_.argument(kContext));
-    return b_.call_pointer(
-        result, b_.load(b_.ptr, b_.from_context(b_.ptr, offsetof(Context, helpers)), offset), arguments);
-  }
-
-  // For a helper that gives false after a fault.
-  void checked_helper(size_t offset, std::vector<Value*> arguments) {
-    b_.require(helper(b_.getInt1Ty(), offset, std::move(arguments)), fault(vm::Fault::None));
-  }
-
-  void pass_words(uint32_t list) {
-    size_t offset = offsetof(Context, words);
-    for (const uint32_t reg : source_.list(list)) b_.to_context(word(reg), std::exchange(offset, offset + 8));
-  }
-
-  // Fills the game's cells with `next_word(type)`, word after word.
-  template <class NextWord>
-  void pass_arguments(const vm::Signature& callee, NextWord next_word) {
-    size_t cell = offsetof(Context, arguments);
-    for (const vm::Parameter& parameter : callee.parameters) {
-      for (size_t index = 0; index < vm::word_count(module_.kind_of(parameter.type)); ++index) {
-        b_.to_context(next_word(parameter.type), cell + index * sizeof(float));
-      }
-      cell += sizeof(bhv_value);
-    }
-  }
-
-  Value* call_game(size_t table, uint32_t index, Value* scratch) {
-    b_.to_context(scratch, call_field(offsetof(bhv_call, scratch)));
-    Value* binding = b_.at(b_.from_context(b_.ptr, table), index * sizeof(vm::Binding));
-    return b_.call_pointer(
-        b_.i32, b_.load(b_.ptr, binding, offsetof(vm::Binding, call)),
-        {b_.load(b_.ptr, binding, offsetof(vm::Binding, user)), b_.at(b_.argument(kContext), call_field(0))});
-  }
-
-  // ---- The larger instructions
-
-  void act(const Operands& o) {
-    Value* record = lane(o[1]);
-    Value* polled = b_.getInt32(o[0] + 1);
-    BasicBlock* const other = b_.block();
-    BasicBlock* const unusual = b_.block();
-    BasicBlock* const start = b_.block();
-    BasicBlock* const call = b_.block();
-    Value* state = b_.load(b_.i32, record, offsetof(vm::Lane, state));
-    b_.to_context(b_.getInt32(0), call_field(offsetof(bhv_call, first)));
-    b_.CreateCondBr(b_.CreateICmpEQ(state, polled), call, other);
-
-    b_.SetInsertPoint(other);
-    b_.require(b_.CreateIsNull(state), unusual);
-    b_.CreateBr(start);
-    b_.SetInsertPoint(unusual);
-    llvm::SwitchInst* settled =
-        b_.CreateSwitch(helper(b_.i32, offsetof(vm::Helpers, settle), {record, b_.getInt32(o[0])}), start);
-    for (const bhv_answer answer : {BHV_RUNNING, BHV_SUCCESS, BHV_FAILURE})
-      settled->addCase(b_.getInt32(answer), blocks_[o[3 + answer]]);
-
-    b_.SetInsertPoint(start);
-    Value* starts = b_.at(b_.argument(kAgent), offsetof(AgentHeader, life_and_starts));
-    Value* serial = b_.CreateAdd(b_.load(b_.i32, starts), b_.getInt32(AgentHeader::kStartStep));
-    b_.store(serial, starts);
-    b_.store(polled, record, offsetof(vm::Lane, state));
-    b_.store(serial, record, offsetof(vm::Lane, serial));
-    b_.store(b_.getInt64(0), record, offsetof(vm::Lane, scratch));
-    b_.to_context(b_.getInt32(1), call_field(offsetof(bhv_call, first)));
-    b_.CreateBr(call);
-
-    b_.SetInsertPoint(call);
-    size_t offset = o[2];
-    pass_arguments(module_.actions[o[0]], [&](uint32_t type) {
-      return read_word(
-          type,
-          b_.at(b_.argument(kFrame), std::exchange(offset, offset + vm::word_size(module_.kind_of(type)))),
-          0);
-    });
-    take_answer(call_game(offsetof(Context, actions), o[0], b_.at(record, offsetof(vm::Lane, scratch))),
-                record, o);
-  }
-
-  void take_answer(Value* answer, Value* record, const Operands& o) {
-    BasicBlock* const rare = b_.block();
-    b_.require(b_.CreateICmpNE(answer, b_.getInt32(BHV_RUNNING)), blocks_[o[3]], false);
-    b_.require(b_.CreateICmpULE(answer, b_.getInt32(BHV_FAILURE)), rare);
-    b_.store(b_.getInt32(0), record, offsetof(vm::Lane, state));
-    b_.CreateCondBr(b_.CreateICmpEQ(answer, b_.getInt32(BHV_SUCCESS)), blocks_[o[4]], blocks_[o[5]]);
-    b_.SetInsertPoint(rare);
-    checked_helper(offsetof(vm::Helpers, take_rare_answer), {record, answer});
-    b_.CreateBr(blocks_[o[3]]);
-  }
-
-  void cancel(Value* record) {
-    BasicBlock* const done = b_.block();
-    b_.require(b_.CreateIsNotNull(b_.load(b_.i32, record, offsetof(vm::Lane, state))), done, false);
-    helper(b_.getVoidTy(), offsetof(vm::Helpers, cancel), {record});
-    b_.CreateBr(done);
-    b_.SetInsertPoint(done);
-  }
-
-  void call_extern(const Operands& o) {
-    const vm::Signature& callee = module_.externs[o[0]];
-    const uint32_t* reg = source_.list(o[1]).data();
-    pass_arguments(callee, [&](uint32_t type) {
-      return sanitize(type,
-                      b_.CreateTrunc(word(*reg++), b_.getIntNTy(vm::word_size(module_.kind_of(type)) * 8)));
-    });
-    Value* result = b_.at(b_.argument(kContext), offsetof(Context, result));
-    b_.store(b_.getIntN(sizeof(bhv_value) * 8, 0), result);
-    Value* answer = call_game(offsetof(Context, externs), o[0], llvm::Constant::getNullValue(b_.ptr));
-    b_.require(b_.CreateICmpNE(answer, b_.getInt32(BHV_FAULT)), fault(vm::Fault::Game));
-    uint32_t index = 0;
-    for (const uint32_t each : source_.list(o[2])) set(each, read_word(callee.result, result, index++));
-  }
-
-  void call_service(const Operands& o) {
-    pass_words(o[1]);
-    checked_helper(offsetof(vm::Helpers, services) + o[0] * sizeof(vm::ServiceFunction),
-                   {b_.getInt32(source_.list(o[1]).size())});
-    size_t offset = offsetof(Context, words);
-    for (const uint32_t reg : source_.list(o[2]))
-      set(reg, b_.from_context(b_.i64, std::exchange(offset, offset + 8)));
-  }
-
-  void call(const Operands& o) {
-    std::vector<Value*> arguments{b_.argument(kContext), b_.argument(kAgent),
-                                  b_.at(b_.argument(kFrame), o[1]), lane(o[2]), b_.CreateLoad(b_.i64, fuel_)};
-    for (const uint32_t reg : source_.list(o[3])) arguments.push_back(word(reg));
-    Value* results = b_.call_function(functions_[o[0]], arguments);
-    Value* fuel = b_.CreateExtractValue(results, 0);
-    b_.require(b_.has_fuel(fuel), unwind());
-    b_.CreateStore(fuel, fuel_);
-    unsigned index = 0;
-    for (const uint32_t reg : source_.list(o[4])) set(reg, b_.CreateExtractValue(results, ++index));
-  }
-
-  void input(const Operands& o) {
-    Value* binding =
-        b_.at(b_.from_context(b_.ptr, offsetof(Context, inputs)), o[1] * sizeof(vm::InputBinding));
-    Value* row = b_.CreateZExt(b_.load(b_.i32, b_.argument(kAgent), offsetof(AgentHeader, row)), b_.i64);
-    Value* offset = b_.CreateMul(row, b_.load(b_.i64, binding, offsetof(vm::InputBinding, stride)));
-    Value* address = b_.CreateGEP(b_.i8, b_.load(b_.ptr, binding, offsetof(vm::InputBinding, base)), offset);
-    set(o[0], read_word(module_.inputs[o[1]].type, address, o[2]));
-  }
-
-  void divide(const Operands& o, bool wants_remainder) {
-    Value* dividend = integer(o[1]);
-    Value* divisor = integer(o[2]);
-    b_.require(b_.CreateIsNotNull(divisor), fault(vm::Fault::DivideByZero));
-    // The smallest int divided by -1 would trap.
-    Value* negates = b_.CreateICmpEQ(divisor, b_.getInt32(-1));
-    divisor = b_.CreateSelect(negates, b_.getInt32(1), divisor);
-    set(o[0], wants_remainder
-                  ? b_.CreateSRem(dividend, divisor)
-                  : b_.CreateSelect(negates, b_.CreateNeg(dividend), b_.CreateSDiv(dividend, divisor)));
-  }
-
-  Value* draw(Value* stream) {
-    Value* state = b_.CreateAdd(b_.load(b_.i64, stream), b_.getInt64(vm::kRandomStep));
-    b_.store(state, stream);
-    const auto fold = [&](Value* value, uint64_t shift) {
-      return b_.CreateXor(value, b_.CreateLShr(value, shift));
-    };
-    state = b_.CreateMul(fold(state, 30), b_.getInt64(vm::kMixFirst));
-    state = b_.CreateMul(fold(state, 27), b_.getInt64(vm::kMixSecond));
-    return b_.CreateLShr(fold(state, 31), 32);
-  }
-
-  void random_int(const Operands& o) {
-    Value* low = integer(o[2]);
-    Value* high = integer(o[3]);
-    BasicBlock* const done = b_.block();
-    set(o[0], low);
-    b_.require(b_.CreateICmpSLT(low, high), done);
-    Value* scaled = b_.CreateMul(draw(slot(o[1])), b_.CreateZExt(b_.CreateSub(high, low), b_.i64));
-    set(o[0], b_.CreateAdd(low, b_.CreateTrunc(b_.CreateLShr(scaled, 32), b_.i32)));
-    b_.CreateBr(done);
-    b_.SetInsertPoint(done);
-  }
-
-  Value* at_least_zero(Value* duration) {
-    return b_.CreateBinaryIntrinsic(intrinsic::smax, duration, b_.getInt64(0));
-  }
-  Value* from_now(Value* duration) { return b_.CreateBinaryIntrinsic(intrinsic::sadd_sat, now(), duration); }
-
-  void pause_timer(Value* address) {
-    Value* timer = b_.load(b_.i64, address);
-    Value* paused = b_.CreateNot(at_least_zero(b_.CreateSub(timer, now())));
-    b_.store(b_.CreateSelect(b_.CreateIsNeg(timer), timer, paused), address);
-  }
-
-  Value* is_timer_due(Value* address) {
-    BasicBlock* const paused = b_.block();
-    Value* timer = b_.load(b_.i64, address);
-    b_.require(b_.CreateIsNotNeg(timer), paused);
-    BasicBlock* const running = b_.GetInsertBlock();
-    b_.SetInsertPoint(paused);
-    b_.store(from_now(b_.CreateNot(timer)), address);
-    b_.CreateBr(running);
-    b_.SetInsertPoint(running);
-    return b_.CreateICmpSLE(b_.load(b_.i64, address), now());
-  }
-
-  void dispatch(Value* subject, const Operands& o) {
-    llvm::SwitchInst* choice = b_.CreateSwitch(b_.CreateSub(subject, b_.getInt32(o[1])), blocks_[o[3]]);
-    uint32_t value = 0;
-    for (const uint32_t target : source_.list(o[2])) {
-      if (target != o[3]) choice->addCase(b_.getInt32(value), blocks_[target]);
-      ++value;
-    }
-  }
-
-  void burn() {
-    Value* fuel = b_.CreateSub(b_.CreateLoad(b_.i64, fuel_), b_.getInt64(1));
-    b_.CreateStore(fuel, fuel_);
-    b_.require(b_.has_fuel(fuel), fault(vm::Fault::Budget));
-  }
-
-  void instruction(Op op, const Operands& o) {
-    const auto load = [&](llvm::Type* type) { set(o[0], b_.load(type, slot(o[1]))); };
-    const auto store = [&](llvm::Type* type) { b_.store(b_.CreateTrunc(word(o[0]), type), slot(o[1])); };
-    const auto on_float = [&](ID id) { set(o[0], b_.CreateUnaryIntrinsic(id, real(o[1]))); };
-    const auto on_durations = [&](ID id) { set(o[0], b_.CreateBinaryIntrinsic(id, word(o[1]), word(o[2]))); };
-    const auto branch = [&](Value* condition, size_t first = 2) {
-      b_.CreateCondBr(condition, blocks_[o[first]], blocks_[o[first + 1]]);
-    };
-    const auto bit = [&](uint32_t number) { return b_.getInt64(uint64_t{1} << number % 64); };
-    switch (op) {
-      case Op::Const32: return set(o[0], b_.getInt32(o[1]));
-      case Op::Const64: return set(o[0], b_.getInt64(o[1] | uint64_t{o[2]} << 32));
-      case Op::Move: return set(o[0], word(o[1]));
-      case Op::Load8: return load(b_.i8);
-      case Op::Load16: return load(b_.i16);
-      case Op::Load32: return load(b_.i32);
-      case Op::Load64: return load(b_.i64);
-      case Op::Store8: return store(b_.i8);
-      case Op::Store16: return store(b_.i16);
-      case Op::Store32: return store(b_.i32);
-      case Op::Store64: return store(b_.i64);
-      case Op::SetTag: return b_.store(b_.getInt16(uint16_t(o[1])), slot(o[0]));
-      case Op::Input: return input(o);
-      case Op::Now: return set(o[0], now());
-      case Op::Self: return set(o[0], b_.load(b_.i64, b_.argument(kAgent), offsetof(AgentHeader, id)));
-      case Op::AddInt: return set(o[0], b_.CreateAdd(integer(o[1]), integer(o[2])));
-      case Op::SubtractInt: return set(o[0], b_.CreateSub(integer(o[1]), integer(o[2])));
-      case Op::MultiplyInt: return set(o[0], b_.CreateMul(integer(o[1]), integer(o[2])));
-      case Op::DivideInt: return divide(o, false);
-      case Op::RemainderInt: return divide(o, true);
-      case Op::AddFloat: return set(o[0], b_.CreateFAdd(real(o[1]), real(o[2])));
-      case Op::SubtractFloat: return set(o[0], b_.CreateFSub(real(o[1]), real(o[2])));
-      case Op::MultiplyFloat: return set(o[0], b_.CreateFMul(real(o[1]), real(o[2])));
-      case Op::DivideFloat: return set(o[0], b_.CreateFDiv(real(o[1]), real(o[2])));
-      case Op::NegateFloat: return set(o[0], b_.CreateFNeg(real(o[1])));
-      case Op::AbsFloat: return on_float(intrinsic::fabs);
-      case Op::Floor: return on_float(intrinsic::floor);
-      case Op::Ceil: return on_float(intrinsic::ceil);
-      case Op::Sqrt: return on_float(intrinsic::sqrt);
-      case Op::IntToFloat: return set(o[0], b_.CreateSIToFP(integer(o[1]), b_.getFloatTy()));
-      case Op::FloatToInt:
-        return set(o[0], b_.CreateIntrinsic(intrinsic::fptosi_sat, {b_.i32, b_.getFloatTy()}, {real(o[1])}));
-      case Op::AddDuration: return on_durations(intrinsic::sadd_sat);
-      case Op::SubtractDuration: return on_durations(intrinsic::ssub_sat);
-      case Op::Seconds: {
-        Value* seconds = b_.CreateFDiv(b_.CreateSIToFP(word(o[1]), b_.getDoubleTy()),
-                                       llvm::ConstantFP::get(b_.getDoubleTy(), 1e6));
-        return set(o[0], b_.CreateFPTrunc(seconds, b_.getFloatTy()));
-      }
-      case Op::SetBit: return set(o[0], b_.CreateOr(word(o[1]), bit(o[2])));
-      case Op::RandomFloat: {
-        Value* bits = b_.CreateUIToFP(b_.CreateLShr(draw(slot(o[1])), 8), b_.getFloatTy());
-        return set(o[0], b_.CreateFMul(bits, llvm::ConstantFP::get(b_.getFloatTy(), 0x1p-24)));
-      }
-      case Op::RandomInt: return random_int(o);
-      case Op::StartTimer: return b_.store(from_now(at_least_zero(word(o[0]))), slot(o[1]));
-      case Op::PauseTimer: return pause_timer(slot(o[0]));
-      case Op::IfTimerDue: return branch(is_timer_due(slot(o[0])), 1);
-      case Op::Jump: b_.CreateBr(blocks_[o[0]]); return;
-      case Op::IfSame: return branch(b_.CreateICmpEQ(word(o[0]), word(o[1])));
-      case Op::IfLessInt: return branch(b_.CreateICmpSLT(integer(o[0]), integer(o[1])));
-      case Op::IfLessDuration: return branch(b_.CreateICmpSLT(word(o[0]), word(o[1])));
-      case Op::IfEqualFloat: return branch(b_.CreateFCmpOEQ(real(o[0]), real(o[1])));
-      case Op::IfLessFloat: return branch(b_.CreateFCmpOLT(real(o[0]), real(o[1])));
-      case Op::IfAtMostFloat: return branch(b_.CreateFCmpOLE(real(o[0]), real(o[1])));
-      case Op::IfBit: return branch(b_.CreateIsNotNull(b_.CreateAnd(word(o[0]), bit(o[1]))));
-      case Op::Switch: return dispatch(integer(o[0]), o);
-      case Op::SwitchTag: return dispatch(b_.CreateZExt(b_.load(b_.i16, slot(o[0])), b_.i32), o);
-      case Op::Act: return act(o);
-      case Op::Cancel: return cancel(lane(o[0]));
-      case Op::CallExtern: return call_extern(o);
-      case Op::CallService: return call_service(o);
-      case Op::Call: return call(o);
-      case Op::Return: return give(b_.CreateLoad(b_.i64, fuel_), source_.list(o[0]));
-      case Op::Burn: return burn();
-      case Op::Trace:
-        if (!with_traces_) return;
-        pass_words(o[1]);
-        helper(b_.getVoidTy(), offsetof(vm::Helpers, trace), {b_.getInt32(o[0])});
-        return;
-    }
-  }
-
-  const vm::Program& program_;
-  const vm::Module& module_;
-  const vm::Function& source_;
-  uint32_t index_;
-  const std::vector<llvm::Function*>& functions_;
-  bool with_traces_;
-  Builder b_;
-  std::vector<BasicBlock*> blocks_;  // by instruction, where a jump leads to it
-  std::vector<Value*> registers_;
-  Value* fuel_ = nullptr;
-  BasicBlock* unwind_ = nullptr;
-  uint32_t at_ = 0;
-};
+// A name for profilers. A test's title can hold anything, and linkers give a meaning to `@` and others.
+std::string label(std::string_view name) {
+  std::string text(name);
+  std::ranges::replace_if(text, [](char each) { return !llvm::isAlnum(each) && each != '.'; }, '_');
+  return text;
+}
 
 llvm::Function* declare_function(const vm::Function& source, bool is_turn, llvm::Module& module) {
   llvm::Type* word = llvm::Type::getInt64Ty(module.getContext());
@@ -505,11 +38,11 @@ llvm::Function* declare_function(const vm::Function& source, bool is_turn, llvm:
   llvm::Type* results =
       llvm::StructType::get(module.getContext(), std::vector(1 + source.result_count, word));
   // The prefix keeps a program's names apart from LLVM's and the C library's.
-  llvm::Function* function = llvm::Function::Create(llvm::FunctionType::get(results, parameters, false),
-                                                    llvm::Function::InternalLinkage,
-                                                    "bhv.fn." + std::string(source.name.data()), module);
+  llvm::Function* function =
+      llvm::Function::Create(llvm::FunctionType::get(results, parameters, false),
+                             llvm::Function::InternalLinkage, "bhv.fn." + label(source.name), module);
   function->setCallingConv(llvm::CallingConv::Fast);
-  function->addFnAttr(llvm::Attribute::NoUnwind);
+  add_common_attributes(*function);
   if (source.code.size() > kLargestOptimized) {
     function->addFnAttr(llvm::Attribute::OptimizeNone);
     function->addFnAttr(llvm::Attribute::NoInline);
@@ -519,14 +52,25 @@ llvm::Function* declare_function(const vm::Function& source, bool is_turn, llvm:
   return function;
 }
 
-llvm::Function* declare_export(const std::string& name, llvm::Module& module) {
+// As runtime::NativeFunction.
+llvm::Function* declare_native_function(const llvm::Twine& name, llvm::Module& module) {
   llvm::Type* pointer = llvm::PointerType::getUnqual(module.getContext());
   auto* type =
       llvm::FunctionType::get(llvm::Type::getInt1Ty(module.getContext()), {pointer, pointer, pointer}, false);
-  llvm::Function* function = llvm::Function::Create(type, llvm::Function::ExternalLinkage, name, module);
-  function->addFnAttr(llvm::Attribute::NoUnwind);
+  llvm::Function* function = llvm::Function::Create(type, llvm::Function::InternalLinkage, name, module);
+  add_common_attributes(*function);
   function->addRetAttr(llvm::Attribute::ZExt);
   return function;
+}
+
+bool has_entry(const vm::Program& program, uint32_t function) {
+  const vm::Needs& needs = program.needs(function);
+  return !needs.is_called && !needs.is_turn && program.module().functions[function].parameter_count == 0;
+}
+
+void emit_entry(llvm::Function* callee, llvm::Function* function) {
+  Builder b(function);
+  b.CreateRet(b.run(callee, b.from_context(b.ptr, b.layout.agent), b.argument(1), b.argument(2)));
 }
 
 void emit_turns(const vm::Kind& kind, llvm::Function* turn, llvm::Function* function) {
@@ -544,9 +88,9 @@ void emit_turns(const vm::Kind& kind, llvm::Function* turn, llvm::Function* func
   b.require(b.CreateICmpNE(agent, b.argument(2)), done);
   Value* life = b.load(b.i8, agent, offsetof(AgentHeader, life_and_starts));
   b.require(b.CreateICmpEQ(life, b.getInt8(uint8_t(vm::Life::Active))), next);
-  b.to_context(agent, offsetof(Context, agent));
-  b.to_context(b.load(b.i64, agent, offsetof(AgentHeader, id)), call_field(offsetof(bhv_call, agent)));
-  b.to_context(b.load(b.i32, agent, offsetof(AgentHeader, row)), call_field(offsetof(bhv_call, row)));
+  b.to_context(agent, b.layout.agent);
+  b.to_context(b.load(b.i64, agent, offsetof(AgentHeader, id)), b.layout.call_agent);
+  b.to_context(b.load(b.i32, agent, offsetof(AgentHeader, row)), b.layout.call_row);
   b.require(b.run(turn, agent, b.at(agent, kind.frame_offset), b.at(agent, kind.lanes_offset)), faulted);
   b.CreateBr(next);
 
@@ -559,32 +103,65 @@ void emit_turns(const vm::Kind& kind, llvm::Function* turn, llvm::Function* func
   b.CreateRet(b.getFalse());
 }
 
-}  // namespace
-
-std::string turns_symbol(uint32_t kind) { return "bhv.turns." + std::to_string(kind); }
-std::string entry_symbol(uint32_t function) { return "bhv.entry." + std::to_string(function); }
-
-bool has_entry(const vm::Program& program, uint32_t function) {
-  const vm::Function& source = program.module().functions[function];
-  const vm::Needs& needs = program.needs(function);
-  return !needs.is_called && !needs.is_turn && source.parameter_count == 0;
+Constant* define(Constant* value, llvm::GlobalValue::LinkageTypes linkage, const std::string& name,
+                 llvm::Module& module) {
+  auto* variable = llvm::cast<llvm::GlobalVariable>(module.getOrInsertGlobal(name, value->getType()));
+  variable->setInitializer(value);
+  variable->setConstant(true);
+  variable->setLinkage(linkage);
+  return variable;
 }
 
-void emit_program(const vm::Program& program, bool with_traces, llvm::Module& module) {
+// As bhv_aot.
+void emit_symbol(const EmitOptions& options, const std::vector<Constant*>& turns,
+                 const std::vector<Constant*>& entries, llvm::Module& module) {
+  llvm::LLVMContext& context = module.getContext();
+  const auto number = [&](size_t value) {
+    return llvm::ConstantInt::get(llvm::Type::getInt32Ty(context), value);
+  };
+  const auto hidden = [&](const char* name, Constant* value) {
+    return define(value, llvm::GlobalValue::PrivateLinkage, name, module);
+  };
+  const auto table = [&](const std::vector<Constant*>& items) {
+    return llvm::ConstantArray::get(llvm::ArrayType::get(llvm::PointerType::getUnqual(context), items.size()),
+                                    items);
+  };
+  const llvm::ArrayRef<uint8_t> bytecode(options.bytecode.data(), options.bytecode.size());
+  Constant* value = llvm::ConstantStruct::getAnon({
+      number(runtime::kNativeMagic),
+      number(vm::kNativeAbi),
+      number(runtime::fingerprint(layout_for(module.getDataLayout().getPointerSize()))),
+      number(bytecode.size()),
+      hidden("bhv.bytecode", llvm::ConstantDataArray::get(context, bytecode)),
+      hidden("bhv.turns", table(turns)),
+      hidden("bhv.entries", table(entries)),
+  });
+  define(value, llvm::GlobalValue::ExternalLinkage, options.symbol, module);
+}
+
+}  // namespace
+
+void emit_program(const vm::Program& program, const EmitOptions& options, llvm::Module& module) {
   const vm::Module& source = program.module();
   std::vector<llvm::Function*> functions;
+  std::vector<Constant*> entries(source.functions.size(),
+                                 Constant::getNullValue(llvm::PointerType::getUnqual(module.getContext())));
   for (uint32_t index = 0; index < source.functions.size(); ++index) {
     functions.push_back(declare_function(source.functions[index], program.needs(index).is_turn, module));
-    FunctionEmitter(program, index, functions, with_traces).run();
+    emit_function(program, index, functions, options.with_traces);
     if (!has_entry(program, index)) continue;
-    Builder b(declare_export(entry_symbol(index), module));
-    b.CreateRet(b.run(functions[index], b.from_context(b.ptr, offsetof(Context, agent)), b.argument(1),
-                      b.argument(2)));
+    llvm::Function* entry =
+        declare_native_function("bhv.entry." + label(source.functions[index].name), module);
+    emit_entry(functions[index], entry);
+    entries[index] = entry;
   }
-  for (uint32_t index = 0; index < source.kinds.size(); ++index) {
-    const vm::Kind& kind = source.kinds[index];
-    emit_turns(kind, functions[kind.turn], declare_export(turns_symbol(index), module));
+  std::vector<Constant*> turns;
+  for (const vm::Kind& kind : source.kinds) {
+    llvm::Function* function = declare_native_function("bhv.turns." + label(kind.name), module);
+    emit_turns(kind, functions[kind.turn], function);
+    turns.push_back(function);
   }
+  emit_symbol(options, turns, entries, module);
 }
 
 }  // namespace bhv::native

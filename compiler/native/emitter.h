@@ -1,6 +1,7 @@
-// Translates verified bytecode to LLVM IR.
+// Translates a verified program to LLVM IR.
 #pragma once
 
+#include <span>
 #include <string>
 
 #include "vm/program.h"
@@ -11,13 +12,13 @@ class Module;
 
 namespace bhv::native {
 
-// The module's exported functions, which take the arguments of Engine's two without the number:
-//   bool turns(Context*, uint8_t* first, uint8_t* end)      for each kind
-//   bool entry(Context*, uint8_t* frame, Lane* lanes)       for each function that can be invoked
-std::string turns_symbol(uint32_t kind);
-std::string entry_symbol(uint32_t function);
-bool has_entry(const vm::Program& program, uint32_t function);
+struct EmitOptions {
+  std::string symbol;                 // of the module's only export, a bhv_aot
+  std::span<const uint8_t> bytecode;  // to embed
+  bool with_traces = false;
+};
 
-void emit_program(const vm::Program& program, bool with_traces, llvm::Module& module);
+// The module must have its target's triple and data layout.
+void emit_program(const vm::Program& program, const EmitOptions& options, llvm::Module& module);
 
 }  // namespace bhv::native

@@ -1,13 +1,12 @@
 #include "compiler/native/jit.h"
 
 #include <llvm/ExecutionEngine/Orc/LLJIT.h>
-#include <llvm/IR/Verifier.h>
-#include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/TargetSelect.h>
 
 #include <mutex>
 
-#include "compiler/native/emitter.h"
+#include "compiler/native/pipeline.h"
+#include "runtime/aot.h"
 #include "runtime/error.h"
 #include "runtime/float_mode.h"
 #include "runtime/handles.h"
@@ -17,23 +16,13 @@ namespace {
 
 namespace orc = llvm::orc;
 
-void optimize(llvm::Module& module, llvm::TargetMachine& machine) {
-  llvm::LoopAnalysisManager loops;
-  llvm::FunctionAnalysisManager functions;
-  llvm::CGSCCAnalysisManager call_graph;
-  llvm::ModuleAnalysisManager modules;
-  llvm::PassBuilder passes(&machine);
-  passes.registerModuleAnalyses(modules);
-  passes.registerCGSCCAnalyses(call_graph);
-  passes.registerFunctionAnalyses(functions);
-  passes.registerLoopAnalyses(loops);
-  passes.crossRegisterProxies(loops, functions, call_graph, modules);
-  passes.buildPerModuleDefaultPipeline(llvm::OptimizationLevel::O2).run(module, modules);
-}
+constexpr const char* kSymbol = "bhv_jit_code";
 
-class Jit final : public bhv_native, public vm::Engine {
+class Jit final : public bhv_native {
  public:
-  explicit Jit(const bhv_program& loaded) : bhv_native{&loaded, nullptr, vm::kNativeAbi} { engine = this; }
+  explicit Jit(const bhv_program& loaded) : bhv_native{&loaded, nullptr, vm::kNativeAbi} {
+    engine = &engine_;
+  }
 
   llvm::Error compile(bool with_traces) {
     auto host = orc::JITTargetMachineBuilder::detectHost();
@@ -45,55 +34,21 @@ class Jit final : public bhv_native, public vm::Engine {
 
     auto context = std::make_unique<llvm::LLVMContext>();
     auto module = std::make_unique<llvm::Module>("bhv", *context);
-    module->setDataLayout((*machine)->createDataLayout());
-    module->setTargetTriple((*machine)->getTargetTriple().str());
-    emit_program(program->verified, with_traces, *module);
-    std::string problems;
-    if (llvm::raw_string_ostream stream(problems); llvm::verifyModule(*module, &stream)) {
-      return llvm::createStringError(llvm::inconvertibleErrorCode(), problems);
-    }
-    optimize(*module, **machine);
+    const EmitOptions options{.symbol = kSymbol, .with_traces = with_traces};
+    if (auto error = build_module(program->verified, options, **machine, *module)) return error;
 
     if (auto error =
             orc::LLJITBuilder().setJITTargetMachineBuilder(std::move(*host)).create().moveInto(session_))
       return error;
     if (auto error = session_->addIRModule({std::move(module), std::move(context)})) return error;
-    return find_functions();
-  }
-
-  bool take_turns(vm::Context& context, uint32_t kind, uint8_t* first, uint8_t* end) const override {
-    return turns_[kind](&context, first, end);
-  }
-
-  bool invoke(vm::Context& context, uint32_t function, uint8_t* frame, vm::Lane* lanes) const override {
-    return entries_[function](&context, frame, lanes);
-  }
-
- private:
-  using Export = bool (*)(vm::Context*, void*, void*);
-
-  llvm::Error find(const std::string& symbol, Export& function) {
-    auto address = session_->lookup(symbol);
-    if (address) function = address->toPtr<Export>();
+    auto address = session_->lookup(kSymbol);
+    if (address) engine_ = runtime::NativeEngine(address->toPtr<const bhv_aot*>());
     return address.takeError();
   }
 
-  llvm::Error find_functions() {
-    turns_.resize(program->verified.module().kinds.size());
-    entries_.resize(program->verified.module().functions.size());
-    for (uint32_t kind = 0; kind < turns_.size(); ++kind) {
-      if (auto error = find(turns_symbol(kind), turns_[kind])) return error;
-    }
-    for (uint32_t function = 0; function < entries_.size(); ++function) {
-      if (!has_entry(program->verified, function)) continue;
-      if (auto error = find(entry_symbol(function), entries_[function])) return error;
-    }
-    return llvm::Error::success();
-  }
-
+ private:
   std::unique_ptr<orc::LLJIT> session_;
-  std::vector<Export> turns_;
-  std::vector<Export> entries_;
+  runtime::NativeEngine engine_;
 };
 
 }  // namespace
