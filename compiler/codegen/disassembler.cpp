@@ -86,7 +86,7 @@ class Disassembler {
   }
 
   std::string scope(const vm::Scope& scope) const {
-    const std::string when =
+    std::string when =
         fmt::format("while frame+{} is {}..{}", scope.tag, scope.first_point, scope.last_point);
     switch (scope.kind) {
       case vm::ScopeKind::Behavior:

@@ -105,7 +105,7 @@ void Checker::check_variant_signature(const ast::Declaration& syntax, std::span<
             quoted(own[i].local->type))
           .note(base.local->range, "the default's parameter is here");
     } else if (own[i].default_value &&
-               !(base.default_value && are_equal(*own[i].default_value, *base.default_value, *wanted))) {
+               !(base.default_value && are_identical(*own[i].default_value, *base.default_value, *wanted))) {
       error(Code::VariantSignature, written[i].value->range,
             "a variant takes the default arguments of its default, and cannot have others")
           .note(base.local->range, "the default's parameter is here");
@@ -234,9 +234,15 @@ void Checker::check_rule_place(const ast::Rule& syntax, const Rule& checked, boo
 }
 
 void Checker::set_target(Rule& checked, const ast::Word& target, const StateNumbers& states) {
+  const bool ends_behavior = target.text == "succeed" || target.text == "fail";
   if (const auto found = states.find(target.text); found != states.end()) {
     checked.target = found->second;
-  } else if (target.text == "succeed" || target.text == "fail") {
+    if (ends_behavior) {
+      error(Code::AmbiguousName, target.range, "{} could end the behavior, or go to its state of that name",
+            quote(target.text))
+          .with_help("give the state another name");
+    }
+  } else if (ends_behavior) {
     checked.effect = target.text == "succeed" ? Effect::Succeed : Effect::Fail;
   } else {
     Diagnostic& diagnostic = error(Code::UnknownName, target.range, "unknown state {}", quote(target.text));

@@ -184,6 +184,16 @@ bool Checker::check_count(const ast::Word& callee, std::span<const ast::Expr> gi
                           std::span<const Parameter> expected, const Declaration* declaration) {
   size_t least = expected.size();
   while (least > 0 && expected[least - 1].default_value) --least;
+  const auto left_out = expected.subspan(std::min(given.size(), expected.size()));
+  if (given.size() < least && left_out.front().default_value) {
+    const Local& required = *expected[least - 1].local;
+    error(Code::ArgumentCount, callee.range, "{} takes {}, not {}", quote(callee.text),
+          count_of(least, expected.size()), given.size())
+        .note(required.range, fmt::format("{} has no default, so no argument before it can be left out",
+                                          quote(required.name)));
+    check_alone(given);
+    return false;
+  }
   return check_count(callee, given, least, expected.size(), declaration);
 }
 

@@ -15,7 +15,12 @@ void collect_names(const ast::Expr& syntax, std::vector<const ast::Word*>& names
   for (const ast::Expr& operand : syntax.operands) collect_names(operand, names);
 }
 
+// A value at the block's end lacks only its `return`, and has an error of its own.
 bool always_returns(const ast::Block& block) {
+  if (!block.statements.empty()) {
+    const ast::Stmt& last = block.statements.back();
+    if (last.kind == ast::Stmt::Kind::Evaluate && !has_effect(*last.first)) return true;
+  }
   return std::ranges::any_of(block.statements, [](const ast::Stmt& it) {
     return it.kind == ast::Stmt::Kind::Return ||
            (it.else_body && always_returns(*it.body) && always_returns(*it.else_body));
@@ -26,12 +31,12 @@ bool are_same(const std::vector<Parameter>& a, const std::vector<Parameter>& b) 
   return std::ranges::equal(a, b, [](const Parameter& x, const Parameter& y) {
     return x.local->name == y.local->name && x.local->type == y.local->type &&
            x.default_value.has_value() == y.default_value.has_value() &&
-           (!x.default_value || are_equal(*x.default_value, *y.default_value, *x.local->type));
+           (!x.default_value || are_identical(*x.default_value, *y.default_value, *x.local->type));
   });
 }
 
 bool are_same(const Variable& a, const Variable& b) {
-  return a.type == b.type && are_equal(a.initial, b.initial, *a.type);
+  return a.type == b.type && are_identical(a.initial, b.initial, *a.type);
 }
 bool are_same(const Function& a, const Function& b) {
   return a.result == b.result && are_same(a.parameters, b.parameters);

@@ -82,10 +82,14 @@ stmt::Evaluate Checker::evaluation(const ast::Expr& syntax) {
     return {invalid(bare.range)};
   }
   ExprPtr checked = expression(bare);
-  const bool has_effect = bare.kind == ast::Expr::Kind::Call || bare.kind == ast::Expr::Kind::Spawn;
-  if (!has_effect && !is_error(checked->type)) {
-    error(Code::UnusedValue, bare.range, "this value is not used")
-        .with_help("a statement is an assignment, a call, or starts with a keyword");
+  if (!has_effect(bare) && !is_error(checked->type)) {
+    Diagnostic& diagnostic = error(Code::UnusedValue, bare.range, "this value is not used");
+    if (context_.function != nullptr && context_.function->result->kind != TypeKind::Void) {
+      diagnostic.with_fix("to make it the function's result, write `return` before it",
+                          {syntax.range.file, syntax.range.begin, syntax.range.begin}, "return ");
+    } else {
+      diagnostic.with_help("a statement is an assignment, a call, or starts with a keyword");
+    }
   }
   return {std::move(checked)};
 }

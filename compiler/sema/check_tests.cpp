@@ -10,8 +10,8 @@ namespace {
 
 using Kind = ast::Stmt::Kind;
 
-constexpr auto kFaults =
-    std::to_array<std::string_view>({"divide-by-zero", "out-of-range", "no-board", "no-place", "budget"});
+constexpr auto kFaults = std::to_array<std::string_view>(
+    {"divide-by-zero", "out-of-range", "no-board", "no-place", "budget", "out-of-memory", "game"});
 
 bool drives_the_world(Kind kind) {
   return kind == Kind::Seed || kind == Kind::Step || kind == Kind::With || kind == Kind::Tick ||
@@ -22,6 +22,20 @@ bool drives_the_world(Kind kind) {
 bool is_known_below(const Expr& checked, int32_t least) {
   const auto* known = std::get_if<expr::Value>(&checked.node);
   return known != nullptr && value_of<int32_t>(known->constant) < least;
+}
+
+// A `let` or `var` of this name that stands directly in an agent or a behavior.
+const ast::Word* lasting_local(const ast::Declaration& declaration, std::string_view name) {
+  std::span<const ast::Member> members;
+  if (const auto* agent = std::get_if<ast::Agent>(&declaration.node)) members = agent->members;
+  if (const auto* behavior = std::get_if<ast::Behavior>(&declaration.node)) members = behavior->members;
+  for (const ast::Member& member : members) {
+    if (member.kind != ast::Member::Kind::Statement) continue;
+    const ast::Stmt& statement = *member.statement;
+    if ((statement.kind == Kind::Let || statement.kind == Kind::Var) && statement.name.text == name)
+      return &statement.name;
+  }
+  return nullptr;
 }
 
 }  // namespace
@@ -211,6 +225,23 @@ ExprPtr Checker::spawn(const ast::Expr& syntax) {
                          : invalid(syntax.range);
 }
 
+// Whether `name` is unknown because it is not declared at the top level, which is then reported.
+bool Checker::report_lasting_local(const ast::Word& name) {
+  if (symbols_.find(name.text, name.range.file) != nullptr) return false;
+  for (const Module& module : modules_) {
+    for (const ast::Declaration& declaration : module.tree.declarations) {
+      const ast::Word* local = lasting_local(declaration, name.text);
+      if (local == nullptr) continue;
+      if (Diagnostic* diagnostic = report_unknown(name, "variable")) {
+        diagnostic->note(local->range, fmt::format("this one is local to {}", quote(declaration.name.text)))
+            .with_help("a test can reach it if it is a `var` at the top level; each agent still has its own");
+      }
+      return true;
+    }
+  }
+  return false;
+}
+
 ExprPtr Checker::agent_variable(const ast::Expr& syntax, ExprPtr agent) {
   if (context_.runner == Runner::Agent && syntax.operands[0].kind == ast::Expr::Kind::Self) {
     error(Code::TestOnly, syntax.range, "an agent's own variables are written without `self.`")
@@ -218,6 +249,7 @@ ExprPtr Checker::agent_variable(const ast::Expr& syntax, ExprPtr agent) {
     return invalid(syntax.range);
   }
   if (!allow_in_tests(syntax.range, "access to another agent's variables")) return invalid(syntax.range);
+  if (report_lasting_local(syntax.word)) return invalid(syntax.range);
   const Symbol* symbol = resolve(syntax.word, DeclarationKind::Variable);
   if (symbol == nullptr) return invalid(syntax.range);
   const auto& variable = symbol->as<Variable>();

@@ -213,6 +213,7 @@ class Checker {
   std::optional<Stmt> stub(const ast::Stmt& syntax);
   stmt::StubFunction function_stub(const ast::Stmt& syntax, const Function& function);
   ExprPtr spawn(const ast::Expr& syntax);
+  bool report_lasting_local(const ast::Word& name);
   ExprPtr agent_variable(const ast::Expr& syntax, ExprPtr agent);
   ExprPtr in_behavior(const ast::Expr& syntax, const Symbol& symbol, const ast::Word* state);
   ExprPtr doing(const ast::Expr& syntax);
@@ -275,7 +276,15 @@ class Checker {
 };
 
 inline const ast::Expr& without_parentheses(const ast::Expr& syntax) {
-  return syntax.kind == ast::Expr::Kind::Parentheses ? without_parentheses(syntax.operands[0]) : syntax;
+  const ast::Expr* inner = &syntax;
+  while (inner->kind == ast::Expr::Kind::Parentheses) inner = &inner->operands[0];
+  return *inner;
+}
+
+// Whether it can stand as a statement.
+inline bool has_effect(const ast::Expr& syntax) {
+  const ast::Expr::Kind kind = without_parentheses(syntax).kind;
+  return kind == ast::Expr::Kind::Call || kind == ast::Expr::Kind::Spawn;
 }
 
 }  // namespace bhv::sema

@@ -230,9 +230,20 @@ bool are_equal(const Constant& a, const Constant& b, const Type& type) {
     case TypeKind::List:
       return std::ranges::equal(
           value_of<List>(a), value_of<List>(b),
-          [&](const Constant& x, const Constant& y) { return are_equal(x, y, *type.element); });
+          [&](const Constant& x, const Constant& y) { return are_identical(x, y, *type.element); });
     default: return value_of<const Declaration*>(a) == value_of<const Declaration*>(b);
   }
+}
+
+bool are_identical(const Constant& a, const Constant& b, const Type& type) {
+  const auto same = [](float x, float y) {
+    return std::isnan(x) ? std::isnan(y) : x == y && std::signbit(x) == std::signbit(y);
+  };
+  if (type.kind == TypeKind::Float) return same(float_of(a), float_of(b));
+  if (type.kind != TypeKind::Vec3) return are_equal(a, b, type);
+  const Vec3 u = vector_of(a);
+  const Vec3 v = vector_of(b);
+  return same(u.x, v.x) && same(u.y, v.y) && same(u.z, v.z);
 }
 
 }  // namespace bhv::sema

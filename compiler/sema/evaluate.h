@@ -23,4 +23,7 @@ const Value& value_of(const Constant& constant) {
 // As `==` decides it.
 bool are_equal(const Constant& a, const Constant& b, const Type& type);
 
+// The same, except that NaN is itself and the two zeros differ. This is how lists compare their elements.
+bool are_identical(const Constant& a, const Constant& b, const Type& type);
+
 }  // namespace bhv::sema

@@ -27,6 +27,8 @@ struct SourceFile {
   std::string portable_name;  // the same wherever the program is built, for bytecode
   std::string text;           // valid UTF-8
   std::vector<uint32_t> line_starts;
+  // The code points before each multiple of a fixed stride, so that a column is quick to find in a long line.
+  std::vector<uint32_t> code_point_marks;
 };
 
 class SourceSet {

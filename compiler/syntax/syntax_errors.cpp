@@ -83,7 +83,7 @@ class Reporter {
 
   void report() {
     if (bad_token() || unclosed_brace() || split_number() || miswritten_keyword() || reserved_name() ||
-        misplaced_keyword())
+        misplaced_keyword() || unused_value())
       return;
     // What is missing after an operator is missing on the operator's line.
     const bool is_cut_off =
@@ -252,6 +252,20 @@ class Reporter {
       suggest_keyword(diagnostic, previous_);
     }
     add_unclosed_note(diagnostic);
+    return true;
+  }
+
+  // The start of `a + b` is read as the left side of an assignment.
+  bool unused_value() {
+    const bool is_operator = is_one_of(
+        found_.text, {"+", "-", "*", "/", "%", "!=", "<", "<=", ">", ">=", "and", "or", "in", "is"});
+    if (!is_operator || !has(error_.expected.tokens, "+=") || item_.empty() || follows_leading_keyword() ||
+        error_.following.is("="))
+      return false;
+    diagnostics_
+        .error(Code::UnusedValue, found_.range,
+               fmt::format("the result of this {} is not used", quote(found_.text)))
+        .with_help("assign it to a variable, or make it a function's result with `return`");
     return true;
   }
 

@@ -102,6 +102,8 @@ TEST(Keywords, EachThatIsNotReservedWorksAsAName) {
   };
   for (const std::string& keyword : keywords) {
     for (const std::string& use : uses) {
+      // As the target of a rule, these two would have a second meaning.
+      if ((keyword == "succeed" || keyword == "fail") && use.find("-> $") != std::string::npos) continue;
       std::string text;
       for (const char letter : use) text += letter == '$' ? keyword : std::string(1, letter);
       EXPECT_EQ(report_of(text), "") << text;

@@ -44,6 +44,18 @@ TEST(Rendering, ALongLineIsCutAroundTheRange) {
                         "^^^^\n");
 }
 
+TEST(Rendering, ColumnsCountCodePointsAnywhereInALongLine) {
+  SourceSet sources;
+  const std::string first_line = "größe\n";
+  sources.add("a.bhv", "a.bhv", first_line + repeat("距", 200));
+  for (uint32_t before = 0; before <= 200; ++before) {
+    const auto offset = uint32_t(first_line.size()) + 3 * before;
+    const LineColumn place = sources.start({0, offset, offset});
+    EXPECT_EQ(place.line, 2U);
+    EXPECT_EQ(place.column, before + 1);
+  }
+}
+
 TEST(Rendering, ColorIsOnlyOnRequest) {
   const Analysis analysis("const A = oops");
   EXPECT_NE(render(analysis.diagnostics.all().at(0), analysis.sources, true).find("\x1b[1;31merror:\x1b[0m"),
@@ -76,12 +88,33 @@ TEST(Messages, NameTheCause) {
       {"const A = 2 s", "a duration has no space before its unit"},
       {"const A = 1,5", "a number has a decimal point, not a decimal comma"},
       {"Behavior B() = run {}", "keywords are written in lower case, unlike `Behavior`"},
+      {"fn k() { 1 + 2 }", "the result of this `+` is not used"},
+      {"fn k(a: int) -> bool { abs(a) > 2 }", "the result of this `>` is not used"},
+      {"fn k(a: int) -> int { a }", "this value is not used"},
+      {"behavior B() { state A { else -> fail }; state fail {} }",
+       "`fail` could end the behavior, or go to its state of that name"},
       {"fn f() { g() }\nfn g() { f() }", "this call of `g` is recursive"},
   };
   for (const auto& [text, message] : cases) {
     const Analysis analysis(text);
     EXPECT_EQ(analysis.diagnostics.error_count(), 1U) << analysis.report();
     EXPECT_EQ(analysis.diagnostics.all().at(0).message, message) << text;
+  }
+}
+
+TEST(Messages, NotesPointAtTheCause) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"agent A { var n = 0 }\ntest \"t\" { let g = spawn A; expect g.n == 0 }",
+       "main.bhv:1:15: note: this one is local to `A`"},
+      {"behavior B() { let n = 0; state S {} }\ntest \"t\" { let g: entity = none; log(g.n) }",
+       "main.bhv:1:20: note: this one is local to `B`"},
+      {"fn f(a: int = 1, b: int) {}\nfn g() { f(1, 2); f() }",
+       "main.bhv:1:18: note: `b` has no default, so no argument before it can be left out"},
+  };
+  for (const auto& [text, note] : cases) {
+    const Analysis analysis(text);
+    EXPECT_EQ(analysis.diagnostics.error_count(), 1U) << analysis.report();
+    EXPECT_NE(analysis.report().find(note), std::string::npos) << analysis.report();
   }
 }
 
@@ -118,6 +151,8 @@ TEST(Messages, EachFixMakesTheProgramRight) {
            "var n = 0\nfn f() { n == 1 }",
            "var n = 0\nfn f() { if n = 1 {} }",
            "var n = 0\nfn f() { self.n = 1 }",
+           "fn f(a: int) -> int { a }",
+           "fn f(a: int) -> int { if a > 0 { return 1 } else { (a) } }",
            "fn f() { IF true {} }",
            "fn f() { if true {} elif false {} }",
            "descriptor Role { Leader }\nagent A as Leader {}",
