@@ -1,8 +1,5 @@
 #include "tests/frontend/analysis.h"
 
-#include <algorithm>
-#include <filesystem>
-
 namespace bhv::test {
 
 Analysis::Analysis(std::string text, Files files, sema::AnalyzeOptions options, const std::string& path) {
@@ -25,39 +22,6 @@ std::string Analysis::report() const {
   std::string joined;
   for (const Diagnostic& it : diagnostics.all()) joined += render(it, sources, false);
   return joined;
-}
-
-std::string repeat(const std::string& text, size_t count) {
-  std::string result;
-  for (size_t i = 0; i < count; ++i) result += text;
-  return result;
-}
-
-std::string numbered(const std::string& pattern, size_t count) {
-  std::string result;
-  for (size_t i = 0; i < count; ++i) {
-    for (const char letter : pattern) {
-      if (letter == '#' || letter == '@') {
-        result += std::to_string(letter == '#' ? i : i + 1);
-      } else {
-        result += letter;
-      }
-    }
-  }
-  return result;
-}
-
-std::string project_file(const std::string& path) {
-  return read_file(BHV_SOURCE_DIR "/" + path).bytes.value();
-}
-
-std::vector<std::string> programs_in(const std::string& folder) {
-  std::vector<std::string> paths;
-  for (const auto& entry : std::filesystem::directory_iterator(BHV_SOURCE_DIR "/" + folder)) {
-    if (entry.path().extension() == ".bhv") paths.push_back((folder / entry.path().filename()).string());
-  }
-  std::ranges::sort(paths);
-  return paths;
 }
 
 }  // namespace bhv::test

@@ -4,9 +4,9 @@
 #include <map>
 #include <memory>
 #include <string>
-#include <vector>
 
 #include "compiler/sema/analyze.h"
+#include "tests/support/text.h"
 
 namespace bhv::test {
 
@@ -31,14 +31,5 @@ inline std::string codes_of(std::string text, Files files = {}) {
   return Analysis(std::move(text), std::move(files)).codes();
 }
 inline std::string report_of(std::string text) { return Analysis(std::move(text)).report(); }
-
-std::string repeat(const std::string& text, size_t count);
-// `pattern` for each number below `count`, with `#` replaced by that number and `@` by the next.
-std::string numbered(const std::string& pattern, size_t count);
-
-// By its path in the source tree.
-std::string project_file(const std::string& path);
-// The paths of the .bhv files in a folder of the source tree, sorted.
-std::vector<std::string> programs_in(const std::string& folder);
 
 }  // namespace bhv::test
