@@ -144,7 +144,7 @@ TEST_F(Commands, AFailedExpectShowsItsPlaceAndValues) {
 
 TEST_F(Commands, EachWayOfFailingFailsATest) {
   const std::vector<std::pair<std::string, std::string>> bodies{
-      {"tick until false within 3", "3 ticks"},
+      {"tick until false within 3", "ran out of ticks"},
       {"with g { log(1 / zero) }", "divide-by-zero"},
       {"with g { log(1 / zero) }; expect fault g \"budget\"", "budget"},
       {"let other = spawn A; with g { log(1 / zero) }; expect fault other \"divide-by-zero\"",
