@@ -34,34 +34,90 @@ uint32_t Agents::run_length(uint32_t kind, uint32_t index) const {
   return std::min(per_chunk - index % per_chunk, population.count - index);
 }
 
-AgentRef Agents::add(uint32_t kind, uint32_t row) {
-  Population& population = populations_[kind];
-  if (population.count >> population.chunk_shift == population.chunks.size()) {
+bool Agents::make_room(Population& population, uint32_t count) {
+  while (uint64_t{population.chunks.size()} << population.chunk_shift < count) {
     vm::Vector<uint64_t> chunk;
     if (!chunk.resize(allocator_, (population.stride << population.chunk_shift) / sizeof(uint64_t)) ||
         !population.chunks.push(allocator_, std::move(chunk))) {
-      return {};
+      return false;
     }
   }
+  return true;
+}
+
+AgentRef Agents::add(uint32_t kind, uint32_t row) {
+  if (!make_room(populations_[kind], count(kind) + 1)) return {};
   if (first_free_ == kNoSeat) {
-    if (!seats_.push(allocator_, {kNoSeat, kFreeSeat, 0})) return {};
-    first_free_ = seats_.size() - 1;
+    if (!seats_.push(allocator_, {})) return {};
+    free_seat(seats_.size() - 1);
   }
   const uint32_t seat = std::exchange(first_free_, seats_[first_free_].index);
-  seats_[seat] = {population.count, uint16_t(kind), 0};
-  if (!std::exchange(population.is_ordered, true)) order_.push_reserved(kind);
+  add_kind(kind);
+  return add_as(kind, row, uint64_t{++spawned_} << 32 | seat);
+}
 
+bool Agents::begin_load(uint32_t seats, uint32_t spawned) {
+  spawned_ = spawned;
+  if (!seats_.resize(allocator_, seats)) return false;
+  std::fill(seats_.begin(), seats_.end(), Seat{kUnassigned, kFreeSeat, 0});
+  return true;
+}
+
+void Agents::add_kind(uint32_t kind) {
+  if (!std::exchange(populations_[kind].is_ordered, true)) order_.push_reserved(kind);
+}
+
+AgentRef Agents::add_as(uint32_t kind, uint32_t row, bhv_agent id) {
+  Population& population = populations_[kind];
+  if (!make_room(population, population.count + 1)) return {};
+  seats_[seat_of(id)] = {population.count, uint16_t(kind), 0};
   const AgentRef agent = at(kind, population.count++);
   std::memset(agent.block, 0, population.stride);
-  agent.header() = {uint64_t{++spawned_} << 32 | seat, row, uint32_t(vm::Life::Unborn)};
+  agent.header() = {id, 0, uint32_t(vm::Life::Unborn)};
+  set_row(agent, row);
   return agent;
+}
+
+bool Agents::assign(const Agents& other) {
+  first_free_ = other.first_free_;
+  spawned_ = other.spawned_;
+  if (!order_.assign(allocator_, other.order_) || !seats_.assign(allocator_, other.seats_)) return false;
+  for (uint32_t kind = 0; kind < populations_.size(); ++kind) {
+    Population& to = populations_[kind];
+    const Population& from = other.populations_[kind];
+    if (!make_room(to, from.count)) return false;
+    to.count = from.count;
+    to.tombstones = from.tombstones;
+    to.highest_row = from.highest_row;
+    to.is_ordered = from.is_ordered;
+    for (uint32_t index = 0, chunk = 0; index < to.count; index += run_length(kind, index), ++chunk)
+      std::memcpy(to.chunks[chunk].data(), from.chunks[chunk].begin(),
+                  size_t{run_length(kind, index)} * to.stride);
+  }
+  return true;
+}
+
+void Agents::set_row(AgentRef agent, uint32_t row) {
+  agent.header().row = row;
+  uint32_t& highest = populations_[agent.kind].highest_row;
+  highest = std::max(highest, row);
+}
+
+bool Agents::rows_are_below(uint32_t kind, uint32_t rows) {
+  uint32_t& highest = populations_[kind].highest_row;
+  if (highest < rows || is_empty(kind)) return true;
+  highest = 0;
+  for (uint32_t index = 0; index < count(kind); ++index) {
+    const AgentRef agent = at(kind, index);
+    if (agent.life() != vm::Life::Gone) highest = std::max(highest, agent.header().row);
+  }
+  return highest < rows;
 }
 
 void Agents::remove(AgentRef agent) {
   agent.header().set_life(vm::Life::Gone);
   ++populations_[agent.kind].tombstones;
-  const uint32_t seat = seat_of(agent.id());
-  seats_[seat] = {std::exchange(first_free_, seat), kFreeSeat, 0};
+  free_seat(seat_of(agent.id()));
 }
 
 AgentRef Agents::find(bhv_agent id) {

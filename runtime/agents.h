@@ -16,6 +16,12 @@ struct AgentRef {
   bhv_agent id() const { return header().id; }
   vm::Life life() const { return header().life(); }
   bool is_alive() const { return block != nullptr && life() <= vm::Life::Faulted; }
+
+  // Alive and not faulted, so that its frame means something.
+  bool is_going() const { return block != nullptr && life() <= vm::Life::Resting; }
+  void set_resting(bool is_resting) const {
+    if (is_going()) header().set_life(is_resting ? vm::Life::Resting : vm::Life::Active);
+  }
 };
 
 class Agents {
@@ -26,6 +32,32 @@ class Agents {
 
   // Adds a zeroed, Unborn agent. Gives nothing if memory ran out.
   AgentRef add(uint32_t kind, uint32_t row);
+
+  // For a load: first the seats, and then the kinds in their order. Each seat must then be given an agent or
+  // be freed, the last to be used again first. These give false or nothing if memory ran out.
+  bool begin_load(uint32_t seats, uint32_t spawned);
+  bool is_unassigned(uint32_t seat) const {
+    return seat < seats_.size() && seats_[seat].kind == kFreeSeat && seats_[seat].index == kUnassigned;
+  }
+  void add_kind(uint32_t kind);
+  AgentRef add_as(uint32_t kind, uint32_t row, bhv_agent id);
+  void free_seat(uint32_t seat) { seats_[seat] = {std::exchange(first_free_, seat), kFreeSeat, 0}; }
+
+  uint32_t seat_count() const { return seats_.size(); }
+
+  // In the order in which they will be used.
+  template <class Visit>
+  void for_each_free_seat(Visit visit) const {
+    for (uint32_t seat = first_free_; seat != kNoSeat; seat = seats_[seat].index) visit(seat);
+  }
+
+  bool assign(const Agents& other);
+
+  void set_row(AgentRef agent, uint32_t row);
+  bool rows_are_below(uint32_t kind, uint32_t rows);
+
+  // Right after `rows_are_below` has said no.
+  uint32_t highest_row(uint32_t kind) const { return populations_[kind].highest_row; }
 
   // Leaves a tombstone.
   void remove(AgentRef agent);
@@ -41,6 +73,8 @@ class Agents {
   // In the order in which each was first spawned.
   const vm::Vector<uint32_t>& kinds() const { return order_; }
   uint32_t count(uint32_t kind) const { return populations_[kind].count; }
+  uint32_t count_present(uint32_t kind) const { return count(kind) - populations_[kind].tombstones; }
+  bool is_empty(uint32_t kind) const { return count_present(kind) == 0; }
   AgentRef at(uint32_t kind, uint32_t index);
 
   // How many agents lie side by side from this one on.
@@ -61,17 +95,21 @@ class Agents {
     uint32_t chunk_shift = 0;
     uint32_t count = 0;  // tombstones included
     uint32_t tombstones = 0;
+    uint32_t highest_row = 0;  // or more; despawning does not lower it
     bool is_ordered = false;
   };
 
   static constexpr uint16_t kFreeSeat = 0xFFFF;
   static constexpr uint32_t kNoSeat = UINT32_MAX;
+  static constexpr uint32_t kUnassigned = UINT32_MAX - 1;
 
   struct Seat {
     uint32_t index;  // in its population; of a free seat, the next free one
     uint16_t kind;
     uint16_t lives;
   };
+
+  bool make_room(Population& population, uint32_t count);
 
   const vm::Module& module_;
   const vm::Allocator& allocator_;

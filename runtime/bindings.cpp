@@ -3,71 +3,10 @@
 #include "runtime/text_buffer.h"
 
 namespace bhv::runtime {
-namespace {
-
-bool is_space(char letter) { return letter == ' ' || letter == '\t'; }
-
-bool equal_but_for_spaces(const char* a, const char* b) {
-  for (;; ++a, ++b) {
-    while (is_space(*a)) ++a;
-    while (is_space(*b)) ++b;
-    if (*a != *b) return false;
-    if (*a == '\0') return true;
-  }
-}
-
-vm::Text name_in(const char* signature) {
-  while (is_space(*signature)) ++signature;
-  return {signature, std::strcspn(signature, " \t(:")};
-}
-
-void spell(const vm::Module& module, const vm::Input& input, TextBuffer& text) {
-  text << input.name << ": " << module.types[input.type].name;
-}
-
-void spell(const vm::Module& module, const vm::Signature& signature, TextBuffer& text) {
-  text << signature.name << "(";
-  const char* separator = "";
-  for (const vm::Parameter& parameter : signature.parameters) {
-    text << std::exchange(separator, ", ") << module.types[parameter.type].name;
-  }
-  text << ")";
-  if (module.kind_of(signature.result) != vm::TypeKind::Void)
-    text << " -> " << module.types[signature.result].name;
-}
-
-// Calls `bind` for each declaration that is spelled like `wanted`. Private ones may share a name.
-template <class Declaration, class Bind>
-bhv_result for_each_match(const vm::Module& module, vm::Table<Declaration> declared, const char* what,
-                          const char* wanted, const vm::Allocator& allocator, bhv_error& error, Bind bind) {
-  const vm::Text name = name_in(wanted);
-  TextBuffer spelling(allocator);
-  bool is_named = false;
-  bool is_matched = false;
-  for (uint32_t index = 0; index < declared.size(); ++index) {
-    if (declared[index].name != name) continue;
-    is_named = true;
-    spelling.clear();
-    spell(module, declared[index], spelling);
-    if (spelling.failed()) return out_of_memory(&error);
-    if (!equal_but_for_spaces(spelling.c_str(), wanted)) continue;
-    is_matched = true;
-    if (const bhv_result result = bind(index); result != BHV_OK) return result;
-  }
-  if (is_matched) return BHV_OK;
-  if (is_named) {
-    return set_error(&error, BHV_ERROR_TYPE, "the program declares the %s `%s`, not `%s`", what,
-                     spelling.c_str(), wanted);
-  }
-  return set_error(&error, BHV_ERROR_NOT_FOUND, "the program has no %s `%.*s`", what, int(name.size()),
-                   name.data());
-}
-
-}  // namespace
-
 bool Bindings::prepare() {
   return inputs_.resize(allocator_, module_.inputs.size()) &&
          input_rows_.resize(allocator_, module_.inputs.size()) &&
+         is_input_bound_.resize(allocator_, module_.inputs.size()) &&
          actions_.resize(allocator_, module_.actions.size()) &&
          externs_.resize(allocator_, module_.externs.size()) &&
          kinds_.resize(allocator_, module_.kinds.size());
@@ -82,35 +21,35 @@ void Bindings::attach(vm::Context& context) const {
 void Bindings::set_input(uint32_t index, vm::InputBinding binding, uint32_t rows) {
   inputs_[index] = binding;
   input_rows_[index] = rows;
+  is_input_bound_[index] = true;
+}
+
+template <class Visit>
+void Bindings::for_each_like(const Names::Entry& entry, Visit visit) const {
+  for (const Names::Entry& each : program_.names.all(entry.space, 0, entry.name)) {
+    if (each.declaration == entry.declaration) visit(each.index);
+  }
 }
 
 bhv_result Bindings::bind_input(const char* declaration, vm::InputBinding binding, uint32_t rows,
-                                Agents& agents) {
-  const auto for_each = [&](auto bind) {
-    return for_each_match(module_, module_.inputs, "input", declaration, allocator_, error_, bind);
-  };
-  const bhv_result checked = for_each([&](uint32_t input) { return check_rows(input, rows, agents); });
-  if (checked != BHV_OK) return checked;
-  return for_each([&](uint32_t input) {
-    set_input(input, binding, rows);
-    return bhv_result{BHV_OK};
+                                Agents* agents) {
+  const Names::Entry* entry = program_.names.match(Space::Input, 0, declaration, "input", error_);
+  if (entry == nullptr) return error_.code;
+  bhv_result result = BHV_OK;
+  for_each_like(*entry, [&](uint32_t input) {
+    if (agents == nullptr) return;
+    for (const uint32_t kind : agents->kinds()) {
+      const vm::Vector<uint32_t>& used = kinds_[kind].inputs;
+      if (result == BHV_OK && std::binary_search(used.begin(), used.end(), input))
+        result = check_rows(input, rows, *agents, kind);
+    }
   });
+  if (result == BHV_OK) for_each_like(*entry, [&](uint32_t input) { set_input(input, binding, rows); });
+  return result;
 }
 
-bhv_result Bindings::check_rows(uint32_t input, uint32_t rows, Agents& agents) {
-  for (const uint32_t kind : agents.kinds()) {
-    KindUse& use = kinds_[kind];
-    if (use.rows_needed <= rows || std::find(use.inputs.begin(), use.inputs.end(), input) == use.inputs.end())
-      continue;
-    // The agents that had the highest rows may be gone.
-    use.rows_needed = 0;
-    for (uint32_t index = 0; index < agents.count(kind); ++index) {
-      const AgentRef agent = agents.at(kind, index);
-      if (agent.life() != vm::Life::Gone) use.rows_needed = std::max(use.rows_needed, agent.header().row + 1);
-    }
-    if (use.rows_needed > rows) return lacks_row(input, rows, use.rows_needed - 1);
-  }
-  return BHV_OK;
+bhv_result Bindings::check_rows(uint32_t input, uint32_t rows, Agents& agents, uint32_t kind) {
+  return agents.rows_are_below(kind, rows) ? BHV_OK : lacks_row(input, rows, agents.highest_row(kind));
 }
 
 bhv_result Bindings::lacks_row(uint32_t input, uint32_t rows, uint32_t row) {
@@ -118,30 +57,60 @@ bhv_result Bindings::lacks_row(uint32_t input, uint32_t rows, uint32_t row) {
                    module_.inputs[input].name.data(), rows, row);
 }
 
-bhv_result Bindings::bind_action(const char* signature, vm::Binding binding) {
-  return bind_callable("action", module_.actions, actions_, signature, binding);
+bhv_result Bindings::bind(Space space, const char* signature, vm::Binding binding) {
+  const bool is_action = space == Space::Action;
+  const Names::Entry* entry =
+      program_.names.match(space, 0, signature, is_action ? "action" : "extern fn", error_);
+  if (entry == nullptr) return error_.code;
+  for_each_like(*entry, [&](uint32_t index) { (is_action ? actions_ : externs_)[index] = binding; });
+  return BHV_OK;
 }
 
-bhv_result Bindings::bind_extern(const char* signature, vm::Binding binding) {
-  return bind_callable("extern fn", module_.externs, externs_, signature, binding);
+void Bindings::inherit(const Bindings& other) {
+  const auto for_each_heir = [&](Space space, bhv_declaration_kind kind, uint32_t index, auto visit) {
+    bhv_error ignored;
+    const char* declaration = other.program_.names.declaration(kind, index);
+    if (const Names::Entry* entry = program_.names.match(space, 0, declaration, "", ignored))
+      for_each_like(*entry, visit);
+  };
+  for (uint32_t old = 0; old < other.inputs_.size(); ++old) {
+    if (!other.is_input_bound_[old]) continue;
+    for_each_heir(Space::Input, BHV_DECLARED_INPUT, old,
+                  [&](uint32_t index) { set_input(index, other.inputs_[old], other.input_rows_[old]); });
+  }
+  for (uint32_t old = 0; old < other.actions_.size(); ++old)
+    for_each_heir(Space::Action, BHV_DECLARED_ACTION, old,
+                  [&](uint32_t index) { actions_[index] = other.actions_[old]; });
+  for (uint32_t old = 0; old < other.externs_.size(); ++old)
+    for_each_heir(Space::Function, BHV_DECLARED_FUNCTION, old,
+                  [&](uint32_t index) { externs_[index] = other.externs_[old]; });
 }
 
-bhv_result Bindings::bind_callable(const char* what, vm::Table<vm::Signature> declared,
-                                   vm::Vector<vm::Binding>& bound, const char* signature,
-                                   vm::Binding binding) {
-  return for_each_match(module_, declared, what, signature, allocator_, error_, [&](uint32_t index) {
-    bound[index] = binding;
-    return bhv_result{BHV_OK};
+bool Bindings::keeps_all_running() const {
+  return std::all_of(actions_.begin(), actions_.end(), [](const vm::Binding& each) {
+    return each.call == nullptr || (each.flags & BHV_KEEP_RUNNING) != 0;
   });
 }
 
 bhv_result Bindings::admit(uint32_t kind, uint32_t row) {
-  KindUse& use = kinds_[kind];
-  if (const bhv_result result = use.is_bound ? BHV_OK : check_kind(kind); result != BHV_OK) return result;
-  for (const uint32_t input : use.inputs) {
+  if (const bhv_result result = kinds_[kind].is_bound ? BHV_OK : check_kind(kind); result != BHV_OK)
+    return result;
+  for (const uint32_t input : kinds_[kind].inputs) {
     if (row >= input_rows_[input]) return lacks_row(input, input_rows_[input], row);
   }
-  if (!use.inputs.empty()) use.rows_needed = std::max(use.rows_needed, row + 1);
+  return BHV_OK;
+}
+
+bhv_result Bindings::admit_all(Agents& agents) {
+  for (const uint32_t kind : agents.kinds()) {
+    if (agents.is_empty(kind)) continue;
+    if (const bhv_result result = kinds_[kind].is_bound ? BHV_OK : check_kind(kind); result != BHV_OK)
+      return result;
+    for (const uint32_t input : kinds_[kind].inputs) {
+      if (const bhv_result result = check_rows(input, input_rows_[input], agents, kind); result != BHV_OK)
+        return result;
+    }
+  }
   return BHV_OK;
 }
 
@@ -157,7 +126,8 @@ bhv_result Bindings::check_kind(uint32_t kind) {
       !uses_extern.resize(allocator_, externs_.size()) || !inputs.reserve(allocator_, inputs_.size())) {
     return out_of_memory(&error_);
   }
-  is_reached[layout.spawn] = is_reached[layout.turn] = is_reached[layout.stop] = true;
+  is_reached[layout.spawn] = is_reached[layout.turn] = is_reached[layout.stop] =
+      is_reached[layout.active_list] = true;
   // Callees stand before their callers, so one pass backwards reaches them all.
   for (uint32_t index = is_reached.size(); index-- > 0;) {
     if (!is_reached[index]) continue;
@@ -173,27 +143,27 @@ bhv_result Bindings::check_kind(uint32_t kind) {
 
   TextBuffer missing(allocator_);
   const char* separator = "";
-  const auto report = [&](const char* what, const auto& declaration) {
-    missing << std::exchange(separator, ", ") << what << " `";
-    spell(module_, declaration, missing);
-    missing << "`";
+  const auto report = [&](const char* what, bhv_declaration_kind declared, uint32_t index) {
+    missing << std::exchange(separator, ", ") << what << " `" << program_.names.declaration(declared, index)
+            << "`";
   };
   for (uint32_t index = 0; index < inputs_.size(); ++index) {
     if (!uses_input[index]) continue;
     inputs.push_reserved(index);
-    if (inputs_[index].base == nullptr) report("input", module_.inputs[index]);
+    if (!is_input_bound_[index]) report("input", BHV_DECLARED_INPUT, index);
   }
   for (uint32_t index = 0; index < actions_.size(); ++index) {
-    if (uses_action[index] && actions_[index].call == nullptr) report("action", module_.actions[index]);
+    if (uses_action[index] && actions_[index].call == nullptr) report("action", BHV_DECLARED_ACTION, index);
   }
   for (uint32_t index = 0; index < externs_.size(); ++index) {
-    if (uses_extern[index] && externs_[index].call == nullptr) report("extern fn", module_.externs[index]);
+    if (uses_extern[index] && externs_[index].call == nullptr)
+      report("extern fn", BHV_DECLARED_FUNCTION, index);
   }
   if (*separator != '\0') {
     return set_error(&error_, BHV_ERROR_UNBOUND, "%s needs what is not bound: %s", layout.name.data(),
                      missing.c_str());
   }
-  kinds_[kind] = {std::move(inputs), true, 0};
+  kinds_[kind] = {std::move(inputs), true};
   return BHV_OK;
 }
 

@@ -31,6 +31,10 @@ class Column {
     if (T* item = find(agent)) *item = T();
   }
 
+  bool assign(const vm::Allocator& allocator, const Column& other) {
+    return pages_.assign(allocator, other.pages_);
+  }
+
  private:
   static constexpr uint32_t kPageSize = 64;
 

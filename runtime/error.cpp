@@ -1,5 +1,6 @@
 #include "runtime/error.h"
 
+#include <algorithm>
 #include <cstdarg>
 #include <cstdio>
 
@@ -13,6 +14,11 @@ bhv_result set_error(bhv_error* error, bhv_result code, const char* format, ...)
   std::vsnprintf(error->message, sizeof error->message, format, arguments);
   va_end(arguments);
   return code;
+}
+
+bhv_result not_found(bhv_error* error, const char* noun, std::string_view name) {
+  const int length = int(std::min(name.size(), sizeof error->message));
+  return set_error(error, BHV_ERROR_NOT_FOUND, "the program has no %s `%.*s`", noun, length, name.data());
 }
 
 }  // namespace bhv::runtime

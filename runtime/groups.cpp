@@ -2,10 +2,6 @@
 
 namespace bhv::runtime {
 
-bool Groups::prepare() {
-  return std::all_of(module_.groups.begin(), module_.groups.end(), [&](vm::Text) { return create() != 0; });
-}
-
 void Groups::destroy(uint64_t group) {
   const OrderedMap* agents = members(group);
   if (agents == nullptr || is_declared(group)) return;

@@ -12,7 +12,7 @@ class Groups {
   Groups(const vm::Module& module, const vm::Allocator& allocator) : module_(module), allocator_(allocator) {}
 
   // Makes the declared groups. Here and below, false or 0 means that memory ran out.
-  bool prepare();
+  bool prepare() { return table_.declared.resize(allocator_, module_.groups.size()); }
   uint64_t create() { return table_.add(allocator_, {}); }
   void destroy(uint64_t group);
 
@@ -23,6 +23,11 @@ class Groups {
   bool join(uint64_t group, bhv_agent agent);
   void leave(uint64_t group, bhv_agent agent);
   void leave_all(bhv_agent agent);
+
+  HandleTable<OrderedMap>& table() { return table_; }
+  bool assign(const Groups& other) {
+    return table_.assign(allocator_, other.table_) && memberships_.assign(allocator_, other.memberships_);
+  }
 
  private:
   const vm::Module& module_;

@@ -2,11 +2,22 @@
 
 namespace bhv::runtime {
 
+bool Mailbox::make_room(const vm::Allocator& allocator, size_t words) {
+  return words_.reserve(allocator, words_.size() + words) && letters_.reserve(allocator, letters_.size() + 1);
+}
+
+bool Mailbox::assign(const vm::Allocator& allocator, const Mailbox& other) {
+  arrived_ = other.arrived_;
+  queued_ = other.queued_;
+  oldest_queued_ = other.oldest_queued_;
+  return letters_.assign(allocator, other.letters_) && words_.assign(allocator, other.words_);
+}
+
 bool Mailbox::post(const vm::Allocator& allocator, Letter letter, std::span<const uint64_t> words) {
   letter.first_word = words_.size();
   letter.word_count = uint8_t(words.size());
-  if (!words_.reserve(allocator, words_.size() + words.size()) || !letters_.push(allocator, letter))
-    return false;
+  if (!make_room(allocator, words.size())) return false;
+  letters_.push_reserved(letter);
   for (const uint64_t word : words) words_.push_reserved(word);
   return true;
 }

@@ -25,6 +25,9 @@ class Mailbox {
   // The first word is the sender. `letter.first_word` and `word_count` are filled in.
   bool post(const vm::Allocator& allocator, Letter letter, std::span<const uint64_t> words);
 
+  // After this, `post` cannot fail.
+  bool make_room(const vm::Allocator& allocator, size_t words);
+
   uint32_t next_arrival(uint32_t tick) const;
 
   // Moves the next arrival into the mailbox. Gives the letter that it pushed out, if any.
@@ -37,6 +40,12 @@ class Mailbox {
 
   // Ends a turn: forgets what was taken, and the plain messages unless they are to be kept.
   void expire(bool keep_plain);
+
+  // Oldest first; the first `arrived` are in the mailbox.
+  std::span<const Letter> letters() const { return {letters_.begin(), letters_.end()}; }
+  uint32_t arrived() const { return arrived_; }
+
+  bool assign(const vm::Allocator& allocator, const Mailbox& other);
 
  private:
   vm::Vector<Letter> letters_;

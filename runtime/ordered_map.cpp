@@ -37,6 +37,11 @@ void OrderedMap::remove(uint64_t key) {
   --size_;
 }
 
+bool OrderedMap::assign(const vm::Allocator& allocator, const OrderedMap& other) {
+  size_ = other.size_;
+  return entries_.assign(allocator, other.entries_) && buckets_.assign(allocator, other.buckets_);
+}
+
 void OrderedMap::rebuild() {
   const Entry* end =
       std::remove_if(entries_.begin(), entries_.end(), [](const Entry& e) { return !e.is_live; });

@@ -22,6 +22,15 @@ class OrderedMap {
     }
   }
 
+  template <class Visit>
+  void for_each(Visit visit) const {
+    for (const Entry& entry : entries_) {
+      if (entry.is_live) visit(entry.key, entry.value);
+    }
+  }
+
+  bool assign(const vm::Allocator& allocator, const OrderedMap& other);
+
  private:
   struct Entry {
     uint64_t key;

@@ -1,54 +1,83 @@
-// Which behaviors and states an agent is in, read from its frame with the program's schema.
+// Walks an agent's frame with the program's schema. The verifier has bounded the depth and the work.
 #pragma once
 
 #include "runtime/agents.h"
 
 namespace bhv::runtime {
 
-// Calls `visit(scope, behavior)` for each live Behavior and State, outermost first. `behavior` is the
-// nearest Behavior at or around the scope.
-template <class Visit>
-class LiveScopes {
- public:
-  LiveScopes(const vm::Module& module, AgentRef agent, Visit visit) : module_(module), visit_(visit) {
-    if (!agent || agent.life() != vm::Life::Active) return;
+// One scope of one agent.
+struct Cursor {
+  const vm::Module* module;
+  const vm::Scope* scope;
+  uint32_t key;
+  uint8_t* frame;
+  vm::Lane* lanes;
+  bool is_suspended;
+
+  static Cursor root(const vm::Module& module, AgentRef agent) {
     const vm::Kind& kind = module.kinds[agent.kind];
-    const vm::Table<vm::Scope> scopes = module.frames[kind.frame].scopes;
-    walk(scopes, 0, uint32_t(scopes.size()), agent.block + kind.frame_offset, nullptr, 0);
+    return {&module,
+            module.frames[kind.frame].scopes.data(),
+            0,
+            agent.block + kind.frame_offset,
+            vm::lanes_of(agent.block, kind).data(),
+            false};
   }
 
- private:
-  void walk(vm::Table<vm::Scope> scopes, uint32_t begin, uint32_t end, const uint8_t* frame,
-            const vm::Scope* behavior, uint32_t depth) {
-    if (depth > kDeepest) return;
-    for (uint32_t index = begin; index < end && ++steps_ < kMostSteps; index = scopes[index].end) {
-      const vm::Scope& scope = scopes[index];
-      if (scope.kind == vm::ScopeKind::Local) continue;
-      const auto point = vm::read<uint16_t>(frame + scope.tag);
-      if (point < scope.first_point || point > scope.last_point) continue;
-      if (scope.kind == vm::ScopeKind::Frame) {
-        const vm::Table<vm::Scope> inner = module_.frames[scope.id].scopes;
-        walk(inner, 0, uint32_t(inner.size()), frame + scope.offset, behavior, depth + 1);
-        continue;
-      }
-      const vm::Scope* owner = scope.kind == vm::ScopeKind::Behavior ? &scope : behavior;
-      if (owner != nullptr && scope.kind != vm::ScopeKind::Part) visit_(scope, *owner);
-      walk(scopes, index + 1, scope.end, frame, owner, depth + 1);
+  // `part` lies directly in this scope. A Frame is replaced by what it stands for.
+  Cursor enter(const vm::Scope& part, bool suspended) const {
+    if (part.kind != vm::ScopeKind::Frame) return {module, &part, part.key, frame, lanes, suspended};
+    return {module,   module->frames[part.id].scopes.data(), part.key, frame + part.offset, lanes + part.lane,
+            suspended};
+  }
+
+  bool is_live(const vm::Scope& part) const {
+    const auto point = vm::read<uint16_t>(frame + part.tag);
+    return point >= part.first_point && point <= part.last_point;
+  }
+
+  // The record of an Action's run, if it has one. While it is suspended, its lane serves the handler.
+  vm::Lane* run() const {
+    if (scope->kind != vm::ScopeKind::Action || is_suspended) return nullptr;
+    vm::Lane& lane = lanes[scope->lane];
+    return lane.state != 0 && lane.action() == scope->id ? &lane : nullptr;
+  }
+
+  template <class Visit>
+  void for_each_live_part(Visit visit) const {
+    bool suspended = is_suspended;
+    for (const vm::Scope* part = scope + 1; part != scope->next(); part = part->next()) {
+      if (!is_live(*part)) continue;
+      visit(enter(*part, suspended));
+      if (!part->is_branch()) return;
+      suspended = suspended || part->kind == vm::ScopeKind::Handler;
     }
   }
-
-  // The verifier does not prove that scopes exclude each other, so a forged schema could go on for ever.
-  static constexpr uint32_t kMostSteps = 1 << 22;
-  static constexpr uint32_t kDeepest = 4096;
-
-  const vm::Module& module_;
-  Visit visit_;
-  uint32_t steps_ = 0;
 };
 
+// What is around a scope.
+struct Surroundings {
+  const vm::Scope* behavior = nullptr;  // the nearest, which may be the scope itself
+  uint32_t depth = 0;                   // counting only what `is_shown`
+};
+
+// Whether the user knows it by its name.
+inline bool is_shown(const vm::Scope& scope) {
+  return scope.kind <= vm::ScopeKind::Action && !scope.name.empty();
+}
+
+template <class Visit>
+void walk_live_scopes(const Cursor& at, Surroundings around, Visit& visit) {
+  if (at.scope->kind == vm::ScopeKind::Behavior) around.behavior = at.scope;
+  visit(at, around);
+  if (is_shown(*at.scope)) ++around.depth;
+  at.for_each_live_part([&](const Cursor& part) { walk_live_scopes(part, around, visit); });
+}
+
+// Calls `visit(cursor, surroundings)`, outermost first.
 template <class Visit>
 void for_each_live_scope(const vm::Module& module, AgentRef agent, Visit visit) {
-  const LiveScopes<Visit> walk(module, agent, visit);
+  if (agent.is_going()) walk_live_scopes(Cursor::root(module, agent), {}, visit);
 }
 
 }  // namespace bhv::runtime

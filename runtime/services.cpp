@@ -18,7 +18,10 @@ using vm::Service;
 class Request {
  public:
   Request(vm::Context& context, uint32_t count)
-      : activation(static_cast<Activation&>(context)), world(*activation.world), count_(count) {}
+      : activation(static_cast<Activation&>(context)),
+        world(*activation.world),
+        state(world.state()),
+        count_(count) {}
 
   uint64_t operator[](size_t index) const { return activation.words[index]; }
   std::span<const uint64_t> rest(size_t from) const { return {activation.words + from, count_ - from}; }
@@ -43,6 +46,7 @@ class Request {
 
   Activation& activation;
   World& world;
+  State& state;
 
  private:
   uint32_t count_;
@@ -96,7 +100,7 @@ struct ListView {
 };
 
 ListView list_in(Request r) {
-  const vm::Module& module = r.world.module();
+  const vm::Module& module = r.state.module();
   const vm::List& list = module.lists[r[0] < module.lists.size() ? size_t(r[0]) : 0];
   return {list.words, module.kind_of(list.element), vm::word_count(module.kind_of(list.element))};
 }
@@ -123,13 +127,13 @@ SERVICE(ListContains) {
 }
 
 SERVICE(Log) {
-  const vm::Module& module = r.world.module();
+  const vm::Module& module = r.state.module();
   if (!r.world.wants_log() || r[0] >= module.types.size()) return true;
   const auto type = uint32_t(r[0]);
   if (module.kind_of(type) == vm::TypeKind::String) {
     r.world.next_log_value() << module.strings[size_t(r.world.program().sanitize(type, r.value(1)[0]))];
   } else {
-    print_value(r.world, type, r.value(1), r.world.next_log_value());
+    print_value(r.state, type, r.value(1), r.world.next_log_value());
   }
   return true;
 }
@@ -141,33 +145,33 @@ SERVICE(LogLine) {
 
 // ---- Entities, places and targets
 
-SERVICE(IsAlive) { return r.give(r.world.agents().find(r[0]).is_alive()); }
+SERVICE(IsAlive) { return r.give(r.state.agents.find(r[0]).is_alive()); }
 SERVICE(NodeOf) { return r.give(r.world.place_of(r[0], r.self()).node); }
 
 SERVICE(PositionOfEntity) {
-  if (!r.world.agents().find(r[0])) return r.raise(Fault::NoPlace);
+  if (!r.state.agents.find(r[0])) return r.raise(Fault::NoPlace);
   return r.give_position(r.world.place_of(r[0], r.self()).position);
 }
 
 SERVICE(PositionOfNode) {
-  const vm::Program::NodeEntry* entry = r.world.program().node(r[0]);
-  return entry != nullptr ? r.give_position(entry->node->position) : r.raise(Fault::NoPlace);
+  if (r.world.program().node(r[0]) == nullptr) return r.raise(Fault::NoPlace);
+  return r.give_position(r.state.networks.position(uint32_t(r[0])));
 }
 
 SERVICE(Nearest) {
-  NearestNode nearest(r.world.program(), {as_float(r[1]), as_float(r[2]), as_float(r[3])});
+  NearestNode nearest(r.state.networks, {as_float(r[1]), as_float(r[2]), as_float(r[3])});
   for (const uint64_t node : list_in(r).words) nearest.consider(node);
   return r.give(nearest.node());
 }
 
 SERVICE(NextHop) {
   Paths::Route route;
-  return r.allocated(r.world.paths().route(r[0], r[1], route)) && r.give(route.next_hop);
+  return r.allocated(r.world.route(r[0], r[1], route)) && r.give(route.next_hop);
 }
 
 SERVICE(PathLength) {
   Paths::Route route;
-  return r.allocated(r.world.paths().route(r[0], r[1], route)) && r.give(route.length);
+  return r.allocated(r.world.route(r[0], r[1], route)) && r.give(route.length);
 }
 
 // Test code may run as nobody, whose id must not be taken for a seat.
@@ -177,19 +181,19 @@ T* own(Request r, Column<T>& column) {
 }
 
 SERVICE(Target) {
-  Targets* targets = own(r, r.world.targets());
-  return r.give(targets != nullptr ? targets->most_important(r.world.agents()) : bhv_agent{0});
+  Targets* targets = own(r, r.state.targets);
+  return r.give(targets != nullptr ? targets->most_important(r.state.agents) : bhv_agent{0});
 }
 
 SERVICE(AddTarget) {
   if (r.self() == 0) return true;
-  Targets* targets = r.world.targets().obtain(r.world.allocator(), r.self());
-  if (targets != nullptr) targets->add(r.world.agents(), r[0], as_float(r[1]));
+  Targets* targets = r.state.targets.obtain(r.state.allocator, r.self());
+  if (targets != nullptr) targets->add(r.state.agents, r[0], as_float(r[1]));
   return r.allocated(targets != nullptr);
 }
 
 SERVICE(RemoveTarget) {
-  if (Targets* targets = own(r, r.world.targets())) targets->remove(r[0]);
+  if (Targets* targets = own(r, r.state.targets)) targets->remove(r[0]);
   return true;
 }
 
@@ -197,30 +201,30 @@ SERVICE(RemoveTarget) {
 
 bool give_handle(Request r, uint64_t handle) { return r.allocated(handle != 0) && r.give(handle); }
 
-SERVICE(NewGroup) { return give_handle(r, r.world.groups().create()); }
-SERVICE(IsGroupAlive) { return r.give(r.world.groups().members(r[0]) != nullptr); }
+SERVICE(NewGroup) { return give_handle(r, r.state.groups.create()); }
+SERVICE(IsGroupAlive) { return r.give(r.state.groups.members(r[0]) != nullptr); }
 
 SERVICE(DestroyGroup) {
-  r.world.groups().destroy(r[0]);
+  r.state.groups.destroy(r[0]);
   return true;
 }
 
 SERVICE(Join) {
-  return !r.world.agents().find(r.self()).is_alive() || r.allocated(r.world.groups().join(r[0], r.self()));
+  return !r.state.agents.find(r.self()).is_alive() || r.allocated(r.state.groups.join(r[0], r.self()));
 }
 
 SERVICE(Leave) {
-  if (r.self() != 0) r.world.groups().leave(r[0], r.self());
+  if (r.self() != 0) r.state.groups.leave(r[0], r.self());
   return true;
 }
 
 SERVICE(GroupSize) {
-  const OrderedMap* members = r.world.groups().members(r[0]);
+  const OrderedMap* members = r.state.groups.members(r[0]);
   return r.give(members != nullptr ? members->size() : 0);
 }
 
 SERVICE(IsMember) {
-  const OrderedMap* members = r.world.groups().members(r[0]);
+  const OrderedMap* members = r.state.groups.members(r[0]);
   return r.give(members != nullptr && members->find(r[1]) != nullptr);
 }
 
@@ -229,23 +233,23 @@ SERVICE(IsMember) {
 // The first two arguments are a board and one of its fields.
 template <class Use>
 bool with_field(Request r, Use use) {
-  Boards::Field* field = r.world.boards().field(r[0], r[1]);
+  Boards::Field* field = r.state.boards.field(r[0], r[1]);
   return field != nullptr ? use(*field) : r.raise(Fault::NoBoard);
 }
 
 size_t word_index(uint64_t word) { return size_t(word % vm::kMaxValueWords); }
 
 SERVICE(NewBoard) {
-  if (r[0] >= r.world.module().boards.size()) return r.raise(Fault::NoBoard);
-  return give_handle(r, r.world.boards().create(uint32_t(r[0])));
+  if (r[0] >= r.state.module().boards.size()) return r.raise(Fault::NoBoard);
+  return give_handle(r, r.state.boards.create(uint32_t(r[0])));
 }
 
 SERVICE(DestroyBoard) {
-  r.world.boards().destroy(r[0]);
+  r.state.boards.destroy(r[0]);
   return true;
 }
 
-SERVICE(IsBoardAlive) { return r.give(r.world.boards().find(r[0]) != nullptr); }
+SERVICE(IsBoardAlive) { return r.give(r.state.boards.find(r[0]) != nullptr); }
 
 SERVICE(GetField) {
   return with_field(r, [&](Boards::Field& field) { return r.give(field.value[word_index(r[2])]); });
@@ -267,7 +271,7 @@ SERVICE(GetEntry) {
 
 SERVICE(SetEntry) {
   return with_field(r, [&](Boards::Field& field) {
-    vm::Words* value = field.map.insert(r.world.allocator(), r[2]);
+    vm::Words* value = field.map.insert(r.state.allocator, r[2]);
     if (value != nullptr) (*value)[word_index(r[3])] = r[4];
     return r.allocated(value != nullptr);
   });
@@ -300,7 +304,7 @@ bool copy_keys(Request r, const OrderedMap* map) {
   return r.give(begin, copies.size());
 }
 
-SERVICE(CopyMembers) { return copy_keys(r, r.world.groups().members(r[0])); }
+SERVICE(CopyMembers) { return copy_keys(r, r.state.groups.members(r[0])); }
 
 SERVICE(CopyKeys) {
   return with_field(r, [&](Boards::Field& field) { return copy_keys(r, &field.map); });
@@ -309,8 +313,8 @@ SERVICE(CopyKeys) {
 SERVICE(CopyTargets) {
   vm::Vector<uint64_t>& copies = r.activation.copies;
   const uint32_t begin = copies.size();
-  if (Targets* targets = own(r, r.world.targets())) {
-    for (const Targets::Target& target : targets->living(r.world.agents())) {
+  if (Targets* targets = own(r, r.state.targets)) {
+    for (const Targets::Target& target : targets->living(r.state.agents)) {
       if (!r.allocated(copies.push(r.world.allocator(), target.entity))) return false;
     }
   }
@@ -329,35 +333,22 @@ SERVICE(DropCopies) {
 
 // ---- Messages
 
-bool send_to(Request r, bhv_agent receiver) {
-  return r.world.send(r.self(), receiver, uint32_t(r[1]), r.rest(2));
-}
+SERVICE(SendToEntity) { return r.allocated(r.world.send(r.self(), r[0], uint32_t(r[1]), r.rest(2))); }
+SERVICE(SendToGroup) { return r.allocated(r.world.send_to_group(r.self(), r[0], uint32_t(r[1]), r.rest(2))); }
 
-SERVICE(SendToEntity) { return r.allocated(send_to(r, r[0])); }
-
-SERVICE(SendToGroup) {
-  bool succeeded = true;
-  if (const OrderedMap* members = r.world.groups().members(r[0])) {
-    members->for_each_key(
-        [&](bhv_agent member) { succeeded = succeeded && (member == r.self() || send_to(r, member)); });
-  }
-  return r.allocated(succeeded);
-}
-
-Mailbox* mailbox_of(Request r) { return own(r, r.world.mailboxes()); }
+Mailbox* mailbox_of(Request r) { return own(r, r.state.mailboxes); }
 
 SERVICE(NextArrival) {
   const Mailbox* mailbox = mailbox_of(r);
   const uint32_t letter =
-      mailbox != nullptr ? mailbox->next_arrival(uint32_t(r.world.ticks())) : Mailbox::kNoLetter;
+      mailbox != nullptr ? mailbox->next_arrival(uint32_t(r.state.ticks)) : Mailbox::kNoLetter;
   return r.give(letter, letter != Mailbox::kNoLetter ? mailbox->message_of(letter) : Mailbox::kNoLetter);
 }
 
 SERVICE(AdmitArrival) {
   Mailbox* mailbox = mailbox_of(r);
   if (mailbox == nullptr) return true;
-  const uint32_t dropped =
-      mailbox->admit(r.world.module().kinds[r.world.agents().find(r.self()).kind].mailbox);
+  const uint32_t dropped = mailbox->admit(r.state.module().kinds[r.state.agents.find(r.self()).kind].mailbox);
   if (dropped != Mailbox::kNoLetter) r.world.report_drop(r.self(), mailbox->message_of(dropped));
   return true;
 }
@@ -404,6 +395,11 @@ SERVICE(ExpireLetters) {
   return true;
 }
 
+SERVICE(Answer) {
+  r.activation.answer = uint32_t(r[0]);
+  return true;
+}
+
 // ---- The table
 
 template <Service service>
@@ -420,8 +416,7 @@ bool test_service(vm::Context& context, uint32_t count) {
 
 void trace(vm::Context& context, uint32_t point) {
   const Request r(context, vm::kMaxValueWords);
-  if (Inspector* inspector = r.world.inspector())
-    inspector->trace(r.self(), r.world.module().trace_points[point], r.value(0));
+  r.world.trace(r.self(), r.state.module().trace_points[point], r.value(0));
 }
 
 #define RUNTIME_ENTRY(name, arguments, results) runtime_service<Service::name>,

@@ -30,28 +30,28 @@ void print_duration(int64_t micros, TextBuffer& text) {
   text << "s";
 }
 
-void print_list(World& world, uint32_t element, uint64_t list, TextBuffer& text) {
-  const vm::Table<uint64_t> words = world.module().lists[size_t(list)].words;
-  const uint32_t width = vm::word_count(world.module().kind_of(element));
+void print_list(State& state, uint32_t element, uint64_t list, TextBuffer& text) {
+  const vm::Table<uint64_t> words = state.module().lists[size_t(list)].words;
+  const uint32_t width = vm::word_count(state.module().kind_of(element));
   text << "[";
   for (size_t at = 0; at + width <= words.size() && !text.failed(); at += width) {
     vm::Words value{};
     std::copy_n(&words[at], width, value.begin());
     if (at > 0) text << ", ";
-    print_value(world, element, value, text);
+    print_value(state, element, value, text);
   }
   text << "]";
 }
 
-std::string_view handle_name(World& world, TypeKind kind, uint64_t handle) {
+std::string_view handle_name(State& state, TypeKind kind, uint64_t handle) {
   if (handle == 0) return "none";
-  if (kind == TypeKind::Node) return world.program().node(handle)->node->name;
+  if (kind == TypeKind::Node) return state.program.verified.node(handle)->node->name;
   if (kind == TypeKind::Board) {
-    const Boards::Board* board = world.boards().find(handle);
-    return board != nullptr ? world.module().boards[board->type].name : "gone";
+    const Boards::Board* board = state.boards.find(handle);
+    return board != nullptr ? state.module().boards[board->type].name : "gone";
   }
-  if (world.groups().is_declared(handle)) return world.module().groups[size_t(handle - 1)];
-  return world.groups().members(handle) != nullptr ? "group" : "gone";
+  if (state.groups.is_declared(handle)) return state.module().groups[size_t(handle - 1)].name;
+  return state.groups.members(handle) != nullptr ? "group" : "gone";
 }
 
 }  // namespace
@@ -99,17 +99,17 @@ void print_string_literal(std::string_view value, TextBuffer& text) {
   text << "\"";
 }
 
-void print_agent(World& world, bhv_agent agent, TextBuffer& text) {
-  if (const AgentRef found = world.agents().find(agent)) {
-    print_integer(spawn_number(agent), text << world.module().kinds[found.kind].name << "#");
+void print_agent(State& state, bhv_agent agent, TextBuffer& text) {
+  if (const AgentRef found = state.agents.find(agent)) {
+    print_integer(spawn_number(agent), text << state.module().kinds[found.kind].name << "#");
   } else {
     text << (agent == 0 ? "none" : "gone");
   }
 }
 
-void print_value(World& world, uint32_t type, const vm::Words& value, TextBuffer& text) {
-  const vm::Type& info = world.module().types[type];
-  const uint64_t word = world.program().sanitize(type, value[0]);
+void print_value(State& state, uint32_t type, const vm::Words& value, TextBuffer& text) {
+  const vm::Type& info = state.module().types[type];
+  const uint64_t word = state.program.verified.sanitize(type, value[0]);
   switch (info.kind) {
     case TypeKind::Void: break;
     case TypeKind::Bool: text << (word != 0 ? "true" : "false"); break;
@@ -121,13 +121,13 @@ void print_value(World& world, uint32_t type, const vm::Words& value, TextBuffer
         print_float(vm::as_float(value[axis]), text << (axis == 0 ? "(" : ", "));
       text << ")";
       break;
-    case TypeKind::String: print_string_literal(world.module().strings[size_t(word)], text); break;
+    case TypeKind::String: print_string_literal(state.module().strings[size_t(word)], text); break;
     case TypeKind::Enum: text << info.members[size_t(word)]; break;
-    case TypeKind::List: print_list(world, info.element, word, text); break;
-    case TypeKind::Entity: print_agent(world, word, text); break;
+    case TypeKind::List: print_list(state, info.element, word, text); break;
+    case TypeKind::Entity: print_agent(state, word, text); break;
     case TypeKind::Node:
     case TypeKind::Group:
-    case TypeKind::Board: text << handle_name(world, info.kind, word); break;
+    case TypeKind::Board: text << handle_name(state, info.kind, word); break;
     case TypeKind::Extern:
       if (word == 0) {
         text << "none";
@@ -136,6 +136,33 @@ void print_value(World& world, uint32_t type, const vm::Words& value, TextBuffer
       }
       break;
   }
+}
+
+void print_call(State& state, const vm::Signature& callee, const bhv_value* arguments, TextBuffer& text) {
+  text << callee.name << "(";
+  const char* separator = "";
+  for (const vm::Parameter& parameter : callee.parameters) {
+    const vm::Words value = vm::read_value(state.program.verified, parameter.type, arguments++);
+    print_value(state, parameter.type, value, text << std::exchange(separator, ", "));
+  }
+  text << ")";
+}
+
+void print_trace(State& state, const vm::TracePoint& point, const vm::Words& value, TextBuffer& text) {
+  const TypeKind type = state.module().kind_of(point.value_type);
+  text << point.text;
+  if (type == TypeKind::Void) return;
+  if (point.kind != vm::TraceKind::Task) return print_value(state, point.value_type, value, text << " ");
+  text << " (rolled ";
+  // A roll for percentages is in hundredths; one for weights is a float.
+  if (type == TypeKind::Int) {
+    print_integer(value[0] / 100, text);
+    print_integer(value[0] % 100, text << (value[0] % 100 < 10 ? ".0" : "."));
+    text << "%";
+  } else {
+    print_value(state, point.value_type, value, text);
+  }
+  text << ")";
 }
 
 }  // namespace bhv::runtime

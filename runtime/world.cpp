@@ -1,4 +1,4 @@
-// Running code: ticks, faults and activations. The commands are in lifecycle.cpp.
+// Running code: ticks, faults and activations.
 #include "runtime/world.h"
 
 #include "runtime/services.h"
@@ -11,40 +11,86 @@ constexpr int64_t kDefaultBudget = 10'000'000;
 
 }  // namespace
 
-World::World(const bhv_program& program, const bhv_world_options& options, bhv_world* handle)
-    : program_(program),
-      options_(options),
-      allocator_(*options.allocator),
-      handle_(handle),
-      engine_(&program.interpreter),
-      agents_(module(), allocator_),
-      bindings_(program.verified, allocator_, error_),
-      boards_(module(), allocator_),
-      groups_(module(), allocator_),
-      paths_(program.verified, allocator_),
-      log_line_(allocator_) {
+bhv_location public_location(const vm::Module& module, const vm::Location& location) {
+  return {location.line != 0 ? module.files[location.file].data() : nullptr, location.line, location.column};
+}
+
+bool Setup::set_hook(Tracer::Hook hook) {
+  Tracer* fresh = nullptr;
+  if (hook.function != nullptr) {
+    fresh = vm::create<Tracer>(allocator, program, bindings, allocator, hook);
+    if (fresh == nullptr || !fresh->prepare()) {
+      vm::destroy(allocator, fresh);
+      return false;
+    }
+  }
+  vm::destroy(allocator, std::exchange(tracer, fresh));
+  return true;
+}
+
+World::World(const bhv_world_options& options, bhv_world* handle)
+    : options_(options), allocator_(*options.allocator), handle_(handle), log_line_(allocator_) {
   if (options_.budget == 0) options_.budget = kDefaultBudget;
 }
 
 World::~World() {
   for (Activation* activation : activations_) vm::destroy(allocator_, activation);
+  destroy(state_);
+  destroy(spare_state_);
+  vm::destroy(allocator_, setup_);
 }
 
-bool World::prepare() {
-  return agents_.prepare() && bindings_.prepare() && boards_.prepare() && groups_.prepare() &&
-         add_activation();
+bool World::prepare(const bhv_program& program) {
+  setup_ = create_setup(program);
+  state_ = State::create(program, allocator_);
+  if (setup_ == nullptr || state_ == nullptr) return false;
+  state_->seed = options_.seed;
+  return add_activation();
+}
+
+Setup* World::create_setup(const bhv_program& program) {
+  auto* setup = vm::create<Setup>(allocator_, program, allocator_, error_);
+  if (setup != nullptr && setup->bindings.prepare()) return setup;
+  vm::destroy(allocator_, setup);
+  return nullptr;
 }
 
 void World::shut_down() {
   const Busy busy(*this);
   is_shut_down_ = true;
-  agents_.for_each([&](AgentRef agent) { cancel_actions(agent); });
+  state_->agents.for_each([&](AgentRef agent) { cancel_actions(agent, *setup_); });
 }
 
+bhv_result World::require_idle(const char* what) {
+  // A test's body may be running, but not a block that runs as an agent.
+  const bool is_idle =
+      busy_ == 0 && (depth_ == 0 || activations_[depth_ - 1]->call.agent == 0) && commands_.empty();
+  return is_idle ? BHV_OK : set_error(&error_, BHV_ERROR_BUSY, "%s from inside a callback", what);
+}
+
+bhv_result World::stale(bhv_agent agent) {
+  if (agent == 0) return set_error(&error_, BHV_ERROR_STALE, "the agent is `none`");
+  return set_error(&error_, BHV_ERROR_STALE, "agent #%u has been despawned, or never was",
+                   spawn_number(agent));
+}
+
+bhv_result World::use_engine(const vm::Engine* engine) {
+  if (require_idle("the backend cannot be changed") != BHV_OK) return error_.code;
+  setup_->engine = engine != nullptr ? engine : loaded().engine;
+  return BHV_OK;
+}
+
+bhv_result World::set_hook(Tracer::Hook hook) {
+  if (require_idle("the trace hook cannot be changed") != BHV_OK) return error_.code;
+  return setup_->set_hook(hook) ? BHV_OK : out_of_memory(&error_);
+}
+
+// ---- Activations
+
 bool World::add_activation() {
-  auto* activation = activation_count_ < kMaxNesting ? vm::create<Activation>(allocator_) : nullptr;
+  auto* activation = vm::create<Activation>(allocator_);
   if (activation == nullptr) return false;
-  if (!activation->registers.resize(allocator_, program_.interpreter.stack_words() + 1)) {
+  if (!activation->registers.resize(allocator_, loaded().interpreter.stack_words() + 1)) {
     vm::destroy(allocator_, activation);
     return false;
   }
@@ -53,17 +99,28 @@ bool World::add_activation() {
   activation->call.args = activation->arguments;
   activation->call.result = &activation->result;
   activation->helpers = &helpers();
-  activation->stack = activation->registers.data();
-  bindings_.attach(*activation);
   activations_[activation_count_++] = activation;
   return true;
 }
 
-// One is always free: `prepare` makes the first, and run_test_code one more than it takes.
-Activation& World::enter(uint8_t* agent) {
+// One more than is about to be taken, in which a fault can cancel actions.
+bhv_result World::make_room_to_nest() {
+  if (depth_ + 2 > kMaxNesting)
+    return set_error(&error_, BHV_ERROR_TOO_LARGE, "callbacks call each other too deeply");
+  while (activation_count_ < depth_ + 2) {
+    if (!add_activation()) return out_of_memory(&error_);
+  }
+  return BHV_OK;
+}
+
+// One is always free: `prepare` makes the first, and whoever nests makes room.
+Activation& World::enter(uint8_t* agent, const Setup& setup) {
   Activation& activation = *activations_[depth_++];
+  setup.bindings.attach(activation);
+  if (setup.tracer != nullptr) activation.actions = setup.tracer->actions();
   activation.set_agent(agent);
-  activation.now = now_;
+  activation.stack = activation.registers.data();
+  activation.now = state_->now;
   activation.budget = options_.budget;
   activation.fault = vm::Fault::None;
   activation.copies.truncate(0);
@@ -75,40 +132,40 @@ bool World::is_running(bhv_agent agent) const {
                      [&](const Activation* activation) { return activation->call.agent == agent; });
 }
 
-bhv_result World::refuse(const char* what) {
-  return set_error(&error_, BHV_ERROR_BUSY, "%s from inside a callback", what);
-}
-
-bhv_result World::use_engine(const vm::Engine* engine) {
-  if (is_busy()) return refuse("the backend cannot be changed");
-  engine_ = engine != nullptr ? engine : &program_.interpreter;
-  return BHV_OK;
-}
+// ---- Turns
 
 bhv_result World::tick(int64_t micros) {
-  if (is_busy()) return refuse("a tick cannot start");
+  if (require_idle("a tick cannot start") != BHV_OK) return error_.code;
   if (micros < 0) return set_error(&error_, BHV_ERROR_ARGUMENT, "a tick cannot take a negative time");
-  agents_.compact();
+  Agents& agents = state_->agents;
+  agents.compact();
   {
     const Busy busy(*this);
-    now_ = vm::add_duration(now_, micros);
-    ++ticks_;
+    is_ticking_ = true;
+    state_->now = vm::add_duration(state_->now, micros);
+    ++state_->ticks;
+    // For the body of a test, which may be what asked for this tick.
+    activations_[0]->now = state_->now;
+    state_->mark_due_agents();
     // A kind first spawned during this tick has nobody to take a turn yet.
-    const uint32_t kinds = agents_.kinds().size();
-    for (uint32_t place = 0; place < kinds; ++place) take_turns(agents_.kinds()[place]);
+    const uint32_t kinds = agents.kinds().size();
+    for (uint32_t place = 0; place < kinds; ++place) take_turns(agents.kinds()[place]);
+    is_ticking_ = false;
   }
   work_off_commands();
   return BHV_OK;
 }
 
 void World::take_turns(uint32_t kind) {
+  Agents& agents = state_->agents;
   const size_t stride = vm::agent_size(module().kinds[kind]);
-  const uint32_t count = agents_.count(kind);
+  const uint32_t count = agents.count(kind);
   for (uint32_t index = 0; index < count;) {
-    uint8_t* first = agents_.at(kind, index).block;
-    const uint32_t length = agents_.run_length(kind, index);
-    Activation& activation = enter(first);
-    const bool finished = engine_->take_turns(activation, kind, first, first + length * stride);
+    uint8_t* first = agents.at(kind, index).block;
+    const uint32_t length = agents.run_length(kind, index);
+    Activation& activation = enter(first, *setup_);
+    const bool finished =
+        setup_->running_engine().take_turns(activation, kind, first, first + length * stride);
     leave();
     if (finished) {
       index += length;
@@ -122,37 +179,46 @@ void World::take_turns(uint32_t kind) {
 
 void World::run(AgentRef agent, uint32_t function) {
   const vm::Kind& kind = module().kinds[agent.kind];
-  Activation& activation = enter(agent.block);
-  const bool finished = engine_->invoke(activation, function, agent.block + kind.frame_offset,
-                                        vm::lanes_of(agent.block, kind).data());
+  Activation& activation = enter(agent.block, *setup_);
+  const bool finished = setup_->running_engine().invoke(activation, function, agent.block + kind.frame_offset,
+                                                        vm::lanes_of(agent.block, kind).data());
   leave();
   if (finished) return;
   handle_fault(agent, activation.fault,
                program().location(activation.fault_function, activation.fault_instruction));
 }
 
+// The compiler's code for this cannot fault, and the agent may be in the middle of its turn.
+uint32_t World::active_list(AgentRef agent) {
+  const vm::Kind& kind = module().kinds[agent.kind];
+  Activation& activation = enter(agent.block, *setup_);
+  activation.answer = 0;
+  setup_->running_engine().invoke(activation, kind.active_list, agent.block + kind.frame_offset, nullptr);
+  leave();
+  return activation.answer;
+}
+
 bhv_result World::run_test_code(uint32_t function, bhv_agent agent, int64_t budget, TestFault& fault) {
   vm::AgentHeader nobody{};
-  uint8_t* block = reinterpret_cast<uint8_t*>(&nobody);
+  auto* block = reinterpret_cast<uint8_t*>(&nobody);
   vm::Kind kind{.frame_offset = sizeof nobody, .lanes_offset = sizeof nobody};
   if (agent != 0) {
-    const AgentRef found = agents_.find(agent);
+    const AgentRef found = state_->agents.find(agent);
     if (!found) return stale(agent);
     block = found.block;
     kind = module().kinds[found.kind];
   }
   // Test code has no lanes, so it cannot disturb an action whose callback it is running in.
   kind.lane_count = 0;
-  if (!program().can_invoke(function, kind)) {
+  if (!program().can_invoke(function, kind) || (agent == 0 && depth_ > 0)) {
     return set_error(&error_, BHV_ERROR_ARGUMENT, "this test code does not fit the agent");
   }
-  while (activation_count_ < depth_ + 2) {
-    if (!add_activation()) return set_error(&error_, BHV_ERROR_TOO_LARGE, "stubs call each other too deeply");
-  }
+  if (make_room_to_nest() != BHV_OK) return error_.code;
 
-  Activation& activation = enter(block);
+  Activation& activation = enter(block, *setup_);
   if (budget > 0) activation.budget = budget;
-  const bool finished = engine_->invoke(activation, function, block + kind.frame_offset, nullptr);
+  const bool finished =
+      setup_->running_engine().invoke(activation, function, block + kind.frame_offset, nullptr);
   leave();
   if (!finished) {
     fault = {activation.fault, program().location(activation.fault_function, activation.fault_instruction)};
@@ -162,8 +228,10 @@ bhv_result World::run_test_code(uint32_t function, bhv_agent agent, int64_t budg
   return BHV_OK;
 }
 
+// ---- Faults and the ends of actions
+
 void World::fault_between_turns(bhv_agent agent, const TestFault& fault) {
-  if (const AgentRef found = agents_.find(agent)) {
+  if (const AgentRef found = state_->agents.find(agent)) {
     const Busy busy(*this);
     handle_fault(found, fault.fault, fault.location);
   }
@@ -171,22 +239,21 @@ void World::fault_between_turns(bhv_agent agent, const TestFault& fault) {
 }
 
 void World::handle_fault(AgentRef agent, vm::Fault fault, vm::Location location) {
-  if (agent.life() == vm::Life::Active) agent.header().set_life(vm::Life::Faulted);
+  if (agent.is_going()) agent.header().set_life(vm::Life::Faulted);
   has_faulted_agents_ = true;
   if (options_.on_fault != nullptr) {
-    const char* file = location.line != 0 ? module().files[location.file].data() : nullptr;
-    const bhv_fault report{agent.id(), vm::fault_name(fault), {file, location.line, location.column}};
+    const bhv_fault report{agent.id(), vm::fault_name(fault), public_location(module(), location)};
     options_.on_fault(options_.user, &report);
   }
-  cancel_actions(agent);
+  cancel_actions(agent, *setup_);
 }
 
-void World::cancel_actions(AgentRef agent) {
-  Activation& activation = enter(agent.block);
+void World::cancel_actions(AgentRef agent, const Setup& setup) {
+  Activation& activation = enter(agent.block, setup);
   const uint32_t starts = agent.header().life_and_starts | vm::AgentHeader::kLifeMask;
   for (;;) {
     vm::Lane* oldest = nullptr;
-    for (vm::Lane& lane : vm::lanes_of(agent.block, module().kinds[agent.kind])) {
+    for (vm::Lane& lane : vm::lanes_of(agent.block, setup.program.module().kinds[agent.kind])) {
       // Comparing ages, not serial numbers, stays right when the count wraps around.
       if (lane.state != 0 && (oldest == nullptr || starts - lane.serial > starts - oldest->serial))
         oldest = &lane;
@@ -198,39 +265,26 @@ void World::cancel_actions(AgentRef agent) {
 }
 
 bhv_result World::finish(bhv_agent agent, uint32_t run, bool succeeded) {
-  const AgentRef found = agents_.find(agent);
+  const AgentRef found = state_->agents.find(agent);
   if (!found) return stale(agent);
   for (vm::Lane& lane : vm::lanes_of(found.block, module().kinds[found.kind])) {
     if (!lane.is_running() || lane.run() != run) continue;
     lane.set_phase(succeeded ? vm::Phase::Succeeded : vm::Phase::Failed);
+    if (setup_->tracer != nullptr) {
+      const Busy busy(*this);
+      setup_->tracer->end(agent, lane.action(), succeeded ? BHV_TRACE_SUCCESS : BHV_TRACE_FAILURE);
+    }
+    work_off_commands();
     return BHV_OK;
   }
   return set_error(&error_, BHV_ERROR_STALE, "this run of the action has already ended");
 }
 
-bool World::send(bhv_agent sender, bhv_agent receiver, uint32_t message, std::span<const uint64_t> fields) {
-  const AgentRef agent = agents_.find(receiver);
-  if (!agent.is_alive()) return true;
-  const vm::Table<vm::MailUse> uses = module().kinds[agent.kind].mail;
-  const auto use =
-      std::lower_bound(uses.begin(), uses.end(), message,
-                       [](const vm::MailUse& each, uint32_t wanted) { return each.message < wanted; });
-  if (use == uses.end() || use->message != message) return true;
+// ---- Output
 
-  uint64_t words[vm::kMaxOperandWords];
-  words[0] = sender;
-  std::copy(fields.begin(), fields.end(), words + 1);
-  const Mailbox::Letter letter{.message = message,
-                               .sent_in_tick = uint32_t(ticks_),
-                               .is_queued = module().messages[message].is_queued,
-                               .is_kept = use->is_kept};
-  Mailbox* mailbox = mailboxes_.obtain(allocator_, receiver);
-  return mailbox != nullptr && mailbox->post(allocator_, letter, {words, fields.size() + 1});
-}
-
-void World::report_drop(bhv_agent agent, uint32_t message) {
-  if (options_.on_drop != nullptr)
-    options_.on_drop(options_.user, agent, module().messages[message].name.data());
+void World::trace(bhv_agent agent, const vm::TracePoint& point, const vm::Words& value) {
+  if (inspector_ != nullptr) inspector_->trace(agent, point, value);
+  if (setup_->tracer != nullptr) setup_->tracer->explain(*state_, agent, point, value);
 }
 
 TextBuffer& World::next_log_value() {

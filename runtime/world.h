@@ -1,35 +1,30 @@
-// A world: its agents and all that they share, and the order in which things happen to them.
+// A world: a State, the game's bindings, and the order in which things happen to the agents.
 //
-// Every spawn, stop, restart, despawn and placing is queued as a command. The queue is worked off at once
-// if no agent's code is running, and otherwise when the tick or the outer command ends. So a callback
-// never sees an agent half changed, and never changes one whose code is below it on the stack.
+// Whatever changes who takes turns, or what all agents see, is queued as a command. The queue is worked off
+// at once if no agent's code is running, and otherwise when the tick or the outer call ends. So a callback
+// never sees an agent half changed, and never changes one whose code is below it on the stack. Between the
+// game's calls the queue is empty.
 #pragma once
 
-#include "runtime/agents.h"
 #include "runtime/bindings.h"
-#include "runtime/boards.h"
 #include "runtime/float_mode.h"
-#include "runtime/groups.h"
-#include "runtime/handles.h"
-#include "runtime/mailbox.h"
 #include "runtime/paths.h"
-#include "runtime/targets.h"
+#include "runtime/state.h"
 #include "runtime/text_buffer.h"
+#include "runtime/tracer.h"
 
 namespace bhv::runtime {
 
 class World;
+struct LoadReport;
 
-// One level of running code. A game has one; a test, the tick that it runs and a stub in there make three.
+// One level of running code. A game has one, or two if a callback switches a script; a test, the tick that it
+// runs and a stub in there make three.
 struct Activation : vm::Context {
   World* world = nullptr;
+  uint32_t answer = 0;
   vm::Vector<uint64_t> registers;
   vm::Vector<uint64_t> copies;  // what `for` loops run over
-};
-
-struct Place {
-  uint32_t node = 0;
-  Position position{};
 };
 
 // The tools' side of a world: what only running tests and explaining them needs.
@@ -42,31 +37,83 @@ class Inspector {
   ~Inspector() = default;
 };
 
-enum class Change : uint8_t { Spawn, Stop, Restart, Despawn, Place, Become };
+// The comments give a command's subject and value.
+enum class Change : uint8_t {
+  // These always wait for the end of the tick.
+  Spawn,
+  Stop,
+  Restart,
+  Despawn,
+  Place,       // a node; a position
+  Pause,       // 0 or 1
+  Pace,        // the pace
+  MoveNode,    // a node; a position
+  CloseLink,   // a link; 0 or 1
+  ReportDrop,  // a message
+  // These wait only behind their agent's spawn or restart.
+  SetField,      // a field; its value
+  Use,           // a field; its value
+  AddTarget,     // an agent; its importance
+  RemoveTarget,  // an agent
+  Join,          // a group
+  Leave,         // a group
+  Send,          // a message; the sender, and where its fields begin and end in World::waiting_words_
+};
+
+struct Command {
+  Change change;
+  bhv_agent agent;
+  uint64_t subject = 0;
+  vm::Words value{};
+};
+
+// What a world has for one program. A reload makes a new one.
+struct Setup {
+  Setup(const bhv_program& loaded, const vm::Allocator& memory, bhv_error& error)
+      : program(loaded),
+        allocator(memory),
+        bindings(loaded, memory, error),
+        paths(loaded.verified, memory),
+        engine(loaded.engine) {}
+  Setup(const Setup&) = delete;
+  Setup& operator=(const Setup&) = delete;
+  ~Setup() { vm::destroy(allocator, tracer); }
+
+  // Gives false if memory ran out.
+  bool set_hook(Tracer::Hook hook);
+  const vm::Engine& running_engine() const { return tracer != nullptr ? tracer->engine() : *engine; }
+
+  const bhv_program& program;
+  const vm::Allocator& allocator;
+  Bindings bindings;
+  Paths paths;
+  const vm::Engine* engine;
+  Tracer* tracer = nullptr;
+};
+
+bhv_location public_location(const vm::Module& module, const vm::Location& location);
 
 class World {
  public:
-  World(const bhv_program& program, const bhv_world_options& options, bhv_world* handle);
+  World(const bhv_world_options& options, bhv_world* handle);
   World(const World&) = delete;
   World& operator=(const World&) = delete;
   ~World();
 
+  // ---- world.cpp: running code
+
   // Gives false if memory ran out.
-  bool prepare();
+  bool prepare(const bhv_program& program);
 
   // Cancels every running action. Nothing else may be done with the world afterwards.
   void shut_down();
 
-  bhv_result spawn(uint32_t kind, uint32_t row, bhv_agent* spawned);
-  bhv_result change_life(bhv_agent agent, Change change);
-  bhv_result place_at_node(bhv_agent agent, uint64_t node);
-  bhv_result place_on_network(bhv_agent agent, uint32_t network, const Position& position);
-  bhv_result become(bhv_agent agent, uint32_t descriptor, uint32_t value);
-  bhv_result finish(bhv_agent agent, uint32_t run, bool succeeded);
   bhv_result tick(int64_t micros);
+  bhv_result finish(bhv_agent agent, uint32_t run, bool succeeded);
 
-  // Null is the program's own interpreter.
+  // Null is the program's own.
   bhv_result use_engine(const vm::Engine* engine);
+  bhv_result set_hook(Tracer::Hook hook);
 
   // Runs a function of a test, as an agent or as nobody (0). Everything must be bound, for all rows in use
   // and row 0. After a fault it gives BHV_ERROR_CORRUPT with `fault` set, and leaves the agent to the caller.
@@ -79,53 +126,79 @@ class World {
   // Reports a fault and stops the agent, which must not be in the middle of its turn.
   void fault_between_turns(bhv_agent agent, const TestFault& fault);
 
-  // Gives false if memory ran out.
-  bool send(bhv_agent sender, bhv_agent receiver, uint32_t message, std::span<const uint64_t> fields);
-  void report_drop(bhv_agent agent, uint32_t message);
-
+  void trace(bhv_agent agent, const vm::TracePoint& point, const vm::Words& value);
   bool wants_log() const { return options_.on_log != nullptr; }
   TextBuffer& next_log_value();
   void end_log_line(bhv_agent agent);
 
-  // As `viewer` sees it: an agent knows its own new place before the others do.
+  // Gives BHV_ERROR_BUSY from inside a callback.
+  bhv_result require_idle(const char* what);
+  bhv_result stale(bhv_agent agent);
+
+  // ---- commands.cpp
+
+  bhv_result spawn(uint32_t kind, uint32_t row, bhv_agent* spawned);
+
+  // Carries the command out, now or when its time comes. Its subject and value must be valid.
+  bhv_result request(const Command& command);
+  bhv_result set_row(bhv_agent agent, uint32_t row);
+
+  // ---- places.cpp
+
+  bhv_result place_at_node(bhv_agent agent, uint64_t node);
+  bhv_result place_on_network(bhv_agent agent, uint32_t network, const Position& position,
+                              bhv_reachable is_reachable = nullptr, void* user = nullptr);
+  bhv_result place(bhv_agent agent, const Place& where);
+
+  // As `viewer` sees it.
   Place place_of(bhv_agent agent, bhv_agent viewer);
 
-  bool is_busy() const { return busy_ > 0; }
-  bhv_result refuse(const char* what);
-  uint64_t ticks() const { return ticks_; }
-  void set_seed(uint64_t seed) { options_.seed = seed; }
+  // Gives false if memory ran out.
+  bool route(uint64_t from, uint64_t to, Paths::Route& route) {
+    return setup_->paths.route(state_->networks, from, to, route);
+  }
+
+  // ---- messages.cpp
+
+  using Fields = std::span<const uint64_t>;
+
+  // For agents' code. They give false if memory ran out.
+  bool send(bhv_agent sender, bhv_agent receiver, uint32_t message, Fields fields);
+  bool send_to_group(bhv_agent sender, uint64_t group, uint32_t message, Fields fields);
+
+  // For the game, to the group if there is one. Everyone gets the message, or nobody.
+  bhv_result send_for_game(bhv_agent sender, bhv_agent receiver, uint64_t group, uint32_t message,
+                           Fields fields);
+
+  // The oldest letter that the game may take from the agent's inbox, of this message or of any (kNothing).
+  uint32_t waiting_letter(bhv_agent agent, uint32_t message);
+  void report_drop(bhv_agent agent, uint32_t message);
+
+  // ---- replace.cpp
+
+  bhv_result save(bhv_write write, void* user);
+  bhv_result load(std::span<const uint8_t> bytes, bhv_reset_handler on_reset, void* user);
+  bhv_result restore(const State& checkpoint);
+  bhv_result reload(const bhv_program& program, const bhv_reload_options& options);
+
+  // What bindings apply to: during a reload's `on_bind`, the new program.
+  Setup& setup_to_bind() { return incoming_ != nullptr ? *incoming_ : *setup_; }
+  Agents* agents_to_bind() { return incoming_ != nullptr ? nullptr : &state_->agents; }
+
   void set_inspector(Inspector* inspector) { inspector_ = inspector; }
   Inspector* inspector() const { return inspector_; }
 
-  const bhv_program& loaded() const { return program_; }
-  const vm::Program& program() const { return program_.verified; }
-  const vm::Module& module() const { return program().module(); }
+  const bhv_program& loaded() const { return setup_->program; }
+  const vm::Program& program() const { return loaded().verified; }
+  const vm::Module& module() const { return loaded().module(); }
+  const Names& names() const { return loaded().names; }
   const vm::Allocator& allocator() const { return allocator_; }
   bhv_error& error() { return error_; }
-  Agents& agents() { return agents_; }
-  Bindings& bindings() { return bindings_; }
-  Boards& boards() { return boards_; }
-  Groups& groups() { return groups_; }
-  Paths& paths() { return paths_; }
-  Column<Mailbox>& mailboxes() { return mailboxes_; }
-  Column<Targets>& targets() { return targets_; }
+  State& state() { return *state_; }
+  Bindings& bindings() { return setup_->bindings; }
 
  private:
   static constexpr uint32_t kMaxNesting = 32;
-
-  struct Command {
-    Change change;
-    bhv_agent agent;
-    Place place;
-    uint32_t descriptor = 0;
-    uint32_t value = 0;
-  };
-
-  struct Whereabouts {
-    Place seen;
-    Place own;
-    bool has_own = false;
-  };
 
   // Marks a stretch in which agents' code or the game's callbacks run.
   class Busy {
@@ -140,52 +213,71 @@ class World {
     StandardFloatMode float_mode_;
   };
 
+  // world.cpp
+  Setup* create_setup(const bhv_program& program);
   bool add_activation();
-  Activation& enter(uint8_t* agent);
+  bhv_result make_room_to_nest();
+  Activation& enter(uint8_t* agent, const Setup& setup);
   void leave() { --depth_; }
   bool is_running(bhv_agent agent) const;
-  bhv_result stale(bhv_agent agent);
-  bhv_result place(bhv_agent agent, const Place& where);
+  void take_turns(uint32_t kind);
+  void run(AgentRef agent, uint32_t function);
+  uint32_t active_list(AgentRef agent);
+  void handle_fault(AgentRef agent, vm::Fault fault, vm::Location location);
+  void cancel_actions(AgentRef agent, const Setup& setup);
 
-  bhv_result request(const Command& command);
+  // commands.cpp
+  bool is_waiting(bhv_agent agent);
+  bool prepare_for(const Command& command);
+  bhv_result enqueue(const Command& command);
   void work_off_commands();
-  void carry_out(const Command& command);
+  void retire_faulted();
+  bool carry_out(const Command& command);
+  bool change_agent(AgentRef agent, const Command& command);
+  bool use(AgentRef agent, uint32_t field, const vm::Words& choice);
   void start(AgentRef agent, bool is_first_time);
   void stop(AgentRef agent);
   void retire(AgentRef agent);
-  void run(AgentRef agent, uint32_t function);
+  void despawn(AgentRef agent);
 
-  void take_turns(uint32_t kind);
-  void handle_fault(AgentRef agent, vm::Fault fault, vm::Location location);
-  void cancel_actions(AgentRef agent);
+  // places.cpp
+  bool find_reachable(bhv_agent agent, uint32_t network, Place& where, bhv_reachable is_reachable,
+                      void* user);
 
-  const bhv_program& program_;
+  // messages.cpp
+  bool make_room_for_letter(bhv_agent receiver, uint32_t message, size_t words);
+
+  // replace.cpp
+  bhv_result read_state(std::span<const uint8_t> bytes, Setup& setup, State*& state, LoadReport& report);
+  bhv_result prepare_reload(Setup& setup, const bhv_reload_options& options, vm::Vector<uint8_t>& save);
+  State* swap_state(State* incoming, const Setup& old_setup);
+  void deliver(const LoadReport& report, bhv_reset_handler on_reset, void* user);
+
   bhv_world_options options_;
   vm::Allocator allocator_;
   bhv_world* handle_;
   bhv_error error_{};
-  const vm::Engine* engine_;
   Inspector* inspector_ = nullptr;
 
-  Agents agents_;
-  Bindings bindings_;
-  Boards boards_;
-  Groups groups_;
-  Paths paths_;
-  Column<Mailbox> mailboxes_;
-  Column<Targets> targets_;
-  Column<Whereabouts> places_;
+  Setup* setup_ = nullptr;
+  Setup* incoming_ = nullptr;
+  State* state_ = nullptr;
+  State* spare_state_ = nullptr;  // what the last restore replaced; the next is built in its memory
 
   vm::Vector<Command> commands_;
+  vm::Vector<uint64_t> waiting_words_;
+  OrderedMap waiting_restarts_;  // how many for each agent
+  uint32_t round_ = 0;           // of commands caused by commands
+
   Activation* activations_[kMaxNesting] = {};
   uint32_t activation_count_ = 0;
   uint32_t depth_ = 0;
   uint32_t busy_ = 0;
+  bool is_ticking_ = false;
   bool has_faulted_agents_ = false;
   bool is_shut_down_ = false;
 
-  int64_t now_ = 0;
-  uint64_t ticks_ = 0;
+  vm::Vector<std::pair<float, uint32_t>> nearby_nodes_;
   TextBuffer log_line_;
   bool log_has_value_ = false;
 };
@@ -193,7 +285,7 @@ class World {
 }  // namespace bhv::runtime
 
 struct bhv_world {
-  bhv_world(const bhv_program& program, const bhv_world_options& options) : world(program, options, this) {}
+  explicit bhv_world(const bhv_world_options& options) : world(options, this) {}
 
   // The C API's const promises only that the game sees no change.
   mutable bhv::runtime::World world;

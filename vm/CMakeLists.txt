@@ -1,5 +1,5 @@
-bhv_game_library(bhv_vm arithmetic.cpp code_verifier.cpp context.cpp error.cpp interpreter.cpp memory.cpp
-                 program.cpp reader.cpp translator.cpp verifier.cpp)
+bhv_game_library(bhv_vm arithmetic.cpp code_verifier.cpp context.cpp error.cpp frame_verifier.cpp
+                 interpreter.cpp memory.cpp program.cpp reader.cpp translator.cpp verifier.cpp)
 target_include_directories(bhv_vm PUBLIC "${PROJECT_SOURCE_DIR}/include")
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")

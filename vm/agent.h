@@ -1,6 +1,7 @@
 // The parts of an agent's block that the backends and the runtime share. Bytecode cannot address them.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 #include "bhv/callback.h"
@@ -8,9 +9,9 @@
 
 namespace bhv::vm {
 
-// Only an Active agent takes turns. A Faulted one counts as alive until the tick ends, an Unborn one
-// waits for that end, and a Gone one is a tombstone.
-enum class Life : uint8_t { Active, Faulted, Stopped, Unborn, Gone };
+// Only an Active agent takes turns. A Resting one is paused or not due, a Faulted one counts as alive until
+// the tick ends, an Unborn one waits for that end, and a Gone one is a tombstone.
+enum class Life : uint8_t { Active, Resting, Faulted, Stopped, Unborn, Gone };
 
 struct AgentHeader {
   static constexpr uint32_t kLifeMask = 0xFF;
@@ -47,6 +48,11 @@ static_assert(sizeof(AgentHeader) == 16 && sizeof(Lane) == 16 && sizeof(Lane::sc
 constexpr uint32_t agent_size(const Kind& kind) { return kind.lanes_offset + kind.lane_count * sizeof(Lane); }
 
 inline AgentHeader& header_of(uint8_t* agent) { return *reinterpret_cast<AgentHeader*>(agent); }
+
+// For the call of an action or of its cancel function.
+inline const Lane& lane_of(const bhv_call& call) {
+  return *reinterpret_cast<const Lane*>(static_cast<const uint8_t*>(call.scratch) - offsetof(Lane, scratch));
+}
 
 inline std::span<Lane> lanes_of(uint8_t* agent, const Kind& kind) {
   return {reinterpret_cast<Lane*>(agent + kind.lanes_offset), kind.lane_count};

@@ -26,6 +26,9 @@ constexpr int32_t float_to_int(float value) {
   return value < 0 ? std::numeric_limits<int32_t>::min() : 0;
 }
 
+// NaN gives 0.
+constexpr float clamp_drive(float value) { return value > 0 ? (value < 100 ? value : 100) : 0; }
+
 constexpr int64_t add_duration(int64_t a, int64_t b) {
   const auto sum = int64_t(uint64_t(a) + uint64_t(b));
   if (((a ^ sum) & (b ^ sum)) >= 0) return sum;

@@ -41,6 +41,7 @@ struct Binding {
   bhv_callback call;
   bhv_callback cancel;
   void* user;
+  uint32_t flags;
 };
 
 struct InputBinding {

@@ -39,13 +39,14 @@ template <class A> void transfer(A& a, List& v) { a(v.element, v.words); }
 template <class A> void transfer(A& a, Parameter& v) { a(v.name, v.type); }
 template <class A> void transfer(A& a, Input& v) { a(v.name, v.type, v.initial); }
 template <class A> void transfer(A& a, Signature& v) { a(v.name, v.parameters, v.result); }
-template <class A> void transfer(A& a, Message& v) { a(v.name, v.is_queued, v.fields); }
+template <class A> void transfer(A& a, Message& v) { a(v.name, v.is_queued, v.fields, v.key); }
+template <class A> void transfer(A& a, Group& v) { a(v.name, v.key); }
 template <class A> void transfer(A& a, BoardField& v) { a(v.name, v.type, v.key, v.initial); }
-template <class A> void transfer(A& a, Board& v) { a(v.name, v.fields); }
+template <class A> void transfer(A& a, Board& v) { a(v.name, v.fields, v.key); }
 template <class A> void transfer(A& a, Node& v) { a(v.name, v.position, v.links); }
-template <class A> void transfer(A& a, Network& v) { a(v.name, v.nodes); }
-template <class A> void transfer(A& a, Descriptor& v) { a(v.offset, v.values); }
-template <class A> void transfer(A& a, Variable& v) { a(v.name, v.type, v.offset, v.is_drive); }
+template <class A> void transfer(A& a, Network& v) { a(v.name, v.nodes, v.key); }
+template <class A> void transfer(A& a, Field& v) { a(v.role, v.name, v.key, v.type, v.offset, v.initial); }
+template <class A> void transfer(A& a, Trait& v) { a(v.field, v.value); }
 template <class A> void transfer(A& a, Frame& v) { a(v.scopes); }
 template <class A> void transfer(A& a, MailUse& v) { a(v.message, v.is_kept); }
 template <class A> void transfer(A& a, Location& v) { a(v.file, v.line, v.column); }
@@ -55,14 +56,21 @@ template <class A> void transfer(A& a, Test& v) { a(v.name, v.function); }
 // clang-format on
 
 template <class A>
+void transfer(A& a, Slot& v) {
+  a(v.kind, v.name, v.key, v.type, v.offset, v.has_initial);
+  if (v.has_initial) a(v.initial);
+}
+
+template <class A>
 void transfer(A& a, Scope& v) {
-  a(v.kind, v.name, v.variant, v.id, v.offset, v.tag, v.first_point, v.last_point, v.end);
+  a(v.kind, v.name, v.variant, v.key, v.id, v.offset, v.lane, v.tag, v.first_point, v.last_point,
+    v.inner_count, v.slots);
 }
 
 template <class A>
 void transfer(A& a, Kind& v) {
-  a(v.name, v.frame_offset, v.lanes_offset, v.lane_count, v.random_offset, v.mailbox, v.spawn, v.turn, v.stop,
-    v.frame, v.variables, v.mail);
+  a(v.name, v.key, v.frame_offset, v.lanes_offset, v.lane_count, v.mailbox, v.spawn, v.turn, v.stop,
+    v.active_list, v.frame, v.fields, v.traits, v.mail);
 }
 
 template <class A>
@@ -74,7 +82,7 @@ void transfer(A& a, Function& v) {
 template <class A>
 void transfer(A& a, Module& v) {
   a(v.types, v.strings, v.lists, v.inputs, v.actions, v.externs, v.messages, v.groups, v.boards, v.networks,
-    v.descriptors, v.variables, v.frames, v.kinds, v.functions, v.tests, v.files, v.trace_points);
+    v.fields, v.frames, v.kinds, v.functions, v.tests, v.files, v.trace_points);
 }
 
 }  // namespace bhv::vm

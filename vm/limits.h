@@ -15,6 +15,9 @@ inline constexpr uint32_t kMaxTypeDepth = 256;
 inline constexpr uint32_t kMaxRegisters = 4'096;    // of one function
 inline constexpr uint32_t kMaxStackWords = 32'768;  // the registers along one chain of calls
 inline constexpr uint32_t kMaxCallDepth = 1'024;
+inline constexpr uint32_t kMaxScopeDepth = 4'096;
+inline constexpr uint32_t kMaxScopeWalk = 1
+                                          << 22;  // the scopes and slots that a walk over one agent can meet
 
 // The instructions that can run, calls included, with no Burn among them.
 inline constexpr uint32_t kMaxUnmeteredPath = 1 << 20;

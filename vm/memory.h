@@ -94,6 +94,31 @@ class Vector {
     return true;
   }
 
+  // Becomes a copy, in the memory that it has if that is enough. An item that owns memory has an `assign`
+  // too. Unlike the rest, a failure leaves the content mixed.
+  [[nodiscard]] bool assign(const Allocator& allocator, const Vector& other) {
+    if constexpr (std::is_trivially_copyable_v<T>) {
+      size_ = 0;
+      return append(allocator, {other.items_, other.size_});
+    } else {
+      if (!resize(allocator, other.size_)) return false;
+      for (uint32_t i = 0; i < size_; ++i) {
+        if (!items_[i].assign(allocator, other.items_[i])) return false;
+      }
+      return true;
+    }
+  }
+
+  [[nodiscard]] bool append(const Allocator& allocator, std::span<const T> items)
+    requires std::is_trivially_copyable_v<T>
+  {
+    if (items.empty()) return true;
+    if (!reserve(allocator, uint64_t{size_} + items.size())) return false;
+    std::memcpy(static_cast<void*>(items_ + size_), items.data(), items.size_bytes());
+    size_ += uint32_t(items.size());
+    return true;
+  }
+
   void push_reserved(T item) { new (static_cast<void*>(items_ + size_++)) T(std::move(item)); }
 
   void truncate(uint32_t count) {

@@ -2,6 +2,7 @@
 // may be trusted until `verify` has passed it.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
@@ -18,9 +19,13 @@ using Text = std::string_view;
 template <class T>
 using Table = std::span<T>;
 
+// A `key` below tells apart what has one name: for a private declaration it is a hash of its file's name,
+// and for what has no name a hash of its source text.
+
 // A value as registers hold it. Only a vec3 needs more than the first word.
 using Words = std::array<uint64_t, kMaxValueWords>;
 
+// Saves hold these numbers.
 enum class TypeKind : uint8_t {
   Void,
   Bool,
@@ -92,6 +97,12 @@ struct Message {
   Text name;
   bool is_queued = false;
   Table<Parameter> fields;
+  uint32_t key = 0;
+};
+
+struct Group {
+  Text name;
+  uint32_t key = 0;
 };
 
 struct BoardField {
@@ -104,6 +115,7 @@ struct BoardField {
 struct Board {
   Text name;
   Table<BoardField> fields;
+  uint32_t key = 0;
 };
 
 struct Node {
@@ -116,40 +128,95 @@ struct Node {
 struct Network {
   Text name;
   Table<Node> nodes;
+  uint32_t key = 0;
 };
 
-struct Descriptor {
-  uint32_t offset = 0;  // of its two bytes, in every kind
-  Table<Text> values;   // the first, the root, has the descriptor's name
+// The three in the middle are in the order of bhv_script_kind. Saves hold these numbers.
+enum class FieldRole : uint8_t {
+  Variable,
+  Drive,
+  Descriptor,
+  Personality,
+  ParentScript,
+  TargetScript,
+  OwnSwitches,  // how often a `use` has changed the active list: the agent's own, and then the game's
+  GameSwitches,
+  RandomStream,
+  LastTurn,
+  Cooldown,  // when it runs out; the largest duration while its activity runs
 };
 
-// A `var` or a `drive`. It lies at the same offset in each kind that has it.
-struct Variable {
+// What an agent holds outside its frame. It lies at the same offset in each kind that has it. A descriptor,
+// a personality and a script have a nameless enum type, whose first member is the root, or "" for `none`.
+struct Field {
+  FieldRole role = FieldRole::Variable;
   Text name;
+  uint32_t key = 0;
   uint32_t type = 0;
   uint32_t offset = 0;
-  bool is_drive = false;
+  Words initial{};
 };
 
-// A Part is any other activity that has locals or parallel parts.
-enum class ScopeKind : uint8_t { Behavior, State, Part, Local, Frame };
+// Saves hold these numbers. Only a Local is known to the user by its name.
+enum class SlotKind : uint8_t { Local, Hidden, Timer };
 
-// Names a part of a frame. Scopes stand in preorder. One is live if those around it are and the tag at
-// `tag` is within first_point..last_point; a Local has no tag of its own.
+// A value in a frame. With an initial value it can be added to an agent that is already running; a timer's
+// is how long it takes.
+struct Slot {
+  SlotKind kind = SlotKind::Local;
+  Text name;
+  uint32_t key = 0;
+  uint32_t type = 0;
+  uint32_t offset = 0;
+  bool has_initial = false;
+  Words initial{};
+};
+
+// Saves hold these numbers.
+enum class ScopeKind : uint8_t {
+  Behavior,
+  State,
+  List,
+  Action,
+  Cooldown,
+  Part,     // any other activity
+  Point,    // nothing runs here
+  Restart,  // a Point from which the scope around it starts its activity afresh
+  Branch,   // it has a tag of its own, which is 0 before it starts
+  Handler,  // a Branch that suspends the scopes after it
+  Frame,    // stands for the first scope of another frame
+};
+
+// Names a part of a frame. Scopes stand in preorder. One is live if the one around it is and the tag at `tag`
+// is within first_point..last_point. Of those in one scope, any Branches and Handlers can be live, and one
+// other. Its kind, name, variant and key tell it from them, and find it again in a changed program.
 struct Scope {
   ScopeKind kind = ScopeKind::Behavior;
   Text name;
   Text variant;
-  uint32_t id = 0;      // Behavior: its number; Local: its type; Frame: an earlier entry of Module::frames
-  uint32_t offset = 0;  // Local, Frame
+  uint32_t key = 0;
+  uint32_t id = 0;      // the Behavior's number, the Action, the Cooldown's field, or an earlier Frame
+  uint32_t offset = 0;  // Frame
+  uint32_t lane = 0;    // Action, Frame
   uint32_t tag = 0;
   uint32_t first_point = 0;
   uint32_t last_point = 0;
-  uint32_t end = 0;  // the first scope that is not inside this one
+  uint32_t inner_count = 0;  // the scopes inside it, at any depth
+  Table<Slot> slots;
+
+  bool is_branch() const { return kind == ScopeKind::Branch || kind == ScopeKind::Handler; }
+  const Scope* next() const { return this + 1 + inner_count; }
 };
 
+// The first scope contains all the others.
 struct Frame {
   Table<Scope> scopes;
+};
+
+// A descriptor, personality or script that a kind sets at spawn.
+struct Trait {
+  uint32_t field = 0;
+  uint32_t value = 0;
 };
 
 // What a kind does with a message. One that it has no use for is not delivered.
@@ -161,17 +228,25 @@ struct MailUse {
 // An agent is its header, its fields, its frame, and then its lanes.
 struct Kind {
   Text name;
+  uint32_t key = 0;
   uint32_t frame_offset = 0;
   uint32_t lanes_offset = 0;
   uint32_t lane_count = 0;
-  uint32_t random_offset = 0;  // 0 if it never draws
   uint32_t mailbox = 0;
-  uint32_t spawn = 0;  // these three are functions
+  uint32_t spawn = 0;  // these four are functions
   uint32_t turn = 0;
   uint32_t stop = 0;
+  uint32_t active_list = 0;  // gives the service Answer a number that changes when the list does
   uint32_t frame = 0;
-  Table<uint32_t> variables;
+  Table<uint32_t> fields;  // ascending: the descriptors, and the others that its code reaches
+  Table<Trait> traits;
   Table<MailUse> mail;  // ascending
+
+  const MailUse* use_of(uint32_t message) const {
+    const auto use = std::partition_point(mail.begin(), mail.end(),
+                                          [&](const MailUse& each) { return each.message < message; });
+    return use != mail.end() && use->message == message ? &*use : nullptr;
+  }
 };
 
 // Line 0 means that the place is not known.
@@ -243,11 +318,10 @@ struct Module {
   Table<Signature> actions;
   Table<Signature> externs;
   Table<Message> messages;
-  Table<Text> groups;
+  Table<Group> groups;
   Table<Board> boards;
   Table<Network> networks;
-  Table<Descriptor> descriptors;
-  Table<Variable> variables;
+  Table<Field> fields;
   Table<Frame> frames;
   Table<Kind> kinds;
   Table<Function> functions;
@@ -256,6 +330,10 @@ struct Module {
   Table<TracePoint> trace_points;
 
   TypeKind kind_of(uint32_t type) const { return types[type].kind; }
+
+  uint32_t size_of(const Field& field) const {
+    return field.role == FieldRole::Descriptor ? 2 : value_size(kind_of(field.type));
+  }
 
   uint32_t word_count_of(Table<Parameter> parameters) const {
     uint32_t count = 0;

@@ -22,7 +22,10 @@ bool Program::index_nodes() {
   for (uint32_t network = 0; network < module_.networks.size(); ++network) {
     first_nodes_[network] = next + 1;
     uint32_t index = 0;
-    for (const Node& node : module_.networks[network].nodes) nodes_[next++] = {&node, network, index++};
+    for (const Node& node : module_.networks[network].nodes) {
+      nodes_[next++] = {&node, network, index++, link_count_};
+      link_count_ += uint32_t(node.links.size());
+    }
   }
   return true;
 }

@@ -46,11 +46,13 @@ class Program {
     const Node* node;
     uint32_t network;
     uint32_t index;
+    uint32_t first_link;  // links are numbered through all nodes in order
   };
   // Null for `none` and for what is no node.
   const NodeEntry* node(uint64_t value) const {
     return value - 1 < nodes_.size() ? &nodes_[value - 1] : nullptr;
   }
+  uint32_t link_count() const { return link_count_; }
   uint32_t first_node(uint32_t network) const { return first_nodes_[network]; }
 
   Location location(uint32_t function, uint32_t instruction) const;
@@ -63,6 +65,7 @@ class Program {
   std::span<Needs> needs_;
   std::span<NodeEntry> nodes_;
   std::span<uint32_t> first_nodes_;
+  uint32_t link_count_ = 0;
 };
 
 }  // namespace bhv::vm

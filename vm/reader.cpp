@@ -93,6 +93,8 @@ class Reader {
   void field(uint64_t& value) { value = number(UINT64_MAX); }
   void field(bool& value) { value = number(1) != 0; }
   void field(TypeKind& value) { value = TypeKind(number(uint8_t(TypeKind::Extern))); }
+  void field(FieldRole& value) { value = FieldRole(number(uint8_t(FieldRole::Cooldown))); }
+  void field(SlotKind& value) { value = SlotKind(number(uint8_t(SlotKind::Timer))); }
   void field(ScopeKind& value) { value = ScopeKind(number(uint8_t(ScopeKind::Frame))); }
   void field(TraceKind& value) { value = TraceKind(number(uint8_t(TraceKind::Task))); }
 

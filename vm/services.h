@@ -64,7 +64,8 @@
   X(TakeLetter, "i", "")                                                                             \
   X(CountLetters, "i", "i")                                                                          \
   X(DiscardLetters, "i", "")                                                                         \
-  X(ExpireLetters, "i", "")      /* ends a turn; 1 keeps the plain messages */
+  X(ExpireLetters, "i", "")      /* ends a turn; 1 keeps the plain messages */                    \
+  X(Answer, "i", "")             /* hands a number to the runtime, which called this function */
 
 // Served by whoever runs the program's tests. Anywhere else they fault.
 #define BHV_TEST_SERVICES(X)                                                                         \

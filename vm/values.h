@@ -36,6 +36,11 @@ inline Words read_value(const Program& program, uint32_t type, const void* value
   return words;
 }
 
+inline void write_value(TypeKind kind, void* value, const Words& words) {
+  for (uint32_t word = 0; word < word_count(kind); ++word)
+    std::memcpy(static_cast<uint8_t*>(value) + size_t{word} * word_size(kind), &words[word], word_size(kind));
+}
+
 inline bhv_value to_cell(const Program& program, uint32_t type, const Words& words) {
   bhv_value cell;
   const bool is_vector = program.module().kind_of(type) == TypeKind::Vec3;

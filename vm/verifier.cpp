@@ -1,8 +1,9 @@
-// The module's tables. Functions are checked in code_verifier.cpp.
+// The module's tables. Functions are checked in code_verifier.cpp, and frames in frame_verifier.cpp.
 #include "vm/verifier.h"
 
 #include "vm/agent.h"
 #include "vm/code_verifier.h"
+#include "vm/frame_verifier.h"
 
 namespace bhv::vm {
 namespace {
@@ -92,12 +93,7 @@ class TableVerifier {
         type(field.key);
       }
     }
-    for (const Descriptor& descriptor : module_.descriptors) {
-      require(!descriptor.values.empty() && descriptor.values.size() <= 0x10000, "a descriptor's values");
-      require(descriptor.offset >= sizeof(AgentHeader), "a descriptor in the agent's header");
-      descriptors_end_ = std::max(descriptors_end_, uint64_t{descriptor.offset} + 2);
-    }
-    for (const Variable& variable : module_.variables) value_type(variable.type);
+    for (const Field& each : module_.fields) field(each);
     for (const TracePoint& point : module_.trace_points) {
       type(point.value_type);
       location(point.location);
@@ -109,29 +105,37 @@ class TableVerifier {
       for (const Node& node : network.nodes) {
         for (const uint32_t link : node.links)
           require(link < network.nodes.size(), "a link to an unknown node");
+        require(std::is_sorted(node.links.begin(), node.links.end()), "links out of order");
       }
     }
   }
 
-  // Tags cannot be trusted to exclude each other, so whoever walks the scopes bounds its own work.
-  void frames() {
-    if (!frame_bytes_.resize(allocator_, module_.frames.size())) error_.out_of_memory();
-    for (uint32_t frame = 0; frame < module_.frames.size() && error_.ok(); ++frame) {
-      const Table<Scope> scopes = module_.frames[frame].scopes;
-      uint64_t& bytes = frame_bytes_[frame];
-      for (uint32_t index = 0; index < scopes.size(); ++index) {
-        const Scope& scope = scopes[index];
-        require(scope.end > index && scope.end <= scopes.size(), "a scope's extent");
-        if (scope.kind != ScopeKind::Local) {
-          bytes = std::max(bytes, uint64_t{scope.tag} + 2);
-        } else if (value_type(scope.id)) {
-          bytes = std::max(bytes, uint64_t{scope.offset} + value_size(module_.kind_of(scope.id)));
-        }
-        if (scope.kind == ScopeKind::Frame && require(scope.id < frame, "a frame that contains itself")) {
-          bytes = std::max(bytes, scope.offset + frame_bytes_[scope.id]);
-        }
+  void field(const Field& field) {
+    if (!value_type(field.type)) return;
+    const Type& held = module_.types[field.type];
+    const auto fits = [&] {
+      switch (field.role) {
+        case FieldRole::Variable: return true;
+        case FieldRole::Drive: return held.kind == TypeKind::Float;
+        case FieldRole::Descriptor: return held.kind == TypeKind::Enum && held.members.size() <= 0x10000;
+        case FieldRole::Personality:
+        case FieldRole::ParentScript:
+        case FieldRole::TargetScript: return held.kind == TypeKind::Enum;
+        case FieldRole::OwnSwitches:
+        case FieldRole::GameSwitches: return held.kind == TypeKind::Int;
+        default: return held.kind == TypeKind::Duration;
       }
+    };
+    require(fits(), "a field of the wrong type");
+  }
+
+  void frames() {
+    if (!frame_needs_.resize(allocator_, module_.frames.size())) {
+      error_.out_of_memory();
+      return;
     }
+    for (uint32_t frame = 0; frame < module_.frames.size() && error_.ok(); ++frame)
+      verify_frame(module_, frame, {frame_needs_.data(), frame_needs_.size()}, error_);
   }
 
   void functions() {
@@ -152,19 +156,25 @@ class TableVerifier {
                     kind.name.data(), kMaxAgentSize);
         return;
       }
-      require(kind.frame_offset >= descriptors_end_ && kind.frame_offset <= kind.lanes_offset &&
+      require(kind.frame_offset >= sizeof(AgentHeader) && kind.frame_offset <= kind.lanes_offset &&
                   kind.lanes_offset % 8 == 0,
               "a kind's layout");
-      require(kind.frame < frame_bytes_.size() &&
-                  kind.frame_offset + frame_bytes_[kind.frame] <= kind.lanes_offset,
+      if (!require(kind.frame < frame_needs_.size(), "an unknown frame")) return;
+      require(kind.frame_offset + frame_needs_[kind.frame].bytes <= kind.lanes_offset &&
+                  frame_needs_[kind.frame].lanes <= kind.lane_count,
               "a scope outside its frame");
       require(kind.mailbox > 0, "a mailbox without room");
-      if (kind.random_offset != 0) field(kind, kind.random_offset, 8);
-      for (const uint32_t index : kind.variables) {
-        if (!require(index < module_.variables.size(), "an unknown variable")) return;
-        const Variable& variable = module_.variables[index];
-        field(kind, variable.offset, value_size(module_.kind_of(variable.type)));
+      for (size_t i = 0; i < kind.fields.size(); ++i) {
+        if (!require(
+                kind.fields[i] < module_.fields.size() && (i == 0 || kind.fields[i - 1] < kind.fields[i]),
+                "a kind's fields"))
+          return;
+        const Field& each = module_.fields[kind.fields[i]];
+        require(each.offset >= sizeof(AgentHeader) &&
+                    uint64_t{each.offset} + module_.size_of(each) <= kind.frame_offset,
+                "a field outside its agent");
       }
+      for (const Trait& trait : kind.traits) require(trait.field < module_.fields.size(), "an unknown field");
       for (size_t i = 0; i < kind.mail.size(); ++i) {
         require(kind.mail[i].message < module_.messages.size() &&
                     (i == 0 || kind.mail[i - 1].message < kind.mail[i].message),
@@ -173,11 +183,10 @@ class TableVerifier {
       entry(kind, kind.turn, true);
       entry(kind, kind.spawn, false);
       entry(kind, kind.stop, false);
+      entry(kind, kind.active_list, false);
+      // It may run inside an action's callback.
+      if (error_.ok()) require(needs_[kind.active_list].lanes == 0, "an active list that runs actions");
     }
-  }
-
-  void field(const Kind& kind, uint64_t offset, uint32_t size) {
-    require(offset >= sizeof(AgentHeader) && offset + size <= kind.frame_offset, "a field outside its agent");
   }
 
   void entry(const Kind& kind, uint32_t function, bool is_turn) {
@@ -190,8 +199,7 @@ class TableVerifier {
   const Allocator& allocator_;
   std::span<Needs> needs_;
   LoadError& error_;
-  uint64_t descriptors_end_ = sizeof(AgentHeader);
-  Vector<uint64_t> frame_bytes_;
+  Vector<FrameNeeds> frame_needs_;
 };
 
 }  // namespace

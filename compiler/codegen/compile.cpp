@@ -35,7 +35,7 @@ void for_each_callee(ir::Function& function, Visit visit) {
 void order_functions(ir::Program& program) {
   std::vector<uint32_t*> roots;
   for (vm::Kind& kind : program.module.kinds)
-    roots.insert(roots.end(), {&kind.spawn, &kind.turn, &kind.stop});
+    roots.insert(roots.end(), {&kind.spawn, &kind.turn, &kind.stop, &kind.active_list});
   for (vm::Test& test : program.module.tests) roots.push_back(&test.function);
 
   std::vector<uint32_t> numbers(program.functions.size(), kUnreached);

@@ -59,59 +59,67 @@ class Disassembler {
     for (const vm::Message& each : module_.messages) {
       line("{}message {}({})", each.is_queued ? "queued " : "", each.name, parameters(each.fields));
     }
-    for (const vm::Text name : module_.groups) line("group {}", name);
+    for (const vm::Group& each : module_.groups) line("group {}", each.name);
     for (const vm::Board& each : module_.boards) {
       line("board {} {{ {} }}", each.name,
            join(each.fields, ", ", [](const vm::BoardField& field) { return field.name; }));
     }
     for (const vm::Network& each : module_.networks)
       line("network {}: {} nodes", each.name, each.nodes.size());
-    for (const vm::Descriptor& each : module_.descriptors)
-      line("descriptor {} at agent+{}", each.values[0], each.offset);
     for (uint32_t index = 1; index < module_.strings.size(); ++index)
       line("string {} \"{}\"", index, module_.strings[index]);
     for (const vm::Test& each : module_.tests) line("test \"{}\": function {}", each.name, each.function);
   }
 
+  std::string field(const vm::Field& field) const {
+    switch (field.role) {
+      case vm::FieldRole::Variable: return fmt::format("var {}: {}", field.name, type(field.type));
+      case vm::FieldRole::Drive: return fmt::format("drive {}", field.name);
+      case vm::FieldRole::Descriptor: return fmt::format("descriptor {}", field.name);
+      case vm::FieldRole::Cooldown: return fmt::format("cooldown in {}", field.name);
+      default: return std::string(field.name);
+    }
+  }
+
   void kind(const vm::Kind& kind) {
     line("");
     line("agent {}: {} bytes", kind.name, vm::agent_size(kind));
-    line("  functions: spawn {}, turn {}, stop {}", kind.spawn, kind.turn, kind.stop);
-    for (const uint32_t index : kind.variables) {
-      const vm::Variable& each = module_.variables[index];
-      line("  agent+{}: {} {}: {}", each.offset, each.is_drive ? "drive" : "var", each.name, type(each.type));
-    }
+    line("  functions: spawn {}, turn {}, stop {}, active list {}", kind.spawn, kind.turn, kind.stop,
+         kind.active_list);
+    for (const uint32_t index : kind.fields)
+      line("  agent+{}: {}", module_.fields[index].offset, field(module_.fields[index]));
     line("  agent+{}: frame {}", kind.frame_offset, kind.frame);
     line("  agent+{}: lanes ({})", kind.lanes_offset, kind.lane_count);
   }
 
-  std::string scope(const vm::Scope& scope) const {
-    std::string when =
-        fmt::format("while frame+{} is {}..{}", scope.tag, scope.first_point, scope.last_point);
-    switch (scope.kind) {
-      case vm::ScopeKind::Behavior:
-        return fmt::format("behavior {}{}{} {}", scope.name, scope.variant.empty() ? "" : " as ",
-                           scope.variant, when);
-      case vm::ScopeKind::State:
-        return fmt::format("state {}{}{}", scope.name, scope.name.empty() ? "" : " ", when);
-      case vm::ScopeKind::Local:
-        return fmt::format("frame+{}: {}: {}", scope.offset, scope.name, type(scope.id));
-      case vm::ScopeKind::Frame: return fmt::format("frame+{}: frame {} {}", scope.offset, scope.id, when);
-      default: return when;
-    }
+  static std::string scope(const vm::Scope& scope) {
+    static constexpr const char* kWords[] = {"behavior ", "state ",  "list ",  "action ", "cooldown", "",
+                                             "point",     "restart", "branch", "handler", "frame"};
+    std::string text = fmt::format("{}{}", kWords[size_t(scope.kind)], scope.name);
+    if (!scope.variant.empty()) text += fmt::format(" as {}", scope.variant);
+    if (scope.kind == vm::ScopeKind::Frame) text += fmt::format(" {} at frame+{}", scope.id, scope.offset);
+    return fmt::format("{}{}while frame+{} is {}..{}", text, text.ends_with(' ') ? "" : " ", scope.tag,
+                       scope.first_point, scope.last_point);
+  }
+
+  std::string slot(const vm::Slot& slot) const {
+    if (slot.kind == vm::SlotKind::Local)
+      return fmt::format("frame+{}: {}: {}", slot.offset, slot.name, type(slot.type));
+    return fmt::format("frame+{}: ({})", slot.offset, slot.name);
   }
 
   void frame(uint32_t index) {
     constexpr size_t kDeepestIndent = 40;
     const vm::Table<vm::Scope> scopes = module_.frames[index].scopes;
-    if (scopes.empty()) return;
     line("");
     line("frame {}", index);
     std::vector<uint32_t> ends;
     for (uint32_t at = 0; at < scopes.size(); ++at) {
       while (!ends.empty() && ends.back() <= at) ends.pop_back();
-      ends.push_back(scopes[at].end);
-      line("{:{}}{}", "", 2 * std::min(ends.size(), kDeepestIndent), scope(scopes[at]));
+      ends.push_back(at + 1 + scopes[at].inner_count);
+      const size_t indent = 2 * std::min(ends.size(), kDeepestIndent);
+      line("{:{}}{}", "", indent, scope(scopes[at]));
+      for (const vm::Slot& each : scopes[at].slots) line("{:{}}  {}", "", indent, slot(each));
     }
   }
 

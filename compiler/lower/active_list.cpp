@@ -171,6 +171,15 @@ Reg active_list_number(Code& code) {
   return code.call(function, {}, {Type::Int})[0];
 }
 
+uint32_t active_list_teller(Lowering& lowering, bool has_manager) {
+  const auto write = [has_manager](Code& code) {
+    if (has_manager) code.service(Service::Answer, {active_list_number(code)});
+    code.return_nothing();
+  };
+  return lowering.function(Purpose::TellActiveList, has_manager ? &lowering : nullptr, "tell the active list",
+                           write);
+}
+
 void use(Code& code, const sema::stmt::Use& statement) {
   static const std::string kNames[] = {"use personality", "use parent script", "use target script"};
   const auto field = Fields::Builtin(statement.slot);

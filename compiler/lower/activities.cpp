@@ -269,21 +269,23 @@ void Ticker::cooldown(const Node& node, const Exits& exits) {
 }
 
 void Ticker::call(const Node& node, const Exits& exits) {
+  const auto variants = std::span(node.parts).first(node.parts.size() - 1);
+  code_.place(resume_label(*node.parts.back()));
   const std::vector<Argument> arguments = evaluate_arguments(code_, node);
-  for (const Node* part : node.parts) {
+  for (const Node* part : variants) {
     const bool is_shared = part->shape == Shape::Shared;
     const Node& body = is_shared ? *part->as<Unit>().root->parts[0] : *part;
     const auto& variant = body.as<sema::Variant>();
     const Label next = code_.label();
     for (const sema::DescriptorValue& value : variant.when) code_.require_descriptor(value, next);
-    if (node.parts.size() > 1) {
+    if (variants.size() > 1) {
       code_.trace(vm::TraceKind::Variant, variant.range,
                   name_of(variant) + (variant.when.empty() ? " (default)" : ""));
     }
     store_arguments(code_, arguments, body.offset + (is_shared ? part->offset : 0));
     tick(*part, exits);
     // The last is the default, which always matches.
-    if (part != node.parts.back()) code_.place(next);
+    if (part != variants.back()) code_.place(next);
   }
 }
 

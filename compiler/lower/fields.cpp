@@ -17,13 +17,21 @@ Fields::Fields(const sema::Program& program)
 
 uint32_t Fields::cooldown_slot(const sema::Activity& place) {
   const auto [entry, is_new] = cooldowns_.emplace(&place, uint32_t(sizes_.size()));
-  if (is_new) sizes_.push_back(8);
+  if (is_new) {
+    sizes_.push_back(8);
+    cooldown_places_.push_back(&place);
+  }
   return slot_of(entry->second);
 }
 
 const sema::Variable* Fields::variable_in(uint32_t field) const {
   const uint32_t index = field - first_variable_;
   return index < program_.variables.size() ? &program_.variables[index] : nullptr;
+}
+
+const sema::Activity* Fields::cooldown_in(uint32_t field) const {
+  const size_t index = size_t{field} + cooldown_places_.size() - sizes_.size();
+  return index < cooldown_places_.size() ? cooldown_places_[index] : nullptr;
 }
 
 std::vector<uint32_t> Fields::lay_out(const std::vector<std::vector<uint32_t>>& fields_of_kinds) {
@@ -40,8 +48,9 @@ std::vector<uint32_t> Fields::lay_out(const std::vector<std::vector<uint32_t>>& 
   // The most widely used go first, which leaves the fewest holes.
   std::vector<uint32_t> order(sizes_.size());
   std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(),
-                   [&](uint32_t a, uint32_t b) { return kinds_of[a].size() > kinds_of[b].size(); });
+  std::sort(order.begin(), order.end(), [&](uint32_t a, uint32_t b) {
+    return std::pair(kinds_of[b].size(), a) < std::pair(kinds_of[a].size(), b);
+  });
   std::vector<uint32_t> ends(fields_of_kinds.size(), shared_end);
   for (const uint32_t field : order) {
     if (offsets_[field] != 0) continue;

@@ -39,10 +39,15 @@ class Fields {
   // The variable that a field holds, if any.
   const sema::Variable* variable_in(uint32_t field) const;
 
+  // The `cooldown` whose end a field holds, if any.
+  const sema::Activity* cooldown_in(uint32_t field) const;
+  uint32_t count() const { return uint32_t(sizes_.size()); }
+
   // Takes each kind's fields, and gives where each kind's frame begins. Every kind has every descriptor.
   std::vector<uint32_t> lay_out(const std::vector<std::vector<uint32_t>>& fields_of_kinds);
 
   // After `lay_out`. A field that no kind has lies at 0.
+  uint32_t offset_of_field(uint32_t field) const { return offsets_[field]; }
   uint32_t offset_of(uint32_t slot) const { return offsets_[field_in(slot)] + vm::slot_offset(slot) % kSpan; }
 
  private:
@@ -57,6 +62,7 @@ class Fields {
   uint32_t first_descriptor_;
   uint32_t first_variable_;
   std::unordered_map<const sema::Activity*, uint32_t> cooldowns_;
+  std::vector<const sema::Activity*> cooldown_places_;
 };
 
 // The slot this many bytes further on.

@@ -1,5 +1,6 @@
 #include "compiler/lower/kinds.h"
 
+#include "compiler/lower/active_list.h"
 #include "compiler/lower/ticker.h"
 #include "compiler/lower/walks.h"
 
@@ -144,11 +145,13 @@ vm::Kind KindWriter::finish(const Reach& reach) {
 
   for (Code* code : {&spawn_, &turn_, &stop_}) code->store_function();
   return {.name = lowering_.output.storage.text(kind_.name),
+          .key = lowering_.keys.of(kind_),
           .lane_count = plan_.unit.root->end_lane,
           .mailbox = kind_.mailbox,
           .spawn = spawn_.number(),
           .turn = turn_.number(),
           .stop = stop_.number(),
+          .active_list = active_list_teller(lowering_, plan_.unit.root->has_manager),
           .mail = lowering_.output.storage.table(mail)};
 }
 

@@ -1,4 +1,4 @@
-// The three functions of a kind of agent: its spawn, its turn and its stop.
+// The functions of a kind of agent: its spawn, its turn and its stop.
 #pragma once
 
 #include "compiler/lower/code.h"
@@ -19,7 +19,7 @@ class KindWriter {
 
   // The functions as far as they are written.
   std::array<const Code*, 3> roots() const { return {&spawn_, &turn_, &stop_}; }
-  const Unit& unit() const { return plan_.unit; }
+  const KindPlan& plan() const { return plan_; }
 
   // Gives the kind's entry, still without its layout.
   vm::Kind finish(const Reach& reach);

@@ -86,41 +86,6 @@ std::vector<Reach> find_reaches(const Lowering& lowering, const std::deque<KindW
   return reaches;
 }
 
-// Lists the variables that some kind has, and gives each kind's by their index in that list.
-void list_variables(Lowering& lowering, const std::vector<Reach>& reaches, std::vector<vm::Kind>& kinds) {
-  ir::Storage& storage = lowering.output.storage;
-  std::vector<vm::Variable> variables;
-  std::unordered_map<uint32_t, uint32_t> numbers;
-  for (size_t kind = 0; kind < kinds.size(); ++kind) {
-    std::vector<uint32_t> own;
-    for (const uint32_t field : reaches[kind].fields) {
-      const sema::Variable* variable = lowering.fields.variable_in(field);
-      if (variable == nullptr) continue;
-      const auto [entry, is_new] = numbers.emplace(field, uint32_t(variables.size()));
-      own.push_back(entry->second);
-      if (!is_new) continue;
-      variables.push_back({storage.text(variable->name), lowering.tables.type(*variable->type),
-                           lowering.fields.offset_of(lowering.fields.slot(*variable)),
-                           variable->storage == sema::Storage::Drive});
-    }
-    kinds[kind].variables = storage.table(own);
-  }
-  lowering.output.module.variables = storage.table(variables);
-}
-
-void list_descriptors(Lowering& lowering) {
-  ir::Storage& storage = lowering.output.storage;
-  std::vector<vm::Descriptor> descriptors;
-  for (const sema::Descriptor& descriptor : lowering.program.descriptors) {
-    std::vector<vm::Text> values;
-    values.reserve(descriptor.values.size());
-    for (const sema::Descriptor::Value& value : descriptor.values) values.push_back(storage.text(value.name));
-    descriptors.push_back(
-        {lowering.fields.offset_of(lowering.fields.slot(descriptor)), storage.table(values)});
-  }
-  lowering.output.module.descriptors = storage.table(descriptors);
-}
-
 void lay_out_kinds(Lowering& lowering, const std::deque<KindWriter>& writers,
                    const std::vector<Reach>& reaches, std::vector<vm::Kind>& kinds) {
   std::vector<std::vector<uint32_t>> fields;
@@ -128,21 +93,21 @@ void lay_out_kinds(Lowering& lowering, const std::deque<KindWriter>& writers,
   for (const Reach& reach : reaches) fields.emplace_back(reach.fields.begin(), reach.fields.end());
   const std::vector<uint32_t> frame_offsets = lowering.fields.lay_out(fields);
 
-  SchemaWriter schema(lowering);
+  FieldTable field_table(lowering);
+  SchemaWriter schema(lowering, field_table);
   for (size_t index = 0; index < kinds.size(); ++index) {
     vm::Kind& kind = kinds[index];
-    kind.frame = schema.frame(writers[index].unit());
+    kind.frame = schema.frame(lowering.program.agents[index], writers[index].plan());
+    field_table.describe(lowering.program.agents[index], reaches[index].fields, kind);
     kind.frame_offset = frame_offsets[index];
-    kind.lanes_offset = (kind.frame_offset + writers[index].unit().root->frame_end + 7) / 8 * 8;
-    if (reaches[index].fields.contains(Fields::RandomStream)) {
-      kind.random_offset = lowering.fields.offset_of(Fields::slot(Fields::RandomStream));
-    }
+    kind.lanes_offset = (kind.frame_offset + writers[index].plan().unit.root->frame_end + 7) / 8 * 8;
     if (vm::agent_size(kind) > vm::kMaxAgentSize) {
       throw ir::TooLarge{lowering.program.agents[index].range,
                          fmt::format("an agent of this kind needs {} bytes; the limit is {}",
                                      vm::agent_size(kind), vm::kMaxAgentSize)};
     }
   }
+  lowering.output.module.fields = lowering.output.storage.table(field_table.fields());
   lowering.output.module.frames = lowering.output.storage.table(schema.frames());
 }
 
@@ -175,8 +140,6 @@ void lower(const sema::Program& program, const SourceSet& sources, const Options
   lowering.write_queued_functions();
 
   lay_out_kinds(lowering, writers, reaches, kinds);
-  list_variables(lowering, reaches, kinds);
-  list_descriptors(lowering);
   resolve_fields(lowering);
   output.module.kinds = output.storage.table(kinds);
   lowering.tables.finish();

@@ -23,6 +23,7 @@ enum class Purpose {
   Pause,
   Shield,
   ActiveList,
+  TellActiveList,
   Use,
   TestBlock,
   ReadVariable,
@@ -33,7 +34,12 @@ class Lowering {
  public:
   Lowering(const sema::Program& source, const SourceSet& sources, const Options& settings,
            ir::Program& result)
-      : program(source), options(settings), output(result), tables(source, sources, result), fields(source) {}
+      : program(source),
+        options(settings),
+        output(result),
+        keys(source, sources),
+        tables(source, sources, keys, result),
+        fields(source) {}
 
   // The function's number. The first request queues `write`, so a long chain of calls needs no recursion.
   uint32_t function(Purpose purpose, const void* subject, const std::string& name,
@@ -47,6 +53,7 @@ class Lowering {
   const sema::Program& program;
   const Options& options;
   ir::Program& output;
+  Keys keys;
   Tables tables;
   Fields fields;
   uint64_t instruction_count = 0;

@@ -180,6 +180,7 @@ void Planner::absorb(Node& node, const Node& inner) {
   node.has_cleanup |= inner.has_cleanup;
   node.has_timers |= inner.has_timers;
   node.has_atomic |= inner.has_atomic;
+  node.has_manager |= inner.has_manager;
   node.weight += inner.weight;
   reserve(node, 0);
 }
@@ -327,6 +328,7 @@ Node& Planner::expand_or_share(const void* subject, const void* callee, const st
   node.has_cleanup = root.has_cleanup;
   node.has_timers = root.has_timers;
   node.has_atomic = root.has_atomic;
+  node.has_manager = root.has_manager;
   return node;
 }
 
@@ -352,6 +354,7 @@ Node& Planner::call(const act::Call& call, const Spot& spot) {
                        ? expand(next)
                        : expand_or_share(&each, &behavior, name_of(each), next, expand));
   }
+  add_point(node);
   return node;
 }
 
@@ -444,6 +447,7 @@ Node& Planner::list(const sema::TaskList& list, const Spot& spot) {
 
 Node& Planner::manager(const Spot& spot) {
   Node& node = open(Shape::Manager, spot);
+  node.has_manager = true;
   reserve(node, ManagerLayout::kSize);
   std::unordered_set<const sema::TaskList*> seen{nullptr};
   const auto add_list = [&](const sema::TaskList* each) {

@@ -56,7 +56,7 @@ enum class Shape : uint8_t {
   Atomic,
   Timed,
   Cooldown,
-  Call,  // its parts are the variants
+  Call,  // its parts are the variants, and a Point from which a load starts it again
   Behavior,
   State,
   List,
@@ -101,6 +101,7 @@ struct Node {
   bool has_cleanup = false;  // cancelling it takes more than cancelling its actions
   bool has_timers = false;
   bool has_atomic = false;
+  bool has_manager = false;
   uint32_t weight = 1;  // a measure of its code's size
 
   template <class T>

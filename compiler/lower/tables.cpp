@@ -41,17 +41,19 @@ vm::Location location_of(const SourceSet& sources, SourceRange range) {
   return {range.file, start.line, start.column};
 }
 
-Tables::Tables(const sema::Program& program, const SourceSet& sources, ir::Program& output)
-    : program_(program), sources_(sources), storage_(output.storage), module_(output.module) {
-  types_ = {{vm::TypeKind::Void, ""},
-            {vm::TypeKind::Int, "int"},
-            {vm::TypeKind::Float, "float"},
-            {vm::TypeKind::Node, "node"}};
+Tables::Tables(const sema::Program& program, const SourceSet& sources, const Keys& keys, ir::Program& output)
+    : program_(program), sources_(sources), keys_(keys), storage_(output.storage), module_(output.module) {
+  types_ = {{vm::TypeKind::Void, ""},     {vm::TypeKind::Int, "int"},   {vm::TypeKind::Float, "float"},
+            {vm::TypeKind::Node, "node"}, {vm::TypeKind::Bool, "bool"}, {vm::TypeKind::Duration, "duration"}};
   string("");
   lists_.push_back({kInt, {}});
   declare_networks();
   declare_game_interface();
   declare_shared_data();
+  // The game can ask for the members of any enum.
+  for (const sema::Type& each : program.types) {
+    if (each.kind == sema::TypeKind::Enum) type(each);
+  }
 }
 
 uint32_t Tables::type(const sema::Type& type) {
@@ -60,6 +62,8 @@ uint32_t Tables::type(const sema::Type& type) {
     case vm::TypeKind::Int: return kInt;
     case vm::TypeKind::Float: return kFloat;
     case vm::TypeKind::Node: return kNode;
+    case vm::TypeKind::Bool: return kBool;
+    case vm::TypeKind::Duration: return kDuration;
     default: break;
   }
   if (const auto known = type_numbers_.find(&type); known != type_numbers_.end()) return known->second;
@@ -74,6 +78,14 @@ uint32_t Tables::type(const sema::Type& type) {
   }
   types_.push_back(entry);
   return type_numbers_[&type] = uint32_t(types_.size() - 1);
+}
+
+uint32_t Tables::choice_type(const std::vector<std::string>& choices) {
+  std::vector<vm::Text> members;
+  members.reserve(choices.size());
+  for (const std::string& choice : choices) members.push_back(storage_.text(choice));
+  types_.push_back({.kind = vm::TypeKind::Enum, .members = storage_.table(members)});
+  return uint32_t(types_.size() - 1);
 }
 
 uint32_t Tables::string(const std::string& text) {
@@ -154,11 +166,12 @@ void Tables::declare_shared_data() {
   std::vector<vm::Message> messages;
   messages.reserve(program_.messages.size());
   for (const sema::Message& each : program_.messages) {
-    messages.push_back({storage_.text(each.name), each.is_queued, parameters(each.fields)});
+    messages.push_back({storage_.text(each.name), each.is_queued, parameters(each.fields), keys_.of(each)});
   }
-  std::vector<vm::Text> groups;
+  std::vector<vm::Group> groups;
   groups.reserve(program_.groups.size());
-  for (const sema::Group& each : program_.groups) groups.push_back(storage_.text(each.name));
+  for (const sema::Group& each : program_.groups)
+    groups.push_back({storage_.text(each.name), keys_.of(each)});
   std::vector<vm::Board> boards;
   for (const sema::Board& board : program_.boards) {
     std::vector<vm::BoardField> fields;
@@ -170,7 +183,7 @@ void Tables::declare_shared_data() {
         fields.push_back({name, type(*field.type), kVoid, words(field.initial, *field.type)});
       }
     }
-    boards.push_back({storage_.text(board.name), storage_.table(fields)});
+    boards.push_back({storage_.text(board.name), storage_.table(fields), keys_.of(board)});
   }
   module_.messages = storage_.table(messages);
   module_.groups = storage_.table(groups);
@@ -194,7 +207,7 @@ void Tables::declare_networks() {
                        {node.position.x, node.position.y, node.position.z},
                        storage_.table(own)});
     }
-    networks.push_back({storage_.text(network.name), storage_.table(nodes)});
+    networks.push_back({storage_.text(network.name), storage_.table(nodes), keys_.of(network)});
   }
   module_.networks = storage_.table(networks);
 }

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "compiler/ir/ir.h"
+#include "compiler/lower/keys.h"
 #include "compiler/sema/program.h"
 
 namespace bhv::lower {
@@ -24,10 +25,16 @@ class Tables {
   static constexpr uint32_t kInt = 1;
   static constexpr uint32_t kFloat = 2;
   static constexpr uint32_t kNode = 3;
+  static constexpr uint32_t kBool = 4;
+  static constexpr uint32_t kDuration = 5;
 
-  Tables(const sema::Program& program, const SourceSet& sources, ir::Program& output);
+  Tables(const sema::Program& program, const SourceSet& sources, const Keys& keys, ir::Program& output);
 
   uint32_t type(const sema::Type& type);
+
+  // A nameless enum, so that a save can hold a number by what it stands for.
+  uint32_t choice_type(const std::vector<std::string>& choices);
+
   uint32_t string(const std::string& text);
   vm::Words words(const sema::Constant& constant, const sema::Type& type);
 
@@ -53,6 +60,7 @@ class Tables {
 
   const sema::Program& program_;
   const SourceSet& sources_;
+  const Keys& keys_;
   ir::Storage& storage_;
   vm::Module& module_;
 

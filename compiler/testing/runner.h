@@ -21,8 +21,9 @@ struct Shown {
 
 struct RunOptions {
   Shown shown;
-  std::optional<uint64_t> seed;                        // wins over a test's own
-  std::function<void(const std::string& line)> print;  // may be empty
+  std::optional<uint64_t> seed;                            // wins over a test's own
+  std::function<void(const std::string& line)> print;      // may be empty
+  std::function<bhv_result(bhv_world* world)> after_tick;  // so may this, whose failure fails the test
 };
 
 struct Failure {

@@ -65,7 +65,8 @@ void Stage::bind_callables() {
   };
   for (uint32_t index = 0; index < module_.actions.size(); ++index) {
     world_.bindings().set_action(
-        index, {act, cancel, &actions_.emplace_back(Callable{*this, index, module_.actions[index]})});
+        index, {act, cancel, &actions_.emplace_back(Callable{*this, index, module_.actions[index]}),
+                BHV_KEEP_RUNNING});
   }
   for (uint32_t index = 0; index < module_.externs.size(); ++index) {
     world_.bindings().set_extern(
@@ -97,13 +98,14 @@ bhv_agent Stage::spawn(uint64_t kind) {
   if (failure_) return 0;
   add_input_row();
   bhv_agent agent = 0;
-  return check(world_.spawn(uint32_t(kind), world_.agents().spawned() + 1, &agent)) ? agent : 0;
+  return check(world_.spawn(uint32_t(kind), world_.state().agents.spawned() + 1, &agent)) ? agent : 0;
 }
 
 bool Stage::tick(int32_t count) {
   if (count < 0) return fail(fmt::format("cannot tick {} times", count));
   for (int32_t done = 0; done < count; ++done) {
     if (!check(bhv_tick(handle_, step_))) return false;
+    if (options_.after_tick && !check(options_.after_tick(handle_))) return false;
   }
   return true;
 }
@@ -188,7 +190,7 @@ bhv_answer Stage::answer(const Callable& function, const bhv_call& call) {
 }
 
 void Stage::report_fault(const bhv_fault& fault) {
-  FaultRecord record{fault.agent, printer_.agent_name(fault.agent), fault.name, {}, world_.ticks()};
+  FaultRecord record{fault.agent, printer_.agent_name(fault.agent), fault.name, {}, world_.state().ticks};
   if (const auto cause = std::exchange(stub_fault_, std::nullopt)) {
     record.name = vm::fault_name(cause->fault);
     record.location = cause->location;

@@ -63,18 +63,18 @@ std::string Stage::string(uint64_t index) const {
 }
 
 bool Stage::require_agent(bhv_agent agent) {
-  if (world_.agents().find(agent)) return true;
+  if (world_.state().agents.find(agent)) return true;
   if (agent == 0) return fail("this needs an agent, but it is `none`");
   return fail(fmt::format("this needs an agent, but #{} has been despawned", runtime::spawn_number(agent)));
 }
 
 void Stage::change_life(bhv_agent agent, Change change) {
-  if (require_agent(agent)) check(world_.change_life(agent, change));
+  if (require_agent(agent)) check(world_.request({change, agent}));
 }
 
 void Stage::set_seed(uint64_t seed) {
-  if (world_.agents().spawned() > 0) fail("`seed` must come before the first `spawn`");
-  world_.set_seed(options_.seed.value_or(seed));
+  if (world_.state().agents.spawned() > 0) fail("`seed` must come before the first `spawn`");
+  world_.state().seed = options_.seed.value_or(seed);
 }
 
 void Stage::set_input(uint64_t input, uint32_t row, const vm::Words& value) {
@@ -116,14 +116,14 @@ void Stage::claim_fault(bhv_agent agent, const std::string& name) {
 bool Stage::is_in(bhv_agent agent, uint64_t behavior, const std::string& state) {
   bool found = false;
   std::string states;
-  runtime::for_each_live_scope(
-      module_, world_.agents().find(agent), [&](const vm::Scope& scope, const vm::Scope& owner) {
-        found =
-            found || (owner.id == behavior && (state.empty() || (&scope != &owner && scope.name == state)));
-        if (&scope == &owner) return;
-        states += fmt::format("{}{}{}{}", states.empty() ? "" : ", ", owner.name,
-                              scope.name.empty() ? "" : ".", scope.name);
-      });
+  const auto visit = [&](const runtime::Cursor& at, runtime::Surroundings around) {
+    const vm::Scope& scope = *at.scope;
+    if (scope.kind != vm::ScopeKind::State || around.behavior == nullptr) return;
+    found = found || (around.behavior->id == behavior && (state.empty() || scope.name == state));
+    states += fmt::format("{}{}{}{}", states.empty() ? "" : ", ", around.behavior->name,
+                          scope.name.empty() ? "" : ".", scope.name);
+  };
+  runtime::for_each_live_scope(world_.module(), world_.state().agents.find(agent), visit);
   add_note(fmt::format("{} is in {}", printer_.agent_name(agent), states.empty() ? "no behavior" : states));
   return found;
 }
@@ -131,7 +131,7 @@ bool Stage::is_in(bhv_agent agent, uint64_t behavior, const std::string& state) 
 bool Stage::is_doing(bhv_agent agent, uint64_t action) {
   bool found = false;
   std::string actions;
-  if (const runtime::AgentRef each = world_.agents().find(agent)) {
+  if (const runtime::AgentRef each = world_.state().agents.find(agent)) {
     for (const vm::Lane& lane : vm::lanes_of(each.block, module_.kinds[each.kind])) {
       if (!lane.is_running()) continue;
       found = found || lane.action() == action;

@@ -62,8 +62,8 @@ int main(int argc, char** argv) {
 
   check(world, bhv_bind_input(world, "intruder_distance: float", &sentries[0].intruder_distance,
                               sizeof(Sentry), SENTRY_COUNT));
-  check(world, bhv_bind_action(world, "walk_to(float)", walk_to, stop_walking, sentries));
-  check(world, bhv_bind_function(world, "shout(string)", shout, program));
+  check(world, bhv_bind_action(world, "walk_to(float)", walk_to, stop_walking, sentries, 0));
+  check(world, bhv_bind_function(world, "shout(string)", shout, program, 0));
   for (uint32_t row = 0; row < SENTRY_COUNT; ++row) check(world, bhv_spawn(world, "Sentry", row, NULL));
 
   for (int tick = 1; tick <= TICK_COUNT; ++tick) {

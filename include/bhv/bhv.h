@@ -1,8 +1,17 @@
 /* The bhv runtime: load bytecode, bind it to the game, spawn agents and tick them. C99.
  *
- * A program is immutable, and worlds on any threads may share it. A world belongs to one thread at a time.
- * A callback may call any function here on its own world: what would change who takes turns is put off to
- * the end of the tick, and what cannot wait is refused with BHV_ERROR_BUSY. */
+ * Threads. A program is immutable, and worlds on any threads may share it. A world belongs to one thread at
+ * a time.
+ *
+ * Callbacks. A callback may call any function here on its own world. Most work at once. Those marked
+ * "Deferred" take effect when the tick, or the outer call, ends, in the order asked; so does any change to an
+ * agent whose spawn or restart is still deferred. Those marked "Not in callbacks" give BHV_ERROR_BUSY.
+ *
+ * Declarations. Where values cross, a name comes with the types that the game expects, as in "fear: float"
+ * or "walk_to(node, float)", and a mismatch is BHV_ERROR_TYPE. Spaces do not matter.
+ *
+ * Errors. A call that fails changes nothing, and bhv_world_error says why. Strings that bhv returns belong to
+ * the program unless said otherwise, and bhv keeps none that it is given. */
 #ifndef BHV_BHV_H
 #define BHV_BHV_H
 
@@ -14,6 +23,7 @@ extern "C" {
 
 /* ---- Errors */
 
+/* BHV_OK, or what went wrong. */
 typedef int32_t bhv_result;
 enum {
   BHV_OK = 0,
@@ -23,12 +33,15 @@ enum {
   BHV_ERROR_VERSION = 4,      /* made by a newer bhv */
   BHV_ERROR_CORRUPT = 5,      /* truncated, damaged, or refused by the verifier */
   BHV_ERROR_TOO_LARGE = 6,    /* past a documented limit */
-  BHV_ERROR_NOT_FOUND = 7,    /* the program has no such name */
-  BHV_ERROR_TYPE = 8,         /* the program declares the name with other types */
+  BHV_ERROR_NOT_FOUND = 7,    /* the program has no such name, or no such message is waiting */
+  BHV_ERROR_TYPE = 8,         /* the program declares the name with other types, or a value is out of range */
   BHV_ERROR_UNBOUND = 9,      /* the kind needs an input, action or function that is not bound */
-  BHV_ERROR_STALE = 10,       /* the agent has been despawned, or the action has ended */
+  BHV_ERROR_STALE = 10,       /* the agent, group or board is gone, or the action has ended */
   BHV_ERROR_BUSY = 11,        /* not possible from inside a callback */
-  BHV_ERROR_NATIVE = 12       /* native code could not be made, or is for another program */
+  BHV_ERROR_NATIVE = 12,      /* native code could not be made, or is for another program */
+  BHV_ERROR_NOT_SAVE = 13,    /* not a save */
+  BHV_ERROR_WRITE = 14,       /* the game's write function failed */
+  BHV_ERROR_SOURCE = 15       /* the source has errors; only from bhv/compiler.h */
 };
 
 /* Filled in by the functions that have no world to keep their message. Passing null is allowed. */
@@ -38,38 +51,79 @@ typedef struct bhv_error {
 } bhv_error;
 
 /* The library's version, such as "1.2.0". */
-const char* bhv_version(void);
+BHV_API const char* bhv_version(void);
 
-/* ---- Programs */
+/* ---- Programs
+ *
+ * The numbers of strings, lists, enum members, nodes, and declared groups and boards belong to one program.
+ * Look them up again after a reload. */
 
+/* Verified bytecode. */
 typedef struct bhv_program bhv_program;
 
 /* Reads and verifies a .bhc file, which need not be trusted. The bytes may be freed afterwards. A null
  * allocator means malloc. */
-bhv_result bhv_program_load(const void* bytes, size_t size, const bhv_allocator* allocator,
-                            bhv_program** program, bhv_error* error);
+BHV_API bhv_result bhv_program_load(const void* bytes, size_t size, const bhv_allocator* allocator,
+                                    bhv_program** program, bhv_error* error);
 
-/* Its worlds and its native code must be destroyed first. Null is ignored. */
-void bhv_program_destroy(bhv_program* program);
+/* No world may still run it, and its checkpoints and native code must be destroyed first. Null is ignored. */
+BHV_API void bhv_program_destroy(bhv_program* program);
 
-/* The text of a `string` value, owned by the program; null if there is none. */
-const char* bhv_string_text(const bhv_program* program, uint32_t string);
+/* What bhv_program_declaration lists. */
+typedef int32_t bhv_declaration_kind;
+enum {
+  BHV_DECLARED_INPUT = 0,    /* "health: float" */
+  BHV_DECLARED_ACTION = 1,   /* "walk_to(node, float)" */
+  BHV_DECLARED_FUNCTION = 2, /* "can_see(entity) -> bool" */
+  BHV_DECLARED_MESSAGE = 3,  /* "Spotted(entity, vec3)" */
+  BHV_DECLARED_VARIABLE = 4, /* "fear: float", for a `var` or a `drive` */
+  BHV_DECLARED_AGENT = 5     /* "Guard" */
+};
 
-/* The node called "Forest.n1", or 0. */
-uint32_t bhv_node_find(const bhv_program* program, const char* name);
+/* The program's declarations of one kind, counted from 0; null after the last. */
+BHV_API const char* bhv_program_declaration(const bhv_program* program, bhv_declaration_kind kind,
+                                            uint32_t index);
 
-/* A node's bare name, owned by the program, and its position; null for `none`. `position` may be null. */
-const char* bhv_node_info(const bhv_program* program, uint32_t node, float position[3]);
+/* The text of a `string` value; null if there is none. */
+BHV_API const char* bhv_string_text(const bhv_program* program, uint32_t string);
+
+/* The `string` with this text, or -1: a program has only the strings that its source writes. */
+BHV_API int32_t bhv_string_find(const bhv_program* program, const char* text);
+
+/* The value of the enum member called "Item.Wood", or -1. */
+BHV_API int32_t bhv_enum_find(const bhv_program* program, const char* name);
+
+/* The bare name of a value of the enum called `type`; null if there is none. */
+BHV_API const char* bhv_enum_name(const bhv_program* program, const char* type, uint32_t value);
+
+/* How many items a list value has. */
+BHV_API uint32_t bhv_list_length(const bhv_program* program, uint32_t list);
+
+/* One item of a list value; all zero past its end. */
+BHV_API bhv_value bhv_list_item(const bhv_program* program, uint32_t list, uint32_t index);
+
+/* The node called "Forest.n1", or 0. Nodes are numbered from 1, without gaps. */
+BHV_API uint32_t bhv_node_find(const bhv_program* program, const char* name);
+
+/* A node's bare name; null if there is no such node. */
+BHV_API const char* bhv_node_name(const bhv_program* program, uint32_t node);
+
+/* The declared group with this name, or 0. */
+BHV_API uint64_t bhv_group_find(const bhv_program* program, const char* name);
+
+/* The declared board with this name, or 0. */
+BHV_API uint64_t bhv_board_find(const bhv_program* program, const char* name);
 
 /* ---- Worlds */
 
-/* A place in the source. `file` is null if the program was built with --strip. */
+/* A place in the source. `file` is null if it is not known, as in a program built with --strip. */
 typedef struct bhv_location {
   const char* file;
   uint32_t line;
   uint32_t column;
 } bhv_location;
 
+/* What stopped an agent. */
 typedef struct bhv_fault {
   bhv_agent agent;
   const char* name; /* "divide-by-zero", "out-of-range", "no-board", "no-place", "budget",
@@ -81,86 +135,398 @@ typedef struct bhv_fault {
 typedef struct bhv_world_options {
   size_t size;
   uint64_t seed;
-  int64_t budget;                 /* loop rounds, calls and transitions in one turn; 0 for 10,000,000 */
+  int64_t budget; /* loop rounds, calls, transitions and messages in one turn; 0 for 10,000,000 */
   const bhv_allocator* allocator; /* null for the program's; the struct is copied */
   void* user;                     /* given to the three handlers, each of which may be null */
+  /* A line from `log`, valid until the handler returns. */
   void (*on_log)(void* user, bhv_agent agent, const char* text);
   /* Comes before the agent's running actions are cancelled. It may call bhv_restart. */
   void (*on_fault)(void* user, const bhv_fault* fault);
-  /* A queued message was pushed out of a full mailbox. */
+  /* A message was pushed out of a full mailbox. */
   void (*on_drop)(void* user, bhv_agent agent, const char* message);
 } bhv_world_options;
 
 /* `options` may be null. */
-bhv_result bhv_world_create(const bhv_program* program, const bhv_world_options* options, bhv_world** world,
-                            bhv_error* error);
+BHV_API bhv_result bhv_world_create(const bhv_program* program, const bhv_world_options* options,
+                                    bhv_world** world, bhv_error* error);
 
-/* Cancels every running action; no `exit` block runs. Null is ignored. */
-bhv_result bhv_world_destroy(bhv_world* world);
+/* Cancels every running action; no `exit` block runs. Null is ignored. Not in callbacks. */
+BHV_API bhv_result bhv_world_destroy(bhv_world* world);
 
-/* Why the world's last failed call failed. Valid until the next call. */
-const char* bhv_world_error(const bhv_world* world);
+/* Why the world's last failed call failed. It belongs to the world, and the next failure overwrites it. */
+BHV_API const char* bhv_world_error(const bhv_world* world);
+
+/* The program that the world runs now. */
+BHV_API const bhv_program* bhv_world_program(const bhv_world* world);
 
 /* Native code for one program, from bhv/jit.h. */
 typedef struct bhv_native bhv_native;
 
-/* Runs this code from now on, or the interpreter if it is null. Agents keep their state. */
-bhv_result bhv_world_use_native(bhv_world* world, const bhv_native* native);
+/* Runs this code from now on; null goes back to the program's own. Agents keep their state. Not in
+ * callbacks. */
+BHV_API bhv_result bhv_world_use_native(bhv_world* world, const bhv_native* native);
 
-/* ---- Bindings
- *
- * Each names what it binds together with the types that the game expects, so a mismatch is found here.
- * Spaces do not matter. Binding again replaces the binding. */
+/* Advances the clock and gives every agent its turn. Not in callbacks. */
+BHV_API bhv_result bhv_tick(bhv_world* world, int64_t microseconds);
+
+/* The world's clock, in microseconds. */
+BHV_API int64_t bhv_now(const bhv_world* world);
+
+/* How many ticks have begun. */
+BHV_API uint64_t bhv_tick_count(const bhv_world* world);
+
+/* ---- Bindings. Binding again replaces the binding. */
 
 /* `declaration` is like "health: float". An agent's value is read at base + row * stride whenever the
  * program uses it, as the matching member of bhv_value (a bool is one byte). `count` is the number of
  * rows; bind again when the array moves. */
-bhv_result bhv_bind_input(bhv_world* world, const char* declaration, const void* base, size_t stride,
-                          uint32_t count);
+BHV_API bhv_result bhv_bind_input(bhv_world* world, const char* declaration, const void* base, size_t stride,
+                                  uint32_t count);
+
+/* Flags of a binding, to be combined with `|`. */
+enum {
+  /* The game saves and restores its side of the action's runs together with the world. So a load or a
+   * restore neither cancels the outgoing runs nor starts the saved ones again: they just go on. */
+  BHV_KEEP_RUNNING = 1
+};
 
 /* `signature` is like "walk_to(node, float)". `cancel` may be null. */
-bhv_result bhv_bind_action(bhv_world* world, const char* signature, bhv_callback call, bhv_callback cancel,
-                           void* user);
+BHV_API bhv_result bhv_bind_action(bhv_world* world, const char* signature, bhv_callback call,
+                                   bhv_callback cancel, void* user, uint32_t flags);
 
 /* For an `extern fn`. `signature` is like "can_see(entity) -> bool" or "say(string)". */
-bhv_result bhv_bind_function(bhv_world* world, const char* signature, bhv_callback call, void* user);
+BHV_API bhv_result bhv_bind_function(bhv_world* world, const char* signature, bhv_callback call, void* user,
+                                     uint32_t flags);
 
-/* ---- Agents */
-
-/* Fails, by name, unless all that the kind can use is bound. `row` is the agent's row in the inputs.
- * From a callback the id is given at once, and the agent comes to life at the end of the tick. `agent`
- * may be null. */
-bhv_result bhv_spawn(bhv_world* world, const char* kind, uint32_t row, bhv_agent* agent);
-
-/* Cancels the agent's activity and ends its turns. It keeps its id, place and variables. */
-bhv_result bhv_stop(bhv_world* world, bhv_agent agent);
-
-/* Stops the agent and makes it as at spawn, with the same id, row, place and turn. */
-bhv_result bhv_restart(bhv_world* world, bhv_agent agent);
-
-/* Stops the agent and removes it. */
-bhv_result bhv_despawn(bhv_world* world, bhv_agent agent);
-
-/* 1 if the agent exists and has not been stopped, else 0. */
-int bhv_is_alive(const bhv_world* world, bhv_agent agent);
-
-/* As the statement `become`. `value` is like "Role.Sniper", or "Role" for the root. */
-bhv_result bhv_set_descriptor(bhv_world* world, bhv_agent agent, const char* value);
-
-/* Puts the agent at a node. */
-bhv_result bhv_place(bhv_world* world, bhv_agent agent, uint32_t node);
-
-/* In an action's callback: the number of this run among the agent's runs, for bhv_finish. */
-uint32_t bhv_call_run(const bhv_call* call);
+/* In an action's callback or its cancel function: the number of this run among the agent's runs. */
+BHV_API uint32_t bhv_call_run(const bhv_call* call);
 
 /* Ends an action that answered BHV_PENDING, with BHV_SUCCESS or BHV_FAILURE. The agent learns of it when
  * a tick next reaches the action. If the run has already ended, nothing happens: BHV_ERROR_STALE. */
-bhv_result bhv_finish(bhv_world* world, bhv_agent agent, uint32_t run, bhv_answer answer);
+BHV_API bhv_result bhv_finish(bhv_world* world, bhv_agent agent, uint32_t run, bhv_answer answer);
 
-/* ---- Time */
+/* ---- An agent's life */
 
-/* Advances the clock and gives every agent its turn. */
-bhv_result bhv_tick(bhv_world* world, int64_t microseconds);
+/* Fails, by name, unless all that the kind can use is bound. `row` is the agent's row in the inputs.
+ * `agent` may be null. Deferred, but the id is given at once. */
+BHV_API bhv_result bhv_spawn(bhv_world* world, const char* kind, uint32_t row, bhv_agent* agent);
+
+/* Cancels the agent's activity and ends its turns. It keeps its id, place and variables. Deferred. */
+BHV_API bhv_result bhv_stop(bhv_world* world, bhv_agent agent);
+
+/* Stops the agent and makes it as at spawn, with the same id, row, place, turn, pace and pause. Deferred. */
+BHV_API bhv_result bhv_restart(bhv_world* world, bhv_agent agent);
+
+/* Stops the agent and removes it. Deferred. */
+BHV_API bhv_result bhv_despawn(bhv_world* world, bhv_agent agent);
+
+/* 1 if the agent exists and has not been stopped, else 0. */
+BHV_API int bhv_is_alive(const bhv_world* world, bhv_agent agent);
+
+/* Gives the agent another row, as when an ECS has moved its data. Not in the agent's own callbacks. */
+BHV_API bhv_result bhv_set_row(bhv_world* world, bhv_agent agent, uint32_t row);
+
+/* A paused agent takes no turns, and the time does not count for its `wait`, `for`, `within`, `after`,
+ * `every` and `dt`. It stays alive, its actions are not cancelled, and its mail waits. Deferred. */
+BHV_API bhv_result bhv_set_paused(bhv_world* world, bhv_agent agent, int is_paused);
+
+/* The agent takes a turn in every `pace`-th tick, 1 by default. Agents are staggered by their order of
+ * spawning. `dt` spans the ticks left out, and mail waits for the next turn. Deferred. */
+BHV_API bhv_result bhv_set_pace(bhv_world* world, bhv_agent agent, uint32_t pace);
+
+/* ---- Asking about agents
+ *
+ * A function with `items` and `capacity` fills in as many as fit, and sets `count` to how many there are. */
+
+/* All agents, stopped ones too, in the order of their turns. */
+BHV_API bhv_result bhv_get_agents(const bhv_world* world, bhv_agent* items, uint32_t capacity,
+                                  uint32_t* count);
+
+/* Set `size` to sizeof(bhv_agent_info) before asking for it. */
+typedef struct bhv_agent_info {
+  size_t size;
+  const char* kind;
+  uint32_t number; /* 1 for the first agent spawned */
+  uint32_t row;
+  uint32_t pace;
+  uint32_t node; /* its `here` */
+  float position[3];
+  uint8_t is_alive;
+  uint8_t is_paused;
+  uint8_t is_listening;
+} bhv_agent_info;
+
+/* Fills in `info`. */
+BHV_API bhv_result bhv_get_agent(const bhv_world* world, bhv_agent agent, bhv_agent_info* info);
+
+/* What an entry of bhv_get_activities is. */
+typedef int32_t bhv_activity_kind;
+enum {
+  BHV_ACTIVITY_BEHAVIOR = 0,
+  BHV_ACTIVITY_STATE = 1,
+  BHV_ACTIVITY_LIST = 2, /* a task list; one without a name is called after its place */
+  BHV_ACTIVITY_ACTION = 3
+};
+
+/* One thing that an agent is in the middle of. */
+typedef struct bhv_activity {
+  bhv_activity_kind kind;
+  uint32_t depth; /* how many of the entries before it are around it */
+  const char* name;
+  const char* variant; /* of a behavior, such as "Role.Leader"; otherwise "" */
+  uint32_t is_running; /* of an action: 0 while it is suspended or waits to start again */
+  uint32_t run;        /* of a running action, as bhv_call_run gives it */
+} bhv_activity;
+
+/* What the agent is doing, outermost first. */
+BHV_API bhv_result bhv_get_activities(const bhv_world* world, bhv_agent agent, bhv_activity* items,
+                                      uint32_t capacity, uint32_t* count);
+
+/* As `in` in a test: `name` is like "Combat" or "Combat.Fire". Sets `answer` to 0 or 1. */
+BHV_API bhv_result bhv_is_in(const bhv_world* world, bhv_agent agent, const char* name, int* answer);
+
+/* As `doing` in a test: `action` is a bare name. Sets `answer` to 0 or 1. */
+BHV_API bhv_result bhv_is_doing(const bhv_world* world, bhv_agent agent, const char* action, int* answer);
+
+/* ---- An agent's data */
+
+/* Reads a `var` or a `drive`. `declaration` is like "fear: float". */
+BHV_API bhv_result bhv_get_variable(const bhv_world* world, bhv_agent agent, const char* declaration,
+                                    bhv_value* value);
+
+/* Writes one. A drive is clamped. */
+BHV_API bhv_result bhv_set_variable(bhv_world* world, bhv_agent agent, const char* declaration,
+                                    const bhv_value* value);
+
+/* As the statement `become`. `value` is like "Role.Sniper", or "Role" for the root. */
+BHV_API bhv_result bhv_set_descriptor(bhv_world* world, bhv_agent agent, const char* value);
+
+/* Sets `value` to the bare name of the agent's value of a descriptor: "Sniper" for "Role". */
+BHV_API bhv_result bhv_get_descriptor(const bhv_world* world, bhv_agent agent, const char* descriptor,
+                                      const char** value);
+
+/* What the statement `use` can switch. */
+typedef int32_t bhv_script_kind;
+enum { BHV_PERSONALITY = 0, BHV_PARENT_SCRIPT = 1, BHV_TARGET_SCRIPT = 2 };
+
+/* As the statement `use`; a null name is `none`. If that changes the active list, the agent drops its task.
+ */
+BHV_API bhv_result bhv_set_script(bhv_world* world, bhv_agent agent, bhv_script_kind kind, const char* name);
+
+/* Sets `name` to what the agent uses, or to null. */
+BHV_API bhv_result bhv_get_script(const bhv_world* world, bhv_agent agent, bhv_script_kind kind,
+                                  const char** name);
+
+/* As `add_target`: a target that is not alive is ignored. */
+BHV_API bhv_result bhv_add_target(bhv_world* world, bhv_agent agent, bhv_agent target, float importance);
+
+/* As `remove_target`. */
+BHV_API bhv_result bhv_remove_target(bhv_world* world, bhv_agent agent, bhv_agent target);
+
+/* An entry of bhv_get_targets. */
+typedef struct bhv_target {
+  bhv_agent agent;
+  float importance;
+} bhv_target;
+
+/* The agent's targets, at most 8, in the order added. */
+BHV_API bhv_result bhv_get_targets(const bhv_world* world, bhv_agent agent, bhv_target* items,
+                                   uint32_t capacity, uint32_t* count);
+
+/* ---- Places and networks */
+
+/* Puts the agent at a node. Deferred, but an agent placed in its own turn sees that at once. */
+BHV_API bhv_result bhv_place(bhv_world* world, bhv_agent agent, uint32_t node);
+
+/* Says whether the agent could get from `position` to the node. */
+typedef int (*bhv_reachable)(void* user, bhv_agent agent, const float position[3], uint32_t node);
+
+/* Puts the agent at a position. Its `here` is the network's nearest node that `reachable` accepts, which is
+ * asked during this call, nearest first. A null `reachable` accepts all. With a null `network`, or if none is
+ * accepted, `here` is `none`. Deferred like bhv_place. */
+BHV_API bhv_result bhv_place_at(bhv_world* world, bhv_agent agent, const float position[3],
+                                const char* network, bhv_reachable reachable, void* user);
+
+/* Where the node is in this world. */
+BHV_API bhv_result bhv_get_node_position(const bhv_world* world, uint32_t node, float position[3]);
+
+/* Moves a node, and so changes the lengths of its links. Agents stay where they were placed. Deferred. */
+BHV_API bhv_result bhv_move_node(bhv_world* world, uint32_t node, const float position[3]);
+
+/* Closes or opens the link from one node to another, in that direction only. Deferred. */
+BHV_API bhv_result bhv_set_link_open(bhv_world* world, uint32_t from, uint32_t to, int is_open);
+
+/* As `next_hop` and `path_length`. Either result may be null. */
+BHV_API bhv_result bhv_get_route(const bhv_world* world, uint32_t from, uint32_t to, uint32_t* next_hop,
+                                 float* length);
+
+/* ---- Messages */
+
+/* As `send`. `signature` is like "Spotted(entity, vec3)", or "Regroup" without fields, and `fields` has a
+ * value for each. `sender` may be 0. A stopped receiver gets nothing. */
+BHV_API bhv_result bhv_send(bhv_world* world, bhv_agent sender, bhv_agent receiver, const char* signature,
+                            const bhv_value* fields);
+
+/* The same, to every member but the sender. */
+BHV_API bhv_result bhv_send_to_group(bhv_world* world, bhv_agent sender, uint64_t group,
+                                     const char* signature, const bhv_value* fields);
+
+/* While the game listens for an agent, such as the player's, it gets a copy of each message sent to it, from
+ * the end of that tick. As many wait as the agent's `mailbox` says; one more pushes out the oldest. Those
+ * that wait are lost when the listening ends or the agent stops. */
+BHV_API bhv_result bhv_set_listening(bhv_world* world, bhv_agent agent, int is_listening);
+
+/* The bare name of the oldest message that waits for the game; null if there is none. */
+BHV_API const char* bhv_next_message(const bhv_world* world, bhv_agent agent);
+
+/* Takes the oldest waiting message of this type, or gives BHV_ERROR_NOT_FOUND. `fields` needs room for a
+ * value for each; it and `sender` may be null. A null `signature` throws away the oldest of any type. */
+BHV_API bhv_result bhv_receive(bhv_world* world, bhv_agent agent, const char* signature, bhv_agent* sender,
+                               bhv_value* fields);
+
+/* ---- Groups */
+
+/* As `new group`. The handle outlasts saves and reloads. */
+BHV_API bhv_result bhv_group_create(bhv_world* world, uint64_t* group);
+
+/* As `destroy`: it does nothing to a declared group. */
+BHV_API bhv_result bhv_group_destroy(bhv_world* world, uint64_t group);
+
+/* As `join` by that agent: a stopped one joins nothing. */
+BHV_API bhv_result bhv_group_join(bhv_world* world, uint64_t group, bhv_agent agent);
+
+/* As `leave` by that agent. */
+BHV_API bhv_result bhv_group_leave(bhv_world* world, uint64_t group, bhv_agent agent);
+
+/* The members, in the order in which they joined. */
+BHV_API bhv_result bhv_group_members(const bhv_world* world, uint64_t group, bhv_agent* items,
+                                     uint32_t capacity, uint32_t* count);
+
+/* ---- Boards. A `field` is like "sightings: int" or "posts: map<node, entity>". */
+
+/* As `new Intel`. The handle outlasts saves and reloads. */
+BHV_API bhv_result bhv_board_create(bhv_world* world, const char* type, uint64_t* board);
+
+/* As `destroy`: it does nothing to a declared board. */
+BHV_API bhv_result bhv_board_destroy(bhv_world* world, uint64_t board);
+
+/* Reads a field. `key` is for a map, where a missing key reads as zero; otherwise it is null. */
+BHV_API bhv_result bhv_board_get(const bhv_world* world, uint64_t board, const char* field,
+                                 const bhv_value* key, bhv_value* value);
+
+/* Writes a field, or with a `key` an entry of a map. */
+BHV_API bhv_result bhv_board_set(bhv_world* world, uint64_t board, const char* field, const bhv_value* key,
+                                 const bhv_value* value);
+
+/* Removes an entry of a map, if it is there. */
+BHV_API bhv_result bhv_board_remove(bhv_world* world, uint64_t board, const char* field,
+                                    const bhv_value* key);
+
+/* A map's keys, in the order of insertion. */
+BHV_API bhv_result bhv_board_keys(const bhv_world* world, uint64_t board, const char* field, bhv_value* items,
+                                  uint32_t capacity, uint32_t* count);
+
+/* ---- Tracing */
+
+/* What a trace event tells of. A program built with --strip has only the last four. */
+typedef int32_t bhv_trace_kind;
+enum {
+  BHV_TRACE_STATE = 0,   /* a state is entered or interrupted, or a behavior ends, and the rule behind it */
+  BHV_TRACE_VARIANT = 1, /* the variant chosen */
+  BHV_TRACE_LIST = 2,    /* the active list, and where it comes from */
+  BHV_TRACE_TASK = 3,    /* the task chosen, and the roll */
+  BHV_TRACE_START = 4,   /* an action, with its arguments */
+  BHV_TRACE_SUCCESS = 5,
+  BHV_TRACE_FAILURE = 6,
+  BHV_TRACE_CANCEL = 7
+};
+
+/* Valid, with its text, until the hook returns. The text is for people, and its wording may change. */
+typedef struct bhv_trace_event {
+  bhv_trace_kind kind;
+  bhv_agent agent;
+  const char* text;
+  bhv_location location;
+} bhv_trace_event;
+
+/* Gets each event as it happens. */
+typedef void (*bhv_trace_hook)(void* user, const bhv_trace_event* event);
+
+/* Sets the hook; null removes it. Without one, no code for tracing runs. With one, the world runs on the
+ * interpreter, with the same results. Not in callbacks. */
+BHV_API bhv_result bhv_set_trace(bhv_world* world, bhv_trace_hook hook, void* user);
+
+/* ---- Saves. None of the functions from here on can be called in callbacks. */
+
+/* Takes the next piece of a save, and gives 0 if it could not. */
+typedef int (*bhv_write)(void* user, const void* bytes, size_t size);
+
+/* Writes the whole world as portable bytes: all but the bindings, the options and the game's own data. */
+BHV_API bhv_result bhv_save(const bhv_world* world, bhv_write write, void* user);
+
+/* What happened to state that does not fit a changed program. */
+typedef int32_t bhv_reset_kind;
+enum {
+  BHV_RESET_AGENT = 0,    /* its kind is gone, and so is the agent */
+  BHV_RESET_ACTIVITY = 1, /* an activity starts again; its actions were cancelled, and no `exit` ran */
+  BHV_RESET_VALUE = 2,    /* a variable, field, descriptor, script or place has its initial value again */
+  BHV_RESET_DROPPED = 3   /* a variable, field, map entry, message, group, board, node or link is gone */
+};
+
+/* Valid, with its text, until the handler returns. */
+typedef struct bhv_reset {
+  bhv_reset_kind kind;
+  bhv_agent agent;  /* 0 if it is about no agent */
+  const char* name; /* as the old program called it, such as "Combat.Fire" or "fear" */
+  const char* text; /* a sentence for the log */
+} bhv_reset;
+
+/* Is told of each reset, once the load or reload has succeeded. */
+typedef void (*bhv_reset_handler)(void* user, const bhv_reset* reset);
+
+/* Replaces the world's state with a save, which need not be trusted, and may come from an older or newer
+ * state of the program. Bind first, with all the rows that the saved agents have. Then the outgoing runs of
+ * actions are cancelled, and the saved ones start again in their next turn, but see BHV_KEEP_RUNNING.
+ * `on_reset` may be null. */
+BHV_API bhv_result bhv_load(bhv_world* world, const void* bytes, size_t size, bhv_reset_handler on_reset,
+                            void* user);
+
+/* ---- Rollback */
+
+/* A raw copy of a world's state. It is much faster than a save, but lives in memory and fits one program. */
+typedef struct bhv_checkpoint bhv_checkpoint;
+
+/* Copies the world into `*checkpoint`, which is made if it is null, and otherwise reuses its memory. That
+ * comes from the world's allocator. If it runs out, an old checkpoint is left empty. */
+BHV_API bhv_result bhv_checkpoint_take(const bhv_world* world, bhv_checkpoint** checkpoint);
+
+/* Puts any world of the same program into that state. Actions are treated as in bhv_load. */
+BHV_API bhv_result bhv_checkpoint_restore(bhv_world* world, const bhv_checkpoint* checkpoint);
+
+/* It may outlive its world. Null is ignored. */
+BHV_API void bhv_checkpoint_destroy(bhv_checkpoint* checkpoint);
+
+/* A hash of the state that decides what agents will do. For one .bhc it is the same on every backend and
+ * platform. Rows, scratch bytes, the numbers of runs and the game's listening are left out. */
+BHV_API bhv_result bhv_hash(const bhv_world* world, uint64_t* hash);
+
+/* ---- Hot reload */
+
+/* Zero it, set `size` to sizeof(bhv_reload_options), and then set what you need. */
+typedef struct bhv_reload_options {
+  size_t size;
+  const bhv_native* native; /* for the new program; null for its own code */
+  void* user;               /* given to the two handlers, each of which may be null */
+  /* Bindings whose declarations are unchanged carry over. In here, the bhv_bind functions and
+   * bhv_world_program apply to the new program, and the rest to the old. Anything but BHV_OK gives up. */
+  bhv_result (*on_bind)(void* user, bhv_world* world);
+  bhv_reset_handler on_reset;
+} bhv_reload_options;
+
+/* Makes the world run another program. State that still fits is kept, and its actions go on undisturbed.
+ * After a failure the old program runs on; after a success it may be destroyed. `options` may be null. */
+BHV_API bhv_result bhv_reload(bhv_world* world, const bhv_program* program,
+                              const bhv_reload_options* options);
 
 #ifdef __cplusplus
 }

@@ -5,13 +5,26 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* BHV_SHARED is defined by whoever uses the shared runtime, and BHV_EXPORTS while it is built. */
+#if defined(_WIN32) && defined(BHV_EXPORTS)
+#define BHV_API __declspec(dllexport)
+#elif defined(_WIN32) && defined(BHV_SHARED)
+#define BHV_API __declspec(dllimport)
+#elif defined(BHV_EXPORTS)
+#define BHV_API __attribute__((visibility("default")))
+#else
+#define BHV_API
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif
 
+/* Agents, all that they share, a clock and the game's bindings. */
 typedef struct bhv_world bhv_world;
 
-/* An agent's id, and the value of an `entity`. It is never reused; 0 is `none`. */
+/* An agent's id, and the value of an `entity`. It outlasts saves and reloads, and is never given to
+ * another agent, unless a load or a restore goes back to before its spawn. 0 is `none`. */
 typedef uint64_t bhv_agent;
 
 /* One value of any type. */
@@ -26,6 +39,7 @@ typedef union bhv_value {
   uint64_t reserved[2];
 } bhv_value;
 
+/* What a callback says. */
 typedef int32_t bhv_answer;
 enum {
   BHV_RUNNING = 0, /* call the action again in the agent's next turn */
@@ -35,7 +49,7 @@ enum {
   BHV_FAULT = 4    /* the agent cannot go on: stop it with the fault "game" */
 };
 
-/* The bytes that one run of an action may use as it likes. */
+/* The bytes that one run of an action may use as it likes. Saves hold them only for BHV_KEEP_RUNNING. */
 #define BHV_SCRATCH_SIZE 8
 
 /* Valid, with all that it points to, until the callback returns. */

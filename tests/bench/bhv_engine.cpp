@@ -25,7 +25,7 @@ class BhvEngine final : public Engine {
     check(bhv_bind_input(world, "ammo: int", &units[0].ammo, sizeof(Unit), count));
     for (size_t action = 0; action < kActionCount; ++action) {
       check(bhv_bind_action(world, kSignatures[action], host.bhv_act[action], host.bhv_cancel[action],
-                            units.data()));
+                            units.data(), 0));
     }
     for (uint32_t row = 0; row < count; ++row) {
       bhv_agent guard = 0;

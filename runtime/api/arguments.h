@@ -1,0 +1,57 @@
+// What the functions of the C API share: they check their arguments and look up names, and leave the rest to
+// World.
+#pragma once
+
+#include "bhv/bhv.h"
+#include "runtime/world.h"
+
+namespace bhv::runtime::api {
+
+bhv_result null_argument(bhv_error* error, const char* function);
+bhv_result null_argument(const bhv_world* world, const char* function);
+bool is_usable(const bhv_allocator* allocator);
+
+// Checks that the world and one more pointer are there, and finds the agent. Gives nothing after an error,
+// whose code `failure` then has.
+AgentRef find_agent(const bhv_world* world, bhv_agent agent, const void* required, const char* function);
+bhv_result failure(const bhv_world* world);
+
+// For a command that needs no other check.
+bhv_result request(bhv_world* world, const Command& command);
+
+// Fails for an index that the type does not have.
+bhv_result read_cell(World& world, uint32_t type, const bhv_value& cell, vm::Words& words);
+
+// Takes over a struct from a game that may have been built with a shorter or a longer one.
+template <class Options>
+bool read_options(const Options* given, size_t first_size, Options& options) {
+  options = {};
+  if (given == nullptr) return true;
+  if (given->size < first_size) return false;
+  std::memcpy(&options, given, std::min(given->size, sizeof options));
+  return true;
+}
+
+// Fills a caller's array as far as it goes, and counts all that it is given.
+template <class T>
+class Listing {
+ public:
+  Listing(T* items, uint32_t capacity, uint32_t* count) : items_(items), capacity_(capacity), count_(count) {
+    if (count != nullptr) *count = 0;
+  }
+
+  // Null if the arguments are not usable.
+  const void* usable() const { return items_ != nullptr || capacity_ == 0 ? count_ : nullptr; }
+
+  void add(const T& item) {
+    if (*count_ < capacity_) items_[*count_] = item;
+    ++*count_;
+  }
+
+ private:
+  T* items_;
+  uint32_t capacity_;
+  uint32_t* count_;
+};
+
+}  // namespace bhv::runtime::api

@@ -1,0 +1,83 @@
+// The C API: places and networks.
+#include "runtime/api/arguments.h"
+#include "vm/values.h"
+
+using namespace bhv;
+using namespace bhv::runtime;
+using api::failure;
+using api::null_argument;
+
+namespace {
+
+bool is_node(const bhv_world* world, uint32_t node) {
+  if (world == nullptr) return false;
+  if (world->world.program().node(node) != nullptr) return true;
+  set_error(&world->world.error(), BHV_ERROR_ARGUMENT, "the program has no node number %u", node);
+  return false;
+}
+
+bool read_position(bhv_world* world, const float* given, Position& position, const char* function) {
+  if (world == nullptr || given == nullptr) {
+    null_argument(world, function);
+    return false;
+  }
+  std::copy_n(given, position.size(), position.begin());
+  if (std::all_of(position.begin(), position.end(), [](float each) { return std::isfinite(each); }))
+    return true;
+  set_error(&world->world.error(), BHV_ERROR_ARGUMENT, "%s was given a position that is not finite",
+            function);
+  return false;
+}
+
+}  // namespace
+
+bhv_result bhv_place(bhv_world* world, bhv_agent agent, uint32_t node) {
+  return world != nullptr ? world->world.place_at_node(agent, node) : BHV_ERROR_ARGUMENT;
+}
+
+bhv_result bhv_place_at(bhv_world* world, bhv_agent agent, const float position[3], const char* network,
+                        bhv_reachable reachable, void* user) {
+  Position where{};
+  if (!read_position(world, position, where, __func__)) return failure(world);
+  if (network == nullptr) return world->world.place(agent, {0, where});
+  const uint32_t index = world->world.names().find(Space::Network, 0, network);
+  if (index == kNothing) return not_found(&world->world.error(), "network", network);
+  return world->world.place_on_network(agent, index, where, reachable, user);
+}
+
+bhv_result bhv_get_node_position(const bhv_world* world, uint32_t node, float position[3]) {
+  if (position == nullptr) return null_argument(world, __func__);
+  if (!is_node(world, node)) return failure(world);
+  std::copy_n(world->world.state().networks.position(node).begin(), 3, position);
+  return BHV_OK;
+}
+
+bhv_result bhv_move_node(bhv_world* world, uint32_t node, const float position[3]) {
+  Position to{};
+  if (!is_node(world, node) || !read_position(world, position, to, __func__)) return failure(world);
+  return world->world.request(
+      {Change::MoveNode, 0, node, {vm::to_word(to[0]), vm::to_word(to[1]), vm::to_word(to[2])}});
+}
+
+bhv_result bhv_set_link_open(bhv_world* world, uint32_t from, uint32_t to, int is_open) {
+  if (!is_node(world, from) || !is_node(world, to)) return failure(world);
+  const uint32_t link = world->world.state().networks.link_between(from, to);
+  if (link != kNothing)
+    return world->world.request({Change::CloseLink, 0, link, {vm::to_word(is_open == 0)}});
+  const vm::Program& program = world->world.program();
+  return set_error(&world->world.error(), BHV_ERROR_NOT_FOUND, "the program has no link from `%s` to `%s`",
+                   program.node(from)->node->name.data(), program.node(to)->node->name.data());
+}
+
+bhv_result bhv_get_route(const bhv_world* world, uint32_t from, uint32_t to, uint32_t* next_hop,
+                         float* length) {
+  if (world == nullptr || (from != 0 && !is_node(world, from)) || (to != 0 && !is_node(world, to)))
+    return failure(world);
+  // The routes are kept, and agents will go by them.
+  const StandardFloatMode float_mode;
+  Paths::Route route;
+  if (!world->world.route(from, to, route)) return out_of_memory(&world->world.error());
+  if (next_hop != nullptr) *next_hop = route.next_hop;
+  if (length != nullptr) *length = route.length;
+  return BHV_OK;
+}

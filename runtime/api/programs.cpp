@@ -1,0 +1,119 @@
+// The C API: loading programs, and looking things up in them.
+#include "runtime/api/arguments.h"
+#include "vm/values.h"
+
+using namespace bhv;
+using namespace bhv::runtime;
+
+namespace {
+
+bhv_result result_of(vm::LoadProblem problem) {
+  switch (problem) {
+    case vm::LoadProblem::OutOfMemory: return BHV_ERROR_MEMORY;
+    case vm::LoadProblem::NotBytecode: return BHV_ERROR_NOT_BYTECODE;
+    case vm::LoadProblem::Newer: return BHV_ERROR_VERSION;
+    case vm::LoadProblem::TooLarge: return BHV_ERROR_TOO_LARGE;
+    default: return BHV_ERROR_CORRUPT;
+  }
+}
+
+uint32_t find(const bhv_program* program, Space space, const char* name) {
+  return program != nullptr && name != nullptr ? program->names.find(space, 0, name) : kNothing;
+}
+
+uint32_t find_member(const bhv_program* program, Space owners, Space space, const char* name) {
+  return program != nullptr && name != nullptr ? program->names.find_member(owners, space, name) : kNothing;
+}
+
+uint32_t width_of(const bhv_program& program, const vm::List& list) {
+  return vm::word_count(program.module().kind_of(list.element));
+}
+
+}  // namespace
+
+const char* bhv_version(void) { return BHV_VERSION; }
+
+bhv_result bhv_program_load(const void* bytes, size_t size, const bhv_allocator* allocator,
+                            bhv_program** program, bhv_error* error) {
+  if (program != nullptr) *program = nullptr;
+  if (program == nullptr || (bytes == nullptr && size > 0) || !api::is_usable(allocator))
+    return api::null_argument(error, __func__);
+  const vm::Allocator memory = allocator != nullptr ? *allocator : vm::system_allocator();
+  auto* loaded = vm::create<bhv_program>(memory, memory);
+  if (loaded == nullptr) return out_of_memory(error);
+  vm::LoadError problem;
+  if (loaded->verified.load({static_cast<const uint8_t*>(bytes), size}, problem) &&
+      !(loaded->interpreter.prepare(false) && loaded->names.build(loaded->verified))) {
+    problem.out_of_memory();
+  }
+  if (!problem.ok()) {
+    vm::destroy(memory, loaded);
+    return set_error(error, result_of(problem.problem), "%s", problem.message);
+  }
+  *program = loaded;
+  return BHV_OK;
+}
+
+void bhv_program_destroy(bhv_program* program) {
+  if (program != nullptr) vm::destroy(program->verified.allocator(), program);
+}
+
+const char* bhv_program_declaration(const bhv_program* program, bhv_declaration_kind kind, uint32_t index) {
+  return program != nullptr ? program->names.declaration(kind, index) : nullptr;
+}
+
+const char* bhv_string_text(const bhv_program* program, uint32_t string) {
+  return program != nullptr && string < program->module().strings.size()
+             ? program->module().strings[string].data()
+             : nullptr;
+}
+
+int32_t bhv_string_find(const bhv_program* program, const char* text) {
+  return int32_t(find(program, Space::String, text));
+}
+
+int32_t bhv_enum_find(const bhv_program* program, const char* name) {
+  return int32_t(find_member(program, Space::Enum, Space::Member, name));
+}
+
+const char* bhv_enum_name(const bhv_program* program, const char* type, uint32_t value) {
+  const uint32_t index = find(program, Space::Enum, type);
+  if (index == kNothing) return nullptr;
+  const vm::Table<vm::Text> members = program->module().types[index].members;
+  return value < members.size() ? members[value].data() : nullptr;
+}
+
+uint32_t bhv_list_length(const bhv_program* program, uint32_t list) {
+  if (program == nullptr || list >= program->module().lists.size()) return 0;
+  const vm::List& found = program->module().lists[list];
+  return uint32_t(found.words.size() / width_of(*program, found));
+}
+
+bhv_value bhv_list_item(const bhv_program* program, uint32_t list, uint32_t index) {
+  bhv_value item;
+  std::memset(&item, 0, sizeof item);
+  if (index >= bhv_list_length(program, list)) return item;
+  const vm::List& found = program->module().lists[list];
+  const uint32_t width = width_of(*program, found);
+  vm::Words words{};
+  std::copy_n(&found.words[size_t{index} * width], width, words.begin());
+  return vm::to_cell(program->verified, found.element, words);
+}
+
+uint32_t bhv_node_find(const bhv_program* program, const char* name) {
+  const uint32_t node = find_member(program, Space::Network, Space::Node, name);
+  return node != kNothing ? node : 0;
+}
+
+const char* bhv_node_name(const bhv_program* program, uint32_t node) {
+  const vm::Program::NodeEntry* entry = program != nullptr ? program->verified.node(node) : nullptr;
+  return entry != nullptr ? entry->node->name.data() : nullptr;
+}
+
+// For both, kNothing wraps around to 0.
+uint64_t bhv_group_find(const bhv_program* program, const char* name) {
+  return find(program, Space::Group, name) + 1;
+}
+uint64_t bhv_board_find(const bhv_program* program, const char* name) {
+  return find(program, Space::Board, name) + 1;
+}

@@ -1,0 +1,226 @@
+// The C API: messages, groups and boards.
+#include "runtime/api/arguments.h"
+#include "vm/values.h"
+
+using namespace bhv;
+using namespace bhv::runtime;
+using api::failure;
+using api::null_argument;
+
+namespace {
+
+bool is_there(const bhv_world* world, bool exists, const char* noun) {
+  if (!exists)
+    set_error(&world->world.error(), BHV_ERROR_STALE, "the %s is `none`, or has been destroyed", noun);
+  return exists;
+}
+
+bool is_group(const bhv_world* world, uint64_t group) {
+  return world != nullptr && is_there(world, world->world.state().groups.members(group) != nullptr, "group");
+}
+
+bool is_board(const bhv_world* world, uint64_t board) {
+  return world != nullptr && is_there(world, world->world.state().boards.find(board) != nullptr, "board");
+}
+
+const Names::Entry* find_message(World& world, const char* signature) {
+  return world.names().match(Space::Message, 0, signature, "message", world.error());
+}
+
+bhv_result send(bhv_world* world, bhv_agent sender, bhv_agent receiver, uint64_t group, const char* signature,
+                const bhv_value* fields, const char* function) {
+  if (world == nullptr || signature == nullptr) return null_argument(world, function);
+  const Names::Entry* message = find_message(world->world, signature);
+  if (message == nullptr) return failure(world);
+  const vm::Module& module = world->world.module();
+  uint64_t words[vm::kMaxOperandWords];
+  uint64_t* end = words;
+  for (const vm::Parameter& field : module.messages[message->index].fields) {
+    vm::Words value{};
+    if (fields == nullptr) return null_argument(world, function);
+    if (api::read_cell(world->world, field.type, *fields++, value) != BHV_OK) return failure(world);
+    end = std::copy_n(value.begin(), vm::word_count(module.kind_of(field.type)), end);
+  }
+  return world->world.send_for_game(sender, receiver, group, message->index, {words, end});
+}
+
+// A board's field, with the key of an entry if it is a map.
+struct FieldRef {
+  Boards::Field* field = nullptr;
+  const vm::BoardField* declared = nullptr;
+  uint64_t key = 0;
+};
+
+// Gives no field after an error.
+FieldRef find_field(const bhv_world* world, uint64_t board, const char* declaration, bool wants_map,
+                    const bhv_value* key, const void* required, const char* function) {
+  if (declaration == nullptr || required == nullptr) null_argument(world, function);
+  if (declaration == nullptr || required == nullptr || !is_board(world, board)) return {};
+  World& owner = world->world;
+  Boards::Board& found = *owner.state().boards.find(board);
+  const Names::Entry* entry =
+      owner.names().match(Space::BoardField, found.type, declaration, "board field", owner.error());
+  if (entry == nullptr) return {};
+  const vm::BoardField& declared = owner.module().boards[found.type].fields[entry->index];
+  if (wants_map != (owner.module().kind_of(declared.key) != vm::TypeKind::Void)) {
+    set_error(&owner.error(), BHV_ERROR_TYPE, "`%s` is %s", declaration,
+              wants_map ? "no map, and has no keys" : "a map, and needs a key");
+    return {};
+  }
+  vm::Words words{};
+  if (key != nullptr && api::read_cell(owner, declared.key, *key, words) != BHV_OK) return {};
+  return {&found.fields[entry->index], &declared, words[0]};
+}
+
+bhv_result give_handle(bhv_world* world, uint64_t made, uint64_t* handle) {
+  *handle = made;
+  return made != 0 ? BHV_OK : out_of_memory(&world->world.error());
+}
+
+}  // namespace
+
+// ---- Messages
+
+bhv_result bhv_send(bhv_world* world, bhv_agent sender, bhv_agent receiver, const char* signature,
+                    const bhv_value* fields) {
+  return send(world, sender, receiver, 0, signature, fields, __func__);
+}
+
+bhv_result bhv_send_to_group(bhv_world* world, bhv_agent sender, uint64_t group, const char* signature,
+                             const bhv_value* fields) {
+  return is_group(world, group) ? send(world, sender, 0, group, signature, fields, __func__) : failure(world);
+}
+
+bhv_result bhv_set_listening(bhv_world* world, bhv_agent agent, int is_listening) {
+  if (!api::find_agent(world, agent, world, __func__)) return failure(world);
+  State& state = world->world.state();
+  if (is_listening == 0) {
+    state.inboxes.reset(agent);
+    return BHV_OK;
+  }
+  Inbox* inbox = state.inboxes.obtain(state.allocator, agent);
+  if (inbox == nullptr) return out_of_memory(&world->world.error());
+  inbox->is_open = true;
+  return BHV_OK;
+}
+
+const char* bhv_next_message(const bhv_world* world, bhv_agent agent) {
+  const uint32_t letter =
+      world != nullptr ? world->world.waiting_letter(agent, kNothing) : Mailbox::kNoLetter;
+  if (letter == Mailbox::kNoLetter) return nullptr;
+  const uint32_t message = world->world.state().inboxes.find(agent)->letters.message_of(letter);
+  return world->world.module().messages[message].name.data();
+}
+
+bhv_result bhv_receive(bhv_world* world, bhv_agent agent, const char* signature, bhv_agent* sender,
+                       bhv_value* fields) {
+  if (!api::find_agent(world, agent, world, __func__)) return failure(world);
+  World& owner = world->world;
+  const Names::Entry* message = signature != nullptr ? find_message(owner, signature) : nullptr;
+  if (signature != nullptr && message == nullptr) return failure(world);
+  const uint32_t letter = owner.waiting_letter(agent, message != nullptr ? message->index : kNothing);
+  Inbox* inbox = owner.state().inboxes.find(agent);
+  if (letter == Mailbox::kNoLetter) {
+    const bool is_listening = inbox != nullptr && inbox->is_open;
+    return set_error(
+        &owner.error(), BHV_ERROR_NOT_FOUND, "%s",
+        is_listening ? "no such message is waiting" : "no message is waiting; bhv_set_listening comes first");
+  }
+  if (sender != nullptr) *sender = inbox->letters.word(letter, 0);
+  if (message != nullptr && fields != nullptr) {
+    uint32_t next_word = 1;
+    for (const vm::Parameter& field : owner.module().messages[message->index].fields) {
+      vm::Words value{};
+      for (uint32_t word = 0; word < vm::word_count(owner.module().kind_of(field.type)); ++word)
+        value[word] = inbox->letters.word(letter, next_word++);
+      *fields++ = vm::to_cell(owner.program(), field.type, value);
+    }
+  }
+  inbox->letters.take(letter);
+  inbox->letters.expire(false);
+  return BHV_OK;
+}
+
+// ---- Groups
+
+bhv_result bhv_group_create(bhv_world* world, uint64_t* group) {
+  if (world == nullptr || group == nullptr) return null_argument(world, __func__);
+  return give_handle(world, world->world.state().groups.create(), group);
+}
+
+bhv_result bhv_group_destroy(bhv_world* world, uint64_t group) {
+  if (!is_group(world, group)) return failure(world);
+  world->world.state().groups.destroy(group);
+  return BHV_OK;
+}
+
+bhv_result bhv_group_join(bhv_world* world, uint64_t group, bhv_agent agent) {
+  return is_group(world, group) ? world->world.request({Change::Join, agent, group}) : failure(world);
+}
+
+bhv_result bhv_group_leave(bhv_world* world, uint64_t group, bhv_agent agent) {
+  return is_group(world, group) ? world->world.request({Change::Leave, agent, group}) : failure(world);
+}
+
+bhv_result bhv_group_members(const bhv_world* world, uint64_t group, bhv_agent* items, uint32_t capacity,
+                             uint32_t* count) {
+  api::Listing listing(items, capacity, count);
+  if (listing.usable() == nullptr) return null_argument(world, __func__);
+  if (!is_group(world, group)) return failure(world);
+  world->world.state().groups.members(group)->for_each_key([&](bhv_agent member) { listing.add(member); });
+  return BHV_OK;
+}
+
+// ---- Boards
+
+bhv_result bhv_board_create(bhv_world* world, const char* type, uint64_t* board) {
+  if (world == nullptr || type == nullptr || board == nullptr) return null_argument(world, __func__);
+  const uint32_t index = world->world.names().find(Space::Board, 0, type);
+  if (index == kNothing) return not_found(&world->world.error(), "board", type);
+  return give_handle(world, world->world.state().boards.create(index), board);
+}
+
+bhv_result bhv_board_destroy(bhv_world* world, uint64_t board) {
+  if (!is_board(world, board)) return failure(world);
+  world->world.state().boards.destroy(board);
+  return BHV_OK;
+}
+
+bhv_result bhv_board_get(const bhv_world* world, uint64_t board, const char* field, const bhv_value* key,
+                         bhv_value* value) {
+  const FieldRef found = find_field(world, board, field, key != nullptr, key, value, __func__);
+  if (found.field == nullptr) return failure(world);
+  const vm::Words* words = key != nullptr ? found.field->map.find(found.key) : &found.field->value;
+  *value = vm::to_cell(world->world.program(), found.declared->type, words != nullptr ? *words : vm::Words());
+  return BHV_OK;
+}
+
+bhv_result bhv_board_set(bhv_world* world, uint64_t board, const char* field, const bhv_value* key,
+                         const bhv_value* value) {
+  const FieldRef found = find_field(world, board, field, key != nullptr, key, value, __func__);
+  vm::Words words{};
+  if (found.field == nullptr || api::read_cell(world->world, found.declared->type, *value, words) != BHV_OK)
+    return failure(world);
+  vm::Words* place = key != nullptr ? found.field->map.insert(world->world.state().allocator, found.key)
+                                    : &found.field->value;
+  if (place == nullptr) return out_of_memory(&world->world.error());
+  *place = words;
+  return BHV_OK;
+}
+
+bhv_result bhv_board_remove(bhv_world* world, uint64_t board, const char* field, const bhv_value* key) {
+  const FieldRef found = find_field(world, board, field, true, key, key, __func__);
+  if (found.field == nullptr) return failure(world);
+  found.field->map.remove(found.key);
+  return BHV_OK;
+}
+
+bhv_result bhv_board_keys(const bhv_world* world, uint64_t board, const char* field, bhv_value* items,
+                          uint32_t capacity, uint32_t* count) {
+  api::Listing listing(items, capacity, count);
+  const FieldRef found = find_field(world, board, field, true, nullptr, listing.usable(), __func__);
+  if (found.field == nullptr) return failure(world);
+  found.field->map.for_each_key(
+      [&](uint64_t key) { listing.add(vm::to_cell(world->world.program(), found.declared->key, {key})); });
+  return BHV_OK;
+}

@@ -1,0 +1,85 @@
+// Reads what one agent was doing, and finds as much of it as it can in the program's schema.
+//
+// What does not fit is given up as far out as the nearest scope that can start afresh: a state, a call of a
+// behavior, a loop, manage_tasks, or a branch.
+#pragma once
+
+#include "runtime/save/decoder.h"
+#include "runtime/scopes.h"
+
+namespace bhv::runtime::save {
+
+class ActivityLoader {
+ public:
+  ActivityLoader(Decoder& in, State& state, const Bindings* bindings)
+      : in_(in), state_(state), bindings_(bindings) {}
+
+  // `agent` is null if its kind is gone. Its fields must have been loaded.
+  void load(AgentRef agent, const vm::AgentHeader& header);
+
+ private:
+  struct SavedSlot {
+    vm::SlotKind kind;
+    vm::Text name;
+    uint32_t key;
+    SavedValue value;
+    bool is_used;
+  };
+
+  struct SavedScope {
+    vm::ScopeKind kind;
+    vm::Text name;
+    vm::Text variant;
+    uint32_t key;
+    uint32_t first_slot;
+    uint32_t end_slot;
+    uint32_t end;  // of the scopes inside it
+    uint32_t run;  // kNoRun, or a phase + 1
+    uint32_t run_number;
+    bool is_kept;
+    uint64_t scratch;
+    bool is_used;
+    bool is_carried;
+  };
+
+  // What the user would call the place.
+  struct Where {
+    vm::Text owner;
+    vm::Text name;
+  };
+
+  // An Action or a Cooldown that has found its place. It counts only if all around it does.
+  struct Found {
+    Cursor at;
+    uint32_t saved;
+  };
+
+  void read_scope(uint32_t kind, uint32_t depth);
+  void read_run(SavedScope& scope);
+
+  bool attempt(uint32_t saved, const Cursor& at, Where where);
+  bool fit(uint32_t saved, const Cursor& at, Where where);
+  bool fit_parts(uint32_t saved, const Cursor& at, Where where);
+  bool fit_slots(const SavedScope& saved, const Cursor& at, Where where);
+  bool fill_slot(const vm::Slot& slot, const SavedSlot* saved, const Cursor& at, Where where);
+  uint32_t find_part(uint32_t saved, const Cursor& part);
+  bool give_up(const char* noun, Where where, const char* problem);
+  bool give_up_on(const SavedScope& lost, Where where);
+  void report_restart();
+
+  void carry_over(const Found& found);
+  void owe_cancels(const vm::AgentHeader& header);
+
+  Decoder& in_;
+  State& state_;
+  const Bindings* bindings_;
+  AgentRef agent_;
+  int64_t now_ = 0;  // as far as the agent's timers know
+  Reset cause_;
+  bool has_restarted_ = false;
+  vm::Vector<SavedScope> scopes_;
+  vm::Vector<SavedSlot> slots_;
+  vm::Vector<Found> found_;
+};
+
+}  // namespace bhv::runtime::save

@@ -1,0 +1,205 @@
+#include "runtime/save/decoder.h"
+
+#include "vm/format.h"
+#include "vm/values.h"
+
+namespace bhv::runtime::save {
+
+using vm::TypeKind;
+
+bool Decoder::require(bool is_well_formed) {
+  if (!is_well_formed && ok())
+    result_ = set_error(&error_, BHV_ERROR_CORRUPT, "the save is malformed at byte %zu", position_);
+  return is_well_formed;
+}
+
+bool Decoder::allocated(bool succeeded) {
+  if (!succeeded && ok()) result_ = out_of_memory(&error_);
+  return succeeded;
+}
+
+void Decoder::check_header() {
+  if (bytes_.empty() || std::memcmp(bytes_.data(), kMagic, std::min(bytes_.size(), sizeof kMagic)) != 0) {
+    result_ = set_error(&error_, BHV_ERROR_NOT_SAVE, "this is not a save of a bhv world");
+  } else if (bytes_.size() < vm::kFileHeaderSize) {
+    result_ = set_error(&error_, BHV_ERROR_CORRUPT, "the save is truncated: it ends within its header");
+  } else if (const auto version = vm::read<uint32_t>(&bytes_[vm::kVersionOffset]); version > kVersion) {
+    result_ = set_error(&error_, BHV_ERROR_VERSION,
+                        "the save has format version %u, newer than version %u, which this bhv reads",
+                        version, kVersion);
+  } else if (const auto size = vm::read<uint32_t>(&bytes_[vm::kSizeOffset]); size != bytes_.size()) {
+    result_ = set_error(&error_, BHV_ERROR_CORRUPT, "the save is %s: it has %zu bytes and should have %u",
+                        bytes_.size() < size ? "truncated" : "too long", bytes_.size(), size);
+  } else if (version == 0 || vm::read<uint32_t>(&bytes_[vm::kChecksumOffset]) !=
+                                 vm::checksum(bytes_.subspan(vm::kFileHeaderSize))) {
+    result_ = set_error(&error_, BHV_ERROR_CORRUPT, "the save is damaged: its checksum does not match");
+  }
+}
+
+void Decoder::open() {
+  check_header();
+  position_ = vm::kFileHeaderSize;
+  begin(Section::Names);
+  while (has_more()) read_name();
+  begin(Section::Lists);
+  while (has_more()) {
+    const SavedList list{items_.size(), count()};
+    for (uint32_t index = 0; index < list.count && ok(); ++index)
+      allocated(items_.push(report_.allocator, value()));
+    allocated(lists_.push(report_.allocator, list));
+  }
+}
+
+void Decoder::begin(Section section) {
+  section_end_ = bytes_.size();
+  require(number() == uint8_t(section));
+  const uint32_t size = count();
+  section_end_ = position_ + size;
+}
+
+uint64_t Decoder::number(uint64_t most) {
+  uint64_t value = 0;
+  for (uint32_t shift = 0; shift < 64 && has_more(); shift += 7) {
+    const uint8_t next = bytes_[position_++];
+    value |= uint64_t{next & 0x7FU} << shift;
+    if (next < 0x80) return require(value <= most) ? value : 0;
+  }
+  require(false);
+  return 0;
+}
+
+uint32_t Decoder::count() {
+  const uint32_t value = small_number();
+  return ok() && require(value <= section_end_ - position_) ? value : 0;
+}
+
+// ---- Names
+
+void Decoder::read_name() {
+  SavedName name{.space = Space(number(uint8_t(Space::Node)))};
+  name.owner = small_number();
+  const uint32_t key = small_number();
+  const bool is_unique = flag();
+  const uint32_t length = count();
+  if (name.space == Space::Node) name_number(Space::Network, name.owner);
+  if (name.space == Space::BoardField) name_number(Space::Board, name.owner);
+  if (!ok()) return;
+  name.text = {reinterpret_cast<const char*>(bytes_.data()) + position_, length};
+  position_ += length;
+  name.index = resolve(name, key, is_unique);
+  allocated(names_.push(report_.allocator, name));
+}
+
+// A key may change, as when a private declaration moves to another file, as long as the name is unambiguous.
+uint32_t Decoder::resolve(const SavedName& name, uint32_t key, bool is_unique) const {
+  const bool has_named_owner = name.space == Space::Node || name.space == Space::BoardField;
+  const auto named =
+      program_.names.all(name.space, has_named_owner ? names_[name.owner].index : name.owner, name.text);
+  for (const Names::Entry& entry : named) {
+    if (entry.key == key) return entry.index;
+  }
+  return is_unique && named.size() == 1 ? named[0].index : kNothing;
+}
+
+uint32_t Decoder::name_number(Space space, uint64_t number) {
+  return require(number < names_.size() && names_[size_t(number)].space == space) ? uint32_t(number) : 0;
+}
+
+SavedName Decoder::name(Space space) {
+  const uint32_t index = name_number(space, number());
+  return ok() ? names_[index] : SavedName();
+}
+
+// ---- Values
+
+Position Decoder::position() {
+  Position position{};
+  for (float& coordinate : position) coordinate = vm::as_float(small_number());
+  return position;
+}
+
+SavedValue Decoder::value() {
+  SavedValue saved{.kind = TypeKind(number(uint8_t(TypeKind::Extern)))};
+  uint64_t& first = saved.words[0];
+  if (saved.kind == TypeKind::Board || saved.kind == TypeKind::Extern) saved.type_name = word();
+  switch (saved.kind) {
+    case TypeKind::Void: require(false); break;
+    case TypeKind::Bool: first = number(1); break;
+    case TypeKind::Int:
+    case TypeKind::Float:
+    case TypeKind::Vec3:
+      for (uint32_t axis = 0; axis < vm::word_count(saved.kind); ++axis) saved.words[axis] = small_number();
+      break;
+    case TypeKind::String: first = name_number(Space::String, number()); break;
+    case TypeKind::Enum: first = name_number(Space::Word, number()); break;
+    case TypeKind::List:
+      first = number();
+      require(first < lists_.size());
+      break;
+    case TypeKind::Node:
+      first = number();
+      if (first != 0) name_number(Space::Node, first - 1);
+      break;
+    case TypeKind::Group:
+    case TypeKind::Board:
+      saved.is_declared = HandleForm(number(uint8_t(HandleForm::Declared))) == HandleForm::Declared;
+      first = number();
+      if (saved.is_declared) name_number(saved.kind == TypeKind::Group ? Space::Group : Space::Board, first);
+      break;
+    default: first = number();
+  }
+  return saved;
+}
+
+bool Decoder::fit(const SavedValue& saved, uint32_t type, vm::Words& words) {
+  const vm::Type& info = module_.types[type];
+  const auto first = size_t(saved.words[0]);
+  const auto use = [&](uint32_t index, uint32_t offset = 0) {
+    if (index != kNothing) words = {index + offset};
+    return index != kNothing;
+  };
+  if (saved.kind == TypeKind::Int && info.kind == TypeKind::Float) {
+    words = {vm::to_word(float(vm::as_int(first)))};
+    return true;
+  }
+  if (!ok() || saved.kind != info.kind) return false;
+  if ((info.kind == TypeKind::Board || info.kind == TypeKind::Extern) && saved.type_name != info.name)
+    return false;
+  if (saved.is_declared) return use(names_[first].index, 1);
+  switch (info.kind) {
+    case TypeKind::String: return use(names_[first].index);
+    case TypeKind::Enum: return use(program_.names.find(Space::Member, type, names_[first].text));
+    case TypeKind::List: return use(fit_list(uint32_t(first), info.element));
+    case TypeKind::Node: return use(first == 0 ? 0 : names_[first - 1].index);
+    default: words = saved.words; return true;
+  }
+}
+
+// A program has only the lists that its source writes, so one with the same content must be among them.
+uint32_t Decoder::fit_list(uint32_t list, uint32_t element) {
+  const SavedList saved = lists_[list];
+  if (saved.count == 0) return 0;
+  const uint64_t identity = uint64_t{element} << 32 | list;
+  if (const vm::Words* known = fitted_lists_.find(identity)) return uint32_t((*known)[0]);
+
+  vm::Vector<uint64_t> content;
+  bool fits = true;
+  for (uint32_t index = 0; index < saved.count && fits; ++index) {
+    vm::Words item{};
+    fits =
+        fit(items_[saved.first + index], element, item) &&
+        allocated(content.append(report_.allocator, {item.data(), vm::word_count(module_.kind_of(element))}));
+  }
+  uint32_t found = kNothing;
+  for (uint32_t index = 0; index < module_.lists.size() && fits && found == kNothing; ++index) {
+    const vm::List& each = module_.lists[index];
+    if (each.element == element &&
+        std::equal(content.begin(), content.end(), each.words.begin(), each.words.end()))
+      found = index;
+  }
+  vm::Words* known = fitted_lists_.insert(report_.allocator, identity);
+  if (allocated(known != nullptr)) (*known)[0] = found;
+  return found;
+}
+
+}  // namespace bhv::runtime::save

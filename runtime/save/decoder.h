@@ -1,0 +1,89 @@
+// Reads the numbers, names and values of a save that anyone may have made, and fits them to a program.
+#pragma once
+
+#include "runtime/save/format.h"
+#include "runtime/save/save.h"
+
+namespace bhv::runtime::save {
+
+struct SavedName {
+  Space space = Space::Word;
+  vm::Text text;
+  uint32_t owner = 0;         // a Field's role; of a Node or a BoardField, an earlier name
+  uint32_t index = kNothing;  // in the program, if it has this
+};
+
+// Names and lists are still the save's numbers.
+struct SavedValue {
+  vm::TypeKind kind = vm::TypeKind::Void;
+  bool is_declared = false;  // a Group or Board
+  vm::Text type_name;        // of a Board or Extern
+  vm::Words words{};
+};
+
+// After the first problem everything reads as zero, so only loops need to ask `ok`.
+class Decoder {
+ public:
+  Decoder(std::span<const uint8_t> bytes, const bhv_program& program, LoadReport& report, bhv_error& error)
+      : bytes_(bytes), program_(program), module_(program.module()), report_(report), error_(error) {}
+
+  // Checks the header, and reads the names and the lists.
+  void open();
+  void begin(Section section);
+  bool has_more() const { return ok() && position_ < section_end_; }
+  void end() { require(position_ == section_end_); }
+  void close() { require(position_ == bytes_.size()); }
+
+  bool ok() const { return result_ == BHV_OK; }
+  bhv_result result() const { return result_; }
+
+  // Both give their argument back.
+  bool require(bool is_well_formed);
+  bool allocated(bool succeeded);
+
+  uint64_t number(uint64_t most = UINT64_MAX);
+  uint32_t small_number(uint32_t most = UINT32_MAX) { return uint32_t(number(most)); }
+  bool flag() { return number(1) != 0; }
+
+  // Of things that take at least a byte each, which bounds what a small file can make us allocate.
+  uint32_t count();
+
+  SavedName name(Space space);
+  vm::Text word() { return name(Space::Word).text; }
+  vm::Text owner_text(const SavedName& name) const { return ok() ? names_[name.owner].text : vm::Text(); }
+  Position position();
+  SavedValue value();
+
+  // Gives false if the type has no such value.
+  bool fit(const SavedValue& saved, uint32_t type, vm::Words& words);
+
+  void report(const Reset& reset) { allocated(report_.resets.push(report_.allocator, reset)); }
+  LoadReport& load_report() { return report_; }
+
+ private:
+  struct SavedList {
+    uint32_t first;  // in items_
+    uint32_t count;
+  };
+
+  void check_header();
+  void read_name();
+  uint32_t resolve(const SavedName& name, uint32_t key, bool is_unique) const;
+  uint32_t name_number(Space space, uint64_t number);
+  uint32_t fit_list(uint32_t list, uint32_t element);
+
+  std::span<const uint8_t> bytes_;
+  const bhv_program& program_;
+  const vm::Module& module_;
+  LoadReport& report_;
+  bhv_error& error_;
+  bhv_result result_ = BHV_OK;
+  size_t position_ = 0;
+  size_t section_end_ = 0;
+  vm::Vector<SavedName> names_;
+  vm::Vector<SavedList> lists_;
+  vm::Vector<SavedValue> items_;
+  OrderedMap fitted_lists_;
+};
+
+}  // namespace bhv::runtime::save

@@ -1,0 +1,158 @@
+#include "runtime/save/encoder.h"
+
+#include "vm/format.h"
+#include "vm/values.h"
+
+namespace bhv::runtime::save {
+namespace {
+
+using vm::TypeKind;
+
+// A NaN's sign and payload depend on the processor that made it.
+uint64_t float_bits(uint64_t word) { return (word & 0x7FFFFFFF) > 0x7F800000 ? 0x7FC00000 : uint32_t(word); }
+
+}  // namespace
+
+void Hasher::value(uint32_t type, const vm::Words& words) {
+  const TypeKind kind = program_.module().kind_of(type);
+  if (kind == TypeKind::Vec3) number(float_bits(words[1]) << 32 | float_bits(words[2]));
+  number(kind == TypeKind::Float || kind == TypeKind::Vec3 ? float_bits(words[0]) : words[0]);
+}
+
+void Encoder::put(Bytes& bytes, uint64_t value) {
+  failed_ = failed_ || !bytes.reserve(allocator_, uint64_t{bytes.size()} + 10);
+  if (failed_) return;
+  for (; value >= 0x80; value >>= 7) bytes.push_reserved(uint8_t(value | 0x80));
+  bytes.push_reserved(uint8_t(value));
+}
+
+void Encoder::put_bytes(Bytes& bytes, std::span<const uint8_t> more) {
+  failed_ = failed_ || !bytes.append(allocator_, more);
+}
+
+void Encoder::put_section(Bytes& bytes, Section section, Bytes& content) {
+  put(bytes, uint8_t(section));
+  put(bytes, content.size());
+  put_bytes(bytes, {content.data(), content.size()});
+  content.truncate(0);
+}
+
+bool Encoder::finish(Bytes& bytes) {
+  const uint8_t header[vm::kFileHeaderSize] = {kMagic[0], kMagic[1], kMagic[2], kMagic[3]};
+  put_bytes(bytes, header);
+  put_section(bytes, Section::Names, names_);
+  put_section(bytes, Section::Lists, lists_);
+  put_bytes(bytes, {body_.data(), body_.size()});
+  if (failed_) return false;
+  vm::write(&bytes[vm::kVersionOffset], kVersion);
+  vm::write(&bytes[vm::kSizeOffset], bytes.size());
+  vm::write(&bytes[vm::kChecksumOffset], vm::checksum({bytes.begin() + vm::kFileHeaderSize, bytes.end()}));
+  return true;
+}
+
+// ---- Names
+
+uint64_t Encoder::remember(OrderedMap& known, uint64_t key) {
+  vm::Words* number = known.insert(allocator_, key);
+  failed_ = failed_ || number == nullptr;
+  return failed_ ? 0 : (*number)[0] = known.size() - 1;
+}
+
+void Encoder::put_name(Space space, uint64_t owner, vm::Text text, uint32_t key, bool is_unique) {
+  put(names_, uint8_t(space));
+  put(names_, owner);
+  put(names_, key);
+  put(names_, is_unique ? 1 : 0);
+  put(names_, text.size());
+  put_bytes(names_, {reinterpret_cast<const uint8_t*>(text.data()), text.size()});
+}
+
+// Words are known by their addresses, which are even, and names by odd numbers.
+uint64_t Encoder::word_number(vm::Text text) {
+  const uint64_t key = text.empty() ? 0 : uint64_t{reinterpret_cast<uintptr_t>(text.data())} << 1;
+  if (const vm::Words* known = known_names_.find(key)) return (*known)[0];
+  put_name(Space::Word, 0, text, 0, true);
+  return remember(known_names_, key);
+}
+
+uint64_t Encoder::name_number(Space space, uint32_t index, uint32_t owner) {
+  const uint64_t identity = uint64_t{owner} << 37 | uint64_t{index} << 5 | uint8_t(space) << 1 | 1;
+  if (const vm::Words* known = known_names_.find(identity)) return (*known)[0];
+  vm::Text text;
+  uint32_t key = 0;
+  uint64_t saved_owner = 0;
+  const auto take = [&](const auto& declaration) {
+    text = declaration.name;
+    key = declaration.key;
+  };
+  switch (space) {
+    case Space::Kind: take(module_.kinds[index]); break;
+    case Space::Message: take(module_.messages[index]); break;
+    case Space::Group: take(module_.groups[index]); break;
+    case Space::Board: take(module_.boards[index]); break;
+    case Space::Network: take(module_.networks[index]); break;
+    case Space::Field:
+      take(module_.fields[index]);
+      saved_owner = owner = owner_of(module_.fields[index].role);
+      break;
+    case Space::BoardField:
+      text = module_.boards[owner].fields[index].name;
+      saved_owner = name_number(Space::Board, owner);
+      break;
+    case Space::Node:
+      text = program_.verified.node(index)->node->name;
+      owner = program_.verified.node(index)->network;
+      saved_owner = name_number(Space::Network, owner);
+      break;
+    default: text = module_.strings[index];
+  }
+  put_name(space, saved_owner, text, key, program_.names.all(space, owner, text).size() == 1);
+  return remember(known_names_, identity);
+}
+
+// ---- Values
+
+uint64_t Encoder::list_number(uint32_t element, uint32_t list) {
+  const uint64_t identity = uint64_t{element} << 32 | list;
+  if (const vm::Words* known = known_lists_.find(identity)) return (*known)[0];
+  const vm::Table<uint64_t> words = module_.lists[list].words;
+  const uint32_t width = vm::word_count(module_.kind_of(element));
+  // The lists inside it get their entries meanwhile.
+  Bytes entry;
+  put(entry, words.size() / width);
+  for (size_t at = 0; at + width <= words.size() && !failed_; at += width) {
+    vm::Words item{};
+    std::copy_n(&words[at], width, item.begin());
+    put_value(entry, element, item);
+  }
+  put_bytes(lists_, {entry.data(), entry.size()});
+  return remember(known_lists_, identity);
+}
+
+void Encoder::put_handle(Bytes& bytes, Space space, uint64_t handle, size_t declared) {
+  const bool is_declared = handle - 1 < declared;
+  put(bytes, uint8_t(is_declared ? HandleForm::Declared : HandleForm::Raw));
+  put(bytes, is_declared ? name_number(space, uint32_t(handle - 1)) : handle);
+}
+
+void Encoder::put_value(Bytes& bytes, uint32_t type, const vm::Words& words) {
+  const vm::Type& info = module_.types[type];
+  const uint64_t word = program_.verified.sanitize(type, words[0]);
+  put(bytes, uint8_t(info.kind));
+  if (info.kind == TypeKind::Board || info.kind == TypeKind::Extern) put(bytes, word_number(info.name));
+  switch (info.kind) {
+    case TypeKind::Float:
+    case TypeKind::Vec3:
+      for (uint32_t axis = 0; axis < vm::word_count(info.kind); ++axis) put(bytes, float_bits(words[axis]));
+      break;
+    case TypeKind::String: put(bytes, name_number(Space::String, uint32_t(word))); break;
+    case TypeKind::Enum: put(bytes, word_number(info.members[size_t(word)])); break;
+    case TypeKind::List: put(bytes, list_number(info.element, uint32_t(word))); break;
+    case TypeKind::Node: put(bytes, word == 0 ? 0 : name_number(Space::Node, uint32_t(word)) + 1); break;
+    case TypeKind::Group: put_handle(bytes, Space::Group, word, module_.groups.size()); break;
+    case TypeKind::Board: put_handle(bytes, Space::Board, word, module_.boards.size()); break;
+    default: put(bytes, word);
+  }
+}
+
+}  // namespace bhv::runtime::save

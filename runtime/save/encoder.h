@@ -1,0 +1,83 @@
+// Numbers, names and values on their way into a save, or into the state's hash.
+#pragma once
+
+#include "runtime/save/format.h"
+#include "runtime/state.h"
+#include "vm/arithmetic.h"
+
+namespace bhv::runtime::save {
+
+// A hash is for one program, where a number stands for a name and no type needs saying.
+class Hasher {
+ public:
+  static constexpr bool kIsHash = true;
+
+  explicit Hasher(const bhv_program& program) : program_(program.verified) {}
+
+  void number(uint64_t value) {
+    hash_ = (hash_ ^ value) * vm::kMixFirst + vm::kRandomStep;
+    hash_ ^= hash_ >> 32;
+  }
+  void word(vm::Text) {}
+  void name(Space, uint32_t index, uint32_t = 0) { number(index); }
+  void value(uint32_t type, const vm::Words& words);
+  void begin(Section) {}
+  void end() {}
+
+  uint64_t finish() const { return vm::mix(hash_); }
+
+ private:
+  const vm::Program& program_;
+  uint64_t hash_ = 0;
+};
+
+// Once memory has run out it does nothing, and `finish` tells.
+class Encoder {
+ public:
+  static constexpr bool kIsHash = false;
+
+  Encoder(const bhv_program& program, const vm::Allocator& allocator)
+      : program_(program), module_(program.module()), allocator_(allocator) {}
+
+  void number(uint64_t value) { put(section_, value); }
+  void word(vm::Text text) { number(word_number(text)); }
+
+  // `owner` is a BoardField's board.
+  void name(Space space, uint32_t index, uint32_t owner = 0) { number(name_number(space, index, owner)); }
+  void value(uint32_t type, const vm::Words& words) { put_value(section_, type, words); }
+
+  void begin(Section section) { current_ = section; }
+  void end() { put_section(body_, current_, section_); }
+
+  bool finish(vm::Vector<uint8_t>& bytes);
+
+ private:
+  using Bytes = vm::Vector<uint8_t>;
+
+  void put(Bytes& bytes, uint64_t value);
+  void put_bytes(Bytes& bytes, std::span<const uint8_t> more);
+  void put_section(Bytes& bytes, Section section, Bytes& content);
+  void put_value(Bytes& bytes, uint32_t type, const vm::Words& words);
+  void put_handle(Bytes& bytes, Space space, uint64_t handle, size_t declared);
+
+  // Each adds an entry to its section the first time.
+  uint64_t word_number(vm::Text text);
+  uint64_t name_number(Space space, uint32_t index, uint32_t owner = 0);
+  uint64_t list_number(uint32_t element, uint32_t list);
+  uint64_t remember(OrderedMap& known, uint64_t key);
+  void put_name(Space space, uint64_t owner, vm::Text text, uint32_t key, bool is_unique);
+
+  const bhv_program& program_;
+  const vm::Module& module_;
+  const vm::Allocator& allocator_;
+  Section current_ = Section::Clock;
+  Bytes section_;
+  Bytes body_;
+  Bytes names_;
+  Bytes lists_;
+  OrderedMap known_names_;
+  OrderedMap known_lists_;
+  bool failed_ = false;
+};
+
+}  // namespace bhv::runtime::save

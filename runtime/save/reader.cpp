@@ -1,0 +1,395 @@
+// Builds a State from a save. What the program no longer has is read all the same, and reported.
+#include <cstdio>
+
+#include "runtime/save/activities.h"
+#include "vm/arithmetic.h"
+#include "vm/values.h"
+
+namespace bhv::runtime {
+namespace {
+
+using namespace save;
+using vm::FieldRole;
+
+constexpr const char* kNoLongerFits = "held a value that no longer fits";
+
+const char* noun_for(FieldRole role) {
+  return role <= FieldRole::Drive ? "variable" : (role == FieldRole::Descriptor ? "descriptor" : "choice of");
+}
+
+class Reader {
+ public:
+  Reader(Decoder& in, State& state, const Bindings* bindings)
+      : in_(in),
+        state_(state),
+        module_(state.module()),
+        scratch_(in.load_report().allocator),
+        activities_(in, state, bindings) {}
+
+  void run() {
+    in_.open();
+    section(Section::Clock, &Reader::clock);
+    section(Section::Agents, &Reader::agents);
+    section(Section::Groups, &Reader::groups);
+    section(Section::Boards, &Reader::boards);
+    section(Section::Networks, &Reader::networks);
+    in_.close();
+  }
+
+ private:
+  struct SavedTarget {
+    bhv_agent agent;
+    bhv_agent target;
+    float importance;
+  };
+
+  void section(Section which, void (Reader::*read)()) {
+    in_.begin(which);
+    if (in_.ok()) (this->*read)();
+    in_.end();
+  }
+
+  template <class Read>
+  void repeat(Read read) {
+    for (uint32_t count = in_.count(); count > 0 && in_.ok(); --count) read();
+  }
+
+  template <class T>
+  T* obtain(Column<T>& column, AgentRef agent) {
+    T* item = agent && in_.ok() ? column.obtain(state_.allocator, agent.id()) : nullptr;
+    if (agent) in_.allocated(item != nullptr);
+    return item;
+  }
+
+  void clock() {
+    state_.seed = in_.number();
+    state_.now = int64_t(in_.number(vm::kMaxDuration));
+    state_.ticks = in_.number();
+  }
+
+  // ---- Agents
+
+  void agents() {
+    Agents& all = state_.agents;
+    const uint32_t spawned = in_.small_number();
+    const uint32_t seats = in_.count();
+    if (!in_.allocated(all.begin_load(seats, spawned))) return;
+    vm::Vector<uint32_t> free_seats;
+    repeat([&] { in_.allocated(free_seats.push(scratch_, in_.small_number())); });
+    for (uint32_t index = free_seats.size();
+         index-- > 0 && in_.require(all.is_unassigned(free_seats[index]));)
+      all.free_seat(free_seats[index]);
+    uint32_t assigned = free_seats.size();
+    repeat([&] {
+      const SavedName kind = in_.name(Space::Kind);
+      if (kind.index != kNothing) all.add_kind(kind.index);
+      repeat([&] {
+        agent(kind);
+        ++assigned;
+      });
+    });
+    in_.require(assigned == seats);
+    // Only now is it known who is alive.
+    for (const SavedTarget& each : targets_) {
+      if (in_.ok()) state_.targets.find(each.agent)->add(all, each.target, each.importance);
+    }
+  }
+
+  void agent(const SavedName& kind) {
+    Agents& all = state_.agents;
+    const uint32_t flags = in_.small_number(2 * kListening - 1);
+    const uint64_t number = in_.number(all.spawned());
+    const uint32_t seat = in_.small_number();
+    vm::AgentHeader header{number << 32 | seat, in_.small_number(), 0};
+    header.life_and_starts =
+        in_.small_number(UINT32_MAX / vm::AgentHeader::kStartStep) * vm::AgentHeader::kStartStep;
+    header.set_life((flags & kAlive) != 0 ? vm::Life::Active : vm::Life::Stopped);
+    if (!in_.require(number != 0 && all.is_unassigned(seat))) return;
+
+    AgentRef agent;
+    if (kind.index == kNothing) {
+      all.free_seat(seat);
+      in_.report({BHV_RESET_AGENT, "kind", {}, kind.text, "is gone", header.id});
+    } else {
+      agent = all.add_as(kind.index, header.row, header.id);
+      if (!in_.allocated(bool(agent))) return;
+      agent.header() = header;
+    }
+    if ((flags & (kPaused | kPaced)) != 0) timing(agent, flags);
+    if ((flags & kPlaced) != 0) place(agent);
+    if ((flags & kHasTargets) != 0) targets(agent);
+    if ((flags & kHasMail) != 0) letters(agent, obtain(state_.mailboxes, agent), false);
+    if ((flags & kListening) != 0) {
+      Inbox* inbox = obtain(state_.inboxes, agent);
+      if (inbox != nullptr) inbox->is_open = true;
+      letters(agent, inbox != nullptr ? &inbox->letters : nullptr, true);
+    }
+    if (agent) set_initial_fields(agent);
+    repeat([&] { field(agent); });
+    if ((flags & kAlive) != 0) activities_.load(agent, header);
+  }
+
+  void timing(AgentRef agent, uint32_t flags) {
+    const bool is_paused = (flags & kPaused) != 0;
+    const auto paused_at = is_paused ? int64_t(in_.number(uint64_t(state_.now))) : 0;
+    const uint32_t pace = (flags & kPaced) != 0 ? in_.small_number() : 1;
+    in_.require(pace > 0);
+    if (Timing* timing = obtain(state_.timings, agent)) {
+      *timing = {.is_paused = is_paused, .paused_at = paused_at};
+      state_.set_pace(agent, pace);
+    }
+  }
+
+  void place(AgentRef agent) {
+    const bool has_node = in_.flag();
+    const SavedName node = has_node ? in_.name(Space::Node) : SavedName{.index = 0};
+    const Place where{node.index != kNothing ? node.index : 0, in_.position()};
+    Whereabouts* whereabouts = obtain(state_.places, agent);
+    if (whereabouts == nullptr) return;
+    whereabouts->seen = where;
+    if (node.index == kNothing)
+      in_.report(
+          {BHV_RESET_VALUE, "node", in_.owner_text(node), node.text, "is gone, and was `here`", agent.id()});
+  }
+
+  void targets(AgentRef agent) {
+    const bool is_wanted = obtain(state_.targets, agent) != nullptr;
+    repeat([&] {
+      const SavedTarget target{is_wanted ? agent.id() : 0, in_.number(), vm::as_float(in_.small_number())};
+      if (is_wanted) in_.allocated(targets_.push(scratch_, target));
+    });
+  }
+
+  // Reads a letter's sender and fields into `words`. Gives how many there are, or 0 if they do not fit.
+  uint32_t letter_words(uint32_t message, uint64_t* words) {
+    const vm::Table<vm::Parameter> declared =
+        message != kNothing ? module_.messages[message].fields : vm::Table<vm::Parameter>();
+    uint64_t filled = 0;
+    words[0] = in_.number();
+    repeat([&] {
+      const vm::Text name = in_.word();
+      const SavedValue saved = in_.value();
+      uint64_t* word = words + 1;
+      for (size_t index = 0; index < declared.size(); ++index) {
+        const uint32_t count = vm::word_count(module_.kind_of(declared[index].type));
+        vm::Words value{};
+        if (declared[index].name == name && in_.fit(saved, declared[index].type, value)) {
+          std::copy_n(value.begin(), count, word);
+          filled |= uint64_t{1} << index;
+        }
+        word += count;
+      }
+    });
+    return message != kNothing && filled + 1 == uint64_t{1} << declared.size()
+               ? 1 + module_.word_count_of(declared)
+               : 0;
+  }
+
+  void letters(AgentRef agent, Mailbox* mailbox, bool is_inbox) {
+    const auto report = [&](vm::Text message, const char* problem) {
+      in_.report({BHV_RESET_DROPPED, "message", {}, message, problem, agent.id()});
+    };
+    bool are_arriving = true;
+    repeat([&] {
+      const SavedName message = in_.name(Space::Message);
+      const bool has_arrived = in_.flag();
+      uint64_t words[vm::kMaxOperandWords];
+      const uint32_t count = letter_words(message.index, words);
+      in_.require((are_arriving || !has_arrived) && (has_arrived || !is_inbox));
+      are_arriving = has_arrived;
+      if (mailbox == nullptr || !in_.ok()) return;
+      if (count == 0)
+        return report(message.text, message.index == kNothing ? "is gone" : "has other fields now");
+      const vm::Kind& kind = module_.kinds[agent.kind];
+      const vm::MailUse* use = kind.use_of(message.index);
+      if (!is_inbox && (use == nullptr || (has_arrived && !use->is_kept)))
+        return report(message.text, "is of no use to it now");
+      const Mailbox::Letter letter{.message = message.index,
+                                   .sent_in_tick = uint32_t(state_.ticks),
+                                   .is_queued = is_inbox || module_.messages[message.index].is_queued,
+                                   .is_kept = is_inbox || use->is_kept};
+      if (!in_.allocated(mailbox->post(state_.allocator, letter, {words, count})) || !has_arrived) return;
+      if (const uint32_t dropped = mailbox->admit(kind.mailbox); dropped != Mailbox::kNoLetter)
+        report(module_.messages[mailbox->message_of(dropped)].name, "has no room in the mailbox");
+    });
+    if (mailbox != nullptr) mailbox->expire(true);
+  }
+
+  // For the fields that the save does not have, or has with a value that does not fit.
+  void set_initial_fields(AgentRef agent) {
+    const vm::Kind& kind = module_.kinds[agent.kind];
+    for (const uint32_t index : kind.fields) {
+      const vm::Field& each = module_.fields[index];
+      vm::Words value = each.initial;
+      if (each.role == FieldRole::RandomStream) value = {state_.first_random_state(agent.id())};
+      if (each.role == FieldRole::LastTurn) value = {vm::to_word(state_.clock_of(agent.id()))};
+      state_.set_field(agent, index, value);
+    }
+    for (const vm::Trait& trait : kind.traits) {
+      if (state_.address_of(agent, trait.field) != nullptr)
+        state_.set_field(agent, trait.field, {trait.value});
+    }
+  }
+
+  void field(AgentRef agent) {
+    const SavedName name = in_.name(Space::Field);
+    const SavedValue saved = in_.value();
+    if (!agent || !in_.ok()) return;
+    const auto role = FieldRole(std::min(name.owner, uint32_t(FieldRole::Cooldown)));
+    const bool is_users = role <= FieldRole::TargetScript;
+    vm::Words value{};
+    if (name.index == kNothing) {
+      if (is_users) in_.report({BHV_RESET_DROPPED, noun_for(role), {}, name.text, "is gone", agent.id()});
+    } else if (!in_.fit(saved, module_.fields[name.index].type, value)) {
+      in_.report({BHV_RESET_VALUE, noun_for(role), {}, name.text, kNoLongerFits, agent.id()});
+    } else if (is_users || state_.address_of(agent, name.index) != nullptr) {
+      in_.allocated(state_.set_field(agent, name.index, value));
+    }
+  }
+
+  // ---- What agents share
+
+  // `read(handle, name)` reads one, and gives false if a made one cannot be kept. For a declared one that is
+  // gone the handle is 0, and for a made one the name is null.
+  template <class T, class Read>
+  void handles(HandleTable<T>& table, Space space, const char* noun, Read read) {
+    repeat([&] {
+      const SavedName name = in_.name(space);
+      if (name.index == kNothing) in_.report({BHV_RESET_DROPPED, noun, {}, name.text});
+      read(name.index != kNothing ? name.index + 1 : 0, &name);
+    });
+    if (!in_.allocated(table.made.resize(state_.allocator, in_.count()))) return;
+    const uint32_t count = table.made.size();
+    table.first_free = in_.small_number(count);
+    vm::Vector<uint64_t> lost;
+    for (uint32_t index = 0; index < count && in_.ok(); ++index) {
+      auto& entry = table.made[index];
+      entry.generation = in_.small_number();
+      entry.is_live = in_.flag();
+      if (!entry.is_live) {
+        entry.next_free = in_.small_number(count);
+      } else if (in_.require(entry.generation != 0) && !read(table.handle_at(index), nullptr)) {
+        in_.allocated(lost.push(scratch_, table.handle_at(index)));
+      }
+    }
+    uint32_t steps = 0;
+    for (uint32_t place = table.first_free; place != 0 && in_.ok(); place = table.made[place - 1].next_free)
+      in_.require(++steps <= count && !table.made[place - 1].is_live &&
+                  table.made[place - 1].generation != 0);
+    for (const uint64_t handle : lost) table.remove(handle);
+  }
+
+  void groups() {
+    handles(state_.groups.table(), Space::Group, "group", [&](uint64_t group, const SavedName*) {
+      repeat([&] {
+        const bhv_agent member = in_.number();
+        if (state_.agents.find(member).is_alive()) in_.allocated(state_.groups.join(group, member));
+      });
+      return true;
+    });
+  }
+
+  void boards() {
+    handles(state_.boards.table(), Space::Board, "board", [&](uint64_t handle, const SavedName* declared) {
+      const SavedName type = declared != nullptr ? *declared : in_.name(Space::Board);
+      Boards::Board* board = type.index != kNothing ? state_.boards.find(handle) : nullptr;
+      if (declared == nullptr && board == nullptr) in_.report({BHV_RESET_DROPPED, "board", {}, type.text});
+      if (board != nullptr && !in_.allocated(state_.boards.initialize(*board, type.index))) return true;
+      repeat([&] { board_field(board, type.text); });
+      return board != nullptr;
+    });
+  }
+
+  void board_field(Boards::Board* board, vm::Text owner) {
+    const SavedName name = in_.name(Space::BoardField);
+    const uint32_t entries = in_.count();
+    const bool was_map = entries != 0;
+    Boards::Field* field =
+        board != nullptr && name.index < board->fields.size() ? &board->fields[name.index] : nullptr;
+    const vm::BoardField* declared =
+        field != nullptr ? &module_.boards[board->type].fields[name.index] : nullptr;
+    const bool is_same_form =
+        declared != nullptr && was_map == (module_.kind_of(declared->key) != vm::TypeKind::Void);
+    bool fits = is_same_form;
+    if (!was_map) {
+      const SavedValue saved = in_.value();
+      fits = fits && in_.fit(saved, declared->type, field->value);
+    }
+    for (uint32_t index = 1; index < entries && in_.ok(); ++index) {
+      const SavedValue saved_key = in_.value();
+      const SavedValue saved = in_.value();
+      vm::Words key{};
+      vm::Words value{};
+      if (!is_same_form || !in_.fit(saved_key, declared->key, key) ||
+          !in_.fit(saved, declared->type, value)) {
+        fits = false;
+      } else if (vm::Words* entry = field->map.insert(state_.allocator, key[0]);
+                 in_.allocated(entry != nullptr)) {
+        *entry = value;
+      }
+    }
+    if (fits || board == nullptr) return;
+    if (field == nullptr || (was_map && is_same_form)) {
+      in_.report({BHV_RESET_DROPPED, "field", owner, name.text,
+                  field == nullptr ? "is gone" : "had entries that no longer fit"});
+    } else {
+      in_.report({BHV_RESET_VALUE, "field", owner, name.text, kNoLongerFits});
+    }
+  }
+
+  void networks() {
+    Networks& changed = state_.networks;
+    while (in_.has_more() && in_.allocated(changed.allow_changes())) {
+      const bool is_link = in_.flag();
+      const SavedName node = in_.name(Space::Node);
+      const SavedName to = is_link ? in_.name(Space::Node) : node;
+      const Position position = is_link ? Position() : in_.position();
+      const bool are_there = node.index != kNothing && to.index != kNothing;
+      const uint32_t link = is_link && are_there ? changed.link_between(node.index, to.index) : kNothing;
+      if (link != kNothing) {
+        changed.set_closed(link, true);
+      } else if (!is_link && are_there) {
+        changed.move(node.index, position);
+      } else {
+        in_.report({BHV_RESET_DROPPED, is_link ? "closed link from" : "moved node", in_.owner_text(node),
+                    node.text});
+      }
+    }
+  }
+
+  Decoder& in_;
+  State& state_;
+  const vm::Module& module_;
+  const vm::Allocator& scratch_;
+  ActivityLoader activities_;
+  vm::Vector<SavedTarget> targets_;
+};
+
+int length_of(vm::Text text) { return int(std::min<size_t>(text.size(), 200)); }
+
+}  // namespace
+
+bhv_result read_save(std::span<const uint8_t> bytes, State& state, const Bindings* bindings,
+                     LoadReport& report, bhv_error& error) {
+  Decoder decoder(bytes, state.program, report, error);
+  Reader(decoder, state, bindings).run();
+  return decoder.result();
+}
+
+void tell(const Reset& reset, bhv_reset_handler handler, void* user) {
+  static constexpr const char* kOutcomes[] = {", and so is the agent", ", so the activity starts again",
+                                              ", so it is reset", ""};
+  char name[408];
+  char agent[32] = "";
+  char text[sizeof name + 200];
+  std::snprintf(name, sizeof name, "%.*s%s%.*s", length_of(reset.owner),
+                reset.owner.empty() ? "" : reset.owner.data(), reset.owner.empty() ? "" : ".",
+                length_of(reset.name), reset.name.empty() ? "" : reset.name.data());
+  if (reset.agent != 0) std::snprintf(agent, sizeof agent, "agent #%u: ", spawn_number(reset.agent));
+  std::snprintf(text, sizeof text, "%sthe %s `%s` %s%s", agent, reset.noun, name, reset.problem,
+                kOutcomes[reset.kind]);
+  const bhv_reset told{reset.kind, reset.agent, name, text};
+  handler(user, &told);
+}
+
+}  // namespace bhv::runtime

@@ -1,0 +1,48 @@
+// A State as portable bytes, which name all that they hold and so outlast changes to the program.
+#pragma once
+
+#include "runtime/bindings.h"
+#include "runtime/state.h"
+
+namespace bhv::runtime {
+
+// Something that did not fit. The texts point into the save or the program.
+struct Reset {
+  bhv_reset_kind kind = BHV_RESET_DROPPED;
+  const char* noun = "";
+  vm::Text owner;
+  vm::Text name;
+  const char* problem = "is gone";
+  bhv_agent agent = 0;
+};
+
+void tell(const Reset& reset, bhv_reset_handler handler, void* user);
+
+struct LoadReport {
+  // A run that the game has kept, but for which the program has no place any more. It is owed a cancel.
+  struct LostRun {
+    vm::AgentHeader agent;
+    vm::Lane lane;
+  };
+
+  explicit LoadReport(const vm::Allocator& memory) : allocator(memory) {}
+
+  const vm::Allocator& allocator;
+  vm::Vector<Reset> resets;
+  vm::Vector<LostRun> lost_runs;
+};
+
+// In both directions `bindings` say which actions keep running; with none, all do.
+
+// Gives false if memory ran out.
+bool write_save(State& state, const Bindings* bindings, const vm::Allocator& allocator,
+                vm::Vector<uint8_t>& bytes);
+
+// `state` must be new. After a failure it can only be destroyed.
+bhv_result read_save(std::span<const uint8_t> bytes, State& state, const Bindings* bindings,
+                     LoadReport& report, bhv_error& error);
+
+// Of what a save would hold, less what need not be the same for all players. It allocates nothing.
+uint64_t hash_state(State& state);
+
+}  // namespace bhv::runtime

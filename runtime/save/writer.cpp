@@ -1,0 +1,279 @@
+// Walks a State for a save or for its hash. It takes only what is live, so the leftovers in a frame, the
+// tombstones and the spare memory, which differ after a load, never count.
+#include "runtime/save/encoder.h"
+#include "runtime/save/save.h"
+#include "runtime/scopes.h"
+#include "vm/values.h"
+
+namespace bhv::runtime {
+namespace {
+
+using namespace save;
+
+template <class Out>
+class Writer {
+ public:
+  Writer(State& state, const Bindings* bindings, Out& out)
+      : state_(state),
+        module_(state.module()),
+        program_(state.program.verified),
+        bindings_(bindings),
+        out_(out) {}
+
+  void run() {
+    section(Section::Clock, &Writer::clock);
+    section(Section::Agents, &Writer::agents);
+    section(Section::Groups, &Writer::groups);
+    section(Section::Boards, &Writer::boards);
+    section(Section::Networks, &Writer::networks);
+  }
+
+ private:
+  // For what the hash leaves out.
+  void detail(uint64_t value) {
+    if constexpr (!Out::kIsHash) out_.number(value);
+  }
+
+  void section(Section which, void (Writer::*write)()) {
+    out_.begin(which);
+    (this->*write)();
+    out_.end();
+  }
+
+  void position(const Position& position) {
+    for (const float coordinate : position)
+      out_.number(std::isnan(coordinate) ? 0x7FC00000 : vm::to_word(coordinate));
+  }
+
+  void clock() {
+    out_.number(state_.seed);
+    out_.number(uint64_t(state_.now));
+    out_.number(state_.ticks);
+  }
+
+  // ---- Agents
+
+  void agents() {
+    Agents& all = state_.agents;
+    out_.number(all.spawned());
+    out_.number(all.seat_count());
+    uint32_t free_seats = 0;
+    all.for_each_free_seat([&](uint32_t) { ++free_seats; });
+    out_.number(free_seats);
+    all.for_each_free_seat([&](uint32_t seat) { out_.number(seat); });
+    out_.number(all.kinds().size());
+    for (const uint32_t kind : all.kinds()) {
+      out_.name(Space::Kind, kind);
+      out_.number(all.count_present(kind));
+      for (uint32_t index = 0; index < all.count(kind); ++index) {
+        if (const AgentRef each = all.at(kind, index); each.life() != vm::Life::Gone) agent(each);
+      }
+    }
+  }
+
+  void agent(AgentRef agent) {
+    const bhv_agent id = agent.id();
+    const Timing timing = state_.timing(id);
+    const Whereabouts* whereabouts = state_.places.find(id);
+    const Place place = whereabouts != nullptr ? whereabouts->seen : Place();
+    Targets* own_targets = state_.targets.find(id);
+    const auto targets =
+        own_targets != nullptr ? own_targets->living(state_.agents) : std::span<const Targets::Target>();
+    const Mailbox* mailbox = state_.mailboxes.find(id);
+    const Inbox* inbox = Out::kIsHash ? nullptr : state_.inboxes.find(id);
+    const auto is_nonzero = [](float coordinate) { return vm::to_word(coordinate) != 0; };
+    const bool is_placed =
+        place.node != 0 || std::any_of(place.position.begin(), place.position.end(), is_nonzero);
+    const uint32_t flags = flag(agent.is_going(), kAlive) | flag(timing.is_paused, kPaused) |
+                           flag(timing.pace > 1, kPaced) | flag(is_placed, kPlaced) |
+                           flag(!targets.empty(), kHasTargets) |
+                           flag(mailbox != nullptr && count_letters(*mailbox) > 0, kHasMail) |
+                           flag(inbox != nullptr && inbox->is_open, kListening);
+    out_.number(flags);
+    out_.number(spawn_number(id));
+    out_.number(seat_of(id));
+    detail(agent.header().row);
+    detail(agent.header().life_and_starts / vm::AgentHeader::kStartStep);
+    if ((flags & kPaused) != 0) out_.number(uint64_t(timing.paused_at));
+    if ((flags & kPaced) != 0) out_.number(timing.pace);
+    if ((flags & kPlaced) != 0) {
+      out_.number(place.node != 0 ? 1 : 0);
+      if (place.node != 0) out_.name(Space::Node, place.node);
+      position(place.position);
+    }
+    if ((flags & kHasTargets) != 0) out_.number(targets.size());
+    for (const Targets::Target& target : targets) {
+      out_.number(target.entity);
+      out_.number(vm::to_word(target.importance));
+    }
+    if ((flags & kHasMail) != 0) letters(*mailbox);
+    if ((flags & kListening) != 0) letters(inbox->letters);
+    fields(agent);
+    if ((flags & kAlive) != 0) scope(Cursor::root(module_, agent));
+  }
+
+  static uint32_t flag(bool is_set, AgentFlag bit) { return is_set ? uint32_t(bit) : 0; }
+
+  static uint32_t count_letters(const Mailbox& mailbox) {
+    return uint32_t(std::count_if(mailbox.letters().begin(), mailbox.letters().end(),
+                                  [](const Mailbox::Letter& letter) { return !letter.is_taken; }));
+  }
+
+  void letters(const Mailbox& mailbox) {
+    out_.number(count_letters(mailbox));
+    for (uint32_t index = 0; index < mailbox.letters().size(); ++index) {
+      const Mailbox::Letter& letter = mailbox.letters()[index];
+      if (letter.is_taken) continue;
+      out_.name(Space::Message, letter.message);
+      out_.number(index < mailbox.arrived() ? 1 : 0);
+      out_.number(mailbox.word(index, 0));
+      const vm::Table<vm::Parameter> declared = module_.messages[letter.message].fields;
+      detail(declared.size());
+      uint32_t next_word = 1;
+      for (const vm::Parameter& field : declared) {
+        vm::Words value{};
+        for (uint32_t word = 0; word < vm::word_count(module_.kind_of(field.type)); ++word)
+          value[word] = mailbox.word(index, next_word++);
+        out_.word(field.name);
+        out_.value(field.type, value);
+      }
+    }
+  }
+
+  void fields(AgentRef agent) {
+    const vm::Table<uint32_t> own = module_.kinds[agent.kind].fields;
+    const OrderedMap* unused = state_.unused_fields.find(agent.id());
+    const auto field = [&](uint64_t index, const vm::Words& value) {
+      out_.name(Space::Field, uint32_t(index));
+      out_.value(module_.fields[size_t(index)].type, value);
+    };
+    out_.number(own.size() + (unused != nullptr ? unused->size() : 0));
+    for (const uint32_t index : own) field(index, state_.own_field(agent, index));
+    if (unused != nullptr) unused->for_each(field);
+  }
+
+  void scope(const Cursor& at) {
+    const vm::Scope& scope = *at.scope;
+    out_.number(Out::kIsHash ? uint64_t{scope.first_point} << 32 | at.key | uint64_t{1} << 63
+                             : uint8_t(scope.kind) + 1);
+    if (Out::kIsHash) out_.number(uint64_t{scope.tag} << 32 | scope.id);
+    out_.word(scope.name);
+    out_.word(scope.variant);
+    detail(at.key);
+    detail(scope.slots.size());
+    for (const vm::Slot& slot : scope.slots) {
+      detail(uint8_t(slot.kind));
+      out_.word(slot.name);
+      detail(slot.key);
+      out_.value(slot.type, vm::read_value(program_, slot.type, at.frame + slot.offset));
+    }
+    if (scope.kind == vm::ScopeKind::Action) run(at.run());
+    at.for_each_live_part([&](const Cursor& part) { this->scope(part); });
+    out_.number(0);
+  }
+
+  void run(const vm::Lane* lane) {
+    out_.number(lane == nullptr ? kNoRun : uint32_t(lane->phase()) + 1);
+    if (lane == nullptr || Out::kIsHash) return;
+    // Scratch bytes often hold an address, which means nothing later.
+    const bool is_kept =
+        lane->is_running() && (bindings_ == nullptr || bindings_->keeps_running(lane->action()));
+    out_.number(lane->run());
+    out_.number(is_kept ? 1 : 0);
+    if (is_kept) out_.number(lane->scratch);
+  }
+
+  // ---- What agents share
+
+  template <class T, class Write>
+  void handles(const HandleTable<T>& table, Space space, Write write) {
+    out_.number(table.declared.size());
+    for (uint32_t index = 0; index < table.declared.size(); ++index) {
+      out_.name(space, index);
+      write(table.declared[index], true);
+    }
+    out_.number(table.made.size());
+    out_.number(table.first_free);
+    for (const auto& entry : table.made) {
+      out_.number(entry.generation);
+      out_.number(entry.is_live ? 1 : 0);
+      if (entry.is_live) {
+        write(entry.item, false);
+      } else {
+        out_.number(entry.next_free);
+      }
+    }
+  }
+
+  void groups() {
+    handles(state_.groups.table(), Space::Group, [&](const OrderedMap& members, bool) {
+      out_.number(members.size());
+      members.for_each_key([&](bhv_agent member) { out_.number(member); });
+    });
+  }
+
+  void boards() {
+    handles(state_.boards.table(), Space::Board, [&](const Boards::Board& board, bool is_declared) {
+      if (!is_declared) out_.name(Space::Board, board.type);
+      out_.number(board.fields.size());
+      for (uint32_t index = 0; index < board.fields.size(); ++index) {
+        const vm::BoardField& declared = module_.boards[board.type].fields[index];
+        const Boards::Field& field = board.fields[index];
+        const bool is_map = module_.kind_of(declared.key) != vm::TypeKind::Void;
+        out_.name(Space::BoardField, index, board.type);
+        out_.number(is_map ? uint64_t{field.map.size()} + 1 : 0);
+        if (!is_map) {
+          out_.value(declared.type, field.value);
+          continue;
+        }
+        field.map.for_each([&](uint64_t key, const vm::Words& value) {
+          out_.value(declared.key, {key});
+          out_.value(declared.type, value);
+        });
+      }
+    });
+  }
+
+  // Only the game's changes, so that a patch can move the other nodes.
+  void networks() {
+    const Networks& changed = state_.networks;
+    for (uint32_t node = 1; changed.is_changed() && node <= program_.node_count(); ++node) {
+      const vm::Program::NodeEntry& entry = *program_.node(node);
+      if (changed.position(node) != entry.node->position) {
+        out_.number(0);
+        out_.name(Space::Node, node);
+        position(changed.position(node));
+      }
+      uint32_t link = entry.first_link;
+      for (const uint32_t to : entry.node->links) {
+        if (!changed.is_closed(link++)) continue;
+        out_.number(1);
+        out_.name(Space::Node, node);
+        out_.name(Space::Node, program_.first_node(entry.network) + to);
+      }
+    }
+  }
+
+  State& state_;
+  const vm::Module& module_;
+  const vm::Program& program_;
+  const Bindings* bindings_;
+  Out& out_;
+};
+
+}  // namespace
+
+bool write_save(State& state, const Bindings* bindings, const vm::Allocator& allocator,
+                vm::Vector<uint8_t>& bytes) {
+  Encoder encoder(state.program, allocator);
+  Writer(state, bindings, encoder).run();
+  return encoder.finish(bytes);
+}
+
+uint64_t hash_state(State& state) {
+  Hasher hasher(state.program);
+  Writer(state, nullptr, hasher).run();
+  return hasher.finish();
+}
+
+}  // namespace bhv::runtime
