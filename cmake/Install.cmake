@@ -20,17 +20,6 @@ function(bhv_collect_stages target result)
   set(${result} ${stages} PARENT_SCOPE)
 endfunction()
 
-# The flags for the C and C++ libraries, which a C linker would leave out.
-set(math_flag "")
-set(cxx_flags "")
-foreach(library IN LISTS CMAKE_CXX_IMPLICIT_LINK_LIBRARIES)
-  if(library STREQUAL "m")
-    set(math_flag -lm)
-  elseif(library MATCHES "^(std)?c\\+\\+")
-    list(APPEND cxx_flags -l${library})
-  endif()
-endforeach()
-
 # Installs NAME.pc. Its paths are relative, so the tree can be moved.
 function(bhv_install_pkg_config name description requires cflags libs)
   set(folder "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig")

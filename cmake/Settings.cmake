@@ -18,6 +18,17 @@ if(PROJECT_IS_TOP_LEVEL)
   endif()
 endif()
 
+# The math and C++ libraries, which the linker of a C-only project would leave out.
+set(math_flag "")
+set(cxx_flags "")
+foreach(library IN LISTS CMAKE_CXX_IMPLICIT_LINK_LIBRARIES)
+  if(library STREQUAL "m")
+    set(math_flag -lm)
+  elseif(library MATCHES "^(std)?c\\+\\+")
+    list(APPEND cxx_flags -l${library})
+  endif()
+endforeach()
+
 # Applies the project's warnings and include root to one of its own targets.
 function(bhv_configure target)
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}")

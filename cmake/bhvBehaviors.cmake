@@ -117,14 +117,17 @@ function(bhv_add_behaviors target)
     endif()
     if(arg_BIND)
       set(header "${generated}/${name}.${arg_BIND}")
+      # An unchanged header keeps its date, so it cannot say when this last ran.
       add_custom_command(
-        OUTPUT "${header}"
+        OUTPUT "${header}.stamp"
+        BYPRODUCTS "${header}"
         COMMAND "${bhv}" bind "${source}" ${imports} -o "${header}"
+        COMMAND "${CMAKE_COMMAND}" -E touch "${header}.stamp"
         DEPENDS "${bytecode}"
         COMMENT "Writing ${name}.${arg_BIND}"
         VERBATIM)
       target_include_directories(${target} PRIVATE "${generated}")
-      list(APPEND outputs "${header}")
+      list(APPEND outputs "${header}.stamp")
     endif()
     # A target of their own lets the rules serve a game that is defined in another folder.
     add_custom_target(${target}_behaviors_${identifier} DEPENDS ${outputs})

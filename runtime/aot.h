@@ -3,7 +3,6 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <cstddef>
 
 #include "vm/context.h"
@@ -69,7 +68,8 @@ constexpr uint32_t fingerprint(const NativeLayout& layout) {
   const auto add = [&](const auto& items) {
     for (const auto item : items) hash = (hash ^ uint32_t(item)) * 16777619U;
   };
-  add(std::bit_cast<std::array<uint32_t, sizeof layout / sizeof(uint32_t)>>(layout));
+  using Offsets = std::array<uint32_t, sizeof layout / sizeof(uint32_t)>;
+  add(__builtin_bit_cast(Offsets, layout));
   add(std::array{offsetof(vm::AgentHeader, id), offsetof(vm::AgentHeader, row),
                  offsetof(vm::AgentHeader, life_and_starts), sizeof(vm::AgentHeader),
                  offsetof(vm::Lane, state), offsetof(vm::Lane, serial), offsetof(vm::Lane, scratch),
