@@ -1,6 +1,7 @@
 bhv_library(bhv_watch watch.cpp LINKS bhv_source)
 
 add_executable(bhv
+  bind_command.cpp
   build_command.cpp
   compile_commands.cpp
   depfile.cpp
@@ -11,6 +12,7 @@ add_executable(bhv
   terminal.cpp)
 bhv_configure(bhv)
 target_link_libraries(bhv PRIVATE bhv_codegen bhv_object bhv_testing bhv_watch CLI11::CLI11)
+target_link_libraries(bhv PRIVATE bhv_bind)
 set_target_properties(bhv PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 add_executable(bhv::bhv ALIAS bhv)
 

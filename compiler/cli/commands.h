@@ -28,6 +28,9 @@ struct Arguments {
   std::string depfile;
   bool watch = false;
 
+  std::string language;
+  std::optional<std::string> prefix;
+
   testing::Backend backend = testing::Backend::Vm;
   std::optional<std::string> test;
   std::optional<uint64_t> seed;
@@ -39,6 +42,7 @@ struct Arguments {
 ExitStatus check(const Arguments& arguments);
 ExitStatus build(const Arguments& arguments);
 ExitStatus disassemble(const Arguments& arguments);
+ExitStatus write_bindings(const Arguments& arguments);
 ExitStatus run(const Arguments& arguments);
 ExitStatus test(const Arguments& arguments);
 

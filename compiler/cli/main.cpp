@@ -52,6 +52,8 @@ class CommandLine {
     CLI::App& listing = command("dis", disassemble, "List the bytecode of a .bhc or .bhv file");
     add_file(listing, "A .bhc or .bhv file");
     add_content_flags(listing);
+
+    add_bind_options(command("bind", write_bindings, "Write a typed C or C++ header for a game"));
   }
 
   int execute(int count, char** words) {
@@ -134,6 +136,19 @@ class CommandLine {
                         (nearest.best().empty() ? "the commands are " + join_words(names, "and")
                                                 : "did you mean `" + nearest.best() + "`?"));
     return true;
+  }
+
+  void add_bind_options(CLI::App& sub) {
+    add_file(sub, "A .bhv or .bhc file");
+    sub.add_option("-o,--output", arguments_.output, "Where to write it: C99 to a .h, C++17 to a .hpp")
+        ->required()
+        ->type_name("OUT");
+    sub.add_option("--language", arguments_.language, "The language, whatever OUT's extension")
+        ->check(CLI::IsMember({"c", "c++"}))
+        ->type_name("");
+    sub.add_option("--prefix,--namespace", arguments_.prefix,
+                   "What the header's names begin with (default: guard_bhv for guard.bhv)")
+        ->type_name("NAME");
   }
 
   void add_world_options(CLI::App& sub) {

@@ -1,0 +1,15 @@
+// Puts any bytes into C or C++ source so that they stay text.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace bhv::bind {
+
+// With its quotes, in ASCII.
+std::string literal(std::string_view text);
+
+// `/* text */` on one line.
+std::string comment(std::string_view text);
+
+}  // namespace bhv::bind

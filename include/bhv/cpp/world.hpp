@@ -1,0 +1,249 @@
+// The owner of a world, with what cannot be done from inside a lambda.
+#ifndef BHV_CPP_WORLD_HPP
+#define BHV_CPP_WORLD_HPP
+
+#include "bhv/cpp/world_ref.hpp"
+
+namespace bhv {
+inline namespace cpp1 {
+
+// A raw copy of a world's state, for rollback. It fits one program, and may outlive its world.
+class Checkpoint {
+ public:
+  // Empty, until World::take fills it.
+  Checkpoint() = default;
+
+  Checkpoint(Checkpoint&& other) noexcept
+      : program_(std::move(other.program_)), checkpoint_(std::exchange(other.checkpoint_, nullptr)) {}
+  Checkpoint& operator=(Checkpoint other) noexcept {
+    std::swap(program_, other.program_);
+    std::swap(checkpoint_, other.checkpoint_);
+    return *this;
+  }
+  ~Checkpoint() { bhv_checkpoint_destroy(checkpoint_); }
+
+  // For the C API. Null if this is empty.
+  const bhv_checkpoint* get() const noexcept { return checkpoint_; }
+
+ private:
+  friend class World;
+
+  Program program_;
+  bhv_checkpoint* checkpoint_ = nullptr;
+};
+
+// Agents, all that they share, a clock and the game's lambdas. It belongs to one thread at a time.
+class World : public WorldRef {
+ public:
+  // Empty, like one that has been moved from.
+  World() = default;
+
+  World(World&& other) noexcept : WorldRef(std::exchange(other.state_, nullptr)) {}
+  World& operator=(World other) noexcept {
+    std::swap(state_, other.state_);
+    return *this;
+  }
+
+  // Cancels every running action, and then destroys the lambdas. From inside a lambda, that happens when the
+  // outermost call returns.
+  ~World() {
+    if (state_ == nullptr) return;
+    const detail::Visit last(*state_);
+    state_->is_abandoned = true;
+  }
+
+  // A world with no agents and no bindings.
+  static Result<World> create(const Program& program, WorldOptions options = {}) {
+    if (program.get() == nullptr) return Result<>(BHV_ERROR_ARGUMENT, "there is no program");
+    const bhv_allocator allocator =
+        *(options.allocator != nullptr ? options.allocator : program.shared_.allocator());
+    if (allocator.allocate == nullptr || allocator.release == nullptr)
+      return Result<>(BHV_ERROR_ARGUMENT, "the allocator lacks a function");
+    World world;
+    world.state_ = detail::create<detail::State>(allocator, 0, program, allocator, std::move(options));
+    if (world.state_ == nullptr) return detail::out_of_memory();
+    const bhv_world_options plain_options = plain_options_of(*world.state_);
+    bhv_error error{};
+    const bhv_result code = bhv_world_create(program.get(), &plain_options, &world.state_->world, &error);
+    return {Result<>(code, error.message), std::move(world)};
+  }
+
+  // Advances the clock, by `time` rounded to a microsecond, and gives every agent its turn.
+  template <class Rep, class Period>
+  Result<> tick(std::chrono::duration<Rep, Period> time) {
+    if (!std::isfinite(static_cast<double>(time.count())))
+      return {BHV_ERROR_ARGUMENT, "the time of a tick must be finite"};
+    return visit([&](detail::State& state) {
+      const Result<> result =
+          state.outcome(bhv_tick(state.world, detail::convert_duration<Duration>(time).count()));
+      if (result) state.free_replaced_slots();
+      return result;
+    });
+  }
+
+  // Runs this code from now on; an empty Native goes back to the program's own. Agents keep their state.
+  Result<> use_native(Native native) {
+    return visit([&](detail::State& state) {
+      const Result<> result = state.outcome(bhv_world_use_native(state.world, native.get()));
+      if (result) state.native = std::move(native);
+      return result;
+    });
+  }
+
+  // Sets the hook; null removes it. With one, the world runs on the interpreter, with the same results.
+  Result<> set_trace(Handler<void(const TraceEvent&)> hook) {
+    const bhv_trace_hook forward = [](void* user, const bhv_trace_event* it) {
+      detail::State& state = state_of(user);
+      state.on_trace(state.thrown, nullptr, {it->kind, Agent{it->agent}, it->text, it->location});
+    };
+    return visit([&](detail::State& state) {
+      const Result<> result = state.outcome(bhv_set_trace(state.world, hook ? forward : nullptr, &state));
+      if (result) state.on_trace = std::move(hook);
+      return result;
+    });
+  }
+
+  // ---- Saves
+
+  // Writes the whole world as portable bytes, in pieces, to `bool write(const void* bytes, size_t size)`.
+  template <class Lambda>
+  Result<> save(Lambda write) const {
+    Question<Lambda> question{state_, write};
+    const bhv_write forward = Question<Lambda>::template ask<const void*, size_t>;
+    return call(bhv_save, forward, &question);
+  }
+
+  // The same, into a vector.
+  Result<std::vector<uint8_t>> save() const {
+    std::vector<uint8_t> bytes;
+    const Result<> result = save([&](const void* piece, size_t size) {
+      bytes.insert(bytes.end(), static_cast<const uint8_t*>(piece),
+                   static_cast<const uint8_t*>(piece) + size);
+      return true;
+    });
+    return {result, std::move(bytes)};
+  }
+
+  // Replaces the world's state with a save, which need not be trusted. Bind first.
+  Result<> load(const void* bytes, size_t size, const Handler<void(const Reset&)>& on_reset = {}) {
+    Change change{state_, &on_reset, nullptr, {}};
+    return call(bhv_load, bytes, size, on_reset ? forward_reset : nullptr, &change);
+  }
+
+  // The same, from a container such as a std::vector or a std::string.
+  template <class Bytes, class = decltype(std::size(std::declval<const Bytes&>()))>
+  Result<> load(const Bytes& bytes, const Handler<void(const Reset&)>& on_reset = {}) {
+    return load(std::data(bytes), std::size(bytes) * sizeof(*std::data(bytes)), on_reset);
+  }
+
+  // ---- Rollback
+
+  // Copies the world into the checkpoint, reusing its memory.
+  Result<> take(Checkpoint& checkpoint) const {
+    return visit([&](detail::State& state) {
+      if (checkpoint.program_.get() == state.program.get())
+        return state.outcome(bhv_checkpoint_take(state.world, &checkpoint.checkpoint_));
+      Checkpoint fresh;
+      fresh.program_ = state.program;
+      const Result<> result = state.outcome(bhv_checkpoint_take(state.world, &fresh.checkpoint_));
+      if (result) checkpoint = std::move(fresh);
+      return result;
+    });
+  }
+
+  // Puts the world into that state. The checkpoint may be of any world of the same program.
+  Result<> restore(const Checkpoint& checkpoint) { return call(bhv_checkpoint_restore, checkpoint.get()); }
+
+  // A hash of the state that decides what agents will do, equal on every backend and platform.
+  Result<uint64_t> hash() const { return fetch<uint64_t>(bhv_hash); }
+
+  // ---- Hot reload
+
+  // Makes the world run another program, and keeps the state and the lambdas that still fit. After a failure
+  // the old program runs on. A program is refused if it changes an enum that the game has used.
+  Result<> reload(const Program& program, const ReloadOptions& options = {}) {
+    return visit([&](detail::State& state) -> Result<> {
+      if (state.incoming.get() != nullptr) return {BHV_ERROR_BUSY, "a reload is already under way"};
+      state.incoming = program;
+      Change change{&state, &options.on_reset, &options.on_bind, {}};
+      bhv_reload_options plain_options{};
+      plain_options.size = sizeof plain_options;
+      plain_options.native = options.native.get();
+      plain_options.user = &change;
+      plain_options.on_bind = forward_bind;
+      plain_options.on_reset = options.on_reset ? forward_reset : nullptr;
+      const Result<> result = state.outcome(bhv_reload(state.world, program.get(), &plain_options));
+      state.settle_reload(result.ok());
+      if (result) {
+        state.native = options.native;
+        state.program = state.incoming;
+      }
+      state.incoming = {};
+      return change.refusal ? result : change.refusal;
+    });
+  }
+
+ private:
+  // A load or a reload that is under way.
+  struct Change {
+    detail::State* state;
+    const Handler<void(const Reset&)>* on_reset;
+    const Handler<Result<>(WorldRef)>* on_bind;
+    Result<> refusal;
+  };
+
+  static detail::State& state_of(void* user) noexcept { return *static_cast<detail::State*>(user); }
+
+  static void forward_reset(void* user, const bhv_reset* it) noexcept {
+    const Change& change = *static_cast<Change*>(user);
+    (*change.on_reset)(change.state->thrown, nullptr, {it->kind, Agent{it->agent}, it->name, it->text});
+  }
+
+  static bhv_result forward_bind(void* user, bhv_world*) noexcept {
+    Change& change = *static_cast<Change*>(user);
+    detail::State& state = *change.state;
+    for (detail::KnownEnum* known = state.enums; known != nullptr && change.refusal; known = known->next)
+      change.refusal = known->compare_with(state.incoming.get());
+    if (change.refusal && *change.on_bind) {
+      change.refusal = {BHV_ERROR_UNBOUND, "on_bind threw an exception"};
+      state.is_staging = true;
+      (*change.on_bind)(state.thrown, &change.refusal, WorldRef(&state));
+      state.is_staging = false;
+    }
+    return change.refusal.code();
+  }
+
+  static bhv_world_options plain_options_of(detail::State& given) noexcept {
+    bhv_world_options options{};
+    options.size = sizeof options;
+    options.seed = given.options.seed;
+    options.budget = given.options.budget;
+    options.allocator = given.options.allocator;
+    options.user = &given;
+    if (given.options.on_log) {
+      options.on_log = [](void* user, bhv_agent agent, const char* text) {
+        detail::State& state = state_of(user);
+        state.options.on_log(state.thrown, nullptr, WorldRef(&state), Agent{agent}, text);
+      };
+    }
+    if (given.options.on_fault) {
+      options.on_fault = [](void* user, const bhv_fault* it) {
+        detail::State& state = state_of(user);
+        state.options.on_fault(state.thrown, nullptr, WorldRef(&state),
+                               {Agent{it->agent}, it->name, it->location});
+      };
+    }
+    if (given.options.on_drop) {
+      options.on_drop = [](void* user, bhv_agent agent, const char* message) {
+        detail::State& state = state_of(user);
+        state.options.on_drop(state.thrown, nullptr, WorldRef(&state), Agent{agent}, message);
+      };
+    }
+    return options;
+  }
+};
+
+}  // namespace cpp1
+}  // namespace bhv
+
+#endif

@@ -1,0 +1,174 @@
+// The few ways in which WorldRef calls the C API. Nothing here is for games to call.
+#ifndef BHV_CPP_WORLD_ACCESS_HPP
+#define BHV_CPP_WORLD_ACCESS_HPP
+
+#include "bhv/cpp/bindings.hpp"
+
+namespace bhv {
+inline namespace cpp1 {
+namespace detail {
+
+// The game's code may move or destroy the World during any call, so no member is read after one.
+class WorldAccess {
+ protected:
+  // A declaration, such as {"fear", ": ", "float"}.
+  using Pieces = std::array<const char*, 6>;
+
+  // A lambda that the C API asks yes or no during one call.
+  template <class Lambda>
+  struct Question {
+    template <class... Arguments>
+    static int ask(void* user, Arguments... arguments) noexcept {
+      auto& question = *static_cast<Question*>(user);
+      bool answer = false;
+      detail::guard(question.state->thrown, [&] { answer = question.lambda(arguments...); });
+      return answer ? 1 : 0;
+    }
+
+    State* state;
+    Lambda& lambda;
+  };
+
+  WorldAccess() = default;
+  explicit WorldAccess(State* state) noexcept : state_(state) {}
+
+  template <class Body>
+  Result<> visit(Body body) const {
+    if (state_ == nullptr || state_->world == nullptr) return {BHV_ERROR_ARGUMENT, "there is no world"};
+    const Visit scope(*state_);
+    return body(*state_);
+  }
+
+  template <class T>
+  static auto plain(T value) noexcept {
+    if constexpr (std::is_enum_v<T>) {
+      return static_cast<std::underlying_type_t<T>>(value);
+    } else {
+      return value;
+    }
+  }
+
+  // Calls function(world, arguments...).
+  template <class CFunction, class... Arguments>
+  Result<> call(CFunction function, Arguments... arguments) const {
+    return visit([&](State& state) { return state.outcome(function(state.world, plain(arguments)...)); });
+  }
+
+  // For a function whose last parameter takes its answer.
+  template <class T, class Plain = uint64_t, class CFunction, class... Arguments>
+  Result<T> fetch(CFunction function, Arguments... arguments) const {
+    Plain answer{};
+    const Result<> result = call(function, arguments..., &answer);
+    return {result, static_cast<T>(answer)};
+  }
+
+  // Calls function(world, declaration), once the enums among Types are known to fit.
+  template <class... Types, class CFunction>
+  Result<> declared(const Pieces& it, CFunction function) const {
+    return visit([&](State& state) {
+      if (const Result<> result = state.rely_on<Types...>(); !result) return result;
+      const Spelling spelling(state.allocator, {it[0], it[1], it[2], it[3], it[4], it[5]});
+      if (spelling.text() == nullptr) return out_of_memory();
+      return state.outcome(function(state.world, spelling.text()));
+    });
+  }
+
+  // Calls function(world, declaration, value).
+  template <class T, class... Others, class CFunction>
+  Result<T> read(const Pieces& declaration, CFunction function) const {
+    bhv_value value{};
+    const Result<> result = declared<T, Others...>(
+        declaration, [&](bhv_world* world, const char* text) { return function(world, text, &value); });
+    if (!result) return result;
+    return detail::read<T>(value, state_->world);
+  }
+
+  // Calls list(items, capacity, count), first to count and then to fill.
+  template <class Item, class Convert, class Lister>
+  static auto gather(Convert convert, Lister list) -> Result<std::vector<decltype(convert(Item()))>> {
+    uint32_t count = 0;
+    if (const Result<> result = list(nullptr, 0, &count); !result) return result;
+    std::vector<Item> items(count);
+    if (const Result<> result = list(items.data(), count, &count); !result) return result;
+    std::vector<decltype(convert(Item()))> converted;
+    converted.reserve(items.size());
+    for (const Item& item : items) converted.push_back(convert(item));
+    return converted;
+  }
+
+  template <class Item, class Convert, class CFunction, class... Arguments>
+  auto collect(Convert convert, CFunction function, Arguments... arguments) const
+      -> Result<std::vector<decltype(convert(Item()))>> {
+    return gather<Item>(convert, [&](Item* items, uint32_t capacity, uint32_t* count) {
+      return call(function, arguments..., items, capacity, count);
+    });
+  }
+
+  template <class T>
+  Result<> bind_column(const char* name, Column<T> values) const {
+    // An empty container may have no address, and a null one would be refused.
+    static constexpr bhv_value kNoRows{};
+    const void* first = values.count != 0 ? static_cast<const void*>(values.first) : &kNoRows;
+    const auto count = static_cast<uint32_t>(values.count < UINT32_MAX ? values.count : UINT32_MAX);
+    return declared<T>(pieces(Variable<T>{name}), [&](bhv_world* world, const char* text) {
+      return bhv_bind_input(world, text, first, values.stride, count);
+    });
+  }
+
+  template <bool IsAction, class Lambda, class Cancel>
+  Result<> bind_lambda(const char* name, Lambda lambda, Cancel cancel, Flags flags) const {
+    return visit([&](State& state) {
+      return detail::bind_lambda<IsAction>(state, name, std::move(lambda), std::move(cancel), flags,
+                                           typename ShapeOf<Lambda>::Parameters());
+    });
+  }
+
+  template <class Id, class T>
+  Result<> bind_one(InputBinding<Id, T> it) const {
+    return bind_column(it.name, it.values);
+  }
+  template <class Id, class Lambda, class Cancel>
+  Result<> bind_one(ActionBinding<Id, Lambda, Cancel> it) const {
+    return bind_lambda<true>(it.name, std::move(it.lambda), std::move(it.cancel), it.flags);
+  }
+  template <class Id, class Lambda>
+  Result<> bind_one(FunctionBinding<Id, Lambda> it) const {
+    return bind_lambda<false>(it.name, std::move(it.lambda), NoCancel(), it.flags);
+  }
+
+  template <class T>
+  static Pieces pieces(Variable<T> variable) noexcept {
+    return {variable.name, ": ", Type<T>::name};
+  }
+  template <class Board, class T>
+  static Pieces pieces(Field<Board, T> field) noexcept {
+    return {field.name, ": ", Type<T>::name};
+  }
+  template <class Board, class Key, class T>
+  static Pieces pieces(Map<Board, Key, T> map) noexcept {
+    return {map.name, ": map<", Type<Key>::name, ", ", Type<T>::name, ">"};
+  }
+  static Pieces pieces(Message<> message) noexcept { return {message.name}; }
+  template <class... Fields>
+  static Pieces pieces(Message<Fields...> message) noexcept {
+    return {message.name, "(", kParameterNames<Fields...>.data(), ")"};
+  }
+
+  static Agent to_agent(bhv_agent agent) noexcept { return Agent{agent}; }
+  static Vec3 to_vec3(const float* axes) noexcept { return {axes[0], axes[1], axes[2]}; }
+
+  static bhv_script_kind script_kind(Personality) noexcept { return BHV_PERSONALITY; }
+  static bhv_script_kind script_kind(ParentScript) noexcept { return BHV_PARENT_SCRIPT; }
+  static bhv_script_kind script_kind(TargetScript) noexcept { return BHV_TARGET_SCRIPT; }
+
+  static auto send_function(Agent) noexcept { return bhv_send; }
+  static auto send_function(Group) noexcept { return bhv_send_to_group; }
+
+  State* state_ = nullptr;
+};
+
+}  // namespace detail
+}  // namespace cpp1
+}  // namespace bhv
+
+#endif
