@@ -63,3 +63,12 @@ function(bhv_game_library name)
   bhv_library(${name} ${ARGN})
   bhv_configure_for_games(${name})
 endfunction()
+
+# For a game library's sources that no tick runs. The shared runtime compiles them from the top folder.
+function(bhv_optimize_for_size)
+  if(NOT MSVC)
+    list(TRANSFORM ARGN PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
+    set_source_files_properties(${ARGN} DIRECTORY . "${PROJECT_SOURCE_DIR}"
+                                PROPERTIES COMPILE_OPTIONS "$<$<NOT:$<CONFIG:Debug>>:-Os>")
+  endif()
+endfunction()

@@ -1,8 +1,10 @@
-bhv_game_library(bhv_runtime agents.cpp bindings.cpp commands.cpp error.cpp groups.cpp mailbox.cpp messages.cpp
-                 names.cpp networks.cpp ordered_map.cpp paths.cpp places.cpp replace.cpp services.cpp state.cpp
-                 targets.cpp tracer.cpp value_text.cpp world.cpp
-                 api/agents.cpp api/arguments.cpp api/places.cpp api/programs.cpp api/sharing.cpp api/worlds.cpp
-                 save/activities.cpp save/decoder.cpp save/encoder.cpp save/reader.cpp save/writer.cpp
-                 LINKS bhv_vm)
+set(hot agents.cpp groups.cpp mailbox.cpp messages.cpp networks.cpp ordered_map.cpp paths.cpp services.cpp
+        targets.cpp world.cpp)
+set(cold aot.cpp bindings.cpp commands.cpp error.cpp float_digits.cpp names.cpp places.cpp replace.cpp state.cpp
+         tracer.cpp value_text.cpp
+         api/agents.cpp api/arguments.cpp api/places.cpp api/programs.cpp api/sharing.cpp api/worlds.cpp
+         save/activities.cpp save/decoder.cpp save/encoder.cpp save/reader.cpp save/writer.cpp)
+bhv_game_library(bhv_runtime ${hot} ${cold} LINKS bhv_vm)
+bhv_optimize_for_size(${cold})
 target_compile_definitions(bhv_runtime PRIVATE BHV_VERSION="${PROJECT_VERSION}")
 add_library(bhv::runtime ALIAS bhv_runtime)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bhv/bhv.h"
+#include "runtime/aot.h"
 #include "runtime/names.h"
 #include "vm/interpreter.h"
 
@@ -14,6 +15,7 @@ struct bhv_program {
   bhv::vm::Program verified;
   bhv::vm::Interpreter interpreter;
   bhv::runtime::Names names;
+  bhv::runtime::NativeEngine linked;             // of an ahead-of-time object
   const bhv::vm::Engine* engine = &interpreter;  // what its worlds run unless told otherwise
 };
 

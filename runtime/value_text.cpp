@@ -3,6 +3,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "runtime/float_digits.h"
 #include "vm/values.h"
 
 namespace bhv::runtime {
@@ -66,19 +67,15 @@ void print_float(float value, TextBuffer& text) {
     text << "inf";
     return;
   }
-  // The shortest form is "d.ddde+xx". Fixed notation would print a large number's exact digits instead.
-  char form[24];
-  char* end = std::to_chars(form, std::end(form), std::fabs(value), std::chars_format::scientific).ptr;
-  char* mark = std::find(form, end, 'e');
-  int exponent = 0;
-  std::from_chars(mark + (mark[1] == '+' ? 2 : 1), end, exponent);
-  const std::string_view digits(form, std::remove(form, mark, '.'));
-  const int whole = exponent + 1;
+  const Decimal decimal = shortest_decimal(value);
+  char form[16];
+  const std::string_view digits(form, std::to_chars(form, std::end(form), decimal.digits).ptr);
+  const int whole = int(digits.size()) + decimal.exponent;
   if (whole <= 0) {
     print_zeros(-whole, text << "0.");
     text << digits;
-  } else if (size_t(whole) >= digits.size()) {
-    print_zeros(whole - int(digits.size()), text << digits);
+  } else if (decimal.exponent >= 0) {
+    print_zeros(decimal.exponent, text << digits);
   } else {
     text << std::string_view(form, size_t(whole)) << "."
          << std::string_view(form + whole, digits.size() - whole);

@@ -58,6 +58,7 @@ constexpr Layout layout_for(uint32_t pointer) {
   layout.binding_call = binding.add(pointer);
   binding.add(pointer);  // cancel
   layout.binding_user = binding.add(pointer);
+  binding.add(4);  // flags
   layout.binding_size = binding.add(pointer, 0);
 
   StructPlacer input;
