@@ -64,11 +64,18 @@ function(bhv_game_library name)
   bhv_configure_for_games(${name})
 endfunction()
 
-# For a game library's sources that no tick runs. The shared runtime compiles them from the top folder.
+# For a game library's sources that no turn runs. The shared runtime compiles them from the top folder.
 function(bhv_optimize_for_size)
-  if(NOT MSVC)
-    list(TRANSFORM ARGN PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
-    set_source_files_properties(${ARGN} DIRECTORY . "${PROJECT_SOURCE_DIR}"
-                                PROPERTIES COMPILE_OPTIONS "$<$<NOT:$<CONFIG:Debug>>:-Os>")
+  if(MSVC)
+    return()
   endif()
+  set(options "$<$<NOT:$<CONFIG:Debug>>:-Os>")
+  if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+    # Unwind tables would add a quarter. Debuggers and profilers can follow the frame pointers.
+    foreach(option -fno-asynchronous-unwind-tables -fno-unwind-tables -fno-omit-frame-pointer)
+      list(APPEND options "$<$<CONFIG:Release,MinSizeRel>:${option}>")
+    endforeach()
+  endif()
+  list(TRANSFORM ARGN PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
+  set_source_files_properties(${ARGN} DIRECTORY . "${PROJECT_SOURCE_DIR}" PROPERTIES COMPILE_OPTIONS "${options}")
 endfunction()

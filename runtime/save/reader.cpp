@@ -302,7 +302,8 @@ class Reader {
 
   void board_field(Boards::Board* board, vm::Text owner) {
     const SavedName name = in_.name(Space::BoardField);
-    const uint32_t entries = in_.count();
+    // One more than a map has, so not a count: an empty map takes no further byte.
+    const uint32_t entries = in_.small_number();
     const bool was_map = entries != 0;
     Boards::Field* field =
         board != nullptr && name.index < board->fields.size() ? &board->fields[name.index] : nullptr;
