@@ -1,5 +1,6 @@
 add_subdirectory(source)
 add_subdirectory(syntax)
+add_subdirectory(stdlib)
 add_subdirectory(sema)
 add_subdirectory(ir)
 add_subdirectory(lower)

@@ -3,4 +3,4 @@ bhv_library(bhv_sema
   check_conversions.cpp check_declarations.cpp check_expressions.cpp check_names.cpp check_operators.cpp
   check_statements.cpp check_tasks.cpp check_tests.cpp declare.cpp evaluate.cpp graph.cpp modules.cpp
   symbols.cpp type_table.cpp variants.cpp
-  LINKS bhv_source bhv_syntax bhv_vm)
+  LINKS bhv_source bhv_stdlib bhv_syntax bhv_vm)

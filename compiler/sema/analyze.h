@@ -18,7 +18,7 @@ struct AnalyzeOptions {
   std::vector<std::string> import_paths;
   // Reads imported files. An editor supplies its unsaved buffers here.
   std::function<ReadResult(const std::string& path)> read = read_file;
-  // The text of each module by its name, which is `patrol` for `import std.patrol`.
+  // Replaces the built-in library, unless it is empty: texts by name, `patrol` for `import std.patrol`.
   std::map<std::string, std::string> standard_library;
 };
 

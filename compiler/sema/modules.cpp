@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "compiler/source/spelling.h"
+#include "compiler/stdlib/modules.h"
 #include "compiler/syntax/parse.h"
 
 namespace bhv::sema {
@@ -21,6 +22,13 @@ std::string identity_of(const fs::path& path) {
   std::error_code failure;
   const fs::path resolved = fs::weakly_canonical(fs::absolute(path, failure), failure);
   return (failure ? path.lexically_normal() : resolved).string();
+}
+
+std::map<std::string, std::string> library_of(const AnalyzeOptions& options) {
+  if (!options.standard_library.empty()) return options.standard_library;
+  std::map<std::string, std::string> library;
+  for (const stdlib::Module& module : stdlib::modules()) library.emplace(module.name, module.text);
+  return library;
 }
 
 class Loader {
@@ -64,7 +72,7 @@ class Loader {
   std::optional<uint32_t> load_library(const ast::Word& name) {
     if (const auto known = known_.find(name.text); known != known_.end()) return known->second;
     const bool is_library = name.text.starts_with(kLibraryPrefix);
-    const auto& library = options_.standard_library;
+    const auto library = library_of(options_);
     const auto found = is_library ? library.find(name.text.substr(kLibraryPrefix.size())) : library.end();
     if (found != library.end()) {
       const uint32_t index = add(name.text, name.text, name.text, found->second);
