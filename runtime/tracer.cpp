@@ -28,6 +28,8 @@ bool Tracer::prepare() {
 void Tracer::explain(State& state, bhv_agent agent, const vm::TracePoint& point,
                      const vm::Words& value) const {
   static_assert(int(vm::TraceKind::State) == BHV_TRACE_STATE && int(vm::TraceKind::Task) == BHV_TRACE_TASK);
+  // A point without text only counts for coverage.
+  if (point.text.empty()) return;
   TextBuffer text(allocator_);
   print_trace(state, point, value, text);
   report(

@@ -8,11 +8,15 @@ add_executable(bhv
   loader.cpp
   main.cpp
   output_file.cpp
+  progress.cpp
   run_commands.cpp
-  terminal.cpp)
+  terminal.cpp
+  test_command.cpp
+  test_failure.cpp)
 bhv_configure(bhv)
 target_link_libraries(bhv PRIVATE bhv_codegen bhv_object bhv_testing bhv_watch CLI11::CLI11)
 target_link_libraries(bhv PRIVATE bhv_bind)
+target_link_libraries(bhv PRIVATE bhv_test_reports)
 set_target_properties(bhv PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 add_executable(bhv::bhv ALIAS bhv)
 

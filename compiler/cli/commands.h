@@ -37,6 +37,12 @@ struct Arguments {
   std::vector<std::string> show{"all"};
   std::vector<std::string> spawn;
   uint32_t ticks = 10;
+
+  std::vector<std::string> filters;
+  std::optional<uint32_t> seeds;
+  std::optional<std::string> junit;
+  bool coverage = false;
+  std::optional<std::string> lcov;
 };
 
 ExitStatus check(const Arguments& arguments);

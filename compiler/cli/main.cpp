@@ -47,7 +47,7 @@ class CommandLine {
 
     CLI::App& testing = command("test", test, "Run every test");
     add_paths(testing);
-    add_world_options(testing);
+    add_test_options(testing);
 
     CLI::App& listing = command("dis", disassemble, "List the bytecode of a .bhc or .bhv file");
     add_file(listing, "A .bhc or .bhv file");
@@ -178,6 +178,20 @@ class CommandLine {
         ->check(CLI::IsMember({"actions", "log", "states", "variants", "tasks", "all", "none"}))
         ->type_name("");
     add_world_options(sub);
+  }
+
+  void add_test_options(CLI::App& sub) {
+    sub.add_option("--filter", arguments_.filters, "Run only the tests whose `FILE: TITLE` contains this")
+        ->type_name("TEXT")
+        ->allow_extra_args(false);
+    add_world_options(sub);
+    sub.add_option("--seeds", arguments_.seeds, "Repeat each test under N seeds, from --seed or 0 upward")
+        ->transform(whole_number(UINT32_MAX))
+        ->type_name("N");
+    sub.add_option("--junit", arguments_.junit, "Also write the results as JUnit XML")->type_name("FILE");
+    sub.add_flag("--coverage", arguments_.coverage, "Show what the tests never reached");
+    sub.add_option("--lcov", arguments_.lcov, "Also write the coverage as LCOV; implies --coverage")
+        ->type_name("FILE");
   }
 
   CLI::App app_{"bhv: compile, check and run the behavior of game characters", "bhv"};

@@ -50,4 +50,16 @@ std::optional<std::string> replace_file(const std::string& path, std::span<const
   return error ? std::optional(error.message()) : std::nullopt;
 }
 
+std::optional<std::string> replace_file(const std::string& path, std::string_view text) {
+  return replace_file(path, std::span(reinterpret_cast<const uint8_t*>(text.data()), text.size()));
+}
+
+bool names_a_program(const std::string& path) {
+  const auto is_program = [](const fs::path& file) {
+    return file.extension() == ".bhv" || file.extension() == ".bhc";
+  };
+  std::error_code ignored;
+  return is_program(path) || is_program(fs::weakly_canonical(path, ignored));
+}
+
 }  // namespace bhv::cli

@@ -1,10 +1,11 @@
-// bhv run and test.
+// bhv run.
 #include <fmt/format.h>
 
 #include <charconv>
 
 #include "compiler/cli/loader.h"
 #include "compiler/cli/terminal.h"
+#include "compiler/cli/test_failure.h"
 
 namespace bhv::cli {
 namespace {
@@ -17,29 +18,6 @@ testing::Shown shown_by(const std::vector<std::string>& kinds) {
                        [&](const std::string& each) { return each == kind || each == "all"; });
   };
   return {has("actions"), has("log"), has("states"), has("variants"), has("tasks")};
-}
-
-// A string may hold tabs and line ends, which `log` prints as they are.
-std::string printable_lines(std::string_view line) {
-  std::string text;
-  for (size_t end = 0; (end = line.find_first_of("\t\n")) != std::string_view::npos;
-       line.remove_prefix(end + 1)) {
-    text += printable(line.substr(0, end)) + line[end];
-  }
-  return text + printable(line) + "\n";
-}
-
-void report(const testing::Failure& failure, const LoadedProgram& program,
-            const testing::Executable& executable) {
-  const std::string place = executable.describe(failure.location);
-  complain(place.empty() ? program.path : place, failure.message);
-  if (program.sources && !place.empty()) {
-    const SourceFile& file = program.sources->file(failure.location.file);
-    std::string_view line = std::string_view(file.text).substr(file.line_starts[failure.location.line - 1]);
-    line = line.substr(0, line.find_first_of("\r\n"));
-    print_error(printable_lines(fmt::format("{:5} | {}", failure.location.line, line)));
-  }
-  for (const std::string& note : failure.notes) print_error(fmt::format("  note: {}\n", printable(note)));
 }
 
 template <class Items>
@@ -111,41 +89,8 @@ ExitStatus run(const Arguments& arguments) {
     failure = testing::run_crowds(*executable, *crowds, arguments.ticks, options);
   }
   if (!failure) return loader.status();
-  report(*failure, *program, *executable);
+  report(explain(*failure, *program, *executable));
   return kProgramIsWrong;
-}
-
-ExitStatus test(const Arguments& arguments) {
-  Loader loader(arguments);
-  size_t passed = 0;
-  size_t failed = 0;
-  const auto count = [&](bool has_passed, const std::string& what) {
-    ++(has_passed ? passed : failed);
-    print(fmt::format("{} {}\n",
-                      has_passed ? tinted("ok  ", Tint::Green, stdout) : tinted("FAIL", Tint::Red, stdout),
-                      printable(what)));
-    std::fflush(stdout);
-  };
-  for (const std::string& path : loader.find_files()) {
-    const auto program = loader.load(path, Loader::Accepts::SourceOrBytecode, {.with_tests = true});
-    const auto executable = program ? loader.make_executable(*program, false) : nullptr;
-    // Its tests cannot be counted, but the last line must not look as if all were well.
-    if (!executable) {
-      count(false, path + " could not be loaded");
-      continue;
-    }
-    if (!program->sources && executable->module().tests.empty()) {
-      loader.refuse(path, "this bytecode has no tests; build it with --with-tests");
-    }
-    for (const vm::Test& each : executable->module().tests) {
-      const auto failure = testing::run_test(*executable, each, {.seed = arguments.seed});
-      count(!failure, fmt::format("{}: {}", path, each.name));
-      if (failure) report(*failure, *program, *executable);
-    }
-  }
-  if (failed > 0) loader.note_status(kProgramIsWrong);
-  print(fmt::format("{} passed, {} failed\n", passed, failed));
-  return loader.status();
 }
 
 }  // namespace bhv::cli

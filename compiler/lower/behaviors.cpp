@@ -53,7 +53,11 @@ class Ticker::BehaviorWriter {
     code_.trace(vm::TraceKind::State, range, variant_.behavior->name + what + " (" + why + ")");
   }
 
+  // A trace point without text is never shown: it only tells coverage that the place was reached.
+  void mark(SourceRange range, vm::TraceKind kind = vm::TraceKind::State) { code_.trace(kind, range, ""); }
+
   void start() {
+    mark(variant_.range, vm::TraceKind::Variant);
     code_.block(variant_.locals);
     clear_once_flags(node_);
     for (const Node* state : node_.parts) clear_once_flags(*state);
@@ -114,6 +118,7 @@ class Ticker::BehaviorWriter {
       letter = take_letter(rule, skip);
     } else {
       code_.require(rule.condition.get(), skip);
+      mark(rule.range);
     }
     if (rule.is_once) code_.emit(Op::Store8, {code_.integer(1), vm::frame_slot(plan.once_flag)});
     return letter;
@@ -134,6 +139,7 @@ class Ticker::BehaviorWriter {
     code_.place(found);
     code_.bind_letter(rule.pattern, letter);
     code_.require(rule.condition.get(), next);
+    mark(rule.range);
     code_.service(Service::TakeLetter, {letter});
     if (rule.effect == Effect::Consume) {
       code_.block(rule.body);
@@ -248,6 +254,7 @@ class Ticker::BehaviorWriter {
     const Node& state = *node_.parts[index];
     const Node& idle = *state.parts.back();
     code_.place(entries_[index]);
+    if (!variant_.states[index].name.empty()) mark(variant_.states[index].range);
     ticker_.wait_at(idle);
     for (const Node* handler : state.branches) code_.emit(Op::SetTag, {handler->tag, 0U});
     enter(state, variant_.states[index].enter);
@@ -321,6 +328,7 @@ class Ticker::BehaviorWriter {
       const OriginScope origin(code_, rule.range);
       const Label next = code_.label();
       code_.require(rule.condition.get(), next);
+      mark(rule.range);
       leave_ended(index);
       follow(rule);
       code_.place(next);

@@ -24,6 +24,10 @@ struct RunOptions {
   std::optional<uint64_t> seed;                            // wins over a test's own
   std::function<void(const std::string& line)> print;      // may be empty
   std::function<bhv_result(bhv_world* world)> after_tick;  // so may this, whose failure fails the test
+  std::function<void()> on_own_seed;                       // told of a test's `seed` statement
+
+  // For each of the module's trace points, a count to raise or null; or empty.
+  std::span<uint64_t* const> trace_counts;
 };
 
 struct Failure {

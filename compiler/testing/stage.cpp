@@ -97,6 +97,7 @@ bhv_agent Stage::spawn(uint64_t kind) {
   if (kind >= module_.kinds.size()) fail("there is no such kind of agent");
   if (failure_) return 0;
   add_input_row();
+  spawned_kinds_.push_back(uint32_t(kind));
   bhv_agent agent = 0;
   return check(world_.spawn(uint32_t(kind), world_.state().agents.spawned() + 1, &agent)) ? agent : 0;
 }
@@ -207,6 +208,9 @@ void Stage::report_fault(const bhv_fault& fault) {
 }
 
 void Stage::trace(bhv_agent agent, const vm::TracePoint& point, const vm::Words& value) {
+  if (!options_.trace_counts.empty()) {
+    if (uint64_t* count = options_.trace_counts[size_t(&point - module_.trace_points.data())]) ++*count;
+  }
   printer_.explain(agent, point, value);
 }
 

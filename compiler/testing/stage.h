@@ -77,6 +77,7 @@ class Stage final : public runtime::Inspector {
   // test_services.cpp
   uint64_t& cell(uint64_t index);
   std::string string(uint64_t index) const;
+  std::string name_of(bhv_agent agent) const;
   bool require_agent(bhv_agent agent);
   void change_life(bhv_agent agent, runtime::Change change);
   void set_seed(uint64_t seed);
@@ -95,6 +96,7 @@ class Stage final : public runtime::Inspector {
   TracePrinter printer_;
 
   std::vector<std::vector<bhv_value>> inputs_;  // an agent's row is its spawn number
+  std::vector<uint32_t> spawned_kinds_;
   std::deque<Callable> actions_;
   std::deque<Callable> externs_;
   std::deque<Stub> stubs_;

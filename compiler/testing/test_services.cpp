@@ -62,10 +62,17 @@ std::string Stage::string(uint64_t index) const {
   return std::string(module_.strings[index < module_.strings.size() ? index : 0]);
 }
 
+// The world no longer knows the kind of an agent that has been despawned.
+std::string Stage::name_of(bhv_agent agent) const {
+  const uint32_t number = runtime::spawn_number(agent);
+  if (number == 0 || number > spawned_kinds_.size()) return printer_.agent_name(agent);
+  return fmt::format("{}#{}", module_.kinds[spawned_kinds_[number - 1]].name, number);
+}
+
 bool Stage::require_agent(bhv_agent agent) {
   if (world_.state().agents.find(agent)) return true;
   if (agent == 0) return fail("this needs an agent, but it is `none`");
-  return fail(fmt::format("this needs an agent, but #{} has been despawned", runtime::spawn_number(agent)));
+  return fail(fmt::format("this needs an agent, but {} has been despawned", name_of(agent)));
 }
 
 void Stage::change_life(bhv_agent agent, Change change) {
@@ -74,6 +81,7 @@ void Stage::change_life(bhv_agent agent, Change change) {
 
 void Stage::set_seed(uint64_t seed) {
   if (world_.state().agents.spawned() > 0) fail("`seed` must come before the first `spawn`");
+  if (options_.on_own_seed) options_.on_own_seed();
   world_.state().seed = options_.seed.value_or(seed);
 }
 
@@ -109,7 +117,7 @@ void Stage::claim_fault(bhv_agent agent, const std::string& name) {
     has_happened = true;
     if (!std::exchange(fault.is_claimed, true)) return;
   }
-  if (!has_happened) fail(fmt::format("{} has not faulted with {}", printer_.agent_name(agent), name));
+  if (!has_happened) fail(fmt::format("{} has not faulted with {}", name_of(agent), name));
 }
 
 // This and the next also note what the agent is really up to, in case an `expect` fails on them.
@@ -124,7 +132,7 @@ bool Stage::is_in(bhv_agent agent, uint64_t behavior, const std::string& state) 
                           scope.name.empty() ? "" : ".", scope.name);
   };
   runtime::for_each_live_scope(world_.module(), world_.state().agents.find(agent), visit);
-  add_note(fmt::format("{} is in {}", printer_.agent_name(agent), states.empty() ? "no behavior" : states));
+  add_note(fmt::format("{} is in {}", name_of(agent), states.empty() ? "no behavior" : states));
   return found;
 }
 
@@ -138,7 +146,7 @@ bool Stage::is_doing(bhv_agent agent, uint64_t action) {
       actions += fmt::format("{}{}", actions.empty() ? "" : ", ", module_.actions[lane.action()].name);
     }
   }
-  add_note(fmt::format("{} is doing {}", printer_.agent_name(agent), actions.empty() ? "nothing" : actions));
+  add_note(fmt::format("{} is doing {}", name_of(agent), actions.empty() ? "nothing" : actions));
   return found;
 }
 

@@ -1,4 +1,5 @@
-bhv_test_suite(cli_tests build_test.cpp commands_test.cpp game_test.cpp input_test.cpp workspace.cpp)
+bhv_test_suite(cli_tests build_test.cpp commands_test.cpp game_test.cpp input_test.cpp testing_test.cpp
+  workspace.cpp)
 add_dependencies(cli_tests bhv minimal_game)
 target_compile_definitions(cli_tests PRIVATE
   BHV_PROGRAM="$<TARGET_FILE:bhv>" BHV_MINIMAL_GAME="$<TARGET_FILE:minimal_game>" BHV_NM="${CMAKE_NM}"

@@ -153,7 +153,8 @@ TEST_F(Commands, EachWayOfFailingFailsATest) {
       {"expect fault g \"out-of-memory\"", "has not faulted with out-of-memory"},
       {"stub dig { expect zero == 1 }; tick", "`zero` is 0"},
       {"log([1][g.zero + 1])", "out-of-range"},
-      {"despawn g; with g {}", "despawned"},
+      {"despawn g; with g {}", "A#1 has been despawned"},
+      {"despawn g; expect fault g \"budget\"", "A#1 has not faulted"},
   };
   for (const auto& [body, words] : bodies) {
     write("a.bhv",

@@ -1,0 +1,1 @@
+bhv_library(bhv_format markup.cpp quoting.cpp LINKS bhv_sema)
