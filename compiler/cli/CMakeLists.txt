@@ -5,6 +5,7 @@ add_executable(bhv
   build_command.cpp
   compile_commands.cpp
   depfile.cpp
+  format_command.cpp
   loader.cpp
   main.cpp
   output_file.cpp

@@ -43,6 +43,12 @@ struct Arguments {
   std::optional<std::string> junit;
   bool coverage = false;
   std::optional<std::string> lcov;
+
+  bool only_check = false;
+
+  std::string subject;
+  std::string picture_format;
+  bool list = false;
 };
 
 ExitStatus check(const Arguments& arguments);
@@ -51,5 +57,6 @@ ExitStatus disassemble(const Arguments& arguments);
 ExitStatus write_bindings(const Arguments& arguments);
 ExitStatus run(const Arguments& arguments);
 ExitStatus test(const Arguments& arguments);
+ExitStatus format_files(const Arguments& arguments);
 
 }  // namespace bhv::cli

@@ -49,6 +49,8 @@ class CommandLine {
     add_paths(testing);
     add_test_options(testing);
 
+    add_format_options(command("fmt", format_files, "Format source files"));
+
     CLI::App& listing = command("dis", disassemble, "List the bytecode of a .bhc or .bhv file");
     add_file(listing, "A .bhc or .bhv file");
     add_content_flags(listing);
@@ -178,6 +180,13 @@ class CommandLine {
         ->check(CLI::IsMember({"actions", "log", "states", "variants", "tasks", "all", "none"}))
         ->type_name("");
     add_world_options(sub);
+  }
+
+  void add_format_options(CLI::App& sub) {
+    sub.add_option("PATH", arguments_.paths, "Files, folders, or - to format the standard input")
+        ->required()
+        ->type_name("");
+    sub.add_flag("--check", arguments_.only_check, "Write nothing, and fail if a file is not formatted");
   }
 
   void add_test_options(CLI::App& sub) {

@@ -54,6 +54,13 @@ std::optional<std::string> replace_file(const std::string& path, std::string_vie
   return replace_file(path, std::span(reinterpret_cast<const uint8_t*>(text.data()), text.size()));
 }
 
+bool is_read_only(const std::string& path) {
+  constexpr fs::perms kWrite = fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write;
+  std::error_code ignored;
+  return (fs::status(path, ignored).permissions() & kWrite) == fs::perms::none ||
+         access(path.c_str(), W_OK) != 0;
+}
+
 bool names_a_program(const std::string& path) {
   const auto is_program = [](const fs::path& file) {
     return file.extension() == ".bhv" || file.extension() == ".bhc";

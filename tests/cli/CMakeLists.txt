@@ -1,4 +1,4 @@
-bhv_test_suite(cli_tests build_test.cpp commands_test.cpp game_test.cpp input_test.cpp testing_test.cpp
+bhv_test_suite(cli_tests build_test.cpp commands_test.cpp format_test.cpp game_test.cpp input_test.cpp testing_test.cpp
   workspace.cpp)
 add_dependencies(cli_tests bhv minimal_game)
 target_compile_definitions(cli_tests PRIVATE

@@ -1,0 +1,7 @@
+bhv_test_suite(format_tests format_test.cpp LINKS bhv_codegen bhv_format test_text)
+
+foreach(folder examples stdlib)
+  if(EXISTS "${PROJECT_SOURCE_DIR}/${folder}")
+    add_test(NAME format.${folder} COMMAND bhv fmt --check ${folder} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  endif()
+endforeach()
