@@ -15,7 +15,7 @@ bool has_run(AgentRef agent, const vm::Module& module, const vm::Lane& run) {
                      [&](const vm::Lane& lane) { return lane.is_running() && lane.run() == run.run(); });
 }
 
-// A late bhv_finish for a cancelled run must not end a new one that got its number.
+// A late bhv_finish for a run that has ended must not end a new one that got its number.
 void avoid_run_numbers(AgentRef agent, AgentRef earlier) {
   if (!agent) return;
   uint32_t& starts = agent.header().life_and_starts;
@@ -72,12 +72,11 @@ State* World::swap_state(State* incoming, const Setup& old_setup) {
   // First decide for all, since a callback may finish a run that has been carried over.
   outgoing->agents.for_each([&](AgentRef agent) {
     const AgentRef heir = incoming->agents.find(agent.id());
+    avoid_run_numbers(heir, agent);
     for (vm::Lane& lane : vm::lanes_of(agent.block, outgoing->module().kinds[agent.kind])) {
       if (!lane.is_running() ||
           (is_reload ? has_run(heir, module(), lane) : bindings().keeps_running(lane.action()))) {
         lane.state = 0;
-      } else {
-        avoid_run_numbers(heir, agent);
       }
     }
   });

@@ -23,7 +23,7 @@ void ActivityLoader::load(AgentRef agent, const vm::AgentHeader& header) {
   scopes_.truncate(0);
   slots_.truncate(0);
   found_.truncate(0);
-  read_scope(in_.small_number(kLastKind), 1);
+  read_scopes();
   if (agent && in_.ok()) {
     const vm::Kind& kind = state_.module().kinds[agent.kind];
     agent_ = agent;
@@ -44,21 +44,32 @@ void ActivityLoader::load(AgentRef agent, const vm::AgentHeader& header) {
 
 // ---- Reading
 
-void ActivityLoader::read_scope(uint32_t kind, uint32_t depth) {
+// Without recursion, so that the stack that a load needs depends on the program and not on the save.
+void ActivityLoader::read_scopes() {
+  uint32_t open = kNothing;
+  do {
+    if (const uint32_t kind = in_.small_number(kLastKind); kind != 0) {
+      if (!read_scope(ScopeKind(kind - 1), open)) return;
+      open = scopes_.size() - 1;
+    } else if (in_.require(open != kNothing)) {
+      scopes_[open].end = scopes_.size();
+      open = scopes_[open].outer;
+    }
+  } while (open != kNothing);
+}
+
+// Gives false if memory ran out.
+bool ActivityLoader::read_scope(ScopeKind kind, uint32_t outer) {
   const vm::Allocator& allocator = in_.load_report().allocator;
-  if (!in_.require(kind != 0 && depth <= vm::kMaxScopeDepth)) return;
-  SavedScope scope{ScopeKind(kind - 1), in_.word(), in_.word(), in_.small_number(), slots_.size()};
+  SavedScope scope{kind, in_.word(), in_.word(), in_.small_number(), outer, slots_.size()};
   for (uint32_t count = in_.count(); count > 0 && in_.ok(); --count) {
     const SavedSlot slot{vm::SlotKind(in_.number(uint8_t(vm::SlotKind::Timer))), in_.word(),
                          in_.small_number(), in_.value(), false};
     in_.allocated(slots_.push(allocator, slot));
   }
   scope.end_slot = slots_.size();
-  if (scope.kind == ScopeKind::Action) read_run(scope);
-  const uint32_t index = scopes_.size();
-  if (!in_.allocated(scopes_.push(allocator, scope))) return;
-  while (const uint32_t part = in_.small_number(kLastKind)) read_scope(part, depth + 1);
-  scopes_[index].end = scopes_.size();
+  if (kind == ScopeKind::Action) read_run(scope);
+  return in_.allocated(scopes_.push(allocator, scope));
 }
 
 void ActivityLoader::read_run(SavedScope& scope) {

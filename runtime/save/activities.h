@@ -31,6 +31,7 @@ class ActivityLoader {
     vm::Text name;
     vm::Text variant;
     uint32_t key;
+    uint32_t outer;  // the scope around it, or kNothing
     uint32_t first_slot;
     uint32_t end_slot;
     uint32_t end;  // of the scopes inside it
@@ -54,7 +55,8 @@ class ActivityLoader {
     uint32_t saved;
   };
 
-  void read_scope(uint32_t kind, uint32_t depth);
+  void read_scopes();
+  bool read_scope(vm::ScopeKind kind, uint32_t outer);
   void read_run(SavedScope& scope);
 
   bool attempt(uint32_t saved, const Cursor& at, Where where);

@@ -4,10 +4,11 @@
 #include "runtime/save/format.h"
 #include "runtime/state.h"
 #include "vm/arithmetic.h"
+#include "vm/format.h"
 
 namespace bhv::runtime::save {
 
-// A hash is for one program, where a number stands for a name and no type needs saying.
+// A hash is for one program, where a number stands for a declaration and no type needs saying.
 class Hasher {
  public:
   static constexpr bool kIsHash = true;
@@ -18,7 +19,9 @@ class Hasher {
     hash_ = (hash_ ^ value) * vm::kMixFirst + vm::kRandomStep;
     hash_ ^= hash_ >> 32;
   }
-  void word(vm::Text) {}
+  void word(vm::Text text) {
+    number(vm::checksum({reinterpret_cast<const uint8_t*>(text.data()), text.size()}));
+  }
   void name(Space, uint32_t index, uint32_t = 0) { number(index); }
   void value(uint32_t type, const vm::Words& words);
   void begin(Section) {}

@@ -10,6 +10,8 @@ namespace {
 
 using namespace save;
 
+uint64_t bits_of(float value) { return vm::to_word(value); }
+
 template <class Out>
 class Writer {
  public:
@@ -32,6 +34,10 @@ class Writer {
   // For what the hash leaves out.
   void detail(uint64_t value) {
     if constexpr (!Out::kIsHash) out_.number(value);
+  }
+
+  void detail(vm::Text text) {
+    if constexpr (!Out::kIsHash) out_.word(text);
   }
 
   void section(Section which, void (Writer::*write)()) {
@@ -81,7 +87,7 @@ class Writer {
         own_targets != nullptr ? own_targets->living(state_.agents) : std::span<const Targets::Target>();
     const Mailbox* mailbox = state_.mailboxes.find(id);
     const Inbox* inbox = Out::kIsHash ? nullptr : state_.inboxes.find(id);
-    const auto is_nonzero = [](float coordinate) { return vm::to_word(coordinate) != 0; };
+    const auto is_nonzero = [](float coordinate) { return bits_of(coordinate) != 0; };
     const bool is_placed =
         place.node != 0 || std::any_of(place.position.begin(), place.position.end(), is_nonzero);
     const uint32_t flags = flag(agent.is_going(), kAlive) | flag(timing.is_paused, kPaused) |
@@ -134,7 +140,7 @@ class Writer {
         vm::Words value{};
         for (uint32_t word = 0; word < vm::word_count(module_.kind_of(field.type)); ++word)
           value[word] = mailbox.word(index, next_word++);
-        out_.word(field.name);
+        detail(field.name);
         out_.value(field.type, value);
       }
     }
@@ -154,16 +160,14 @@ class Writer {
 
   void scope(const Cursor& at) {
     const vm::Scope& scope = *at.scope;
-    out_.number(Out::kIsHash ? uint64_t{scope.first_point} << 32 | at.key | uint64_t{1} << 63
-                             : uint8_t(scope.kind) + 1);
-    if (Out::kIsHash) out_.number(uint64_t{scope.tag} << 32 | scope.id);
+    out_.number(uint8_t(scope.kind) + 1);
     out_.word(scope.name);
     out_.word(scope.variant);
-    detail(at.key);
+    out_.number(at.key);
     detail(scope.slots.size());
     for (const vm::Slot& slot : scope.slots) {
       detail(uint8_t(slot.kind));
-      out_.word(slot.name);
+      detail(slot.name);
       detail(slot.key);
       out_.value(slot.type, vm::read_value(program_, slot.type, at.frame + slot.offset));
     }
@@ -239,7 +243,8 @@ class Writer {
     const Networks& changed = state_.networks;
     for (uint32_t node = 1; changed.is_changed() && node <= program_.node_count(); ++node) {
       const vm::Program::NodeEntry& entry = *program_.node(node);
-      if (changed.position(node) != entry.node->position) {
+      // By their bits, which tell -0 from 0.
+      if (!std::ranges::equal(changed.position(node), entry.node->position, {}, bits_of, bits_of)) {
         out_.number(0);
         out_.name(Space::Node, node);
         position(changed.position(node));
