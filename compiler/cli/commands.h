@@ -28,6 +28,11 @@ struct Arguments {
   std::string depfile;
   bool watch = false;
 
+  std::string format = "text";
+  bool deny_warnings = false;
+  bool fix = false;
+  std::string code;
+
   std::string language;
   std::optional<std::string> prefix;
 
@@ -52,6 +57,8 @@ struct Arguments {
 };
 
 ExitStatus check(const Arguments& arguments);
+ExitStatus lint_files(const Arguments& arguments);
+ExitStatus explain(const Arguments& arguments);
 ExitStatus build(const Arguments& arguments);
 ExitStatus disassemble(const Arguments& arguments);
 ExitStatus write_bindings(const Arguments& arguments);

@@ -5,7 +5,6 @@
 #include <filesystem>
 
 #include "compiler/cli/terminal.h"
-#include "compiler/sema/analyze.h"
 #include "vm/format.h"
 
 namespace bhv::cli {
@@ -16,13 +15,6 @@ namespace fs = std::filesystem;
 bool is_bytecode(const std::string& path, const std::string& bytes) {
   return path.ends_with(".bhc") ||
          bytes.starts_with(std::string(std::begin(vm::kMagic), std::end(vm::kMagic)));
-}
-
-// The same for every way of spelling a file's path.
-std::string identity_of(const std::string& path) {
-  std::error_code error;
-  const fs::path resolved = fs::weakly_canonical(path, error);
-  return error ? path : resolved.string();
 }
 
 }  // namespace
@@ -56,10 +48,12 @@ void Loader::find_in_folder(const std::string& folder, std::vector<std::string>&
     if (entry->path().extension() == ".bhv" && !entry->is_directory(ignored))
       found.insert(entry->path().string());
   }
+  const size_t excluded = std::erase_if(found, [&](const std::string& file) { return is_excluded(file); });
   if (error) {
     refuse(folder, "cannot read all of this folder: " + error.message());
   } else if (found.empty()) {
-    refuse(folder, "there is no .bhv file in this folder");
+    refuse(folder, excluded != 0 ? "a bhv.toml excludes every .bhv file in this folder"
+                                 : "there is no .bhv file in this folder");
   }
   files.insert(files.end(), found.begin(), found.end());
 }
@@ -79,30 +73,58 @@ void Loader::report(const Diagnostics& diagnostics, const SourceSet& sources) {
   if (diagnostics.has_errors()) note_status(kProgramIsWrong);
 }
 
-std::optional<LoadedProgram> Loader::load(const std::string& path, Accepts accepts,
-                                          const codegen::Options& options) {
+void Loader::report_settings() {
+  for (const project::Problem& problem : projects_.take_problems()) refuse(problem.place, problem.message);
+}
+
+bool Loader::is_excluded(const std::string& path) {
+  const bool answer = projects_.is_excluded(path);
+  report_settings();
+  return answer;
+}
+
+const project::Settings* Loader::settings_for(const std::string& path) {
+  const project::Settings* settings = projects_.settings_for(path);
+  report_settings();
+  return settings;
+}
+
+std::optional<sema::AnalyzeOptions> Loader::options_for(const std::string& path) {
+  const project::Settings* settings = settings_for(path);
+  if (settings == nullptr) return std::nullopt;
+  sema::AnalyzeOptions options{.import_paths = arguments_.import_paths, .read = read_, .cache = &cache_};
+  options.import_paths.insert(options.import_paths.end(), settings->import_paths.begin(),
+                              settings->import_paths.end());
+  return options;
+}
+
+std::optional<std::string> Loader::read(const std::string& path, Accepts accepts) {
   ReadResult file = read_(path);
   if (!file.bytes) {
     refuse(path, "cannot read it: " + file.error);
-    return std::nullopt;
-  }
-  if (is_bytecode(path, *file.bytes)) {
-    if (accepts == Accepts::SourceOrBytecode)
-      return LoadedProgram{path, {file.bytes->begin(), file.bytes->end()}, nullptr};
+  } else if (accepts == Accepts::Source && is_bytecode(path, *file.bytes)) {
     refuse(path, "this is a bytecode file, and this command needs .bhv source");
     return std::nullopt;
   }
+  return std::move(file.bytes);
+}
+
+std::optional<LoadedProgram> Loader::load(const std::string& path, Accepts accepts,
+                                          const codegen::Options& options) {
+  std::optional<std::string> bytes = read(path, accepts);
+  if (!bytes) return std::nullopt;
+  if (is_bytecode(path, *bytes)) return LoadedProgram{path, {bytes->begin(), bytes->end()}};
+  const std::optional<sema::AnalyzeOptions> analysis = options_for(path);
+  if (!analysis) return std::nullopt;
 
   auto sources = std::make_unique<SourceSet>();
   Diagnostics diagnostics;
-  const auto program =
-      sema::analyze(path, std::move(*file.bytes), {.import_paths = arguments_.import_paths, .read = read_},
-                    *sources, diagnostics);
+  auto program = sema::analyze(path, std::move(*bytes), *analysis, *sources, diagnostics);
   std::optional<std::vector<uint8_t>> bytecode;
   if (!diagnostics.has_errors()) bytecode = codegen::compile(*program, *sources, options, diagnostics);
   report(diagnostics, *sources);
   if (!bytecode) return std::nullopt;
-  return LoadedProgram{path, std::move(*bytecode), std::move(sources)};
+  return LoadedProgram{path, std::move(*bytecode), std::move(sources), std::move(program)};
 }
 
 std::unique_ptr<testing::Executable> Loader::make_executable(const LoadedProgram& program, bool with_traces) {

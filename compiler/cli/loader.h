@@ -6,14 +6,17 @@
 
 #include "compiler/cli/commands.h"
 #include "compiler/codegen/compile.h"
-#include "compiler/source/files.h"
+#include "compiler/project/project.h"
+#include "compiler/sema/analyze.h"
+#include "compiler/sema/parse_cache.h"
 
 namespace bhv::cli {
 
 struct LoadedProgram {
   std::string path;
   std::vector<uint8_t> bytecode;
-  std::unique_ptr<SourceSet> sources;  // null if the file was bytecode
+  std::unique_ptr<SourceSet> sources;    // null if the file was bytecode
+  std::unique_ptr<sema::Program> model;  // likewise
 };
 
 class Loader {
@@ -23,10 +26,17 @@ class Loader {
   using Read = std::function<ReadResult(const std::string& path)>;
 
   explicit Loader(const Arguments& arguments, Read read = read_file)
-      : arguments_(arguments), read_(std::move(read)) {}
+      : arguments_(arguments), read_(std::move(read)), projects_(read_) {}
 
-  // A folder stands for every .bhv file below it.
+  // A folder stands for every .bhv file below it that no bhv.toml excludes.
   std::vector<std::string> find_files();
+
+  // Each of these gives nothing after it has reported why.
+  std::optional<std::string> read(const std::string& path, Accepts accepts);
+  const project::Settings* settings_for(const std::string& path);
+  std::optional<sema::AnalyzeOptions> options_for(const std::string& path);
+
+  bool is_excluded(const std::string& path);
 
   std::optional<LoadedProgram> load(const std::string& path, Accepts accepts,
                                     const codegen::Options& options);
@@ -39,10 +49,13 @@ class Loader {
 
  private:
   void find_in_folder(const std::string& folder, std::vector<std::string>& files);
+  void report_settings();
   void report(const Diagnostics& diagnostics, const SourceSet& sources);
 
   const Arguments& arguments_;
   Read read_;
+  project::Projects projects_;
+  sema::ParseCache cache_;
   ExitStatus status_ = kFine;
   std::set<std::string> reported_;
 };

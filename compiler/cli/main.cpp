@@ -36,6 +36,12 @@ class CommandLine {
         "file.");
 
     add_paths(command("check", check, "Find the errors in source files"));
+    add_lint_options(command("lint", lint_files, "Find the errors and the likely mistakes in source files"));
+
+    CLI::App& explaining = *app_.add_subcommand("explain", "Explain the code of an error or a rule");
+    explaining.callback([this] { chosen_ = explain; });
+    explaining.add_option("CODE", arguments_.code, "Such as percent-sum (default: list them all)")
+        ->type_name("");
 
     CLI::App& building = command("build", build, "Compile a source file to bytecode or to native code");
     add_file(building, "A .bhv file; for native code, also a .bhc file");
@@ -97,6 +103,15 @@ class CommandLine {
 
   void add_file(CLI::App& sub, const char* description) {
     sub.add_option("FILE", arguments_.file, description)->required()->type_name("");
+  }
+
+  void add_lint_options(CLI::App& sub) {
+    add_paths(sub);
+    sub.add_option("--format", arguments_.format, "Text on stderr (the default), or a report on stdout")
+        ->check(CLI::IsMember({"text", "json", "sarif", "github"}))
+        ->type_name("");
+    sub.add_flag("--deny-warnings", arguments_.deny_warnings, "Exit with status 1 if there is a warning");
+    sub.add_flag("--fix", arguments_.fix, "Make the fixes that are safe, in the named files");
   }
 
   void add_content_flags(CLI::App& sub) {

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 
-#include "compiler/cli/model_of.h"
 #include "compiler/cli/output_file.h"
 #include "compiler/cli/progress.h"
 #include "compiler/cli/terminal.h"
@@ -80,7 +79,7 @@ class TestRun {
     Subject subject{*program, *executable};
     if (wants_coverage_)
       subject.trace_counts =
-          coverage_.add(*model_of(*program, arguments_), *program->sources, module.trace_points);
+          coverage_.add(*program->model, *program->sources, module.trace_points);
     for (const vm::Test& test : module.tests) {
       const std::string title = fmt::format("{}: {}", path, test.name);
       const auto fits = [&](const std::string& filter) { return title.find(filter) != std::string::npos; };

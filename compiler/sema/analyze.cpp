@@ -1,6 +1,7 @@
 #include "compiler/sema/analyze.h"
 
 #include "compiler/sema/checker.h"
+#include "compiler/sema/outline.h"
 
 namespace bhv::sema {
 namespace {
@@ -12,6 +13,33 @@ bool is_variant(const ast::Declaration& declaration) {
 
 bool is_unparsed(const ast::Declaration& declaration) {
   return std::holds_alternative<ast::Unparsed>(declaration.node);
+}
+
+Outline outline_of(const std::deque<Module>& modules, const std::deque<Symbol>& symbols) {
+  Outline outline;
+  for (const Module& module : modules) {
+    Outline::File& file = outline.files.emplace_back(Outline::File{
+        .identity = module.identity, .is_library = module.is_library, .comments = module.tree->comments});
+    for (size_t i = 0; i < module.imports.size(); ++i)
+      file.imports.push_back({module.import_ranges[i], module.imports[i]});
+    for (const ast::Declaration& declaration : module.tree->declarations) {
+      file.declarations.push_back(declaration.range);
+      file.has_precedence |= std::holds_alternative<ast::Precedence>(declaration.node);
+      const auto* behavior = std::get_if<ast::Behavior>(&declaration.node);
+      if (behavior == nullptr) continue;
+      for (const ast::Member& member : behavior->members) {
+        if (member.kind == ast::Member::Kind::State) file.states.push_back(member.range);
+      }
+    }
+  }
+  for (const Symbol& symbol : symbols) {
+    if (symbol.declaration == nullptr) continue;
+    Outline::Name& name = outline.names.emplace_back(
+        Outline::Name{.declaration = symbol.declaration, .places = {symbol.syntax->name.range}});
+    for (const ast::Declaration* other : symbol.others) name.places.push_back(other->name.range);
+    name.users.assign(symbol.users.begin(), symbol.users.end());
+  }
+  return outline;
 }
 
 }  // namespace
@@ -29,7 +57,7 @@ Checker::Checker(const std::deque<Module>& modules, const SourceSet& sources, Pr
 void Checker::run() {
   std::vector<const ast::Declaration*> all;
   for (const Module& module : modules_) {
-    for (const ast::Declaration& declaration : module.tree.declarations) all.push_back(&declaration);
+    for (const ast::Declaration& declaration : module.tree->declarations) all.push_back(&declaration);
   }
   for (const ast::Declaration* it : all) {
     if (it->name.is_written() && !is_variant(*it) && !is_unparsed(*it)) declare(*it);
@@ -40,6 +68,8 @@ void Checker::run() {
   for (const ast::Declaration* it : all) {
     if (is_variant(*it)) declare_variant(*it);
   }
+  // A variant has looked up its default, but does not use it.
+  for (Symbol& symbol : symbols_.all()) symbol.users.clear();
   check_constants();
   for (Symbol& symbol : symbols_.all()) check_signature(symbol);
   for (const ast::Declaration* it : all) check_precedence(*it);
@@ -49,10 +79,12 @@ void Checker::run() {
 }
 
 std::unique_ptr<Program> analyze(const std::string& path, std::string bytes, const AnalyzeOptions& options,
-                                 SourceSet& sources, Diagnostics& diagnostics) {
+                                 SourceSet& sources, Diagnostics& diagnostics, Outline* outline) {
   const std::deque<Module> modules = load_modules(path, std::move(bytes), options, sources, diagnostics);
   auto program = std::make_unique<Program>();
-  Checker(modules, sources, *program, diagnostics).run();
+  Checker checker(modules, sources, *program, diagnostics);
+  checker.run();
+  if (outline != nullptr) *outline = outline_of(modules, checker.symbols());
   return program;
 }
 

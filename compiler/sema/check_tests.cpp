@@ -42,7 +42,7 @@ const ast::Word* lasting_local(const ast::Declaration& declaration, std::string_
 
 void Checker::check_tests(const Module& module) {
   Seen titles;
-  for (const ast::Declaration& declaration : module.tree.declarations) {
+  for (const ast::Declaration& declaration : module.tree->declarations) {
     const auto* test = std::get_if<ast::Test>(&declaration.node);
     if (test == nullptr || declaration.is_damaged) continue;
     // A title with a wrong escape has no place.
@@ -229,7 +229,7 @@ ExprPtr Checker::spawn(const ast::Expr& syntax) {
 bool Checker::report_lasting_local(const ast::Word& name) {
   if (symbols_.find(name.text, name.range.file) != nullptr) return false;
   for (const Module& module : modules_) {
-    for (const ast::Declaration& declaration : module.tree.declarations) {
+    for (const ast::Declaration& declaration : module.tree->declarations) {
       const ast::Word* local = lasting_local(declaration, name.text);
       if (local == nullptr) continue;
       if (Diagnostic* diagnostic = report_unknown(name, "variable")) {

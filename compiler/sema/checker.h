@@ -35,6 +35,7 @@ class Checker {
           Diagnostics& diagnostics);
 
   void run();
+  const std::deque<Symbol>& symbols() { return symbols_.all(); }
 
  private:
   // Who runs the code: an agent, a test's body, or an agent inside a stub or `with`.

@@ -6,6 +6,7 @@
 #include <optional>
 #include <unordered_map>
 
+#include "compiler/sema/parse_cache.h"
 #include "compiler/source/spelling.h"
 #include "compiler/stdlib/modules.h"
 #include "compiler/syntax/parse.h"
@@ -16,13 +17,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view kLibraryPrefix = "std.";
-
-// The same for every way to spell a file's path, symbolic links included.
-std::string identity_of(const fs::path& path) {
-  std::error_code failure;
-  const fs::path resolved = fs::weakly_canonical(fs::absolute(path, failure), failure);
-  return (failure ? path.lexically_normal() : resolved).string();
-}
 
 std::map<std::string, std::string> library_of(const AnalyzeOptions& options) {
   if (!options.standard_library.empty()) return options.standard_library;
@@ -48,14 +42,26 @@ class Loader {
   uint32_t add(const std::string& identity, std::string path, std::string portable_name, std::string bytes) {
     const uint32_t index = sources_.size();
     known_.emplace(identity, index);
-    modules_.push_back({.tree = syntax::parse(std::move(path), std::move(portable_name), std::move(bytes),
-                                              sources_, diagnostics_)});
+    // Only an imported file is likely to be met again.
+    ParseCache* cache = index != 0 ? options_.cache : nullptr;
+    std::shared_ptr<const ast::File> tree;
+    if (const ParseCache::Entry* entry = cache != nullptr ? cache->find(bytes, index) : nullptr) {
+      sources_.add(std::move(path), std::move(portable_name), entry->text);
+      tree = entry->tree;
+    } else {
+      const size_t errors_before = diagnostics_.error_count();
+      tree = std::make_shared<const ast::File>(
+          syntax::parse(std::move(path), std::move(portable_name), bytes, sources_, diagnostics_));
+      if (cache != nullptr && diagnostics_.error_count() == errors_before)
+        cache->add(std::move(bytes), index, {sources_.file(index).text, tree});
+    }
+    modules_.push_back({.tree = std::move(tree), .identity = identity});
     return index;
   }
 
   void load_imports(Module& module, const SourceFile& file) {
-    module.is_incomplete = module.tree.is_truncated;
-    for (const ast::Declaration& declaration : module.tree.declarations) {
+    module.is_incomplete = module.tree->is_truncated;
+    for (const ast::Declaration& declaration : module.tree->declarations) {
       if (const auto* unparsed = std::get_if<ast::Unparsed>(&declaration.node))
         module.is_incomplete |= unparsed->keyword == "import";
       const auto* import = std::get_if<ast::Import>(&declaration.node);
@@ -63,6 +69,7 @@ class Loader {
       if (const auto imported =
               import->is_module ? load_library(import->path) : load_file(import->path, file)) {
         module.imports.push_back(*imported);
+        module.import_ranges.push_back(declaration.range);
       } else {
         module.is_incomplete = true;
       }
@@ -98,11 +105,12 @@ class Loader {
     std::vector<std::string> tried;
     for (const fs::path& folder : folders) {
       const fs::path joined = folder / written.text;
-      const std::string identity = identity_of(joined);
+      const std::string identity = identity_of(joined.string());
       if (const auto known = known_.find(identity); known != known_.end()) return known->second;
       // Dropping `dir/..` reads better, but leads elsewhere if `dir` is a symbolic link.
       const fs::path tidy = joined.lexically_normal();
-      const std::string path = (identity_of(tidy) == identity ? tidy : joined).string();
+      const std::string path =
+          (tidy == joined || identity_of(tidy.string()) == identity ? tidy : joined).string();
       ReadResult read = options_.read(path);
       if (read.bytes) {
         const fs::path base = tried.empty() ? fs::path(importer.portable_name).parent_path() : fs::path();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -12,8 +13,10 @@ namespace bhv::sema {
 
 // One file. Its index is that in the SourceSet.
 struct Module {
-  ast::File tree;
+  std::shared_ptr<const ast::File> tree;
+  std::string identity;
   std::vector<uint32_t> imports;
+  std::vector<SourceRange> import_ranges;  // where each of them is written
   bool is_library = false;
   bool is_incomplete = false;  // a failed import or a hidden end may have declared any name
 };

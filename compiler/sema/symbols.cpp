@@ -32,7 +32,7 @@ SymbolTable::SymbolTable(const std::deque<Module>& modules, const SourceSet& sou
   compute_visibility();
   for (const Module& module : modules) {
     is_incomplete_ |= module.is_incomplete;
-    for (const ast::Declaration& declaration : module.tree.declarations) {
+    for (const ast::Declaration& declaration : module.tree->declarations) {
       if (declaration.is_damaged) note_lost_names(declaration, sources.text(declaration.range));
     }
   }
@@ -114,6 +114,7 @@ Symbol* SymbolTable::find(std::string_view name, uint32_t file) const {
   for (Symbol* symbol : candidates_for(by_name_, name)) {
     if (sees(file, *symbol) && (best == nullptr || rank(*symbol) < rank(*best))) best = symbol;
   }
+  if (best != nullptr) best->users.insert(file);
   return best;
 }
 
@@ -125,6 +126,7 @@ Lookup SymbolTable::find_value(std::string_view name, uint32_t file) const {
     for (Symbol* owner : candidates_for(by_member_, name)) {
       if (owner->is_library != is_library || !sees(file, *owner)) continue;
       if (found.symbol != nullptr) return {found.symbol, found.member, owner};
+      owner->users.insert(file);
       found = {owner, owner->members.at(name)};
     }
     if (found.symbol != nullptr) return found;

@@ -4,6 +4,7 @@
 #include <deque>
 #include <functional>
 #include <optional>
+#include <set>
 #include <string_view>
 #include <unordered_map>
 #include <unordered_set>
@@ -22,6 +23,7 @@ struct Symbol {
   bool is_unusable = false;    // an error about it was reported, so its uses are passed over
   bool is_incomplete = false;  // a syntax error may have hidden members, states or variants
   std::unordered_map<std::string_view, uint32_t> members;  // or nodes, values, fields, states
+  std::set<uint32_t> users;                                // the files in which a look-up has found it
 
   const std::string& name() const { return syntax->name.text; }
   uint32_t file() const { return syntax->range.file; }

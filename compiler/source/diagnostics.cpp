@@ -12,11 +12,19 @@ namespace {
 constexpr std::array kNames{BHV_DIAGNOSTIC_CODES(BHV_NAME)};
 #define BHV_CODE(id, name) Code::id,
 constexpr std::array kCodes{BHV_DIAGNOSTIC_CODES(BHV_CODE)};
+constexpr std::array kRules{BHV_RULE_CODES(BHV_CODE)};
 
 }  // namespace
 
 std::string_view code_name(Code code) { return kNames[size_t(code)]; }
 std::span<const Code> all_codes() { return kCodes; }
+std::span<const Code> rule_codes() { return kRules; }
+bool is_rule(Code code) { return code >= kRules.front(); }
+
+std::optional<Code> find_code(std::string_view name) {
+  const auto found = std::ranges::find(kNames, name);
+  return found != kNames.end() ? std::optional(Code(found - kNames.begin())) : std::nullopt;
+}
 
 Diagnostic& Diagnostic::note(std::string text) {
   notes.push_back({std::nullopt, std::move(text)});

@@ -11,7 +11,7 @@
 #include "compiler/source/source.h"
 
 // The names are stable: scripts and editors match them. docs/diagnostics.md explains each.
-#define BHV_DIAGNOSTIC_CODES(X)                   \
+#define BHV_ERROR_CODES(X)                        \
   X(ActivityAsStatement, "activity-as-statement") \
   X(AmbiguousName, "ambiguous-name")              \
   X(AmbiguousVariant, "ambiguous-variant")        \
@@ -46,6 +46,33 @@
   X(VariantSignature, "variant-signature")        \
   X(WrongNetwork, "wrong-network")
 
+// What `bhv lint` finds in a program that has no error.
+#define BHV_RULE_CODES(X)                      \
+  X(BusyCycle, "busy-cycle")                   \
+  X(ConstantCondition, "constant-condition")   \
+  X(DeadEndState, "dead-end-state")            \
+  X(EndlessInterrupt, "endless-interrupt")     \
+  X(EndlessTask, "endless-task")               \
+  X(ImplicitEnd, "implicit-end")               \
+  X(InvalidSuppression, "invalid-suppression") \
+  X(IsolatedNode, "isolated-node")             \
+  X(ShadowedCell, "shadowed-cell")             \
+  X(ShadowedRule, "shadowed-rule")             \
+  X(StarvedRule, "starved-rule")               \
+  X(UndoneTransition, "undone-transition")     \
+  X(UnreachableNode, "unreachable-node")       \
+  X(UnreachableState, "unreachable-state")     \
+  X(UnreachableVariant, "unreachable-variant") \
+  X(UnreceivedMessage, "unreceived-message")   \
+  X(UntakenMessage, "untaken-message")         \
+  X(UnusedDeclaration, "unused-declaration")   \
+  X(UnusedImport, "unused-import")             \
+  X(UnusedSuppression, "unused-suppression")   \
+  X(UnwrittenField, "unwritten-field")         \
+  X(ZeroShare, "zero-share")
+
+#define BHV_DIAGNOSTIC_CODES(X) BHV_ERROR_CODES(X) BHV_RULE_CODES(X)
+
 namespace bhv {
 
 enum class Code {
@@ -55,7 +82,10 @@ enum class Code {
 };
 
 std::string_view code_name(Code code);
+std::optional<Code> find_code(std::string_view name);
 std::span<const Code> all_codes();
+std::span<const Code> rule_codes();
+bool is_rule(Code code);
 
 enum class Severity { Error, Warning };
 

@@ -18,4 +18,7 @@ struct ReadResult {
 // Reads only regular files, since a device or a pipe may never end.
 ReadResult read_file(const std::string& path);
 
+// The same for every way to spell a file's path, symbolic links included.
+std::string identity_of(const std::string& path);
+
 }  // namespace bhv
