@@ -6,6 +6,8 @@ add_executable(bhv
   compile_commands.cpp
   depfile.cpp
   format_command.cpp
+  graph_command.cpp
+  graphviz.cpp
   lint_command.cpp
   loader.cpp
   main.cpp
@@ -18,8 +20,8 @@ add_executable(bhv
 bhv_configure(bhv)
 target_link_libraries(bhv PRIVATE bhv_codegen bhv_object bhv_testing bhv_watch CLI11::CLI11)
 target_link_libraries(bhv PRIVATE bhv_bind)
+target_link_libraries(bhv PRIVATE bhv_graph bhv_test_reports)
 target_link_libraries(bhv PRIVATE bhv_lint_formats bhv_project)
-target_link_libraries(bhv PRIVATE bhv_test_reports)
 set_target_properties(bhv PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 add_executable(bhv::bhv ALIAS bhv)
 

@@ -53,6 +53,7 @@ struct Arguments {
 
   std::string subject;
   std::string picture_format;
+  bool calls = false;
   bool list = false;
 };
 
@@ -65,5 +66,6 @@ ExitStatus write_bindings(const Arguments& arguments);
 ExitStatus run(const Arguments& arguments);
 ExitStatus test(const Arguments& arguments);
 ExitStatus format_files(const Arguments& arguments);
+ExitStatus draw_graph(const Arguments& arguments);
 
 }  // namespace bhv::cli

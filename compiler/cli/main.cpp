@@ -56,6 +56,8 @@ class CommandLine {
     add_test_options(testing);
 
     add_format_options(command("fmt", format_files, "Format source files"));
+    add_graph_options(
+        command("graph", draw_graph, "Draw a behavior, the calls, a descriptor, a personality or a script"));
 
     CLI::App& listing = command("dis", disassemble, "List the bytecode of a .bhc or .bhv file");
     add_file(listing, "A .bhc or .bhv file");
@@ -202,6 +204,23 @@ class CommandLine {
         ->required()
         ->type_name("");
     sub.add_flag("--check", arguments_.only_check, "Write nothing, and fail if a file is not formatted");
+  }
+
+  void add_graph_options(CLI::App& sub) {
+    add_file(sub, "A .bhv file");
+    CLI::Option* name =
+        sub.add_option("NAME", arguments_.subject, "The declaration to draw (default: the call hierarchy)")
+            ->type_name("");
+    CLI::Option* calls = sub.add_flag("--calls", arguments_.calls, "Draw the call hierarchy below NAME");
+    CLI::Option* format =
+        sub.add_option("--format", arguments_.picture_format, "The default is OUT's, or else dot")
+            ->check(CLI::IsMember({"dot", "mermaid", "svg"}))
+            ->type_name("");
+    CLI::Option* output =
+        sub.add_option("-o,--output", arguments_.output, "Where to write it (default: print it)")
+            ->type_name("OUT");
+    sub.add_flag("--list", arguments_.list, "Print the names that can be drawn")
+        ->excludes(name, calls, format, output);
   }
 
   void add_test_options(CLI::App& sub) {

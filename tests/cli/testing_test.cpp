@@ -165,6 +165,15 @@ states  rules  tasks  cells  entries  variants  all  file
   }
 }
 
+TEST_F(Testing, TheStandardLibraryCountsOnlyWhereItsSourceIsNamed) {
+  write("user.bhv", "import std.flow\nagent A { do Retry(2, wait(0s)) }\ntest \"t\" { spawn A; tick }\n");
+  EXPECT_TRUE(contains(bhv({"test", "user.bhv", "--coverage"}).output, "there is no behavior"));
+  std::filesystem::copy_file(BHV_SOURCE_DIR "/stdlib/flow.bhv", path("flow.bhv"));
+  bhv({"test", "flow.bhv", "user.bhv", "--lcov", "out.info"});
+  EXPECT_TRUE(contains(read("out.info"), "SF:flow.bhv\n"));
+  EXPECT_TRUE(contains(read("out.info"), "FNDA:1,Retry\n"));
+}
+
 TEST_F(Testing, CoverageNeedsSource) {
   bhv({"build", "one.bhv", "--with-tests"});
   EXPECT_EQ(bhv({"test", "one.bhc", "--coverage"}).status, 2);

@@ -1,0 +1,35 @@
+// Pictures of a checked program, which must have no errors.
+#pragma once
+
+#include "compiler/graph/picture.h"
+#include "compiler/sema/program.h"
+
+namespace bhv::graph {
+
+struct Subject {
+  const sema::Program& program;
+  const SourceSet& sources;
+};
+
+// All that has a picture, in the order of the files and their text.
+std::vector<const sema::Declaration*> drawable(const sema::Program& program);
+
+// "behavior", "descriptor" and so on, for one of those.
+std::string_view sort_of(const sema::Declaration& declaration);
+
+// Its own picture, which for an agent or a named list is its calls.
+Picture draw(Subject subject, const sema::Declaration& declaration);
+
+// The call hierarchy below `root`. With null it starts from every agent, and from all in the program's first
+// file.
+Picture draw_calls(Subject subject, const sema::Declaration* root);
+bool can_call(const sema::Declaration& declaration);
+
+Picture draw_behavior(Subject subject, const sema::Behavior& behavior);
+Picture draw_descriptor(Subject subject, const sema::Descriptor& descriptor);
+Picture draw_personality(Subject subject, const sema::Personality& personality);
+
+// `script` may be null.
+Picture draw_network(Subject subject, const sema::Network& network, const sema::Script* script);
+
+}  // namespace bhv::graph
