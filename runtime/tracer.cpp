@@ -37,7 +37,9 @@ void Tracer::explain(State& state, bhv_agent agent, const vm::TracePoint& point,
 }
 
 void Tracer::end(bhv_agent agent, uint32_t action, bhv_trace_kind how) const {
-  report({how, agent, program_.module().actions[action].name.data(), {}});
+  // A zero byte follows each text of a loaded module.
+  const char* name = program_.module().actions[action].name.data();
+  report({how, agent, name, {}});
 }
 
 bhv_answer Tracer::act(uint32_t action, const bhv_call& call) const {

@@ -41,6 +41,8 @@ void report_difference(const SourceSet& sources, std::string_view formatted) {
   if (line_of(file.text) == line_of(formatted)) {
     print_error(offset == file.text.size() ? "  note: the last line has no line end\n"
                                            : "  note: the file ends with an empty line\n");
+  } else if (const std::string_view line = line_of(file.text); line.ends_with(' ') || line.ends_with('\t')) {
+    print_error("  note: the line ends with a space or a tab\n");
   } else {
     print_error(
         printable_lines(fmt::format("  has:   |{}\n  wants: |{}", line_of(file.text), line_of(formatted))));

@@ -78,8 +78,7 @@ class TestRun {
       loader_.refuse(path, "this bytecode has no tests; build it with --with-tests");
     Subject subject{*program, *executable};
     if (wants_coverage_)
-      subject.trace_counts =
-          coverage_.add(*program->model, *program->sources, module.trace_points);
+      subject.trace_counts = coverage_.add(*program->model, *program->sources, module.trace_points);
     for (const vm::Test& test : module.tests) {
       const std::string title = fmt::format("{}: {}", path, test.name);
       const auto fits = [&](const std::string& filter) { return title.find(filter) != std::string::npos; };

@@ -229,7 +229,10 @@ bool wrap_long_lines(Pieces& pieces, const std::vector<Line>& lines) {
     // A comment may be about its line, as one that suppresses a warning is.
     const bool has_comment =
         std::ranges::any_of(std::span(pieces).subspan(line.first, line.end - line.first), &Piece::is_comment);
-    if (!has_comment && line.ends.back() > kLineWidth && Wrapper(pieces, line).run()) has_wrapped = true;
+    const bool is_under_directive = line.first > 0 && pieces[line.first - 1].is_comment &&
+                                    pieces[line.first - 1].text.find("bhv:") != std::string_view::npos;
+    if (!has_comment && !is_under_directive && line.ends.back() > kLineWidth && Wrapper(pieces, line).run())
+      has_wrapped = true;
   }
   return has_wrapped;
 }

@@ -41,6 +41,7 @@ TEST_F(Fmt, CheckNamesTheFirstDifferenceAndWritesNothing) {
   EXPECT_TRUE(is_refused(filter("group G", "--check"), 1, "<stdin>:1:8: "));
   EXPECT_TRUE(is_refused(filter("group G", "--check"), 1, "no line end"));
   EXPECT_TRUE(is_refused(filter("group G\n\n", "--check"), 1, "ends with an empty line"));
+  EXPECT_TRUE(is_refused(filter("group G \n", "--check"), 1, "ends with a space"));
   const Outcome clean = filter(kClean, "--check");
   EXPECT_EQ(clean.status, 0);
   EXPECT_EQ(clean.output + clean.errors, "");
