@@ -168,6 +168,36 @@ static void update(bhv_world* world, Character* character, int tick, int row) {
   }
 }
 
+typedef struct {
+  uint8_t bytes[8192];
+  size_t size;
+} Save;
+
+static int append(void* user, const void* bytes, size_t size) {
+  Save* save = user;
+  if (size > sizeof save->bytes - save->size) return 0;
+  memcpy(save->bytes + save->size, bytes, size);
+  save->size += size;
+  return 1;
+}
+
+/* A save must be the same bytes everywhere, and the world must go on from it, a checkpoint and a reload. */
+static void take_apart(bhv_world* world) {
+  static Save save;
+  save.size = 0;
+  check(world, bhv_save(world, append, &save));
+  printf("save ");
+  for (size_t at = 0; at < save.size; ++at) printf("%02x", save.bytes[at]);
+  printf("\n");
+  check(world, bhv_load(world, save.bytes, save.size, NULL, NULL));
+
+  bhv_checkpoint* checkpoint = NULL;
+  check(world, bhv_checkpoint_take(world, &checkpoint));
+  check(world, bhv_checkpoint_restore(world, checkpoint));
+  bhv_checkpoint_destroy(checkpoint);
+  check(world, bhv_reload(world, bhv_world_program(world), NULL));
+}
+
 int main(int argc, char** argv) {
   static const char* const faulty[ROW_COUNT - WORKER_COUNT] = {"Divider", "Indexer", "Spinner", "Bomber",
                                                                "Asker"};
@@ -190,6 +220,7 @@ int main(int argc, char** argv) {
     if (tick == TICK_COUNT / 2) check(world, bhv_restart(world, characters[1].agent));
     check(world, bhv_tick(world, TICK_MICROSECONDS));
     check(other, bhv_tick(other, TICK_MICROSECONDS));
+    if (tick % 17 == 0) take_apart(world);
     uint64_t hash = 0;
     check(world, bhv_hash(world, &hash));
     printf("hash %016" PRIx64 " after tick %d\n", hash, tick);
