@@ -36,6 +36,10 @@ function(bhv_configure target)
     # A fused multiply-add rounds once, so results would differ between processors.
     target_compile_options(${target} PRIVATE -ffp-contract=off)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers)
+    if(MINGW)
+      # It checks formats against Microsoft's old printf, which lacks %zu, though C++ gets one that has it.
+      target_compile_options(${target} PRIVATE -Wno-format)
+    endif()
     if(BHV_WERROR)
       target_compile_options(${target} PRIVATE -Werror)
     endif()

@@ -6,7 +6,7 @@ source "$(dirname "$0")/../packaging/common.sh"
 wanted=$("$1" vm)
 for event in '^note .* 00000000$' '^note .* 7fc00000$' '^note .* 0000[0-9a-f]{3}[1-9a-f]$' '^cancel .* haul' \
   '^cancel .* aim' '^finish row .: 0$' '^log .* loads' '^log .* echo' '^hash .* after tick 60$' \
-  '^save 89424853' '^fault '{divide-by-zero,out-of-range,budget,game}' .* at trial.bhv:[1-9]'; do
+  '^save 89424853' '^refused: .* has 20 bytes' '^fault '{divide-by-zero,out-of-range,budget,game}' .* at trial.bhv:[1-9]'; do
   expect_text "$wanted" "$event"
 done
 

@@ -71,6 +71,7 @@ const Patch kPatches[] = {
     {"RemoveItsActivity", {{"do shoot(Axe);", ""}}, "cancel shoot; reset activity Attack.Fire",
      kShown + "; log shots 3; log rest 1.2s; log job 4 Gem"},
     {"ChangeItsTimer", {{"after 1s", "after 200ms"}}, "", kShown + "; log shots 3; cancel shoot; log rest 0.5s; log job 4 Gem"},
+    {"AddAComputedTimer", {{"after 1s", "after 1s * (shots - 2)"}}, "cancel shoot; reset activity Attack.Fire", kShown + "; " + kStartsAgain},
     {"AddAnInterrupt", {{"do shoot(Axe);", "do shoot(Axe); interrupt when kills < 0 do aim();"}}, ""},
 
     {"AddAVariable", {{"var kills", "var first = 1.5\n var kills"}, {"log(kills", "log(first, kills"}}, "",
@@ -226,6 +227,46 @@ TEST(Reload, LetsTheCooldownOfALostActivityRunOut) {
   game.tick();
   EXPECT_OK(game.reload(replaced(source, "1min", "2min")));
   EXPECT_EQ(game.tick(5).find("start"), std::string::npos) << "a cooldown that is running out is kept";
+}
+
+TEST(Reload, EndsAChangedInterruptAndResumesWhatItSuspended) {
+  const std::string source = R"(
+    action duck()
+    message Shot
+    behavior Work() {
+      state Dig { do sequence { wait(500ms), run { log(now) } }; interrupt on Shot do duck() }
+    }
+    agent A { do Work() })";
+  Game game(source);
+  const bhv_agent agent = game.spawn("A");
+  game.tick(2);
+  EXPECT_OK(bhv_send(game.world, 0, agent, "Shot", nullptr));
+  EXPECT_EQ(game.tick(8), "#1 start duck");
+  EXPECT_OK(game.reload(replaced(source, "on Shot", "on Shot when false")));
+  EXPECT_EQ(game.tick(), "");
+  EXPECT_OK(game.reload(replaced(source, "do duck()", "do duck() for 1s")));
+  EXPECT_EQ(game.tick(4), "#1 cancel duck; #1 reset activity Work.Dig; #1 log 1.5s");
+}
+
+TEST(Reload, KeepsATaskUnlessItOrItsListChanges) {
+  const std::string source = R"(
+    action dig(depth: int)
+    action rest()
+    drive x = 0
+    drive y = 0
+    personality Keen(x, y) { else: { weight 1: dig(1); weight 0: rest() } }
+    agent A { use personality Keen })";
+  const auto after = [&](const char* from, const char* to) {
+    Game game(source);
+    game.spawn("A");
+    EXPECT_EQ(game.tick(), "#1 start dig");
+    EXPECT_OK(game.reload(replaced(source, from, to)));
+    return replaced(game.tick(2), "#1 ", "");
+  };
+  EXPECT_EQ(after("weight 1: dig(1); weight 0: rest()", "weight 1: rest(); weight 0: dig(1)"), "");
+  EXPECT_EQ(after("{ else:", "{ x high: rest(); else:"), "");
+  EXPECT_EQ(after("dig(1)", "dig(2)"), "cancel dig; reset activity Keen: else; start dig");
+  EXPECT_EQ(after("Keen", "Eager"), "cancel dig; reset value personality; reset activity Keen: else; start dig");
 }
 
 // Deletes a line, swaps two, or changes a number or a name.

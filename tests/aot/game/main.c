@@ -189,6 +189,7 @@ static void take_apart(bhv_world* world) {
   printf("save ");
   for (size_t at = 0; at < save.size; ++at) printf("%02x", save.bytes[at]);
   printf("\n");
+  if (bhv_load(world, save.bytes, 20, NULL, NULL) != BHV_OK) printf("refused: %s\n", bhv_world_error(world));
   check(world, bhv_load(world, save.bytes, save.size, NULL, NULL));
 
   bhv_checkpoint* checkpoint = NULL;
