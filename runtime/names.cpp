@@ -47,9 +47,10 @@ bool is_spelled_like(const char* a, const char* b) {
 }
 
 std::pair<vm::Text, vm::Text> split_at_dot(vm::Text name) {
-  const char* end = name.data() + name.size();
-  const char* dot = std::find(name.data(), end, '.');
-  return {vm::Text(name.data(), dot), vm::Text(dot == end ? end : dot + 1, end)};
+  // Not substr, which could throw.
+  const size_t dot = std::min(name.find('.'), name.size());
+  const size_t rest = std::min(dot + 1, name.size());
+  return {vm::Text(name.data(), dot), vm::Text(name.data() + rest, name.size() - rest)};
 }
 
 bool Names::build(const vm::Program& program) {

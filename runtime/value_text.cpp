@@ -14,7 +14,7 @@ using vm::TypeKind;
 template <class Integer>
 void print_integer(Integer value, TextBuffer& text) {
   char digits[24];
-  text << std::string_view(digits, std::to_chars(digits, std::end(digits), value).ptr);
+  text << std::string_view(digits, size_t(std::to_chars(digits, std::end(digits), value).ptr - digits));
 }
 
 void print_zeros(int count, TextBuffer& text) {
@@ -69,7 +69,7 @@ void print_float(float value, TextBuffer& text) {
   }
   const Decimal decimal = shortest_decimal(value);
   char form[16];
-  const std::string_view digits(form, std::to_chars(form, std::end(form), decimal.digits).ptr);
+  const std::string_view digits(form, size_t(std::to_chars(form, std::end(form), decimal.digits).ptr - form));
   const int whole = int(digits.size()) + decimal.exponent;
   if (whole <= 0) {
     print_zeros(-whole, text << "0.");

@@ -345,7 +345,8 @@ class Reader {
       const SavedName node = in_.name(Space::Node);
       const SavedName to = is_link ? in_.name(Space::Node) : node;
       const Position position = is_link ? Position() : in_.position();
-      in_.require(std::ranges::all_of(position, [](float each) { return std::isfinite(each); }));
+      in_.require(
+          std::all_of(position.begin(), position.end(), [](float each) { return std::isfinite(each); }));
       const bool are_there = node.index != kNothing && to.index != kNothing;
       const uint32_t link = is_link && are_there ? changed.link_between(node.index, to.index) : kNothing;
       if (link != kNothing) {

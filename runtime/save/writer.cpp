@@ -10,7 +10,11 @@ namespace {
 
 using namespace save;
 
-uint64_t bits_of(float value) { return vm::to_word(value); }
+// Unlike ==, it tells -0 from 0.
+bool have_same_bits(const Position& a, const Position& b) {
+  return std::equal(a.begin(), a.end(), b.begin(),
+                    [](float x, float y) { return vm::to_word(x) == vm::to_word(y); });
+}
 
 template <class Out>
 class Writer {
@@ -87,9 +91,7 @@ class Writer {
         own_targets != nullptr ? own_targets->living(state_.agents) : std::span<const Targets::Target>();
     const Mailbox* mailbox = state_.mailboxes.find(id);
     const Inbox* inbox = Out::kIsHash ? nullptr : state_.inboxes.find(id);
-    const auto is_nonzero = [](float coordinate) { return bits_of(coordinate) != 0; };
-    const bool is_placed =
-        place.node != 0 || std::any_of(place.position.begin(), place.position.end(), is_nonzero);
+    const bool is_placed = place.node != 0 || !have_same_bits(place.position, {});
     const uint32_t flags = flag(agent.is_going(), kAlive) | flag(timing.is_paused, kPaused) |
                            flag(timing.pace > 1, kPaced) | flag(is_placed, kPlaced) |
                            flag(!targets.empty(), kHasTargets) |
@@ -243,8 +245,7 @@ class Writer {
     const Networks& changed = state_.networks;
     for (uint32_t node = 1; changed.is_changed() && node <= program_.node_count(); ++node) {
       const vm::Program::NodeEntry& entry = *program_.node(node);
-      // By their bits, which tell -0 from 0.
-      if (!std::ranges::equal(changed.position(node), entry.node->position, {}, bits_of, bits_of)) {
+      if (!have_same_bits(changed.position(node), entry.node->position)) {
         out_.number(0);
         out_.name(Space::Node, node);
         position(changed.position(node));

@@ -266,7 +266,8 @@ TEST(Reload, KeepsATaskUnlessItOrItsListChanges) {
   EXPECT_EQ(after("weight 1: dig(1); weight 0: rest()", "weight 1: rest(); weight 0: dig(1)"), "");
   EXPECT_EQ(after("{ else:", "{ x high: rest(); else:"), "");
   EXPECT_EQ(after("dig(1)", "dig(2)"), "cancel dig; reset activity Keen: else; start dig");
-  EXPECT_EQ(after("Keen", "Eager"), "cancel dig; reset value personality; reset activity Keen: else; start dig");
+  EXPECT_EQ(after("Keen", "Eager"),
+            "cancel dig; reset value personality; reset activity Keen: else; start dig");
 }
 
 // Deletes a line, swaps two, or changes a number or a name.
