@@ -49,8 +49,10 @@ bool is_spelled_like(const char* a, const char* b) {
 std::pair<vm::Text, vm::Text> split_at_dot(vm::Text name) {
   // Not substr, which could throw.
   const size_t dot = std::min(name.find('.'), name.size());
-  const size_t rest = std::min(dot + 1, name.size());
-  return {vm::Text(name.data(), dot), vm::Text(name.data() + rest, name.size() - rest)};
+  vm::Text rest = name;
+  rest.remove_prefix(std::min(dot + 1, name.size()));
+  name.remove_suffix(name.size() - dot);
+  return {name, rest};
 }
 
 bool Names::build(const vm::Program& program) {
@@ -187,13 +189,13 @@ const Names::Entry* Names::match(Space space, uint32_t owner, const char* declar
   const vm::Text name(declaration, std::strcspn(declaration, " \t(:"));
   const std::span<const Entry> named = all(space, owner, name);
   for (const Entry& entry : named) {
-    if (is_spelled_like(entry.declaration.data(), declaration)) return &entry;
+    if (is_spelled_like(c_string(entry.declaration), declaration)) return &entry;
   }
   if (named.empty()) {
     not_found(&error, noun, name);
   } else {
     set_error(&error, BHV_ERROR_TYPE, "the program declares the %s `%s`, not `%s`", noun,
-              named[0].declaration.data(), declaration);
+              c_string(named[0].declaration), declaration);
   }
   return nullptr;
 }

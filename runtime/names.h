@@ -9,6 +9,9 @@ namespace bhv::runtime {
 
 inline constexpr uint32_t kNothing = UINT32_MAX;
 
+// For a text of a loaded program, which a zero byte follows.
+inline const char* c_string(vm::Text text) { return text.data(); }
+
 // Saves hold these numbers.
 enum class Space : uint8_t {
   Word,  // a text that names no declaration

@@ -86,7 +86,7 @@ struct Interface {
   std::vector<std::string> target_scripts;
 };
 
-inline const std::string& name_of(const std::string& name) { return name; }
+inline std::string name_of(const std::string& name) { return name; }
 inline const std::string& name_of(const Board& board) { return board.type->name; }
 inline const std::string& name_of(const Type* type) { return type->name; }
 const std::string& name_of(const auto& named) { return named.name; }

@@ -117,7 +117,7 @@ bhv_result bhv_get_agent(const bhv_world* world, bhv_agent agent, bhv_agent_info
   const Timing timing = state.timing(agent);
   const Inbox* inbox = state.inboxes.find(agent);
   const bhv_agent_info known{info->size,
-                             state.module().kinds[found.kind].name.data(),
+                             c_string(state.module().kinds[found.kind].name),
                              spawn_number(agent),
                              found.header().row,
                              timing.pace,
@@ -141,8 +141,8 @@ bhv_result bhv_get_activities(const bhv_world* world, bhv_agent agent, bhv_activ
     if (!is_shown(*at.scope)) return;
     const vm::Lane* lane = at.run();
     const bool is_running = lane != nullptr && lane->is_running();
-    listing.add({bhv_activity_kind(at.scope->kind), around.depth, at.scope->name.data(),
-                 at.scope->variant.data(), uint32_t(is_running), is_running ? lane->run() : 0});
+    listing.add({bhv_activity_kind(at.scope->kind), around.depth, c_string(at.scope->name),
+                 c_string(at.scope->variant), uint32_t(is_running), is_running ? lane->run() : 0});
   });
   return BHV_OK;
 }
@@ -213,7 +213,8 @@ bhv_result bhv_set_descriptor(bhv_world* world, bhv_agent agent, const char* val
 
 bhv_result bhv_get_descriptor(const bhv_world* world, bhv_agent agent, const char* descriptor,
                               const char** value) {
-  const AgentRef found = find_agent(world, agent, descriptor != nullptr ? value : nullptr, __func__);
+  const AgentRef found =
+      find_agent(world, agent, descriptor != nullptr ? static_cast<const void*>(value) : nullptr, __func__);
   const uint32_t field = found ? find_descriptor(world->world, descriptor) : kNothing;
   if (field == kNothing) return failure(world);
   *value = choice_in(world->world, found, field).data();

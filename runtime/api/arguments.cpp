@@ -43,7 +43,7 @@ bhv_result read_cell(World& world, uint32_t type, const bhv_value& cell, vm::Wor
                              world.module().lists[size_t(words[0])].element != info.element;
   if (cell.as_index < limit && !is_other_list) return BHV_OK;
   return set_error(&world.error(), BHV_ERROR_TYPE, "%u is no value of the type `%s`", cell.as_index,
-                   info.name.data());
+                   c_string(info.name));
 }
 
 }  // namespace bhv::runtime::api

@@ -66,7 +66,7 @@ bhv_result bhv_set_link_open(bhv_world* world, uint32_t from, uint32_t to, int i
     return world->world.request({Change::CloseLink, 0, link, {vm::to_word(is_open == 0)}});
   const vm::Program& program = world->world.program();
   return set_error(&world->world.error(), BHV_ERROR_NOT_FOUND, "the program has no link from `%s` to `%s`",
-                   program.node(from)->node->name.data(), program.node(to)->node->name.data());
+                   c_string(program.node(from)->node->name), c_string(program.node(to)->node->name));
 }
 
 bhv_result bhv_get_route(const bhv_world* world, uint32_t from, uint32_t to, uint32_t* next_hop,

@@ -76,10 +76,9 @@ class Reader {
     if (!in_.allocated(all.begin_load(seats, spawned))) return;
     vm::Vector<uint32_t> free_seats;
     repeat([&] { in_.allocated(free_seats.push(scratch_, in_.small_number())); });
-    for (uint32_t index = free_seats.size();
-         index-- > 0 && in_.require(all.is_unassigned(free_seats[index]));)
-      all.free_seat(free_seats[index]);
     uint32_t assigned = free_seats.size();
+    while (!free_seats.empty() && in_.require(all.is_unassigned(free_seats.back())))
+      all.free_seat(free_seats.pop());
     repeat([&] {
       const SavedName kind = in_.name(Space::Kind);
       if (kind.index != kNothing) all.add_kind(kind.index);

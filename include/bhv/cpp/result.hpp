@@ -72,6 +72,7 @@ class [[nodiscard]] Result<void> {
   bhv_error error_;
 };
 
+// NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): it is also a Result<>, with no virtual function
 template <class T>
 class [[nodiscard]] Result : public Result<> {
  public:
@@ -110,6 +111,7 @@ class [[nodiscard]] Result : public Result<> {
  private:
   std::optional<T> value_;
 };
+// NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
 // The first of the results that is an error, or else success.
 inline Result<> first_error(std::initializer_list<Result<>> results) noexcept {

@@ -166,6 +166,7 @@ template <class T>
 struct ExternType<T*> {
   static constexpr bool is_in_place = sizeof(T*) == sizeof(uint64_t);
   static T* read(const bhv_value& value) noexcept {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): `write` made the number from a pointer
     return reinterpret_cast<T*>(static_cast<uintptr_t>(value.as_handle));
   }
   static void write(bhv_value& value, T* given) noexcept {
