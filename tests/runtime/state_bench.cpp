@@ -2,10 +2,10 @@
 // agents, beside a memcpy of as many bytes as the checkpoint has. Inputs are zero, and actions take five
 // calls.
 #include <algorithm>
-#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <ctime>
 #include <vector>
 
 #include "bhv/compiler.h"
@@ -63,18 +63,18 @@ bhv_world* create_world(const bhv_program* program, size_t* bytes_in_use) {
   return world;
 }
 
+// Prints the median processor time.
 template <class Call>
 void measure(const char* name, bhv_world* world, Call call) {
   constexpr int kRepeats = 31;
   std::vector<double> micros;
   for (int repeat = 0; repeat < kRepeats; ++repeat) {
-    const auto start = std::chrono::steady_clock::now();
+    const std::clock_t start = std::clock();
     check(call(), bhv_world_error(world));
-    micros.push_back(
-        std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count());
+    micros.push_back(double(std::clock() - start) * 1e6 / CLOCKS_PER_SEC);
   }
   std::ranges::sort(micros);
-  std::printf("%-8s %9.1f us\n", name, micros[kRepeats / 2]);
+  std::printf("%-8s %7.0f us\n", name, micros[kRepeats / 2]);
 }
 
 }  // namespace
