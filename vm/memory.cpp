@@ -15,6 +15,25 @@ Allocator system_allocator() {
           [](void*, void* memory, size_t) { std::free(memory); }, nullptr};
 }
 
+bool VectorMemory::grow(const Allocator& allocator, uint64_t count, size_t item_size) {
+  const uint64_t most = uint64_t{INT32_MAX} / item_size;
+  if (count > most) return false;
+  // Growing by a quarter keeps the slack of large arrays small.
+  const uint64_t capacity = std::max(count, std::min(most, uint64_t{capacity_} + capacity_ / 4 + 4));
+  void* memory = allocator.allocate(allocator.user, size_t(capacity) * item_size);
+  if (memory == nullptr) return false;
+  if (size_ != 0) std::memcpy(memory, memory_, size_ * item_size);
+  release(item_size);
+  allocator_ = &allocator;
+  memory_ = memory;
+  capacity_ = uint32_t(capacity);
+  return true;
+}
+
+void VectorMemory::release(size_t item_size) {
+  if (memory_ != nullptr) allocator_->release(allocator_->user, memory_, capacity_ * item_size);
+}
+
 Arena::~Arena() {
   while (newest_ != nullptr) {
     Block* block = std::exchange(newest_, newest_->previous);

@@ -33,10 +33,22 @@ void destroy(Allocator allocator, T* object) {
   allocator.release(allocator.user, object, sizeof(T));
 }
 
+// What is the same in every Vector, and so is compiled once.
+class VectorMemory {
+ protected:
+  bool grow(const Allocator& allocator, uint64_t count, size_t item_size);
+  void release(size_t item_size);
+
+  const Allocator* allocator_ = nullptr;
+  void* memory_ = nullptr;
+  uint32_t size_ = 0;
+  uint32_t capacity_ = 0;
+};
+
 // A growable array. It remembers its allocator from its first growth, so a default one costs no set-up;
-// that allocator must outlive it.
+// that allocator must outlive it. Growing moves the items as bytes, so none may point into itself.
 template <class T>
-class Vector {
+class Vector : VectorMemory {
  public:
   Vector() = default;
   Vector(const Vector&) = delete;
@@ -48,36 +60,22 @@ class Vector {
   }
   ~Vector() {
     truncate(0);
-    release();
+    release(kItemSize);
   }
 
   uint32_t size() const { return size_; }
   bool empty() const { return size_ == 0; }
-  T* data() { return items_; }
-  T* begin() { return items_; }
-  T* end() { return items_ + size_; }
-  const T* begin() const { return items_; }
-  const T* end() const { return items_ + size_; }
-  T& operator[](size_t index) { return items_[index]; }
-  const T& operator[](size_t index) const { return items_[index]; }
-  T& back() { return items_[size_ - 1]; }
+  T* data() { return items(); }
+  T* begin() { return items(); }
+  T* end() { return items() + size_; }
+  const T* begin() const { return items(); }
+  const T* end() const { return items() + size_; }
+  T& operator[](size_t index) { return items()[index]; }
+  const T& operator[](size_t index) const { return items()[index]; }
+  T& back() { return items()[size_ - 1]; }
 
   [[nodiscard]] bool reserve(const Allocator& allocator, uint64_t count) {
-    if (count <= capacity_) return true;
-    if (count > kMaxCount) return false;
-    // Growing by a quarter keeps the slack of large arrays small.
-    const uint64_t capacity = std::max(count, std::min(kMaxCount, uint64_t{capacity_} + capacity_ / 4 + 4));
-    auto* items = static_cast<T*>(allocator.allocate(allocator.user, size_t(capacity) * kItemSize));
-    if (items == nullptr) return false;
-    for (uint32_t i = 0; i < size_; ++i) {
-      new (static_cast<void*>(items + i)) T(std::move(items_[i]));
-      items_[i].~T();
-    }
-    release();
-    allocator_ = &allocator;
-    items_ = items;
-    capacity_ = uint32_t(capacity);
-    return true;
+    return count <= capacity_ || grow(allocator, count, kItemSize);
   }
 
   // New items are value-initialized.
@@ -99,30 +97,30 @@ class Vector {
   [[nodiscard]] bool assign(const Allocator& allocator, const Vector& other) {
     if constexpr (std::is_trivially_copyable_v<T>) {
       size_ = 0;
-      return append(allocator, {other.items_, other.size_});
+      return append(allocator, {other.items(), other.size_});
     } else {
       if (!resize(allocator, other.size_)) return false;
       for (uint32_t i = 0; i < size_; ++i) {
-        if (!items_[i].assign(allocator, other.items_[i])) return false;
+        if (!items()[i].assign(allocator, other.items()[i])) return false;
       }
       return true;
     }
   }
 
-  [[nodiscard]] bool append(const Allocator& allocator, std::span<const T> items)
+  [[nodiscard]] bool append(const Allocator& allocator, std::span<const T> more)
     requires std::is_trivially_copyable_v<T>
   {
-    if (items.empty()) return true;
-    if (!reserve(allocator, uint64_t{size_} + items.size())) return false;
-    std::memcpy(static_cast<void*>(items_ + size_), items.data(), items.size_bytes());
-    size_ += uint32_t(items.size());
+    if (more.empty()) return true;
+    if (!reserve(allocator, uint64_t{size_} + more.size())) return false;
+    std::memcpy(static_cast<void*>(items() + size_), more.data(), more.size_bytes());
+    size_ += uint32_t(more.size());
     return true;
   }
 
-  void push_reserved(T item) { new (static_cast<void*>(items_ + size_++)) T(std::move(item)); }
+  void push_reserved(T item) { new (static_cast<void*>(items() + size_++)) T(std::move(item)); }
 
   void truncate(uint32_t count) {
-    while (size_ > count) items_[--size_].~T();
+    while (size_ > count) items()[--size_].~T();
   }
 
   T pop() {
@@ -133,24 +131,9 @@ class Vector {
 
  private:
   static constexpr size_t kItemSize = sizeof(T[1]);
-  static constexpr uint64_t kMaxCount = uint64_t{INT32_MAX} / kItemSize;
 
-  void release() {
-    if (items_ != nullptr)
-      allocator_->release(allocator_->user, static_cast<void*>(items_), capacity_ * kItemSize);
-  }
-
-  void swap(Vector& other) noexcept {
-    std::swap(allocator_, other.allocator_);
-    std::swap(items_, other.items_);
-    std::swap(size_, other.size_);
-    std::swap(capacity_, other.capacity_);
-  }
-
-  const Allocator* allocator_ = nullptr;
-  T* items_ = nullptr;
-  uint32_t size_ = 0;
-  uint32_t capacity_ = 0;
+  T* items() const { return static_cast<T*>(memory_); }
+  void swap(Vector& other) noexcept { std::swap<VectorMemory>(*this, other); }
 };
 
 // Memory that is all released together.

@@ -15,9 +15,12 @@ class TableVerifier {
 
   bool run() {
     // In this order, each step relies only on what those before it have checked.
-    for (const auto step : {&TableVerifier::counts, &TableVerifier::types, &TableVerifier::declarations,
-                            &TableVerifier::networks, &TableVerifier::frames, &TableVerifier::functions,
-                            &TableVerifier::kinds}) {
+    // Static, or GCC puts the list into writable memory.
+    static constexpr void (TableVerifier::* kSteps[])() = {
+        &TableVerifier::counts,   &TableVerifier::types,  &TableVerifier::declarations,
+        &TableVerifier::networks, &TableVerifier::frames, &TableVerifier::functions,
+        &TableVerifier::kinds};
+    for (const auto step : kSteps) {
       (this->*step)();
       if (!error_.ok()) return false;
     }
