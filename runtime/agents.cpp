@@ -22,12 +22,6 @@ bool Agents::prepare() {
   return true;
 }
 
-AgentRef Agents::at(uint32_t kind, uint32_t index) {
-  Population& population = populations_[kind];
-  auto* chunk = reinterpret_cast<uint8_t*>(population.chunks[index >> population.chunk_shift].data());
-  return {chunk + size_t{index & ((1U << population.chunk_shift) - 1)} * population.stride, kind};
-}
-
 uint32_t Agents::run_length(uint32_t kind, uint32_t index) const {
   const Population& population = populations_[kind];
   const uint32_t per_chunk = 1U << population.chunk_shift;
@@ -85,7 +79,8 @@ bool Agents::assign(const Agents& other) {
   for (uint32_t kind = 0; kind < populations_.size(); ++kind) {
     Population& to = populations_[kind];
     const Population& from = other.populations_[kind];
-    if (!make_room(to, from.count)) return false;
+    if (!make_room(to, from.count) || !to.sleepers.assign(allocator_, from.sleepers)) return false;
+    to.line.truncate(0);
     to.count = from.count;
     to.tombstones = from.tombstones;
     to.highest_row = from.highest_row;
@@ -120,12 +115,36 @@ void Agents::remove(AgentRef agent) {
   free_seat(seat_of(agent.id()));
 }
 
-AgentRef Agents::find(bhv_agent id) {
-  if (seat_of(id) >= seats_.size()) return {};
-  const Seat& seat = seats_[seat_of(id)];
-  if (seat.kind == kFreeSeat) return {};
-  const AgentRef agent = at(seat.kind, seat.index);
-  return agent.id() == id ? agent : AgentRef();
+std::span<uint8_t*> Agents::line_up(uint32_t kind) {
+  vm::Vector<uint8_t*>& line = populations_[kind].line;
+  if (!line.reserve(allocator_, count(kind))) return {};
+  while (line.size() < count(kind)) line.push_reserved(at(kind, line.size()).block);
+  return {line.data(), line.size()};
+}
+
+uint8_t** Agents::list_awake(uint32_t kind, uint32_t& next, uint32_t end, uint8_t** list, uint32_t room) {
+  const Population& population = populations_[kind];
+  uint32_t index = next;
+  if (population.sleepers.is_empty()) {
+    const size_t stride = population.stride;
+    for (next += std::min(room, end - index); index < next;) {
+      uint8_t* agent = at(kind, index).block;
+      const uint32_t length = std::min(run_length(kind, index), next - index);
+      for (uint8_t** const last = list + length; list != last; agent += stride) *list++ = agent;
+      index += length;
+    }
+    return list;
+  }
+  for (uint8_t** const full = list + room - 64; index < end && list <= full; index = (index | 63) + 1) {
+    uint64_t awake = population.sleepers.awake(index / 64) >> index % 64;
+    if (end - index < 64) awake &= (uint64_t{1} << (end - index)) - 1;
+    for (; awake != 0; awake &= awake - 1) {
+      *list = at(kind, index + uint32_t(std::countr_zero(awake))).block;
+      vm::prefetch(*list++);
+    }
+  }
+  next = std::min(index, end);
+  return list;
 }
 
 void Agents::compact() {
@@ -141,6 +160,8 @@ void Agents::compact() {
       std::memmove(at(kind, kept++).block, agent.block, population.stride);
     }
     population.count = kept;
+    population.sleepers.wake_all();
+    population.line.truncate(0);
     population.tombstones = 0;
     population.chunks.truncate((kept >> population.chunk_shift) + 1);
   }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "runtime/column.h"
+#include "runtime/sleepers.h"
 #include "vm/agent.h"
 
 namespace bhv::runtime {
@@ -63,7 +64,37 @@ class Agents {
   void remove(AgentRef agent);
   void compact();
 
-  AgentRef find(bhv_agent id);
+  AgentRef find(bhv_agent id) {
+    if (seat_of(id) >= seats_.size()) return {};
+    const Seat& seat = seats_[seat_of(id)];
+    if (seat.kind == kFreeSeat) return {};
+    const AgentRef agent = at(seat.kind, seat.index);
+    return agent.id() == id ? agent : AgentRef();
+  }
+
+  // These three are for an agent that exists.
+  uint32_t index_of(bhv_agent id) const { return seats_[seat_of(id)].index; }
+  uint32_t kind_of(bhv_agent id) const { return seats_[seat_of(id)].kind; }
+  void put_to_sleep(bhv_agent id, int64_t until) {
+    Population& population = populations_[kind_of(id)];
+    population.sleepers.add(allocator_, index_of(id), population.count, until);
+  }
+
+  // Gives whether it slept.
+  bool wake(AgentRef agent) {
+    return !sleepers(agent.kind).is_empty() && sleepers(agent.kind).wake(index_of(agent.id()));
+  }
+  Sleepers& sleepers(uint32_t kind) { return populations_[kind].sleepers; }
+
+  // Lists the agents from `next` on that do not sleep, and moves `next` behind them. It stops at `end`, and
+  // before there could be more than `room`, which is at least 64. Gives the end of the list.
+  uint8_t** list_awake(uint32_t kind, uint32_t& next, uint32_t end, uint8_t** list, uint32_t room);
+
+  // All agents of the kind, in an order that grouped ticking may change within each kBlockSize. Gives nothing
+  // if memory ran out.
+  static constexpr uint32_t kBlockSize = 4096;
+  std::span<uint8_t*> line_up(uint32_t kind);
+  uint32_t lined_up(uint32_t kind) const { return populations_[kind].line.size(); }
 
   // Changes whenever the agent stops, which tells a restarted agent from its earlier self.
   uint16_t& lives(bhv_agent id) { return seats_[seat_of(id)].lives; }
@@ -75,10 +106,11 @@ class Agents {
   uint32_t count(uint32_t kind) const { return populations_[kind].count; }
   uint32_t count_present(uint32_t kind) const { return count(kind) - populations_[kind].tombstones; }
   bool is_empty(uint32_t kind) const { return count_present(kind) == 0; }
-  AgentRef at(uint32_t kind, uint32_t index);
-
-  // How many agents lie side by side from this one on.
-  uint32_t run_length(uint32_t kind, uint32_t index) const;
+  AgentRef at(uint32_t kind, uint32_t index) {
+    Population& population = populations_[kind];
+    auto* chunk = reinterpret_cast<uint8_t*>(population.chunks[index >> population.chunk_shift].data());
+    return {chunk + size_t{index & ((1U << population.chunk_shift) - 1)} * population.stride, kind};
+  }
 
   // `visit` may add agents.
   template <class Visit>
@@ -97,6 +129,8 @@ class Agents {
     uint32_t tombstones = 0;
     uint32_t highest_row = 0;  // or more; despawning does not lower it
     bool is_ordered = false;
+    Sleepers sleepers;
+    vm::Vector<uint8_t*> line;
   };
 
   static constexpr uint16_t kFreeSeat = 0xFFFF;
@@ -109,6 +143,8 @@ class Agents {
     uint16_t lives;
   };
 
+  // How many agents lie side by side from this one on.
+  uint32_t run_length(uint32_t kind, uint32_t index) const;
   bool make_room(Population& population, uint32_t count);
 
   const vm::Module& module_;

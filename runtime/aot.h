@@ -9,8 +9,8 @@
 
 namespace bhv::runtime {
 
-// A kind's turns take (first, end), and an entry takes (frame, lanes), as vm::Engine's functions do.
-using NativeFunction = bool (*)(vm::Context* context, void* first, void* second);
+// A kind's turns take (agents, null), and an entry takes (frame, lanes), as vm::Engine's functions do.
+using NativeFunction = bool (*)(vm::Context* context, const void* first, void* second);
 
 inline constexpr uint32_t kNativeMagic = 0x4F564842;  // "BHVO"
 
@@ -20,7 +20,7 @@ struct NativeLayout {
   uint32_t call, call_agent, call_row, call_first, call_scratch;  // these and the next line's in Context
   uint32_t agent, now, budget, inputs, actions, externs, helpers;
   uint32_t fault, fault_function, fault_instruction, words, arguments, result;
-  uint32_t settle, take_rare_answer, cancel, trace, services;  // in Helpers
+  uint32_t settle, take_rare_answer, cancel, trace, sleep, services;  // in Helpers
   uint32_t binding_call, binding_user, binding_size;
   uint32_t input_base, input_stride, input_size;
 
@@ -52,6 +52,7 @@ inline constexpr NativeLayout kOwnLayout{
     .take_rare_answer = offsetof(vm::Helpers, take_rare_answer),
     .cancel = offsetof(vm::Helpers, cancel),
     .trace = offsetof(vm::Helpers, trace),
+    .sleep = offsetof(vm::Helpers, sleep),
     .services = offsetof(vm::Helpers, services),
     .binding_call = offsetof(vm::Binding, call),
     .binding_user = offsetof(vm::Binding, user),
@@ -101,8 +102,8 @@ class NativeEngine final : public vm::Engine {
  public:
   explicit NativeEngine(const bhv_aot* code = nullptr) : code_(code) {}
 
-  bool take_turns(vm::Context& context, uint32_t kind, uint8_t* first, uint8_t* end) const override {
-    return code_->turns[kind](&context, first, end);
+  bool take_turns(vm::Context& context, uint32_t kind, uint8_t* const* agents) const override {
+    return code_->turns[kind](&context, agents, nullptr);
   }
 
   bool invoke(vm::Context& context, uint32_t function, uint8_t* frame, vm::Lane* lanes) const override {

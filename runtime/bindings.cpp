@@ -92,9 +92,20 @@ bool Bindings::keeps_all_running() const {
   });
 }
 
+Bindings::Dependence Bindings::first_dependence(uint32_t kind) const {
+  for (const uint32_t index : kinds_[kind].actions) {
+    if ((actions_[index].flags & BHV_INDEPENDENT) == 0)
+      return {"action", program_.names.declaration(BHV_DECLARED_ACTION, index)};
+  }
+  for (const uint32_t index : kinds_[kind].externs) {
+    if ((externs_[index].flags & BHV_INDEPENDENT) == 0)
+      return {"extern fn", program_.names.declaration(BHV_DECLARED_FUNCTION, index)};
+  }
+  return {};
+}
+
 bhv_result Bindings::admit(uint32_t kind, uint32_t row) {
-  if (const bhv_result result = kinds_[kind].is_bound ? BHV_OK : check_kind(kind); result != BHV_OK)
-    return result;
+  if (const bhv_result result = admit(kind); result != BHV_OK) return result;
   for (const uint32_t input : kinds_[kind].inputs) {
     if (row >= input_rows_[input]) return lacks_row(input, input_rows_[input], row);
   }
@@ -104,8 +115,7 @@ bhv_result Bindings::admit(uint32_t kind, uint32_t row) {
 bhv_result Bindings::admit_all(Agents& agents) {
   for (const uint32_t kind : agents.kinds()) {
     if (agents.is_empty(kind)) continue;
-    if (const bhv_result result = kinds_[kind].is_bound ? BHV_OK : check_kind(kind); result != BHV_OK)
-      return result;
+    if (const bhv_result result = admit(kind); result != BHV_OK) return result;
     for (const uint32_t input : kinds_[kind].inputs) {
       if (const bhv_result result = check_rows(input, input_rows_[input], agents, kind); result != BHV_OK)
         return result;
@@ -120,10 +130,12 @@ bhv_result Bindings::check_kind(uint32_t kind) {
   vm::Vector<bool> uses_input;
   vm::Vector<bool> uses_action;
   vm::Vector<bool> uses_extern;
-  vm::Vector<uint32_t> inputs;
+  KindUse use{.is_bound = true};
   if (!is_reached.resize(allocator_, module_.functions.size()) ||
       !uses_input.resize(allocator_, inputs_.size()) || !uses_action.resize(allocator_, actions_.size()) ||
-      !uses_extern.resize(allocator_, externs_.size()) || !inputs.reserve(allocator_, inputs_.size())) {
+      !uses_extern.resize(allocator_, externs_.size()) || !use.inputs.reserve(allocator_, inputs_.size()) ||
+      !use.actions.reserve(allocator_, actions_.size()) ||
+      !use.externs.reserve(allocator_, externs_.size())) {
     return out_of_memory(&error_);
   }
   is_reached[layout.spawn] = is_reached[layout.turn] = is_reached[layout.stop] =
@@ -149,21 +161,24 @@ bhv_result Bindings::check_kind(uint32_t kind) {
   };
   for (uint32_t index = 0; index < inputs_.size(); ++index) {
     if (!uses_input[index]) continue;
-    inputs.push_reserved(index);
+    use.inputs.push_reserved(index);
     if (!is_input_bound_[index]) report("input", BHV_DECLARED_INPUT, index);
   }
   for (uint32_t index = 0; index < actions_.size(); ++index) {
-    if (uses_action[index] && actions_[index].call == nullptr) report("action", BHV_DECLARED_ACTION, index);
+    if (!uses_action[index]) continue;
+    use.actions.push_reserved(index);
+    if (actions_[index].call == nullptr) report("action", BHV_DECLARED_ACTION, index);
   }
   for (uint32_t index = 0; index < externs_.size(); ++index) {
-    if (uses_extern[index] && externs_[index].call == nullptr)
-      report("extern fn", BHV_DECLARED_FUNCTION, index);
+    if (!uses_extern[index]) continue;
+    use.externs.push_reserved(index);
+    if (externs_[index].call == nullptr) report("extern fn", BHV_DECLARED_FUNCTION, index);
   }
   if (*separator != '\0') {
     return set_error(&error_, BHV_ERROR_UNBOUND, "%s needs what is not bound: %s", layout.name.data(),
                      missing.c_str());
   }
-  kinds_[kind] = {std::move(inputs), true};
+  kinds_[kind] = std::move(use);
   return BHV_OK;
 }
 

@@ -35,13 +35,28 @@ class Bindings {
   bool keeps_running(uint32_t action) const { return (actions_[action].flags & BHV_KEEP_RUNNING) != 0; }
   bool keeps_all_running() const;
 
-  // Checks that all that the kind can use is bound, and that its inputs have this row.
+  // The first action or function of an admitted kind that is not bound as independent.
+  struct Dependence {
+    const char* noun = nullptr;  // null if there is none
+    const char* declaration = nullptr;
+  };
+  Dependence first_dependence(uint32_t kind) const;
+  bool calls_game(uint32_t kind) const {
+    return !kinds_[kind].actions.empty() || !kinds_[kind].externs.empty();
+  }
+
+  // Checks that all that the kind can use is bound.
+  bhv_result admit(uint32_t kind) { return kinds_[kind].is_bound ? BHV_OK : check_kind(kind); }
+
+  // Checks too that its inputs have this row.
   bhv_result admit(uint32_t kind, uint32_t row);
   bhv_result admit_all(Agents& agents);
 
  private:
   struct KindUse {
     vm::Vector<uint32_t> inputs;
+    vm::Vector<uint32_t> actions;
+    vm::Vector<uint32_t> externs;
     bool is_bound = false;
   };
 

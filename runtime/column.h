@@ -22,6 +22,7 @@ class Column {
 
   // Null if memory ran out. Items never move.
   T* obtain(const vm::Allocator& allocator, bhv_agent agent) {
+    if (T* item = find(agent)) return item;
     const uint32_t page = seat_of(agent) / kPageSize;
     if (page >= pages_.size() && !pages_.resize(allocator, page + 1)) return nullptr;
     return pages_[page].resize(allocator, kPageSize) ? find(agent) : nullptr;

@@ -1,5 +1,5 @@
 // The world's commands: when each is carried out, and what it does.
-#include "runtime/world.h"
+#include "runtime/crew.h"
 #include "vm/values.h"
 
 namespace bhv::runtime {
@@ -15,16 +15,17 @@ bool stops_agent(Change change) {
 
 bool has_agent(Change change) { return change != Change::MoveNode && change != Change::CloseLink; }
 
+}  // namespace
+
 Position position_in(const vm::Words& value) {
   return {vm::as_float(value[0]), vm::as_float(value[1]), vm::as_float(value[2])};
 }
-
-}  // namespace
 
 // ---- Asking
 
 bhv_result World::spawn(uint32_t kind, uint32_t row, bhv_agent* spawned) {
   Agents& agents = state_->agents;
+  if (require_order("an agent cannot be spawned") != BHV_OK) return error_.code;
   if (is_shut_down_) return set_error(&error_, BHV_ERROR_BUSY, "the world is being destroyed");
   if (agents.spawned() == UINT32_MAX)
     return set_error(&error_, BHV_ERROR_TOO_LARGE, "a world can spawn at most %u agents", UINT32_MAX);
@@ -43,6 +44,7 @@ bhv_result World::spawn(uint32_t kind, uint32_t row, bhv_agent* spawned) {
 bhv_result World::set_row(bhv_agent agent, uint32_t row) {
   const AgentRef found = state_->agents.find(agent);
   if (!found) return stale(agent);
+  if (require_order("a row cannot be changed") != BHV_OK) return error_.code;
   // Running code holds on to its row.
   if (is_running(agent))
     return set_error(&error_, BHV_ERROR_BUSY, "an agent's row cannot change in its own callback");
@@ -58,6 +60,8 @@ bool World::is_waiting(bhv_agent agent) {
 
 bhv_result World::request(const Command& command) {
   if (has_agent(command.change) && !state_->agents.find(command.agent)) return stale(command.agent);
+  if (worker_ != nullptr) return worker_->request(command);
+  if (require_order("the world cannot be changed") != BHV_OK) return error_.code;
   if (command.change == Change::Use && make_room_to_nest() != BHV_OK) return error_.code;
   if (!prepare_for(command)) return out_of_memory(&error_);
   const bool involves_target = command.change == Change::AddTarget || command.change == Change::RemoveTarget;
@@ -162,6 +166,7 @@ bool World::change_agent(AgentRef agent, const Command& command) {
   State& state = *state_;
   const auto subject = uint32_t(command.subject);
   const vm::Words& value = command.value;
+  wake(agent);
   switch (command.change) {
     case Change::Spawn: start(agent, true); break;
     case Change::Restart: start(agent, false); break;

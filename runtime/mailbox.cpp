@@ -13,12 +13,14 @@ bool Mailbox::assign(const vm::Allocator& allocator, const Mailbox& other) {
   return letters_.assign(allocator, other.letters_) && words_.assign(allocator, other.words_);
 }
 
-bool Mailbox::post(const vm::Allocator& allocator, Letter letter, std::span<const uint64_t> words) {
+bool Mailbox::post(const vm::Allocator& allocator, Letter letter, uint64_t sender,
+                   std::span<const uint64_t> fields) {
   letter.first_word = words_.size();
-  letter.word_count = uint8_t(words.size());
-  if (!make_room(allocator, words.size())) return false;
+  letter.word_count = uint8_t(fields.size() + 1);
+  if (!make_room(allocator, letter.word_count)) return false;
   letters_.push_reserved(letter);
-  for (const uint64_t word : words) words_.push_reserved(word);
+  words_.push_reserved(sender);
+  for (const uint64_t word : fields) words_.push_reserved(word);
   return true;
 }
 

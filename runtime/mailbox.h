@@ -23,7 +23,10 @@ class Mailbox {
   };
 
   // The first word is the sender. `letter.first_word` and `word_count` are filled in.
-  bool post(const vm::Allocator& allocator, Letter letter, std::span<const uint64_t> words);
+  bool post(const vm::Allocator& allocator, Letter letter, std::span<const uint64_t> words) {
+    return post(allocator, letter, words[0], words.subspan(1));
+  }
+  bool post(const vm::Allocator& allocator, Letter letter, uint64_t sender, std::span<const uint64_t> fields);
 
   // After this, `post` cannot fail.
   bool make_room(const vm::Allocator& allocator, size_t words);
@@ -43,6 +46,10 @@ class Mailbox {
 
   // Oldest first; the first `arrived` are in the mailbox.
   std::span<const Letter> letters() const { return {letters_.begin(), letters_.end()}; }
+  bool is_empty() const { return letters_.empty(); }
+
+  // Nothing arrives or expires in the next turn.
+  bool is_at_rest() const { return letters_.size() == queued_; }
   uint32_t arrived() const { return arrived_; }
 
   bool assign(const vm::Allocator& allocator, const Mailbox& other);

@@ -1,41 +1,46 @@
 // Sending messages, to agents' mailboxes and to the inboxes of a listening game.
-#include "runtime/world.h"
+#include "runtime/crew.h"
 
 namespace bhv::runtime {
 
 bool World::send(bhv_agent sender, bhv_agent receiver, uint32_t message, Fields fields) {
+  if (worker_ != nullptr) return worker_->send(sender, receiver, 0, message, fields, false);
   State& state = *state_;
   const AgentRef agent = state.agents.find(receiver);
   if (!agent.is_alive()) return true;
-  uint64_t buffer[vm::kMaxOperandWords];
-  buffer[0] = sender;
-  std::copy(fields.begin(), fields.end(), buffer + 1);
-  const Fields words(buffer, fields.size() + 1);
-  const vm::Kind& kind = module().kinds[agent.kind];
-  Mailbox::Letter letter{.message = message, .sent_in_tick = uint32_t(state.ticks)};
-
-  if (const vm::MailUse* use = kind.use_of(message)) {
-    letter.is_queued = module().messages[message].is_queued;
-    letter.is_kept = use->is_kept;
+  if (const vm::MailUse* use = module().kinds[agent.kind].use_of(message)) {
+    const Mailbox::Letter letter{.message = message,
+                                 .sent_in_tick = uint32_t(state.ticks),
+                                 .is_queued = module().messages[message].is_queued,
+                                 .is_kept = use->is_kept};
     Mailbox* mailbox = state.mailboxes.obtain(state.allocator, receiver);
-    if (mailbox == nullptr || !mailbox->post(state.allocator, letter, words)) return false;
+    if (mailbox == nullptr || !mailbox->post(state.allocator, letter, sender, fields)) return false;
+    agent.header().set_may_have_mail(true);
+    // The letter arrives in the next tick, so this one need not reach the agent.
+    state.agents.wake(agent);
   }
+  const Inbox* inbox = state.inboxes.find(receiver);
+  return inbox == nullptr || !inbox->is_open || copy_to_inbox(agent, message, sender, fields);
+}
 
-  Inbox* inbox = state.inboxes.find(receiver);
-  if (inbox == nullptr || !inbox->is_open) return true;
-  letter.is_queued = letter.is_kept = true;
+bool World::copy_to_inbox(AgentRef receiver, uint32_t message, bhv_agent sender, Fields fields) {
+  Mailbox& letters = state_->inboxes.find(receiver.id())->letters;
+  const Mailbox::Letter letter{
+      .message = message, .sent_in_tick = uint32_t(state_->ticks), .is_queued = true, .is_kept = true};
   if (!commands_.reserve(allocator_, commands_.size() + 1) ||
-      !inbox->letters.post(state.allocator, letter, words))
+      !letters.post(state_->allocator, letter, sender, fields))
     return false;
-  if (const uint32_t dropped = inbox->letters.admit(kind.mailbox); dropped != Mailbox::kNoLetter) {
+  if (const uint32_t dropped = letters.admit(module().kinds[receiver.kind].mailbox);
+      dropped != Mailbox::kNoLetter) {
     // Not at once, since the handler could change a group that is being sent to.
-    enqueue({Change::ReportDrop, receiver, inbox->letters.message_of(dropped)});
-    inbox->letters.expire(false);
+    enqueue({Change::ReportDrop, receiver.id(), letters.message_of(dropped)});
+    letters.expire(false);
   }
   return true;
 }
 
 bool World::send_to_group(bhv_agent sender, uint64_t group, uint32_t message, Fields fields) {
+  if (worker_ != nullptr) return worker_->send(sender, 0, group, message, fields, false);
   bool succeeded = true;
   if (const OrderedMap* members = state_->groups.members(group)) {
     members->for_each_key([&](bhv_agent member) {
@@ -59,6 +64,9 @@ bhv_result World::send_for_game(bhv_agent sender, bhv_agent receiver, uint64_t g
                                 Fields fields) {
   const OrderedMap* members = state_->groups.members(group);
   if (members == nullptr && !state_->agents.find(receiver)) return stale(receiver);
+  if (worker_ != nullptr)
+    return worker_->send(sender, receiver, group, message, fields, true) ? BHV_OK : out_of_memory(&error_);
+  if (require_order("a message cannot be sent") != BHV_OK) return error_.code;
   if (members == nullptr && is_waiting(receiver)) {
     const uint32_t begin = waiting_words_.size();
     if (!waiting_words_.append(allocator_, fields)) return out_of_memory(&error_);
@@ -102,8 +110,9 @@ uint32_t World::waiting_letter(bhv_agent agent, uint32_t message) {
 }
 
 void World::report_drop(bhv_agent agent, uint32_t message) {
-  if (options_.on_drop != nullptr)
-    options_.on_drop(options_.user, agent, module().messages[message].name.data());
+  if (options_.on_drop == nullptr) return;
+  if (worker_ != nullptr) return worker_->report_drop(message);
+  options_.on_drop(options_.user, agent, module().messages[message].name.data());
 }
 
 }  // namespace bhv::runtime

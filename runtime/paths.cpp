@@ -39,6 +39,7 @@ void Paths::forget() {
     if (tree.goal != 0) tree_to_[std::exchange(tree.goal, 0) - 1] = 0;
   }
   next_tree_ = 0;
+  ++times_forgotten_;
 }
 
 Paths::Tree* Paths::spare_tree() {

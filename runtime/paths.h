@@ -22,6 +22,7 @@ class Paths {
 
   // For when the networks have changed.
   void forget();
+  uint32_t times_forgotten() const { return times_forgotten_; }
 
  private:
   struct Tree {
@@ -44,6 +45,7 @@ class Paths {
   vm::Vector<uint32_t> tree_to_;  // by node: an index + 1, or 0
   uint32_t most_trees_ = 0;
   uint32_t next_tree_ = 0;
+  uint32_t times_forgotten_ = 0;
 
   vm::Vector<uint32_t> first_incoming_;  // by node
   vm::Vector<Incoming> incoming_;

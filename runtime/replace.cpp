@@ -28,7 +28,9 @@ void forget_runs(State& state, const Bindings& bindings) {
   if (bindings.keeps_all_running()) return;
   state.agents.for_each([&](AgentRef agent) {
     for (vm::Lane& lane : vm::lanes_of(agent.block, state.module().kinds[agent.kind])) {
-      if (lane.is_running() && !bindings.keeps_running(lane.action())) lane.state = 0;
+      if (!lane.is_running() || bindings.keeps_running(lane.action())) continue;
+      lane.state = 0;
+      state.agents.wake(agent);
     }
   });
 }

@@ -146,6 +146,7 @@ SERVICE(LogLine) {
 // ---- Entities, places and targets
 
 SERVICE(IsAlive) { return r.give(r.state.agents.find(r[0]).is_alive()); }
+SERVICE(Here) { return r.give(r.world.place_of(r.self(), r.self()).node); }
 SERVICE(NodeOf) { return r.give(r.world.place_of(r[0], r.self()).node); }
 
 SERVICE(PositionOfEntity) {
@@ -348,7 +349,7 @@ SERVICE(NextArrival) {
 SERVICE(AdmitArrival) {
   Mailbox* mailbox = mailbox_of(r);
   if (mailbox == nullptr) return true;
-  const uint32_t dropped = mailbox->admit(r.state.module().kinds[r.state.agents.find(r.self()).kind].mailbox);
+  const uint32_t dropped = mailbox->admit(r.state.module().kinds[r.state.agents.kind_of(r.self())].mailbox);
   if (dropped != Mailbox::kNoLetter) r.world.report_drop(r.self(), mailbox->message_of(dropped));
   return true;
 }
@@ -391,7 +392,9 @@ SERVICE(DiscardLetters) {
 }
 
 SERVICE(ExpireLetters) {
-  if (Mailbox* mailbox = mailbox_of(r)) mailbox->expire(r[0] != 0);
+  Mailbox* mailbox = mailbox_of(r);
+  if (mailbox != nullptr) mailbox->expire(r[0] != 0);
+  if (mailbox == nullptr || mailbox->is_empty()) vm::header_of(r.activation.agent).set_may_have_mail(false);
   return true;
 }
 
@@ -419,14 +422,17 @@ void trace(vm::Context& context, uint32_t point) {
   r.world.trace(r.self(), r.state.module().trace_points[point], r.value(0));
 }
 
+void sleep(vm::Context& context, int64_t until) {
+  static_cast<Activation&>(context).world->sleep(context.agent, until);
+}
+
 #define RUNTIME_ENTRY(name, arguments, results) runtime_service<Service::name>,
 #define TEST_ENTRY(name, arguments, results) test_service<Service::name>,
 
-constexpr vm::Helpers kHelpers{vm::settle,
-                               vm::take_rare_answer,
-                               vm::cancel,
-                               trace,
-                               {BHV_RUNTIME_SERVICES(RUNTIME_ENTRY) BHV_TEST_SERVICES(TEST_ENTRY)}};
+constexpr vm::Helpers kHelpers{
+    vm::settle, vm::take_rare_answer,
+    vm::cancel, trace,
+    sleep,      {BHV_RUNTIME_SERVICES(RUNTIME_ENTRY) BHV_TEST_SERVICES(TEST_ENTRY)}};
 
 }  // namespace
 

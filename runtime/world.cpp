@@ -1,8 +1,8 @@
-// Running code: ticks, faults and activations.
+// Running code: activations and faults.
 #include "runtime/world.h"
 
+#include "runtime/crew.h"
 #include "runtime/services.h"
-#include "vm/arithmetic.h"
 
 namespace bhv::runtime {
 namespace {
@@ -28,13 +28,16 @@ bool Setup::set_hook(Tracer::Hook hook) {
   return true;
 }
 
-World::World(const bhv_world_options& options, bhv_world* handle)
-    : options_(options), allocator_(*options.allocator), handle_(handle), log_line_(allocator_) {
+World::World(const bhv_world_options& options)
+    : options_(options), allocator_(*options.allocator), log_line_(allocator_) {
+  options_.allocator = &allocator_;
   if (options_.budget == 0) options_.budget = kDefaultBudget;
 }
 
 World::~World() {
   for (Activation* activation : activations_) vm::destroy(allocator_, activation);
+  if (worker_ != nullptr) return;
+  vm::destroy(allocator_, crew_);
   destroy(state_);
   destroy(spare_state_);
   vm::destroy(allocator_, setup_);
@@ -68,6 +71,16 @@ bhv_result World::require_idle(const char* what) {
   return is_idle ? BHV_OK : set_error(&error_, BHV_ERROR_BUSY, "%s from inside a callback", what);
 }
 
+bhv_result World::require_order(const char* what) {
+  if (worker_ == nullptr && !is_lent_) return BHV_OK;
+  return set_error(&error_, BHV_ERROR_BUSY, "%s from an independent callback%s", what,
+                   is_lent_ ? ", which must use the world in its bhv_call" : "");
+}
+
+bhv_result World::require_access(bhv_agent agent) {
+  return worker_ != nullptr && is_running(agent) ? BHV_OK : require_order("another agent cannot be reached");
+}
+
 bhv_result World::stale(bhv_agent agent) {
   if (agent == 0) return set_error(&error_, BHV_ERROR_STALE, "the agent is `none`");
   return set_error(&error_, BHV_ERROR_STALE, "agent #%u has been despawned, or never was",
@@ -82,7 +95,9 @@ bhv_result World::use_engine(const vm::Engine* engine) {
 
 bhv_result World::set_hook(Tracer::Hook hook) {
   if (require_idle("the trace hook cannot be changed") != BHV_OK) return error_.code;
-  return setup_->set_hook(hook) ? BHV_OK : out_of_memory(&error_);
+  if (!setup_->set_hook(hook)) return out_of_memory(&error_);
+  for (const uint32_t kind : state_->agents.kinds()) state_->agents.sleepers(kind).wake_all();
+  return BHV_OK;
 }
 
 // ---- Activations
@@ -132,50 +147,7 @@ bool World::is_running(bhv_agent agent) const {
                      [&](const Activation* activation) { return activation->call.agent == agent; });
 }
 
-// ---- Turns
-
-bhv_result World::tick(int64_t micros) {
-  if (require_idle("a tick cannot start") != BHV_OK) return error_.code;
-  if (micros < 0) return set_error(&error_, BHV_ERROR_ARGUMENT, "a tick cannot take a negative time");
-  Agents& agents = state_->agents;
-  agents.compact();
-  {
-    const Busy busy(*this);
-    is_ticking_ = true;
-    state_->now = vm::add_duration(state_->now, micros);
-    ++state_->ticks;
-    // For the body of a test, which may be what asked for this tick.
-    activations_[0]->now = state_->now;
-    state_->mark_due_agents();
-    // A kind first spawned during this tick has nobody to take a turn yet.
-    const uint32_t kinds = agents.kinds().size();
-    for (uint32_t place = 0; place < kinds; ++place) take_turns(agents.kinds()[place]);
-    is_ticking_ = false;
-  }
-  work_off_commands();
-  return BHV_OK;
-}
-
-void World::take_turns(uint32_t kind) {
-  Agents& agents = state_->agents;
-  const size_t stride = vm::agent_size(module().kinds[kind]);
-  const uint32_t count = agents.count(kind);
-  for (uint32_t index = 0; index < count;) {
-    uint8_t* first = agents.at(kind, index).block;
-    const uint32_t length = agents.run_length(kind, index);
-    Activation& activation = enter(first, *setup_);
-    const bool finished =
-        setup_->running_engine().take_turns(activation, kind, first, first + length * stride);
-    leave();
-    if (finished) {
-      index += length;
-      continue;
-    }
-    index += uint32_t(size_t(activation.agent - first) / stride) + 1;
-    handle_fault({activation.agent, kind}, activation.fault,
-                 program().location(activation.fault_function, activation.fault_instruction));
-  }
-}
+// ---- Running functions
 
 void World::run(AgentRef agent, uint32_t function) {
   const vm::Kind& kind = module().kinds[agent.kind];
@@ -205,6 +177,7 @@ bhv_result World::run_test_code(uint32_t function, bhv_agent agent, int64_t budg
   if (agent != 0) {
     const AgentRef found = state_->agents.find(agent);
     if (!found) return stale(agent);
+    wake(found);
     block = found.block;
     kind = module().kinds[found.kind];
   }
@@ -267,9 +240,11 @@ void World::cancel_actions(AgentRef agent, const Setup& setup) {
 bhv_result World::finish(bhv_agent agent, uint32_t run, bool succeeded) {
   const AgentRef found = state_->agents.find(agent);
   if (!found) return stale(agent);
+  if (require_access(agent) != BHV_OK) return error_.code;
   for (vm::Lane& lane : vm::lanes_of(found.block, module().kinds[found.kind])) {
     if (!lane.is_running() || lane.run() != run) continue;
     lane.set_phase(succeeded ? vm::Phase::Succeeded : vm::Phase::Failed);
+    wake(found);
     if (setup_->tracer != nullptr) {
       const Busy busy(*this);
       setup_->tracer->end(agent, lane.action(), succeeded ? BHV_TRACE_SUCCESS : BHV_TRACE_FAILURE);
@@ -292,7 +267,11 @@ TextBuffer& World::next_log_value() {
 }
 
 void World::end_log_line(bhv_agent agent) {
-  if (wants_log()) options_.on_log(options_.user, agent, log_line_.c_str());
+  if (wants_log() && worker_ != nullptr) {
+    worker_->log(log_line_.c_str());
+  } else if (wants_log()) {
+    options_.on_log(options_.user, agent, log_line_.c_str());
+  }
   log_line_.clear();
   log_has_value_ = false;
 }

@@ -4,6 +4,9 @@
 // at once if no agent's code is running, and otherwise when the tick or the outer call ends. So a callback
 // never sees an agent half changed, and never changes one whose code is below it on the stack. Between the
 // game's calls the queue is empty.
+//
+// The turns of an independent kind run in *stand-ins*: worlds that borrow the state and the bindings, and
+// leave whatever others could notice to their Worker (see crew.h).
 #pragma once
 
 #include "runtime/bindings.h"
@@ -15,8 +18,19 @@
 
 namespace bhv::runtime {
 
+class Crew;
+class Worker;
 class World;
 struct LoadReport;
+
+}  // namespace bhv::runtime
+
+// The C API's const promises only that the game sees no change.
+struct bhv_world {
+  bhv::runtime::World& world;
+};
+
+namespace bhv::runtime {
 
 // One level of running code. A game has one, or two if a callback switches a script; a test, the tick that it
 // runs and a stub in there make three.
@@ -67,6 +81,8 @@ struct Command {
   vm::Words value{};
 };
 
+Position position_in(const vm::Words& value);
+
 // What a world has for one program. A reload makes a new one.
 struct Setup {
   Setup(const bhv_program& loaded, const vm::Allocator& memory, bhv_error& error)
@@ -87,6 +103,11 @@ struct Setup {
   const vm::Allocator& allocator;
   Bindings bindings;
   Paths paths;
+  struct WorkerPaths {
+    Paths paths;
+    uint32_t times_forgotten;  // of the world's own, when these were last right
+  };
+  vm::Vector<WorkerPaths> worker_paths;  // from the second worker on
   const vm::Engine* engine;
   Tracer* tracer = nullptr;
 };
@@ -95,7 +116,7 @@ bhv_location public_location(const vm::Module& module, const vm::Location& locat
 
 class World {
  public:
-  World(const bhv_world_options& options, bhv_world* handle);
+  explicit World(const bhv_world_options& options);
   World(const World&) = delete;
   World& operator=(const World&) = delete;
   ~World();
@@ -108,7 +129,6 @@ class World {
   // Cancels every running action. Nothing else may be done with the world afterwards.
   void shut_down();
 
-  bhv_result tick(int64_t micros);
   bhv_result finish(bhv_agent agent, uint32_t run, bool succeeded);
 
   // Null is the program's own.
@@ -135,6 +155,19 @@ class World {
   bhv_result require_idle(const char* what);
   bhv_result stale(bhv_agent agent);
 
+  // Both give BHV_ERROR_BUSY in an independent callback, the second unless the agent is the one that calls.
+  bhv_result require_order(const char* what);
+  bhv_result require_access(bhv_agent agent);
+
+  // ---- turns.cpp
+
+  bhv_result tick(int64_t micros);
+  void sleep(uint8_t* agent, int64_t until);
+
+  // Gives BHV_ERROR_ORDERED, and the reason in `error`, which may be null.
+  bhv_result check_independent(uint32_t kind, bhv_error* error);
+  bhv_result set_schedule(const bhv_schedule& schedule);
+
   // ---- commands.cpp
 
   bhv_result spawn(uint32_t kind, uint32_t row, bhv_agent* spawned);
@@ -150,12 +183,12 @@ class World {
                               bhv_reachable is_reachable = nullptr, void* user = nullptr);
   bhv_result place(bhv_agent agent, const Place& where);
 
-  // As `viewer` sees it.
+  // As `viewer` sees it, which is 0 or exists.
   Place place_of(bhv_agent agent, bhv_agent viewer);
 
   // Gives false if memory ran out.
   bool route(uint64_t from, uint64_t to, Paths::Route& route) {
-    return setup_->paths.route(state_->networks, from, to, route);
+    return (own_paths_ != nullptr ? *own_paths_ : setup_->paths).route(state_->networks, from, to, route);
   }
 
   // ---- messages.cpp
@@ -188,6 +221,7 @@ class World {
   void set_inspector(Inspector* inspector) { inspector_ = inspector; }
   Inspector* inspector() const { return inspector_; }
 
+  bhv_world* handle() { return handle_; }
   const bhv_program& loaded() const { return setup_->program; }
   const vm::Program& program() const { return loaded().verified; }
   const vm::Module& module() const { return loaded().module(); }
@@ -198,6 +232,9 @@ class World {
   Bindings& bindings() { return setup_->bindings; }
 
  private:
+  friend class Crew;
+  friend class Worker;
+
   static constexpr uint32_t kMaxNesting = 32;
 
   // Marks a stretch in which agents' code or the game's callbacks run.
@@ -220,11 +257,15 @@ class World {
   Activation& enter(uint8_t* agent, const Setup& setup);
   void leave() { --depth_; }
   bool is_running(bhv_agent agent) const;
-  void take_turns(uint32_t kind);
   void run(AgentRef agent, uint32_t function);
   uint32_t active_list(AgentRef agent);
   void handle_fault(AgentRef agent, vm::Fault fault, vm::Location location);
   void cancel_actions(AgentRef agent, const Setup& setup);
+
+  // turns.cpp
+  void take_turns(uint32_t kind);
+  void take_turns_in_order(uint32_t kind, uint32_t end);
+  void wake(AgentRef agent);
 
   // commands.cpp
   bool is_waiting(bhv_agent agent);
@@ -245,6 +286,7 @@ class World {
                       void* user);
 
   // messages.cpp
+  bool copy_to_inbox(AgentRef receiver, uint32_t message, bhv_agent sender, Fields fields);
   bool make_room_for_letter(bhv_agent receiver, uint32_t message, size_t words);
 
   // replace.cpp
@@ -255,7 +297,8 @@ class World {
 
   bhv_world_options options_;
   vm::Allocator allocator_;
-  bhv_world* handle_;
+  bhv_world own_handle_{*this};
+  bhv_world* handle_ = &own_handle_;
   bhv_error error_{};
   Inspector* inspector_ = nullptr;
 
@@ -268,6 +311,22 @@ class World {
   vm::Vector<uint64_t> waiting_words_;
   OrderedMap waiting_restarts_;  // how many for each agent
   uint32_t round_ = 0;           // of commands caused by commands
+
+  bhv_schedule schedule_{};
+  Crew* crew_ = nullptr;
+  Worker* worker_ = nullptr;    // of a stand-in
+  Paths* own_paths_ = nullptr;  // of a stand-in on another thread
+  bool is_lent_ = false;        // to stand-ins
+
+  // The agents that an ordered tick has handed to the engine. Waking one among them cuts the list short.
+  struct Batch {
+    std::span<uint8_t*> list;
+    uint32_t kind = 0;
+    uint32_t end = 0;
+    bool is_cut = false;
+  };
+  Batch batch_;
+  int64_t earliest_worthwhile_alarm_ = 0;
 
   Activation* activations_[kMaxNesting] = {};
   uint32_t activation_count_ = 0;
@@ -283,10 +342,3 @@ class World {
 };
 
 }  // namespace bhv::runtime
-
-struct bhv_world {
-  explicit bhv_world(const bhv_world_options& options) : world(options, this) {}
-
-  // The C API's const promises only that the game sees no change.
-  mutable bhv::runtime::World world;
-};

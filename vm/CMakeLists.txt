@@ -1,4 +1,5 @@
-set(cold code_verifier.cpp error.cpp frame_verifier.cpp memory.cpp reader.cpp translator.cpp verifier.cpp)
+set(cold code_verifier.cpp error.cpp frame_verifier.cpp memory.cpp reader.cpp step_plan.cpp translator.cpp
+         verifier.cpp)
 bhv_game_library(bhv_vm arithmetic.cpp context.cpp interpreter.cpp program.cpp ${cold})
 bhv_optimize_for_size(${cold})
 target_include_directories(bhv_vm PUBLIC "${PROJECT_SOURCE_DIR}/include")

@@ -15,14 +15,34 @@ enum class Life : uint8_t { Active, Resting, Faulted, Stopped, Unborn, Gone };
 
 struct AgentHeader {
   static constexpr uint32_t kLifeMask = 0xFF;
+  static constexpr uint32_t kNoMail = 0x80;  // set only while the mailbox is empty
   static constexpr uint32_t kStartStep = 0x100;
 
   bhv_agent id;
   uint32_t row;
-  uint32_t life_and_starts;  // a Life in the low byte, and above it the count of actions started
+  uint32_t life_and_starts;  // a Life and kNoMail in the low byte, and above it the count of actions started
 
-  Life life() const { return Life(life_and_starts & kLifeMask); }
-  void set_life(Life life) { life_and_starts = (life_and_starts & ~kLifeMask) | uint8_t(life); }
+  Life life() const { return Life(load() & (kNoMail - 1)); }
+  void set_life(Life life) { store((load() & ~(kNoMail - 1)) | uint8_t(life)); }
+  bool may_have_mail() const { return (load() & kNoMail) == 0; }
+  void set_may_have_mail(bool may) { store(may ? load() & ~kNoMail : load() | kNoMail); }
+
+  // Gives the new run's serial number.
+  uint32_t count_start() {
+    const uint32_t serial = load() + kStartStep;
+    store(serial);
+    return serial;
+  }
+
+ private:
+  // Other threads ask whether an agent is alive while it takes its turn. These compile to plain moves.
+#ifdef __GNUC__
+  uint32_t load() const { return __atomic_load_n(&life_and_starts, __ATOMIC_RELAXED); }
+  void store(uint32_t word) { __atomic_store_n(&life_and_starts, word, __ATOMIC_RELAXED); }
+#else
+  uint32_t load() const { return static_cast<const volatile uint32_t&>(life_and_starts); }
+  void store(uint32_t word) { static_cast<volatile uint32_t&>(life_and_starts) = word; }
+#endif
 };
 
 enum class Phase : uint16_t { Polled, Pending, Succeeded, Failed };
@@ -40,6 +60,10 @@ struct Lane {
   uint32_t run() const { return serial / AgentHeader::kStartStep; }
   Phase phase() const { return Phase(state >> kPhaseShift); }
   void set_phase(Phase phase) { state = (state & 0xFFFF) | uint32_t(phase) << kPhaseShift; }
+  static constexpr uint32_t pending_state(uint32_t action) {
+    return (action + 1) | uint32_t(Phase::Pending) << kPhaseShift;
+  }
+  bool is_polled() const { return state - 1 < 0xFFFF; }
   bool is_running() const { return state != 0 && phase() <= Phase::Pending; }
 };
 

@@ -106,6 +106,8 @@ class CodeVerifier {
         const ServiceInfo& service = kServices[operands[0]];
         fits =
             service.accepts(count(1)) && count(1) <= kMaxOperandWords && count(2) == service.results.size();
+        needs_.adds_targets = needs_.adds_targets || Service(operands[0]) == Service::AddTarget;
+        if (changes_shared_state(Service(operands[0]))) note_change(index_, at_);
         break;
       }
       case Op::Call: {
@@ -124,7 +126,15 @@ class CodeVerifier {
     require(fits, "passes the wrong number of values");
   }
 
+  void note_change(uint32_t function, uint32_t instruction) {
+    if (std::exchange(needs_.changes_shared_state, true)) return;
+    needs_.changing_function = function;
+    needs_.changing_instruction = instruction;
+  }
+
   void call(const Needs& callee, uint64_t frame_offset, uint64_t first_lane) {
+    needs_.adds_targets = needs_.adds_targets || callee.adds_targets;
+    if (callee.changes_shared_state) note_change(callee.changing_function, callee.changing_instruction);
     need_fields(callee.field_bytes);
     need_frame(frame_offset + callee.frame_bytes);
     need_lanes(first_lane + callee.lanes);

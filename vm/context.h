@@ -34,6 +34,7 @@ struct Helpers {
   bool (*take_rare_answer)(Context& context, Lane& lane, bhv_answer answer);
   void (*cancel)(Context& context, Lane& lane);
   void (*trace)(Context& context, uint32_t point);  // its value is in Context::words
+  void (*sleep)(Context& context, int64_t until);
   ServiceFunction services[kServiceCount];
 };
 
@@ -86,8 +87,8 @@ void cancel(Context& context, Lane& lane);
 // Context::agent naming the agent.
 class Engine {
  public:
-  // Gives a turn to each Active agent in [first, end), which are all of this kind.
-  virtual bool take_turns(Context& context, uint32_t kind, uint8_t* first, uint8_t* end) const = 0;
+  // Gives a turn to each Active agent of the list, which ends with a null. A callback may shorten it.
+  virtual bool take_turns(Context& context, uint32_t kind, uint8_t* const* agents) const = 0;
 
   // Runs a function that Program::can_invoke allows, as Context::agent.
   virtual bool invoke(Context& context, uint32_t function, uint8_t* frame, Lane* lanes) const = 0;

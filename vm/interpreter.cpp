@@ -14,13 +14,20 @@ namespace {
 struct Job {
   const Program& program;
   Context& context;
+  const uint64_t* constants;
   Edge entry;
-  uint8_t* agent;
+  uint8_t* const* agents;  // null for a single function
+  size_t frame_offset;
+  size_t lanes_offset;
   uint8_t* frame;
   Lane* lanes;
-  uint8_t* end;   // of the agents
-  size_t stride;  // between them; 0 for a single function
 };
+
+using Bases = uint8_t * [Operand::kBaseCount];
+
+uint8_t* address_of(const Operand& operand, const Bases& bases) {
+  return bases[operand.base] + operand.offset;
+}
 
 uint64_t draw(uint8_t* stream) {
   const uint64_t state = read<uint64_t>(stream) + kRandomStep;
@@ -52,41 +59,53 @@ void copy_arguments(const Step& step, const uint8_t* frame, bhv_value* cells) {
 
 std::span<const uint32_t> items(const uint32_t* list) { return {list + 1, list[0]}; }
 
-void gather(const uint32_t* list, const uint64_t* registers, uint64_t* words) {
-  for (const uint32_t reg : items(list)) *words++ = registers[reg];
+void gather(const Step& step, const Bases& bases, uint64_t* words) {
+  for (const Operand& operand : std::span(step.call.arguments, step.call.argument_count))
+    *words++ = read<uint64_t>(address_of(operand, bases));
 }
 
 void scatter(const uint32_t* list, const uint64_t* words, uint64_t* registers) {
   for (const uint32_t reg : items(list)) registers[reg] = *words++;
 }
 
+// Finds the arguments in Context::words.
 bool call_extern(const Program& program, Context& context, const Step& step, uint64_t* registers) {
   const Signature& callee = program.module().externs[step.number[0]];
-  const uint32_t* reg = items(step.list[0]).data();
+  const uint64_t* next = context.words;
   bhv_value* cell = context.arguments;
   for (const Parameter& parameter : callee.parameters) {
-    Words words{};
-    for (uint32_t word = 0; word < word_count(program.module().kind_of(parameter.type)); ++word) {
-      words[word] = registers[*reg++];
-    }
-    *cell++ = to_cell(program, parameter.type, words);
+    *cell++ = to_cell(program, parameter.type, {next[0], next[1], next[2]});
+    next += word_count(program.module().kind_of(parameter.type));
   }
   std::memset(&context.result, 0, sizeof context.result);
   context.call.scratch = nullptr;
   const Binding& binding = context.externs[step.number[0]];
   if (binding.call(binding.user, &context.call) == BHV_FAULT) return context.raise(Fault::Game);
-  scatter(step.list[1], read_value(program, callee.result, &context.result).data(), registers);
+  uint32_t word = 0;
+  for (const uint32_t reg : items(step.call.results))
+    registers[reg] = read_word(program, callee.result, &context.result, word++);
   return true;
+}
+
+const uint8_t* input_of(const Context& context, uint32_t input) {
+  const InputBinding& binding = context.inputs[input];
+  return binding.base + binding.stride * context.call.row;
+}
+
+bool holds(const InputTest& test, const Context& context) {
+  return read<uint32_t>(input_of(context, test.input)) - test.first <= test.span;
 }
 
 // clang-format off
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #if BHV_COMPUTED_GOTO
 #define STEP(name) step_##name:
+#define FALL_THROUGH static_cast<void>(0)
 #define DISPATCH(handler) goto* (handler)
 #define TRY(handler, name) if ((handler) == &&step_##name) goto step_##name
 #else
 #define STEP(name) case StepKind::name:
+#define FALL_THROUGH [[fallthrough]]
 #define DISPATCH(handler) do { next = (handler); goto dispatch; } while (false)
 #define TRY(handler, name) static_cast<void>(handler)
 #endif
@@ -102,26 +121,24 @@ bool call_extern(const Program& program, Context& context, const Step& step, uin
 #define BRANCH(condition) do { if (condition) FOLLOW(step->target[0]); FOLLOW(step->target[1]); } while (false)
 #define RAISE(what) do { context.fault = Fault::what; goto faulted; } while (false)
 
-#define REG(index) registers[step->reg[index]]
-#define SLOT() ((step->is_field ? agent : frame) + step->offset)
-#define INPUT() (context.inputs[step->number[0]].base + context.inputs[step->number[0]].stride * context.call.row)
+#define AGENT bases[Operand::kAgent]
+#define FRAME bases[Operand::kFrame]
+#define REGISTERS reinterpret_cast<uint64_t*>(bases[Operand::kRegisters])
+#define IN(type, index) read<type>(address_of(step->in[index], bases))
+#define SLOT() address_of(step->slot, bases)
+#define OUT() REGISTERS[step->out]
+#define GIVE32(value) do { const uint64_t word = to_word(value); write(SLOT(), uint32_t(word)); OUT() = word; NEXT(); } while (false)
 
-#define UNARY(name, as, operation) STEP(name) { const auto a = as(REG(1)); REG(0) = to_word(operation); NEXT(); }
-#define BINARY(name, as, operation) \
-  STEP(name) { const auto a = as(REG(1)); const auto b = as(REG(2)); REG(0) = to_word(operation); NEXT(); }
+#define UNARY(name, type, operation) STEP(name) { const auto a = IN(type, 0); GIVE32(operation); }
+#define BINARY(name, type, operation) STEP(name) { const auto a = IN(type, 0); const auto b = IN(type, 1); GIVE32(operation); }
 #define DIVISION(name, operation) \
   STEP(name) { \
-    if (as_int(REG(2)) == 0) RAISE(DivideByZero); \
-    REG(0) = to_word(operation(as_int(REG(1)), as_int(REG(2)))); \
-    NEXT(); \
+    if (IN(int32_t, 1) == 0) RAISE(DivideByZero); \
+    GIVE32(operation(IN(int32_t, 0), IN(int32_t, 1))); \
   }
-#define COMPARE(name, as, relation) STEP(name) { BRANCH(as(REG(0)) relation as(REG(1))); }
-#define SWITCH(value) \
-  do { \
-    const uint32_t index = (value) - step->number[0]; \
-    if (index < step->number[1]) FOLLOW(step->cases[index]); \
-    FOLLOW(step->target[0]); \
-  } while (false)
+#define COMPARE(name, type, relation) STEP(name) { BRANCH(IN(type, 0) relation IN(type, 1)); }
+#define CASE_FOR(value) step->cases[std::min<uint32_t>((value) - step->number[0], step->number[1])]
+#define PASS(index) context.words[index] = read<uint64_t>(address_of(step->call.arguments[index], bases))
 
 // A macro, so that each kind of step has call and jump sites of its own for the processor to predict.
 #define ACT(prepare_arguments) \
@@ -134,7 +151,7 @@ bool call_extern(const Program& program, Context& context, const Step& step, uin
         const bhv_answer settled = settle(context, lane, action); \
         if (settled != kStartAction) FOLLOW(step->target[settled]); \
       } \
-      lane = {action + 1, header_of(agent).life_and_starts += AgentHeader::kStartStep, 0}; \
+      lane = {action + 1, header_of(AGENT).count_start(), 0}; \
       context.call.first = 1; \
     } \
     prepare_arguments; \
@@ -147,6 +164,10 @@ bool call_extern(const Program& program, Context& context, const Step& step, uin
     if (!take_rare_answer(context, lane, answer)) goto faulted; \
     FOLLOW(step->target[BHV_RUNNING]); \
   } while (false)
+
+// Copying an argument that is not there costs less than a branch. The lanes lie behind the frame, so those
+// four bytes are the agent's.
+#define ACT_WITH_WORD() ACT(context.arguments[0].as_index = below_limit(read<uint32_t>(FRAME + step->out), step->number[2]))
 // NOLINTEND(bugprone-macro-parentheses)
 // clang-format on
 
@@ -167,14 +188,14 @@ bool execute(const Job* job, [[maybe_unused]] const Handler** table) {
 #endif
 
   Context& context = job->context;
-  uint8_t* agent = job->agent;
-  uint8_t* frame = job->frame;
+  uint8_t* const* next_in_line = job->agents;
   Lane* lanes = job->lanes;
-  uint64_t* registers = context.stack;
+  Bases bases = {reinterpret_cast<uint8_t*>(context.stack), job->frame, context.agent,
+                 reinterpret_cast<uint8_t*>(&context),
+                 reinterpret_cast<uint8_t*>(const_cast<uint64_t*>(job->constants))};
   int64_t fuel = context.budget;
   const Step* step = nullptr;
-  if (job->stride != 0 && header_of(agent).life() != Life::Active) goto next_agent;
-  context.set_agent(agent);
+  if (next_in_line != nullptr) goto next_agent;
   FOLLOW(job->entry);
 
 #if !BHV_COMPUTED_GOTO
@@ -182,147 +203,163 @@ dispatch:
   switch (next) {
 #endif
     // clang-format off
-    STEP(Const32) { REG(0) = step->number[0]; NEXT(); }
-    STEP(Const64) { REG(0) = step->number[0] | uint64_t{step->number[1]} << 32; NEXT(); }
-    STEP(Move) { REG(0) = REG(1); NEXT(); }
-
-    STEP(Load8) { REG(0) = *SLOT(); NEXT(); }
-    STEP(Load16) { REG(0) = read<uint16_t>(SLOT()); NEXT(); }
-    STEP(Load32) { REG(0) = read<uint32_t>(SLOT()); NEXT(); }
-    STEP(Load64) { REG(0) = read<uint64_t>(SLOT()); NEXT(); }
-    STEP(LoadField32) { REG(0) = read<uint32_t>(agent + step->offset); NEXT(); }
-    STEP(Store8) { *SLOT() = uint8_t(REG(0)); NEXT(); }
-    STEP(Store16) { write(SLOT(), uint16_t(REG(0))); NEXT(); }
-    STEP(Store32) { write(SLOT(), uint32_t(REG(0))); NEXT(); }
-    STEP(Store64) { write(SLOT(), REG(0)); NEXT(); }
-    STEP(StoreFrame32) { write(frame + step->offset, uint32_t(REG(0))); NEXT(); }
-    STEP(SetTag) { write(SLOT(), uint16_t(step->number[0])); NEXT_LIKELY(Act); }
+    STEP(Const32) STEP(Const64) STEP(Move) STEP(Load64) STEP(Now) STEP(Self) { OUT() = IN(uint64_t, 0); NEXT(); }
+    STEP(Load8) { OUT() = IN(uint8_t, 0); NEXT(); }
+    STEP(Load16) { OUT() = IN(uint16_t, 0); NEXT(); }
+    STEP(Load32) { OUT() = IN(uint32_t, 0); NEXT(); }
+    STEP(Store8) { *SLOT() = IN(uint8_t, 0); NEXT(); }
+    STEP(Store16) { write(SLOT(), IN(uint16_t, 0)); NEXT(); }
+    STEP(Store32) { write(SLOT(), IN(uint32_t, 0)); NEXT_LIKELY(SetTagAndAct); }
+    STEP(Store64) { write(SLOT(), IN(uint64_t, 0)); NEXT(); }
+    STEP(SetTag) { write(SLOT(), uint16_t(step->number[0])); NEXT_LIKELY(EndTurn); }
 
     STEP(Input) {
       const uint32_t type = job->program.module().inputs[step->number[0]].type;
-      REG(0) = read_word(job->program, type, INPUT(), step->number[1]);
+      OUT() = read_word(job->program, type, input_of(context, step->number[0]), step->number[1]);
       NEXT();
     }
-    STEP(Now) { REG(0) = to_word(context.now); NEXT(); }
-    STEP(Self) { REG(0) = context.call.agent; NEXT(); }
+    STEP(NumberInput) { GIVE32(read<uint32_t>(input_of(context, step->number[0]) + size_t{step->number[1]} * 4)); }
 
-    BINARY(AddInt, as_int, add_int(a, b))
-    BINARY(SubtractInt, as_int, subtract_int(a, b))
-    BINARY(MultiplyInt, as_int, multiply_int(a, b))
+    BINARY(AddInt, int32_t, add_int(a, b))
+    BINARY(SubtractInt, int32_t, subtract_int(a, b))
+    BINARY(MultiplyInt, int32_t, multiply_int(a, b))
     DIVISION(DivideInt, divide_int)
     DIVISION(RemainderInt, remainder_int)
-    BINARY(AddFloat, as_float, a + b)
-    BINARY(SubtractFloat, as_float, a - b)
-    BINARY(MultiplyFloat, as_float, a * b)
-    BINARY(DivideFloat, as_float, a / b)
-    UNARY(NegateFloat, as_float, -a)
-    UNARY(AbsFloat, as_float, std::fabs(a))
-    UNARY(Floor, as_float, std::floor(a))
-    UNARY(Ceil, as_float, std::ceil(a))
-    UNARY(Sqrt, as_float, std::sqrt(a))
-    UNARY(IntToFloat, as_int, float(a))
-    UNARY(FloatToInt, as_float, float_to_int(a))
-    BINARY(AddDuration, as_duration, add_duration(a, b))
-    BINARY(SubtractDuration, as_duration, subtract_duration(a, b))
-    UNARY(Seconds, as_duration, duration_to_seconds(a))
-    UNARY(SetBit, to_word, a | uint64_t{1} << step->number[0] % 64)
+    BINARY(AddFloat, float, a + b)
+    BINARY(SubtractFloat, float, a - b)
+    BINARY(MultiplyFloat, float, a * b)
+    BINARY(DivideFloat, float, a / b)
+    UNARY(NegateFloat, float, -a)
+    UNARY(AbsFloat, float, std::fabs(a))
+    UNARY(Floor, float, std::floor(a))
+    UNARY(Ceil, float, std::ceil(a))
+    UNARY(Sqrt, float, std::sqrt(a))
+    UNARY(ClampDrive, float, clamp_drive(a))
+    UNARY(IntToFloat, int32_t, float(a))
+    UNARY(FloatToInt, float, float_to_int(a))
+    UNARY(Seconds, int64_t, duration_to_seconds(a))
+    STEP(AddDuration) { OUT() = to_word(add_duration(IN(int64_t, 0), IN(int64_t, 1))); NEXT(); }
+    STEP(SubtractDuration) { OUT() = to_word(subtract_duration(IN(int64_t, 0), IN(int64_t, 1))); NEXT(); }
+    STEP(SetBit) { OUT() = IN(uint64_t, 0) | uint64_t{1} << step->number[0] % 64; NEXT(); }
 
-    STEP(RandomFloat) { REG(0) = to_word(float(draw(SLOT()) >> 8) * 0x1p-24F); NEXT(); }
-    STEP(RandomInt) { REG(0) = to_word(draw_between(SLOT(), as_int(REG(1)), as_int(REG(2)))); NEXT(); }
+    STEP(RandomFloat) { OUT() = to_word(float(draw(SLOT()) >> 8) * 0x1p-24F); NEXT(); }
+    STEP(RandomInt) { OUT() = to_word(draw_between(SLOT(), IN(int32_t, 0), IN(int32_t, 1))); NEXT(); }
 
-    STEP(StartTimer) {
-      write(SLOT(), add_duration(context.now, std::max<int64_t>(as_duration(REG(0)), 0)));
-      NEXT();
-    }
+    STEP(StartTimer) { write(SLOT(), add_duration(context.now, std::max<int64_t>(IN(int64_t, 0), 0))); NEXT(); }
     STEP(PauseTimer) {
       const auto timer = read<int64_t>(SLOT());
       if (timer >= 0) write(SLOT(), ~std::max<int64_t>(timer - context.now, 0));
       NEXT();
     }
     STEP(IfTimerDue) {
-      if (const auto timer = read<int64_t>(SLOT()); timer < 0) write(SLOT(), add_duration(context.now, ~timer));
-      BRANCH(read<int64_t>(SLOT()) <= context.now);
+      auto timer = read<int64_t>(SLOT());
+      if (timer < 0) [[unlikely]] write(SLOT(), timer = add_duration(context.now, ~timer));
+      BRANCH(timer <= context.now);
     }
 
     STEP(Jump) { FOLLOW(step->target[0]); }
-    COMPARE(IfSame, to_word, ==)
-    COMPARE(IfLessInt, as_int, <)
-    COMPARE(IfLessDuration, as_duration, <)
-    COMPARE(IfEqualFloat, as_float, ==)
-    COMPARE(IfLessFloat, as_float, <)
-    COMPARE(IfAtMostFloat, as_float, <=)
-    STEP(IfInputInRange) {
-      const auto value = read<uint32_t>(INPUT());
-      REG(0) = value;
-      REG(1) = step->number[1];
-      if (!step->range.contains(value)) [[unlikely]] FOLLOW(step->target[1]);
-      const Handler following = step->target[0].handler;
-      step = step->target[0].step;
-      TRY(following, IfInputInRange);
-      TRY(following, Act);
-      DISPATCH(following);
+    COMPARE(IfSame, uint64_t, ==)
+    COMPARE(IfEqualInt, int32_t, ==)
+    COMPARE(IfLessInt, int32_t, <)
+    COMPARE(IfLessDuration, int64_t, <)
+    COMPARE(IfEqualFloat, float, ==)
+    COMPARE(IfLessFloat, float, <)
+    COMPARE(IfAtMostFloat, float, <=)
+    STEP(IfBit) { BRANCH((IN(uint64_t, 0) >> step->number[0] % 64 & 1) != 0); }
+    STEP(IfMail) { BRANCH(header_of(AGENT).may_have_mail()); }
+    STEP(IfPolled) {
+      if (lanes[step->number[0]].is_polled()) FOLLOW_LIKELY(step->target[0], EndTurn);
+      FOLLOW(step->target[1]);
     }
-    STEP(IfBit) { BRANCH((REG(0) >> step->number[0] % 64 & 1) != 0); }
-    STEP(Switch) { SWITCH(uint32_t(REG(0))); }
-    STEP(SwitchTag) { SWITCH(read<uint16_t>(SLOT())); }
-    STEP(ClearAndSwitchTag) { REG(0) = 0; SWITCH(read<uint16_t>(frame + step->offset)); }
+    STEP(IfPending) { BRANCH(lanes[step->number[1]].state == Lane::pending_state(step->number[0])); }
+    STEP(IfInputSet) { BRANCH(*input_of(context, step->number[0]) != 0); }
+    STEP(IfInputInRange) { BRANCH(step->range.contains(read<uint32_t>(input_of(context, step->number[0])))); }
+    STEP(IfInputsAsUsual) {
+      if (holds(step->tests[0], context) && holds(step->tests[1], context) && holds(step->tests[2], context)) [[likely]]
+        FOLLOW_LIKELY(step->target[0], Act);
+      NEXT();
+    }
+    STEP(Switch) { FOLLOW(CASE_FOR(IN(uint32_t, 0))); }
+    STEP(SwitchTag) { FOLLOW(CASE_FOR(read<uint16_t>(SLOT()))); }
+    STEP(ClearAndSwitchTag) {
+      OUT() = 0;
+      FOLLOW_LIKELY(CASE_FOR(read<uint16_t>(FRAME + step->slot.offset)), IfInputsAsUsual);
+    }
+    STEP(Transition) {
+      const uint64_t flags = OUT() |= step->bits.set;
+      if ((fuel -= step->number[1]) < 0) RAISE(Budget);
+      write(SLOT(), uint16_t(step->number[0]));
+      BRANCH((flags & step->bits.tested) != 0);
+    }
 
-    // Copying an argument that is not there costs less than a branch. The lanes lie behind the frame, so
-    // those four bytes are the agent's.
-    STEP(Act) { ACT(context.arguments[0].as_index = below_limit(read<uint32_t>(frame + step->offset), step->number[2])); }
-    STEP(ActWithArguments) { ACT(copy_arguments(*step, frame, context.arguments)); }
+    STEP(Act) { ACT_WITH_WORD(); }
+    STEP(SetTagAndAct) { write(SLOT(), uint16_t(step->in[0].offset)); ACT_WITH_WORD(); }
+    STEP(ActWithArguments) { ACT(copy_arguments(*step, FRAME, context.arguments)); }
     STEP(Cancel) {
       if (Lane& lane = lanes[step->number[0]]; lane.state != 0) cancel(context, lane);
       NEXT();
     }
     STEP(CallExtern) {
-      if (!call_extern(job->program, context, *step, registers)) goto faulted;
+      gather(*step, bases, context.words);
+      if (!call_extern(job->program, context, *step, REGISTERS)) goto faulted;
+      NEXT();
+    }
+    STEP(CallService4) PASS(3); FALL_THROUGH;
+    STEP(CallService3) PASS(2); FALL_THROUGH;
+    STEP(CallService2) PASS(1); FALL_THROUGH;
+    STEP(CallService1) PASS(0); FALL_THROUGH;
+    STEP(CallService0) {
+      if (!context.helpers->services[step->number[0]](context, step->call.argument_count)) goto faulted;
+      REGISTERS[step->number[1]] = context.words[0];
+      REGISTERS[step->number[2]] = context.words[1];
       NEXT();
     }
     STEP(CallService) {
-      gather(step->list[0], registers, context.words);
-      if (!context.helpers->services[step->number[0]](context, step->list[0][0])) goto faulted;
-      scatter(step->list[1], context.words, registers);
+      gather(*step, bases, context.words);
+      if (!context.helpers->services[step->number[0]](context, step->call.argument_count)) goto faulted;
+      scatter(step->call.results, context.words, REGISTERS);
       NEXT();
     }
     STEP(Call) {
-      uint64_t* window = registers + step->offset;
-      write(window - kCallRecordWords, CallRecord{step, registers, frame, lanes});
-      gather(step->list[0], registers, window);
-      registers = window;
-      frame += step->number[1];
+      uint64_t* window = REGISTERS + step->out;
+      write(window - kCallRecordWords, CallRecord{step, REGISTERS, FRAME, lanes});
+      gather(*step, bases, window);
+      bases[Operand::kRegisters] = reinterpret_cast<uint8_t*>(window);
+      FRAME += step->number[1];
       lanes += step->number[2];
       FOLLOW(step->target[0]);
     }
     STEP(Return) {
-      if (registers == context.stack) return true;
-      const auto caller = read<CallRecord>(registers - kCallRecordWords);
-      const uint32_t* destination = items(caller.call->list[1]).data();
-      for (const uint32_t reg : items(step->list[0])) caller.registers[*destination++] = registers[reg];
+      if (REGISTERS == context.stack) return true;
+      const auto caller = read<CallRecord>(REGISTERS - kCallRecordWords);
+      const Operand* result = step->call.arguments;
+      for (const uint32_t reg : items(caller.call->call.results))
+        caller.registers[reg] = read<uint64_t>(address_of(*result++, bases));
       step = caller.call;
-      registers = caller.registers;
-      frame = caller.frame;
+      bases[Operand::kRegisters] = reinterpret_cast<uint8_t*>(caller.registers);
+      FRAME = caller.frame;
       lanes = caller.lanes;
       NEXT();
     }
     STEP(Burn) {
       if (--fuel < 0) RAISE(Budget);
-      NEXT_LIKELY(SetTag);
+      NEXT();
     }
+    STEP(Sleep) { context.helpers->sleep(context, IN(int64_t, 0)); NEXT_LIKELY(EndTurn); }
     STEP(Trace) {
-      gather(step->list[0], registers, context.words);
+      gather(*step, bases, context.words);
       context.helpers->trace(context, step->number[0]);
       NEXT();
     }
 
     STEP(EndTurn) {
     next_agent:
-      do {
-        agent += job->stride;
-        if (agent == job->end) return true;
-        frame += job->stride;
-        lanes = reinterpret_cast<Lane*>(reinterpret_cast<uint8_t*>(lanes) + job->stride);
-      } while (header_of(agent).life() != Life::Active);
+      uint8_t* agent = *next_in_line++;
+      if (agent == nullptr) return true;
+      if (header_of(agent).life() != Life::Active) [[unlikely]] goto next_agent;
+      AGENT = agent;
+      FRAME = agent + job->frame_offset;
+      lanes = reinterpret_cast<Lane*>(agent + job->lanes_offset);
       context.set_agent(agent);
       fuel = context.budget;
       FOLLOW_LIKELY(job->entry, ClearAndSwitchTag);
@@ -350,21 +387,16 @@ Handler handler_of(StepKind kind) {
 #endif
 }
 
-bool Interpreter::take_turns(Context& context, uint32_t kind, uint8_t* first, uint8_t* end) const {
+bool Interpreter::take_turns(Context& context, uint32_t kind, uint8_t* const* agents) const {
   const Kind& layout = program_.module().kinds[kind];
-  const Job job{program_,
-                context,
-                entries_[layout.turn],
-                first,
-                first + layout.frame_offset,
-                lanes_of(first, layout).data(),
-                end,
-                agent_size(layout)};
-  return first == end || execute(&job, nullptr);
+  const Job job{
+      program_,           context, constants_.begin(), entries_[layout.turn], agents, layout.frame_offset,
+      layout.lanes_offset};
+  return execute(&job, nullptr);
 }
 
 bool Interpreter::invoke(Context& context, uint32_t function, uint8_t* frame, Lane* lanes) const {
-  const Job job{program_, context, entries_[function], context.agent, frame, lanes, nullptr, 0};
+  const Job job{program_, context, constants_.begin(), entries_[function], nullptr, 0, 0, frame, lanes};
   return execute(&job, nullptr);
 }
 

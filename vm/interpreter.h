@@ -22,19 +22,20 @@ class Interpreter final : public Engine {
  public:
   Interpreter(const Program& program, const Allocator& allocator) : program_(program), arena_(allocator) {}
 
-  // Translates the bytecode into steps. Gives false if memory ran out.
+  // Translates the bytecode into steps. With traces, no agent sleeps. Gives false if memory ran out.
   bool prepare(bool with_traces);
 
   // The size that Context::stack must have.
   uint32_t stack_words() const { return stack_words_; }
 
-  bool take_turns(Context& context, uint32_t kind, uint8_t* first, uint8_t* end) const override;
+  bool take_turns(Context& context, uint32_t kind, uint8_t* const* agents) const override;
   bool invoke(Context& context, uint32_t function, uint8_t* frame, Lane* lanes) const override;
 
  private:
   const Program& program_;
   Arena arena_;
   std::span<Edge> entries_;  // of each function
+  Vector<uint64_t> constants_;
   uint32_t stack_words_ = 0;
 };
 

@@ -172,6 +172,12 @@ class Arena {
   bool failed_ = false;
 };
 
+inline void prefetch([[maybe_unused]] const void* address) {
+#ifdef __GNUC__
+  __builtin_prefetch(address);
+#endif
+}
+
 // Slots are packed without alignment.
 template <class T>
 T read(const void* address) {

@@ -298,6 +298,7 @@ void for_each_operand(const Function& function, const Instruction& instruction, 
 
 enum class TraceKind : uint8_t { State, Variant, List, Task };
 
+// One without text is never shown, and only counts for coverage.
 struct TracePoint {
   TraceKind kind = TraceKind::State;
   Text text;

@@ -14,7 +14,8 @@
 //   c s p    a function; a service; a trace point
 //   w        a lane: one of the agent's records of a running action
 //
-// An instruction with a target never falls through, and neither does Return.
+// An instruction with a target never falls through, and neither does Return. Files hold an opcode as its
+// place in the list, so new ones go at the end.
 #pragma once
 
 #include <cstdint>
@@ -51,6 +52,7 @@
   X(Floor, "Ff")                                                                                     \
   X(Ceil, "Ff")                                                                                      \
   X(Sqrt, "Ff")                                                                                      \
+  X(ClampDrive, "Ff")          /* to 0..100, and NaN to 0 */                                         \
   X(IntToFloat, "Fi")                                                                                \
   X(FloatToInt, "If")                                                                                \
   X(AddDuration, "Lll")                                                                              \
@@ -64,6 +66,7 @@
   X(IfTimerDue, "8tt")         /* resumes a paused timer first */                                    \
   X(Jump, "t")                                                                                       \
   X(IfSame, "xxtt")            /* all 64 bits */                                                     \
+  X(IfEqualInt, "iitt")                                                                              \
   X(IfLessInt, "iitt")                                                                               \
   X(IfLessDuration, "lltt")                                                                          \
   X(IfEqualFloat, "fftt")                                                                            \
@@ -74,6 +77,10 @@
   X(SwitchTag, "2kTt")                                                                               \
   X(Act, "awkttt")             /* starts or goes on; k: its arguments' offset in the frame; */       \
                                /* targets: running, success, failure */                              \
+  X(IfPolled, "wtt")           /* an action runs in the lane, and is not pending */                  \
+  X(IfPending, "awtt")                                                                               \
+  X(IfMail, "tt")              /* the second target only if the agent has no letter at all */        \
+  X(Sleep, "l")                /* until this time the agent's turns would do nothing */              \
   X(Cancel, "w")               /* whatever action runs in the lane */                                \
   X(CallExtern, "erR")                                                                               \
   X(CallService, "srR")                                                                              \

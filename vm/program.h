@@ -17,6 +17,10 @@ struct Needs {
   uint32_t stack_words = 0;
   uint32_t call_depth = 0;
   uint32_t unmetered_path = 0;
+  bool adds_targets = false;
+  bool changes_shared_state = false;
+  uint32_t changing_function = 0;  // where it first does so
+  uint32_t changing_instruction = 0;
   bool is_called = false;  // by another function, in which case it cannot be run from outside
   bool is_turn = false;    // some kind's turn, which only the loop over agents may run
 };

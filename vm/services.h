@@ -1,6 +1,7 @@
 // What bytecode asks of the runtime, through CallService. Each line gives a service's arguments and
 // results as register letters (see opcodes.h); `*` is any number of further words. The bytecode is not
-// trusted, so a service checks every handle and index that it is given.
+// trusted, so a service checks every handle and index that it is given. Files hold a service as its place in
+// BHV_SERVICES, so new ones go at the end of that.
 #pragma once
 
 #include <cstdint>
@@ -24,6 +25,7 @@
   X(Log, "i*", "")               /* a type and a value; LogLine ends the line */                     \
   X(LogLine, "", "")                                                                                 \
   X(IsAlive, "l", "i")                                                                               \
+  X(Here, "", "i")                                                                                   \
   X(NodeOf, "l", "i")                                                                                \
   X(PositionOfEntity, "l", "fff")                                                                    \
   X(PositionOfNode, "i", "fff")                                                                      \
@@ -118,6 +120,23 @@ inline constexpr ServiceInfo kServices[] = {
     BHV_SERVICES(BHV_INFO)
 #undef BHV_INFO
 };
+
+// Whether agents of one kind could see each other's turns through it.
+constexpr bool changes_shared_state(Service service) {
+  using enum Service;
+  switch (service) {
+    case NewGroup:
+    case DestroyGroup:
+    case Join:
+    case Leave:
+    case NewBoard:
+    case DestroyBoard:
+    case SetField:
+    case SetEntry:
+    case RemoveEntry: return true;
+    default: return service >= TestLoad;
+  }
+}
 
 inline constexpr uint32_t kServiceCount = sizeof kServices / sizeof kServices[0];
 

@@ -2,6 +2,7 @@
 // change freely. Jumps are resolved, traces dropped, and common runs of instructions fused into one step.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 
 #include "vm/opcodes.h"
@@ -12,15 +13,23 @@
 #define BHV_COMPUTED_GOTO 0
 #endif
 
-// The steps that are not simply an opcode.
+// The steps that are not simply an opcode, chosen from profiles of the benchmarks and the example games.
 // clang-format off
 #define BHV_SPECIAL_STEPS(X)                                                                         \
   X(EndTurn, "")               /* Return in a kind's turn: goes on to the next agent */              \
-  X(ActWithArguments, "")      /* plain Act has at most four bytes */                                \
-  X(LoadField32, "")           /* plain loads and stores test which base they use */                 \
-  X(StoreFrame32, "")                                                                                \
   X(ClearAndSwitchTag, "")     /* Const64 0, SwitchTag: how a turn begins */                         \
-  X(IfInputInRange, "")        /* Input, Const32 and any comparison of the two */
+  X(Transition, "")            /* at least two of SetBit, Burn, SetTag and IfBit, in this order */   \
+  X(SetTagAndAct, "")                                                                                \
+  X(ActWithArguments, "")      /* plain Act has at most four bytes */                                \
+  X(NumberInput, "")           /* one that needs no check of its range */                            \
+  X(IfInputSet, "")            /* Input of a bool, IfBit */                                          \
+  X(IfInputInRange, "")        /* Input, and any comparison of it with a constant */                 \
+  X(IfInputsAsUsual, "")       /* a short cut past two or three of those */                          \
+  X(CallService4, "")          /* with so many arguments, and at most two results */                 \
+  X(CallService3, "")                                                                                \
+  X(CallService2, "")                                                                                \
+  X(CallService1, "")                                                                                \
+  X(CallService0, "")
 
 #define BHV_STEPS(X) BHV_OPCODES(X) BHV_SPECIAL_STEPS(X)
 // clang-format on
@@ -72,20 +81,49 @@ struct KeyRange {
   KeyRange complement() const { return {flipped, first + span + 1, ~span - 1}; }
 };
 
-// The operands are sorted by what they are, and within that keep the signature's order.
+// Where a step finds a value. So a load or a constant before an instruction needs no step of its own, and
+// neither does a store after it.
+struct Operand {
+  enum Base : uint32_t { kRegisters, kFrame, kAgent, kContext, kConstants, kBaseCount };
+
+  Base base;
+  uint32_t offset;
+};
+
+static_assert(std::endian::native == std::endian::little,
+              "32-bit operands read the first half of a register");
+
+// Holds if the input's bits are from `first` to `first + span`.
+struct InputTest {
+  uint32_t input;
+  uint32_t first;
+  uint32_t span;
+};
+
+inline constexpr uint32_t kShortCutTests = 3;
+
 struct Step {
   Handler handler;
-  uint16_t reg[3];
-  bool is_field;
-  uint32_t offset;  // of the slot
-  uint32_t number[3];
-  KeyRange range;
-  const uint32_t* list[2];  // each begins with its length
-  Edge target[3];
+  Operand in[2];       // the registers read, in the signature's order
+  Operand slot;        // without one of its own, where a 32-bit result goes besides its register
+  uint32_t out;        // the register written
+  uint32_t number[3];  // the other operands
   union {
-    const Edge* cases;           // number[1] of them
+    const Edge* cases;           // number[1] of them, and then the default
     const ArgumentCopy* copies;  // number[2] of them
+    KeyRange range;
+    InputTest tests[kShortCutTests];
+    struct {
+      uint64_t set;
+      uint64_t tested;
+    } bits;
+    struct {
+      const Operand* arguments;
+      const uint32_t* results;  // begins with its length
+      uint32_t argument_count;
+    } call;
   };
+  Edge target[3];
   uint32_t function;
   uint32_t instruction;
 };

@@ -1,213 +1,183 @@
-// Turns verified bytecode into the interpreter's steps.
-#include <optional>
-
+// Turns verified bytecode into the interpreter's steps, as a StepPlan says.
 #include "vm/interpreter.h"
+#include "vm/step_plan.h"
 
 namespace bhv::vm {
 namespace {
 
-// The inputs for which `input OP constant` holds, or `constant OP input`. Nothing if there are none.
-std::optional<KeyRange> range_for(Op op, uint32_t constant, bool is_input_first) {
-  constexpr uint32_t kSign = 0x80000000;
-  constexpr uint32_t kInfinity = 0x7F800000;
-  const bool is_float = op == Op::IfEqualFloat || op == Op::IfLessFloat || op == Op::IfAtMostFloat;
-  if (is_float ? (constant & ~kSign) > kInfinity : op != Op::IfSame && op != Op::IfLessInt)
-    return std::nullopt;
-  const uint32_t flipped = is_float ? ~kSign : 0;
-  const auto key = [&](uint32_t bits) { return int64_t{int32_t(order_key(bits, flipped))}; };
-
-  // The keys that equal the constant: two for a float's zero.
-  const bool is_zero = is_float && (constant & ~kSign) == 0;
-  int64_t first = key(is_zero ? kSign : constant);
-  int64_t last = key(is_zero ? 0 : constant);
-  if (op != Op::IfSame && op != Op::IfEqualFloat) {
-    const bool is_strict = op != Op::IfAtMostFloat;
-    if (is_input_first) {
-      last = is_strict ? first - 1 : last;
-      first = key(is_float ? kSign | kInfinity : kSign);
-    } else {
-      first = is_strict ? last + 1 : first;
-      last = key(is_float ? kInfinity : ~kSign);
-    }
-  }
-  if (first > last) return std::nullopt;
-  return KeyRange{flipped, uint32_t(first), uint32_t(last - first)};
+Operand in_register(uint32_t reg) { return {Operand::kRegisters, reg * uint32_t{sizeof(uint64_t)}}; }
+Operand in_slot(uint32_t slot) {
+  return {is_field(slot) ? Operand::kAgent : Operand::kFrame, slot_offset(slot)};
 }
 
 class Translator {
  public:
   Translator(const Program& program, uint32_t index, std::span<const Edge> entries, Arena& arena,
-             bool with_traces)
+             Vector<uint64_t>& constants, bool with_traces)
       : program_(program),
         module_(program.module()),
         function_(module_.functions[index]),
         index_(index),
         entries_(entries),
         arena_(arena),
-        with_traces_(with_traces) {}
+        constants_(constants),
+        plan_(program, index, with_traces) {}
 
   bool run(Edge& entry) {
-    const auto size = uint32_t(function_.code.size());
-    if (!plans_.resize(arena_.allocator(), size)) return false;
-    for (const Instruction& instruction : function_.code) {
-      for_each_operand(function_, instruction, [&](char letter, uint32_t target) {
-        if (is_target(letter)) plans_[target].is_target = true;
-      });
+    if (!plan_.make(arena_.allocator())) return false;
+    steps_ = arena_.make<Step>(plan_.step_count());
+    for (uint32_t at = 0; at < function_.code.size() && !has_failed(); ++at) {
+      if (plan_[at].has_short_cut) build_short_cut(at);
+      if (plan_[at].has_step) build(at);
     }
-    uint32_t count = 0;
-    for (uint32_t at = 0; at < size; at += std::max(plans_[at].length, 1U)) {
-      plan(at);
-      plans_[at].step = count;
-      if (plans_[at].length > 0) ++count;
-    }
-    steps_ = arena_.make<Step>(count);
-    for (uint32_t at = 0; at < size && !arena_.failed(); ++at) {
-      if (plans_[at].length > 0) build(at);
-    }
-    if (arena_.failed()) return false;
+    if (has_failed()) return false;
     entry = edge(0);
     return true;
   }
 
  private:
-  struct Plan {
-    StepKind kind;
-    uint32_t length;  // how many instructions the step stands for; 0 if none begins here
-    uint32_t step;
-    bool is_target;
-  };
+  bool has_failed() const { return arena_.failed() || lacks_constant_; }
 
-  const Instruction& code(uint32_t at) const { return function_.code[at]; }
-  bool is_dropped(uint32_t at) const { return code(at).op == Op::Trace && !with_traces_; }
-
-  // The last instruction never falls through, so one that does has a next.
-  bool continues_with(uint32_t at, Op op) const { return code(at + 1).op == op && !plans_[at + 1].is_target; }
-
-  // Passes over jumps. The verifier has shown that they form no cycle; the bound keeps this linear.
-  uint32_t destination(uint32_t at) const {
-    for (int hops = 0; hops < 16; ++hops) {
-      if (is_dropped(at)) {
-        ++at;
-      } else if (code(at).op == Op::Jump) {
-        at = code(at).operands[0];
-      } else {
-        break;
-      }
-    }
-    return at;
-  }
+  // The word behind the registers is free, except during a Call.
+  uint32_t spare_register() const { return function_.register_count; }
 
   Edge edge(uint32_t target) const {
-    uint32_t at = destination(target);
-    while (is_dropped(at)) ++at;
-    return {handler_of(plans_[at].kind), &steps_[plans_[at].step]};
+    const StepPlan::Entry& entry = plan_[plan_.destination(target)];
+    return {handler_of(entry.has_short_cut ? StepKind::IfInputsAsUsual : entry.kind), &steps_[entry.step]};
   }
 
-  bool ends_turn(uint32_t at) const {
-    return program_.needs(index_).is_turn && code(destination(at)).op == Op::Return;
+  // For an instruction that only fetches a value.
+  Operand source_of(const Instruction& load) {
+    if (load.op == Op::Now) return {Operand::kContext, offsetof(Context, now)};
+    if (load.op == Op::Self) return {Operand::kAgent, offsetof(AgentHeader, id)};
+    if (load.op != Op::Const32 && load.op != Op::Const64) return in_slot(load.operands[1]);
+    const uint64_t high = load.op == Op::Const64 ? load.operands[2] : 0;
+    if (!constants_.push(arena_.allocator(), high << 32 | load.operands[1])) lacks_constant_ = true;
+    return {Operand::kConstants, (constants_.size() - 1) * uint32_t{sizeof(uint64_t)}};
   }
 
-  bool has_simple_arguments(const Signature& action) const {
-    const Table<Parameter> list = action.parameters;
-    return list.empty() || (list.size() == 1 && value_size(module_.kind_of(list[0].type)) == 4);
+  Operand operand(uint32_t at, uint32_t reg) {
+    const uint32_t load = plan_.load_for(at, reg);
+    return load != StepPlan::kNone ? source_of(plan_.code(load)) : in_register(reg);
   }
 
-  void plan(uint32_t at) {
-    if (is_dropped(at)) return;
-    const Instruction& instruction = code(at);
-    const auto& operands = instruction.operands;
-    Plan& plan = plans_[at];
-    plan.kind = StepKind(instruction.op);
-    plan.length = 1;
-    if (ends_turn(at)) {
-      plan.kind = StepKind::EndTurn;
-    } else if (instruction.op == Op::Act && !has_simple_arguments(module_.actions[operands[0]])) {
-      plan.kind = StepKind::ActWithArguments;
-    } else if (instruction.op == Op::Load32 && is_field(operands[1])) {
-      plan.kind = StepKind::LoadField32;
-    } else if (instruction.op == Op::Store32 && !is_field(operands[1])) {
-      plan.kind = StepKind::StoreFrame32;
-    } else if (instruction.op == Op::Const64 && (operands[1] | operands[2]) == 0 &&
-               continues_with(at, Op::SwitchTag) && !is_field(code(at + 1).operands[0])) {
-      plan.kind = StepKind::ClearAndSwitchTag;
-      plan.length = 2;
-    } else if (instruction.op == Op::Input && input_range(at)) {
-      plan.kind = StepKind::IfInputInRange;
-      plan.length = 3;
-    }
-  }
-
-  // The values of the input at `at` for which the comparison after it holds, if it is one with a constant.
-  std::optional<KeyRange> input_range(uint32_t at) const {
-    const TypeKind type = module_.kind_of(module_.inputs[code(at).operands[1]].type);
-    if (type != TypeKind::Int && type != TypeKind::Float) return std::nullopt;
-    if (!continues_with(at, Op::Const32) || plans_[at + 2].is_target) return std::nullopt;
-    const uint32_t input = code(at).operands[0];
-    const uint32_t constant = code(at + 1).operands[0];
-    const Instruction& test = code(at + 2);
-    const bool in_order = test.operands[0] == input && test.operands[1] == constant;
-    const bool swapped = test.operands[0] == constant && test.operands[1] == input;
-    return in_order != swapped ? range_for(test.op, code(at + 1).operands[1], in_order) : std::nullopt;
+  void build_short_cut(uint32_t at) {
+    Step& step = steps_[plan_[at].step];
+    step.handler = handler_of(StepKind::IfInputsAsUsual);
+    // Testing one twice costs less than asking how many there are.
+    if (plan_.usual_tests(at, step.tests) < kShortCutTests) step.tests[2] = step.tests[0];
+    step.target[0] = edge(at);
   }
 
   void build(uint32_t at) {
-    const Plan& plan = plans_[at];
-    Step& step = steps_[plan.step];
-    step.handler = handler_of(plan.kind);
+    const StepPlan::Entry& entry = plan_[at];
+    const Instruction& first = plan_.code(at);
+    const Instruction& last = plan_.code(entry.last);
+    Step& step = steps_[entry.step + uint32_t(entry.has_short_cut)];
+    step.handler = handler_of(entry.kind);
     step.function = index_;
     step.instruction = at;
-    // A fused step has the operands of its last instruction, and then what it needs of the others.
-    const Instruction& last = code(at + plan.length - 1);
-    sort_operands(last, step);
-    if (plan.kind == StepKind::ClearAndSwitchTag) {
-      step.reg[0] = uint16_t(code(at).operands[0]);
-    } else if (plan.kind == StepKind::IfInputInRange) {
-      step.reg[0] = uint16_t(code(at).operands[0]);
-      step.reg[1] = uint16_t(code(at + 1).operands[0]);
-      step.number[0] = code(at).operands[1];
-      step.number[1] = code(at + 1).operands[1];
-      step.range = *input_range(at);
-      // The usual way is the next step, or else that the test fails. Making it the same way in every step
-      // lets the processor predict the one branch that they all share.
-      if (step.target[0].step != &step + 1) {
-        step.range = step.range.complement();
-        std::swap(step.target[0], step.target[1]);
-      }
-    } else if (plan.kind == StepKind::Act) {
-      const Table<Parameter> parameters = module_.actions[last.operands[0]].parameters;
-      step.offset = last.operands[2];
-      step.number[2] = parameters.empty() ? 1 : program_.value_limit(parameters[0].type);
-    } else if (plan.kind == StepKind::ActWithArguments) {
-      describe_arguments(module_.actions[last.operands[0]], last.operands[2], step);
-    } else if (plan.kind == StepKind::Call) {
-      step.target[0] = entries_[last.operands[0]];
-      step.offset = function_.register_count + kCallRecordWords;
+    step.slot = in_register(spare_register());
+    if (entry.kind == StepKind::Transition) return build_transition(at, step);
+    if (entry.last != at && last.op == Op::Store32) {
+      sort_operands(at, step);
+      step.slot = in_slot(last.operands[1]);
+      return;
     }
+    step.instruction = entry.last;
+    sort_operands(entry.last, step);
+    switch (entry.kind) {
+      case StepKind::Const32:
+      case StepKind::Const64:
+      case StepKind::Load8:
+      case StepKind::Load16:
+      case StepKind::Load32:
+      case StepKind::Load64:
+      case StepKind::Now:
+      case StepKind::Self: step.in[0] = source_of(first); break;
+      case StepKind::ClearAndSwitchTag: step.out = first.operands[0]; break;
+      case StepKind::IfInputInRange: step.range = *plan_.input_range(at, entry.last); [[fallthrough]];
+      case StepKind::IfInputSet: step.number[0] = first.operands[1]; break;
+      case StepKind::SetTagAndAct:
+        step.slot = in_slot(first.operands[0]);
+        step.in[0].offset = first.operands[1];
+        [[fallthrough]];
+      case StepKind::Act: {
+        const Table<Parameter> parameters = module_.actions[last.operands[0]].parameters;
+        step.out = last.operands[2];
+        step.number[2] = parameters.empty() ? 1 : program_.value_limit(parameters[0].type);
+        break;
+      }
+      case StepKind::ActWithArguments:
+        describe_arguments(module_.actions[last.operands[0]], last.operands[2], step);
+        break;
+      case StepKind::Call:
+        step.target[0] = entries_[last.operands[0]];
+        step.out = function_.register_count + kCallRecordWords;
+        break;
+      default: break;
+    }
+    if (last.op != Op::CallService) return;
+    for (uint32_t result = 1; result <= 2; ++result)
+      step.number[result] = result <= step.call.results[0] ? step.call.results[result] : spare_register();
   }
 
-  void sort_operands(const Instruction& instruction, Step& step) {
-    uint16_t* reg = step.reg;
+  // What is missing from the four gets operands that change nothing.
+  void build_transition(uint32_t first, Step& step) {
+    step.out = spare_register();
+    step.bits = {};
+    for (uint32_t at = first; at <= plan_[first].last; ++at) {
+      const Op op = plan_.code(at).op;
+      const auto& operands = plan_.code(at).operands;
+      if (op == Op::SetBit) {
+        step.out = operands[0];
+        step.bits.set = uint64_t{1} << operands[2] % 64;
+      } else if (op == Op::Burn) {
+        step.number[1] = 1;
+        step.instruction = at;
+      } else if (op == Op::SetTag) {
+        step.slot = in_slot(operands[0]);
+        step.number[0] = operands[1];
+      } else if (op == Op::IfBit) {
+        step.out = operands[0];
+        step.bits.tested = uint64_t{1} << operands[1] % 64;
+        step.target[0] = edge(operands[2]);
+        step.target[1] = edge(operands[3]);
+        return;
+      }
+    }
+    step.target[1] = edge(plan_[first].last + 1);
+  }
+
+  void sort_operands(uint32_t at, Step& step) {
+    const Instruction& instruction = plan_.code(at);
+    Operand* in = step.in;
     uint32_t* number = step.number;
-    const uint32_t** list = step.list;
     Edge* target = step.target;
-    const uint32_t* operand = instruction.operands.data();
+    const uint32_t* next = instruction.operands.data();
     for (const char letter : signature_of(instruction.op)) {
-      const uint32_t value = *operand++;
+      const uint32_t value = *next++;
       if (letter == 'T') {
         const std::span<const uint32_t> targets = function_.list(value);
-        const std::span<Edge> cases = arena_.make<Edge>(targets.size());
-        for (size_t i = 0; i < cases.size(); ++i) cases[i] = edge(targets[i]);
+        const std::span<Edge> cases = arena_.make<Edge>(targets.size() + 1);
+        for (size_t i = 0; i < cases.size(); ++i) cases[i] = edge(i < targets.size() ? targets[i] : *next);
         step.cases = cases.data();
-        *number++ = uint32_t(cases.size());
-      } else if (is_list(letter)) {
-        *list++ = &function_.lists[value];
+        *number++ = uint32_t(targets.size());
+      } else if (letter == 'r') {
+        const std::span<Operand> arguments = arena_.make<Operand>(function_.lists[value]);
+        for (size_t i = 0; i < arguments.size(); ++i) arguments[i] = operand(at, function_.list(value)[i]);
+        step.call.arguments = arguments.data();
+        step.call.argument_count = uint32_t(arguments.size());
+      } else if (letter == 'R') {
+        step.call.results = &function_.lists[value];
       } else if (letter == 't') {
         *target++ = edge(value);
       } else if (is_slot(letter)) {
-        step.offset = slot_offset(value);
-        step.is_field = is_field(value);
-      } else if (reads_register(letter) || writes_register(letter)) {
-        *reg++ = uint16_t(value);
+        step.slot = in_slot(value);
+      } else if (reads_register(letter)) {
+        *in++ = operand(at, value);
+      } else if (writes_register(letter)) {
+        step.out = value;
       } else {
         *number++ = value;
       }
@@ -239,9 +209,10 @@ class Translator {
   uint32_t index_;
   std::span<const Edge> entries_;
   Arena& arena_;
-  bool with_traces_;
-  Vector<Plan> plans_;
+  Vector<uint64_t>& constants_;
+  StepPlan plan_;
   std::span<Step> steps_;
+  bool lacks_constant_ = false;
 };
 
 }  // namespace
@@ -249,7 +220,8 @@ class Translator {
 bool Interpreter::prepare(bool with_traces) {
   entries_ = arena_.make<Edge>(program_.module().functions.size());
   for (uint32_t index = 0; index < entries_.size(); ++index) {
-    if (!Translator(program_, index, entries_, arena_, with_traces).run(entries_[index])) return false;
+    if (!Translator(program_, index, entries_, arena_, constants_, with_traces).run(entries_[index]))
+      return false;
     const Needs& needs = program_.needs(index);
     stack_words_ = std::max(stack_words_, needs.stack_words + needs.call_depth * kCallRecordWords);
   }

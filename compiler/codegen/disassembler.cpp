@@ -13,7 +13,7 @@ namespace {
 
 class Disassembler {
  public:
-  explicit Disassembler(const vm::Program& program) : module_(program.module()) {}
+  explicit Disassembler(const vm::Program& program) : program_(program), module_(program.module()) {}
 
   std::string run() {
     line("bhv bytecode, format {}", vm::kFormatVersion);
@@ -86,6 +86,13 @@ class Disassembler {
     line("agent {}: {} bytes", kind.name, vm::agent_size(kind));
     line("  functions: spawn {}, turn {}, stop {}, active list {}", kind.spawn, kind.turn, kind.stop,
          kind.active_list);
+    if (const vm::Needs& needs = program_.needs(kind.turn); needs.changes_shared_state) {
+      const vm::Location at = program_.location(needs.changing_function, needs.changing_instruction);
+      line("  always ticks in order: it changes a board or a group{}",
+           at.line != 0 ? fmt::format(" at {}:{}:{}", module_.files[at.file], at.line, at.column) : "");
+    } else {
+      line("  can tick grouped and on threads");
+    }
     for (const uint32_t index : kind.fields)
       line("  agent+{}: {}", module_.fields[index].offset, field(module_.fields[index]));
     line("  agent+{}: frame {}", kind.frame_offset, kind.frame);
@@ -175,6 +182,7 @@ class Disassembler {
     }
   }
 
+  const vm::Program& program_;
   const vm::Module& module_;
   std::string text_;
 };

@@ -68,7 +68,11 @@ Instruction& Builder::append(Op op, std::initializer_list<Operand> operands, siz
   return instruction;
 }
 
-void Builder::emit(Op op, std::initializer_list<Operand> operands) { append(op, operands, 0); }
+void Builder::emit(Op op, std::initializer_list<Operand> operands) {
+  // The interpreter can compare 32-bit slots in place.
+  if (op == Op::IfSame && type_of({operands.begin()->number}) == Type::Int) op = Op::IfEqualInt;
+  append(op, operands, 0);
+}
 
 Reg Builder::compute(Op op, Type type, std::initializer_list<Operand> operands) {
   const Reg result = reg(type);

@@ -58,8 +58,9 @@ class Resolver {
 
   void script(const sema::Script& script, Label otherwise) {
     const Tables& tables = code_.lowering.tables;
-    const Reg whom = script.is_target_script ? code_.service(Service::Target, {})[0] : code_.self();
-    const Value node = code_.service(Service::NodeOf, {whom});
+    const Value node = script.is_target_script
+                           ? code_.service(Service::NodeOf, code_.service(Service::Target, {}))
+                           : code_.service(Service::Here, {});
     const Label all = code_.label();
     std::vector<Case> cases;
     if (script.all != nullptr) {

@@ -38,7 +38,8 @@ uint32_t tick_function(Lowering& lowering, const Unit& unit) {
     code.set_origin(unit.first_call);
     code.emit(Op::Burn, {});
     const Label ends[] = {code.label(), code.label(), code.label()};
-    Ticker(code).root(*unit.root, {ends[BHV_RUNNING], ends[BHV_SUCCESS], ends[BHV_FAILURE]}, std::nullopt);
+    Ticker(code, true)
+        .root(*unit.root, {ends[BHV_RUNNING], ends[BHV_SUCCESS], ends[BHV_FAILURE]}, std::nullopt);
     for (uint32_t answer = 0; answer < 3; ++answer) {
       code.place(ends[answer]);
       code.emit(Op::Return, {Value{code.integer(answer)}});

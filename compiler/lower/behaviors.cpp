@@ -88,7 +88,7 @@ class Ticker::BehaviorWriter {
     code_.place(ticker_.resume_label(owner));
     // A paused timer must go on from this tick, even if its rule is not reached.
     for (const RulePlan& plan : owner.rules) {
-      if (plan.rule->trigger != Trigger::After) continue;
+      if (plan.rule->trigger != Trigger::After || !ticker_.can_be_suspended_) continue;
       const Label next = code_.label();
       code_.emit(Op::IfTimerDue, {vm::frame_slot(plan.timer), next, next});
       code_.place(next);
@@ -127,6 +127,10 @@ class Ticker::BehaviorWriter {
   // A rule with just a block takes every letter that fits, and so never goes on here.
   Reg take_letter(const sema::Rule& rule, Label none) {
     code_.await(*rule.pattern.message);
+    const Label has_mail = code_.label();
+    code_.emit(Op::IfMail, {has_mail, none});
+    code_.place(has_mail);
+    code_.hint(ir::Hint::Rare);
     const Reg letter = code_.integer(0);
     const Label search = code_.label();
     const Label found = code_.label();
@@ -269,11 +273,18 @@ class Ticker::BehaviorWriter {
     code_.place(ticker_.resume_label(idle));
     if (!variant_.states[index].activity) return code_.jump(exits_.running);
     const Exits inner{exits_.running, code_.label(), code_.label()};
-    ticker_.tick(*state.parts[0], inner);
+    tick_inside(state, *state.parts[0], inner);
     code_.place(inner.success);
     result_rules(index, Trigger::Success);
     code_.place(inner.failure);
     result_rules(index, Trigger::Failure);
+  }
+
+  void tick_inside(const Node& state, const Node& activity, const Exits& exits) {
+    const bool outer = ticker_.can_be_suspended_;
+    ticker_.can_be_suspended_ = outer || !state.branches.empty();
+    ticker_.tick(activity, exits);
+    ticker_.can_be_suspended_ = outer;
   }
 
   void state_rules(uint32_t index) {
@@ -314,7 +325,7 @@ class Ticker::BehaviorWriter {
     trace(plan.rule->range, "." + source.name + " is interrupted",
           code_.lowering.tables.excerpt(plan.rule->head));
     suspend_for_handler(code_, state, position);
-    ticker_.tick(*handler.parts[0], {exits_.running, ended, ended});
+    tick_inside(state, *handler.parts[0], {exits_.running, ended, ended});
     code_.environment = node_.environment;
     code_.place(ended);
     code_.emit(Op::SetTag, {handler.tag, 0U});

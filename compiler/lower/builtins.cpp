@@ -35,7 +35,7 @@ Value Code::builtin(const sema::Expr& expression, const sema::expr::BuiltinCall&
     case Builtin::Alive:
       if (first == TypeKind::Group) return ask(Service::IsGroupAlive);
       return ask(first == TypeKind::Board ? Service::IsBoardAlive : Service::IsAlive);
-    case Builtin::Here: return service(Service::NodeOf, {self()});
+    case Builtin::Here: return ask(Service::Here);
     case Builtin::Position: return service(Service::PositionOfEntity, {self()});
     case Builtin::NodeOf: return ask(Service::NodeOf);
     case Builtin::PositionOf:

@@ -93,7 +93,7 @@ void KindWriter::write_activity() {
   const Node& root = *plan_.unit.root;
   if (kind_.activity) {
     const Label ended = turn_.label();
-    Ticker(turn_).root(root, {turn_ends_, ended, ended}, turn_ends_);
+    Ticker(turn_, false).root(root, {turn_ends_, ended, ended}, turn_ends_);
     turn_.place(ended);
     turn_.emit(Op::SetTag, {root.tag, kind_.runs_once ? root.parts.back()->first_point : 0});
   }
@@ -108,6 +108,26 @@ void KindWriter::write_stop() {
     stop_.place(done);
   }
   stop_.return_nothing();
+}
+
+// The start and the end of a turn that may have mail.
+void KindWriter::write_mail_round() {
+  const Label has_mail = turn_.label();
+  const Label expire = turn_.label();
+  const Label done = turn_.label();
+  const Reg began_shielded = turn_.integer(0);
+  turn_.emit(Op::IfMail, {has_mail, after_arrivals_});
+  turn_.place(has_mail);
+  turn_.hint(ir::Hint::Rare);
+  turn_.move(began_shielded, is_shielded(turn_, *plan_.unit.root));
+  turn_.jump(arrivals_);
+
+  turn_.place(turn_ends_);
+  turn_.emit(Op::IfMail, {expire, done});
+  turn_.place(expire);
+  turn_.hint(ir::Hint::Rare);
+  turn_.service(Service::ExpireLetters, {began_shielded});
+  turn_.place(done);
 }
 
 vm::Kind KindWriter::finish(const Reach& reach) {
@@ -136,10 +156,12 @@ vm::Kind KindWriter::finish(const Reach& reach) {
   spawn_.jump(spawn_statements_);
 
   turn_.place(turn_begins_);
-  const Value began_shielded = mail.empty() ? Value() : Value{is_shielded(turn_, *plan_.unit.root)};
-  turn_.jump(mail.empty() ? after_arrivals_ : arrivals_);
-  turn_.place(turn_ends_);
-  if (!mail.empty()) turn_.service(Service::ExpireLetters, began_shielded);
+  if (mail.empty()) {
+    turn_.jump(after_arrivals_);
+    turn_.place(turn_ends_);
+  } else {
+    write_mail_round();
+  }
   note_time(turn_);
   turn_.return_nothing();
 

@@ -30,6 +30,7 @@ class KindWriter {
   void write_every_blocks();
   void write_activity();
   void write_stop();
+  void write_mail_round();
 
   Lowering& lowering_;
   const sema::AgentKind& kind_;

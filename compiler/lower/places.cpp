@@ -80,13 +80,7 @@ void Code::write_variable(const sema::Variable& variable, const Value& value) {
     return;
   }
   Value stored = value;
-  if (variable.storage == sema::Storage::Drive) {
-    // A NaN is not above zero, and so becomes it.
-    const Reg zero = constant(Type::Float, 0);
-    const Reg positive = choose_if_less(zero, value[0], value[0], zero);
-    const Reg most = constant(Type::Float, vm::to_word(100.0F));
-    stored = {choose_if_less(most, positive, most, positive)};
-  }
+  if (variable.storage == sema::Storage::Drive) stored = {compute(Op::ClampDrive, Type::Float, {value[0]})};
   store(lowering.fields.slot(variable), *variable.type, stored);
 }
 

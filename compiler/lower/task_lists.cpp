@@ -156,6 +156,10 @@ void Ticker::manager(const Node& node, const Exits& exits) {
   wait_at(idle);
   code_.jump(exits.running);
   code_.place(inner.running);
+  const Label has_switched = code_.label();
+  code_.emit(Op::IfSame, {code_.load_int(own_switches), before_task, exits.running, has_switched});
+  code_.place(has_switched);
+  code_.hint(ir::Hint::Rare);
   const Reg by_task = code_.compute(Op::SubtractInt, Type::Int, {code_.load_int(own_switches), before_task});
   code_.emit(Op::Store32,
              {code_.compute(Op::AddInt, Type::Int, {code_.load_int(seen_own), by_task}), seen_own});
@@ -178,6 +182,7 @@ void Ticker::manager(const Node& node, const Exits& exits) {
   code_.place(goes_on);
   resume_parts(node);
   code_.place(management.drop);
+  code_.hint(ir::Hint::Rare);
   cancel(code_, node);
   code_.jump(resume_label(idle));
 }

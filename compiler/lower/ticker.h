@@ -19,7 +19,8 @@ struct Exits {
 
 class Ticker {
  public:
-  explicit Ticker(Code& code) : code_(code) {}
+  // A shared unit can be called from anywhere, and so may be suspended.
+  Ticker(Code& code, bool can_be_suspended) : code_(code), can_be_suspended_(can_be_suspended) {}
 
   // Starts or resumes a unit's root. `finished` is where a root that waits at its last Point goes.
   void root(const Node& root, const Exits& exits, std::optional<Label> finished);
@@ -68,6 +69,7 @@ class Ticker {
   void manager(const Node& node, const Exits& exits);
 
   Code& code_;
+  bool can_be_suspended_;  // what is being written now
   std::unordered_map<const Node*, Label> resume_labels_;
   std::unordered_set<const Node*> yielding_tasks_;  // those that give way, under a Manager
   std::vector<Reg> flag_words_;

@@ -83,11 +83,13 @@ void emit_turns(const vm::Kind& kind, llvm::Function* turn, llvm::Function* func
   b.CreateBr(test);
 
   b.SetInsertPoint(test);
-  llvm::PHINode* agent = b.CreatePHI(b.ptr, 2);
-  agent->addIncoming(b.argument(1), entry);
-  b.require(b.CreateICmpNE(agent, b.argument(2)), done);
+  llvm::PHINode* place = b.CreatePHI(b.ptr, 2);
+  place->addIncoming(b.argument(1), entry);
+  Value* agent = b.load(b.ptr, place);
+  b.require(b.CreateIsNotNull(agent), done);
+  static_assert(vm::Life::Active == vm::Life(0));
   Value* life = b.load(b.i8, agent, offsetof(AgentHeader, life_and_starts));
-  b.require(b.CreateICmpEQ(life, b.getInt8(uint8_t(vm::Life::Active))), next);
+  b.require(b.CreateIsNull(b.CreateAnd(life, AgentHeader::kNoMail - 1)), next);
   b.to_context(agent, b.layout.agent);
   b.to_context(b.load(b.i64, agent, offsetof(AgentHeader, id)), b.layout.call_agent);
   b.to_context(b.load(b.i32, agent, offsetof(AgentHeader, row)), b.layout.call_row);
@@ -95,7 +97,7 @@ void emit_turns(const vm::Kind& kind, llvm::Function* turn, llvm::Function* func
   b.CreateBr(next);
 
   b.SetInsertPoint(next);
-  agent->addIncoming(b.at(agent, vm::agent_size(kind)), next);
+  place->addIncoming(b.at(place, b.layout.pointer_size), next);
   b.CreateBr(test);
   b.SetInsertPoint(done);
   b.CreateRet(b.getTrue());

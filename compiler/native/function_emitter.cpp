@@ -263,6 +263,13 @@ class FunctionEmitter {
                   : b_.CreateSelect(negates, b_.CreateNeg(dividend), b_.CreateSDiv(dividend, divisor)));
   }
 
+  Value* clamp_drive(Value* value) {
+    Value* zero = llvm::ConstantFP::get(b_.getFloatTy(), 0);
+    Value* most = llvm::ConstantFP::get(b_.getFloatTy(), 100);
+    Value* positive = b_.CreateSelect(b_.CreateFCmpOGT(value, zero), value, zero);
+    return b_.CreateSelect(b_.CreateFCmpOLT(positive, most), positive, most);
+  }
+
   Value* draw(Value* stream) {
     Value* state = b_.CreateAdd(b_.load(b_.i64, stream), b_.getInt64(vm::kRandomStep));
     b_.store(state, stream);
@@ -363,6 +370,7 @@ class FunctionEmitter {
       case Op::Floor: return on_float(intrinsic::floor);
       case Op::Ceil: return on_float(intrinsic::ceil);
       case Op::Sqrt: return on_float(intrinsic::sqrt);
+      case Op::ClampDrive: return set(o[0], clamp_drive(real(o[1])));
       case Op::IntToFloat: return set(o[0], b_.CreateSIToFP(integer(o[1]), b_.getFloatTy()));
       case Op::FloatToInt:
         return set(o[0], b_.CreateIntrinsic(intrinsic::fptosi_sat, {b_.i32, b_.getFloatTy()}, {real(o[1])}));
@@ -384,6 +392,7 @@ class FunctionEmitter {
       case Op::IfTimerDue: return branch(is_timer_due(slot(o[0])), 1);
       case Op::Jump: b_.CreateBr(blocks_[o[0]]); return;
       case Op::IfSame: return branch(b_.CreateICmpEQ(word(o[0]), word(o[1])));
+      case Op::IfEqualInt: return branch(b_.CreateICmpEQ(integer(o[0]), integer(o[1])));
       case Op::IfLessInt: return branch(b_.CreateICmpSLT(integer(o[0]), integer(o[1])));
       case Op::IfLessDuration: return branch(b_.CreateICmpSLT(word(o[0]), word(o[1])));
       case Op::IfEqualFloat: return branch(b_.CreateFCmpOEQ(real(o[0]), real(o[1])));
@@ -393,6 +402,20 @@ class FunctionEmitter {
       case Op::Switch: return dispatch(integer(o[0]), o);
       case Op::SwitchTag: return dispatch(b_.CreateZExt(b_.load(b_.i16, slot(o[0])), b_.i32), o);
       case Op::Act: return act(o);
+      case Op::IfPolled: {
+        Value* state = b_.load(b_.i32, lane(o[0]), offsetof(vm::Lane, state));
+        return branch(b_.CreateICmpULT(b_.CreateSub(state, b_.getInt32(1)), b_.getInt32(0xFFFF)), 1);
+      }
+      case Op::IfPending:
+        return branch(b_.CreateICmpEQ(b_.load(b_.i32, lane(o[1]), offsetof(vm::Lane, state)),
+                                      b_.getInt32(vm::Lane::pending_state(o[0]))));
+      case Op::IfMail: {
+        Value* life = b_.load(b_.i8, b_.argument(kAgent), offsetof(AgentHeader, life_and_starts));
+        return branch(b_.CreateIsNull(b_.CreateAnd(life, AgentHeader::kNoMail)), 0);
+      }
+      case Op::Sleep:
+        if (!with_traces_) helper(b_.getVoidTy(), b_.layout.sleep, {word(o[0])});
+        return;
       case Op::Cancel: return cancel(lane(o[0]));
       case Op::CallExtern: return call_extern(o);
       case Op::CallService: return call_service(o);

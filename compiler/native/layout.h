@@ -31,6 +31,7 @@ constexpr Layout layout_for(uint32_t pointer) {
   layout.call_first = context.add(4);
   layout.call_scratch = context.add(pointer);
   context.add(pointer, 2);  // bhv_call::args and result
+  context.add(4);           // bhv_call::worker
   context.add(8, 0);        // the padding at the end of bhv_call
   layout.agent = context.add(pointer);
   layout.now = context.add(8);
@@ -52,6 +53,7 @@ constexpr Layout layout_for(uint32_t pointer) {
   layout.take_rare_answer = helpers.add(pointer);
   layout.cancel = helpers.add(pointer);
   layout.trace = helpers.add(pointer);
+  layout.sleep = helpers.add(pointer);
   layout.services = helpers.add(pointer, vm::kServiceCount);
 
   StructPlacer binding;

@@ -41,7 +41,8 @@ enum {
   BHV_ERROR_NATIVE = 12,      /* native code could not be made, or is for another program */
   BHV_ERROR_NOT_SAVE = 13,    /* not a save */
   BHV_ERROR_WRITE = 14,       /* the game's write function failed */
-  BHV_ERROR_SOURCE = 15       /* the source has errors; only from bhv/compiler.h */
+  BHV_ERROR_SOURCE = 15,      /* the source has errors; only from bhv/compiler.h */
+  BHV_ERROR_ORDERED = 16      /* the kind is not independent; only from bhv_check_independent */
 };
 
 /* Filled in by the functions that have no world to keep their message. Passing null is allowed. */
@@ -187,7 +188,9 @@ BHV_API bhv_result bhv_bind_input(bhv_world* world, const char* declaration, con
 enum {
   /* The game saves and restores its side of the action's runs together with the world. So a load or a
    * restore neither cancels the outgoing runs nor starts the saved ones again: they just go on. */
-  BHV_KEEP_RUNNING = 1
+  BHV_KEEP_RUNNING = 1,
+  /* The callbacks may run for different agents in any order and at the same time. See bhv_set_schedule. */
+  BHV_INDEPENDENT = 2
 };
 
 /* `signature` is like "walk_to(node, float)". `cancel` may be null. */
@@ -204,6 +207,43 @@ BHV_API uint32_t bhv_call_run(const bhv_call* call);
 /* Ends an action that answered BHV_PENDING, with BHV_SUCCESS or BHV_FAILURE. The agent learns of it when
  * a tick next reaches the action. If the run has already ended, nothing happens: BHV_ERROR_STALE. */
 BHV_API bhv_result bhv_finish(bhv_world* world, bhv_agent agent, uint32_t run, bhv_answer answer);
+
+/* ---- Grouping and threads
+ *
+ * A kind is independent if its turns change no board or group, and all of its actions and functions are bound
+ * with BHV_INDEPENDENT. Its agents then take their turns grouped by where they wait, which is much faster,
+ * and on several threads if the world has any. Each agent's calls and the world's state stay those of the
+ * ordered tick. The handlers for logs, faults and drops run in turn order, after the kind's turns.
+ *
+ * An independent callback changes no input of another agent, and reaches bhv only through the `world` in its
+ * bhv_call. That is a stand-in during the turns, and the world itself afterwards. Through it the callback can
+ * - read its own agent, boards, groups, networks and bhv_is_alive;
+ * - finish, restart, and set variables and descriptors of, its own agent;
+ * - send, and call the other functions marked "Deferred", except bhv_spawn.
+ * All else gives BHV_ERROR_BUSY. */
+
+/* One worker's share of a kind's turns. */
+typedef void (*bhv_job)(void* data, uint32_t worker);
+
+/* The most workers that a schedule can have. */
+#define BHV_MAX_WORKERS 256
+
+/* Zero it, set `size` to sizeof(bhv_schedule), and then set what you need. */
+typedef struct bhv_schedule {
+  size_t size;
+  /* Calls job(data, worker) once for each worker below `count`, on any threads, and returns when all have
+   * ended. The world's allocator is called from the jobs too. Null for no threads. */
+  void (*parallel_for)(void* user, bhv_job job, void* data, uint32_t count);
+  void* user;
+  uint32_t workers;     /* the highest `count`; a worker takes 4,096 agents at a time */
+  uint32_t keeps_order; /* 1 turns grouping off */
+} bhv_schedule;
+
+/* Sets how independent kinds are ticked. Null is the default: grouped, on one thread. Not in callbacks. */
+BHV_API bhv_result bhv_set_schedule(bhv_world* world, const bhv_schedule* schedule);
+
+/* Gives BHV_OK if the kind is independent, and otherwise BHV_ERROR_ORDERED with the reason as its message. */
+BHV_API bhv_result bhv_check_independent(const bhv_world* world, const char* kind);
 
 /* ---- An agent's life */
 

@@ -61,6 +61,7 @@ typedef struct bhv_call {
   void* scratch;         /* actions and their cancel functions: 8-aligned, and zero in the first call */
   const bhv_value* args; /* one per parameter; not given to a cancel function */
   bhv_value* result;     /* queries: where the answer goes; zero unless written */
+  uint32_t worker;       /* which worker of the bhv_schedule calls; otherwise 0 */
 } bhv_call;
 
 /* An action may give any answer. A function gives BHV_SUCCESS or BHV_FAULT. The answer of a cancel

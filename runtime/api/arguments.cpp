@@ -23,7 +23,7 @@ AgentRef find_agent(const bhv_world* world, bhv_agent agent, const void* require
   }
   const AgentRef found = world->world.state().agents.find(agent);
   if (!found) world->world.stale(agent);
-  return found;
+  return found && world->world.require_access(agent) == BHV_OK ? found : AgentRef();
 }
 
 bhv_result failure(const bhv_world* world) {

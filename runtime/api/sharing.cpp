@@ -23,6 +23,11 @@ bool is_board(const bhv_world* world, uint64_t board) {
   return world != nullptr && is_there(world, world->world.state().boards.find(board) != nullptr, "board");
 }
 
+bool may_change(bhv_world* world) {
+  return world != nullptr &&
+         world->world.require_order("groups, boards and listening cannot be changed") == BHV_OK;
+}
+
 const Names::Entry* find_message(World& world, const char* signature) {
   return world.names().match(Space::Message, 0, signature, "message", world.error());
 }
@@ -92,7 +97,7 @@ bhv_result bhv_send_to_group(bhv_world* world, bhv_agent sender, uint64_t group,
 }
 
 bhv_result bhv_set_listening(bhv_world* world, bhv_agent agent, int is_listening) {
-  if (!api::find_agent(world, agent, world, __func__)) return failure(world);
+  if (!may_change(world) || !api::find_agent(world, agent, world, __func__)) return failure(world);
   State& state = world->world.state();
   if (is_listening == 0) {
     state.inboxes.reset(agent);
@@ -114,7 +119,7 @@ const char* bhv_next_message(const bhv_world* world, bhv_agent agent) {
 
 bhv_result bhv_receive(bhv_world* world, bhv_agent agent, const char* signature, bhv_agent* sender,
                        bhv_value* fields) {
-  if (!api::find_agent(world, agent, world, __func__)) return failure(world);
+  if (!may_change(world) || !api::find_agent(world, agent, world, __func__)) return failure(world);
   World& owner = world->world;
   const Names::Entry* message = signature != nullptr ? find_message(owner, signature) : nullptr;
   if (signature != nullptr && message == nullptr) return failure(world);
@@ -145,11 +150,11 @@ bhv_result bhv_receive(bhv_world* world, bhv_agent agent, const char* signature,
 
 bhv_result bhv_group_create(bhv_world* world, uint64_t* group) {
   if (world == nullptr || group == nullptr) return null_argument(world, __func__);
-  return give_handle(world, world->world.state().groups.create(), group);
+  return may_change(world) ? give_handle(world, world->world.state().groups.create(), group) : failure(world);
 }
 
 bhv_result bhv_group_destroy(bhv_world* world, uint64_t group) {
-  if (!is_group(world, group)) return failure(world);
+  if (!may_change(world) || !is_group(world, group)) return failure(world);
   world->world.state().groups.destroy(group);
   return BHV_OK;
 }
@@ -177,11 +182,12 @@ bhv_result bhv_board_create(bhv_world* world, const char* type, uint64_t* board)
   if (world == nullptr || type == nullptr || board == nullptr) return null_argument(world, __func__);
   const uint32_t index = world->world.names().find(Space::Board, 0, type);
   if (index == kNothing) return not_found(&world->world.error(), "board", type);
-  return give_handle(world, world->world.state().boards.create(index), board);
+  return may_change(world) ? give_handle(world, world->world.state().boards.create(index), board)
+                           : failure(world);
 }
 
 bhv_result bhv_board_destroy(bhv_world* world, uint64_t board) {
-  if (!is_board(world, board)) return failure(world);
+  if (!may_change(world) || !is_board(world, board)) return failure(world);
   world->world.state().boards.destroy(board);
   return BHV_OK;
 }
@@ -199,7 +205,8 @@ bhv_result bhv_board_set(bhv_world* world, uint64_t board, const char* field, co
                          const bhv_value* value) {
   const FieldRef found = find_field(world, board, field, key != nullptr, key, value, __func__);
   vm::Words words{};
-  if (found.field == nullptr || api::read_cell(world->world, found.declared->type, *value, words) != BHV_OK)
+  if (found.field == nullptr || !may_change(world) ||
+      api::read_cell(world->world, found.declared->type, *value, words) != BHV_OK)
     return failure(world);
   vm::Words* place = key != nullptr ? found.field->map.insert(world->world.state().allocator, found.key)
                                     : &found.field->value;
@@ -210,7 +217,7 @@ bhv_result bhv_board_set(bhv_world* world, uint64_t board, const char* field, co
 
 bhv_result bhv_board_remove(bhv_world* world, uint64_t board, const char* field, const bhv_value* key) {
   const FieldRef found = find_field(world, board, field, true, key, key, __func__);
-  if (found.field == nullptr) return failure(world);
+  if (found.field == nullptr || !may_change(world)) return failure(world);
   found.field->map.remove(found.key);
   return BHV_OK;
 }

@@ -18,6 +18,7 @@ namespace {
 // The first version's sizes, up to the end of their last member.
 constexpr size_t kWorldOptionsSize = offsetof(bhv_world_options, on_drop) + sizeof(void (*)());
 constexpr size_t kReloadOptionsSize = offsetof(bhv_reload_options, on_reset) + sizeof(void (*)());
+constexpr size_t kScheduleSize = offsetof(bhv_schedule, keeps_order) + sizeof(uint32_t);
 
 bhv_result check_native(World& world, const bhv_native* native, const bhv_program& program) {
   if (native == nullptr || (native->abi == vm::kNativeAbi && native->program == &program)) return BHV_OK;
@@ -29,10 +30,11 @@ bhv_result bind(bhv_world* world, Space space, const char* signature, const vm::
                 const char* function) {
   if (world == nullptr || signature == nullptr || binding.call == nullptr)
     return null_argument(world, function);
-  const uint32_t known_flags = space == Space::Action ? BHV_KEEP_RUNNING : 0;
+  const uint32_t known_flags = BHV_INDEPENDENT | (space == Space::Action ? BHV_KEEP_RUNNING : 0);
   if ((binding.flags & ~known_flags) != 0)
     return set_error(&world->world.error(), BHV_ERROR_ARGUMENT, "%s was given a flag that it does not have",
                      function);
+  if (world->world.require_order("nothing can be bound") != BHV_OK) return api::failure(world);
   return world->world.setup_to_bind().bindings.bind(space, signature, binding);
 }
 
@@ -49,12 +51,12 @@ bhv_result bhv_world_create(const bhv_program* program, const bhv_world_options*
   if (settings.budget < 0) return set_error(error, BHV_ERROR_ARGUMENT, "the budget cannot be negative");
   if (settings.allocator == nullptr) settings.allocator = &program->verified.allocator();
 
-  auto* created = vm::create<bhv_world>(*settings.allocator, settings);
-  if (created == nullptr || !created->world.prepare(*program)) {
+  auto* created = vm::create<World>(*settings.allocator, settings);
+  if (created == nullptr || !created->prepare(*program)) {
     vm::destroy(*settings.allocator, created);
     return out_of_memory(error);
   }
-  *world = created;
+  *world = created->handle();
   return BHV_OK;
 }
 
@@ -62,7 +64,7 @@ bhv_result bhv_world_destroy(bhv_world* world) {
   if (world == nullptr) return BHV_OK;
   if (world->world.require_idle("a world cannot be destroyed") != BHV_OK) return api::failure(world);
   world->world.shut_down();
-  vm::destroy(world->world.allocator(), world);
+  vm::destroy(world->world.allocator(), &world->world);
   return BHV_OK;
 }
 
@@ -97,6 +99,7 @@ bhv_result bhv_bind_input(bhv_world* world, const char* declaration, const void*
                           uint32_t count) {
   if (world == nullptr || declaration == nullptr || (base == nullptr && count > 0))
     return null_argument(world, __func__);
+  if (world->world.require_order("nothing can be bound") != BHV_OK) return api::failure(world);
   const vm::InputBinding binding{static_cast<const uint8_t*>(base), stride};
   return world->world.setup_to_bind().bindings.bind_input(declaration, binding, count,
                                                           world->world.agents_to_bind());
@@ -122,6 +125,27 @@ bhv_result bhv_finish(bhv_world* world, bhv_agent agent, uint32_t run, bhv_answe
     return set_error(&world->world.error(), BHV_ERROR_ARGUMENT,
                      "an action ends with BHV_SUCCESS or BHV_FAILURE");
   return world->world.finish(agent, run, answer == BHV_SUCCESS);
+}
+
+// ---- Grouping and threads
+
+bhv_result bhv_set_schedule(bhv_world* world, const bhv_schedule* schedule) {
+  if (world == nullptr) return BHV_ERROR_ARGUMENT;
+  bhv_schedule settings;
+  if (!api::read_options(schedule, kScheduleSize, settings))
+    return set_error(&world->world.error(), BHV_ERROR_ARGUMENT,
+                     "set the schedule's `size` to sizeof(bhv_schedule)");
+  return world->world.set_schedule(settings);
+}
+
+bhv_result bhv_check_independent(const bhv_world* world, const char* kind) {
+  if (world == nullptr || kind == nullptr) return null_argument(world, __func__);
+  World& owner = world->world;
+  const uint32_t index = owner.names().find(Space::Kind, 0, kind);
+  if (index == kNothing) return not_found(&owner.error(), "agent", kind);
+  if (owner.require_order("a kind cannot be checked") != BHV_OK || owner.bindings().admit(index) != BHV_OK)
+    return api::failure(world);
+  return owner.check_independent(index, &owner.error());
 }
 
 // ---- Saves, rollback and reload

@@ -108,7 +108,8 @@ TEST_F(OutOfMemory, InCallsThatCallbacksDefer) {
     message Ping(n: int)
     var unused = 0
     group Squad
-    agent Boss { do recruit() }
+    input is_done: bool  // keeps the boss awake, since sleep does without memory if there is none
+    agent Boss { do sequence { recruit(), until(is_done) } }
     agent Recruit { on Ping(n) { log(n) } })");
   for_each_failure([&](const auto& starve) {
     Game game(spawner);
@@ -121,7 +122,7 @@ TEST_F(OutOfMemory, InCallsThatCallbacksDefer) {
                      bhv_set_variable(call.world, born, "unused: int", &five) == BHV_OK &&
                      bhv_group_join(call.world, bhv_group_find(spawner.get(), "Squad"), born) == BHV_OK &&
                      bhv_send(call.world, 0, born, "Ping(int)", &five) == BHV_OK;
-      return BHV_PENDING;
+      return BHV_SUCCESS;
     };
     game.spawn("Boss");
     starve(game.memory);
