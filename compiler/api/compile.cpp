@@ -45,7 +45,8 @@ const char* find_mistake(const bhv_compile_options& options) {
   if (options.size < sizeof options) return "set the options' `size` to sizeof(bhv_compile_options)";
   const auto* bytes = reinterpret_cast<const uint8_t*>(&options);
   if (std::any_of(bytes + sizeof options, bytes + options.size, [](uint8_t byte) { return byte != 0; }) ||
-      (options.flags & ~uint32_t{BHV_COMPILE_STRIP | BHV_COMPILE_WITH_TESTS}) != 0) {
+      (options.flags & ~uint32_t{BHV_COMPILE_STRIP | BHV_COMPILE_WITH_TESTS | BHV_COMPILE_UNOPTIMIZED}) !=
+          0) {
     return "the options ask for something that this version of bhv does not have";
   }
   for (uint32_t index = 0; index < options.import_path_count; ++index) {
@@ -85,7 +86,8 @@ void run_stages(const std::string& path, const bhv_compile_options& options, Sou
   if (!diagnostics.has_errors()) {
     bytecode = codegen::compile(*program, sources,
                                 {.with_tests = (options.flags & BHV_COMPILE_WITH_TESTS) != 0,
-                                 .strip = (options.flags & BHV_COMPILE_STRIP) != 0},
+                                 .strip = (options.flags & BHV_COMPILE_STRIP) != 0,
+                                 .optimize = (options.flags & BHV_COMPILE_UNOPTIMIZED) == 0},
                                 diagnostics);
   }
   for (const Diagnostic& each : diagnostics.all()) outcome.add(each, sources);

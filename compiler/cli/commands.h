@@ -22,6 +22,7 @@ struct Arguments {
   std::string output;
   bool with_tests = false;
   bool strip = false;
+  int optimization = 1;
   Emit emit = Emit::Bytecode;
   std::optional<std::string> target;
   std::optional<std::string> symbol;

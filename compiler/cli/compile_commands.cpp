@@ -9,7 +9,7 @@ namespace bhv::cli {
 ExitStatus check(const Arguments& arguments) {
   Loader loader(arguments);
   for (const std::string& path : loader.find_files())
-    loader.load(path, Loader::Accepts::Source, {.with_tests = true});
+    loader.load(path, Loader::Accepts::Source, {.with_tests = true, .optimize = false});
   return loader.status();
 }
 

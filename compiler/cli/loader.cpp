@@ -121,7 +121,9 @@ std::optional<LoadedProgram> Loader::load(const std::string& path, Accepts accep
   Diagnostics diagnostics;
   auto program = sema::analyze(path, std::move(*bytes), *analysis, *sources, diagnostics);
   std::optional<std::vector<uint8_t>> bytecode;
-  if (!diagnostics.has_errors()) bytecode = codegen::compile(*program, *sources, options, diagnostics);
+  const codegen::Options chosen{options.with_tests, options.strip,
+                                options.optimize && arguments_.optimization > 0};
+  if (!diagnostics.has_errors()) bytecode = codegen::compile(*program, *sources, chosen, diagnostics);
   report(diagnostics, *sources);
   if (!bytecode) return std::nullopt;
   return LoadedProgram{path, std::move(*bytecode), std::move(sources), std::move(program)};

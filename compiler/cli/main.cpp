@@ -119,6 +119,13 @@ class CommandLine {
   void add_content_flags(CLI::App& sub) {
     sub.add_flag("--with-tests", arguments_.with_tests, "Compile the file's tests too");
     sub.add_flag("--strip", arguments_.strip, "Leave out source places and explanations");
+    add_optimization(sub);
+  }
+
+  void add_optimization(CLI::App& sub) {
+    sub.add_option("-O", arguments_.optimization, "-O0 turns the optimizer off; the results stay the same")
+        ->check(CLI::IsMember({"0", "1"}))
+        ->type_name("");
   }
 
   void add_build_options(CLI::App& sub) {
@@ -171,6 +178,7 @@ class CommandLine {
   }
 
   void add_world_options(CLI::App& sub) {
+    add_optimization(sub);
     sub.add_option("--backend", backend_, "Interpret (the default) or compile to native code")
         ->check(CLI::IsMember({"vm", "jit"}))
         ->type_name("");

@@ -62,7 +62,7 @@ void order_functions(ir::Program& program) {
 }
 
 // `sources` is null for a stripped file.
-vm::Function assemble(ir::Function& function, const SourceSet* sources, ir::Storage& storage) {
+vm::Function assemble(ir::Function function, const SourceSet* sources, ir::Storage& storage) {
   const RegisterMap registers = allocate_registers(function);
   std::vector<uint32_t> starts;
   uint32_t size = 0;
@@ -105,16 +105,10 @@ vm::Function assemble(ir::Function& function, const SourceSet* sources, ir::Stor
 }
 
 std::vector<uint8_t> generate(ir::Program& program, const SourceSet* sources) {
-  ir::check(program);
-  for (ir::Function& function : program.functions) {
-    ir::simplify(function);
-    ir::specialize_resumption(function);
-    ir::simplify(function);
-  }
   order_functions(program);
   std::vector<vm::Function> functions;
   functions.reserve(program.functions.size());
-  for (ir::Function& function : program.functions)
+  for (const ir::Function& function : program.functions)
     functions.push_back(assemble(function, sources, program.storage));
   program.module.functions = program.storage.table(functions);
 
@@ -127,15 +121,28 @@ std::vector<uint8_t> generate(ir::Program& program, const SourceSet* sources) {
 }
 
 // The verifier knows the limits best, and no file leaves here that a game would refuse.
-void verify(const std::vector<uint8_t>& bytes, const ir::Program& program) {
+std::optional<ir::TooLarge> find_excess(const std::vector<uint8_t>& bytes, const ir::Program& program) {
   vm::Program loaded(vm::system_allocator());
   vm::LoadError error;
-  if (loaded.load(bytes, error)) return;
+  if (loaded.load(bytes, error)) return std::nullopt;
   if (error.problem == vm::LoadProblem::OutOfMemory) throw std::bad_alloc();
   if (error.problem != vm::LoadProblem::TooLarge) throw std::logic_error(error.message);
   SourceRange where;
   if (error.function < program.functions.size()) where = program.functions[error.function].range;
-  throw ir::TooLarge{where, error.message};
+  return ir::TooLarge{where, error.message};
+}
+
+// The limits apply to the unoptimized code, so that no change to the optimizer can break a program.
+std::vector<uint8_t> finish(ir::Program& program, const SourceSet* sources, bool optimizes) {
+  ir::check(program);
+  for (ir::Function& function : program.functions) ir::simplify(function);
+  std::vector<uint8_t> plain = generate(program, sources);
+  if (const auto excess = find_excess(plain, program)) throw ir::TooLarge(*excess);
+  if (!optimizes) return plain;
+  ir::optimize(program);
+  ir::check(program);
+  std::vector<uint8_t> optimized = generate(program, sources);
+  return std::move(find_excess(optimized, program) ? plain : optimized);
 }
 
 }  // namespace
@@ -145,9 +152,7 @@ std::optional<std::vector<uint8_t>> compile(const sema::Program& program, const 
   try {
     ir::Program lowered;
     lower::lower(program, sources, {options.with_tests, !options.strip}, lowered);
-    std::vector<uint8_t> bytes = generate(lowered, options.strip ? nullptr : &sources);
-    verify(bytes, lowered);
-    return bytes;
+    return finish(lowered, options.strip ? nullptr : &sources, options.optimize);
   } catch (const ir::TooLarge& limit) {
     diagnostics.error(Code::TooLarge, limit.range, limit.message);
     return std::nullopt;

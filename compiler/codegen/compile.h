@@ -12,6 +12,7 @@ namespace bhv::codegen {
 struct Options {
   bool with_tests = false;
   bool strip = false;  // leaves out source places and trace points
+  bool optimize = true;
 };
 
 // The program must have no errors. Gives nothing, and reports why, if it passes a limit.

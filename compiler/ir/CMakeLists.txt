@@ -1,1 +1,2 @@
-bhv_library(bhv_ir builder.cpp check.cpp simplify.cpp specialize.cpp LINKS bhv_source bhv_vm)
+bhv_library(bhv_ir builder.cpp check.cpp dead_code.cpp editing.cpp evaluate.cpp facts.cpp fold.cpp inline.cpp
+            optimize.cpp simplify.cpp sleep.cpp specialize.cpp LINKS bhv_source bhv_vm)

@@ -66,6 +66,14 @@ void for_each_operand(FunctionType& function, Visit visit) {
   }
 }
 
+// Calls `visit(target)` for each block that this one can go on to. It may change the target.
+template <class FunctionType, class BlockType, class Visit>
+void for_each_target(FunctionType& function, BlockType& block, Visit visit) {
+  for_each_operand(function, block.back(), [&](char letter, auto& target) {
+    if (vm::is_target(letter)) visit(target);
+  });
+}
+
 // Owns what a vm::Module views.
 class Storage {
  public:
@@ -111,7 +119,7 @@ void check(const Program& program);
 // Removes jumps to jumps, unreachable blocks and needless copies.
 void simplify(Function& function);
 
-// Gives each waiting point its own copy of the rules on the way to it. Simplify before and after.
-void specialize_resumption(Function& function);
+// Makes the program faster. What it does, burns and traces stays the same, and so does its agents' layout.
+void optimize(Program& program);
 
 }  // namespace bhv::ir

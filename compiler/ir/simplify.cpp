@@ -5,13 +5,6 @@ namespace {
 
 using vm::Op;
 
-template <class Visit>
-void for_each_target(Function& function, Block& block, Visit visit) {
-  for_each_operand(function, block.back(), [&](char letter, uint32_t& target) {
-    if (vm::is_target(letter)) visit(target);
-  });
-}
-
 // Every cycle holds a Burn, so a chain of bare jumps has an end.
 void thread_jumps(Function& function) {
   std::vector<uint32_t> next(function.blocks.size());

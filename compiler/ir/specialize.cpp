@@ -3,14 +3,14 @@
 // all that is hard to predict, and the rules after it almost always go the same way: on to the next block.
 #include <unordered_map>
 
-#include "compiler/ir/ir.h"
+#include "compiler/ir/passes.h"
 
 namespace bhv::ir {
 namespace {
 
 using vm::Op;
 
-constexpr uint32_t kMostPoints = 64;
+constexpr uint32_t kMostPoints = 128;
 constexpr size_t kMostCopiedInstructions = 40;  // for each point
 
 class PathCopier {
@@ -43,34 +43,21 @@ class PathCopier {
     return index < function_.lists[list] ? function_.lists[list + 1 + index] : last.operands[3];
   }
 
-  // The copy must not share list operands with the original, as later passes rewrite them in place.
-  void copy_lists(Instruction& instruction) {
-    const std::string_view signature = vm::signature_of(instruction.op);
-    for (size_t i = 0; i < signature.size(); ++i) {
-      if (!vm::is_list(signature[i])) continue;
-      const auto first = function_.lists.begin() + instruction.operands[i];
-      const std::vector<uint32_t> list(first, first + 1 + *first);
-      instruction.operands[i] = uint32_t(function_.lists.size());
-      function_.lists.insert(function_.lists.end(), list.begin(), list.end());
-    }
-  }
-
   uint32_t copy_of(uint32_t original) {
     if (const auto known = copies_.find(original); known != copies_.end()) return known->second;
     Block block = function_.blocks[original];
     if (!keeps_point(block) || block.back().op == Op::Return ||
-        copied_ + block.size() > kMostCopiedInstructions) {
+        copied_ + size_of(block) > kMostCopiedInstructions) {
       return original;
     }
     if (const auto target = resolved_target(block.back())) {
       has_resolved_a_switch_ = true;
       if (block.size() == 1) return copies_[original] = copy_of(*target);
-      block.back() = {.op = Op::Jump, .operands = {*target}};
+      block.back() = jump_to(*target);
     }
-    copied_ += block.size();
-    const auto copy = uint32_t(function_.blocks.size());
-    function_.blocks.emplace_back();
-    for (Instruction& each : block) copy_lists(each);
+    copied_ += size_of(block);
+    const uint32_t copy = add_block(function_, {});
+    for (Instruction& each : block) each = copy_into(function_, function_, each);
     // The way ends at the action; and a list may move while its items are being copied.
     if (block.back().op != Op::Act) {
       const std::string_view signature = vm::signature_of(block.back().op);

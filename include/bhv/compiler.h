@@ -37,8 +37,9 @@ typedef bhv_read_answer (*bhv_read)(void* user, const char* path, bhv_source* so
 
 /* Flags of a compilation, to be combined with `|`. */
 enum {
-  BHV_COMPILE_STRIP = 1,     /* as `bhv build --strip` */
-  BHV_COMPILE_WITH_TESTS = 2 /* as `bhv build --with-tests` */
+  BHV_COMPILE_STRIP = 1,      /* as `bhv build --strip` */
+  BHV_COMPILE_WITH_TESTS = 2, /* as `bhv build --with-tests` */
+  BHV_COMPILE_UNOPTIMIZED = 4 /* as `bhv build -O0` */
 };
 
 /* Zero it, set `size` to sizeof(bhv_compile_options), and then set what you need. */

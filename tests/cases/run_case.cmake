@@ -17,6 +17,17 @@ if(NOT printed MATCHES "\n[1-9][0-9]* passed, 0 failed\n$")
   message(FATAL_ERROR "${CASE} has no test")
 endif()
 
+# The optimizer changes nothing that can be seen, not even the explanations.
+if(BACKEND STREQUAL "vm")
+  run_bhv(test "${CASE}" -O0)
+  run_bhv(run "${CASE}" -O0)
+  set(unoptimized "${printed}")
+  run_bhv(run "${CASE}")
+  if(NOT printed STREQUAL unoptimized)
+    message(FATAL_ERROR "${CASE} prints another trace with -O0")
+  endif()
+endif()
+
 cmake_path(REPLACE_EXTENSION CASE .trace OUTPUT_VARIABLE trace)
 if(NOT EXISTS "${trace}")
   return()

@@ -1,0 +1,100 @@
+#include "compiler/ir/passes.h"
+
+namespace bhv::ir {
+
+using vm::Op;
+
+std::vector<uint32_t> count_calls(const Program& program) {
+  std::vector<uint32_t> counts(program.functions.size());
+  for (const Function& function : program.functions) {
+    for_each_operand(function, [&](char letter, uint32_t callee) {
+      if (letter == 'c') ++counts[callee];
+    });
+  }
+  return counts;
+}
+
+std::vector<uint32_t> callees_first(const Program& program) {
+  std::vector<uint32_t> waiting = count_calls(program);
+  std::vector<uint32_t> order;
+  for (uint32_t index = 0; index < waiting.size(); ++index) {
+    if (waiting[index] == 0) order.push_back(index);
+  }
+  for (size_t done = 0; done < order.size(); ++done) {
+    for_each_operand(program.functions[order[done]], [&](char letter, uint32_t callee) {
+      if (letter == 'c' && --waiting[callee] == 0) order.push_back(callee);
+    });
+  }
+  return {order.rbegin(), order.rend()};
+}
+
+void reorder_blocks(Function& function, const std::vector<uint32_t>& order) {
+  std::vector<uint32_t> number(order.size());
+  std::vector<Block> blocks;
+  for (const uint32_t block : order) {
+    number[block] = uint32_t(blocks.size());
+    blocks.push_back(std::move(function.blocks[block]));
+  }
+  function.blocks = std::move(blocks);
+  for (Block& block : function.blocks)
+    for_each_target(function, block, [&](uint32_t& to) { to = number[to]; });
+}
+
+uint32_t add_list(Function& function, std::span<const uint32_t> items) {
+  const auto list = uint32_t(function.lists.size());
+  function.lists.push_back(uint32_t(items.size()));
+  function.lists.insert(function.lists.end(), items.begin(), items.end());
+  return list;
+}
+
+std::vector<uint32_t> list_items(const Function& function, uint32_t list) {
+  const auto first = function.lists.begin() + list + 1;
+  return {first, first + function.lists[list]};
+}
+
+Instruction copy_into(Function& function, const Function& from, Instruction instruction) {
+  const std::string_view signature = vm::signature_of(instruction.op);
+  for (size_t i = 0; i < signature.size(); ++i) {
+    if (vm::is_list(signature[i]))
+      instruction.operands[i] = add_list(function, list_items(from, instruction.operands[i]));
+  }
+  return instruction;
+}
+
+uint32_t add_register(Function& function, Type type) {
+  function.registers.push_back(type);
+  return uint32_t(function.registers.size() - 1);
+}
+
+uint32_t add_block(Function& function, Block block) {
+  function.blocks.push_back(std::move(block));
+  return uint32_t(function.blocks.size() - 1);
+}
+
+Instruction jump_to(uint32_t block) { return {.op = Op::Jump, .operands = {block}}; }
+
+Instruction load_constant(const Function& function, uint32_t reg, uint64_t bits) {
+  if (function.registers[reg] != Type::Long) return {.op = Op::Const32, .operands = {reg, uint32_t(bits)}};
+  return {.op = Op::Const64, .operands = {reg, uint32_t(bits), uint32_t(bits >> 32)}};
+}
+
+size_t size_of(const Block& block) {
+  return std::ranges::count_if(block, [](const Instruction& each) { return each.op != Op::Trace; });
+}
+
+size_t size_of(const Function& function) {
+  size_t size = 0;
+  for (const Block& block : function.blocks) size += size_of(block);
+  return size;
+}
+
+bool is_rare(const Block& block) {
+  return std::ranges::any_of(block, [](const Instruction& each) { return each.hint == Hint::Rare; });
+}
+
+bool is_pure(Op op) {
+  if (op == Op::DivideInt || op == Op::RemainderInt) return false;
+  return op <= Op::Move || (op >= Op::AddInt && op <= Op::SetBit);
+}
+
+}  // namespace bhv::ir
