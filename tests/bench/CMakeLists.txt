@@ -1,23 +1,54 @@
-set(guards "${PROJECT_SOURCE_DIR}/tests/cases/run/guards.bhv")
-add_custom_command(
-  OUTPUT generated/guards_bytecode.cpp
-  COMMAND bhv build "${guards}" -o guards.bhc
-  COMMAND "${CMAKE_COMMAND}" -DINPUT=guards.bhc -DOUTPUT=generated/guards_bytecode.cpp -DNAME=guards_bytecode
-          -P "${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake"
-  DEPENDS bhv "${guards}" embed.cmake
-  VERBATIM)
-
-add_executable(bhv-bench bhv_engine.cpp guards_host.cpp main.cpp switch_engine.cpp generated/guards_bytecode.cpp)
+find_package(Threads REQUIRED)
+add_executable(bhv-bench bhv_game.cpp bhv_scenes.cpp chart.cpp costs.cpp guards_switch.cpp host.cpp lua_loader.cpp
+               main.cpp race.cpp sleepers.cpp squads_switch.cpp village_switch.cpp)
 bhv_configure(bhv-bench)
-target_link_libraries(bhv-bench PRIVATE bhv::runtime bhv::jit CLI11::CLI11 fmt::fmt)
+bhv_add_behaviors(bhv-bench AOT SOURCES ../cases/run/guards.bhv squads.bhv village.bhv)
+target_link_libraries(bhv-bench PRIVATE bhv::runtime bhv::jit bhv::compiler CLI11::CLI11 fmt::fmt Threads::Threads
+                      ${CMAKE_DL_LIBS})
+set_source_files_properties(lua_loader.cpp PROPERTIES COMPILE_DEFINITIONS BHV_MODULE_DIR="${CMAKE_CURRENT_BINARY_DIR}")
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 set_target_properties(bhv-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
-# Only the counts are tested, never the time.
+set(engines switch vm jit aot)
+find_package(PkgConfig)
+foreach(lua lua luajit)
+  string(REGEX REPLACE "^lua$" lua5.4 package ${lua})
+  if(PKG_CONFIG_FOUND)
+    pkg_check_modules(${lua} QUIET IMPORTED_TARGET ${package})
+  endif()
+  if(${lua}_FOUND)
+    add_library(bench_${lua} MODULE lua_module.cpp)
+    bhv_configure(bench_${lua})
+    set_target_properties(bench_${lua} PROPERTIES PREFIX "")
+    target_include_directories(bench_${lua} PRIVATE "${PROJECT_SOURCE_DIR}/include")
+    target_compile_definitions(bench_${lua} PRIVATE BHV_BENCH_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
+    target_link_libraries(bench_${lua} PRIVATE PkgConfig::${lua})
+    add_dependencies(bhv-bench bench_${lua})
+    list(APPEND engines ${lua})
+  endif()
+endforeach()
+if(luajit_FOUND)
+  list(APPEND engines luajit-off)
+endif()
+
+# Only the counts are tested, never the time. A race fails if its engines' counts differ.
 string(CONCAT counts
   [["starts":.39146,34725,63644,52517,8953,15999.,]]
   [["calls":.292857,136927,126676,52517,43139,87399.,]]
   [["cancels":.3990,745,482,0,946,2199.,"waypoint_sum":57256}]])
-foreach(engine switch vm jit)
+foreach(engine IN LISTS engines)
   add_test(NAME bench.guards.${engine} COMMAND bhv-bench guards --engine ${engine} --agents 1000 --repeats 1)
   set_tests_properties(bench.guards.${engine} PROPERTIES PASS_REGULAR_EXPRESSION "${counts}")
 endforeach()
+set(small --engine switch,vm,jit,aot --ticks 100 --repeats 1)
+foreach(workload guards village)
+  add_test(NAME bench.${workload}.threads COMMAND bhv-bench ${workload} ${small} --grouped --threads 1,3 --agents 20000)
+endforeach()
+foreach(workload village squads)
+  add_test(NAME bench.${workload} COMMAND bhv-bench ${workload} ${small} --agents 1001)
+endforeach()
+add_test(NAME bench.sleepers COMMAND bhv-bench sleepers --agents 1000 --repeats 1)
+set_tests_properties(bench.sleepers PROPERTIES PASS_REGULAR_EXPRESSION [["wakings":6000}]])
+if(lua_FOUND AND luajit_FOUND)
+  add_test(NAME bench.all COMMAND bhv-bench all --agents 50 --ticks 20 --repeats 1 --chart chart.svg)
+endif()

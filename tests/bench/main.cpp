@@ -1,97 +1,125 @@
-// bhv-bench. docs/performance.md describes the workload and the method.
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
+// The command line of bhv-bench.
 #include <CLI/CLI.hpp>
-#include <chrono>
+#include <fstream>
 
-#include "tests/bench/engine.h"
+#include "tests/bench/benchmarks.h"
 
 namespace bench {
 namespace {
 
 struct Settings {
-  std::vector<std::string> engines{"switch", "vm", "jit"};
-  uint32_t agents = 10'000;
-  uint32_t ticks = 600;
-  uint32_t repeats = 5;
+  std::vector<std::string> engines;
+  bool is_grouped = false;
+  std::vector<uint32_t> threads{1};
+  std::string chart;
+  Size size;
 };
 
-struct Measurement {
-  double ns_per_agent_tick = 0;
-  double bytes_per_agent = 0;
-  Counts counts;
-};
-
-Measurement measure(const std::string& name, const Settings& settings) {
-  using Clock = std::chrono::steady_clock;
-  std::vector<Unit> units(settings.agents);
-  const auto engine = name == "switch" ? make_switch_engine(units) : make_bhv_engine(units, name == "jit");
-  take_counts();
-  std::chrono::duration<double, std::nano> ticking{};
-  for (uint32_t tick = 0; tick < settings.ticks; ++tick) {
-    perturb(units, tick);
-    const Clock::time_point start = Clock::now();
-    engine->tick();
-    ticking += Clock::now() - start;
-  }
-  return {ticking.count() / settings.agents / settings.ticks, double(engine->bytes()) / settings.agents,
-          take_counts()};
-}
-
-// The engines take turns, so that a slow spell of the machine hits them alike.
-void run_guards(const Settings& settings) {
-  std::map<std::string, Measurement> best;
-  for (uint32_t repeat = 0; repeat < settings.repeats; ++repeat) {
-    for (const std::string& name : settings.engines) {
-      const Measurement now = measure(name, settings);
-      if (!best.empty() && now.counts != best.begin()->second.counts) {
-        throw std::runtime_error("the counts of " + name + " differ from those of an earlier run");
-      }
-      Measurement& kept = best.try_emplace(name, now).first->second;
-      if (now.ns_per_agent_tick < kept.ns_per_agent_tick) kept = now;
+// Only bhv has a schedule to choose.
+std::vector<Contender> contenders_of(const Settings& settings) {
+  std::vector<Contender> contenders;
+  for (const std::string& engine : settings.engines) {
+    if (engine == "switch" || engine.starts_with("lua")) {
+      contenders.push_back({engine});
+      continue;
     }
+    for (const uint32_t threads : settings.threads)
+      contenders.push_back({engine, settings.is_grouped, threads});
   }
-  for (const std::string& name : settings.engines) {
-    const auto& [time, bytes, counts] = best[name];
-    const std::string ratio = best.contains("switch") ? fmt::format(R"("time_vs_switch":{:.2f},)",
-                                                                    time / best["switch"].ns_per_agent_tick)
-                                                      : "";
-    fmt::print(R"({{"benchmark":"guards","engine":"{}","agents":{},"ticks":{},"ns_per_agent_tick":{:.2f},{})"
-               R"("bytes_per_agent":{:.1f},"starts":[{}],"calls":[{}],"cancels":[{}],"waypoint_sum":{}}})"
-               "\n",
-               name, settings.agents, settings.ticks, time, ratio, bytes, fmt::join(counts.starts, ","),
-               fmt::join(counts.calls, ","), fmt::join(counts.cancels, ","), counts.waypoint_sum);
-  }
+  return contenders;
 }
 
-int run(int count, char** words) {
-  Settings settings;
-  CLI::App app("Benchmarks of bhv. Each prints one line of JSON for each engine.", "bhv-bench");
-  app.require_subcommand(1);
-  CLI::App& guards = *app.add_subcommand("guards", "Guards that patrol, fight and retreat");
-  guards.option_defaults()->always_capture_default();
-  guards.add_option("--engine", settings.engines, "One, or several with commas between")
-      ->delimiter(',')
-      ->check(CLI::IsMember({"vm", "jit", "switch"}));
-  guards.add_option("--agents", settings.agents)->check(CLI::Range(1, 10'000'000));
-  guards.add_option("--ticks", settings.ticks)->check(CLI::Range(1, 10'000'000));
-  guards.add_option("--repeats", settings.repeats, "The fastest counts")->check(CLI::Range(1, 1000));
-  try {
-    app.parse(count, words);
-  } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? 0 : 2;
-  }
-  run_guards(settings);
-  return 0;
+void run_all(const Settings& settings) {
+  const Size& size = settings.size;
+  const auto scaled = [&](uint32_t factor, uint32_t fewer_ticks) {
+    return Size{size.agents * factor, std::max(size.ticks / fewer_ticks, 1U), (size.repeats + 1) / 2};
+  };
+  const std::vector<Contender> ordered{{"switch"}, {"vm"}, {"jit"}};
+  std::vector<Contender> everyone = ordered;
+  everyone.insert(everyone.end(),
+                  {{"aot"}, {"vm", true}, {"jit", true}, {"aot", true}, {"lua"}, {"luajit"}, {"luajit-off"}});
+  const std::vector<Result> guards = race("guards", everyone, size);
+  race("village", {{"switch"}, {"vm"}, {"jit"}, {"vm", true}, {"jit", true}}, size);
+  race("squads", ordered, size);
+  race("guards", {{"vm", true}, {"vm", true, 2}, {"jit", true}, {"jit", true, 2}}, scaled(10, 1));
+  race("guards", {{"switch"}, {"vm"}, {"jit"}, {"vm", true}, {"jit", true}}, scaled(100, 4));
+  measure_sleepers({{"vm"}, {"jit"}}, scaled(10, 1));
+  measure_costs(size);
+  if (settings.chart.empty()) return;
+  if (!(std::ofstream(settings.chart) << draw_chart(guards, size) << std::flush))
+    throw std::runtime_error("cannot write " + settings.chart);
 }
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.require_subcommand(1);
+    add_race("guards", "Guards that patrol, fight and retreat", {"lua", "luajit", "luajit-off"});
+    add_race("village", "Personalities, node scripts and targets", {});
+    add_race("squads", "Messages, boards, polymorphism and interrupts", {});
+
+    Settings& sleepers =
+        add("sleepers", "Agents of which 1% wake in each tick", {.size = {.agents = 100'000}},
+            [](const Settings& each) { measure_sleepers(contenders_of(each), each.size); });
+    add_engines("sleepers", sleepers.engines = {"vm", "jit"}, {"vm", "jit"});
+    add("costs", "Spawning, checkpoints, saves, the JIT's latency, bytecode size, a large network", {},
+        [](const Settings& each) { measure_costs(each.size); });
+    Settings& all = add("all", "All of these, and guards at 10 and 100 times the agents", {}, run_all);
+    app_.get_subcommand("all")->add_option("--chart", all.chart, "Draw the guards' times into this SVG file");
+  }
+
+  int run(int count, char** words) {
+    try {
+      app_.parse(count, words);
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? 0 : 2;
+    }
+    return 0;
+  }
+
+ private:
+  Settings& add(const std::string& name, const char* description, const Settings& defaults,
+                const std::function<void(const Settings&)>& work) {
+    Settings& settings = settings_[name] = defaults;
+    CLI::App& command =
+        *app_.add_subcommand(name, description)->callback([work, &settings] { work(settings); });
+    command.option_defaults()->always_capture_default();
+    command.add_option("--agents", settings.size.agents)->check(CLI::Range(1, 10'000'000));
+    command.add_option("--ticks", settings.size.ticks)->check(CLI::Range(1, 10'000'000));
+    command.add_option("--repeats", settings.size.repeats, "The fastest counts")->check(CLI::Range(1, 1000));
+    return settings;
+  }
+
+  void add_engines(const std::string& name, std::vector<std::string>& engines,
+                   const std::vector<std::string>& known) {
+    app_.get_subcommand(name)
+        ->add_option("--engine", engines, "One, or several with commas between")
+        ->delimiter(',')
+        ->check(CLI::IsMember(known));
+  }
+
+  void add_race(const std::string& name, const char* description, std::vector<std::string> known) {
+    Settings& settings = add(name, description, {.engines = {"switch", "vm", "jit"}},
+                             [name](const Settings& each) { race(name, contenders_of(each), each.size); });
+    known.insert(known.begin(), {"switch", "vm", "jit", "aot"});
+    add_engines(name, settings.engines, known);
+    CLI::App& command = *app_.get_subcommand(name);
+    command.add_flag("--grouped", settings.is_grouped, "Tick agents grouped by where they wait");
+    command.add_option("--threads", settings.threads, "One number, or several with commas between")
+        ->delimiter(',')
+        ->check(CLI::Range(1U, kMostThreads));
+  }
+
+  CLI::App app_{"Benchmarks of bhv. Each prints one line of JSON for each engine.", "bhv-bench"};
+  std::map<std::string, Settings> settings_;
+};
 
 }  // namespace
 }  // namespace bench
 
 int main(int argc, char** argv) {
   try {
-    return bench::run(argc, argv);
+    return bench::CommandLine().run(argc, argv);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "bhv-bench: error: %s\n", error.what());
     return 1;

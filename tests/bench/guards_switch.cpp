@@ -9,8 +9,8 @@ namespace {
 enum class Mode : uint8_t { Patrol, Fight, Retreat };
 
 // What a guard is waiting for: an Action, or one of these.
-constexpr uint8_t kExtraAim = kActionCount;
-constexpr uint8_t kNothing = kActionCount + 1;
+constexpr uint8_t kExtraAim = kFlee + 1;
+constexpr uint8_t kNothing = kFlee + 2;
 
 struct Guard {
   Mode mode;
@@ -94,9 +94,9 @@ shoot:
   if (start(kShoot, kShoot)) guard.waits_for = kNothing;
 }
 
-class SwitchEngine final : public Engine {
+class Guards final : public Engine {
  public:
-  explicit SwitchEngine(std::span<Unit> units) : units_(units) {
+  explicit Guards(std::span<Unit> units) : units_(units) {
     guards_.reserve(units.size());
     for (size_t unit = 0; unit < units.size(); ++unit)
       guards_.push_back({Mode::Patrol, kNothing, 0, is_sniper(unit)});
@@ -116,8 +116,6 @@ class SwitchEngine final : public Engine {
 
 }  // namespace
 
-std::unique_ptr<Engine> make_switch_engine(std::span<Unit> units) {
-  return std::make_unique<SwitchEngine>(units);
-}
+std::unique_ptr<Engine> make_switch_guards(std::span<Unit> units) { return std::make_unique<Guards>(units); }
 
 }  // namespace bench

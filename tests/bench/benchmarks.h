@@ -1,0 +1,44 @@
+// The benchmarks. Each prints lines of JSON; docs/performance.md describes the workloads and the method.
+#pragma once
+
+#include <chrono>
+#include <vector>
+
+#include "tests/bench/engine.h"
+
+namespace bench {
+
+struct Size {
+  uint32_t agents = 10'000;
+  uint32_t ticks = 600;
+  uint32_t repeats = 5;  // the fastest counts
+};
+
+struct Result {
+  Contender contender;
+  double ns_per_agent_tick = 0;
+  double time_vs_switch = 0;  // 0 without a switch in the race
+  double bytes_per_agent = 0;
+  Counts counts;
+};
+
+// `workload` is guards, village or squads. It throws if two contenders' counts differ.
+std::vector<Result> race(const std::string& workload, const std::vector<Contender>& contenders,
+                         const Size& size);
+
+void measure_sleepers(const std::vector<Contender>& contenders, const Size& size);
+
+// Spawning, checkpoints, saves, the JIT's latency, the size of bytecode, and a large network.
+void measure_costs(const Size& size);
+
+// A bar chart of the results' times, as SVG.
+std::string draw_chart(const std::vector<Result>& results, const Size& size);
+
+template <class Work>
+double nanoseconds_for(Work work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count();
+}
+
+}  // namespace bench

@@ -1,0 +1,110 @@
+#include "tests/bench/bhv_game.h"
+
+#include <cstdlib>
+#include <stdexcept>
+
+#include "bhv/compiler.h"
+#include "bhv/jit.h"
+#include "tests/bench/job_system.h"
+
+namespace bench {
+namespace {
+
+void require(bhv_result result, const bhv_error& error) {
+  if (result != BHV_OK) throw std::runtime_error(error.message);
+}
+
+}  // namespace
+
+Bytecode bytecode_of(const bhv_aot& object) {
+  size_t size = 0;
+  const auto* bytes = static_cast<const uint8_t*>(bhv_aot_bytecode(&object, &size));
+  return {bytes, bytes + size};
+}
+
+Bytecode compile(const std::string& source, uint32_t flags) {
+  std::string_view text = source;
+  const bhv_read read = [](void* user, const char*, bhv_source* file) -> bhv_read_answer {
+    const auto& whole = *static_cast<std::string_view*>(user);
+    bhv_source_append(file, whole.data(), whole.size());
+    return BHV_READ_DONE;
+  };
+  const bhv_compile_options options{.size = sizeof options, .flags = flags, .read = read, .user = &text};
+  bhv_compilation* compilation = nullptr;
+  bhv_error error{};
+  const bhv_result result = bhv_compile("benchmark.bhv", &options, &compilation, &error);
+  size_t size = 0;
+  const auto* bytes = static_cast<const uint8_t*>(bhv_compilation_bytecode(compilation, &size));
+  Bytecode bytecode(bytes, bytes + size);
+  bhv_compilation_destroy(compilation);
+  require(result, error);
+  return bytecode;
+}
+
+BhvGame::BhvGame(const Bytecode& bytecode, const Contender& contender, const bhv_aot* object)
+    : contender_(contender),
+      program_(nullptr, bhv_program_destroy),
+      native_(nullptr, bhv_jit_destroy),
+      world_(nullptr, bhv_world_destroy) {
+  bhv_error error{};
+  bhv_program* program = nullptr;
+  require(contender.engine == "aot"
+              ? bhv_program_load_aot(object, nullptr, &program, &error)
+              : bhv_program_load(bytecode.data(), bytecode.size(), nullptr, &program, &error),
+          error);
+  program_.reset(program);
+  bhv_native* native = nullptr;
+  if (contender.engine == "jit") require(bhv_jit_compile(program, &native, &error), error);
+  native_.reset(native);
+
+  const bhv_allocator counting{[](void* bytes, size_t size) {
+                                 *static_cast<std::atomic<size_t>*>(bytes) += size;
+                                 return std::malloc(size);
+                               },
+                               [](void* bytes, void* memory, size_t size) {
+                                 *static_cast<std::atomic<size_t>*>(bytes) -= size;
+                                 std::free(memory);
+                               },
+                               &bytes_};
+  const bhv_world_options options{.size = sizeof options, .allocator = &counting};
+  bhv_world* world = nullptr;
+  require(bhv_world_create(program, &options, &world, &error), error);
+  world_.reset(world);
+  check(bhv_world_use_native(world, native));
+  if (contender.threads == 1) return;
+  jobs_ = std::make_unique<JobSystem>(contender.threads);
+  const bhv_schedule schedule{sizeof schedule, JobSystem::parallel_for, jobs_.get(), contender.threads,
+                              contender.is_grouped ? 0U : 1U};
+  check(bhv_set_schedule(world, &schedule));
+}
+
+BhvGame::~BhvGame() = default;
+
+void BhvGame::bind(std::span<Unit> units) {
+  const auto if_declared = [&](bhv_result result) { check(result == BHV_ERROR_NOT_FOUND ? BHV_OK : result); };
+  const auto count = uint32_t(units.size());
+  if_declared(bhv_bind_input(world(), "health: float", &units[0].health, sizeof(Unit), count));
+  if_declared(
+      bhv_bind_input(world(), "enemy_distance: float", &units[0].enemy_distance, sizeof(Unit), count));
+  if_declared(bhv_bind_input(world(), "ammo: int", &units[0].ammo, sizeof(Unit), count));
+  const Callbacks& callbacks = contender_.threads > 1 ? host.for_threads : host.for_bhv;
+  const uint32_t flags = contender_.is_grouped || contender_.threads > 1 ? BHV_INDEPENDENT : 0;
+  for (size_t action = 0; action < kActionCount; ++action) {
+    if_declared(bhv_bind_action(world(), kSignatures[action], callbacks.act[action], callbacks.cancel[action],
+                                units.data(), flags));
+  }
+}
+
+bhv_agent BhvGame::spawn(const char* kind, uint32_t row) const {
+  // A figure for a schedule that the kind cannot have would mislead.
+  if (contender_.is_grouped || contender_.threads > 1) check(bhv_check_independent(world(), kind));
+  bhv_agent agent = 0;
+  check(bhv_spawn(world(), kind, row, &agent));
+  return agent;
+}
+
+void BhvGame::check(bhv_result result) const {
+  if (result != BHV_OK) throw std::runtime_error(bhv_world_error(world()));
+}
+
+}  // namespace bench
