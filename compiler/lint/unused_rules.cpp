@@ -55,6 +55,7 @@ class ImportChecker {
         importers_(outline_.files.size()),
         is_in_program_(outline_.files.size(), true) {
     for (const Outline::Name& name : outline_.names) {
+      note_effects(name);
       for (const uint32_t user : name.users) {
         if (!is_in(name, [&](uint32_t file) { return file == user; })) needs_[user].push_back(&name);
       }
@@ -77,7 +78,7 @@ class ImportChecker {
       for (const Outline::Import& import : outline.imports) {
         if (!seen.insert(import.file).second) {
           report(import, "this file is already imported above", true);
-        } else if (!offers_any(import.file, wanted)) {
+        } else if (!has_effect_[import.file] && !offers_any(import.file, wanted)) {
           check(file, import);
         }
       }
@@ -85,6 +86,16 @@ class ImportChecker {
   }
 
  private:
+  void note_effects(const Outline::Name& name) {
+    const uint32_t home = name.places[0].file;
+    if (!outline_.files[home].is_library && serves_game(context_, *name.declaration))
+      has_effect_[home] = true;
+    for (const SourceRange& place : name.places) {
+      if (name.declaration->kind == DeclarationKind::Behavior && place.file != home)
+        has_effect_[place.file] = true;
+    }
+  }
+
   // A variant does not make its behavior's name visible, as a repeat does.
   static std::span<const SourceRange> places_of(const Outline::Name& name) {
     return std::span(name.places)
@@ -188,6 +199,7 @@ class ImportChecker {
   std::vector<std::vector<uint32_t>> importers_;
   std::set<std::pair<uint32_t, uint32_t>> dropped_;
   Files is_in_program_;
+  Files has_effect_ = Files(outline_.files.size());  // importing it says that it belongs to the program
 };
 
 }  // namespace
