@@ -28,6 +28,8 @@ namespace {
 
 constexpr uint32_t kDeepestExpansion = 4;
 constexpr uint32_t kMostExpansions = 32;
+// Each rule keeps a copy of its moment, so one must stay small.
+constexpr size_t kMostWrites = 64;
 
 // How two values stand to each other, if neither is NaN.
 enum Order : int64_t { kLess, kEqual, kGreater };
@@ -72,6 +74,7 @@ Moment Conditions::new_moment() {
 }
 
 void Conditions::pass(const Effects& effects, Moment& moment) {
+  if (moment.writes.size() > kMostWrites) moment = new_moment();
   ++clock_;
   for (const void* local : effects.locals) moment.writes[local] = clock_;
   for (const void* data : effects.data) moment.writes[data] = clock_;

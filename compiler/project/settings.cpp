@@ -142,7 +142,8 @@ class Reader {
     } else if (!is_rule(*code)) {
       refuse(rule.source().begin, fmt::format("`{}` is an error, and only a rule has a level", rule.str()));
     } else if (found == kLevels.end()) {
-      refuse(level.source().begin, R"(a level is "allow", "warning" or "error")");
+      refuse(level.source().begin, R"(a level is "allow", "warning" or "error")" +
+                                       (level.is_string() ? ", not " + quote(level.as_string()->get()) : ""));
     } else {
       settings_.levels[*code] = Level(found - kLevels.begin());
     }

@@ -264,6 +264,12 @@ void Checker::bind_message(MessagePattern& pattern, const ast::Rule& syntax) {
     error(Code::Misplaced, syntax.head, "`on {}` stands only in a state, and needs a target",
           syntax.event.text)
         .with_help(fmt::format("write `on {} -> State`", syntax.event.text));
+  } else if (const std::string lower = ascii_lowercase(syntax.event.text);
+             (lower == "success" || lower == "failure") && lower != syntax.event.text &&
+             symbols_.find(syntax.event.text, syntax.head.file) == nullptr) {
+    if (Diagnostic* unknown = report_unknown(syntax.event, "message"))
+      unknown->with_fix(fmt::format("keywords are written in lower case: `{}`", lower), syntax.event.range,
+                        lower);
   } else if (const Symbol* message = resolve(syntax.event, DeclarationKind::Message)) {
     pattern.message = &message->as<Message>();
   }

@@ -25,6 +25,13 @@ std::map<std::string, std::string> library_of(const AnalyzeOptions& options) {
   return library;
 }
 
+const char* advice_on(const std::string& missing_path) {
+  if (missing_path.find_first_of("\\\t\n") != std::string::npos)
+    return "write `/` between folders, on every system";
+  if (!missing_path.ends_with(".bhv")) return "the path must include the file's `.bhv`";
+  return "a path is relative to the importing file, and then to each `-I` folder";
+}
+
 class Loader {
  public:
   Loader(const AnalyzeOptions& options, SourceSet& sources, Diagnostics& diagnostics)
@@ -127,9 +134,7 @@ class Loader {
     diagnostics_
         .error(Code::ImportNotFound, written.range, fmt::format("cannot find {}", quote(written.text)))
         .note(fmt::format("looked for {}", join_words(tried, "and")))
-        .with_help(written.text.ends_with(".bhv")
-                       ? "a path is relative to the importing file, and then to each `-I` folder"
-                       : "the path must include the file's `.bhv`");
+        .with_help(advice_on(written.text));
     return std::nullopt;
   }
 

@@ -179,6 +179,14 @@ class Reporter {
       const SourceRange whole{both.file, both.begin, following.range.end};
       suggest(error(whole, "a number has a decimal point, not a decimal comma"), whole,
               fmt::format("{}.{}", previous_.text, following.text));
+    } else if (found_.kind == TokenKind::Number && previous_.is(",") &&
+               previous_.range.end == found_.range.begin && item_.size() > 1 &&
+               item_.end()[-2].kind == TokenKind::Number) {
+      // Among a node's coordinates, the first few commas pass for separators.
+      const Token& digits = item_.end()[-2];
+      const SourceRange whole{both.file, digits.range.begin, found_.range.end};
+      suggest(error(whole, "a number has a decimal point, not a decimal comma"), whole,
+              fmt::format("{}.{}", digits.text, found_.text));
     } else if (found_.is(".") && digits_follow && !previous_.is("..")) {
       const SourceRange whole{both.file, found_.range.begin, following.range.end};
       suggest(error(whole, "a number needs a digit before its point"), whole,

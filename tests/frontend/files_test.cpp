@@ -5,6 +5,7 @@
 #include <fstream>
 #include <random>
 
+#include "compiler/sema/parse_cache.h"
 #include "tests/frontend/analysis.h"
 
 namespace bhv::test {
@@ -167,6 +168,18 @@ TEST_F(OnDisk, AFileIsReadOnceThroughAnyLink) {
   EXPECT_EQ(sources.size(), 2U);
   ASSERT_EQ(diagnostics.all().size(), 1U);
   EXPECT_TRUE(diagnostics.all()[0].message.ends_with("it is a folder"));
+}
+
+TEST(ParseCache, GivesWhatParsingAgainWould) {
+  sema::ParseCache cache;
+  const Files files{{"a.bhv", "const A = 1"}, {"b.bhv", "\r\nconst B: int = true"}, {"c.bhv", "const C = ("}};
+  for (const char* text : {"import \"b.bhv\"", "import \"b.bhv\"", "import \"a.bhv\"; import \"b.bhv\"",
+                           "import \"c.bhv\"", "import \"c.bhv\""}) {
+    const std::string report = Analysis(text, files, {.cache = &cache}).report();
+    EXPECT_NE(report, "");
+    EXPECT_EQ(report, Analysis(text, files).report());
+  }
+  EXPECT_NE(cache.find(files.at("b.bhv"), 1), nullptr);
 }
 
 }  // namespace

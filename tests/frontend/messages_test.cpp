@@ -87,6 +87,7 @@ TEST(Messages, NameTheCause) {
       {"const\u00A0A = 1", "this is a no-break space (U+00A0)"},
       {"const A = 2 s", "a duration has no space before its unit"},
       {"const A = 1,5", "a number has a decimal point, not a decimal comma"},
+      {"network N { node a at (0,5, 1,5) }", "a number has a decimal point, not a decimal comma"},
       {"Behavior B() = run {}", "keywords are written in lower case, unlike `Behavior`"},
       {"fn k() { 1 + 2 }", "the result of this `+` is not used"},
       {"fn k(a: int) -> bool { abs(a) > 2 }", "the result of this `>` is not used"},
@@ -168,6 +169,12 @@ TEST(Messages, EachFixMakesTheProgramRight) {
           << analysis.report();
     }
   }
+}
+
+TEST(Help, NamesACapitalInAnOutcomeAndABackslashInAPath) {
+  EXPECT_NE(report_of("behavior B() { state A { on Success -> A } }").find("lower case: `success`"),
+            std::string::npos);
+  EXPECT_NE(report_of(R"(import "ai\\guard.bhv")").find("write `/` between folders"), std::string::npos);
 }
 
 }  // namespace

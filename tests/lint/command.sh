@@ -104,7 +104,7 @@ exclude = "old"|1:11: error: `exclude` is a list of strings
 import-paths = ["nowhere"]|1:17: error: there is no folder `open/nowhere`
 exclude = ["ai\\tests"]|1:12: error: this path is empty or has a control character
 [levels]\nzero-shar = "allow"|2:1: error: unknown key `zero-shar`; did you mean `zero-share`?
-[levels]\nzero-share = "off"|2:14: error: a level is "allow", "warning" or "error"
+[levels]\nzero-share = "off"|2:14: error: a level is "allow", "warning" or "error", not `off`
 [levels]\nsyntax = "allow"|2:1: error: `syntax` is an error, and only a rule has a level
 [levels]\nexclude = []|2:1: error: `exclude` is no rule; move it above `[levels]`
 # caf\xE9|1:6: error: the byte 0xE9 is not valid UTF-8

@@ -85,8 +85,7 @@ TEST(LintLimits, AHardQuestionIsGivenUpWithoutAWarning) {
   }
   const Linted linted(inputs + "behavior B() { state S {\n" + rules +
                       "else -> Last }\nstate Last { else -> fail } }");
-  for (const lint::Finding& each : linted.findings) EXPECT_EQ(each.code, Code::ShadowedRule) << linted.report;
-  EXPECT_EQ(linted.report.find("else -> Last"), std::string::npos);
+  EXPECT_EQ(linted.report, "");
 }
 
 TEST(LintLimits, LongChainsNeedNoDeepStack) {
