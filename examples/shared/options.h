@@ -1,0 +1,27 @@
+// The command line that both games take.
+#pragma once
+
+#include "examples/shared/game.h"
+
+namespace games {
+
+struct Options {
+  bool wants_help = false;
+  bool is_headless = false;
+  bool uses_jit = false;
+  uint64_t matches = 1;
+  uint64_t seed = 1;
+  uint64_t start_seconds = 0;
+  std::string variant;
+  std::string program_path;
+  std::string source_path;  // empty if there is none to watch
+  std::string save_path;
+  std::string screenshot_path;
+  std::string selected_name;
+};
+
+// Throws if the arguments are wrong.
+Options parse_options(const Product& product, const std::vector<std::string>& arguments);
+std::string usage(const Product& product);
+
+}  // namespace games

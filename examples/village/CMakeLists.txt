@@ -1,0 +1,1 @@
+add_game(village day.cpp picture.cpp)

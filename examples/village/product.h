@@ -1,0 +1,9 @@
+#pragma once
+
+#include "examples/shared/game.h"
+
+namespace village {
+
+games::Product product();
+
+}  // namespace village

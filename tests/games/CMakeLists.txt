@@ -1,0 +1,17 @@
+set(backends vm)
+if(BHV_JIT)
+  list(APPEND backends jit)
+endif()
+
+foreach(game hostage_rescue village)
+  set(folder "${PROJECT_SOURCE_DIR}/examples/${game}")
+  add_test(NAME games.${game}.behaviors COMMAND bhv test "${folder}/${game}.bhv")
+  add_test(NAME games.${game}.matches
+           COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/${game}.sh" "$<TARGET_FILE:${game}>" ${backends})
+endforeach()
+
+bhv_test_suite(games_tests session_test.cpp LINKS hostage_rescue_game village_game)
+if(GAMES_HAVE_WINDOW)
+  target_sources(games_tests PRIVATE window_test.cpp)
+  target_link_libraries(games_tests PRIVATE SDL2::SDL2)
+endif()
