@@ -32,11 +32,12 @@ Game::Game(const bhv::Program& program, bhv::WorldOptions options, bhv::Flags fl
   };
 
   const auto can_see = [](bhv::Call call, bhv::Agent other) { return call.world().is_alive(other); };
+  const bhv::Flags query_flags = flags == bhv::Flags::independent ? flags : bhv::Flags::none;
 
   using namespace camp_bhv;
   const bhv::Result<> bound =
       camp_bhv::bind(world, inputs::health(guards, &Guard::health), actions::walk_to(walk_to, halt, flags),
-                     actions::play(play, flags), functions::can_see(can_see));
+                     actions::play(play, flags), functions::can_see(can_see, query_flags));
   bound.or_abort();
 }
 
@@ -68,8 +69,9 @@ static std::string read_file(const char* path) {
 int main(int argc, char** argv) {
   if (argc != 3) return 2;
   const bhv::Program program = bhv::Program::load(read_file(argv[1])).or_abort();
-  for (const auto task : {finish_an_animation, move_rows, talk, change_the_network, slow_down,
-                          survive_a_fault, trace, save_and_load, roll_back, share_a_program}) {
+  for (const auto task :
+       {finish_an_animation, move_rows, talk, change_the_network, slow_down, survive_a_fault, trace,
+        save_and_load, roll_back, share_a_program, use_a_job_system}) {
     task(program);
   }
   hot_reload(argv[2], read_file(argv[2]));

@@ -122,3 +122,24 @@ void share_a_program(const bhv::Program& program) {
 
   EXPECT(*north.world.hash() == *south.world.hash() && north.guards[0].steps == 3);
 }
+
+void use_a_job_system(const bhv::Program& program) {
+  Game game(program, {}, bhv::Flags::independent);
+  Game ordered(program);
+  bhv::World& world = game.world;
+  bhv::Schedule schedule;
+  schedule.workers = 4;
+  schedule.parallel_for = [](bhv::Job job, uint32_t count) {
+    std::vector<std::thread> threads(count);
+    for (uint32_t worker = 0; worker < count; ++worker) threads[worker] = std::thread(job, worker);
+    for (std::thread& thread : threads) thread.join();
+  };
+  world.set_schedule(schedule).or_abort();
+  world.check_independent(camp_bhv::kinds::Guard).or_abort();
+
+  for (Game* each : {&game, &ordered}) {
+    for (int count = 0; count < 5000; ++count) each->add_guard();
+    each->tick(5);
+  }
+  EXPECT(*world.hash() == *ordered.world.hash() && game.guards.back().steps == 3);
+}

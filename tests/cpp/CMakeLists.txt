@@ -1,10 +1,12 @@
+find_package(Threads REQUIRED)
+
 # The same tests twice, as the two kinds of game would compile them.
 foreach(suite cpp_with_exceptions cpp_without_exceptions)
   add_executable(${suite} layer_test.cpp)
   bhv_configure(${suite})
   set_target_properties(${suite} PROPERTIES CXX_STANDARD 17)
   target_compile_options(${suite} PRIVATE -O0 -Wpedantic -Wshadow -Wconversion -Wmissing-field-initializers)
-  target_link_libraries(${suite} PRIVATE bhv::compiler bhv::runtime GTest::gtest_main)
+  target_link_libraries(${suite} PRIVATE bhv::compiler bhv::runtime Threads::Threads GTest::gtest_main)
   gtest_discover_tests(${suite} DISCOVERY_MODE PRE_TEST TEST_PREFIX ${suite}.)
 endforeach()
 target_compile_options(cpp_without_exceptions PRIVATE -fno-exceptions -fno-rtti)

@@ -1,5 +1,6 @@
 // bhv/bhv.hpp. The examples and the tests of `bhv bind` call the plainer wrappers.
 #include <limits>
+#include <thread>
 
 #include "tests/cpp/game.h"
 
@@ -319,6 +320,61 @@ TEST(Memory, ComesFromTheGameAndMayRunOut) {
     if (result) break;
     ASSERT_EQ(result.code(), BHV_ERROR_MEMORY) << result.message();
   }
+}
+
+TEST(IndependentLambdas, RunOnThreadsAndReachTheirOwnAgent) {
+  constexpr uint32_t kCount = 9000;
+  bhv::World world = world_of(
+      "enum Item { Wood, Axe }\nvar held = Item.Wood\naction work(item: Item)\n"
+      "agent Worker { do work(held) }");
+  const bhv::Variable<Item> held{"held"};
+  std::vector<Agent> agents;
+  std::vector<uint32_t> workers(kCount, 99);
+  const auto work = [&](bhv::Call call, Item item) {
+    bhv::WorldRef own = call.world();
+    workers[call.row()] = call.worker();
+    EXPECT_EQ(*own.get(call.agent(), held), item);
+    EXPECT_TRUE(own.set(call.agent(), held, Item::Axe));
+    EXPECT_STREQ(own.set(agents[(call.row() + 1) % kCount], held, Item::Wood).message(),
+                 "another agent cannot be reached from an independent callback");
+    EXPECT_EQ(own.bind_action("work", [](Item) {}).code(), BHV_ERROR_BUSY);
+    if (call.row() % 1000 != 0) return;
+#ifdef __cpp_exceptions
+    throw 7;
+#else
+    call.fault();
+#endif
+  };
+  world.bind_action("work", work).or_abort();
+  EXPECT_EQ(world.check_independent("Worker").code(), BHV_ERROR_ORDERED);
+  world.bind_action("work", work, bhv::Flags::independent).or_abort();
+  EXPECT_TRUE(world.check_independent("Worker"));
+  for (uint32_t row = 0; row < kCount; ++row) agents.push_back(*world.spawn("Worker", row));
+
+  bhv::Schedule schedule;
+  schedule.parallel_for = [](bhv::Job job, uint32_t count) {
+    std::vector<std::thread> threads;
+    threads.reserve(count);
+    for (uint32_t worker = 0; worker < count; ++worker) threads.emplace_back(job, worker);
+    for (std::thread& thread : threads) thread.join();
+  };
+  EXPECT_EQ(world.set_schedule(schedule).code(), BHV_ERROR_ARGUMENT);
+  schedule.workers = 3;
+  world.set_schedule(schedule).or_abort();
+  tick(world, 2);
+  for (uint32_t row = 0; row < kCount; ++row) {
+    ASSERT_EQ(*world.get(agents[row], held), Item::Axe);
+    ASSERT_EQ(world.is_alive(agents[row]), row % 1000 != 0);
+    ASSERT_LT(workers[row], 3U);
+  }
+
+  // A job that runs alone takes all the agents.
+  schedule.parallel_for = [](bhv::Job job, uint32_t count) {
+    while (count > 0) job(--count);
+  };
+  world.set_schedule(schedule).or_abort();
+  tick(world);
+  EXPECT_EQ(workers[1], 2U);
 }
 
 TEST(Results, AbortWithTheirMessageIfTheyHaveNoValue) {

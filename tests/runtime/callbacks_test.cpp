@@ -184,6 +184,7 @@ void expect_refusals(Scene& scene) {
   uint64_t hash = 0;
   expect_busy(bhv_world_destroy(world), "a world cannot be destroyed");
   expect_busy(bhv_world_use_native(world, nullptr), "the backend cannot be changed");
+  expect_busy(bhv_set_schedule(world, nullptr), "the schedule cannot be changed");
   expect_busy(bhv_tick(world, 1), "a tick cannot start");
   expect_busy(bhv_set_trace(world, nullptr, nullptr), "the trace hook cannot be changed");
   expect_busy(

@@ -134,6 +134,8 @@ TEST_F(Misuse, ANullWorld) {
   expect_all(call_all_shared(nullptr, 1), BHV_ERROR_ARGUMENT);
   expect_all({bhv_world_use_native(nullptr, nullptr),
               bhv_tick(nullptr, 1),
+              bhv_set_schedule(nullptr, nullptr),
+              bhv_check_independent(nullptr, "Guard"),
               bhv_bind_input(nullptr, "health: float", position, 0, 1),
               bhv_bind_action(nullptr, "walk(node, float)", succeed, nullptr, nullptr, 0),
               bhv_bind_function(nullptr, "sees(entity) -> bool", succeed, nullptr, 0),

@@ -22,7 +22,8 @@ enum class Answer : bhv_answer {
 // Flags of a binding, to be combined with `|`.
 enum class Flags : uint32_t {
   none = 0,
-  keep_running = BHV_KEEP_RUNNING  // a load or a restore neither cancels its runs nor starts them again
+  keep_running = BHV_KEEP_RUNNING,  // a load or a restore neither cancels its runs nor starts them again
+  independent = BHV_INDEPENDENT     // it may be called for different agents in any order and at the same time
 };
 
 constexpr Flags operator|(Flags a, Flags b) noexcept {
@@ -42,12 +43,16 @@ class Call {
   Call(const detail::Slot& slot, const bhv_call& call, bool& has_faulted) noexcept
       : slot_(&slot), call_(&call), has_faulted_(&has_faulted) {}
 
-  // The world that calls. Unlike a captured reference, it is right after the World has been moved.
+  // The world that calls. Unlike a captured reference, it is right after the World has been moved. An
+  // independent lambda must use this one, which allows only what bhv/bhv.h lists for it.
   inline WorldRef world() const noexcept;
 
   // The agent, and its row in the game's arrays.
   Agent agent() const noexcept { return Agent{call_->agent}; }
   uint32_t row() const noexcept { return call_->row; }
+
+  // Which worker of the Schedule calls; otherwise 0.
+  uint32_t worker() const noexcept { return call_->worker; }
 
   // In an action: whether this is the first call of its run.
   bool is_first() const noexcept { return call_->first != 0; }
@@ -218,6 +223,7 @@ Result<> bind_lambda(State& state, const char* name, Lambda lambda, Cancel cance
   static_assert(!kIsRun<CancelContext> || std::is_same_v<CancelContext, Context>,
                 "a cancel function must take the same bhv::Run as its action");
 
+  if (state.is_stand_in) return {BHV_ERROR_BUSY, "nothing can be bound from an independent callback"};
   const char* result_name = nullptr;
   Result<> result = state.rely_on<P...>();
   if constexpr (!IsAction && !std::is_void_v<Returned>) {

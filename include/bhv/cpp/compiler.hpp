@@ -16,6 +16,7 @@ inline namespace cpp1 {
 struct CompileOptions {
   std::vector<std::string> import_paths;  // folders, as given with -I
   bool strip = false;
+  bool unoptimized = false;
   bool with_tests = false;
   // Files by their paths as Compilation::files gives them, such as an editor's unsaved buffers.
   std::map<std::string, std::string, std::less<>> buffers;
@@ -37,6 +38,7 @@ class Compilation {
     plain.import_paths = folders.data();
     plain.import_path_count = static_cast<uint32_t>(folders.size());
     if (options.strip) plain.flags |= BHV_COMPILE_STRIP;
+    if (options.unoptimized) plain.flags |= BHV_COMPILE_UNOPTIMIZED;
     if (options.with_tests) plain.flags |= BHV_COMPILE_WITH_TESTS;
     plain.read = read;
     plain.user = const_cast<CompileOptions*>(&options);

@@ -15,15 +15,31 @@ class WorldRef;
 
 namespace detail {
 
+// The last exception of a world's lambdas. Independent ones may throw on several threads at once.
+class Thrown {
+ public:
+  std::exception_ptr exchange(std::exception_ptr next) noexcept {
+    while (is_locked_.exchange(true, std::memory_order_acquire)) {
+    }
+    std::swap(last_, next);
+    is_locked_.store(false, std::memory_order_release);
+    return next;
+  }
+
+ private:
+  std::exception_ptr last_;
+  std::atomic<bool> is_locked_{false};
+};
+
 // Runs the game's code so that no exception passes through bhv. Only templates on the game's lambda may call
 // it, so that code built with and without exceptions can be linked together.
 template <class Body>
-void guard([[maybe_unused]] std::exception_ptr& thrown, Body&& body) noexcept {
+void guard([[maybe_unused]] Thrown& thrown, Body&& body) noexcept {
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
   try {
     body();
   } catch (...) {
-    thrown = std::current_exception();
+    thrown.exchange(std::current_exception());
   }
 #else
   body();
@@ -46,7 +62,7 @@ class Handler<Answer(Parameters...)> {
             class = std::enable_if_t<std::conjunction_v<std::negation<std::is_same<Lambda, Handler>>,
                                                         std::is_invocable_r<Answer, Lambda&, Parameters...>>>>
   Handler(Lambda lambda)
-      : function_([own = std::move(lambda)](std::exception_ptr& thrown, [[maybe_unused]] Answer* answer,
+      : function_([own = std::move(lambda)](detail::Thrown& thrown, [[maybe_unused]] Answer* answer,
                                             Parameters... parameters) mutable {
           detail::guard(thrown, [&] {
             if constexpr (std::is_void_v<Answer>) {
@@ -61,12 +77,12 @@ class Handler<Answer(Parameters...)> {
   explicit operator bool() const noexcept { return static_cast<bool>(function_); }
 
   // Calls the lambda, if there is one. `answer` is left alone if it throws.
-  void operator()(std::exception_ptr& thrown, Answer* answer, Parameters... parameters) const noexcept {
+  void operator()(detail::Thrown& thrown, Answer* answer, Parameters... parameters) const noexcept {
     if (function_) function_(thrown, answer, parameters...);
   }
 
  private:
-  std::function<void(std::exception_ptr&, Answer*, const Parameters&...)> function_;
+  std::function<void(detail::Thrown&, Answer*, const Parameters&...)> function_;
 };
 
 // What stopped an agent; see bhv_fault. A lambda that throws or calls fault() gives the name "game".
@@ -132,6 +148,22 @@ struct WorldOptions {
   Handler<void(WorldRef, Agent, const char* text)> on_log;
   Handler<void(WorldRef, const Fault&)> on_fault;
   Handler<void(WorldRef, Agent, MessageName)> on_drop;
+};
+
+// One worker's share of an independent kind's turns. Valid until Schedule::parallel_for returns.
+struct Job {
+  void operator()(uint32_t worker) const noexcept { function(data, worker); }
+
+  bhv_job function;
+  void* data;
+};
+
+// See bhv_schedule.
+struct Schedule {
+  // Calls job(worker) once for each worker below `count`, on any threads, and returns when all have ended.
+  Handler<void(Job job, uint32_t count)> parallel_for;
+  uint32_t workers = 0;      // the highest `count`
+  bool keeps_order = false;  // turns grouping off
 };
 
 // See bhv_reload_options.

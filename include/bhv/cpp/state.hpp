@@ -139,7 +139,7 @@ struct State {
         return known->fits == current ? Result<>() : known->compare_with(current);
     }
     KnownEnum added{name, members, static_cast<uint32_t>(count), nullptr, enums};
-    if (const Result<> result = added.compare_with(current); !result) return result;
+    if (const Result<> result = added.compare_with(current); !result || is_stand_in) return result;
     KnownEnum* kept = detail::create<KnownEnum>(allocator, 0, added);
     if (kept == nullptr) return out_of_memory();
     enums = kept;
@@ -153,12 +153,14 @@ struct State {
   bhv_allocator allocator;
   WorldOptions options;
   Handler<void(const TraceEvent&)> on_trace;
-  std::exception_ptr thrown;
+  Handler<void(Job, uint32_t)> parallel_for;
+  Thrown thrown;
   Slot* slots = nullptr;
   KnownEnum* enums = nullptr;
   uint32_t visits = 0;
   bool has_replaced_slots = false;
   bool is_staging = false;
+  bool is_stand_in = false;   // it lasts for one call of an independent lambda, and keeps nothing
   bool is_abandoned = false;  // its World is gone
 };
 

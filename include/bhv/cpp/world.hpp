@@ -90,6 +90,22 @@ class World : public WorldRef {
     });
   }
 
+  // Sets how independent kinds are ticked. The default is grouped, on one thread.
+  Result<> set_schedule(Schedule schedule) {
+    return visit([&](detail::State& state) {
+      bhv_schedule plain_schedule{sizeof plain_schedule, nullptr, &state, schedule.workers,
+                                  schedule.keeps_order};
+      if (schedule.parallel_for) {
+        plain_schedule.parallel_for = [](void* user, bhv_job job, void* data, uint32_t count) {
+          state_of(user).parallel_for(state_of(user).thrown, nullptr, {job, data}, count);
+        };
+      }
+      const Result<> result = state.outcome(bhv_set_schedule(state.world, &plain_schedule));
+      if (result) state.parallel_for = std::move(schedule.parallel_for);
+      return result;
+    });
+  }
+
   // Sets the hook; null removes it. With one, the world runs on the interpreter, with the same results.
   Result<> set_trace(Handler<void(const TraceEvent&)> hook) {
     const bhv_trace_hook forward = [](void* user, const bhv_trace_event* it) {

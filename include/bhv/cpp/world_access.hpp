@@ -30,11 +30,18 @@ class WorldAccess {
   };
 
   WorldAccess() = default;
-  explicit WorldAccess(State* state) noexcept : state_(state) {}
+  WorldAccess(State* state, bhv_world* stand_in) noexcept : state_(state), stand_in_(stand_in) {}
 
   template <class Body>
   Result<> visit(Body body) const {
     if (state_ == nullptr || state_->world == nullptr) return {BHV_ERROR_ARGUMENT, "there is no world"};
+    if (stand_in_ != nullptr) {
+      // Other threads may be here too, so the world's own State is only read.
+      State own({}, state_->allocator, {});
+      own.world = stand_in_;
+      own.is_stand_in = true;
+      return body(own);
+    }
     const Visit scope(*state_);
     return body(*state_);
   }
@@ -165,6 +172,7 @@ class WorldAccess {
   static auto send_function(Group) noexcept { return bhv_send_to_group; }
 
   State* state_ = nullptr;
+  bhv_world* stand_in_ = nullptr;  // from the call of an independent lambda
 };
 
 }  // namespace detail

@@ -16,10 +16,14 @@ class WorldRef : protected detail::WorldAccess {
   WorldRef() = default;
 
   // Only bhv calls this.
-  explicit WorldRef(detail::State* state) noexcept : WorldAccess(state) {}
+  explicit WorldRef(detail::State* state, bhv_world* stand_in = nullptr) noexcept
+      : WorldAccess(state, stand_in) {}
 
   // For the C API. Null if this is empty. Do not destroy or reload the world through it.
-  bhv_world* get() const noexcept { return state_ != nullptr ? state_->world : nullptr; }
+  bhv_world* get() const noexcept {
+    if (stand_in_ != nullptr) return stand_in_;
+    return state_ != nullptr ? state_->world : nullptr;
+  }
 
   // The program that runs now; in ReloadOptions::on_bind, the new one.
   Program program() const noexcept {
@@ -32,9 +36,9 @@ class WorldRef : protected detail::WorldAccess {
   uint64_t tick_count() const noexcept { return get() != nullptr ? bhv_tick_count(get()) : 0; }
 
   // The last exception that a lambda threw, if it has not been taken yet. In on_fault it is the fault's
-  // cause.
+  // cause, unless several independent lambdas threw in one tick.
   std::exception_ptr take_exception() noexcept {
-    return state_ != nullptr ? std::exchange(state_->thrown, nullptr) : nullptr;
+    return state_ != nullptr ? state_->thrown.exchange(nullptr) : nullptr;
   }
 
   // ---- Bindings
@@ -80,6 +84,9 @@ class WorldRef : protected detail::WorldAccess {
 
   // Ends an action that answered `pending`, with `success` or `failure`. BHV_ERROR_STALE if it has ended.
   Result<> finish(Ticket ticket, Answer answer) { return call(bhv_finish, ticket.agent, ticket.run, answer); }
+
+  // Succeeds if the kind is ticked grouped and on threads. Otherwise BHV_ERROR_ORDERED says why not.
+  Result<> check_independent(KindName kind) const { return call(bhv_check_independent, kind.text); }
 
   // ---- An agent's life
 
@@ -384,7 +391,9 @@ class WorldRef : protected detail::WorldAccess {
   }
 };
 
-inline WorldRef Call::world() const noexcept { return WorldRef(slot_->state); }
+inline WorldRef Call::world() const noexcept {
+  return WorldRef(slot_->state, call_->world != slot_->state->world ? call_->world : nullptr);
+}
 
 }  // namespace cpp1
 }  // namespace bhv
