@@ -21,9 +21,9 @@ std::string refusal(const bhv_aot* object, bhv_result code) {
 
 int native_turns = 0;
 
-bool count_turns(vm::Context* context, void* first, void* end) {
+bool count_turns(vm::Context* context, const void* first, void* second) {
   ++native_turns;
-  return bhv_aot_echo.turns[0](context, first, end);
+  return bhv_aot_echo.turns[0](context, first, second);
 }
 
 TEST(Aot, WorldsRunTheNativeCodeUnasked) {
@@ -39,7 +39,8 @@ TEST(Aot, WorldsRunTheNativeCodeUnasked) {
   EXPECT_EQ(native_turns, 1);
 
   EXPECT_EQ(bhv_world_use_native(world, nullptr), BHV_OK);
-  EXPECT_EQ(bhv_tick(world, 1), BHV_OK);
+  // Long enough for the agent to wake.
+  EXPECT_EQ(bhv_tick(world, 1'000'000), BHV_OK);
   EXPECT_EQ(native_turns, 2);
   bhv_world_destroy(world);
   bhv_program_destroy(program);
