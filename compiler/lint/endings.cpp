@@ -1,5 +1,6 @@
 #include "compiler/lint/endings.h"
 
+#include "compiler/lint/flow.h"
 #include "compiler/sema/evaluate.h"
 
 namespace bhv::lint {
@@ -9,6 +10,10 @@ using namespace sema;
 namespace {
 
 constexpr Ending kSucceeds{.may_succeed = true};
+
+// Past these, a call's activity arguments are taken to end in any way.
+constexpr size_t kDeepestCall = 12;
+constexpr size_t kMostCalls = 20'000;
 
 // A named constant is a switch, which may be set the other way.
 bool is_literally(const Expr& condition, bool wanted) {
@@ -26,7 +31,7 @@ void Ending::add_alternative(const Ending& other) {
   is_open |= other.is_open;
 }
 
-Ending Endings::of(const activity::Combine& combine) const {
+Ending Endings::of(const activity::Combine& combine) {
   const Combinator combinator = combine.combinator;
   const bool is_parallel = combinator == Combinator::All || combinator == Combinator::Race;
   Ending any;
@@ -50,15 +55,52 @@ Ending Endings::of(const activity::Combine& combine) const {
   return any;
 }
 
-Ending Endings::of(const Activity& activity) const {
-  const auto* node = &activity.node;
-  if (const auto* call = std::get_if<activity::Call>(node)) {
-    if (const auto* behavior = std::get_if<const Behavior*>(&call->callee)) return known_.at(*behavior);
-    return {.may_succeed = true,
-            .may_fail = true,
-            .may_shield = std::holds_alternative<const Local*>(call->callee)};
+Ending Endings::of(const Callee& callee) const {
+  if (const auto* behavior = std::get_if<const Behavior*>(&callee)) return known_.at(*behavior);
+  const auto* local = std::get_if<const Local*>(&callee);
+  const auto given = local != nullptr ? parameters_.find(*local) : parameters_.end();
+  if (given != parameters_.end()) return given->second;
+  return {.may_succeed = true, .may_fail = true, .may_shield = local != nullptr};
+}
+
+Ending Endings::of(const activity::Call& call) {
+  const auto* behavior = std::get_if<const Behavior*>(&call.callee);
+  if (behavior == nullptr) return of(call.callee);
+  std::vector<Ending> arguments;
+  for (const CallArgument& argument : call.arguments) {
+    if (const auto* passed = std::get_if<ActivityPtr>(&argument)) arguments.push_back(of(**passed));
+    if (const auto* named = std::get_if<Callee>(&argument)) arguments.push_back(of(*named));
   }
-  if (const auto* tasks = std::get_if<activity::Tasks>(node)) return known_.at(tasks->list);
+  if (const auto found = known_calls_.find({*behavior, arguments}); found != known_calls_.end())
+    return found->second;
+  if (arguments.empty() || depth_ == kDeepestCall || known_calls_.size() >= kMostCalls)
+    return known_.at(*behavior);
+  const Ending result = with_arguments(**behavior, arguments);
+  known_calls_[{*behavior, arguments}] = result;
+  return result;
+}
+
+Ending Endings::with_arguments(const Behavior& behavior, const std::vector<Ending>& arguments) {
+  Ending result{.always_shields = true, .is_open = known_.at(&behavior).is_open};
+  ++depth_;
+  for (const Variant& variant : behavior.variants) {
+    auto next = arguments.begin();
+    for (const Local* parameter : variant.parameters) {
+      if (parameter->type->kind == TypeKind::Activity) parameters_[parameter] = *next++;
+    }
+    result.add_alternative(Flow(variant, survey_, *this).ending);
+    for (const Local* parameter : variant.parameters) parameters_.erase(parameter);
+  }
+  --depth_;
+  return result;
+}
+
+Ending Endings::of(const Activity& activity) {
+  const auto* node = &activity.node;
+  if (const auto* call = std::get_if<activity::Call>(node)) return of(*call);
+  // A list that is written in place may run the parameters.
+  if (const auto* tasks = std::get_if<activity::Tasks>(node))
+    return depth_ > 0 && tasks->list->name.empty() ? of(*tasks->list) : known_.at(tasks->list);
   if (std::holds_alternative<activity::ManageTasks>(*node)) return {.may_shield = true};
   if (const auto* until = std::get_if<activity::Until>(node))
     return {.may_succeed = !is_literally(*until->condition, false)};
@@ -84,14 +126,14 @@ Ending Endings::of(const Activity& activity) const {
   return result;
 }
 
-void Endings::add(const TaskList& list) {
+Ending Endings::of(const TaskList& list) {
   Ending result = list.tasks.empty() ? kSucceeds : Ending{.always_shields = true};
   for (const Task& task : list.tasks) {
     result.add_alternative(of(*task.activity));
     // All weights may be zero.
     if (task.weight) result.add_alternative({.may_fail = true});
   }
-  known_.emplace(&list, result);
+  return result;
 }
 
 }  // namespace bhv::lint

@@ -14,7 +14,7 @@ bool is_plain_move(const Rule& rule) {
          (rule.trigger == Trigger::When || rule.trigger == Trigger::Else);
 }
 
-Flow::Flow(const Variant& variant, const Survey& survey, const Endings& endings)
+Flow::Flow(const Variant& variant, const Survey& survey, Endings& endings)
     : variant(variant),
       conditions(survey),
       states(variant.states.size()),

@@ -30,7 +30,7 @@ struct StateFlow {
 
 class Flow {
  public:
-  Flow(const sema::Variant& variant, const Survey& survey, const Endings& endings);
+  Flow(const sema::Variant& variant, const Survey& survey, Endings& endings);
 
   const sema::Variant& variant;
   Conditions conditions;

@@ -13,6 +13,7 @@ Context::Context(const sema::Program& program, const sema::Outline& outline, con
       outline(outline),
       sources(sources),
       survey(program),
+      endings(survey),
       options_(options),
       has_agent_(sources.size()) {
   for (const sema::AgentKind& kind : program.agents) {

@@ -1,6 +1,7 @@
 // Comments of the form `// bhv: allow(rule, rule) and why`.
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "compiler/lint/context.h"
 
@@ -49,11 +50,11 @@ class CommentReader {
     // Backward, so that each comment knows where the code after it starts.
     size_t next_code = text_.size();
     size_t next_comment = text_.size();
-    for (auto comment = outline_.comments.rbegin(); comment != outline_.comments.rend(); ++comment) {
-      const size_t next = text_.find_first_not_of(" \t\n", comment->end);
+    for (const SourceRange& comment : std::views::reverse(outline_.comments)) {
+      const size_t next = text_.find_first_not_of(" \t\n", comment.end);
       if (next < next_comment) next_code = next;
-      next_comment = comment->begin;
-      read(*comment, uint32_t(next_code));
+      next_comment = comment.begin;
+      read(comment, uint32_t(next_code));
     }
     return std::move(found_);
   }

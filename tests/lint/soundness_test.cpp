@@ -19,6 +19,7 @@ const MOODS = [Calm, Wary, Angry]
 var i = 0; var j = 0; var x = 0.0; var y = 0.0; var b = false; var mood = Calm; drive d = 0
 message Hit(power: int)
 fn is_low(limit: float) -> bool { return x < limit }
+behavior Either(one: activity, other: activity) { state A { do one; on failure -> B }; state B { do other } }
 fn bump() -> bool { i += 1; return i > 1 }
 agent Subject {
   every tick {
@@ -43,8 +44,10 @@ class Generator {
     for (int state = 0; state < 3; ++state) {
       text_ += fmt::format("state S{} {{ enter {{ log({}) }}\n", state, line());
       text_ += pick({"", "do wait(300ms)", "do atomic wait(300ms)", "do loop wait(1s)", "do check(b)",
-                     "do run { i = j; b = not b }", "do race { until(b), check(false) cooldown 1s }",
-                     "do atomic loop wait(1s) within 500ms", "do all { wait(100ms), loop check(b) }"}) +
+                     "do Either(check(b), loop wait(1s))", "do Either(wait(100ms), check(b))",
+                     "do Either(check(b), atomic wait(200ms))", "do run { i = j; b = not b }",
+                     "do race { until(b), check(false) cooldown 1s }", "do atomic loop wait(1s) within 500ms",
+                     "do all { wait(100ms), loop check(b) }"}) +
                "\n";
       for (size_t count = below(6); count > 0; --count) add_rule(true);
       text_ += "}\n";
