@@ -6,6 +6,9 @@
 #include <map>
 #include <set>
 
+#include "compiler/stdlib/modules.h"
+#include "vm/format.h"
+
 namespace bhv::bind {
 namespace {
 
@@ -46,6 +49,14 @@ std::vector<Family> listed(const Families& families) {
   return list;
 }
 
+// What a standard module keeps to itself may change with any release. Its key is a hash of the module's name.
+bool is_inside_library(uint32_t key) {
+  return std::ranges::any_of(stdlib::modules(), [&](const stdlib::Module& module) {
+    const std::string name = "std." + std::string(module.name);
+    return key == vm::checksum({reinterpret_cast<const uint8_t*>(name.data()), name.size()});
+  });
+}
+
 class Reader {
  public:
   Reader(const vm::Module& module, Interface& output) : module_(module), output_(output) {}
@@ -61,11 +72,14 @@ class Reader {
       output_.functions.back().result = optional_type(each.result);
     }
     for (const vm::Message& each : module_.messages) {
+      if (is_inside_library(each.key)) continue;
       output_.messages.push_back(signature(each.name, each.fields));
       output_.messages.back().is_message = true;
     }
     for (const vm::Kind& each : module_.kinds) output_.kinds.emplace_back(each.name);
-    for (const vm::Group& each : module_.groups) output_.groups.emplace_back(each.name);
+    for (const vm::Group& each : module_.groups) {
+      if (!is_inside_library(each.key)) output_.groups.emplace_back(each.name);
+    }
     read_fields();
     read_boards();
     read_networks();
@@ -120,6 +134,7 @@ class Reader {
   void read_fields() {
     Families descriptors;
     for (const vm::Field& field : module_.fields) {
+      if (is_inside_library(field.key)) continue;
       const vm::Table<vm::Text> members = module_.types[field.type].members;
       const auto add_scripts = [&](std::vector<std::string>& names) {
         for (const vm::Text name : members) {
@@ -146,6 +161,7 @@ class Reader {
   void read_boards() {
     std::map<std::string, std::vector<Value>> boards;
     for (const vm::Board& board : module_.boards) {
+      if (is_inside_library(board.key)) continue;
       std::vector<Value>& fields = boards[std::string(board.name)];
       for (const vm::BoardField& each : board.fields)
         fields.push_back({std::string(each.name), type(each.type), optional_type(each.key)});

@@ -42,6 +42,15 @@ TEST_F(Bind, LeavesAHeaderAloneUnlessItChanges) {
   EXPECT_TRUE(contains(read("a.h"), "a_bhv_action_seek"));
 }
 
+TEST_F(Bind, LeavesOutWhatIsPrivateToTheStandardLibrary) {
+  write("a.bhv", "import std.team\nprivate group Mine\nagent A { join(Mine); log(holder_of(none)) }");
+  ASSERT_EQ(bhv({"build", "a.bhv"}).status, 0);
+  ASSERT_TRUE(contains(read("a.bhc"), "TeamRecords") && contains(read("a.bhc"), "Claimants"));
+  ASSERT_EQ(bhv({"bind", "a.bhv", "-o", "a.h"}).status, 0);
+  EXPECT_TRUE(contains(read("a.h"), "a_bhv_group_Mine"));
+  EXPECT_FALSE(contains(read("a.h"), "TeamRecords") || contains(read("a.h"), "Claimants"));
+}
+
 TEST_F(Bind, RefusesWrongCalls) {
   write("a.bhv", "action hide()");
   write("cut.bhc", "");
