@@ -63,7 +63,12 @@ Tokens tokenize(std::string_view text, uint32_t file) {
     tokens.push_back(
         {text.substr(begin, end - begin), {file, begin, end}, uint16_t(type), kind_of(type), indentation});
   };
-  for (auto token = lexer.nextToken(); token->getType() != antlr4::Token::EOF; token = lexer.nextToken()) {
+  const auto next = [&] {
+    // The lexer would skip these too, but takes as long over each run of them as over a token.
+    while (input.LA(1) == ' ') input.consume();
+    return lexer.nextToken();
+  };
+  for (auto token = next(); token->getType() != antlr4::Token::EOF; token = next()) {
     const uint32_t begin = offsets.of(token->getStartIndex());
     const uint32_t end = offsets.of(token->getStopIndex() + 1);
     if (token->getChannel() == antlr4::Token::DEFAULT_CHANNEL) {
