@@ -31,6 +31,14 @@ class Bindings {
   void set_action(uint32_t index, vm::Binding binding) { actions_[index] = binding; }
   void set_extern(uint32_t index, vm::Binding binding) { externs_[index] = binding; }
 
+  // Calls `visit(input, value)` for the inputs that the kind reads, if they have this row.
+  template <class Visit>
+  void for_each_input(uint32_t kind, uint32_t row, Visit visit) const {
+    for (const uint32_t input : kinds_[kind].inputs) {
+      if (row < input_rows_[input]) visit(input, inputs_[input].base + row * inputs_[input].stride);
+    }
+  }
+
   const vm::Binding& action(uint32_t index) const { return actions_[index]; }
   bool keeps_running(uint32_t action) const { return (actions_[action].flags & BHV_KEEP_RUNNING) != 0; }
   bool keeps_all_running() const;

@@ -5,6 +5,7 @@ namespace bhv::runtime {
 
 bool World::send(bhv_agent sender, bhv_agent receiver, uint32_t message, Fields fields) {
   if (worker_ != nullptr) return worker_->send(sender, receiver, 0, message, fields, false);
+  if (observer_ != nullptr) observer_->send(sender, receiver, message, fields);
   State& state = *state_;
   const AgentRef agent = state.agents.find(receiver);
   if (!agent.is_alive()) return true;
@@ -110,6 +111,7 @@ uint32_t World::waiting_letter(bhv_agent agent, uint32_t message) {
 }
 
 void World::report_drop(bhv_agent agent, uint32_t message) {
+  if (observer_ != nullptr) observer_->drop(agent, message);
   if (options_.on_drop == nullptr) return;
   if (worker_ != nullptr) return worker_->report_drop(message);
   options_.on_drop(options_.user, agent, module().messages[message].name.data());

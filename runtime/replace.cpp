@@ -66,8 +66,9 @@ bhv_result World::read_state(std::span<const uint8_t> bytes, Setup& setup, State
 
 // Gives the old state, with its runs ended.
 State* World::swap_state(State* incoming, const Setup& old_setup) {
-  State* outgoing = std::exchange(state_, incoming);
   const bool is_reload = &old_setup != setup_;
+  if (observer_ != nullptr) observer_->state_ends(is_reload);
+  State* outgoing = std::exchange(state_, incoming);
   if (!incoming->networks.is_same_as(outgoing->networks)) setup_->paths.forget();
   if (!is_reload && bindings().keeps_all_running()) return outgoing;
 
@@ -148,7 +149,7 @@ bhv_result World::prepare_reload(Setup& setup, const bhv_reload_options& options
         std::max(activation->registers.size(), setup.program.interpreter.stack_words() + 1);
     if (!activation->registers.resize(allocator_, words)) return out_of_memory(&error_);
   }
-  const bool is_ready = (setup_->tracer == nullptr || setup.set_hook(setup_->tracer->hook())) &&
+  const bool is_ready = (setup_->tracer == nullptr || setup.set_hook(hook(), true)) &&
                         write_save(*state_, nullptr, allocator_, save);
   return is_ready ? BHV_OK : out_of_memory(&error_);
 }

@@ -1,11 +1,36 @@
-// What a world needs while the game has a trace hook: an interpreter that keeps the Trace instructions, and
-// bindings that report on their way to the game's. Without a hook none of it exists.
+// What a world needs while it has a trace hook or an observer: an interpreter that keeps the Trace
+// instructions, and bindings that report on their way to the game's. Otherwise none of it exists.
 #pragma once
 
 #include "runtime/bindings.h"
 #include "runtime/state.h"
 
 namespace bhv::runtime {
+
+class World;
+
+// Is told all that happens in a world, as the recorder is. It only reads the world.
+class Observer {
+ public:
+  virtual void trace(bhv_agent agent, const vm::TracePoint& point, const vm::Words& value) = 0;
+  virtual void start(bhv_agent agent, const vm::Signature& action, const bhv_value* arguments) = 0;
+  virtual void end(bhv_agent agent, const vm::Signature& action, bhv_trace_kind how) = 0;
+  virtual void send(bhv_agent sender, bhv_agent receiver, uint32_t message,
+                    std::span<const uint64_t> fields) = 0;
+  virtual void drop(bhv_agent agent, uint32_t message) = 0;
+  virtual void log(bhv_agent agent, const char* text) = 0;
+  virtual void fault(bhv_agent agent, vm::Fault fault, const vm::Location& location) = 0;
+
+  virtual void tick_begins() = 0;
+  virtual void tick_ends() = 0;
+
+  // Just before a load, a restore or a reload replaces the state.
+  virtual void state_ends(bool is_reload) = 0;
+  virtual void world_ends() = 0;
+
+ protected:
+  ~Observer() = default;
+};
 
 class Tracer {
  public:
@@ -29,7 +54,7 @@ class Tracer {
   const vm::Binding* actions() const { return wrappers_.begin(); }
 
   void explain(State& state, bhv_agent agent, const vm::TracePoint& point, const vm::Words& value) const;
-  void end(bhv_agent agent, uint32_t action, bhv_trace_kind how) const;
+  void end(const World& world, bhv_agent agent, uint32_t action, bhv_trace_kind how) const;
 
  private:
   struct Wrapped {

@@ -11,6 +11,7 @@ bhv_result World::tick(int64_t micros) {
   agents.compact();
   {
     const Busy busy(*this);
+    if (observer_ != nullptr) observer_->tick_begins();
     is_ticking_ = true;
     state_->now = vm::add_duration(state_->now, micros);
     ++state_->ticks;
@@ -23,6 +24,12 @@ bhv_result World::tick(int64_t micros) {
     const uint32_t kinds = agents.kinds().size();
     for (uint32_t place = 0; place < kinds; ++place) take_turns(agents.kinds()[place]);
     is_ticking_ = false;
+  }
+  work_off_commands();
+  if (observer_ == nullptr) return BHV_OK;
+  {
+    const Busy busy(*this);
+    observer_->tick_ends();
   }
   work_off_commands();
   return BHV_OK;
@@ -93,7 +100,8 @@ bhv_result World::check_independent(uint32_t kind, bhv_error* error) {
   }
   if (const auto [noun, declaration] = bindings().first_dependence(kind); noun != nullptr)
     return ordered("%s uses the %s `%s`, which is not bound with BHV_INDEPENDENT", noun, declaration);
-  if (setup_->tracer != nullptr) return ordered("%s ticks in order while the world has a trace hook");
+  if (setup_->tracer != nullptr)
+    return ordered("%s ticks in order while the world has a trace hook or a recorder");
   if (!bindings().calls_game(kind) && schedule_.parallel_for == nullptr)
     return ordered("%s has no binding that declares it independent, and the world has no threads");
   return BHV_OK;

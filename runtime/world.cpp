@@ -15,9 +15,9 @@ bhv_location public_location(const vm::Module& module, const vm::Location& locat
   return {location.line != 0 ? module.files[location.file].data() : nullptr, location.line, location.column};
 }
 
-bool Setup::set_hook(Tracer::Hook hook) {
+bool Setup::set_hook(Tracer::Hook hook, bool is_observed) {
   Tracer* fresh = nullptr;
-  if (hook.function != nullptr) {
+  if (hook.function != nullptr || is_observed) {
     fresh = vm::create<Tracer>(allocator, program, bindings, allocator, hook);
     if (fresh == nullptr || !fresh->prepare()) {
       vm::destroy(allocator, fresh);
@@ -60,6 +60,7 @@ Setup* World::create_setup(const bhv_program& program) {
 
 void World::shut_down() {
   const Busy busy(*this);
+  if (Observer* observer = std::exchange(observer_, nullptr)) observer->world_ends();
   is_shut_down_ = true;
   state_->agents.for_each([&](AgentRef agent) { cancel_actions(agent, *setup_); });
 }
@@ -95,7 +96,7 @@ bhv_result World::use_engine(const vm::Engine* engine) {
 
 bhv_result World::set_hook(Tracer::Hook hook) {
   if (require_idle("the trace hook cannot be changed") != BHV_OK) return error_.code;
-  if (!setup_->set_hook(hook)) return out_of_memory(&error_);
+  if (!setup_->set_hook(hook, observer_ != nullptr)) return out_of_memory(&error_);
   for (const uint32_t kind : state_->agents.kinds()) state_->agents.sleepers(kind).wake_all();
   return BHV_OK;
 }
@@ -214,6 +215,7 @@ void World::fault_between_turns(bhv_agent agent, const TestFault& fault) {
 void World::handle_fault(AgentRef agent, vm::Fault fault, vm::Location location) {
   if (agent.is_going()) agent.header().set_life(vm::Life::Faulted);
   has_faulted_agents_ = true;
+  if (observer_ != nullptr) observer_->fault(agent.id(), fault, location);
   if (options_.on_fault != nullptr) {
     const bhv_fault report{agent.id(), vm::fault_name(fault), public_location(module(), location)};
     options_.on_fault(options_.user, &report);
@@ -247,7 +249,7 @@ bhv_result World::finish(bhv_agent agent, uint32_t run, bool succeeded) {
     wake(found);
     if (setup_->tracer != nullptr) {
       const Busy busy(*this);
-      setup_->tracer->end(agent, lane.action(), succeeded ? BHV_TRACE_SUCCESS : BHV_TRACE_FAILURE);
+      setup_->tracer->end(*this, agent, lane.action(), succeeded ? BHV_TRACE_SUCCESS : BHV_TRACE_FAILURE);
     }
     work_off_commands();
     return BHV_OK;
@@ -259,6 +261,7 @@ bhv_result World::finish(bhv_agent agent, uint32_t run, bool succeeded) {
 
 void World::trace(bhv_agent agent, const vm::TracePoint& point, const vm::Words& value) {
   if (inspector_ != nullptr) inspector_->trace(agent, point, value);
+  if (observer_ != nullptr) observer_->trace(agent, point, value);
   if (setup_->tracer != nullptr) setup_->tracer->explain(*state_, agent, point, value);
 }
 
@@ -267,9 +270,10 @@ TextBuffer& World::next_log_value() {
 }
 
 void World::end_log_line(bhv_agent agent) {
+  if (observer_ != nullptr) observer_->log(agent, log_line_.c_str());
   if (wants_log() && worker_ != nullptr) {
     worker_->log(log_line_.c_str());
-  } else if (wants_log()) {
+  } else if (options_.on_log != nullptr) {
     options_.on_log(options_.user, agent, log_line_.c_str());
   }
   log_line_.clear();

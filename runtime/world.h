@@ -95,8 +95,8 @@ struct Setup {
   Setup& operator=(const Setup&) = delete;
   ~Setup() { vm::destroy(allocator, tracer); }
 
-  // Gives false if memory ran out.
-  bool set_hook(Tracer::Hook hook);
+  // Gives false if memory ran out. An observer needs a tracer even without a hook.
+  bool set_hook(Tracer::Hook hook, bool is_observed);
   const vm::Engine& running_engine() const { return tracer != nullptr ? tracer->engine() : *engine; }
 
   const bhv_program& program;
@@ -135,6 +135,11 @@ class World {
   bhv_result use_engine(const vm::Engine* engine);
   bhv_result set_hook(Tracer::Hook hook);
 
+  // Takes effect with the next `set_hook`.
+  void set_observer(Observer* observer) { observer_ = observer; }
+  Observer* observer() const { return observer_; }
+  Tracer::Hook hook() const { return setup_->tracer != nullptr ? setup_->tracer->hook() : Tracer::Hook(); }
+
   // Runs a function of a test, as an agent or as nobody (0). Everything must be bound, for all rows in use
   // and row 0. After a fault it gives BHV_ERROR_CORRUPT with `fault` set, and leaves the agent to the caller.
   struct TestFault {
@@ -147,7 +152,7 @@ class World {
   void fault_between_turns(bhv_agent agent, const TestFault& fault);
 
   void trace(bhv_agent agent, const vm::TracePoint& point, const vm::Words& value);
-  bool wants_log() const { return options_.on_log != nullptr; }
+  bool wants_log() const { return options_.on_log != nullptr || observer_ != nullptr; }
   TextBuffer& next_log_value();
   void end_log_line(bhv_agent agent);
 
@@ -301,6 +306,7 @@ class World {
   bhv_world* handle_ = &own_handle_;
   bhv_error error_{};
   Inspector* inspector_ = nullptr;
+  Observer* observer_ = nullptr;
 
   Setup* setup_ = nullptr;
   Setup* incoming_ = nullptr;

@@ -296,7 +296,18 @@ void for_each_operand(const Function& function, const Instruction& instruction, 
   }
 }
 
-enum class TraceKind : uint8_t { State, Variant, List, Task };
+// The first four tell what was decided. The others tell what was looked at, and only reach an observer.
+// Recordings hold these numbers.
+enum class TraceKind : uint8_t {
+  State,
+  Variant,
+  List,
+  Task,
+  Rule,    // its check begins; if it holds, a State point without text follows at the same place
+  Hurdle,  // why the rule does not hold, unless another Hurdle follows
+  Check,   // the condition of an `until` or a `check` is evaluated
+  Value,   // a part of the last Rule's or Check's condition
+};
 
 // One without text is never shown, and only counts for coverage.
 struct TracePoint {
@@ -304,6 +315,8 @@ struct TracePoint {
   Text text;
   uint32_t value_type = 0;  // of the value that the Trace instruction passes, if any
   Location location;
+
+  bool tells_decision() const { return kind <= TraceKind::Task && !text.empty(); }
 };
 
 struct Test {

@@ -102,13 +102,39 @@ class Ticker::BehaviorWriter {
     code_.place(clear);
   }
 
-  // Goes on here if the rule holds, and gives the letter that it took, if any.
-  std::optional<Reg> check(const RulePlan& plan, std::optional<Reg> shielded, Label skip) {
+  // These traces stand before the tests that they explain. Behind one they would need a block of their own.
+  void announce(const sema::Rule& rule, const std::string& state) {
+    code_.trace(vm::TraceKind::Rule, rule.range,
+                variant_.behavior->name + (state.empty() ? "" : ".") + state + ": " +
+                    code_.lowering.tables.excerpt(rule.head));
+  }
+
+  void hurdle(const sema::Rule& rule, const std::string& why) {
+    code_.trace(vm::TraceKind::Hurdle, rule.range, why);
+  }
+
+  void require_condition(const sema::Rule& rule, Label otherwise) {
+    code_.require(rule.condition.get(), otherwise, Code::Witness::Trace);
+    mark(rule.range);
+  }
+
+  // Goes on here if the rule holds, and gives the letter that it took, if any. `state` is empty for a
+  // behavior's rule.
+  std::optional<Reg> check(const RulePlan& plan, const std::string& state, std::optional<Reg> shielded,
+                           Label skip) {
     const sema::Rule& rule = *plan.rule;
-    if (shielded && !rule.is_urgent && rule.effect != Effect::Consume) skip_if_set(*shielded, skip);
-    if (rule.is_once)
+    const bool can_be_held_off = shielded && !rule.is_urgent && rule.effect != Effect::Consume;
+    announce(rule, state);
+    if (can_be_held_off) {
+      hurdle(rule, "an `atomic` holds it off");
+      skip_if_set(*shielded, skip);
+    }
+    if (rule.is_once) {
+      hurdle(rule, "it has already held once");
       skip_if_set(code_.compute(Op::Load8, Type::Int, {vm::frame_slot(plan.once_flag)}), skip);
+    }
     if (rule.trigger == Trigger::After) {
+      hurdle(rule, "its time has not come");
       const Label due = code_.label();
       code_.emit(Op::IfTimerDue, {vm::frame_slot(plan.timer), due, skip});
       code_.place(due);
@@ -117,8 +143,9 @@ class Ticker::BehaviorWriter {
     if (rule.trigger == Trigger::Message) {
       letter = take_letter(rule, skip);
     } else {
-      code_.require(rule.condition.get(), skip);
-      mark(rule.range);
+      if (rule.condition && (can_be_held_off || rule.is_once || rule.trigger == Trigger::After))
+        hurdle(rule, "its condition is false");
+      require_condition(rule, skip);
     }
     if (rule.is_once) code_.emit(Op::Store8, {code_.integer(1), vm::frame_slot(plan.once_flag)});
     return letter;
@@ -128,6 +155,7 @@ class Ticker::BehaviorWriter {
   Reg take_letter(const sema::Rule& rule, Label none) {
     code_.await(*rule.pattern.message);
     const Label has_mail = code_.label();
+    hurdle(rule, "the mailbox has no " + rule.pattern.message->name);
     code_.emit(Op::IfMail, {has_mail, none});
     code_.place(has_mail);
     code_.hint(ir::Hint::Rare);
@@ -142,8 +170,8 @@ class Ticker::BehaviorWriter {
     code_.branch_if_less(letter, code_.integer(0), none, found);
     code_.place(found);
     code_.bind_letter(rule.pattern, letter);
-    code_.require(rule.condition.get(), next);
-    mark(rule.range);
+    if (rule.condition) hurdle(rule, "no " + rule.pattern.message->name + " meets its condition");
+    require_condition(rule, next);
     code_.service(Service::TakeLetter, {letter});
     if (rule.effect == Effect::Consume) {
       code_.block(rule.body);
@@ -203,7 +231,7 @@ class Ticker::BehaviorWriter {
       const sema::Rule& rule = *node_.rules[index].rule;
       const OriginScope origin(code_, rule.range);
       const Label next = code_.label();
-      const std::optional<Reg> taken = check(node_.rules[index], shielded, next);
+      const std::optional<Reg> taken = check(node_.rules[index], "", shielded, next);
       if (rule.effect != Effect::Consume) {
         if (rule.effect == Effect::GoTo && !taken) stay_if_current(*node_.parts[rule.target]);
         code_.hint(ir::Hint::Rare);
@@ -298,7 +326,7 @@ class Ticker::BehaviorWriter {
       if (plan.handler != nullptr) {
         interrupt(state, plan, handlers++, shielded, next);
       } else {
-        check(plan, shielded, next);
+        check(plan, variant_.states[index].name, shielded, next);
         if (plan.rule->effect != Effect::Consume) {
           code_.hint(ir::Hint::Rare);
           leave(index);
@@ -319,9 +347,9 @@ class Ticker::BehaviorWriter {
     ticker_.resume_parts(handler, not_running);
     code_.place(not_running);
     code_.environment = handler.environment;
-    check(plan, shielded, next);
-    code_.hint(ir::Hint::Rare);
     const sema::State& source = state.as<sema::State>();
+    check(plan, source.name, shielded, next);
+    code_.hint(ir::Hint::Rare);
     trace(plan.rule->range, "." + source.name + " is interrupted",
           code_.lowering.tables.excerpt(plan.rule->head));
     suspend_for_handler(code_, state, position);
@@ -338,8 +366,8 @@ class Ticker::BehaviorWriter {
       if (rule.trigger != result) continue;
       const OriginScope origin(code_, rule.range);
       const Label next = code_.label();
-      code_.require(rule.condition.get(), next);
-      mark(rule.range);
+      announce(rule, source.name);
+      require_condition(rule, next);
       leave_ended(index);
       follow(rule);
       code_.place(next);

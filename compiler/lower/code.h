@@ -34,11 +34,14 @@ class Code : public ir::Builder {
   Reg scalar(const sema::Expr& expression) { return value(expression).front(); }
   Value values(const sema::Arguments& arguments);
   Value constant_value(const sema::Constant& constant, const sema::Type& type);
-  void branch(const sema::Expr& condition, Label yes, Label no, bool is_noted = false);
+  void branch(const sema::Expr& condition, Label yes, Label no);  // for `until` and `check`
   void branch_if_less(Reg left, Reg right, Label yes, Label no);
 
+  // Who is told the values that a condition compares.
+  enum class Witness { Nobody, FailureReport, Trace };
+
   // Goes on here if the condition holds. A null condition does.
-  void require(const sema::Expr* condition, Label otherwise);
+  void require(const sema::Expr* condition, Label otherwise, Witness witness = Witness::Nobody);
   void require_descriptor(const sema::DescriptorValue& value, Label otherwise);
 
   Reg self() { return compute(Op::Self, ir::Type::Long, {}); }
@@ -89,7 +92,9 @@ class Code : public ir::Builder {
   Value negate(const Value& operand);
   Value arithmetic(sema::BinaryOp op, const Value& left, const Value& right);
   Reg duration_arithmetic(sema::BinaryOp op, Reg left, Reg right);
-  void compare(const sema::expr::Binary& comparison, Label yes, Label no, bool is_noted);
+  void decide(const sema::Expr& condition, Label yes, Label no, Witness witness);
+  void compare(const sema::expr::Binary& comparison, Label yes, Label no, Witness witness);
+  void tell(Witness witness, const sema::Expr& expression, const Value& value);
   Reg contains(const sema::Expr& collection, const Value& item);
   Value call_function(const sema::expr::Call& call);
   Value list_element(Reg list, Reg index, const sema::Type& element);
@@ -154,6 +159,9 @@ class OriginScope {
   Code& code_;
   SourceRange outer_;
 };
+
+// By its form: literals and named constants, and arithmetic on them.
+bool is_constant(const sema::Expr& expression);
 
 // The number of a `fn`'s function.
 uint32_t source_function(Lowering& lowering, const sema::Function& function);

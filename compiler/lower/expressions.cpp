@@ -32,6 +32,27 @@ Op float_op(BinaryOp op) {
 
 }  // namespace
 
+bool is_constant(const sema::Expr& expression) {
+  const auto all_are = [](const sema::Arguments& arguments) {
+    return std::all_of(arguments.begin(), arguments.end(),
+                       [](const sema::ExprPtr& each) { return is_constant(*each); });
+  };
+  return std::visit(
+      Overloaded{
+          [](const sema::expr::Value&) { return true; },
+          [](const sema::expr::Unary& e) { return is_constant(*e.operand); },
+          [](const sema::expr::Binary& e) {
+            return e.op != sema::BinaryOp::In && is_constant(*e.left) && is_constant(*e.right);
+          },
+          [&](const sema::expr::BuiltinCall& e) {
+            return (e.builtin == sema::Builtin::ToFloat || e.builtin == sema::Builtin::MakeVec3) &&
+                   all_are(e.arguments);
+          },
+          [](const auto&) { return false; },
+      },
+      expression.node);
+}
+
 Value Code::fresh(const sema::Type& type) {
   Value words(word_count(type));
   for (Reg& word : words) word = reg(word_type(type));
@@ -184,10 +205,10 @@ Value Code::from_branches(const sema::Expr& condition) {
   return {result};
 }
 
-void Code::require(const sema::Expr* condition, Label otherwise) {
+void Code::require(const sema::Expr* condition, Label otherwise, Witness witness) {
   if (condition == nullptr) return;
   const Label holds = label();
-  branch(*condition, holds, otherwise);
+  decide(*condition, holds, otherwise, witness);
   place(holds);
 }
 
@@ -199,25 +220,38 @@ void Code::require_descriptor(const sema::DescriptorValue& value, Label otherwis
   place(matches);
 }
 
-// In an `expect`, what the condition compares is noted for the report of a failure.
-void Code::branch(const sema::Expr& condition, Label yes, Label no, bool is_noted) {
+void Code::branch(const sema::Expr& condition, Label yes, Label no) {
+  if (!is_constant(condition))
+    trace(vm::TraceKind::Check, condition.range, lowering.tables.excerpt(condition.range));
+  decide(condition, yes, no, Witness::Trace);
+}
+
+// A constant is not traced: it can be read in the source, and would have to be kept in a register.
+void Code::tell(Witness witness, const sema::Expr& expression, const Value& value) {
+  if (witness == Witness::FailureReport) return note(expression, value);
+  if (witness != Witness::Trace || !lowering.options.with_trace_points || is_constant(expression)) return;
+  trace(vm::TraceKind::Value, expression.range, lowering.tables.excerpt(expression.range),
+        lowering.tables.type(*expression.type), value);
+}
+
+void Code::decide(const sema::Expr& condition, Label yes, Label no, Witness witness) {
   const auto* unary = std::get_if<expr::Unary>(&condition.node);
   const auto* binary = std::get_if<expr::Binary>(&condition.node);
-  if (unary != nullptr) return branch(*unary->operand, no, yes, is_noted);
-  if (binary != nullptr && is_comparison(binary->op)) return compare(*binary, yes, no, is_noted);
+  if (unary != nullptr) return decide(*unary->operand, no, yes, witness);
+  if (binary != nullptr && is_comparison(binary->op)) return compare(*binary, yes, no, witness);
   if (binary != nullptr && binary->op != BinaryOp::In) {
     const Label undecided = label();
     const bool is_and = binary->op == BinaryOp::And;
-    branch(*binary->left, is_and ? undecided : yes, is_and ? no : undecided, is_noted);
+    decide(*binary->left, is_and ? undecided : yes, is_and ? no : undecided, witness);
     place(undecided);
-    return branch(*binary->right, yes, no, is_noted);
+    return decide(*binary->right, yes, no, witness);
   }
   if (const auto* test = std::get_if<expr::SelfIs>(&condition.node)) {
     require_descriptor(test->value, no);
     return jump(yes);
   }
   const Value truth = value(condition);
-  if (is_noted) note(condition, truth);
+  tell(witness, condition, truth);
   branch_if_set(truth[0], yes, no);
 }
 
@@ -226,13 +260,11 @@ void Code::branch_if_less(Reg left, Reg right, Label yes, Label no) {
   emit(ops[size_t(type_of(left))], {left, right, yes, no});
 }
 
-void Code::compare(const expr::Binary& comparison, Label yes, Label no, bool is_noted) {
+void Code::compare(const expr::Binary& comparison, Label yes, Label no, Witness witness) {
   Value left = value(*comparison.left);
   Value right = value(*comparison.right);
-  if (is_noted) {
-    note(*comparison.left, left);
-    note(*comparison.right, right);
-  }
+  tell(witness, *comparison.left, left);
+  tell(witness, *comparison.right, right);
   const BinaryOp op = comparison.op;
   const bool is_float = type_of(left[0]) == Type::Float;
   if (op == BinaryOp::Equal || op == BinaryOp::NotEqual) {

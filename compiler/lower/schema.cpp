@@ -1,7 +1,6 @@
 #include "compiler/lower/schema.h"
 
 #include "compiler/lower/active_list.h"
-#include "compiler/lower/overloaded.h"
 #include "compiler/sema/evaluate.h"
 
 namespace bhv::lower {
@@ -10,27 +9,6 @@ namespace {
 namespace act = sema::activity;
 using vm::ScopeKind;
 using vm::SlotKind;
-
-bool is_constant(const sema::Expr& expression) {
-  const auto all_are = [](const sema::Arguments& arguments) {
-    return std::all_of(arguments.begin(), arguments.end(),
-                       [](const sema::ExprPtr& each) { return is_constant(*each); });
-  };
-  return std::visit(
-      Overloaded{
-          [](const sema::expr::Value&) { return true; },
-          [](const sema::expr::Unary& e) { return is_constant(*e.operand); },
-          [](const sema::expr::Binary& e) {
-            return e.op != sema::BinaryOp::In && is_constant(*e.left) && is_constant(*e.right);
-          },
-          [&](const sema::expr::BuiltinCall& e) {
-            return (e.builtin == sema::Builtin::ToFloat || e.builtin == sema::Builtin::MakeVec3) &&
-                   all_are(e.arguments);
-          },
-          [](const auto&) { return false; },
-      },
-      expression.node);
-}
 
 const sema::Variant& variant_in(const Node& part) {
   return (part.shape == Shape::Shared ? *part.as<Unit>().root->parts[0] : part).as<sema::Variant>();

@@ -163,7 +163,7 @@ void Code::stub(Service which, const sema::Stmt& statement, Value operands,
 void Code::expect(const sema::Expr& condition, Label holds) {
   const Label fails = label();
   service(Service::TestClearNotes, {});
-  branch(condition, holds, fails, true);
+  decide(condition, holds, fails, Witness::FailureReport);
   place(fails);
 }
 

@@ -44,7 +44,7 @@ void TracePrinter::explain(bhv_agent agent, const vm::TracePoint& point, const v
   static constexpr const char* kWords[] = {"state ", "variant ", "list ", "task "};
   const Shown& shown = options_.shown;
   const bool is_shown[] = {shown.states, shown.variants, shown.tasks, shown.tasks};
-  if (!is_shown[size_t(point.kind)] || point.text.empty()) return;
+  if (!point.tells_decision() || !is_shown[size_t(point.kind)]) return;
   runtime::TextBuffer text(world_.allocator());
   runtime::print_trace(world_.state(), point, value, text << kWords[size_t(point.kind)]);
   line(agent, text.c_str());
