@@ -22,6 +22,7 @@ include(cmake/bhvBehaviors.cmake)
 
 add_subdirectory(vm)
 add_subdirectory(runtime)
+add_subdirectory(recorder)
 include(cmake/SharedRuntime.cmake)
 if(BHV_JIT)
   # LLVM's package only accepts a request for its exact minor version.

@@ -13,6 +13,7 @@ add_executable(bhv
   main.cpp
   output_file.cpp
   progress.cpp
+  recording_file.cpp
   run_commands.cpp
   terminal.cpp
   test_command.cpp
@@ -21,6 +22,7 @@ bhv_configure(bhv)
 target_link_libraries(bhv PRIVATE bhv_codegen bhv_object bhv_testing bhv_watch CLI11::CLI11)
 target_link_libraries(bhv PRIVATE bhv_bind)
 target_link_libraries(bhv PRIVATE bhv_graph bhv_test_reports)
+target_link_libraries(bhv PRIVATE bhv_recorder)
 target_link_libraries(bhv PRIVATE bhv_lint_formats bhv_project)
 set_target_properties(bhv PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 add_executable(bhv::bhv ALIAS bhv)

@@ -43,6 +43,8 @@ struct Arguments {
   std::vector<std::string> show{"all"};
   std::vector<std::string> spawn;
   uint32_t ticks = 10;
+  std::optional<std::string> record;
+  std::vector<std::string> sources;
 
   std::vector<std::string> filters;
   std::optional<uint32_t> seeds;

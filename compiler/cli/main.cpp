@@ -204,6 +204,8 @@ class CommandLine {
         ->allow_extra_args(false)
         ->check(CLI::IsMember({"actions", "log", "states", "variants", "tasks", "all", "none"}))
         ->type_name("");
+    sub.add_option("--record", arguments_.record, "Also write a recording, for bhv view")
+        ->type_name("OUT.bhvr");
     add_world_options(sub);
   }
 

@@ -4,6 +4,8 @@
 #include <charconv>
 
 #include "compiler/cli/loader.h"
+#include "compiler/cli/output_file.h"
+#include "compiler/cli/recording_file.h"
 #include "compiler/cli/terminal.h"
 #include "compiler/cli/test_failure.h"
 
@@ -73,13 +75,17 @@ const vm::Test* choose_test(const Arguments& arguments, const LoadedProgram& pro
 
 ExitStatus run(const Arguments& arguments) {
   Loader loader(arguments);
-  const testing::RunOptions options{shown_by(arguments.show), arguments.seed,
-                                    [](const std::string& line) { print(printable_lines(line)); }};
+  if (arguments.record && names_a_program(*arguments.record))
+    return loader.refuse(*arguments.record, "this is source or bytecode; name a file for the recording");
+  testing::RunOptions options{shown_by(arguments.show), arguments.seed,
+                              [](const std::string& line) { print(printable_lines(line)); }};
   const auto program =
       loader.load(arguments.file, Loader::Accepts::SourceOrBytecode, {.with_tests = arguments.spawn.empty()});
   const auto executable = program ? loader.make_executable(*program, options.shown.needs_traces()) : nullptr;
   if (!executable) return loader.status();
 
+  RecordingFile recording(arguments.record.value_or(""), program->sources ? program->path : "");
+  if (arguments.record) options.on_world = [&](bhv_world* world) { return recording.start(world); };
   std::optional<testing::Failure> failure;
   if (arguments.spawn.empty()) {
     if (const vm::Test* test = choose_test(arguments, *program, executable->module(), loader)) {
@@ -88,6 +94,8 @@ ExitStatus run(const Arguments& arguments) {
   } else if (const auto crowds = parse_crowds(arguments, executable->module(), loader)) {
     failure = testing::run_crowds(*executable, *crowds, arguments.ticks, options);
   }
+  if (const auto cause = recording.close())
+    return loader.refuse(*arguments.record, "cannot write it: " + *cause);
   if (!failure) return loader.status();
   report(explain(*failure, *program, *executable));
   return kProgramIsWrong;

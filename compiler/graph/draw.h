@@ -26,8 +26,12 @@ Picture draw_calls(Subject subject, const sema::Declaration* root);
 bool can_call(const sema::Declaration& declaration);
 
 Picture draw_behavior(Subject subject, const sema::Behavior& behavior);
+Picture draw_variant(Subject subject, const sema::Variant& variant);
 Picture draw_descriptor(Subject subject, const sema::Descriptor& descriptor);
 Picture draw_personality(Subject subject, const sema::Personality& personality);
+
+// The default, and then the others in the order of the text.
+std::vector<const sema::Variant*> variants_as_written(const sema::Behavior& behavior);
 
 // `script` may be null.
 Picture draw_network(Subject subject, const sema::Network& network, const sema::Script* script);

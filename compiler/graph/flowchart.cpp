@@ -44,8 +44,7 @@ class Flowchart {
   Flowchart(Subject subject, const sema::Variant& variant, Picture& picture)
       : subject_(subject), variant_(variant), picture_(picture), id_(id_of(subject, variant)) {}
 
-  void draw() {
-    const bool has_siblings = variant_.behavior->variants.size() > 1;
+  void draw(bool has_siblings) {
     const std::string title = variant_.when.empty() ? "default" : "as " + format::selection_of(variant_);
     if (variant_.states[0].name.empty()) {
       Node node{{id_, variant_.range}, Node::Kind::State, has_siblings ? title : variant_.behavior->name};
@@ -168,20 +167,35 @@ class Flowchart {
   std::string group_;
 };
 
-}  // namespace
-
-Picture draw_behavior(Subject subject, const sema::Behavior& behavior) {
+std::string title_of(const sema::Behavior& behavior) {
   std::string parameters;
   for (const sema::Parameter& parameter : behavior.parameters)
     parameters.append(parameters.empty() ? "" : ", ").append(parameter.local->name);
-  Picture picture{id_of(subject, behavior), fmt::format("behavior {}({})", behavior.name, parameters)};
+  return fmt::format("behavior {}({})", behavior.name, parameters);
+}
+
+}  // namespace
+
+std::vector<const sema::Variant*> variants_as_written(const sema::Behavior& behavior) {
   std::vector<const sema::Variant*> variants;
   variants.reserve(behavior.variants.size());
   for (const sema::Variant& variant : behavior.variants) variants.push_back(&variant);
   std::ranges::sort(variants, {}, [](const sema::Variant* variant) {
     return std::tuple(!variant->when.empty(), variant->range.file, variant->range.begin);
   });
-  for (const sema::Variant* variant : variants) Flowchart(subject, *variant, picture).draw();
+  return variants;
+}
+
+Picture draw_behavior(Subject subject, const sema::Behavior& behavior) {
+  Picture picture{id_of(subject, behavior), title_of(behavior)};
+  for (const sema::Variant* variant : variants_as_written(behavior))
+    Flowchart(subject, *variant, picture).draw(behavior.variants.size() > 1);
+  return picture;
+}
+
+Picture draw_variant(Subject subject, const sema::Variant& variant) {
+  Picture picture{id_of(subject, variant), title_of(*variant.behavior)};
+  Flowchart(subject, variant, picture).draw(false);
   return picture;
 }
 

@@ -25,6 +25,7 @@ struct RunOptions {
   std::function<void(const std::string& line)> print;      // may be empty
   std::function<bhv_result(bhv_world* world)> after_tick;  // so may this, whose failure fails the test
   std::function<void()> on_own_seed;                       // told of a test's `seed` statement
+  std::function<bool(bhv_world* world)> on_world;          // before anything runs; false gives up
 
   // For each of the module's trace points, a count to raise or null; or empty.
   std::span<uint64_t* const> trace_counts;

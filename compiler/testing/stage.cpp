@@ -42,6 +42,7 @@ Stage::Stage(const Executable& executable, const RunOptions& options)
   world_.use_engine(executable.engine());
   bind_callables();
   add_input_row();
+  if (options.on_world && !options.on_world(handle_)) fail("the run was given up");
 }
 
 Stage::~Stage() {
@@ -103,6 +104,7 @@ bhv_agent Stage::spawn(uint64_t kind) {
 }
 
 bool Stage::tick(int32_t count) {
+  if (failure_) return false;
   if (count < 0) return fail(fmt::format("cannot tick {} times", count));
   for (int32_t done = 0; done < count; ++done) {
     if (!check(bhv_tick(handle_, step_))) return false;
@@ -124,6 +126,7 @@ bool Stage::run_code(uint32_t function, bhv_agent agent, int64_t budget,
 }
 
 bool Stage::run_body(uint32_t function) {
+  if (failure_) return false;
   std::optional<runtime::World::TestFault> fault;
   if (run_code(function, 0, kTestBudget, fault)) return true;
   if (!fault) return false;

@@ -1,0 +1,59 @@
+/* Records what agents do and why, for `bhv view`. A library of its own, which a game may leave out. It needs
+ * the static runtime. C99.
+ *
+ * While a world has a recorder it runs as it does with a trace hook: on the interpreter, in order, and with
+ * the same results. It can have both. A recorder belongs to its world's thread, and takes its memory from the
+ * world's allocator. */
+#ifndef BHV_RECORDER_H
+#define BHV_RECORDER_H
+
+#include "bhv/bhv.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The recording of one world. */
+typedef struct bhv_recorder bhv_recorder;
+
+/* Zero it, set `size` to sizeof(bhv_recorder_options), and then set either `write` or `ring_size`. */
+typedef struct bhv_recorder_options {
+  size_t size;
+  /* Gets the recording as it grows, in one piece at the end of each tick. It must not call bhv. */
+  bhv_write write;
+  void* user;
+  /* Keeps the latest ticks in this many bytes, from 1 KiB to 1 GiB, for bhv_recorder_dump. */
+  size_t ring_size;
+  /* Where `bhv view` can find the program's main .bhv file: absolute, or from the recording's folder. May be
+   * null. */
+  const char* source;
+  /* 1 records only the agents given to bhv_recorder_choose. Boards and groups are always recorded. */
+  uint32_t only_chosen;
+} bhv_recorder_options;
+
+/* Starts recording. A world has at most one recorder, which goes on across loads, restores and reloads. Not
+ * in callbacks. */
+bhv_result bhv_recorder_create(bhv_world* world, const bhv_recorder_options* options, bhv_recorder** recorder,
+                               bhv_error* error);
+
+/* Starts or stops recording one agent. Its spawn may still be deferred. */
+bhv_result bhv_recorder_choose(bhv_recorder* recorder, bhv_agent agent, int is_recorded, bhv_error* error);
+
+/* Writes what the ring holds as a recording, up to the last tick that has ended, and leaves the ring as it
+ * is. It allocates nothing, and also works in callbacks and after the world is destroyed. */
+bhv_result bhv_recorder_dump(const bhv_recorder* recorder, bhv_write write, void* user, bhv_error* error);
+
+/* What has gone wrong so far; no tick fails because of it. After BHV_ERROR_WRITE or BHV_ERROR_MEMORY the
+ * recording has stopped, and opens up to there. After BHV_ERROR_TOO_LARGE it goes on, but lacks the ticks
+ * that would each take more than a third of the ring. */
+bhv_result bhv_recorder_status(const bhv_recorder* recorder, bhv_error* error);
+
+/* Ends the recording, unless the world's destruction has, and gives its last status. Null is ignored. Not in
+ * callbacks: only after BHV_ERROR_BUSY does the recorder still exist. */
+bhv_result bhv_recorder_destroy(bhv_recorder* recorder, bhv_error* error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
