@@ -68,8 +68,15 @@ function(bhv_game_library name)
   bhv_configure_for_games(${name})
 endfunction()
 
-# For a game library's sources that no turn runs. The shared runtime compiles them from the top folder.
-function(bhv_optimize_for_size)
+# bhv_add_cold_sources(TARGET SOURCES...): for a game library's sources that no turn runs. They are compiled for
+# size, and as one file, which takes a tenth off; so their local names must differ.
+function(bhv_add_cold_sources target)
+  cmake_path(RELATIVE_PATH CMAKE_CURRENT_SOURCE_DIR BASE_DIRECTORY "${PROJECT_SOURCE_DIR}" OUTPUT_VARIABLE folder)
+  list(TRANSFORM ARGN REPLACE ".+" "#include \"${folder}/\\0\"\n" OUTPUT_VARIABLE lines)
+  string(JOIN "" content ${lines})
+  set(file "${CMAKE_CURRENT_BINARY_DIR}/cold.cpp")
+  file(CONFIGURE OUTPUT "${file}" CONTENT "@content@" @ONLY)
+  target_sources(${target} PRIVATE "${file}")
   if(MSVC)
     return()
   endif()
@@ -80,6 +87,6 @@ function(bhv_optimize_for_size)
       list(APPEND options "$<$<CONFIG:Release,MinSizeRel>:${option}>")
     endforeach()
   endif()
-  list(TRANSFORM ARGN PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
-  set_source_files_properties(${ARGN} DIRECTORY . "${PROJECT_SOURCE_DIR}" PROPERTIES COMPILE_OPTIONS "${options}")
+  # The shared runtime compiles it from the top folder.
+  set_source_files_properties("${file}" DIRECTORY . "${PROJECT_SOURCE_DIR}" PROPERTIES COMPILE_OPTIONS "${options}")
 endfunction()

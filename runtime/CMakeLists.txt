@@ -1,10 +1,10 @@
-set(hot agents.cpp grouping.cpp groups.cpp mailbox.cpp messages.cpp networks.cpp ordered_map.cpp paths.cpp services.cpp
+set(hot agents.cpp grouping.cpp mailbox.cpp messages.cpp networks.cpp ordered_map.cpp paths.cpp services.cpp
         sleepers.cpp targets.cpp turns.cpp world.cpp)
-set(cold aot.cpp bindings.cpp commands.cpp crew.cpp error.cpp float_digits.cpp names.cpp places.cpp replace.cpp state.cpp
-         tracer.cpp value_text.cpp worker.cpp
+set(cold aot.cpp bindings.cpp commands.cpp crew.cpp error.cpp float_digits.cpp groups.cpp names.cpp places.cpp
+         replace.cpp state.cpp tracer.cpp value_text.cpp worker.cpp
          api/agents.cpp api/arguments.cpp api/places.cpp api/programs.cpp api/sharing.cpp api/worlds.cpp
          save/activities.cpp save/decoder.cpp save/encoder.cpp save/reader.cpp save/writer.cpp)
-bhv_game_library(bhv_runtime ${hot} ${cold} LINKS bhv_vm)
-bhv_optimize_for_size(${cold})
+bhv_game_library(bhv_runtime ${hot} LINKS bhv_vm)
+bhv_add_cold_sources(bhv_runtime ${cold})
 target_compile_definitions(bhv_runtime PRIVATE BHV_VERSION="${PROJECT_VERSION}")
 add_library(bhv::runtime ALIAS bhv_runtime)

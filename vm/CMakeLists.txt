@@ -1,7 +1,7 @@
 set(cold code_verifier.cpp error.cpp frame_verifier.cpp memory.cpp reader.cpp step_plan.cpp translator.cpp
          verifier.cpp)
-bhv_game_library(bhv_vm arithmetic.cpp context.cpp interpreter.cpp program.cpp ${cold})
-bhv_optimize_for_size(${cold})
+bhv_game_library(bhv_vm arithmetic.cpp context.cpp interpreter.cpp program.cpp)
+bhv_add_cold_sources(bhv_vm ${cold})
 target_include_directories(bhv_vm PUBLIC "${PROJECT_SOURCE_DIR}/include")
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")

@@ -8,24 +8,36 @@
 
 namespace bhv::runtime::save {
 
-// A hash is for one program, where a number stands for a declaration and no type needs saying.
-class Hasher {
+// One walk over a State serves both, so that the hash covers what a save holds.
+class Output {
  public:
-  static constexpr bool kIsHash = true;
+  virtual void number(uint64_t value) = 0;
+  virtual void word(vm::Text text) = 0;
 
+  // `owner` is a BoardField's board, and otherwise 0.
+  virtual void name(Space space, uint32_t index, uint32_t owner) = 0;
+  virtual void value(uint32_t type, const vm::Words& words) = 0;
+  virtual void end(Section section) = 0;
+
+ protected:
+  ~Output() = default;
+};
+
+// A hash is for one program, where a number stands for a declaration and no type needs saying.
+class Hasher final : public Output {
+ public:
   explicit Hasher(const bhv_program& program) : program_(program.verified) {}
 
-  void number(uint64_t value) {
+  void number(uint64_t value) override {
     hash_ = (hash_ ^ value) * vm::kMixFirst + vm::kRandomStep;
     hash_ ^= hash_ >> 32;
   }
-  void word(vm::Text text) {
+  void word(vm::Text text) override {
     number(vm::checksum({reinterpret_cast<const uint8_t*>(text.data()), text.size()}));
   }
-  void name(Space, uint32_t index, uint32_t = 0) { number(index); }
-  void value(uint32_t type, const vm::Words& words);
-  void begin(Section) {}
-  void end() {}
+  void name(Space, uint32_t index, uint32_t) override { number(index); }
+  void value(uint32_t type, const vm::Words& words) override;
+  void end(Section) override {}
 
   uint64_t finish() const { return vm::mix(hash_); }
 
@@ -35,22 +47,19 @@ class Hasher {
 };
 
 // Once memory has run out it does nothing, and `finish` tells.
-class Encoder {
+class Encoder final : public Output {
  public:
-  static constexpr bool kIsHash = false;
-
   Encoder(const bhv_program& program, const vm::Allocator& allocator)
       : program_(program), module_(program.module()), allocator_(allocator) {}
 
-  void number(uint64_t value) { put(section_, value); }
-  void word(vm::Text text) { number(word_number(text)); }
+  void number(uint64_t value) override { put(section_, value); }
+  void word(vm::Text text) override { number(word_number(text)); }
+  void name(Space space, uint32_t index, uint32_t owner) override {
+    number(name_number(space, index, owner));
+  }
+  void value(uint32_t type, const vm::Words& words) override { put_value(section_, type, words); }
 
-  // `owner` is a BoardField's board.
-  void name(Space space, uint32_t index, uint32_t owner = 0) { number(name_number(space, index, owner)); }
-  void value(uint32_t type, const vm::Words& words) { put_value(section_, type, words); }
-
-  void begin(Section section) { current_ = section; }
-  void end() { put_section(body_, current_, section_); }
+  void end(Section section) override { put_section(body_, section, section_); }
 
   bool finish(vm::Vector<uint8_t>& bytes);
 
@@ -73,7 +82,6 @@ class Encoder {
   const bhv_program& program_;
   const vm::Module& module_;
   const vm::Allocator& allocator_;
-  Section current_ = Section::Clock;
   Bytes section_;
   Bytes body_;
   Bytes names_;

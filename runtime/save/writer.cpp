@@ -16,15 +16,15 @@ bool have_same_bits(const Position& a, const Position& b) {
                     [](float x, float y) { return vm::to_word(x) == vm::to_word(y); });
 }
 
-template <class Out>
 class Writer {
  public:
-  Writer(State& state, const Bindings* bindings, Out& out)
+  Writer(State& state, const Bindings* bindings, Output& out, bool is_hash)
       : state_(state),
         module_(state.module()),
         program_(state.program.verified),
         bindings_(bindings),
-        out_(out) {}
+        out_(out),
+        is_hash_(is_hash) {}
 
   void run() {
     section(Section::Clock, &Writer::clock);
@@ -37,18 +37,19 @@ class Writer {
  private:
   // For what the hash leaves out.
   void detail(uint64_t value) {
-    if constexpr (!Out::kIsHash) out_.number(value);
+    if (!is_hash_) out_.number(value);
   }
 
   void detail(vm::Text text) {
-    if constexpr (!Out::kIsHash) out_.word(text);
+    if (!is_hash_) out_.word(text);
   }
 
   void section(Section which, void (Writer::*write)()) {
-    out_.begin(which);
     (this->*write)();
-    out_.end();
+    out_.end(which);
   }
+
+  void name(Space space, uint32_t index) { out_.name(space, index, 0); }
 
   void position(const Position& position) {
     for (const float coordinate : position)
@@ -73,7 +74,7 @@ class Writer {
     all.for_each_free_seat([&](uint32_t seat) { out_.number(seat); });
     out_.number(all.kinds().size());
     for (const uint32_t kind : all.kinds()) {
-      out_.name(Space::Kind, kind);
+      name(Space::Kind, kind);
       out_.number(all.count_present(kind));
       for (uint32_t index = 0; index < all.count(kind); ++index) {
         if (const AgentRef each = all.at(kind, index); each.life() != vm::Life::Gone) agent(each);
@@ -90,7 +91,7 @@ class Writer {
     const auto targets =
         own_targets != nullptr ? own_targets->living(state_.agents) : std::span<const Targets::Target>();
     const Mailbox* mailbox = state_.mailboxes.find(id);
-    const Inbox* inbox = Out::kIsHash ? nullptr : state_.inboxes.find(id);
+    const Inbox* inbox = is_hash_ ? nullptr : state_.inboxes.find(id);
     const bool is_placed = place.node != 0 || !have_same_bits(place.position, {});
     const uint32_t flags = flag(agent.is_going(), kAlive) | flag(timing.is_paused, kPaused) |
                            flag(timing.pace > 1, kPaced) | flag(is_placed, kPlaced) |
@@ -106,7 +107,7 @@ class Writer {
     if ((flags & kPaced) != 0) out_.number(timing.pace);
     if ((flags & kPlaced) != 0) {
       out_.number(place.node != 0 ? 1 : 0);
-      if (place.node != 0) out_.name(Space::Node, place.node);
+      if (place.node != 0) name(Space::Node, place.node);
       position(place.position);
     }
     if ((flags & kHasTargets) != 0) out_.number(targets.size());
@@ -132,7 +133,7 @@ class Writer {
     for (uint32_t index = 0; index < mailbox.letters().size(); ++index) {
       const Mailbox::Letter& letter = mailbox.letters()[index];
       if (letter.is_taken) continue;
-      out_.name(Space::Message, letter.message);
+      name(Space::Message, letter.message);
       out_.number(index < mailbox.arrived() ? 1 : 0);
       out_.number(mailbox.word(index, 0));
       const vm::Table<vm::Parameter> declared = module_.messages[letter.message].fields;
@@ -152,7 +153,7 @@ class Writer {
     const vm::Table<uint32_t> own = module_.kinds[agent.kind].fields;
     const OrderedMap* unused = state_.unused_fields.find(agent.id());
     const auto field = [&](uint64_t index, const vm::Words& value) {
-      out_.name(Space::Field, uint32_t(index));
+      name(Space::Field, uint32_t(index));
       out_.value(module_.fields[size_t(index)].type, value);
     };
     out_.number(own.size() + (unused != nullptr ? unused->size() : 0));
@@ -180,7 +181,7 @@ class Writer {
 
   void run(const vm::Lane* lane) {
     out_.number(lane == nullptr ? kNoRun : uint32_t(lane->phase()) + 1);
-    if (lane == nullptr || Out::kIsHash) return;
+    if (lane == nullptr || is_hash_) return;
     // Scratch bytes often hold an address, which means nothing later.
     const bool is_kept =
         lane->is_running() && (bindings_ == nullptr || bindings_->keeps_running(lane->action()));
@@ -195,7 +196,7 @@ class Writer {
   void handles(const HandleTable<T>& table, Space space, Write write) {
     out_.number(table.declared.size());
     for (uint32_t index = 0; index < table.declared.size(); ++index) {
-      out_.name(space, index);
+      name(space, index);
       write(table.declared[index], true);
     }
     out_.number(table.made.size());
@@ -220,7 +221,7 @@ class Writer {
 
   void boards() {
     handles(state_.boards.table(), Space::Board, [&](const Boards::Board& board, bool is_declared) {
-      if (!is_declared) out_.name(Space::Board, board.type);
+      if (!is_declared) name(Space::Board, board.type);
       out_.number(board.fields.size());
       for (uint32_t index = 0; index < board.fields.size(); ++index) {
         const vm::BoardField& declared = module_.boards[board.type].fields[index];
@@ -247,15 +248,15 @@ class Writer {
       const vm::Program::NodeEntry& entry = *program_.node(node);
       if (!have_same_bits(changed.position(node), entry.node->position)) {
         out_.number(0);
-        out_.name(Space::Node, node);
+        name(Space::Node, node);
         position(changed.position(node));
       }
       uint32_t link = entry.first_link;
       for (const uint32_t to : entry.node->links) {
         if (!changed.is_closed(link++)) continue;
         out_.number(1);
-        out_.name(Space::Node, node);
-        out_.name(Space::Node, program_.first_node(entry.network) + to);
+        name(Space::Node, node);
+        name(Space::Node, program_.first_node(entry.network) + to);
       }
     }
   }
@@ -264,7 +265,8 @@ class Writer {
   const vm::Module& module_;
   const vm::Program& program_;
   const Bindings* bindings_;
-  Out& out_;
+  Output& out_;
+  bool is_hash_;
 };
 
 }  // namespace
@@ -272,13 +274,13 @@ class Writer {
 bool write_save(State& state, const Bindings* bindings, const vm::Allocator& allocator,
                 vm::Vector<uint8_t>& bytes) {
   Encoder encoder(state.program, allocator);
-  Writer(state, bindings, encoder).run();
+  Writer(state, bindings, encoder, false).run();
   return encoder.finish(bytes);
 }
 
 uint64_t hash_state(State& state) {
   Hasher hasher(state.program);
-  Writer(state, nullptr, hasher).run();
+  Writer(state, nullptr, hasher, true).run();
   return hasher.finish();
 }
 
