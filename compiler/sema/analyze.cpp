@@ -45,11 +45,12 @@ Outline outline_of(const std::deque<Module>& modules, const std::deque<Symbol>& 
 }  // namespace
 
 Checker::Checker(const std::deque<Module>& modules, const SourceSet& sources, Program& program,
-                 Diagnostics& diagnostics)
+                 Diagnostics& diagnostics, std::vector<Mention>* mentions)
     : modules_(modules),
       sources_(sources),
       program_(program),
       diagnostics_(diagnostics),
+      mentions_(mentions),
       types_(program.types),
       symbols_(modules, sources) {}
 
@@ -86,6 +87,18 @@ std::unique_ptr<Program> analyze(const std::string& path, std::string bytes, con
   checker.run();
   if (outline != nullptr) *outline = outline_of(modules, checker.symbols());
   return program;
+}
+
+Names find_names(const std::string& path, std::string bytes, const AnalyzeOptions& options,
+                 SourceSet& sources, Diagnostics& diagnostics) {
+  Names names{load_modules(path, std::move(bytes), options, sources, diagnostics),
+              std::make_unique<Program>()};
+  Checker checker(names.modules, sources, *names.program, diagnostics, &names.mentions);
+  checker.run();
+  for (const Symbol& symbol : checker.symbols())
+    names.top_level.push_back(
+        {symbol.syntax, symbol.others, symbol.declaration, checker.is_visible(symbol, 0)});
+  return names;
 }
 
 }  // namespace bhv::sema

@@ -91,7 +91,9 @@ ActivityPtr Checker::named_activity(const ast::Expr& syntax, bool is_argument) {
   const ast::Word& word = syntax.word;
   const Local* local = find_local(word.text);
   const Symbol* symbol = find_unhidden(word);
-  if (local != nullptr && local->type->kind == TypeKind::Activity) {
+  const bool is_parameter = local != nullptr && local->type->kind == TypeKind::Activity;
+  if (is_parameter || !is_builtin_call(syntax)) mention(word, symbol, local);
+  if (is_parameter) {
     const std::vector<const Type*>& expected = local->type->parameters;
     if (!check_count(word, syntax.operands, expected.size(), expected.size()))
       return no_activity(syntax.range);
@@ -140,6 +142,7 @@ ActivityPtr Checker::named_activity(const ast::Expr& syntax, bool is_argument) {
 
 ActivityPtr Checker::builtin_activity(const ast::Expr& syntax) {
   const std::string& word = syntax.word.text;
+  mention_builtin(syntax.word);
   const size_t count = word == "manage_tasks" ? 0 : 1;
   if (!check_count(syntax.word, syntax.operands, count, count)) return no_activity(syntax.range);
   if (count == 0) {
@@ -187,6 +190,7 @@ CallArgument Checker::callee_argument(const ast::Expr& syntax, const Type* wante
       name_argument(syntax, fmt::format("an action or a behavior that is an {}", quoted(wanted)));
   if (word == nullptr) return invalid(syntax.range);
   const Symbol* symbol = find_unhidden(*word);
+  mention(*word, symbol, find_local(word->text));
   const auto fitting = [&](const Type* found, Callee callee) -> CallArgument {
     if (found == wanted) return callee;
     return mismatch(Expr{word->range, found, {}}, quoted(wanted));

@@ -72,9 +72,11 @@ void Checker::check_behavior(Symbol& symbol) {
                     .range = syntax->name.range,
                     .when = when.value_or(std::vector<DescriptorValue>())};
     for (const Parameter& parameter : own) variant.parameters.push_back(parameter.local);
-    if (!syntax->is_damaged) check_variant(variant, *syntax);
+    if (!skips_body(*syntax)) check_variant(variant, *syntax);
     for (const ast::Member& member : written.members) {
-      if (member.kind == MemberKind::State) symbol.members.emplace(member.name.text, 0);
+      if (member.kind != MemberKind::State) continue;
+      symbol.members.emplace(member.name.text, 0);
+      symbol.member_ranges.emplace(member.name.text, member.name.range);
     }
     are_all_known &= when.has_value();
     if (when) behavior.variants.push_back(std::move(variant));
@@ -129,7 +131,7 @@ void Checker::check_variant(Variant& variant, const ast::Declaration& syntax) {
   for (const ast::Member& member : written.members) {
     if (member.kind == MemberKind::Statement) add_statement(variant.locals, *member.statement);
     if (member.kind == MemberKind::State && is_first(state_names, member.name, "this behavior"))
-      states.emplace(member.name.text, uint32_t(states.size()));
+      states.emplace(member.name.text, StateNumber{uint32_t(states.size()), member.name.range});
   }
   Seen seen;
   bool has_stray_activity = false;
@@ -236,13 +238,15 @@ void Checker::check_rule_place(const ast::Rule& syntax, const Rule& checked, boo
 void Checker::set_target(Rule& checked, const ast::Word& target, const StateNumbers& states) {
   const bool ends_behavior = target.text == "succeed" || target.text == "fail";
   if (const auto found = states.find(target.text); found != states.end()) {
-    checked.target = found->second;
+    checked.target = found->second.number;
+    mention(target, found->second.range);
     if (ends_behavior) {
       error(Code::AmbiguousName, target.range, "{} could end the behavior, or go to its state of that name",
             quote(target.text))
           .with_help("give the state another name");
     }
   } else if (ends_behavior) {
+    mention_builtin(target);
     checked.effect = target.text == "succeed" ? Effect::Succeed : Effect::Fail;
   } else {
     Diagnostic& diagnostic = error(Code::UnknownName, target.range, "unknown state {}", quote(target.text));

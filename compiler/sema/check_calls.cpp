@@ -21,9 +21,11 @@ ExprPtr Checker::call(const ast::Expr& syntax) {
   const Local* local = find_local(callee.text);
   const Symbol* symbol = find_unhidden(callee);
   const BuiltinInfo* info = find_builtin(callee.text);
+  mention(callee, symbol, local);
   if (symbol != nullptr && symbol->is(DeclarationKind::Function) && !symbol->is_unusable)
     return function_call(syntax, symbol->as<Function>());
   if (local == nullptr && symbol == nullptr) {
+    if (info != nullptr || callee.text == "pending" || callee.text == "starts") mention_builtin(callee);
     if (info != nullptr) return builtin_call(syntax, *info);
     if (callee.text == "pending") return pending(syntax);
     if (callee.text == "starts") return starts(syntax);
@@ -212,7 +214,11 @@ Arguments Checker::arguments(const ast::Word& callee, std::span<const ast::Expr>
 void Checker::check_alone(std::span<const ast::Expr> given) {
   for (const ast::Expr& argument : given) {
     const ast::Expr& bare = without_parentheses(argument);
-    if (bare.kind == Kind::Name && find_unhidden(bare.word) != nullptr) continue;
+    if (bare.kind == Kind::Name) {
+      const Symbol* symbol = find_unhidden(bare.word);
+      mention(bare.word, symbol, find_local(bare.word.text));
+      if (symbol != nullptr) continue;
+    }
     if (!is_activity(bare)) {
       expression(bare);
     } else if (bare.kind != Kind::Name && !context_.needs_constant) {

@@ -244,8 +244,7 @@ void Checker::check_network(Symbol& symbol) {
 
 void Checker::check_body(Symbol& symbol) {
   if (symbol.is(DeclarationKind::Behavior)) check_behavior(symbol);
-  // What a syntax error removed would cause errors in what is left.
-  if (symbol.declaration == nullptr || symbol.syntax->is_damaged) return;
+  if (symbol.declaration == nullptr || skips_body(*symbol.syntax)) return;
   const Scope scope(*this);
   switch (symbol.declaration->kind) {
     case DeclarationKind::Function:

@@ -73,6 +73,7 @@ ExprPtr Checker::integer(const ast::Expr& digits, SourceRange range, bool is_neg
 ExprPtr Checker::name(const ast::Word& written) {
   const SourceRange range = written.range;
   if (const Local* local = find_local(written.text)) {
+    mention(written, local->range);
     if (local->type->kind == TypeKind::Activity) {
       error(Code::TypeMismatch, range, "{} is an activity, which can only be run or passed on",
             quote(written.text));
@@ -82,6 +83,11 @@ ExprPtr Checker::name(const ast::Word& written) {
   }
   const Lookup found = find_value(written);
   if (found.symbol == nullptr) return builtin_name(written);
+  if (found.member) {
+    mention_member(written, *found.symbol);
+  } else {
+    mention(written, found.symbol);
+  }
   if (found.symbol->is_unusable) return invalid(range);
   if (found.rival != nullptr) {
     error(Code::AmbiguousName, range, "both {} and {} have {}", quote(found.symbol->name()),
@@ -97,6 +103,7 @@ ExprPtr Checker::name(const ast::Word& written) {
 ExprPtr Checker::builtin_name(const ast::Word& written) {
   const SourceRange range = written.range;
   const BuiltinInfo* info = find_builtin(written.text);
+  if (info != nullptr || written.text == "sender") mention_builtin(written);
   if (written.text == "sender") {
     if (!allow_run_time(range)) return invalid(range);
     if (MessagePattern* pattern = context_.pattern) {
@@ -229,6 +236,7 @@ ExprPtr Checker::member(const ast::Expr& syntax) {
   const Symbol* owner = left.kind == Kind::Name ? find_unhidden(left.word) : nullptr;
   if (owner != nullptr && !owner->is_unusable) {
     if (owner->is(DeclarationKind::Enum) || owner->is(DeclarationKind::Network)) {
+      mention(left.word, owner);
       const std::optional<uint32_t> found = resolve_member(*owner, syntax.word);
       return found ? member_value(syntax.range, *owner, *found) : invalid(syntax.range);
     }

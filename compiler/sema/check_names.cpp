@@ -22,6 +22,24 @@ std::string_view without_article(std::string_view words) { return words.substr(w
 
 }  // namespace
 
+// ---- Mentions
+
+void Checker::mention(const ast::Word& name, std::optional<SourceRange> declared) {
+  if (mentions_ != nullptr) mentions_->push_back({name.range, declared});
+}
+
+// Of whichever is not null.
+void Checker::mention(const ast::Word& name, const Symbol* symbol, const Local* local) {
+  if (local != nullptr) mention(name, local->range);
+  if (symbol != nullptr) mention(name, symbol->syntax->name.range);
+}
+
+void Checker::mention_member(const ast::Word& name, const Symbol& owner) {
+  if (mentions_ == nullptr) return;
+  for (auto [it, end] = owner.member_ranges.equal_range(name.text); it != end; ++it)
+    mention(name, it->second);
+}
+
 // ---- Locals
 
 Checker::Scope::Scope(Checker& checker) : checker_(checker), outer_(checker.context_) {
@@ -80,6 +98,7 @@ Symbol* Checker::find_unhidden(const ast::Word& name) const {
 
 Symbol* Checker::resolve(const ast::Word& name, DeclarationKind kind) {
   Symbol* symbol = symbols_.find(name.text, name.range.file);
+  mention(name, symbol);
   if (symbol == nullptr) {
     if (Diagnostic* diagnostic = report_unknown(name, without_article(describe(kind)))) {
       suggest(*diagnostic, name, [&](NearestWord& nearest) {
@@ -97,6 +116,7 @@ Symbol* Checker::resolve(const ast::Word& name, DeclarationKind kind) {
 }
 
 std::optional<uint32_t> Checker::resolve_member(const Symbol& owner, const ast::Word& name) {
+  mention_member(name, owner);
   if (const auto found = owner.members.find(name.text); found != owner.members.end()) return found->second;
   if (owner.is_incomplete) return std::nullopt;
   std::string_view what = "member";
@@ -201,6 +221,8 @@ const Type* Checker::resolve_type(const ast::Type& written, TypeUse use) {
 const Type* Checker::named_type(const ast::Word& name) {
   const Symbol* symbol = symbols_.find(name.text, name.range.file);
   if (symbol != nullptr && !symbol->is_unusable) {
+    if (is_any(*symbol, {DeclarationKind::Enum, DeclarationKind::Board, DeclarationKind::ExternType}))
+      mention(name, symbol);
     if (symbol->is(DeclarationKind::Enum)) return types_.declared(TypeKind::Enum, symbol->declaration);
     if (symbol->is(DeclarationKind::Board)) return types_.declared(TypeKind::Board, symbol->declaration);
     if (symbol->is(DeclarationKind::ExternType))
@@ -209,6 +231,7 @@ const Type* Checker::named_type(const ast::Word& name) {
   for (const TypeKind kind : kNamedTypes) {
     if (type_name(*type(kind)) == name.text) return type(kind);
   }
+  mention(name, symbol);
   if (symbol == nullptr) {
     report_unknown(name, Wanted::Type);
   } else if (!symbol->is_unusable) {

@@ -105,6 +105,7 @@ ExprPtr Checker::membership(const ast::Expr& syntax) {
   const ast::Expr& head = has_state ? written.operands[0] : written;
   const Symbol* symbol = head.kind == Kind::Name ? find_unhidden(head.word) : nullptr;
   if (symbol != nullptr && symbol->is(DeclarationKind::Behavior) && !symbol->is_unusable) {
+    mention(head.word, symbol);
     return in_behavior(syntax, *symbol, has_state ? &written.word : nullptr);
   }
 

@@ -106,6 +106,7 @@ Stmt Checker::for_loop(const ast::Stmt& syntax) {
   } else if (first.kind == ast::Expr::Kind::Name && first.word.text == "targets" &&
              find_local("targets") == nullptr && find_value(first.word).symbol == nullptr) {
     allow_agent_use(first.range);
+    mention_builtin(first.word);
     source = make(first.range, types_.list(element), expr::BuiltinCall{Builtin::Targets, {}});
   } else {
     source = expression(first);

@@ -107,6 +107,7 @@ const TaskList* Checker::entry_list(const ast::EntryList& syntax, SourceRange he
   const Symbol* named =
       plain != nullptr && plain->kind == ast::Expr::Kind::Name ? find_unhidden(plain->word) : nullptr;
   if (named != nullptr && named->is(DeclarationKind::TaskList)) {
+    mention(plain->word, named);
     calls_.add_call(calls_.manage_tasks(), *named->declaration, std::nullopt);
     return &named->as<TaskList>();
   }
@@ -209,6 +210,7 @@ std::optional<Checker::Levels> Checker::entry_levels(const ast::Personality::Ent
               });
       return std::nullopt;
     }
+    mention(level.axis, find_unhidden(level.axis));
     if (!is_first(seen, level.axis, "this entry")) return std::nullopt;
     levels[level.axis.text == first ? 0 : 1] =
         size_t(std::ranges::find(kLevels, level.band.text) - kLevels.begin());

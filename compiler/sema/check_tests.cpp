@@ -44,7 +44,7 @@ void Checker::check_tests(const Module& module) {
   Seen titles;
   for (const ast::Declaration& declaration : module.tree->declarations) {
     const auto* test = std::get_if<ast::Test>(&declaration.node);
-    if (test == nullptr || declaration.is_damaged) continue;
+    if (test == nullptr || skips_body(declaration)) continue;
     // A title with a wrong escape has no place.
     if (test->title.range.end != 0) {
       if (const auto [first, is_new] = titles.try_emplace(test->title.text, test->title.range); !is_new) {
@@ -160,6 +160,7 @@ stmt::ExpectFault Checker::expect_fault(const ast::Stmt& syntax) {
 
 std::optional<Stmt> Checker::stub(const ast::Stmt& syntax) {
   const Symbol* named = symbols_.find(syntax.name.text, syntax.range.file);
+  mention(syntax.name, named);
   if (named != nullptr && !named->is_unusable && !named->is(DeclarationKind::Action)) {
     if (named->is(DeclarationKind::Function) && named->as<Function>().is_extern)
       return Stmt{syntax.range, function_stub(syntax, named->as<Function>())};

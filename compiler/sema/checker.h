@@ -16,6 +16,7 @@
 
 #include "compiler/sema/builtins.h"
 #include "compiler/sema/call_graph.h"
+#include "compiler/sema/names.h"
 #include "compiler/sema/symbols.h"
 #include "compiler/sema/type_table.h"
 #include "compiler/source/spelling.h"
@@ -32,10 +33,13 @@ inline constexpr size_t kMaxCopiedValues = 10'000'000;  // each use of a list's 
 class Checker {
  public:
   Checker(const std::deque<Module>& modules, const SourceSet& sources, Program& program,
-          Diagnostics& diagnostics);
+          Diagnostics& diagnostics, std::vector<Mention>* mentions = nullptr);
 
   void run();
   const std::deque<Symbol>& symbols() { return symbols_.all(); }
+  bool is_visible(const Symbol& symbol, uint32_t file) const {
+    return symbols_.find(symbol.name(), file) == &symbol;
+  }
 
  private:
   // Who runs the code: an agent, a test's body, or an agent inside a stub or `with`.
@@ -72,7 +76,11 @@ class Checker {
   };
 
   using Seen = std::unordered_map<std::string_view, SourceRange>;
-  using StateNumbers = std::unordered_map<std::string_view, uint32_t>;
+  struct StateNumber {
+    uint32_t number;
+    SourceRange range;
+  };
+  using StateNumbers = std::unordered_map<std::string_view, StateNumber>;
   using Levels = std::array<std::optional<size_t>, 2>;
 
   template <typename... Values>
@@ -83,7 +91,14 @@ class Checker {
   std::string quoted(SourceRange range) const { return quote(sources_.text(range)); }
   static std::string quoted(const Type* type) { return quote(type_name(*type)); }
 
+  // What a syntax error removed would cause errors in what is left, which only `find_names` can ignore.
+  bool skips_body(const ast::Declaration& syntax) const { return syntax.is_damaged && mentions_ == nullptr; }
+
   // check_names.cpp
+  void mention(const ast::Word& name, std::optional<SourceRange> declared);
+  void mention(const ast::Word& name, const Symbol* symbol, const Local* local = nullptr);
+  void mention_member(const ast::Word& name, const Symbol& owner);
+  void mention_builtin(const ast::Word& name) { mention(name, std::nullopt); }
   const Local* declare_local(const ast::Word& name, const Type* local_type, bool is_mutable = false);
   void bind(const Local* local);
   const Local* find_local(std::string_view name) const;
@@ -260,6 +275,7 @@ class Checker {
   const SourceSet& sources_;
   Program& program_;
   Diagnostics& diagnostics_;
+  std::vector<Mention>* mentions_;
   TypeTable types_;
   SymbolTable symbols_;
   CallGraph calls_;

@@ -152,6 +152,7 @@ void Checker::create_declaration(Symbol& symbol) {
 bool Checker::add_member(Symbol& symbol, const ast::Word& name, Seen& seen) {
   if (!is_first(seen, name, quote(symbol.name()))) return false;
   symbol.members.emplace(name.text, uint32_t(symbol.members.size()));
+  symbol.member_ranges.emplace(name.text, name.range);
   if (symbol.is(DeclarationKind::Enum) || symbol.is(DeclarationKind::Network))
     symbols_.publish_member(name.text, symbol);
   return true;

@@ -23,7 +23,8 @@ struct Symbol {
   bool is_unusable = false;    // an error about it was reported, so its uses are passed over
   bool is_incomplete = false;  // a syntax error may have hidden members, states or variants
   std::unordered_map<std::string_view, uint32_t> members;  // or nodes, values, fields, states
-  std::set<uint32_t> users;                                // the files in which a look-up has found it
+  std::unordered_multimap<std::string_view, SourceRange> member_ranges;
+  std::set<uint32_t> users;  // the files in which a look-up has found it
 
   const std::string& name() const { return syntax->name.text; }
   uint32_t file() const { return syntax->range.file; }
