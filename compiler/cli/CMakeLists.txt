@@ -10,6 +10,7 @@ add_executable(bhv
   graphviz.cpp
   lint_command.cpp
   loader.cpp
+  lsp_command.cpp
   main.cpp
   output_file.cpp
   progress.cpp
@@ -24,6 +25,7 @@ target_link_libraries(bhv PRIVATE bhv_bind)
 target_link_libraries(bhv PRIVATE bhv_graph bhv_test_reports)
 target_link_libraries(bhv PRIVATE bhv_recorder)
 target_link_libraries(bhv PRIVATE bhv_lint_formats bhv_project)
+target_link_libraries(bhv PRIVATE bhv_lsp)
 set_target_properties(bhv PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 add_executable(bhv::bhv ALIAS bhv)
 

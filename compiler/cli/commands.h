@@ -70,5 +70,6 @@ ExitStatus run(const Arguments& arguments);
 ExitStatus test(const Arguments& arguments);
 ExitStatus format_files(const Arguments& arguments);
 ExitStatus draw_graph(const Arguments& arguments);
+ExitStatus serve_editor(const Arguments& arguments);
 
 }  // namespace bhv::cli

@@ -64,6 +64,10 @@ class CommandLine {
     add_content_flags(listing);
 
     add_bind_options(command("bind", write_bindings, "Write a typed C or C++ header for a game"));
+
+    command("lsp", serve_editor, "Serve an editor, with the Language Server Protocol")
+        .add_flag("--stdio")
+        ->description("Use the standard input and output, as it does anyway");
   }
 
   int execute(int count, char** words) {

@@ -25,6 +25,9 @@ struct AnalyzeOptions {
   std::map<std::string, std::string> standard_library;
   // Spares a tool that checks many programs from parsing their common imports again.
   ParseCache* cache = nullptr;
+  // Usually only an imported file is met again. An editor checks a whole program again when an import
+  // changes.
+  bool caches_root = false;
 };
 
 // Checks the file and all that it imports. `sources` must be empty, and the file becomes its file 0.

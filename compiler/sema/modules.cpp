@@ -49,8 +49,7 @@ class Loader {
   uint32_t add(const std::string& identity, std::string path, std::string portable_name, std::string bytes) {
     const uint32_t index = sources_.size();
     known_.emplace(identity, index);
-    // Only an imported file is likely to be met again.
-    ParseCache* cache = index != 0 ? options_.cache : nullptr;
+    ParseCache* cache = index != 0 || options_.caches_root ? options_.cache : nullptr;
     std::shared_ptr<const ast::File> tree;
     if (const ParseCache::Entry* entry = cache != nullptr ? cache->find(bytes, index) : nullptr) {
       sources_.add(std::move(path), std::move(portable_name), entry->text);
