@@ -11,7 +11,7 @@ set(CPACK_PACKAGE_FILE_NAME "bhv-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE
 set(CPACK_PACKAGE_DESCRIPTION "The bhv program, and the libraries and headers that a game links.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_VERBATIM_VARIABLES ON)
-set(CPACK_SOURCE_IGNORE_FILES "/\\.git" "^${PROJECT_SOURCE_DIR}/build[^/]*/")
+set(CPACK_SOURCE_IGNORE_FILES "/\\.git" "/node_modules/" "^${PROJECT_SOURCE_DIR}/build[^/]*/")
 
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)

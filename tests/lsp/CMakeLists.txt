@@ -1,0 +1,27 @@
+set(extension "${PROJECT_SOURCE_DIR}/editors/vscode")
+
+find_program(BHV_NODE node)
+find_program(BHV_NPM npm)
+set(node_version "")
+if(BHV_NODE)
+  execute_process(COMMAND "${BHV_NODE}" -p process.versions.node OUTPUT_VARIABLE node_version)
+endif()
+if(BHV_NPM AND node_version VERSION_GREATER_EQUAL 20)
+  add_test(NAME lsp.install COMMAND "${extension}/install.sh")
+  set_tests_properties(lsp.install PROPERTIES FIXTURES_SETUP npm_packages)
+  foreach(part completion extension grammar navigation problems protocol)
+    add_test(NAME lsp.${part} COMMAND "${BHV_NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/${part}_test.js")
+    set_tests_properties(lsp.${part} PROPERTIES
+      FIXTURES_REQUIRED npm_packages
+      ENVIRONMENT "BHV=$<TARGET_FILE:bhv>;NODE_PATH=${extension}/node_modules")
+  endforeach()
+else()
+  message(WARNING "Without Node.js 20 and npm, the VS Code extension and most of the language server are not tested.")
+endif()
+
+find_program(BHV_NEOVIM nvim)
+if(BHV_NEOVIM)
+  add_test(NAME lsp.neovim COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/neovim.sh" "$<TARGET_FILE:bhv>" "${BHV_NEOVIM}")
+else()
+  message(WARNING "Without Neovim, its setup is not tested.")
+endif()
