@@ -18,12 +18,13 @@ add_executable(bhv
   run_commands.cpp
   terminal.cpp
   test_command.cpp
-  test_failure.cpp)
+  test_failure.cpp
+  view_command.cpp)
 bhv_configure(bhv)
 target_link_libraries(bhv PRIVATE bhv_codegen bhv_object bhv_testing bhv_watch CLI11::CLI11)
 target_link_libraries(bhv PRIVATE bhv_bind)
 target_link_libraries(bhv PRIVATE bhv_graph bhv_test_reports)
-target_link_libraries(bhv PRIVATE bhv_recorder)
+target_link_libraries(bhv PRIVATE bhv_recorder bhv_view)
 target_link_libraries(bhv PRIVATE bhv_lint_formats bhv_project)
 target_link_libraries(bhv PRIVATE bhv_lsp)
 set_target_properties(bhv PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

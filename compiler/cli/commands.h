@@ -71,5 +71,6 @@ ExitStatus test(const Arguments& arguments);
 ExitStatus format_files(const Arguments& arguments);
 ExitStatus draw_graph(const Arguments& arguments);
 ExitStatus serve_editor(const Arguments& arguments);
+ExitStatus write_view(const Arguments& arguments);
 
 }  // namespace bhv::cli

@@ -58,6 +58,7 @@ class CommandLine {
     add_format_options(command("fmt", format_files, "Format source files"));
     add_graph_options(
         command("graph", draw_graph, "Draw a behavior, the calls, a descriptor, a personality or a script"));
+    add_view_options(command("view", write_view, "Turn a program or a recording into an HTML page"));
 
     CLI::App& listing = command("dis", disassemble, "List the bytecode of a .bhc or .bhv file");
     add_file(listing, "A .bhc or .bhv file");
@@ -235,6 +236,16 @@ class CommandLine {
             ->type_name("OUT");
     sub.add_flag("--list", arguments_.list, "Print the names that can be drawn")
         ->excludes(name, calls, format, output);
+  }
+
+  void add_view_options(CLI::App& sub) {
+    add_file(sub, "A .bhv file, or a .bhvr recording");
+    sub.add_option("-o,--output", arguments_.output, "Where to write the page")
+        ->required()
+        ->type_name("PAGE.html");
+    sub.add_option("--source", arguments_.sources, "The recorded program's main file, if it is not found")
+        ->type_name("FILE")
+        ->allow_extra_args(false);
   }
 
   void add_test_options(CLI::App& sub) {

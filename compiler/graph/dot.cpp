@@ -155,9 +155,10 @@ std::string table_line(const Picture& picture) {
       id_string(picture.id + "/table"), html);
 }
 
+// A graph that names no layout would get that of the graph before it in the same input.
 std::string layout_of(const Picture& picture) {
-  if (picture.flow == Picture::Flow::Down) return "nodesep=0.35, ranksep=0.35";
-  if (picture.flow == Picture::Flow::Right) return "rankdir=LR, nodesep=0.2, ranksep=0.5";
+  if (picture.flow == Picture::Flow::Down) return "layout=dot, nodesep=0.35, ranksep=0.35";
+  if (picture.flow == Picture::Flow::Right) return "layout=dot, rankdir=LR, nodesep=0.2, ranksep=0.5";
   return fmt::format(R"(layout=neato, overlap=false, overlap_scaling=0, sep="+16", splines={})",
                      picture.nodes.size() <= kMostNodesToSteerAround);
 }
@@ -185,15 +186,17 @@ std::string placement_of(const Picture& picture, const std::string& group) {
 }  // namespace
 
 std::string to_dot(const Picture& picture, Setting setting) {
+  // Graphviz and browsers agree more often on the widths of Arial.
+  const char* font = setting == Setting::InPage ? "\"Arial,sans-serif\"" : "Helvetica";
   std::string text = fmt::format(
       "digraph {0} {{\n"
-      "  graph [id={0}, {1}, pad=0.15, fontname=Helvetica, fontcolor=\"{2}\", fontsize=16, labelloc=t, "
+      "  graph [id={0}, {1}, pad=0.15, fontname={4}, fontcolor=\"{2}\", fontsize=16, labelloc=t, "
       "label={3}];\n"
-      "  node [shape=box, style=\"rounded,filled\", margin=\"0.1,0.04\", height=0.35, fontname=Helvetica, "
+      "  node [shape=box, style=\"rounded,filled\", margin=\"0.1,0.04\", height=0.35, fontname={4}, "
       "fontcolor=\"{2}\", fontsize=11];\n"
-      "  edge [arrowsize=0.8, fontname=Helvetica, fontsize=10];\n",
+      "  edge [arrowsize=0.8, fontname={4}, fontsize=10];\n",
       id_string(picture.id), layout_of(picture), kInk,
-      setting == Setting::InPage ? R"("")" : "<<b>" + label_text(picture.title) + "</b>>");
+      setting == Setting::InPage ? R"("")" : "<<b>" + label_text(picture.title) + "</b>>", font);
   if (!picture.table.empty()) text += table_line(picture);
 
   const bool is_bare = std::ranges::all_of(picture.nodes, [](const Node& node) { return node.rows.empty(); });

@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.25)
+project(recording_game LANGUAGES C)
+
+find_package(bhv 0.1 REQUIRED COMPONENTS recorder)
+
+add_executable(recording_game main.c)
+target_link_libraries(recording_game PRIVATE bhv::recorder)
