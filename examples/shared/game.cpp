@@ -1,5 +1,7 @@
 #include "examples/shared/game.h"
 
+#include "examples/shared/recording.h"
+
 namespace games {
 
 Game::Game(const Behaviors& behaviors, uint64_t seed) : random_state_(seed) {
@@ -11,6 +13,16 @@ Game::Game(const Behaviors& behaviors, uint64_t seed) : random_state_(seed) {
   };
   world_ = value_of(bhv::World::create(behaviors.program, std::move(options)));
   need(world_.use_native(behaviors.native));
+}
+
+Game::~Game() = default;
+
+void Game::record(const std::string& path, const std::string& source) {
+  recording_ = std::make_unique<Recording>(world_.get(), path, source);
+}
+
+void Game::end_recording() {
+  if (recording_) recording_->end();
 }
 
 // Knuth's linear congruential generator for MMIX, of which only the top bits are good.

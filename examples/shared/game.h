@@ -60,12 +60,14 @@ struct Timer {
   bool has_run(float seconds) { return (elapsed += kTickSeconds) >= seconds; }
 };
 
+class Recording;
+
 // One match.
 class Game {
  public:
   Game(const Game&) = delete;
   Game& operator=(const Game&) = delete;
-  virtual ~Game() = default;
+  virtual ~Game();
 
   virtual void step(const Controls& controls) = 0;
   virtual bool is_over() const = 0;
@@ -89,6 +91,10 @@ class Game {
   // After an error the match goes on unchanged.
   void load(const std::string& bytes);
 
+  // Records the rest of the match. `source` is the main .bhv file, or empty.
+  void record(const std::string& path, const std::string& source);
+  void end_recording();
+
  protected:
   Game(const Behaviors& behaviors, uint64_t seed);
 
@@ -104,6 +110,7 @@ class Game {
   uint64_t random_state_;
   std::vector<std::string> faults_;
   bhv::World world_;
+  std::unique_ptr<Recording> recording_;
 };
 
 // What the shared code must know of a game.

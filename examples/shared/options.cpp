@@ -82,6 +82,8 @@ Options parse_options(const Product& product, const std::vector<std::string>& ar
       options.source_path = options.program_path.ends_with(".bhv") ? options.program_path : "";
     } else if (option == "--save") {
       options.save_path = reader.word();
+    } else if (option == "--record") {
+      options.record_path = reader.word();
     } else if (option == "--screenshot") {
       options.screenshot_path = reader.word();
     } else if (option == "--at") {
@@ -105,6 +107,7 @@ std::string usage(const Product& product) {
   --backend vm|jit   What runs the behaviors (default vm)
   --program FILE     Other behaviors: a .bhc file, or a .bhv file, which the window then watches
   --save FILE        Where F5 saves and F9 loads
+  --record FILE      Record the first match, for bhv view
   --screenshot FILE  Write a frame of the first match as a PNG, and open no window
   --at SECONDS       Start the window, or take the screenshot, this far into the match
   --select NAME      Show this character's behaviors

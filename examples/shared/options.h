@@ -16,6 +16,7 @@ struct Options {
   std::string program_path;
   std::string source_path;  // empty if there is none to watch
   std::string save_path;
+  std::string record_path;
   std::string screenshot_path;
   std::string selected_name;
 };

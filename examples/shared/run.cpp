@@ -17,7 +17,9 @@ bool play_headless(const Product& product, const Options& options) {
   for (uint64_t match = 0; match < options.matches; ++match) {
     const uint64_t seed = options.seed + match;
     const std::unique_ptr<Game> game = product.start(behaviors, seed, options.variant);
+    if (match == 0 && !options.record_path.empty()) game->record(options.record_path, options.source_path);
     while (!game->is_over()) game->step({});
+    game->end_recording();
 
     std::printf("seed %" PRIu64 ", %.1f s, %016" PRIx64 ": %s\n", seed, game->seconds(), game->hash(),
                 game->status().c_str());
@@ -40,10 +42,13 @@ int run_with(const Product& product, const Options& options) {
     return 0;
   }
   if (!options.screenshot_path.empty()) {
-    write_file(options.screenshot_path, picture_of(Session(product, options).scene()));
+    Session session(product, options);
+    write_file(options.screenshot_path, picture_of(session.scene()));
+    session.game().end_recording();
   } else if (!options.is_headless) {
     Session session(product, options);
     play_in_window(session, product.name);
+    session.game().end_recording();
   }
   return !options.is_headless || play_headless(product, options) ? 0 : 1;
 }

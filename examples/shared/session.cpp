@@ -39,6 +39,7 @@ Session::Session(Product product, Options options)
       behaviors_(load_behaviors(options_.program_path, options_.uses_jit)),
       game_(product_.start(behaviors_, options_.seed, options_.variant)) {
   if (!options_.source_path.empty()) watch_.emplace(options_.source_path);
+  if (!options_.record_path.empty()) game_->record(options_.record_path, options_.source_path);
   if (!options_.selected_name.empty())
     selected_ = character_named(game_->characters(), options_.selected_name);
   while (game_->seconds() < float(options_.start_seconds) && !game_->is_over()) game_->step({});
@@ -76,6 +77,7 @@ void Session::press(const std::string& key) {
     });
   } else if (key == "N") {
     attempt("No new match", [&] {
+      game_->end_recording();
       game_ = product_.start(behaviors_, options_.seed + 1, options_.variant);
       notice_ = "Seed " + std::to_string(++options_.seed);
     });

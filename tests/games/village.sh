@@ -11,3 +11,10 @@ done
 
 # All eight people answer an alarm, but a day may end before they are there.
 expect vm "pulls of the switch" -ge $((6 * $(total vm alarms)))
+
+# Recording changes nothing in a match.
+play plain --seed 4
+play recorded --seed 4 --record "$scratch/day.bhvr"
+diff "$scratch/plain" "$scratch/recorded"
+grep -qa 'walk_to(' "$scratch/day.bhvr" || fail "the recording has no action"
+expect_refusal 'no/day.bhvr: the game could not write the recording' --headless --record "$scratch/no/day.bhvr"
