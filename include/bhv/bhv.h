@@ -313,9 +313,10 @@ typedef struct bhv_activity {
   bhv_activity_kind kind;
   uint32_t depth; /* how many of the entries before it are around it */
   const char* name;
-  const char* variant; /* of a behavior, such as "Role.Leader"; otherwise "" */
-  uint32_t is_running; /* of an action: 0 while it is suspended or waits to start again */
-  uint32_t run;        /* of a running action, as bhv_call_run gives it */
+  const char* variant;   /* of a behavior, such as "Role.Leader"; otherwise "" */
+  uint32_t is_running;   /* of an action: 0 while it is suspended or waits to start again */
+  uint32_t run;          /* of a running action, as bhv_call_run gives it */
+  uint32_t is_suspended; /* 1 while an interrupt around it holds it up, else 0 */
 } bhv_activity;
 
 /* What the agent is doing, outermost first. */

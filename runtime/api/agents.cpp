@@ -142,7 +142,8 @@ bhv_result bhv_get_activities(const bhv_world* world, bhv_agent agent, bhv_activ
     const vm::Lane* lane = at.run();
     const bool is_running = lane != nullptr && lane->is_running();
     listing.add({bhv_activity_kind(at.scope->kind), around.depth, c_string(at.scope->name),
-                 c_string(at.scope->variant), uint32_t(is_running), is_running ? lane->run() : 0});
+                 c_string(at.scope->variant), uint32_t(is_running), is_running ? lane->run() : 0,
+                 uint32_t(at.is_suspended)});
   });
   return BHV_OK;
 }

@@ -106,7 +106,7 @@ TEST_F(Actions, CanBeFinishedBeforeTheyAnswer) {
 TEST_F(Actions, AreIdleWhileSuspended) {
   game.set(agent, "is_scared: bool", of_int(1));
   game.tick();
-  EXPECT_EQ(game.activities(agent), "Errand > Go > duck, walk?, wave?");
+  EXPECT_EQ(game.activities(agent), "Errand > Go > duck, walk? (suspended), wave? (suspended)");
   EXPECT_EQ(finish(numbers["walk"]), BHV_ERROR_STALE);
 }
 

@@ -266,6 +266,7 @@ std::string Game::activities(bhv_agent agent) const {
     text += each.name;
     if (*each.variant != '\0') text.append(" as ").append(each.variant);
     if (each.kind == BHV_ACTIVITY_ACTION && each.is_running == 0) text += "?";
+    if (each.is_suspended != 0) text += " (suspended)";
   }
   return text;
 }
