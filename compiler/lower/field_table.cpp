@@ -1,5 +1,7 @@
 #include "compiler/lower/field_table.h"
 
+#include <algorithm>
+
 namespace bhv::lower {
 
 using vm::FieldRole;
@@ -55,12 +57,16 @@ void FieldTable::add_builtins() {
   add(Fields::LastTurn, FieldRole::LastTurn, "last turn", Tables::kDuration);
 }
 
-void FieldTable::describe(const sema::AgentKind& source, const std::set<uint32_t>& reached,
+void FieldTable::describe(const sema::AgentKind& source, const std::vector<uint32_t>& reached,
                           vm::Kind& kind) const {
   const Fields& layout = lowering_.fields;
-  std::set<uint32_t> own;
-  for (const uint32_t field : reached) own.insert(indices_.at(field));
-  for (const sema::Descriptor& each : lowering_.program.descriptors) own.insert(index_of(layout.slot(each)));
+  std::vector<uint32_t> own;
+  own.reserve(reached.size());
+  for (const uint32_t field : reached) own.push_back(indices_.at(field));
+  for (const sema::Descriptor& each : lowering_.program.descriptors)
+    own.push_back(index_of(layout.slot(each)));
+  std::ranges::sort(own);
+  own.erase(std::ranges::unique(own).begin(), own.end());
 
   std::vector<vm::Trait> traits;
   traits.reserve(source.descriptors.size());
@@ -73,7 +79,7 @@ void FieldTable::describe(const sema::AgentKind& source, const std::set<uint32_t
       traits.push_back(
           {indices_.at(uint32_t(use->slot)), use->choice != nullptr ? use->choice->index + 1 : 0});
   }
-  kind.fields = lowering_.output.storage.table(std::vector(own.begin(), own.end()));
+  kind.fields = lowering_.output.storage.table(own);
   kind.traits = lowering_.output.storage.table(traits);
 }
 

@@ -14,7 +14,7 @@ class FieldTable {
   uint32_t index_of(uint32_t slot) const { return indices_.at(Fields::field_in(slot)); }
 
   // Fills in the kind's fields and traits.
-  void describe(const sema::AgentKind& source, const std::set<uint32_t>& reached, vm::Kind& kind) const;
+  void describe(const sema::AgentKind& source, const std::vector<uint32_t>& reached, vm::Kind& kind) const;
 
  private:
   void add(uint32_t field, vm::FieldRole role, const std::string& name, uint32_t type, uint32_t key = 0,

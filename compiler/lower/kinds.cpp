@@ -1,5 +1,7 @@
 #include "compiler/lower/kinds.h"
 
+#include <algorithm>
+
 #include "compiler/lower/active_list.h"
 #include "compiler/lower/ticker.h"
 #include "compiler/lower/walks.h"
@@ -141,7 +143,8 @@ vm::Kind KindWriter::finish(const Reach& reach) {
 
   const uint32_t last_turn = Fields::slot(Fields::LastTurn);
   const auto note_time = [&](Code& code) {
-    if (reach.fields.contains(Fields::LastTurn)) code.emit(Op::Store64, {code.now(), last_turn});
+    if (std::ranges::binary_search(reach.fields, uint32_t{Fields::LastTurn}))
+      code.emit(Op::Store64, {code.now(), last_turn});
   };
 
   spawn_.place(set_fields_);

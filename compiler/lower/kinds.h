@@ -7,7 +7,7 @@ namespace bhv::lower {
 
 // What some functions, and all that they call, touch.
 struct Reach {
-  std::set<uint32_t> fields;
+  std::vector<uint32_t> fields;  // ascending
   std::set<uint32_t> awaited_messages;
 };
 

@@ -2,7 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <unordered_set>
+#include <optional>
+#include <utility>
 
 #include "compiler/lower/kinds.h"
 #include "compiler/lower/schema.h"
@@ -14,46 +15,53 @@ namespace {
 // Follows calls, reading each function only once however many kinds reach it.
 class ReachFinder {
  public:
-  explicit ReachFinder(const Lowering& lowering) : lowering_(lowering) {}
+  explicit ReachFinder(const Lowering& lowering)
+      : lowering_(lowering), summaries_(lowering.output.functions.size()) {}
 
   // For a function that is still being written.
   void add_unfinished(const Code& code) { summaries_[code.number()] = summarize(code.function()); }
 
-  Reach from(std::vector<uint32_t> work) {
-    Reach reach;
-    std::unordered_set<uint32_t> seen;
+  // Every kind with a manager reaches every script, so this runs kinds times scripts steps, and must be lean.
+  Reach from(std::vector<uint32_t> work, Reach reach = {}) {
+    std::vector<bool> is_seen(summaries_.size());
+    std::vector<bool> has_field(lowering_.fields.count());
+    for (const uint32_t field : std::exchange(reach.fields, {})) has_field[field] = true;
     while (!work.empty()) {
       const uint32_t function = work.back();
       work.pop_back();
-      if (!seen.insert(function).second) continue;
-      if (!summaries_.contains(function))
-        summaries_[function] = summarize(lowering_.output.functions[function]);
-      const Summary& summary = summaries_[function];
+      if (is_seen[function]) continue;
+      is_seen[function] = true;
+      std::optional<Summary>& summary = summaries_[function];
+      if (!summary) summary = summarize(lowering_.output.functions[function]);
       const std::set<uint32_t>& awaited = lowering_.awaited_messages[function];
-      reach.fields.insert(summary.fields.begin(), summary.fields.end());
+      for (const uint32_t field : summary->fields) has_field[field] = true;
       reach.awaited_messages.insert(awaited.begin(), awaited.end());
-      work.insert(work.end(), summary.callees.begin(), summary.callees.end());
+      work.insert(work.end(), summary->callees.begin(), summary->callees.end());
+    }
+    for (uint32_t field = 0; field < has_field.size(); ++field) {
+      if (has_field[field]) reach.fields.push_back(field);
     }
     return reach;
   }
 
  private:
   struct Summary {
-    std::set<uint32_t> fields;
-    std::set<uint32_t> callees;
+    std::vector<uint32_t> fields;
+    std::vector<uint32_t> callees;
   };
 
   static Summary summarize(const ir::Function& function) {
-    Summary summary;
+    std::set<uint32_t> fields;
+    std::set<uint32_t> callees;
     ir::for_each_operand(function, [&](char letter, uint32_t value) {
-      if (letter == 'c') summary.callees.insert(value);
-      if (vm::is_slot(letter) && vm::is_field(value)) summary.fields.insert(Fields::field_in(value));
+      if (letter == 'c') callees.insert(value);
+      if (vm::is_slot(letter) && vm::is_field(value)) fields.insert(Fields::field_in(value));
     });
-    return summary;
+    return {{fields.begin(), fields.end()}, {callees.begin(), callees.end()}};
   }
 
   const Lowering& lowering_;
-  std::unordered_map<uint32_t, Summary> summaries_;
+  std::vector<std::optional<Summary>> summaries_;
 };
 
 void add_tests(Lowering& lowering) {
@@ -79,9 +87,7 @@ std::vector<Reach> find_reaches(const Lowering& lowering, const std::deque<KindW
       finder.add_unfinished(*code);
       roots.push_back(code->number());
     }
-    Reach& reach = reaches.emplace_back(finder.from(roots));
-    reach.fields.insert(by_tests.fields.begin(), by_tests.fields.end());
-    reach.awaited_messages.insert(by_tests.awaited_messages.begin(), by_tests.awaited_messages.end());
+    reaches.push_back(finder.from(roots, by_tests));
   }
   return reaches;
 }
