@@ -18,7 +18,7 @@ inline constexpr uint32_t kNativeMagic = 0x4F564842;  // "BHVO"
 struct NativeLayout {
   uint32_t pointer_size;
   uint32_t call, call_agent, call_row, call_first, call_scratch;  // these and the next line's in Context
-  uint32_t agent, now, budget, inputs, actions, externs, helpers;
+  uint32_t agent, now, budget, fuel, inputs, actions, externs, helpers;
   uint32_t fault, fault_function, fault_instruction, words, arguments, result;
   uint32_t settle, take_rare_answer, cancel, trace, sleep, services;  // in Helpers
   uint32_t binding_call, binding_user, binding_size;
@@ -38,6 +38,7 @@ inline constexpr NativeLayout kOwnLayout{
     .agent = offsetof(vm::Context, agent),
     .now = offsetof(vm::Context, now),
     .budget = offsetof(vm::Context, budget),
+    .fuel = offsetof(vm::Context, fuel),
     .inputs = offsetof(vm::Context, inputs),
     .actions = offsetof(vm::Context, actions),
     .externs = offsetof(vm::Context, externs),

@@ -17,10 +17,6 @@ bool has_agent(Change change) { return change != Change::MoveNode && change != C
 
 }  // namespace
 
-Position position_in(const vm::Words& value) {
-  return {vm::as_float(value[0]), vm::as_float(value[1]), vm::as_float(value[2])};
-}
-
 // ---- Asking
 
 bhv_result World::spawn(uint32_t kind, uint32_t row, bhv_agent* spawned) {

@@ -24,11 +24,6 @@ class Worker {
 
   void sleep(bhv_agent agent, int64_t until);
 
-  // Null unless the agent has been placed in its own turn.
-  const Place* own_place(bhv_agent agent) const {
-    return agent != 0 && agent == placed_agent_ ? &own_place_ : nullptr;
-  }
-
  private:
   friend class Crew;
 
@@ -62,8 +57,6 @@ class Worker {
   vm::Vector<Deed> deeds_;
   vm::Vector<uint64_t> words_;
   vm::Vector<Nap> naps_;
-  bhv_agent placed_agent_ = 0;
-  Place own_place_;
   bhv_agent restarted_agent_ = 0;
   bool has_lost_fault_ = false;
 };

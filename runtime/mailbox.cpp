@@ -18,14 +18,11 @@ bool Mailbox::post(const vm::Allocator& allocator, Letter letter, uint64_t sende
   letter.first_word = words_.size();
   letter.word_count = uint8_t(fields.size() + 1);
   if (!make_room(allocator, letter.word_count)) return false;
-  letters_.push_reserved(letter);
-  words_.push_reserved(sender);
-  for (const uint64_t word : fields) words_.push_reserved(word);
+  *letters_.extend_reserved(1) = letter;
+  uint64_t* word = words_.extend_reserved(letter.word_count);
+  *word = sender;
+  for (const uint64_t field : fields) *++word = field;
   return true;
-}
-
-uint32_t Mailbox::next_arrival(uint32_t tick) const {
-  return arrived_ < letters_.size() && letters_[arrived_].sent_in_tick != tick ? arrived_ : kNoLetter;
 }
 
 uint32_t Mailbox::admit(uint32_t capacity) {
@@ -43,11 +40,6 @@ uint32_t Mailbox::find(uint32_t message, uint32_t from) const {
     if (letters_[index].message == message && !letters_[index].is_taken) return index;
   }
   return kNoLetter;
-}
-
-uint64_t Mailbox::word(uint32_t letter, uint32_t index) const {
-  if (letter >= letters_.size() || index >= letters_[letter].word_count) return 0;
-  return words_[letters_[letter].first_word + index];
 }
 
 void Mailbox::take(uint32_t letter) {

@@ -31,14 +31,19 @@ class Mailbox {
   // After this, `post` cannot fail.
   bool make_room(const vm::Allocator& allocator, size_t words);
 
-  uint32_t next_arrival(uint32_t tick) const;
+  uint32_t next_arrival(uint32_t tick) const {
+    return arrived_ < letters_.size() && letters_[arrived_].sent_in_tick != tick ? arrived_ : kNoLetter;
+  }
 
   // Moves the next arrival into the mailbox. Gives the letter that it pushed out, if any.
   uint32_t admit(uint32_t capacity);
 
   uint32_t find(uint32_t message, uint32_t from) const;
   uint32_t message_of(uint32_t letter) const { return letters_[letter].message; }
-  uint64_t word(uint32_t letter, uint32_t index) const;
+  uint64_t word(uint32_t letter, uint32_t index) const {
+    if (letter >= letters_.size() || index >= letters_[letter].word_count) return 0;
+    return words_[letters_[letter].first_word + index];
+  }
   void take(uint32_t letter);
 
   // Ends a turn: forgets what was taken, and the plain messages unless they are to be kept.
@@ -55,8 +60,8 @@ class Mailbox {
   bool assign(const vm::Allocator& allocator, const Mailbox& other);
 
  private:
-  vm::Vector<Letter> letters_;
-  vm::Vector<uint64_t> words_;
+  vm::SmallVector<Letter, 2> letters_;
+  vm::SmallVector<uint64_t, 4> words_;
   uint32_t arrived_ = 0;
   uint32_t queued_ = 0;
   uint32_t oldest_queued_ = 0;  // no queued letter stands before this index

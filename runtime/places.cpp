@@ -1,7 +1,7 @@
 // Placing agents on networks.
 #include <functional>
 
-#include "runtime/crew.h"
+#include "runtime/world.h"
 #include "vm/values.h"
 
 namespace bhv::runtime {
@@ -73,12 +73,9 @@ bhv_result World::place(bhv_agent agent, const Place& where) {
 }
 
 Place World::place_of(bhv_agent agent, bhv_agent viewer) {
-  if (const Place* own = worker_ != nullptr && agent == viewer ? worker_->own_place(agent) : nullptr)
-    return *own;
-  const Whereabouts* whereabouts =
-      agent != 0 && (agent == viewer || state_->agents.find(agent)) ? state_->places.find(agent) : nullptr;
-  if (whereabouts == nullptr) return {};
-  return whereabouts->has_own && agent == viewer ? whereabouts->own : whereabouts->seen;
+  if (agent == viewer && agent != 0) return own_place(agent);
+  const Whereabouts* whereabouts = state_->agents.find(agent) ? state_->places.find(agent) : nullptr;
+  return whereabouts != nullptr ? whereabouts->seen : Place();
 }
 
 }  // namespace bhv::runtime

@@ -146,7 +146,7 @@ SERVICE(LogLine) {
 // ---- Entities, places and targets
 
 SERVICE(IsAlive) { return r.give(r.state.agents.find(r[0]).is_alive()); }
-SERVICE(Here) { return r.give(r.world.place_of(r.self(), r.self()).node); }
+SERVICE(Here) { return r.give(r.self() != 0 ? r.world.own_place(r.self()).node : 0); }
 SERVICE(NodeOf) { return r.give(r.world.place_of(r[0], r.self()).node); }
 
 SERVICE(PositionOfEntity) {

@@ -46,7 +46,7 @@ bool Worker::borrow() {
 // A game that has kept the handle, say to finish a pending action, now reaches the world itself.
 void Worker::give_back() {
   std::construct_at(stand_in_.handle_, bhv_world{owner_});
-  placed_agent_ = restarted_agent_ = 0;
+  stand_in_.placed_agent_ = restarted_agent_ = 0;
 }
 
 void Worker::take_turns(uint32_t kind, uint32_t first, std::span<uint8_t*> line) {
@@ -139,8 +139,8 @@ bhv_result Worker::request(const Command& command) {
   if (!note(Sort::Request, command)) return out_of_memory(&stand_in_.error());
   if (change == Change::Restart) restarted_agent_ = command.agent;
   if (change == Change::Place && stand_in_.is_running(command.agent)) {
-    placed_agent_ = command.agent;
-    own_place_ = {uint32_t(command.subject), position_in(command.value)};
+    stand_in_.placed_agent_ = command.agent;
+    stand_in_.new_place_ = {uint32_t(command.subject), position_in(command.value)};
   }
   return BHV_OK;
 }

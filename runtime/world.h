@@ -15,6 +15,7 @@
 #include "runtime/state.h"
 #include "runtime/text_buffer.h"
 #include "runtime/tracer.h"
+#include "vm/values.h"
 
 namespace bhv::runtime {
 
@@ -81,7 +82,9 @@ struct Command {
   vm::Words value{};
 };
 
-Position position_in(const vm::Words& value);
+inline Position position_in(const vm::Words& value) {
+  return {vm::as_float(value[0]), vm::as_float(value[1]), vm::as_float(value[2])};
+}
 
 // What a world has for one program. A reload makes a new one.
 struct Setup {
@@ -187,6 +190,15 @@ class World {
   bhv_result place_on_network(bhv_agent agent, uint32_t network, const Position& position,
                               bhv_reachable is_reachable = nullptr, void* user = nullptr);
   bhv_result place(bhv_agent agent, const Place& where);
+
+  // For an agent that exists, as it sees it.
+  const Place& own_place(bhv_agent agent) {
+    static constexpr Place kNowhere;
+    if (agent == placed_agent_) return new_place_;
+    const Whereabouts* whereabouts = state_->places.find(agent);
+    if (whereabouts == nullptr) return kNowhere;
+    return whereabouts->has_own ? whereabouts->own : whereabouts->seen;
+  }
 
   // As `viewer` sees it, which is 0 or exists.
   Place place_of(bhv_agent agent, bhv_agent viewer);
@@ -322,6 +334,8 @@ class World {
   Crew* crew_ = nullptr;
   Worker* worker_ = nullptr;    // of a stand-in
   Paths* own_paths_ = nullptr;  // of a stand-in on another thread
+  bhv_agent placed_agent_ = 0;  // of a stand-in: who was last placed in its own turn
+  Place new_place_;
   bool is_lent_ = false;        // to stand-ins
 
   // The agents that an ordered tick has handed to the engine. Waking one among them cuts the list short.

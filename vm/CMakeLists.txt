@@ -6,5 +6,5 @@ target_include_directories(bhv_vm PUBLIC "${PROJECT_SOURCE_DIR}/include")
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC would otherwise merge the handlers' jumps into one, which the processor cannot predict.
-  set_source_files_properties(interpreter.cpp PROPERTIES COMPILE_OPTIONS "-fno-gcse;-fno-crossjumping")
+  set_source_files_properties(interpreter.cpp PROPERTIES COMPILE_OPTIONS "-fno-gcse;-fno-crossjumping;-fno-tree-vectorize")
 endif()

@@ -55,6 +55,7 @@ struct Context {
   uint8_t* agent;  // whose turn it is
   int64_t now;
   int64_t budget;  // of each turn
+  int64_t fuel;    // what native code has left of it
   const InputBinding* inputs;
   const Binding* actions;
   const Binding* externs;

@@ -17,8 +17,6 @@ struct Job {
   const uint64_t* constants;
   Edge entry;
   uint8_t* const* agents;  // null for a single function
-  size_t frame_offset;
-  size_t lanes_offset;
   uint8_t* frame;
   Lane* lanes;
 };
@@ -40,15 +38,14 @@ int32_t draw_between(uint8_t* stream, int32_t low, int32_t high) {
   return add_int(low, int32_t(uint32_t(draw(stream) * uint64_t(int64_t{high} - low) >> 32)));
 }
 
-// No limit is 0, which wraps around to the largest.
-uint32_t below_limit(uint32_t value, uint32_t limit) { return value & (0 - uint32_t(value <= limit - 1)); }
+uint32_t at_most(uint32_t value, uint32_t highest) { return value <= highest ? value : 0; }
 
 void copy_arguments(const Step& step, const uint8_t* frame, bhv_value* cells) {
   for (const ArgumentCopy& copy : std::span(step.copies, step.number[2])) {
     const uint8_t* from = frame + copy.from;
     uint8_t* to = reinterpret_cast<uint8_t*>(cells) + copy.to;
     if (copy.size == 4) {
-      write(to, below_limit(read<uint32_t>(from), copy.limit));
+      write(to, at_most(read<uint32_t>(from), copy.highest));
     } else if (copy.size == 8) {
       write(to, read<uint64_t>(from));
     } else {
@@ -87,13 +84,18 @@ bool call_extern(const Program& program, Context& context, const Step& step, uin
   return true;
 }
 
-const uint8_t* input_of(const Context& context, uint32_t input) {
-  const InputBinding& binding = context.inputs[input];
+template <class T>
+const T& item_at(const T* table, uint32_t bytes) {
+  return *reinterpret_cast<const T*>(reinterpret_cast<const uint8_t*>(table) + bytes);
+}
+
+const uint8_t* input_of(const Context& context, uint32_t bytes) {
+  const InputBinding& binding = item_at(context.inputs, bytes);
   return binding.base + binding.stride * context.call.row;
 }
 
 bool holds(const InputTest& test, const Context& context) {
-  return read<uint32_t>(input_of(context, test.input)) - test.first <= test.span;
+  return read<uint32_t>(input_of(context, test.binding)) - test.first <= test.span;
 }
 
 // clang-format off
@@ -122,7 +124,7 @@ bool holds(const InputTest& test, const Context& context) {
 #define RAISE(what) do { context.fault = Fault::what; goto faulted; } while (false)
 
 #define AGENT bases[Operand::kAgent]
-#define FRAME bases[Operand::kFrame]
+#define LANE() (*reinterpret_cast<Lane*>(address_of(step->in[0], bases)))
 #define REGISTERS reinterpret_cast<uint64_t*>(bases[Operand::kRegisters])
 #define IN(type, index) read<type>(address_of(step->in[index], bases))
 #define SLOT() address_of(step->slot, bases)
@@ -141,33 +143,34 @@ bool holds(const InputTest& test, const Context& context) {
 #define PASS(index) context.words[index] = read<uint64_t>(address_of(step->call.arguments[index], bases))
 
 // A macro, so that each kind of step has call and jump sites of its own for the processor to predict.
-#define ACT(prepare_arguments) \
+#define ACT(find_lane, prepare_arguments) \
   do { \
-    Lane& lane = lanes[step->number[1]]; \
-    const uint32_t action = step->number[0]; \
+    Lane& lane = find_lane; \
     context.call.first = 0; \
-    if (lane.state != action + 1) { \
+    if (lane.state != step->number[0]) { \
       if (lane.state != 0) [[unlikely]] { \
-        const bhv_answer settled = settle(context, lane, action); \
-        if (settled != kStartAction) FOLLOW(step->target[settled]); \
+        const bhv_answer settled = settle(context, lane, step->number[0] - 1); \
+        if (settled != kStartAction) FOLLOW(step->target[settled == BHV_RUNNING ? BHV_PENDING : settled]); \
       } \
-      lane = {action + 1, header_of(AGENT).count_start(), 0}; \
+      lane = {step->number[0], header_of(AGENT).count_start(), 0}; \
       context.call.first = 1; \
     } \
     prepare_arguments; \
     context.call.scratch = &lane.scratch; \
-    const Binding& binding = context.actions[action]; \
+    const Binding& binding = item_at(context.actions, step->number[1]); \
     const bhv_answer answer = binding.call(binding.user, &context.call); \
-    if (answer == BHV_RUNNING) FOLLOW_LIKELY(step->target[BHV_RUNNING], EndTurn); \
+    if (answer == BHV_RUNNING) [[likely]] FOLLOW_LIKELY(step->target[BHV_RUNNING], EndTurn); \
     if (answer == BHV_SUCCESS) { lane.state = 0; FOLLOW(step->target[BHV_SUCCESS]); } \
     if (answer == BHV_FAILURE) { lane.state = 0; FOLLOW(step->target[BHV_FAILURE]); } \
     if (!take_rare_answer(context, lane, answer)) goto faulted; \
-    FOLLOW(step->target[BHV_RUNNING]); \
+    FOLLOW(step->target[BHV_PENDING]); \
   } while (false)
 
 // Copying an argument that is not there costs less than a branch. The lanes lie behind the frame, so those
 // four bytes are the agent's.
-#define ACT_WITH_WORD() ACT(context.arguments[0].as_index = below_limit(read<uint32_t>(FRAME + step->out), step->number[2]))
+#define PASS_WORD(from) (context.arguments[0].as_index = at_most(read<uint32_t>(from), step->number[2]))
+#define INPUTS_ARE_AS_USUAL() \
+  (holds(step->tests[0], context) && holds(step->tests[1], context) && holds(step->tests[2], context))
 // NOLINTEND(bugprone-macro-parentheses)
 // clang-format on
 
@@ -189,14 +192,17 @@ bool execute(const Job* job, [[maybe_unused]] const Handler** table) {
 
   Context& context = job->context;
   uint8_t* const* next_in_line = job->agents;
-  Lane* lanes = job->lanes;
-  Bases bases = {reinterpret_cast<uint8_t*>(context.stack), job->frame, context.agent,
+  const Edge entry = job->entry;
+  Bases bases = {reinterpret_cast<uint8_t*>(context.stack),
+                 context.agent,
+                 job->frame,
+                 reinterpret_cast<uint8_t*>(job->lanes),
                  reinterpret_cast<uint8_t*>(&context),
                  reinterpret_cast<uint8_t*>(const_cast<uint64_t*>(job->constants))};
   int64_t fuel = context.budget;
   const Step* step = nullptr;
   if (next_in_line != nullptr) goto next_agent;
-  FOLLOW(job->entry);
+  FOLLOW(entry);
 
 #if !BHV_COMPUTED_GOTO
 dispatch:
@@ -214,7 +220,7 @@ dispatch:
     STEP(SetTag) { write(SLOT(), uint16_t(step->number[0])); NEXT_LIKELY(EndTurn); }
 
     STEP(Input) {
-      const uint32_t type = job->program.module().inputs[step->number[0]].type;
+      const uint32_t type = job->program.module().inputs[step->number[0] / sizeof(InputBinding)].type;
       OUT() = read_word(job->program, type, input_of(context, step->number[0]), step->number[1]);
       NEXT();
     }
@@ -257,7 +263,7 @@ dispatch:
       BRANCH(timer <= context.now);
     }
 
-    STEP(Jump) { FOLLOW(step->target[0]); }
+    STEP(Jump) STEP(IfTracing) { FOLLOW(step->target[0]); }
     COMPARE(IfSame, uint64_t, ==)
     COMPARE(IfEqualInt, int32_t, ==)
     COMPARE(IfLessInt, int32_t, <)
@@ -268,22 +274,25 @@ dispatch:
     STEP(IfBit) { BRANCH((IN(uint64_t, 0) >> step->number[0] % 64 & 1) != 0); }
     STEP(IfMail) { BRANCH(header_of(AGENT).may_have_mail()); }
     STEP(IfPolled) {
-      if (lanes[step->number[0]].is_polled()) FOLLOW_LIKELY(step->target[0], EndTurn);
+      if (LANE().is_polled()) FOLLOW_LIKELY(step->target[0], EndTurn);
       FOLLOW(step->target[1]);
     }
-    STEP(IfPending) { BRANCH(lanes[step->number[1]].state == Lane::pending_state(step->number[0])); }
+    STEP(IfPending) { BRANCH(LANE().state == Lane::pending_state(step->number[0])); }
     STEP(IfInputSet) { BRANCH(*input_of(context, step->number[0]) != 0); }
     STEP(IfInputInRange) { BRANCH(step->range.contains(read<uint32_t>(input_of(context, step->number[0])))); }
     STEP(IfInputsAsUsual) {
-      if (holds(step->tests[0], context) && holds(step->tests[1], context) && holds(step->tests[2], context)) [[likely]]
-        FOLLOW_LIKELY(step->target[0], Act);
+      if (INPUTS_ARE_AS_USUAL()) [[likely]] FOLLOW_LIKELY(step->target[0], SetTagAndAct);
       NEXT();
+    }
+    STEP(IfInputsThenAct) {
+      if (!INPUTS_ARE_AS_USUAL()) [[unlikely]] NEXT();
+      ACT(*reinterpret_cast<Lane*>(AGENT + step->in[0].offset), PASS_WORD(AGENT + step->in[1].offset));
     }
     STEP(Switch) { FOLLOW(CASE_FOR(IN(uint32_t, 0))); }
     STEP(SwitchTag) { FOLLOW(CASE_FOR(read<uint16_t>(SLOT()))); }
     STEP(ClearAndSwitchTag) {
       OUT() = 0;
-      FOLLOW_LIKELY(CASE_FOR(read<uint16_t>(FRAME + step->slot.offset)), IfInputsAsUsual);
+      FOLLOW_LIKELY(CASE_FOR(read<uint16_t>(AGENT + step->slot.offset)), IfInputsThenAct);
     }
     STEP(Transition) {
       const uint64_t flags = OUT() |= step->bits.set;
@@ -292,11 +301,11 @@ dispatch:
       BRANCH((flags & step->bits.tested) != 0);
     }
 
-    STEP(Act) { ACT_WITH_WORD(); }
-    STEP(SetTagAndAct) { write(SLOT(), uint16_t(step->in[0].offset)); ACT_WITH_WORD(); }
-    STEP(ActWithArguments) { ACT(copy_arguments(*step, FRAME, context.arguments)); }
+    STEP(Act) { ACT(LANE(), PASS_WORD(address_of(step->in[1], bases))); }
+    STEP(SetTagAndAct) { write(SLOT(), uint16_t(step->out)); ACT(LANE(), PASS_WORD(address_of(step->in[1], bases))); }
+    STEP(ActWithArguments) { ACT(LANE(), copy_arguments(*step, address_of(step->in[1], bases), context.arguments)); }
     STEP(Cancel) {
-      if (Lane& lane = lanes[step->number[0]]; lane.state != 0) cancel(context, lane);
+      if (LANE().state != 0) cancel(context, LANE());
       NEXT();
     }
     STEP(CallExtern) {
@@ -322,11 +331,11 @@ dispatch:
     }
     STEP(Call) {
       uint64_t* window = REGISTERS + step->out;
-      write(window - kCallRecordWords, CallRecord{step, REGISTERS, FRAME, lanes});
+      write(window - kCallRecordWords, CallRecord{step, REGISTERS, bases[Operand::kFrame], bases[Operand::kLanes]});
       gather(*step, bases, window);
       bases[Operand::kRegisters] = reinterpret_cast<uint8_t*>(window);
-      FRAME += step->number[1];
-      lanes += step->number[2];
+      bases[Operand::kLanes] = address_of(step->in[0], bases);
+      bases[Operand::kFrame] = address_of(step->in[1], bases);
       FOLLOW(step->target[0]);
     }
     STEP(Return) {
@@ -337,8 +346,8 @@ dispatch:
         caller.registers[reg] = read<uint64_t>(address_of(*result++, bases));
       step = caller.call;
       bases[Operand::kRegisters] = reinterpret_cast<uint8_t*>(caller.registers);
-      FRAME = caller.frame;
-      lanes = caller.lanes;
+      bases[Operand::kFrame] = caller.frame;
+      bases[Operand::kLanes] = caller.lanes;
       NEXT();
     }
     STEP(Burn) {
@@ -355,14 +364,12 @@ dispatch:
     STEP(EndTurn) {
     next_agent:
       uint8_t* agent = *next_in_line++;
-      if (agent == nullptr) return true;
+      if (agent == nullptr) [[unlikely]] return true;
       if (header_of(agent).life() != Life::Active) [[unlikely]] goto next_agent;
       AGENT = agent;
-      FRAME = agent + job->frame_offset;
-      lanes = reinterpret_cast<Lane*>(agent + job->lanes_offset);
       context.set_agent(agent);
       fuel = context.budget;
-      FOLLOW_LIKELY(job->entry, ClearAndSwitchTag);
+      FOLLOW_LIKELY(entry, ClearAndSwitchTag);
     }
     // clang-format on
 #if !BHV_COMPUTED_GOTO
@@ -388,15 +395,12 @@ Handler handler_of(StepKind kind) {
 }
 
 bool Interpreter::take_turns(Context& context, uint32_t kind, uint8_t* const* agents) const {
-  const Kind& layout = program_.module().kinds[kind];
-  const Job job{
-      program_,           context, constants_.begin(), entries_[layout.turn], agents, layout.frame_offset,
-      layout.lanes_offset};
+  const Job job{program_, context, constants_.begin(), entries_[program_.module().kinds[kind].turn], agents};
   return execute(&job, nullptr);
 }
 
 bool Interpreter::invoke(Context& context, uint32_t function, uint8_t* frame, Lane* lanes) const {
-  const Job job{program_, context, constants_.begin(), entries_[function], nullptr, 0, 0, frame, lanes};
+  const Job job{program_, context, constants_.begin(), entries_[function], nullptr, frame, lanes};
   return execute(&job, nullptr);
 }
 

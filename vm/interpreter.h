@@ -12,7 +12,7 @@ struct CallRecord {
   const Step* call;
   uint64_t* registers;
   uint8_t* frame;
-  Lane* lanes;
+  uint8_t* lanes;
 };
 
 inline constexpr uint32_t kCallRecordWords = sizeof(CallRecord) / sizeof(uint64_t);

@@ -36,11 +36,11 @@ inline std::optional<KeyRange> range_for(Op op, uint32_t constant, bool is_value
 }
 
 // A part of the range in which bits and keys are the same: all of an int's, and no negative float.
-inline std::optional<InputTest> plain_part(uint32_t input, const KeyRange& range) {
-  if (range.flipped == 0) return InputTest{input, range.first, range.span};
+inline std::optional<InputTest> plain_part(uint32_t binding, const KeyRange& range) {
+  if (range.flipped == 0) return InputTest{binding, range.first, range.span};
   const uint32_t first = range.contains(0) ? 0 : range.first;
   if (first > INT32_MAX) return std::nullopt;
-  return InputTest{input, first, std::min(range.first + range.span - first, INT32_MAX - first)};
+  return InputTest{binding, first, std::min(range.first + range.span - first, INT32_MAX - first)};
 }
 
 }  // namespace bhv::vm

@@ -120,6 +120,7 @@ class Vector : VectorMemory {
   void push_reserved(T item) { new (static_cast<void*>(items() + size_++)) T(std::move(item)); }
 
   void truncate(uint32_t count) {
+    if constexpr (std::is_trivially_destructible_v<T>) size_ = std::min(size_, count);
     while (size_ > count) items()[--size_].~T();
   }
 
@@ -134,6 +135,51 @@ class Vector : VectorMemory {
 
   T* items() const { return static_cast<T*>(memory_); }
   void swap(Vector& other) noexcept { std::swap<VectorMemory>(*this, other); }
+};
+
+// Keeps its first few items in itself, which saves a cache miss where there are seldom more.
+template <class T, uint32_t kInline>
+class SmallVector {
+ public:
+  uint32_t size() const { return size_; }
+  bool empty() const { return size_ == 0; }
+  T* begin() { return spilled_.empty() ? own_ : spilled_.data(); }
+  const T* begin() const { return spilled_.empty() ? own_ : spilled_.begin(); }
+  const T* end() const { return begin() + size_; }
+  T& operator[](size_t index) { return begin()[index]; }
+  const T& operator[](size_t index) const { return begin()[index]; }
+
+  [[nodiscard]] bool reserve(const Allocator& allocator, uint64_t count) {
+    return count <= std::max(kInline, spilled_.size()) || spill(allocator, count);
+  }
+
+  // Gives the new items, for which there must be room.
+  T* extend_reserved(uint32_t count) { return begin() + std::exchange(size_, size_ + count); }
+
+  // The memory outside stays for the next time.
+  void truncate(uint32_t count) {
+    size_ = std::min(size_, count);
+    if (size_ == 0) spilled_.truncate(0);
+  }
+
+  [[nodiscard]] bool assign(const Allocator& allocator, const SmallVector& other) {
+    size_ = other.size_;
+    std::memcpy(own_, other.own_, sizeof own_);
+    spilled_.truncate(0);
+    return other.spilled_.empty() || spilled_.assign(allocator, other.spilled_);
+  }
+
+ private:
+  bool spill(const Allocator& allocator, uint64_t count) {
+    const bool is_first = spilled_.empty();
+    if (!spilled_.resize(allocator, count)) return false;
+    if (is_first) std::memcpy(spilled_.data(), own_, sizeof own_);
+    return true;
+  }
+
+  Vector<T> spilled_;
+  uint32_t size_ = 0;
+  T own_[kInline]{};
 };
 
 // Memory that is all released together.

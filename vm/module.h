@@ -296,6 +296,12 @@ void for_each_operand(const Function& function, const Instruction& instruction, 
   }
 }
 
+// Where an Act can go on after the answer "running": an IfPolled there has a known outcome.
+inline uint32_t target_if_polled(const Function& function, const Instruction& act) {
+  const Instruction& next = function.code[act.operands[3]];
+  return next.op == Op::IfPolled && next.operands[0] == act.operands[1] ? next.operands[1] : act.operands[3];
+}
+
 // The first four tell what was decided. The others tell what was looked at, and only reach an observer.
 // Recordings hold these numbers.
 enum class TraceKind : uint8_t {

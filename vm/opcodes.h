@@ -80,6 +80,7 @@
   X(IfPolled, "wtt")           /* an action runs in the lane, and is not pending */                  \
   X(IfPending, "awtt")                                                                               \
   X(IfMail, "tt")              /* the second target only if the agent has no letter at all */        \
+  X(IfTracing, "tt")           /* the first target if someone listens to Trace */                    \
   X(Sleep, "l")                /* until this time the agent's turns would do nothing */              \
   X(Cancel, "w")               /* whatever action runs in the lane */                                \
   X(CallExtern, "erR")                                                                               \

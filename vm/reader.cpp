@@ -101,7 +101,7 @@ class Reader {
   void field(float& value) {
     uint32_t bits = 0;
     for (uint32_t shift = 0; shift < 32; shift += 8) bits |= uint32_t{byte()} << shift;
-    value = std::bit_cast<float>(bits);
+    value = __builtin_bit_cast(float, bits);
   }
 
   void field(Text& text) {

@@ -1,5 +1,6 @@
 #include "vm/step_plan.h"
 
+#include "vm/context.h"
 #include "vm/key_ranges.h"
 
 namespace bhv::vm {
@@ -7,7 +8,7 @@ namespace {
 
 // Each bound keeps the work linear, whatever the bytecode.
 constexpr uint32_t kMostLivenessPasses = 12;
-constexpr uint32_t kFarthestLoad = 8;
+constexpr uint32_t kFarthestLoad = 12;
 constexpr uint32_t kMostHops = 32;
 
 uint64_t bit(uint32_t reg) { return reg < 64 ? uint64_t{1} << reg : 0; }
@@ -40,22 +41,30 @@ bool StepPlan::make(const Allocator& allocator) {
     Entry& entry = entries_[at];
     InputTest tests[kShortCutTests];
     uint32_t end = at;
-    entry.has_short_cut = usual_tests(end, tests) > 1;
+    const uint32_t count = usual_tests(end, tests);
+    const bool then_acts = count > 0 && is_turn_ && entries_[end].kind == StepKind::Act;
+    entry.has_short_cut = then_acts || count > 1;
+    entry.short_cut = then_acts ? StepKind::IfInputsThenAct : StepKind::IfInputsAsUsual;
     entry.step = step_count_;
     step_count_ += uint32_t(entry.has_step) + uint32_t(entry.has_short_cut);
   }
   return true;
 }
 
+StepPlan::Access StepPlan::access_of(uint32_t at) const {
+  Access access{};
+  if (is_left_out(at)) return access;
+  for_each_operand(function_, code(at), [&](char letter, uint32_t reg) {
+    if (reads_register(letter)) access.read |= bit(reg);
+    if (writes_register(letter)) access.written |= bit(reg);
+  });
+  return access;
+}
+
 void StepPlan::find_live_registers() {
   const auto live_before = [&](uint32_t at) {
-    uint64_t read = 0;
-    uint64_t written = 0;
-    for_each_operand(function_, code(at), [&](char letter, uint32_t reg) {
-      if (reads_register(letter)) read |= bit(reg);
-      if (writes_register(letter)) written |= bit(reg);
-    });
-    return read | (entries_[at].live_after & ~written);
+    const Access access = access_of(at);
+    return access.read | (entries_[at].live_after & ~access.written);
   };
   for (uint32_t pass = 0; pass < kMostLivenessPasses; ++pass) {
     bool has_changed = false;
@@ -72,29 +81,20 @@ void StepPlan::find_live_registers() {
 }
 
 bool StepPlan::is_dead_after(uint32_t at, uint32_t reg) const {
-  bool is_dead = (~entries_[at].live_after & bit(reg)) != 0;
-  for_each_operand(function_, code(at), [&](char letter, uint32_t each) {
-    is_dead = is_dead || (writes_register(letter) && each == reg);
-  });
-  return is_dead;
+  return ((~entries_[at].live_after | access_of(at).written) & bit(reg)) != 0;
 }
 
 // A world that is traced must show every turn, so it does not sleep.
-bool StepPlan::is_dropped(uint32_t at) const {
-  return entries_[at].is_operand || code(at).op == (with_traces_ ? Op::Sleep : Op::Trace);
-}
+bool StepPlan::is_left_out(uint32_t at) const { return code(at).op == (with_traces_ ? Op::Sleep : Op::Trace); }
 
 // The instruction that gave the register its value, if nothing else has read that, and memory is as it was.
 uint32_t StepPlan::writer_of(uint32_t at, uint32_t reg) const {
   for (uint32_t before = at; before > 0 && at - before < kFarthestLoad && !entries_[before].is_target;) {
     const Instruction& instruction = code(--before);
+    if (is_left_out(before)) continue;
     if (!only_computes(instruction.op)) break;
     if (instruction.operands[0] == reg) return before;
-    bool is_read = false;
-    for_each_operand(function_, instruction, [&](char letter, uint32_t each) {
-      is_read = is_read || (reads_register(letter) && each == reg);
-    });
-    if (is_read) break;
+    if (reg >= 64 || (access_of(before).read & bit(reg)) != 0) break;
   }
   return kNone;
 }
@@ -105,6 +105,7 @@ uint32_t StepPlan::load_for(uint32_t at, uint32_t reg) const {
 }
 
 void StepPlan::leave_loads_to(uint32_t at) {
+  if (is_left_out(at)) return;
   // An instruction may read a register twice, and then both ways must fit.
   for (const bool is_check : {false, true}) {
     for_each_operand(function_, code(at), [&](char letter, uint32_t reg) {
@@ -124,11 +125,16 @@ uint32_t StepPlan::next_in_line(uint32_t at) const {
   return kNone;
 }
 
+uint32_t StepPlan::jump_target(uint32_t at) const {
+  if (code(at).op == Op::IfTracing) return code(at).operands[with_traces_ ? 0 : 1];
+  return code(at).op == Op::Jump ? code(at).operands[0] : kNone;
+}
+
 uint32_t StepPlan::destination(uint32_t at) const {
   for (uint32_t hops = 0;; ++hops) {
     while (is_dropped(at)) ++at;
-    if (code(at).op != Op::Jump || hops == kMostHops) return at;
-    at = code(at).operands[0];
+    if (jump_target(at) == kNone || hops == kMostHops) return at;
+    at = jump_target(at);
   }
 }
 
@@ -155,7 +161,7 @@ void StepPlan::choose_step(uint32_t at) {
   } else if (op == Op::SetTag && is_before(Op::Act) && has_simple_arguments(next)) {
     entry.kind = StepKind::SetTagAndAct;
     entry.last = next;
-  } else if (op == Op::Const64 && (operands[1] | operands[2]) == 0 && is_before(Op::SwitchTag) &&
+  } else if (is_turn_ && op == Op::Const64 && (operands[1] | operands[2]) == 0 && is_before(Op::SwitchTag) &&
              !is_field(code(next).operands[0])) {
     entry.kind = StepKind::ClearAndSwitchTag;
     entry.last = next;
@@ -232,7 +238,7 @@ uint32_t StepPlan::usual_tests(uint32_t& at, InputTest* tests) const {
     const uint32_t last = entries_[at].last;
     const bool usually_holds = code(last).operands[2] < code(last).operands[3];
     const KeyRange range = *input_range(at, last);
-    const auto test = plain_part(code(at).operands[1], usually_holds ? range : range.complement());
+    const auto test = plain_part(code(at).operands[1] * uint32_t{sizeof(InputBinding)}, usually_holds ? range : range.complement());
     if (!test || (!usually_holds && range.span == UINT32_MAX)) break;
     tests[count++] = *test;
     at = destination(code(last).operands[usually_holds ? 2 : 3]);

@@ -18,10 +18,11 @@ class StepPlan {
     uint32_t step;        // the number of its step, or of the next one
     uint32_t last;        // the last instruction that its step stands for
     StepKind kind;
+    StepKind short_cut;
     bool is_target;
     bool has_step;
     bool is_operand;     // a load that is left to the step that uses it
-    bool has_short_cut;  // an IfInputsAsUsual stands before its step
+    bool has_short_cut;  // a step of that kind stands before its own
   };
 
   StepPlan(const Program& program, uint32_t function, bool with_traces)
@@ -37,6 +38,9 @@ class StepPlan {
   const Entry& operator[](uint32_t at) const { return entries_[at]; }
   const Instruction& code(uint32_t at) const { return function_.code[at]; }
 
+  // Of a Jump or an IfTracing; otherwise kNone.
+  uint32_t jump_target(uint32_t at) const;
+
   // The first instruction with a step that a jump to `at` comes to.
   uint32_t destination(uint32_t at) const;
 
@@ -50,7 +54,15 @@ class StepPlan {
   uint32_t usual_tests(uint32_t& at, InputTest* tests) const;
 
  private:
-  bool is_dropped(uint32_t at) const;
+  // The first 64 registers, as bits.
+  struct Access {
+    uint64_t read;
+    uint64_t written;
+  };
+
+  bool is_left_out(uint32_t at) const;
+  bool is_dropped(uint32_t at) const { return entries_[at].is_operand || is_left_out(at); }
+  Access access_of(uint32_t at) const;
   bool is_dead_after(uint32_t at, uint32_t reg) const;
   uint32_t next_in_line(uint32_t at) const;
   uint32_t writer_of(uint32_t at, uint32_t reg) const;

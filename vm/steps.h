@@ -25,6 +25,7 @@
   X(IfInputSet, "")            /* Input of a bool, IfBit */                                          \
   X(IfInputInRange, "")        /* Input, and any comparison of it with a constant */                 \
   X(IfInputsAsUsual, "")       /* a short cut past two or three of those */                          \
+  X(IfInputsThenAct, "")       /* the same, and the Act behind them: how most turns go */            \
   X(CallService4, "")          /* with so many arguments, and at most two results */                 \
   X(CallService3, "")                                                                                \
   X(CallService2, "")                                                                                \
@@ -63,7 +64,7 @@ struct ArgumentCopy {
   uint32_t from;
   uint32_t to;
   uint32_t size;
-  uint32_t limit;  // a value at or above it becomes 0
+  uint32_t highest;  // a value above it becomes 0
 };
 
 // Flipping these bits of a negative number makes its bits order as it does: all but the sign for a float, and
@@ -82,9 +83,9 @@ struct KeyRange {
 };
 
 // Where a step finds a value. So a load or a constant before an instruction needs no step of its own, and
-// neither does a store after it.
+// neither does a store after it. A turn finds even its frame and its lanes from kAgent.
 struct Operand {
-  enum Base : uint32_t { kRegisters, kFrame, kAgent, kContext, kConstants, kBaseCount };
+  enum Base : uint32_t { kRegisters, kAgent, kFrame, kLanes, kContext, kConstants, kBaseCount };
 
   Base base;
   uint32_t offset;
@@ -95,7 +96,7 @@ static_assert(std::endian::native == std::endian::little,
 
 // Holds if the input's bits are from `first` to `first + span`.
 struct InputTest {
-  uint32_t input;
+  uint32_t binding;  // in bytes from Context::inputs
   uint32_t first;
   uint32_t span;
 };
@@ -104,7 +105,7 @@ inline constexpr uint32_t kShortCutTests = 3;
 
 struct Step {
   Handler handler;
-  Operand in[2];       // the registers read, in the signature's order
+  Operand in[2];       // the registers read, in the signature's order; or a lane, and a place in the frame
   Operand slot;        // without one of its own, where a 32-bit result goes besides its register
   uint32_t out;        // the register written
   uint32_t number[3];  // the other operands
@@ -123,7 +124,7 @@ struct Step {
       uint32_t argument_count;
     } call;
   };
-  Edge target[3];
+  Edge target[4];  // the last is an Act's if it is pending
   uint32_t function;
   uint32_t instruction;
 };

@@ -6,14 +6,11 @@ namespace bhv::vm {
 namespace {
 
 Operand in_register(uint32_t reg) { return {Operand::kRegisters, reg * uint32_t{sizeof(uint64_t)}}; }
-Operand in_slot(uint32_t slot) {
-  return {is_field(slot) ? Operand::kAgent : Operand::kFrame, slot_offset(slot)};
-}
 
 class Translator {
  public:
   Translator(const Program& program, uint32_t index, std::span<const Edge> entries, Arena& arena,
-             Vector<uint64_t>& constants, bool with_traces)
+             Vector<uint64_t>& constants, const Kind* turn_of, bool with_traces)
       : program_(program),
         module_(program.module()),
         function_(module_.functions[index]),
@@ -21,6 +18,7 @@ class Translator {
         entries_(entries),
         arena_(arena),
         constants_(constants),
+        turn_of_(turn_of),
         plan_(program, index, with_traces) {}
 
   bool run(Edge& entry) {
@@ -41,9 +39,20 @@ class Translator {
   // The word behind the registers is free, except during a Call.
   uint32_t spare_register() const { return function_.register_count; }
 
+  Operand in_frame(uint32_t offset) const {
+    return turn_of_ != nullptr ? Operand{Operand::kAgent, turn_of_->frame_offset + offset} : Operand{Operand::kFrame, offset};
+  }
+  Operand in_slot(uint32_t slot) const {
+    return is_field(slot) ? Operand{Operand::kAgent, slot_offset(slot)} : in_frame(slot_offset(slot));
+  }
+  Operand in_lane(uint32_t lane) const {
+    const uint32_t offset = lane * uint32_t{sizeof(Lane)};
+    return turn_of_ != nullptr ? Operand{Operand::kAgent, turn_of_->lanes_offset + offset} : Operand{Operand::kLanes, offset};
+  }
+
   Edge edge(uint32_t target) const {
     const StepPlan::Entry& entry = plan_[plan_.destination(target)];
-    return {handler_of(entry.has_short_cut ? StepKind::IfInputsAsUsual : entry.kind), &steps_[entry.step]};
+    return {handler_of(entry.has_short_cut ? entry.short_cut : entry.kind), &steps_[entry.step]};
   }
 
   // For an instruction that only fetches a value.
@@ -62,11 +71,31 @@ class Translator {
   }
 
   void build_short_cut(uint32_t at) {
-    Step& step = steps_[plan_[at].step];
-    step.handler = handler_of(StepKind::IfInputsAsUsual);
+    const StepPlan::Entry& entry = plan_[at];
+    Step& step = steps_[entry.step];
+    step.handler = handler_of(entry.short_cut);
     // Testing one twice costs less than asking how many there are.
-    if (plan_.usual_tests(at, step.tests) < kShortCutTests) step.tests[2] = step.tests[0];
+    for (uint32_t count = plan_.usual_tests(at, step.tests); count < kShortCutTests; ++count)
+      step.tests[count] = step.tests[0];
     step.target[0] = edge(at);
+    if (entry.short_cut == StepKind::IfInputsThenAct) build_act(at, step);
+  }
+
+  void build_act(uint32_t at, Step& step) {
+    const auto& operands = plan_.code(at).operands;
+    const Table<Parameter> parameters = module_.actions[operands[0]].parameters;
+    step.function = index_;
+    step.instruction = at;
+    step.in[0] = in_lane(operands[1]);
+    step.in[1] = in_frame(operands[2]);
+    step.number[0] = operands[0] + 1;
+    step.number[1] = operands[0] * uint32_t{sizeof(Binding)};
+    // No limit is 0, which wraps around to the largest.
+    step.number[2] = (parameters.empty() ? 0 : program_.value_limit(parameters[0].type)) - 1;
+    step.target[BHV_RUNNING] = edge(target_if_polled(function_, plan_.code(at)));
+    step.target[BHV_SUCCESS] = edge(operands[4]);
+    step.target[BHV_FAILURE] = edge(operands[5]);
+    step.target[BHV_PENDING] = edge(operands[3]);
   }
 
   void build(uint32_t at) {
@@ -86,6 +115,7 @@ class Translator {
     }
     step.instruction = entry.last;
     sort_operands(entry.last, step);
+    if (last.op == Op::Act) build_act(entry.last, step);
     switch (entry.kind) {
       case StepKind::Const32:
       case StepKind::Const64:
@@ -97,21 +127,16 @@ class Translator {
       case StepKind::Self: step.in[0] = source_of(first); break;
       case StepKind::ClearAndSwitchTag: step.out = first.operands[0]; break;
       case StepKind::IfInputInRange: step.range = *plan_.input_range(at, entry.last); [[fallthrough]];
-      case StepKind::IfInputSet: step.number[0] = first.operands[1]; break;
+      case StepKind::IfInputSet: step.number[0] = first.operands[1] * uint32_t{sizeof(InputBinding)}; break;
+      case StepKind::IfTracing: step.target[0] = edge(plan_.jump_target(at)); break;
       case StepKind::SetTagAndAct:
         step.slot = in_slot(first.operands[0]);
-        step.in[0].offset = first.operands[1];
-        [[fallthrough]];
-      case StepKind::Act: {
-        const Table<Parameter> parameters = module_.actions[last.operands[0]].parameters;
-        step.out = last.operands[2];
-        step.number[2] = parameters.empty() ? 1 : program_.value_limit(parameters[0].type);
+        step.out = first.operands[1];
         break;
-      }
-      case StepKind::ActWithArguments:
-        describe_arguments(module_.actions[last.operands[0]], last.operands[2], step);
-        break;
+      case StepKind::ActWithArguments: describe_arguments(module_.actions[last.operands[0]], step); break;
       case StepKind::Call:
+        step.in[0] = in_lane(last.operands[2]);
+        step.in[1] = in_frame(last.operands[1]);
         step.target[0] = entries_[last.operands[0]];
         step.out = function_.register_count + kCallRecordWords;
         break;
@@ -172,6 +197,10 @@ class Translator {
         step.call.results = &function_.lists[value];
       } else if (letter == 't') {
         *target++ = edge(value);
+      } else if (letter == 'w') {
+        *in++ = in_lane(value);
+      } else if (letter == 'n') {
+        *number++ = value * uint32_t{sizeof(InputBinding)};
       } else if (is_slot(letter)) {
         step.slot = in_slot(value);
       } else if (reads_register(letter)) {
@@ -184,17 +213,18 @@ class Translator {
     }
   }
 
-  void describe_arguments(const Signature& action, uint32_t from, Step& step) {
+  void describe_arguments(const Signature& action, Step& step) {
     const std::span<ArgumentCopy> copies =
         arena_.make<ArgumentCopy>(module_.word_count_of(action.parameters));
     if (arena_.failed()) return;
     ArgumentCopy* copy = copies.data();
+    uint32_t from = 0;
     uint32_t cell = 0;
     for (const Parameter& parameter : action.parameters) {
       const TypeKind kind = module_.kind_of(parameter.type);
       for (uint32_t word = 0; word < word_count(kind); ++word) {
         *copy++ = {from, cell + word * word_size(kind), word_size(kind),
-                   program_.value_limit(parameter.type)};
+                   program_.value_limit(parameter.type) - 1};
         from += word_size(kind);
       }
       cell += sizeof(bhv_value);
@@ -210,6 +240,7 @@ class Translator {
   std::span<const Edge> entries_;
   Arena& arena_;
   Vector<uint64_t>& constants_;
+  const Kind* turn_of_;
   StepPlan plan_;
   std::span<Step> steps_;
   bool lacks_constant_ = false;
@@ -219,8 +250,11 @@ class Translator {
 
 bool Interpreter::prepare(bool with_traces) {
   entries_ = arena_.make<Edge>(program_.module().functions.size());
+  Vector<const Kind*> turn_of;
+  if (!turn_of.resize(arena_.allocator(), entries_.size()) || arena_.failed()) return false;
+  for (const Kind& kind : program_.module().kinds) turn_of[kind.turn] = &kind;
   for (uint32_t index = 0; index < entries_.size(); ++index) {
-    if (!Translator(program_, index, entries_, arena_, constants_, with_traces).run(entries_[index]))
+    if (!Translator(program_, index, entries_, arena_, constants_, turn_of[index], with_traces).run(entries_[index]))
       return false;
     const Needs& needs = program_.needs(index);
     stack_words_ = std::max(stack_words_, needs.stack_words + needs.call_depth * kCallRecordWords);

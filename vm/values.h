@@ -1,20 +1,19 @@
 // Moves values between registers, slots and the game's cells.
 #pragma once
 
-#include <bit>
-
 #include "vm/program.h"
 
 namespace bhv::vm {
 
+// Debian's Emscripten has no std::bit_cast.
 constexpr int32_t as_int(uint64_t word) { return int32_t(uint32_t(word)); }
-constexpr float as_float(uint64_t word) { return std::bit_cast<float>(uint32_t(word)); }
+constexpr float as_float(uint64_t word) { return __builtin_bit_cast(float, uint32_t(word)); }
 constexpr int64_t as_duration(uint64_t word) { return int64_t(word); }
 
 constexpr uint64_t to_word(bool value) { return value ? 1 : 0; }
 constexpr uint64_t to_word(int32_t value) { return uint32_t(value); }
 constexpr uint64_t to_word(uint32_t value) { return value; }
-constexpr uint64_t to_word(float value) { return std::bit_cast<uint32_t>(value); }
+constexpr uint64_t to_word(float value) { return __builtin_bit_cast(uint32_t, value); }
 constexpr uint64_t to_word(int64_t value) { return uint64_t(value); }
 constexpr uint64_t to_word(uint64_t value) { return value; }
 

@@ -143,7 +143,8 @@ class TableVerifier {
 
   void functions() {
     for (const Kind& kind : module_.kinds) {
-      if (require(kind.turn < needs_.size(), "an unknown function")) needs_[kind.turn].is_turn = true;
+      if (require(kind.turn < needs_.size(), "an unknown function"))
+        require(!std::exchange(needs_[kind.turn].is_turn, true), "two kinds with one turn");
     }
     for (uint32_t index = 0; index < module_.functions.size() && error_.ok(); ++index) {
       for (const Origin& origin : module_.functions[index].origins) location(origin.location);

@@ -85,6 +85,7 @@ class Builder {
 
   // What has been written so far.
   const Function& function() const { return function_; }
+  size_t call_count() const { return call_count_; }
 
   // Blocks come out in the order in which they were placed.
   Function finish();
@@ -98,6 +99,7 @@ class Builder {
   std::optional<uint32_t> current_;
   SourceRange origin_;
   Hint next_hint_ = Hint::None;
+  size_t call_count_ = 0;
   uint64_t& instruction_count_;
 };
 

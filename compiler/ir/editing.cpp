@@ -92,6 +92,35 @@ bool is_rare(const Block& block) {
   return std::ranges::any_of(block, [](const Instruction& each) { return each.hint == Hint::Rare; });
 }
 
+std::vector<bool> find_usual_blocks(const Function& function) {
+  std::vector<std::vector<uint32_t>> predecessors(function.blocks.size());
+  std::vector<bool> is_reached(function.blocks.size());
+  std::vector<uint32_t> ends;
+  const auto flood = [](std::vector<uint32_t> work, std::vector<bool>& is_seen, auto add_neighbours) {
+    while (!work.empty()) {
+      const uint32_t index = work.back();
+      work.pop_back();
+      if (is_seen[index]) continue;
+      is_seen[index] = true;
+      add_neighbours(index, work);
+    }
+  };
+  flood({0}, is_reached, [&](uint32_t index, std::vector<uint32_t>& work) {
+    if (function.blocks[index].back().op == Op::Return) ends.push_back(index);
+    for_each_target(function, function.blocks[index], [&](uint32_t target) {
+      if (is_rare(function.blocks[target])) return;
+      predecessors[target].push_back(index);
+      work.push_back(target);
+    });
+  });
+  std::vector<bool> is_usual(function.blocks.size());
+  flood(ends, is_usual, [&](uint32_t index, std::vector<uint32_t>& work) {
+    work.insert(work.end(), predecessors[index].begin(), predecessors[index].end());
+  });
+  is_usual[0] = true;
+  return is_usual;
+}
+
 bool is_pure(Op op) {
   if (op == Op::DivideInt || op == Op::RemainderInt) return false;
   return op <= Op::Move || (op >= Op::AddInt && op <= Op::SetBit);

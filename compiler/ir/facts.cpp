@@ -138,6 +138,7 @@ Facts::Source Facts::source_of(uint32_t reg) const {
 }
 
 std::optional<Facts::Fact> Facts::question_of(const Instruction& branch) const {
+  if (branch.op == Op::IfTimerDue) return Fact{Fact::Kind::Outcome, in_slot(branch.operands[0], 8), {}, branch.op};
   if (!is_comparison(branch.op) && branch.op != Op::IfBit) return std::nullopt;
   const Source other = branch.op == Op::IfBit ? Source{Source::Kind::Constant, branch.operands[1]}
                                               : source_of(branch.operands[1]);
@@ -177,10 +178,11 @@ std::optional<uint32_t> Facts::known_target(const Function& function, const Inst
     const auto targets = targets_of(function, last, range_of(last));
     return targets.size() == 1 ? std::optional(targets.begin()->first) : std::nullopt;
   }
-  // A timer's test may resume it.
-  if (last.op == Op::Act || last.op == Op::IfTimerDue || last.op == Op::Return) return std::nullopt;
+  if (last.op == Op::Act || last.op == Op::Return) return std::nullopt;
   const size_t yes = vm::signature_of(last.op).size() - 2;
-  const std::optional<bool> outcome = last.operands[yes] == last.operands[yes + 1] ? true : outcome_of(last);
+  // A timer's first test may resume it.
+  const bool is_needless = last.operands[yes] == last.operands[yes + 1] && last.op != Op::IfTimerDue;
+  const std::optional<bool> outcome = is_needless ? true : outcome_of(last);
   return outcome ? std::optional(last.operands[*outcome ? yes : yes + 1]) : std::nullopt;
 }
 
@@ -218,10 +220,10 @@ std::vector<std::pair<uint32_t, Facts>> Facts::successors(const Function& functi
     edges.emplace_back(*target, after);
   } else if (question_of(last)) {
     for (const bool outcome : {true, false}) {
-      Facts facts = *this;
+      Facts facts = last.op == Op::IfTimerDue ? after : *this;
       facts.learn(last, outcome);
       std::erase_if(facts.facts_, [](const Fact& each) { return each.kind == Fact::Kind::Loaded; });
-      edges.emplace_back(last.operands[outcome ? 2 : 3], std::move(facts));
+      edges.emplace_back(last.operands[vm::signature_of(last.op).size() - (outcome ? 2 : 1)], std::move(facts));
     }
   } else {
     for_each_operand(function, last, [&](char letter, uint32_t each) {

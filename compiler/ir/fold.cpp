@@ -46,6 +46,7 @@ std::optional<Block> find_short_cut(const Function& function, uint32_t start, Fa
   std::optional<Block> best;
   for (size_t hops = 0; hops < kMostHops && function.blocks[start].size() <= 4 * kMostThreaded; ++hops) {
     const Block& block = function.blocks[start];
+    if (is_rare(block)) break;
     fold_body(function, block, facts, way);
     const std::optional<uint32_t> target = facts.known_target(function, block.back());
     if (!target || size_of(way) > kMostThreaded) break;
@@ -53,7 +54,6 @@ std::optional<Block> find_short_cut(const Function& function, uint32_t start, Fa
     if (block.back().op == Op::Jump) continue;
     best = way;
     best->push_back(jump_to(start));
-    if (is_rare(block)) best->back().hint = Hint::Rare;
   }
   return best;
 }
@@ -86,14 +86,18 @@ void thread_known_branches(Function& function) {
   std::vector<std::optional<Facts>> known = find_facts(function, constants);
   // The copies are all made from the function as it was, for which the facts hold.
   const Function before = function;
+  const std::vector<bool> is_usual = find_usual_blocks(function);
   size_t budget = size_of(function) / 2 + 64;
   for (size_t index = 0; index < known.size(); ++index) {
     std::optional<Facts>& facts = known[index];
-    if (!facts) continue;
+    if (!facts || !is_usual[index]) continue;
     const Block& block = before.blocks[index];
     for (size_t at = 0; at + 1 < block.size(); ++at) facts->step(before, block[at]);
     std::map<uint32_t, uint32_t> replacements;
-    for (auto& [target, passed] : facts->successors(before, block.back())) {
+    const auto edges = facts->successors(before, block.back());
+    // Both outcomes lead there, each with its own facts.
+    if (edges.size() == 2 && edges[0].first == edges[1].first) continue;
+    for (const auto& [target, passed] : edges) {
       std::optional<Block> way =
           replacements.contains(target) ? std::nullopt : find_short_cut(before, target, passed);
       if (!way || size_of(*way) - 1 > budget) continue;

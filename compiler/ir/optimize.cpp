@@ -7,25 +7,21 @@ namespace {
 // The passes' memory and time grow with the blocks, and the gain does not.
 constexpr size_t kMostBlocks = 20'000;
 
-void clean_up(Function& function) {
-  simplify(function);
-  if (function.blocks.size() > kMostBlocks) return;
-  fold_constants(function);
-  simplify(function);
-  remove_dead_code(function);
-  simplify(function);
+// A comparison is predicted better than a jump through a table.
+void compare_single_cases(Function& function) {
+  for (Block& block : function.blocks) {
+    const Instruction choice = block.back();
+    if (choice.op != vm::Op::Switch || function.lists[choice.operands[2]] != 1) continue;
+    const uint32_t value = add_register(function, Type::Int);
+    block.back() = load_constant(function, value, choice.operands[1]);
+    block.push_back({vm::Op::IfEqualInt, choice.hint,
+                     {choice.operands[0], value, function.lists[choice.operands[2] + 1], choice.operands[3]}});
+  }
 }
 
 // The backends take the earlier of a branch's targets for the usual one.
 void put_rare_blocks_last(Function& function) {
-  std::vector<bool> is_usual(function.blocks.size());
-  for (std::vector<uint32_t> work{0}; !work.empty();) {
-    const uint32_t index = work.back();
-    work.pop_back();
-    if (is_usual[index] || (index != 0 && is_rare(function.blocks[index]))) continue;
-    is_usual[index] = true;
-    for_each_target(function, function.blocks[index], [&](uint32_t target) { work.push_back(target); });
-  }
+  const std::vector<bool> is_usual = find_usual_blocks(function);
   std::vector<uint32_t> order;
   for (const bool wanted : {true, false}) {
     for (uint32_t index = 0; index < function.blocks.size(); ++index) {
@@ -36,6 +32,15 @@ void put_rare_blocks_last(Function& function) {
 }
 
 }  // namespace
+
+void clean_up(Function& function) {
+  simplify(function);
+  if (function.blocks.size() > kMostBlocks) return;
+  fold_constants(function);
+  simplify(function);
+  remove_dead_code(function);
+  simplify(function);
+}
 
 void optimize(Program& program) {
   for (Function& function : program.functions) clean_up(function);
@@ -53,6 +58,7 @@ void optimize(Program& program) {
       thread_known_branches(function);
       clean_up(function);
     }
+    compare_single_cases(function);
     put_rare_blocks_last(function);
   }
 }

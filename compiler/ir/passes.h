@@ -25,6 +25,9 @@ void add_sleep(Program& program);
 
 // ---- Shared
 
+// Folds constants and removes dead code.
+void clean_up(Function& function);
+
 // By function.
 std::vector<uint32_t> count_calls(const Program& program);
 
@@ -51,6 +54,9 @@ Instruction load_constant(const Function& function, uint32_t reg, uint64_t bits)
 size_t size_of(const Block& block);
 size_t size_of(const Function& function);
 bool is_rare(const Block& block);
+
+// By block: whether some way from the start to the end leads through it, and through no rare block.
+std::vector<bool> find_usual_blocks(const Function& function);
 
 // It writes its first operand, which depends only on its other operands, and it cannot fault.
 bool is_pure(vm::Op op);

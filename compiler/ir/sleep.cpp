@@ -24,7 +24,7 @@ bool is_steady(Service service) {
          service == Here || service == FindLetter || service == LetterWord || service == CountLetters;
 }
 
-// A callee's look ahead has one more result: its earliest timer, or 0 if it gave up.
+// A function's look ahead has one more result: its earliest timer, or 0 if it gave up.
 struct Callee {
   uint32_t function;
   size_t size;
@@ -33,25 +33,22 @@ using Callees = std::map<uint32_t, std::optional<Callee>>;
 
 class LookAhead {
  public:
-  // Appends the copy to `function`, which has the registers of `source`.
-  LookAhead(Function& function, const Function& source, const Callees& callees, bool is_turn)
-      : function_(function),
+  LookAhead(const Function& source, const Callees& callees)
+      : function_{"look ahead in " + source.name, source.range, source.parameter_count, source.results,
+                  source.registers},
         source_(source),
         callees_(callees),
-        is_turn_(is_turn),
-        first_block_(uint32_t(function.blocks.size())),
-        alarm_(add_register(function, Type::Long)) {}
+        alarm_(add_register(function_, Type::Long)) {
+    function_.results.push_back(Type::Long);
+  }
 
-  // Gives its first block, unless it always gives up.
-  std::optional<uint32_t> write() {
-    function_.blocks.resize(first_block_ + source_.blocks.size());
-    give_up_ = add_block(function_, {});
-    current_ = give_up_;
-    std::vector<uint32_t> results;
-    for (const Type type : function_.results) results.push_back(constant(type, 0));
-    emit({.op = Op::Return, .operands = {add_list(function_, results)}});
+  // Gives nothing if it would always give up.
+  std::optional<Callee> add_to(Program& program) {
+    add_block(function_, {load_constant(function_, alarm_, vm::kMaxDuration), jump_to(kFirstCopy)});
+    function_.blocks.resize(kFirstCopy + source_.blocks.size());
+    add_giving_up();
     for (uint32_t index = 0; index < source_.blocks.size(); ++index) {
-      current_ = first_block_ + index;
+      current_ = kFirstCopy + index;
       for (const Instruction& each : source_.blocks[index]) {
         // A callee's own Burn stands at its start. Any other is in a loop or a transition.
         if (each.op == Op::Burn && &each == source_.blocks[0].data()) continue;
@@ -60,17 +57,27 @@ class LookAhead {
         break;
       }
     }
-    if (!prune() || size_ > kLargestLookAhead) return std::nullopt;
-    return add_block(function_, {load_constant(function_, alarm_, vm::kMaxDuration), jump_to(first_block_)});
+    clean_up(function_);
+    if (!prune()) return std::nullopt;
+    clean_up(function_);
+    const size_t size = size_of(function_) + called_size_;
+    if (size > kLargestLookAhead) return std::nullopt;
+    program.functions.push_back(std::move(function_));
+    return Callee{uint32_t(program.functions.size() - 1), size};
   }
-
-  size_t size() const { return size_; }
 
  private:
-  void emit(const Instruction& instruction) {
-    function_.blocks[current_].push_back(instruction);
-    ++size_;
+  static constexpr uint32_t kFirstCopy = 1;
+
+  void add_giving_up() {
+    current_ = give_up_ = add_block(function_, {});
+    std::vector<uint32_t> results;
+    results.reserve(function_.results.size());
+    for (const Type type : function_.results) results.push_back(constant(type, 0));
+    emit({.op = Op::Return, .operands = {add_list(function_, results)}});
   }
+
+  void emit(const Instruction& instruction) { function_.blocks[current_].push_back(instruction); }
 
   uint32_t compute(Op op, Type type, uint32_t operand = 0) {
     const uint32_t reg = add_register(function_, type);
@@ -104,6 +111,7 @@ class LookAhead {
     const auto& operands = each.operands;
     switch (each.op) {
       case Op::Trace: return true;
+      case Op::IfTracing: emit(jump_to(kFirstCopy + operands[1])); return true;
       case Op::SetTag: return keeps(Op::Load16, operands[0], constant(Type::Int, operands[1]));
       case Op::Store8: return keeps(Op::Load8, operands[1], operands[0]);
       case Op::Store32: return keeps(Op::Load32, operands[1], operands[0]);
@@ -111,7 +119,7 @@ class LookAhead {
       case Op::IfTimerDue: return timer(each);
       case Op::Act:
         emit({.op = Op::IfPending,
-              .operands = {operands[0], operands[1], first_block_ + operands[3], give_up_}});
+              .operands = {operands[0], operands[1], kFirstCopy + operands[3], give_up_}});
         return true;
       case Op::Call: return call(each);
       case Op::CallService: return service(each);
@@ -127,7 +135,7 @@ class LookAhead {
     Instruction each = copy_into(function_, source_, original);
     if (each.hint == Hint::Resumption) each.hint = Hint::None;
     for_each_operand(function_, each, [&](char letter, uint32_t& target) {
-      if (vm::is_target(letter)) target += first_block_;
+      if (vm::is_target(letter)) target += kFirstCopy;
     });
     emit(each);
     return true;
@@ -145,10 +153,10 @@ class LookAhead {
     const uint32_t past = add_block(function_, {});
     require(Op::IfLessDuration, compute(Op::Now, Type::Long), time, past);
     note_alarm(time);
-    emit(jump_to(first_block_ + each.operands[2]));
+    emit(jump_to(kFirstCopy + each.operands[2]));
     current_ = past;
     const uint32_t zero = constant(Type::Long, 0);
-    emit({.op = Op::IfLessDuration, .operands = {time, zero, give_up_, first_block_ + each.operands[1]}});
+    emit({.op = Op::IfLessDuration, .operands = {time, zero, give_up_, kFirstCopy + each.operands[1]}});
     return true;
   }
 
@@ -161,7 +169,7 @@ class LookAhead {
     each.operands[0] = callee->function;
     each.operands[4] = add_list(function_, results);
     emit(each);
-    size_ += callee->size;
+    called_size_ += callee->size;
     require(Op::IfLessDuration, constant(Type::Long, 0), results.back(), give_up_);
     note_alarm(results.back());
     return true;
@@ -180,91 +188,83 @@ class LookAhead {
 
   bool end(const Instruction& each) {
     std::vector<uint32_t> results = list_items(source_, each.operands[0]);
-    if (is_turn_) {
-      emit({.op = Op::Sleep, .operands = {alarm_}});
-    } else {
-      results.push_back(alarm_);
-    }
+    results.push_back(alarm_);
     emit({.op = Op::Return, .operands = {add_list(function_, results)}});
-    ends_.push_back(current_);
     return true;
   }
 
   // Gives up at once wherever the end cannot be reached. Gives whether it can from the start.
   bool prune() {
     std::vector<std::vector<uint32_t>> predecessors(function_.blocks.size());
-    for (uint32_t index = first_block_; index < function_.blocks.size(); ++index)
-      for_each_target(function_, function_.blocks[index],
-                      [&](uint32_t to) { predecessors[to].push_back(index); });
+    std::vector<uint32_t> work;
+    for (uint32_t index = 0; index < function_.blocks.size(); ++index) {
+      const Block& block = function_.blocks[index];
+      for_each_target(function_, block, [&](uint32_t to) { predecessors[to].push_back(index); });
+      if (block.back().op == Op::Return && list_items(function_, block.back().operands[0]).back() == alarm_)
+        work.push_back(index);
+    }
     std::vector<bool> can_end(function_.blocks.size());
-    for (std::vector<uint32_t> work = ends_; !work.empty();) {
+    while (!work.empty()) {
       const uint32_t index = work.back();
       work.pop_back();
       if (can_end[index]) continue;
       can_end[index] = true;
       work.insert(work.end(), predecessors[index].begin(), predecessors[index].end());
     }
-    for (uint32_t index = first_block_; index < function_.blocks.size(); ++index) {
-      if (can_end[index] || index == give_up_) continue;
-      size_ -= function_.blocks[index].size() - 1;
-      function_.blocks[index] = {jump_to(give_up_)};
+    add_giving_up();
+    for (uint32_t index = 0; index < can_end.size(); ++index) {
+      if (!can_end[index]) function_.blocks[index] = {jump_to(give_up_)};
     }
-    return can_end[first_block_];
+    return can_end[0];
   }
 
-  Function& function_;
+  Function function_;
   const Function& source_;
   const Callees& callees_;
-  bool is_turn_;
-  uint32_t first_block_;
   uint32_t alarm_;
   uint32_t give_up_ = 0;
   uint32_t current_ = 0;
-  size_t size_ = 0;
-  std::vector<uint32_t> ends_;
+  size_t called_size_ = 0;
 };
 
-std::optional<Callee> add_callee(Program& program, uint32_t index, const Callees& callees) {
-  const Function& source = program.functions[index];
-  if (source.results.size() == vm::kMaxValueWords) return std::nullopt;
-  Function function{"look ahead in " + source.name, source.range, source.parameter_count, source.results,
-                    source.registers};
-  function.results.push_back(Type::Long);
-  add_block(function, {});
-  LookAhead look_ahead(function, source, callees, false);
-  const std::optional<uint32_t> start = look_ahead.write();
-  if (!start) return std::nullopt;
-  function.blocks[0] = {jump_to(*start)};
-  simplify(function);
-  const size_t size = look_ahead.size();
-  program.functions.push_back(std::move(function));
-  return Callee{uint32_t(program.functions.size() - 1), size};
-}
-
-void add_to_turn(Function& turn, const vm::Kind& kind, const Callees& callees) {
-  Function function = turn;
-  std::optional<uint32_t> start = LookAhead(function, turn, callees, true).write();
-  if (!start) return;
+void add_to_turn(Function& turn, const vm::Kind& kind, uint32_t look_ahead) {
+  const size_t own_blocks = turn.blocks.size();
+  const uint32_t alarm = add_register(turn, Type::Long);
+  const uint32_t zero = add_register(turn, Type::Long);
+  const uint32_t end = add_block(turn, {{.op = Op::Return, .operands = {add_list(turn, {})}}});
+  const uint32_t sleep = add_block(turn, {{.op = Op::Sleep, .operands = {alarm}}, jump_to(end)});
+  const uint32_t no_arguments = add_list(turn, {});
+  uint32_t start = add_block(turn, {{.op = Op::Call, .operands = {look_ahead, 0, 0, no_arguments, add_list(turn, {&alarm, 1})}},
+                                    load_constant(turn, zero, 0),
+                                    {.op = Op::IfLessDuration, .operands = {zero, alarm, sleep, end}}});
   // Most agents that stay awake do so for an action, and these tests spare them the rest.
-  const uint32_t awake = add_block(function, {{.op = Op::Return, .operands = {add_list(function, {})}}});
   for (uint32_t lane = std::min(kind.lane_count, kMostLanesTested); lane-- > 0;)
-    start = add_block(function, {{.op = Op::IfPolled, .operands = {lane, awake, *start}}});
-  for (size_t index = 0; index < turn.blocks.size(); ++index) {
-    Instruction& last = function.blocks[index].back();
-    if (last.op == Op::Return) last = jump_to(*start);
+    start = add_block(turn, {{.op = Op::IfPolled, .operands = {lane, end, start}}});
+  for (Block& block : std::span(turn.blocks).first(own_blocks)) {
+    if (block.back().op == Op::Return) block.back() = jump_to(start);
   }
-  turn = std::move(function);
 }
 
 }  // namespace
 
 void add_sleep(Program& program) {
-  Callees callees;
-  const std::vector<uint32_t> call_counts = count_calls(program);
-  for (const uint32_t index : callees_first(program)) {
-    if (call_counts[index] > 0) callees[index] = add_callee(program, index, callees);
+  std::vector<bool> is_in_turn(program.functions.size());
+  for (const vm::Kind& kind : program.module.kinds) is_in_turn[kind.turn] = true;
+  const std::vector<uint32_t> order = callees_first(program);
+  for (auto index = order.rbegin(); index != order.rend(); ++index) {
+    for_each_operand(program.functions[*index], [&](char letter, uint32_t callee) {
+      if (letter == 'c' && is_in_turn[*index]) is_in_turn[callee] = true;
+    });
   }
-  for (const vm::Kind& kind : program.module.kinds) add_to_turn(program.functions[kind.turn], kind, callees);
+  Callees callees;
+  for (const uint32_t index : order) {
+    const Function& source = program.functions[index];
+    const bool fits = is_in_turn[index] && source.results.size() < vm::kMaxValueWords;
+    callees[index] = fits ? LookAhead(source, callees).add_to(program) : std::nullopt;
+  }
+  for (const vm::Kind& kind : program.module.kinds) {
+    if (const auto& look_ahead = callees[kind.turn]) add_to_turn(program.functions[kind.turn], kind, look_ahead->function);
+  }
 }
 
 }  // namespace bhv::ir

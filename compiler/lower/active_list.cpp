@@ -48,11 +48,13 @@ class Resolver {
     code_.place(otherwise);
   }
 
+  void explain(const sema::TaskList& list, SourceRange entry, const std::string& source, const Value& node) {
+    const std::string text = fmt::format("{}{}from {}", list.name, list.name.empty() ? "" : " ", source);
+    code_.trace(vm::TraceKind::List, entry, text, node.empty() ? Tables::kVoid : Tables::kNode, node);
+  }
+
   void found(const sema::TaskList& list, SourceRange entry, const std::string& source, const Value& node) {
-    if (explain_) {
-      const std::string text = fmt::format("{}{}from {}", list.name, list.name.empty() ? "" : " ", source);
-      code_.trace(vm::TraceKind::List, entry, text, node.empty() ? Tables::kVoid : Tables::kNode, node);
-    }
+    if (explain_) explain(list, entry, source, node);
     code_.jump(label_of_(&list));
   }
 
@@ -89,34 +91,61 @@ class Resolver {
     found(*script.all, script.all->range, "`all` of " + name + " at", node);
   }
 
-  // Calls `write` for low, medium and high, each where the axis has that level.
-  void for_each_level(const sema::Personality::Axis& axis, const std::function<void(size_t)>& write) {
-    Reg number = code_.read_variable(*axis.variable)[0];
-    if (code_.type_of(number) == Type::Int) number = code_.compute(Op::IntToFloat, Type::Float, {number});
+  // Calls `write` for low, medium and high, each where the axis has that level. It leaves out a level that
+  // `is_like_medium`, and so the test for it.
+  void for_each_level(const sema::Personality::Axis& axis, const std::function<bool(size_t)>& is_like_medium,
+                      const std::function<void(size_t)>& write) {
     const Label levels[] = {code_.label(), code_.label(), code_.label()};
     const Label not_low = code_.label();
-    code_.branch_if_less(number, code_.constant(Type::Float, vm::to_word(axis.medium_from)), levels[0],
-                         not_low);
+    Reg number = code_.read_variable(*axis.variable)[0];
+    if (code_.type_of(number) == Type::Int) number = code_.compute(Op::IntToFloat, Type::Float, {number});
+    code_.branch_if_less(number, code_.constant(Type::Float, vm::to_word(axis.medium_from)),
+                         is_like_medium(0) ? not_low : levels[0], not_low);
     code_.place(not_low);
-    code_.emit(Op::IfAtMostFloat,
-               {code_.constant(Type::Float, vm::to_word(axis.high_from)), number, levels[2], levels[1]});
+    code_.emit(Op::IfAtMostFloat, {code_.constant(Type::Float, vm::to_word(axis.high_from)), number,
+                                   levels[is_like_medium(2) ? 1 : 2], levels[1]});
     for (size_t level = 0; level < 3; ++level) {
+      if (level != 1 && is_like_medium(level)) continue;
       code_.place(levels[level]);
       write(level);
     }
   }
 
-  void personality(const sema::Personality& personality) {
+  // Only a trace tells all nine cells apart.
+  void explain_cell(const sema::Personality& personality) {
     static constexpr const char* kLevels[] = {"low", "medium", "high"};
     const auto& axes = personality.axes;
-    for_each_level(axes[0], [&](size_t row) {
-      for_each_level(axes[1], [&](size_t column) {
+    const auto never = [](size_t) { return false; };
+    const Label traced = code_.label();
+    const Label done = code_.label();
+    code_.emit(Op::IfTracing, {traced, done});
+    code_.place(traced);
+    code_.hint(ir::Hint::Rare);
+    for_each_level(axes[0], never, [&](size_t row) {
+      for_each_level(axes[1], never, [&](size_t column) {
         const sema::Personality::Entry& entry = personality.entries[personality.cells[row][column]];
-        found(*entry.list, entry.head,
-              fmt::format("personality {}, cell {} {}, {} {}", personality.name, axes[0].variable->name,
-                          kLevels[row], axes[1].variable->name, kLevels[column]),
-              {});
+        explain(*entry.list, entry.head,
+                fmt::format("personality {}, cell {} {}, {} {}", personality.name, axes[0].variable->name,
+                            kLevels[row], axes[1].variable->name, kLevels[column]),
+                {});
+        code_.jump(done);
       });
+    });
+    code_.place(done);
+  }
+
+  void personality(const sema::Personality& personality) {
+    if (explain_ && code_.lowering.options.with_trace_points) explain_cell(personality);
+    const auto list_in = [&](size_t row, size_t column) {
+      return personality.entries[personality.cells[row][column]].list;
+    };
+    const auto is_like_medium = [&](size_t row) {
+      return list_in(row, 0) == list_in(1, 0) && list_in(row, 1) == list_in(1, 1) && list_in(row, 2) == list_in(1, 2);
+    };
+    for_each_level(personality.axes[0], is_like_medium, [&](size_t row) {
+      for_each_level(
+          personality.axes[1], [&](size_t column) { return list_in(row, column) == list_in(row, 1); },
+          [&](size_t column) { code_.jump(label_of_(list_in(row, column))); });
     });
   }
 
@@ -146,6 +175,9 @@ void write_use(Code& code, Fields::Builtin field) {
   const uint32_t switches = Fields::slot(Fields::OwnSwitches);
   const Label changed = code.label();
   const Label done = code.label();
+  const Label differs = code.label();
+  code.emit(Op::IfSame, {code.load_int(Fields::slot(field)), choice, done, differs});
+  code.place(differs);
   const Reg before = active_list_number(code);
   code.emit(Op::Store32, {choice, Fields::slot(field)});
   code.emit(Op::IfSame, {before, active_list_number(code), done, changed});

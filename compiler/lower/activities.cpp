@@ -56,7 +56,7 @@ void Ticker::root(const Node& root, const Exits& exits, std::optional<Label> fin
   code_.jump(clear_flags);
   code_.place(start);
   tick(*root.parts[0], exits);
-  if (finished) resume_labels_[root.parts[1]] = *finished;
+  if (root.parts.size() > 1) resume_labels_[root.parts[1]] = finished.value_or(start);
   code_.place(clear_flags);
   for (const Reg word : flag_words_) code_.emit(Op::Const64, {word, 0U, 0U});
   code_.hint(ir::Hint::Resumption);

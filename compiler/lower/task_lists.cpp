@@ -79,7 +79,7 @@ bool ends_with_time(const sema::Task& task) {
 
 }  // namespace
 
-void Ticker::choose_task(const Node& list, const Exits& exits, const Management* management) {
+void Ticker::choose_task(const Node& list, const Exits& exits, Management* management) {
   const std::vector<sema::Task>& tasks = list.as<sema::TaskList>().tasks;
   if (tasks.empty()) return code_.jump(exits.success);
   std::vector<Label> chosen(tasks.size());
@@ -100,7 +100,8 @@ void Ticker::choose_task(const Node& list, const Exits& exits, const Management*
   }
 }
 
-void Ticker::give_way(const Node& task, const Management& management) {
+void Ticker::give_way(const Node& task, Management& management) {
+  const size_t calls_before = code_.call_count();
   yielding_tasks_.insert(&task);
   const Label in_time = code_.label();
   const Label unshielded = code_.label();
@@ -115,18 +116,19 @@ void Ticker::give_way(const Node& task, const Management& management) {
   code_.emit(Op::IfSame, {active_list_number(code_), code_.load_int(list), goes_on, management.drop});
   code_.place(goes_on);
   resume_parts(task);
+  management.harmless_calls += code_.call_count() - calls_before;
 }
 
 // A `use` that changes the active list counts up one of two fields. The manager drops its task when either
-// differs from its own copy, and adds to that copy what the task itself has counted.
+// differs from its own copy, and adds to that copy what the task itself has counted. The fields lie
+// side by side, so one 64-bit word is both.
 void Ticker::manager(const Node& node, const Exits& exits) {
   const uint32_t own_switches = Fields::slot(Fields::OwnSwitches);
-  const uint32_t game_switches = Fields::slot(Fields::GameSwitches);
   const uint32_t seen_own = slot_plus(node.slot(), ManagerLayout::kOwnSwitches);
-  const uint32_t seen_game = slot_plus(node.slot(), ManagerLayout::kGameSwitches);
+  static_assert(ManagerLayout::kGameSwitches == ManagerLayout::kOwnSwitches + 4);
   const Node& idle = *node.parts.back();
   const auto lists = std::span(node.parts).first(node.parts.size() - 1);
-  const Management management{node, code_.label(), code_.reg(Type::Int)};
+  Management management{node, code_.label(), code_.reg(Type::Int)};
   const Reg before_task = code_.reg(Type::Int);
   const Label no_task = code_.label();
   const Exits inner{code_.label(), no_task, no_task};
@@ -136,6 +138,7 @@ void Ticker::manager(const Node& node, const Exits& exits) {
   code_.place(resume_label(idle));
   dispatch_on_active_list(code_, [&](const sema::TaskList* list) { return starts.at(list); }, true);
 
+  bool lists_can_use = false;  // a `use` is a call, so without one they cannot
   for (const Node* list : lists) {
     const auto& source = list->as<sema::TaskList>();
     code_.place(starts.at(&source));
@@ -148,25 +151,23 @@ void Ticker::manager(const Node& node, const Exits& exits) {
       code_.emit(Op::Store32, {active, slot_plus(node.slot(), ManagerLayout::kActiveList)});
     }
     code_.move(before_task, code_.load_int(own_switches));
-    code_.emit(Op::Store32, {before_task, seen_own});
-    code_.emit(Op::Store32, {code_.load_int(game_switches), seen_game});
+    code_.emit(Op::Store64, {code_.load_long(own_switches), seen_own});
+    const size_t calls_before = code_.call_count();
+    const size_t harmless_before = management.harmless_calls;
     choose_task(*list, inner, &management);
+    lists_can_use = lists_can_use || code_.call_count() - calls_before > management.harmless_calls - harmless_before;
   }
   code_.place(no_task);
   wait_at(idle);
   code_.jump(exits.running);
   code_.place(inner.running);
-  const Label has_switched = code_.label();
-  code_.emit(Op::IfSame, {code_.load_int(own_switches), before_task, exits.running, has_switched});
-  code_.place(has_switched);
-  code_.hint(ir::Hint::Rare);
-  const Reg by_task = code_.compute(Op::SubtractInt, Type::Int, {code_.load_int(own_switches), before_task});
-  code_.emit(Op::Store32,
-             {code_.compute(Op::AddInt, Type::Int, {code_.load_int(seen_own), by_task}), seen_own});
+  if (lists_can_use) {
+    const Reg by_task = code_.compute(Op::SubtractInt, Type::Int, {code_.load_int(own_switches), before_task});
+    code_.emit(Op::Store32, {code_.compute(Op::AddInt, Type::Int, {code_.load_int(seen_own), by_task}), seen_own});
+  }
   code_.jump(exits.running);
 
   const Label unshielded = code_.label();
-  const Label own_unchanged = code_.label();
   const Label goes_on = code_.label();
   code_.place(resume_label(node));
   code_.move(before_task, code_.load_int(own_switches));
@@ -175,10 +176,7 @@ void Ticker::manager(const Node& node, const Exits& exits) {
     code_.branch_if_set(management.shielded, goes_on, unshielded);
   }
   code_.place(unshielded);
-  code_.emit(Op::IfSame, {before_task, code_.load_int(seen_own), own_unchanged, management.drop});
-  code_.place(own_unchanged);
-  code_.emit(Op::IfSame,
-             {code_.load_int(game_switches), code_.load_int(seen_game), goes_on, management.drop});
+  code_.emit(Op::IfSame, {code_.load_long(own_switches), code_.load_long(seen_own), goes_on, management.drop});
   code_.place(goes_on);
   resume_parts(node);
   code_.place(management.drop);

@@ -21,6 +21,7 @@ void as_the_game(Code& code, const std::function<void()>& body) {
   body();
   const Reg switches = code.compute(Op::SubtractInt, Type::Int, {code.load_int(own), before});
   code.emit(Op::Store32, {code.compute(Op::AddInt, Type::Int, {code.load_int(game), switches}), game});
+  code.emit(Op::Store32, {before, own});
 }
 
 }  // namespace

@@ -22,7 +22,8 @@ class Ticker {
   // A shared unit can be called from anywhere, and so may be suspended.
   Ticker(Code& code, bool can_be_suspended) : code_(code), can_be_suspended_(can_be_suspended) {}
 
-  // Starts or resumes a unit's root. `finished` is where a root that waits at its last Point goes.
+  // Starts or resumes a unit's root. `finished` is where a root that waits at its last Point goes,
+  // if it is not to start again.
   void root(const Node& root, const Exits& exits, std::optional<Label> finished);
 
  private:
@@ -40,6 +41,7 @@ class Ticker {
     const Node& manager;
     Label drop;
     Reg shielded;
+    size_t harmless_calls = 0;  // those that only ask for the active list
   };
 
   // activities.cpp
@@ -64,8 +66,8 @@ class Ticker {
   void behavior(const Node& node, const Exits& exits);
 
   // task_lists.cpp
-  void choose_task(const Node& list, const Exits& exits, const Management* management);
-  void give_way(const Node& task, const Management& management);
+  void choose_task(const Node& list, const Exits& exits, Management* management);
+  void give_way(const Node& task, Management& management);
   void manager(const Node& node, const Exits& exits);
 
   Code& code_;

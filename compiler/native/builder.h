@@ -11,9 +11,9 @@ namespace bhv::native {
 using llvm::BasicBlock;
 using llvm::Value;
 
-// Every function takes these, and then its parameters. It gives the fuel that is left, negative after a
-// fault, and then its results.
-enum Argument : unsigned { kContext, kAgent, kFrame, kLanes, kFuel, kFirstParameter };
+// Every function takes these, and then its parameters. It gives whether it ended without a fault,
+// and then its results.
+enum Argument : unsigned { kContext, kAgent, kFrame, kLanes, kFirstParameter };
 
 // An IRBuilder that knows the runtime's layout on the module's target.
 class Builder : public llvm::IRBuilder<> {
@@ -55,20 +55,17 @@ class Builder : public llvm::IRBuilder<> {
     return CreateCall(llvm::FunctionType::get(result, types, false), callee, arguments);
   }
 
-  // Gives the callee's struct of fuel and results.
+  // Gives the callee's struct of success and results.
   Value* call_function(llvm::Function* callee, llvm::ArrayRef<Value*> arguments) {
     llvm::CallInst* call = CreateCall(callee, arguments);
     call->setCallingConv(callee->getCallingConv());
     return call;
   }
 
-  Value* has_fuel(Value* fuel) { return CreateICmpSGE(fuel, getInt64(0)); }
-
   // Runs a function from outside, with a full budget. Gives whether it ended without a fault.
   Value* run(llvm::Function* callee, Value* agent, Value* frame, Value* lanes) {
-    Value* budget = from_context(i64, layout.budget);
-    return has_fuel(
-        CreateExtractValue(call_function(callee, {argument(kContext), agent, frame, lanes, budget}), 0));
+    to_context(from_context(i64, layout.budget), layout.fuel);
+    return CreateExtractValue(call_function(callee, {argument(kContext), agent, frame, lanes}), 0);
   }
 
  private:

@@ -33,10 +33,11 @@ std::string label(std::string_view name) {
 
 llvm::Function* declare_function(const vm::Function& source, bool is_turn, llvm::Module& module) {
   llvm::Type* word = llvm::Type::getInt64Ty(module.getContext());
-  std::vector<llvm::Type*> parameters(kFuel, llvm::PointerType::getUnqual(module.getContext()));
+  std::vector<llvm::Type*> parameters(kFirstParameter, llvm::PointerType::getUnqual(module.getContext()));
   parameters.resize(kFirstParameter + source.parameter_count, word);
-  llvm::Type* results =
-      llvm::StructType::get(module.getContext(), std::vector(1 + source.result_count, word));
+  std::vector<llvm::Type*> members(1 + source.result_count, word);
+  members[0] = llvm::Type::getInt1Ty(module.getContext());
+  llvm::Type* results = llvm::StructType::get(module.getContext(), members);
   // The prefix keeps a program's names apart from LLVM's and the C library's.
   llvm::Function* function =
       llvm::Function::Create(llvm::FunctionType::get(results, parameters, false),

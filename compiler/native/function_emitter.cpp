@@ -30,8 +30,6 @@ class FunctionEmitter {
 
   void run() {
     for (uint32_t reg = 0; reg < source_.register_count; ++reg) registers_.push_back(b_.CreateAlloca(b_.i64));
-    fuel_ = b_.CreateAlloca(b_.i64);
-    b_.CreateStore(b_.argument(kFuel), fuel_);
     for (uint32_t reg = 0; reg < source_.parameter_count; ++reg) set(reg, b_.argument(kFirstParameter + reg));
     for (const vm::Instruction& instruction : source_.code) {
       vm::for_each_operand(source_, instruction, [&](char letter, uint32_t target) {
@@ -81,9 +79,9 @@ class FunctionEmitter {
 
   // ---- Faults and calls out
 
-  void give(Value* fuel, std::span<const uint32_t> results) {
+  void give(bool has_ended, std::span<const uint32_t> results) {
     Value* all =
-        b_.CreateInsertValue(llvm::Constant::getNullValue(functions_[index_]->getReturnType()), fuel, 0);
+        b_.CreateInsertValue(llvm::Constant::getNullValue(functions_[index_]->getReturnType()), b_.getInt1(has_ended), 0);
     for (unsigned index = 0; index < results.size(); ++index)
       all = b_.CreateInsertValue(all, word(results[index]), index + 1);
     b_.CreateRet(all);
@@ -105,7 +103,7 @@ class FunctionEmitter {
     if (unwind_ != nullptr) return unwind_;
     const llvm::IRBuilderBase::InsertPointGuard guard(b_);
     b_.SetInsertPoint(unwind_ = b_.block());
-    give(b_.getInt64(-1), {});
+    give(false, {});
     return unwind_;
   }
 
@@ -190,7 +188,8 @@ class FunctionEmitter {
 
   void take_answer(Value* answer, Value* record, const Operands& o) {
     BasicBlock* const rare = b_.block();
-    b_.require(b_.CreateICmpNE(answer, b_.getInt32(BHV_RUNNING)), blocks_[o[3]], false);
+    b_.require(b_.CreateICmpNE(answer, b_.getInt32(BHV_RUNNING)),
+ blocks_[vm::target_if_polled(source_, source_.code[at_])], false);
     b_.require(b_.CreateICmpULE(answer, b_.getInt32(BHV_FAILURE)), rare);
     b_.store(b_.getInt32(0), record, offsetof(vm::Lane, state));
     b_.CreateCondBr(b_.CreateICmpEQ(answer, b_.getInt32(BHV_SUCCESS)), blocks_[o[4]], blocks_[o[5]]);
@@ -233,12 +232,10 @@ class FunctionEmitter {
 
   void call(const Operands& o) {
     std::vector<Value*> arguments{b_.argument(kContext), b_.argument(kAgent),
-                                  b_.at(b_.argument(kFrame), o[1]), lane(o[2]), b_.CreateLoad(b_.i64, fuel_)};
+                                  b_.at(b_.argument(kFrame), o[1]), lane(o[2])};
     for (const uint32_t reg : source_.list(o[3])) arguments.push_back(word(reg));
     Value* results = b_.call_function(functions_[o[0]], arguments);
-    Value* fuel = b_.CreateExtractValue(results, 0);
-    b_.require(b_.has_fuel(fuel), unwind());
-    b_.CreateStore(fuel, fuel_);
+    b_.require(b_.CreateExtractValue(results, 0), unwind());
     unsigned index = 0;
     for (const uint32_t reg : source_.list(o[4])) set(reg, b_.CreateExtractValue(results, ++index));
   }
@@ -326,9 +323,9 @@ class FunctionEmitter {
   }
 
   void burn() {
-    Value* fuel = b_.CreateSub(b_.CreateLoad(b_.i64, fuel_), b_.getInt64(1));
-    b_.CreateStore(fuel, fuel_);
-    b_.require(b_.has_fuel(fuel), fault(vm::Fault::Budget));
+    Value* fuel = b_.CreateSub(b_.from_context(b_.i64, b_.layout.fuel), b_.getInt64(1));
+    b_.to_context(fuel, b_.layout.fuel);
+    b_.require(b_.CreateIsNotNeg(fuel), fault(vm::Fault::Budget));
   }
 
   void instruction(Op op, const Operands& o) {
@@ -337,7 +334,10 @@ class FunctionEmitter {
     const auto on_float = [&](ID id) { set(o[0], b_.CreateUnaryIntrinsic(id, real(o[1]))); };
     const auto on_durations = [&](ID id) { set(o[0], b_.CreateBinaryIntrinsic(id, word(o[1]), word(o[2]))); };
     const auto branch = [&](Value* condition, size_t first = 2) {
-      b_.CreateCondBr(condition, blocks_[o[first]], blocks_[o[first + 1]]);
+      // The compiler puts rare code last.
+      const bool is_usual = o[first] < o[first + 1];
+      b_.CreateCondBr(condition, blocks_[o[first]], blocks_[o[first + 1]],
+                      llvm::MDBuilder(b_.getContext()).createBranchWeights(is_usual ? 3 : 1, is_usual ? 1 : 3));
     };
     const auto bit = [&](uint32_t number) { return b_.getInt64(uint64_t{1} << number % 64); };
     switch (op) {
@@ -402,6 +402,7 @@ class FunctionEmitter {
       case Op::Switch: return dispatch(integer(o[0]), o);
       case Op::SwitchTag: return dispatch(b_.CreateZExt(b_.load(b_.i16, slot(o[0])), b_.i32), o);
       case Op::Act: return act(o);
+      case Op::IfTracing: b_.CreateBr(blocks_[o[with_traces_ ? 0 : 1]]); return;
       case Op::IfPolled: {
         Value* state = b_.load(b_.i32, lane(o[0]), offsetof(vm::Lane, state));
         return branch(b_.CreateICmpULT(b_.CreateSub(state, b_.getInt32(1)), b_.getInt32(0xFFFF)), 1);
@@ -420,7 +421,7 @@ class FunctionEmitter {
       case Op::CallExtern: return call_extern(o);
       case Op::CallService: return call_service(o);
       case Op::Call: return call(o);
-      case Op::Return: return give(b_.CreateLoad(b_.i64, fuel_), source_.list(o[0]));
+      case Op::Return: return give(true, source_.list(o[0]));
       case Op::Burn: return burn();
       case Op::Trace:
         if (!with_traces_) return;
@@ -439,7 +440,6 @@ class FunctionEmitter {
   Builder b_;
   std::vector<BasicBlock*> blocks_;  // by instruction, where a jump leads to it
   std::vector<Value*> registers_;
-  Value* fuel_ = nullptr;
   BasicBlock* unwind_ = nullptr;
   uint32_t at_ = 0;
 };

@@ -36,6 +36,7 @@ constexpr Layout layout_for(uint32_t pointer) {
   layout.agent = context.add(pointer);
   layout.now = context.add(8);
   layout.budget = context.add(8);
+  layout.fuel = context.add(8);
   layout.inputs = context.add(pointer);
   layout.actions = context.add(pointer);
   layout.externs = context.add(pointer);
