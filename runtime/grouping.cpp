@@ -6,7 +6,7 @@ namespace bhv::runtime {
 // so it goes through four parts side by side.
 void group_by_tag(std::span<uint8_t* const> agents, uint32_t tag_offset, uint8_t* keys, uint8_t** grouped) {
   constexpr size_t kParts = 4;
-  uint16_t places[256][kParts] = {};
+  uint32_t places[256][kParts] = {};
   const size_t length = agents.size() / kParts;
   const auto for_each_agent = [&](auto visit) {
     for (size_t index = 0; index < length; ++index) {
@@ -17,11 +17,12 @@ void group_by_tag(std::span<uint8_t* const> agents, uint32_t tag_offset, uint8_t
     }
     for (size_t index = length * kParts; index < agents.size(); ++index) visit(index, kParts - 1);
   };
-  for_each_agent([&](size_t index, size_t part) { ++places[keys[index] = agents[index][tag_offset]][part]; });
-  uint16_t total = 0;
+  for_each_agent([&](size_t index, size_t) { keys[index] = agents[index][tag_offset]; });
+  for_each_agent([&](size_t index, size_t part) { ++places[keys[index]][part]; });
+  uint32_t total = 0;
   for (auto& parts : places) {
-    if (vm::read<uint64_t>(parts) == 0) continue;
-    for (uint16_t& place : parts) total += std::exchange(place, total);
+    if ((parts[0] | parts[1] | parts[2] | parts[3]) == 0) continue;
+    for (uint32_t& place : parts) total += std::exchange(place, total);
   }
   for_each_agent([&](size_t index, size_t part) { grouped[places[keys[index]][part]++] = agents[index]; });
 }

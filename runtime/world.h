@@ -336,7 +336,7 @@ class World {
   Paths* own_paths_ = nullptr;  // of a stand-in on another thread
   bhv_agent placed_agent_ = 0;  // of a stand-in: who was last placed in its own turn
   Place new_place_;
-  bool is_lent_ = false;        // to stand-ins
+  bool is_lent_ = false;  // to stand-ins
 
   // The agents that an ordered tick has handed to the engine. Waking one among them cuts the list short.
   struct Batch {

@@ -201,6 +201,8 @@ bool execute(const Job* job, [[maybe_unused]] const Handler** table) {
                  reinterpret_cast<uint8_t*>(const_cast<uint64_t*>(job->constants))};
   int64_t fuel = context.budget;
   const Step* step = nullptr;
+  uint32_t foreseen_tag = UINT32_MAX;
+  Edge foreseen{};
   if (next_in_line != nullptr) goto next_agent;
   FOLLOW(entry);
 
@@ -290,9 +292,17 @@ dispatch:
     }
     STEP(Switch) { FOLLOW(CASE_FOR(IN(uint32_t, 0))); }
     STEP(SwitchTag) { FOLLOW(CASE_FOR(read<uint16_t>(SLOT()))); }
-    STEP(ClearAndSwitchTag) {
+    // All that follows depends on the case, so that is looked up one agent ahead.
+    STEP(Resume) {
+      const uint32_t tag = read<uint16_t>(AGENT + step->slot.offset);
+      Edge edge = foreseen;
+      if (tag != foreseen_tag) [[unlikely]] edge = CASE_FOR(tag);
+      if (const uint8_t* coming = *next_in_line) [[likely]] {
+        foreseen_tag = read<uint16_t>(coming + step->slot.offset);
+        foreseen = CASE_FOR(foreseen_tag);
+      }
       OUT() = 0;
-      FOLLOW_LIKELY(CASE_FOR(read<uint16_t>(AGENT + step->slot.offset)), IfInputsThenAct);
+      FOLLOW_LIKELY(edge, IfInputsThenAct);
     }
     STEP(Transition) {
       const uint64_t flags = OUT() |= step->bits.set;
@@ -369,7 +379,7 @@ dispatch:
       AGENT = agent;
       context.set_agent(agent);
       fuel = context.budget;
-      FOLLOW_LIKELY(entry, ClearAndSwitchTag);
+      FOLLOW_LIKELY(entry, Resume);
     }
     // clang-format on
 #if !BHV_COMPUTED_GOTO

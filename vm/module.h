@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -294,6 +295,19 @@ void for_each_operand(const Function& function, const Instruction& instruction, 
       visit(signature[i], instruction.operands[i]);
     }
   }
+}
+
+// In a turn, this is the switch that finds where the agent waits.
+inline std::optional<uint32_t> widest_frame_switch(const Function& function) {
+  std::optional<uint32_t> widest;
+  uint32_t most_cases = 0;
+  for (uint32_t at = 0; at < function.code.size(); ++at) {
+    const auto& [op, operands] = function.code[at];
+    if (op != Op::SwitchTag || is_field(operands[0]) || function.lists[operands[2]] <= most_cases) continue;
+    most_cases = function.lists[operands[2]];
+    widest = at;
+  }
+  return widest;
 }
 
 // Where an Act can go on after the answer "running": an IfPolled there has a known outcome.

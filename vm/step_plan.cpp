@@ -34,6 +34,7 @@ bool StepPlan::make(const Allocator& allocator) {
       if (is_target(letter)) entries_[target].is_target = true;
     });
   }
+  if (is_turn_) resumption_ = widest_frame_switch(function_).value_or(kNone);
   find_live_registers();
   for (uint32_t at = 0; at < size; ++at) leave_loads_to(at);
   for (uint32_t at = 0; at < size; at = entries_[at].last + 1) choose_step(at);
@@ -85,7 +86,9 @@ bool StepPlan::is_dead_after(uint32_t at, uint32_t reg) const {
 }
 
 // A world that is traced must show every turn, so it does not sleep.
-bool StepPlan::is_left_out(uint32_t at) const { return code(at).op == (with_traces_ ? Op::Sleep : Op::Trace); }
+bool StepPlan::is_left_out(uint32_t at) const {
+  return code(at).op == (with_traces_ ? Op::Sleep : Op::Trace);
+}
 
 // The instruction that gave the register its value, if nothing else has read that, and memory is as it was.
 uint32_t StepPlan::writer_of(uint32_t at, uint32_t reg) const {
@@ -161,9 +164,10 @@ void StepPlan::choose_step(uint32_t at) {
   } else if (op == Op::SetTag && is_before(Op::Act) && has_simple_arguments(next)) {
     entry.kind = StepKind::SetTagAndAct;
     entry.last = next;
-  } else if (is_turn_ && op == Op::Const64 && (operands[1] | operands[2]) == 0 && is_before(Op::SwitchTag) &&
-             !is_field(code(next).operands[0])) {
-    entry.kind = StepKind::ClearAndSwitchTag;
+  } else if (at == resumption_) {
+    entry.kind = StepKind::Resume;
+  } else if (op == Op::Const64 && (operands[1] | operands[2]) == 0 && next != kNone && next == resumption_) {
+    entry.kind = StepKind::Resume;
     entry.last = next;
   } else if (op == Op::CallService && function_.lists[operands[1]] <= 4 &&
              function_.lists[operands[2]] <= 2) {
@@ -238,7 +242,8 @@ uint32_t StepPlan::usual_tests(uint32_t& at, InputTest* tests) const {
     const uint32_t last = entries_[at].last;
     const bool usually_holds = code(last).operands[2] < code(last).operands[3];
     const KeyRange range = *input_range(at, last);
-    const auto test = plain_part(code(at).operands[1] * uint32_t{sizeof(InputBinding)}, usually_holds ? range : range.complement());
+    const auto test = plain_part(code(at).operands[1] * uint32_t{sizeof(InputBinding)},
+                                 usually_holds ? range : range.complement());
     if (!test || (!usually_holds && range.span == UINT32_MAX)) break;
     tests[count++] = *test;
     at = destination(code(last).operands[usually_holds ? 2 : 3]);

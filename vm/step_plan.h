@@ -79,6 +79,7 @@ class StepPlan {
   bool with_traces_;
   Vector<Entry> entries_;
   uint32_t step_count_ = 0;
+  uint32_t resumption_ = kNone;
 };
 
 }  // namespace bhv::vm

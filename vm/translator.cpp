@@ -40,14 +40,16 @@ class Translator {
   uint32_t spare_register() const { return function_.register_count; }
 
   Operand in_frame(uint32_t offset) const {
-    return turn_of_ != nullptr ? Operand{Operand::kAgent, turn_of_->frame_offset + offset} : Operand{Operand::kFrame, offset};
+    return turn_of_ != nullptr ? Operand{Operand::kAgent, turn_of_->frame_offset + offset}
+                               : Operand{Operand::kFrame, offset};
   }
   Operand in_slot(uint32_t slot) const {
     return is_field(slot) ? Operand{Operand::kAgent, slot_offset(slot)} : in_frame(slot_offset(slot));
   }
   Operand in_lane(uint32_t lane) const {
     const uint32_t offset = lane * uint32_t{sizeof(Lane)};
-    return turn_of_ != nullptr ? Operand{Operand::kAgent, turn_of_->lanes_offset + offset} : Operand{Operand::kLanes, offset};
+    return turn_of_ != nullptr ? Operand{Operand::kAgent, turn_of_->lanes_offset + offset}
+                               : Operand{Operand::kLanes, offset};
   }
 
   Edge edge(uint32_t target) const {
@@ -125,7 +127,7 @@ class Translator {
       case StepKind::Load64:
       case StepKind::Now:
       case StepKind::Self: step.in[0] = source_of(first); break;
-      case StepKind::ClearAndSwitchTag: step.out = first.operands[0]; break;
+      case StepKind::Resume: step.out = entry.last != at ? first.operands[0] : spare_register(); break;
       case StepKind::IfInputInRange: step.range = *plan_.input_range(at, entry.last); [[fallthrough]];
       case StepKind::IfInputSet: step.number[0] = first.operands[1] * uint32_t{sizeof(InputBinding)}; break;
       case StepKind::IfTracing: step.target[0] = edge(plan_.jump_target(at)); break;
@@ -254,7 +256,8 @@ bool Interpreter::prepare(bool with_traces) {
   if (!turn_of.resize(arena_.allocator(), entries_.size()) || arena_.failed()) return false;
   for (const Kind& kind : program_.module().kinds) turn_of[kind.turn] = &kind;
   for (uint32_t index = 0; index < entries_.size(); ++index) {
-    if (!Translator(program_, index, entries_, arena_, constants_, turn_of[index], with_traces).run(entries_[index]))
+    if (!Translator(program_, index, entries_, arena_, constants_, turn_of[index], with_traces)
+             .run(entries_[index]))
       return false;
     const Needs& needs = program_.needs(index);
     stack_words_ = std::max(stack_words_, needs.stack_words + needs.call_depth * kCallRecordWords);

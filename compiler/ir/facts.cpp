@@ -138,7 +138,8 @@ Facts::Source Facts::source_of(uint32_t reg) const {
 }
 
 std::optional<Facts::Fact> Facts::question_of(const Instruction& branch) const {
-  if (branch.op == Op::IfTimerDue) return Fact{Fact::Kind::Outcome, in_slot(branch.operands[0], 8), {}, branch.op};
+  if (branch.op == Op::IfTimerDue)
+    return Fact{Fact::Kind::Outcome, in_slot(branch.operands[0], 8), {}, branch.op};
   if (!is_comparison(branch.op) && branch.op != Op::IfBit) return std::nullopt;
   const Source other = branch.op == Op::IfBit ? Source{Source::Kind::Constant, branch.operands[1]}
                                               : source_of(branch.operands[1]);
@@ -223,7 +224,8 @@ std::vector<std::pair<uint32_t, Facts>> Facts::successors(const Function& functi
       Facts facts = last.op == Op::IfTimerDue ? after : *this;
       facts.learn(last, outcome);
       std::erase_if(facts.facts_, [](const Fact& each) { return each.kind == Fact::Kind::Loaded; });
-      edges.emplace_back(last.operands[vm::signature_of(last.op).size() - (outcome ? 2 : 1)], std::move(facts));
+      edges.emplace_back(last.operands[vm::signature_of(last.op).size() - (outcome ? 2 : 1)],
+                         std::move(facts));
     }
   } else {
     for_each_operand(function, last, [&](char letter, uint32_t each) {

@@ -11,7 +11,8 @@ constexpr size_t kMostAddedForUnit = 1'500;  // a shared behavior or manage_task
 constexpr size_t kLargestCaller = 4'000;
 
 bool is_unit(const Function& function) {
-  return std::ranges::any_of(function.blocks, [](const Block& each) { return each.back().hint == Hint::Resumption; });
+  return std::ranges::any_of(function.blocks,
+                             [](const Block& each) { return each.back().hint == Hint::Resumption; });
 }
 
 // Gives the block where the copy begins. Its returns go on at `after`.
@@ -63,7 +64,8 @@ void inline_calls(Program& program, uint32_t index, const std::vector<uint32_t>&
     if (callee.blocks.size() > kLargestCaller) return false;
     const size_t added = size_of(callee);
     return size + added <= kLargestCaller &&
-           (added <= kAlwaysInlined || added * (call_counts[each.operands[0]] - 1) <= (is_unit(callee) ? kMostAddedForUnit : kMostAddedForCallee));
+           (added <= kAlwaysInlined || added * (call_counts[each.operands[0]] - 1) <=
+                                           (is_unit(callee) ? kMostAddedForUnit : kMostAddedForCallee));
   };
   std::vector<uint32_t> order;
   const auto original_count = uint32_t(function.blocks.size());

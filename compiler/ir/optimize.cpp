@@ -14,8 +14,10 @@ void compare_single_cases(Function& function) {
     if (choice.op != vm::Op::Switch || function.lists[choice.operands[2]] != 1) continue;
     const uint32_t value = add_register(function, Type::Int);
     block.back() = load_constant(function, value, choice.operands[1]);
-    block.push_back({vm::Op::IfEqualInt, choice.hint,
-                     {choice.operands[0], value, function.lists[choice.operands[2] + 1], choice.operands[3]}});
+    block.push_back(
+        {vm::Op::IfEqualInt,
+         choice.hint,
+         {choice.operands[0], value, function.lists[choice.operands[2] + 1], choice.operands[3]}});
   }
 }
 

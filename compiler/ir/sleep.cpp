@@ -234,9 +234,10 @@ void add_to_turn(Function& turn, const vm::Kind& kind, uint32_t look_ahead) {
   const uint32_t end = add_block(turn, {{.op = Op::Return, .operands = {add_list(turn, {})}}});
   const uint32_t sleep = add_block(turn, {{.op = Op::Sleep, .operands = {alarm}}, jump_to(end)});
   const uint32_t no_arguments = add_list(turn, {});
-  uint32_t start = add_block(turn, {{.op = Op::Call, .operands = {look_ahead, 0, 0, no_arguments, add_list(turn, {&alarm, 1})}},
-                                    load_constant(turn, zero, 0),
-                                    {.op = Op::IfLessDuration, .operands = {zero, alarm, sleep, end}}});
+  uint32_t start = add_block(
+      turn, {{.op = Op::Call, .operands = {look_ahead, 0, 0, no_arguments, add_list(turn, {&alarm, 1})}},
+             load_constant(turn, zero, 0),
+             {.op = Op::IfLessDuration, .operands = {zero, alarm, sleep, end}}});
   // Most agents that stay awake do so for an action, and these tests spare them the rest.
   for (uint32_t lane = std::min(kind.lane_count, kMostLanesTested); lane-- > 0;)
     start = add_block(turn, {{.op = Op::IfPolled, .operands = {lane, end, start}}});
@@ -263,7 +264,8 @@ void add_sleep(Program& program) {
     callees[index] = fits ? LookAhead(source, callees).add_to(program) : std::nullopt;
   }
   for (const vm::Kind& kind : program.module.kinds) {
-    if (const auto& look_ahead = callees[kind.turn]) add_to_turn(program.functions[kind.turn], kind, look_ahead->function);
+    if (const auto& look_ahead = callees[kind.turn])
+      add_to_turn(program.functions[kind.turn], kind, look_ahead->function);
   }
 }
 

@@ -140,7 +140,8 @@ class Resolver {
       return personality.entries[personality.cells[row][column]].list;
     };
     const auto is_like_medium = [&](size_t row) {
-      return list_in(row, 0) == list_in(1, 0) && list_in(row, 1) == list_in(1, 1) && list_in(row, 2) == list_in(1, 2);
+      return list_in(row, 0) == list_in(1, 0) && list_in(row, 1) == list_in(1, 1) &&
+             list_in(row, 2) == list_in(1, 2);
     };
     for_each_level(personality.axes[0], is_like_medium, [&](size_t row) {
       for_each_level(

@@ -95,7 +95,8 @@ void KindWriter::write_activity() {
   const Node& root = *plan_.unit.root;
   if (kind_.activity) {
     const Label ended = turn_.label();
-    Ticker(turn_, false).root(root, {turn_ends_, ended, ended}, kind_.runs_once ? std::optional(turn_ends_) : std::nullopt);
+    Ticker(turn_, false)
+        .root(root, {turn_ends_, ended, ended}, kind_.runs_once ? std::optional(turn_ends_) : std::nullopt);
     turn_.place(ended);
     turn_.emit(Op::SetTag, {root.tag, kind_.runs_once ? root.parts.back()->first_point : 0});
   }

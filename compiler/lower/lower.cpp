@@ -56,7 +56,8 @@ class ReachFinder {
     ir::for_each_operand(function, [&](char letter, uint32_t value) {
       if (letter == 'c') callees.insert(value);
       // The two counters are read as one word, so a kind has both or neither, and they lie side by side.
-      const bool is_counter = vm::is_slot(letter) && (value == Fields::slot(Fields::OwnSwitches) || value == Fields::slot(Fields::GameSwitches));
+      const bool is_counter = vm::is_slot(letter) && (value == Fields::slot(Fields::OwnSwitches) ||
+                                                      value == Fields::slot(Fields::GameSwitches));
       if (is_counter) fields.insert({Fields::OwnSwitches, Fields::GameSwitches});
       if (vm::is_slot(letter) && vm::is_field(value)) fields.insert(Fields::field_in(value));
     });

@@ -155,15 +155,18 @@ void Ticker::manager(const Node& node, const Exits& exits) {
     const size_t calls_before = code_.call_count();
     const size_t harmless_before = management.harmless_calls;
     choose_task(*list, inner, &management);
-    lists_can_use = lists_can_use || code_.call_count() - calls_before > management.harmless_calls - harmless_before;
+    lists_can_use =
+        lists_can_use || code_.call_count() - calls_before > management.harmless_calls - harmless_before;
   }
   code_.place(no_task);
   wait_at(idle);
   code_.jump(exits.running);
   code_.place(inner.running);
   if (lists_can_use) {
-    const Reg by_task = code_.compute(Op::SubtractInt, Type::Int, {code_.load_int(own_switches), before_task});
-    code_.emit(Op::Store32, {code_.compute(Op::AddInt, Type::Int, {code_.load_int(seen_own), by_task}), seen_own});
+    const Reg by_task =
+        code_.compute(Op::SubtractInt, Type::Int, {code_.load_int(own_switches), before_task});
+    code_.emit(Op::Store32,
+               {code_.compute(Op::AddInt, Type::Int, {code_.load_int(seen_own), by_task}), seen_own});
   }
   code_.jump(exits.running);
 
@@ -176,7 +179,8 @@ void Ticker::manager(const Node& node, const Exits& exits) {
     code_.branch_if_set(management.shielded, goes_on, unshielded);
   }
   code_.place(unshielded);
-  code_.emit(Op::IfSame, {code_.load_long(own_switches), code_.load_long(seen_own), goes_on, management.drop});
+  code_.emit(Op::IfSame,
+             {code_.load_long(own_switches), code_.load_long(seen_own), goes_on, management.drop});
   code_.place(goes_on);
   resume_parts(node);
   code_.place(management.drop);

@@ -11,8 +11,8 @@ namespace bhv::native {
 using llvm::BasicBlock;
 using llvm::Value;
 
-// Every function takes these, and then its parameters. It gives whether it ended without a fault,
-// and then its results.
+// Every function takes these, and then its parameters; a turn has its resumption's tag in their place. It
+// gives whether it ended without a fault, and then its results.
 enum Argument : unsigned { kContext, kAgent, kFrame, kLanes, kFirstParameter };
 
 // An IRBuilder that knows the runtime's layout on the module's target.
@@ -63,9 +63,11 @@ class Builder : public llvm::IRBuilder<> {
   }
 
   // Runs a function from outside, with a full budget. Gives whether it ended without a fault.
-  Value* run(llvm::Function* callee, Value* agent, Value* frame, Value* lanes) {
+  Value* run(llvm::Function* callee, Value* agent, Value* frame, Value* lanes, Value* tag = nullptr) {
     to_context(from_context(i64, layout.budget), layout.fuel);
-    return CreateExtractValue(call_function(callee, {argument(kContext), agent, frame, lanes}), 0);
+    llvm::SmallVector<Value*> arguments{argument(kContext), agent, frame, lanes};
+    if (tag != nullptr) arguments.push_back(tag);
+    return CreateExtractValue(call_function(callee, arguments), 0);
   }
 
  private:

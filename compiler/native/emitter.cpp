@@ -6,6 +6,7 @@
 
 #include "compiler/native/builder.h"
 #include "compiler/native/function_emitter.h"
+#include "compiler/native/resumption.h"
 
 namespace bhv::native {
 namespace {
@@ -34,7 +35,7 @@ std::string label(std::string_view name) {
 llvm::Function* declare_function(const vm::Function& source, bool is_turn, llvm::Module& module) {
   llvm::Type* word = llvm::Type::getInt64Ty(module.getContext());
   std::vector<llvm::Type*> parameters(kFirstParameter, llvm::PointerType::getUnqual(module.getContext()));
-  parameters.resize(kFirstParameter + source.parameter_count, word);
+  parameters.resize(kFirstParameter + (is_turn ? 1 : source.parameter_count), word);
   std::vector<llvm::Type*> members(1 + source.result_count, word);
   members[0] = llvm::Type::getInt1Ty(module.getContext());
   llvm::Type* results = llvm::StructType::get(module.getContext(), members);
@@ -74,27 +75,42 @@ void emit_entry(llvm::Function* callee, llvm::Function* function) {
   b.CreateRet(b.run(callee, b.from_context(b.ptr, b.layout.agent), b.argument(1), b.argument(2)));
 }
 
-void emit_turns(const vm::Kind& kind, llvm::Function* turn, llvm::Function* function) {
+void emit_turns(const vm::Program& program, const vm::Kind& kind, llvm::Function* turn,
+                llvm::Function* function) {
   Builder b(function);
-  BasicBlock* const entry = b.GetInsertBlock();
   BasicBlock* const test = b.block();
   BasicBlock* const next = b.block();
   BasicBlock* const done = b.block();
   BasicBlock* const faulted = b.block();
+  const std::optional<uint32_t> resumption = find_resumption(program, kind.turn);
+  const auto tag_of = [&](Value* agent) -> Value* {
+    if (!resumption) return b.getInt64(0);
+    const uint32_t slot = program.module().functions[kind.turn].code[*resumption].operands[0];
+    return b.CreateZExt(b.load(b.i16, agent, kind.frame_offset + vm::slot_offset(slot)), b.i64);
+  };
+  Value* first = b.load(b.ptr, b.argument(1));
+  b.require(b.CreateIsNotNull(first), done);
+  Value* first_tag = tag_of(first);
+  BasicBlock* const entry = b.GetInsertBlock();
   b.CreateBr(test);
 
   b.SetInsertPoint(test);
   llvm::PHINode* place = b.CreatePHI(b.ptr, 2);
+  llvm::PHINode* tag = b.CreatePHI(b.i64, 2);
   place->addIncoming(b.argument(1), entry);
+  tag->addIncoming(first_tag, entry);
+  // Read again, since a callback may have shortened the list.
   Value* agent = b.load(b.ptr, place);
   b.require(b.CreateIsNotNull(agent), done);
+  Value* coming = b.load(b.ptr, place, b.layout.pointer_size);
+  tag->addIncoming(tag_of(b.CreateSelect(b.CreateIsNull(coming), agent, coming)), next);
   static_assert(vm::Life::Active == vm::Life(0));
   Value* life = b.load(b.i8, agent, offsetof(AgentHeader, life_and_starts));
   b.require(b.CreateIsNull(b.CreateAnd(life, AgentHeader::kNoMail - 1)), next);
   b.to_context(agent, b.layout.agent);
   b.to_context(b.load(b.i64, agent, offsetof(AgentHeader, id)), b.layout.call_agent);
   b.to_context(b.load(b.i32, agent, offsetof(AgentHeader, row)), b.layout.call_row);
-  b.require(b.run(turn, agent, b.at(agent, kind.frame_offset), b.at(agent, kind.lanes_offset)), faulted);
+  b.require(b.run(turn, agent, b.at(agent, kind.frame_offset), b.at(agent, kind.lanes_offset), tag), faulted);
   b.CreateBr(next);
 
   b.SetInsertPoint(next);
@@ -161,7 +177,7 @@ void emit_program(const vm::Program& program, const EmitOptions& options, llvm::
   std::vector<Constant*> turns;
   for (const vm::Kind& kind : source.kinds) {
     llvm::Function* function = declare_native_function("bhv.turns." + label(kind.name), module);
-    emit_turns(kind, functions[kind.turn], function);
+    emit_turns(program, kind, functions[kind.turn], function);
     turns.push_back(function);
   }
   emit_symbol(options, turns, entries, module);

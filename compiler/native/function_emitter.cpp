@@ -4,6 +4,7 @@
 #include "compiler/native/function_emitter.h"
 
 #include "compiler/native/builder.h"
+#include "compiler/native/resumption.h"
 #include "vm/arithmetic.h"
 
 namespace bhv::native {
@@ -25,6 +26,7 @@ class FunctionEmitter {
         index_(index),
         functions_(functions),
         with_traces_(with_traces),
+        resumption_(find_resumption(program, index)),
         b_(functions[index]),
         blocks_(source_.code.size()) {}
 
@@ -80,8 +82,8 @@ class FunctionEmitter {
   // ---- Faults and calls out
 
   void give(bool has_ended, std::span<const uint32_t> results) {
-    Value* all =
-        b_.CreateInsertValue(llvm::Constant::getNullValue(functions_[index_]->getReturnType()), b_.getInt1(has_ended), 0);
+    Value* all = b_.CreateInsertValue(llvm::Constant::getNullValue(functions_[index_]->getReturnType()),
+                                      b_.getInt1(has_ended), 0);
     for (unsigned index = 0; index < results.size(); ++index)
       all = b_.CreateInsertValue(all, word(results[index]), index + 1);
     b_.CreateRet(all);
@@ -189,7 +191,7 @@ class FunctionEmitter {
   void take_answer(Value* answer, Value* record, const Operands& o) {
     BasicBlock* const rare = b_.block();
     b_.require(b_.CreateICmpNE(answer, b_.getInt32(BHV_RUNNING)),
- blocks_[vm::target_if_polled(source_, source_.code[at_])], false);
+               blocks_[vm::target_if_polled(source_, source_.code[at_])], false);
     b_.require(b_.CreateICmpULE(answer, b_.getInt32(BHV_FAILURE)), rare);
     b_.store(b_.getInt32(0), record, offsetof(vm::Lane, state));
     b_.CreateCondBr(b_.CreateICmpEQ(answer, b_.getInt32(BHV_SUCCESS)), blocks_[o[4]], blocks_[o[5]]);
@@ -336,8 +338,9 @@ class FunctionEmitter {
     const auto branch = [&](Value* condition, size_t first = 2) {
       // The compiler puts rare code last.
       const bool is_usual = o[first] < o[first + 1];
-      b_.CreateCondBr(condition, blocks_[o[first]], blocks_[o[first + 1]],
-                      llvm::MDBuilder(b_.getContext()).createBranchWeights(is_usual ? 3 : 1, is_usual ? 1 : 3));
+      b_.CreateCondBr(
+          condition, blocks_[o[first]], blocks_[o[first + 1]],
+          llvm::MDBuilder(b_.getContext()).createBranchWeights(is_usual ? 3 : 1, is_usual ? 1 : 3));
     };
     const auto bit = [&](uint32_t number) { return b_.getInt64(uint64_t{1} << number % 64); };
     switch (op) {
@@ -400,7 +403,9 @@ class FunctionEmitter {
       case Op::IfAtMostFloat: return branch(b_.CreateFCmpOLE(real(o[0]), real(o[1])));
       case Op::IfBit: return branch(b_.CreateIsNotNull(b_.CreateAnd(word(o[0]), bit(o[1]))));
       case Op::Switch: return dispatch(integer(o[0]), o);
-      case Op::SwitchTag: return dispatch(b_.CreateZExt(b_.load(b_.i16, slot(o[0])), b_.i32), o);
+      case Op::SwitchTag:
+        if (at_ == resumption_) return dispatch(b_.CreateTrunc(b_.argument(kFirstParameter), b_.i32), o);
+        return dispatch(b_.CreateZExt(b_.load(b_.i16, slot(o[0])), b_.i32), o);
       case Op::Act: return act(o);
       case Op::IfTracing: b_.CreateBr(blocks_[o[with_traces_ ? 0 : 1]]); return;
       case Op::IfPolled: {
@@ -437,6 +442,7 @@ class FunctionEmitter {
   uint32_t index_;
   const std::vector<llvm::Function*>& functions_;
   bool with_traces_;
+  std::optional<uint32_t> resumption_;
   Builder b_;
   std::vector<BasicBlock*> blocks_;  // by instruction, where a jump leads to it
   std::vector<Value*> registers_;

@@ -1,0 +1,14 @@
+// The switch with which a turn finds where its agent waits is the branch that is hardest to predict. The
+// sooner its tag is there, the less a wrong guess costs, so the loop over agents reads it one agent ahead.
+#pragma once
+
+#include <optional>
+
+#include "vm/program.h"
+
+namespace bhv::native {
+
+// The turn's widest SwitchTag on its frame, if nothing on the way there can change that tag.
+std::optional<uint32_t> find_resumption(const vm::Program& program, uint32_t turn);
+
+}  // namespace bhv::native
