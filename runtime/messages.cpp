@@ -18,7 +18,7 @@ bool World::send(bhv_agent sender, bhv_agent receiver, uint32_t message, Fields 
     if (mailbox == nullptr || !mailbox->post(state.allocator, letter, sender, fields)) return false;
     agent.header().set_may_have_mail(true);
     // The letter arrives in the next tick, so this one need not reach the agent.
-    state.agents.wake(agent);
+    if (state.agents.wake(agent) && agent.kind == batch_.kind) batch_.lacks_someone = true;
   }
   const Inbox* inbox = state.inboxes.find(receiver);
   return inbox == nullptr || !inbox->is_open || copy_to_inbox(agent, message, sender, fields);

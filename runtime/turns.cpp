@@ -67,7 +67,8 @@ void World::take_turns_in_order(uint32_t kind, uint32_t end) {
 
 // What a callback does to an agent whose turn is still to come takes effect in this tick.
 void World::wake(AgentRef agent) {
-  if (!state_->agents.wake(agent) || agent.kind != batch_.kind) return;
+  const bool has_slept = state_->agents.wake(agent);
+  if (!(has_slept || batch_.lacks_someone) || agent.kind != batch_.kind) return;
   if (state_->agents.index_of(agent.id()) >= batch_.end || std::exchange(batch_.is_cut, true)) return;
   std::fill(batch_.list.begin(), batch_.list.end(), nullptr);
 }

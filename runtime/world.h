@@ -344,6 +344,7 @@ class World {
     uint32_t kind = 0;
     uint32_t end = 0;
     bool is_cut = false;
+    bool lacks_someone = false;  // whom a letter has woken since the list was made
   };
   Batch batch_;
   int64_t earliest_worthwhile_alarm_ = 0;

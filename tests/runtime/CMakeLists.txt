@@ -2,7 +2,7 @@ find_package(Threads REQUIRED)
 bhv_test_suite(runtime_tests
   game.cpp village.cpp
   actions_test.cpp agents_test.cpp callbacks_test.cpp every_tick_test.cpp grouping_test.cpp memory_test.cpp
-  misuse_test.cpp patches_test.cpp random_game_test.cpp saves_test.cpp sharing_test.cpp
+  misuse_test.cpp patches_test.cpp random_game_test.cpp saves_test.cpp sharing_test.cpp sleep_test.cpp
   LINKS bhv::compiler bhv_testing test_text Threads::Threads)
 
 if(BHV_JIT)
