@@ -75,6 +75,7 @@ AgentRef Agents::add_as(uint32_t kind, uint32_t row, bhv_agent id) {
 bool Agents::assign(const Agents& other) {
   first_free_ = other.first_free_;
   spawned_ = other.spawned_;
+  stops_ = other.stops_;
   if (!order_.assign(allocator_, other.order_) || !seats_.assign(allocator_, other.seats_)) return false;
   for (uint32_t kind = 0; kind < populations_.size(); ++kind) {
     Population& to = populations_[kind];

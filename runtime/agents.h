@@ -21,7 +21,10 @@ struct AgentRef {
   // Alive and not faulted, so that its frame means something.
   bool is_going() const { return block != nullptr && life() <= vm::Life::Resting; }
   void set_resting(bool is_resting) const {
-    if (is_going()) header().set_life(is_resting ? vm::Life::Resting : vm::Life::Active);
+    if (!is_going()) return;
+    header().set_life(is_resting ? vm::Life::Resting : vm::Life::Active);
+    // Its mail may have missed its tick.
+    if (header().no_mail() != vm::AgentHeader::kNoMail) header().set_no_mail(0);
   }
 };
 
@@ -97,7 +100,12 @@ class Agents {
   uint32_t lined_up(uint32_t kind) const { return populations_[kind].line.size(); }
 
   // Changes whenever the agent stops, which tells a restarted agent from its earlier self.
-  uint16_t& lives(bhv_agent id) { return seats_[seat_of(id)].lives; }
+  uint16_t lives(bhv_agent id) const { return seats_[seat_of(id)].lives; }
+  uint64_t stops() const { return stops_; }
+  void count_stop(bhv_agent id) {
+    ++seats_[seat_of(id)].lives;
+    ++stops_;
+  }
 
   uint32_t spawned() const { return spawned_; }
 
@@ -154,6 +162,7 @@ class Agents {
   vm::Vector<Seat> seats_;
   uint32_t first_free_ = kNoSeat;
   uint32_t spawned_ = 0;
+  uint64_t stops_ = 1;
 };
 
 }  // namespace bhv::runtime

@@ -19,7 +19,7 @@ struct NativeLayout {
   uint32_t pointer_size;
   uint32_t call, call_agent, call_row, call_first, call_scratch;  // these and the next line's in Context
   uint32_t agent, now, budget, fuel, inputs, actions, externs, helpers;
-  uint32_t fault, fault_function, fault_instruction, words, arguments, result;
+  uint32_t no_mail, fault, fault_function, fault_instruction, words, arguments, result;
   uint32_t settle, take_rare_answer, cancel, trace, sleep, services;  // in Helpers
   uint32_t binding_call, binding_user, binding_size;
   uint32_t input_base, input_stride, input_size;
@@ -43,6 +43,7 @@ inline constexpr NativeLayout kOwnLayout{
     .actions = offsetof(vm::Context, actions),
     .externs = offsetof(vm::Context, externs),
     .helpers = offsetof(vm::Context, helpers),
+    .no_mail = offsetof(vm::Context, no_mail),
     .fault = offsetof(vm::Context, fault),
     .fault_function = offsetof(vm::Context, fault_function),
     .fault_instruction = offsetof(vm::Context, fault_instruction),
@@ -76,10 +77,10 @@ constexpr uint32_t fingerprint(const NativeLayout& layout) {
                  offsetof(vm::AgentHeader, life_and_starts), sizeof(vm::AgentHeader),
                  offsetof(vm::Lane, state), offsetof(vm::Lane, serial), offsetof(vm::Lane, scratch),
                  sizeof(vm::Lane), sizeof(bhv_value)});
+  for (const std::string_view name : vm::kServiceNames) add(name);
   for (const vm::ServiceInfo& service : vm::kServices) {
-    add(service.name);
-    add(service.arguments);
-    add(service.results);
+    add(service.arguments.text);
+    add(service.results.text);
   }
   return hash;
 }
@@ -104,7 +105,7 @@ class NativeEngine final : public vm::Engine {
   explicit NativeEngine(const bhv_aot* code = nullptr) : code_(code) {}
 
   bool take_turns(vm::Context& context, uint32_t kind, uint8_t* const* agents) const override {
-    return code_->turns[kind](&context, agents, nullptr);
+    return code_->turns[kind](&context, static_cast<const void*>(agents), nullptr);
   }
 
   bool invoke(vm::Context& context, uint32_t function, uint8_t* frame, vm::Lane* lanes) const override {

@@ -230,7 +230,7 @@ void World::retire(AgentRef agent) {
   state.mailboxes.reset(agent.id());
   if (Inbox* inbox = state.inboxes.find(agent.id())) inbox->letters = {};
   agent.header().set_life(vm::Life::Stopped);
-  ++state.agents.lives(agent.id());
+  state.agents.count_stop(agent.id());
 }
 
 void World::despawn(AgentRef agent) {

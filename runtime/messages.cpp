@@ -16,7 +16,7 @@ bool World::send(bhv_agent sender, bhv_agent receiver, uint32_t message, Fields 
                                  .is_kept = use->is_kept};
     Mailbox* mailbox = state.mailboxes.obtain(state.allocator, receiver);
     if (mailbox == nullptr || !mailbox->post(state.allocator, letter, sender, fields)) return false;
-    agent.header().set_may_have_mail(true);
+    agent.header().expect_mail(vm::AgentHeader::no_mail_in(state.ticks + 1));
     // The letter arrives in the next tick, so this one need not reach the agent.
     if (state.agents.wake(agent) && agent.kind == batch_.kind) batch_.lacks_someone = true;
   }

@@ -394,7 +394,12 @@ SERVICE(DiscardLetters) {
 SERVICE(ExpireLetters) {
   Mailbox* mailbox = mailbox_of(r);
   if (mailbox != nullptr) mailbox->expire(r[0] != 0);
-  if (mailbox == nullptr || mailbox->is_empty()) vm::header_of(r.activation.agent).set_may_have_mail(false);
+  vm::AgentHeader& header = vm::header_of(r.activation.agent);
+  if (mailbox == nullptr || mailbox->is_empty()) {
+    header.set_no_mail(vm::AgentHeader::kNoMail);
+  } else {
+    header.set_no_mail(mailbox->arrived() == 0 ? r.activation.no_mail : 0);
+  }
   return true;
 }
 

@@ -27,9 +27,11 @@ void Targets::remove(bhv_agent entity) {
 }
 
 std::span<const Targets::Target> Targets::living(Agents& agents) {
-  remove_if([&](const Target& target) {
-    return !agents.find(target.entity).is_alive() || agents.lives(target.entity) != target.lives;
-  });
+  if (std::exchange(stops_seen_, agents.stops()) != agents.stops()) {
+    remove_if([&](const Target& target) {
+      return !agents.find(target.entity).is_alive() || agents.lives(target.entity) != target.lives;
+    });
+  }
   return {items_.data(), count_};
 }
 

@@ -29,8 +29,9 @@ class Targets {
     count_ = uint32_t(std::remove_if(items_.data(), items_.data() + count_, predicate) - items_.data());
   }
 
-  std::array<Target, kCapacity + 1> items_{};
   uint32_t count_ = 0;
+  uint64_t stops_seen_ = 0;  // Agents::stops when all of them last lived
+  std::array<Target, kCapacity + 1> items_{};
 };
 
 }  // namespace bhv::runtime

@@ -77,7 +77,7 @@ void World::sleep(uint8_t* agent, int64_t until) {
   const vm::AgentHeader& header = vm::header_of(agent);
   // Falling asleep and waking cost as much as a few idle turns.
   if (header.id == 0 || until <= earliest_worthwhile_alarm_) return;
-  if (header.may_have_mail()) {
+  if (header.no_mail() != vm::AgentHeader::kNoMail) {
     const Mailbox* mailbox = state_->mailboxes.find(header.id);
     if (mailbox != nullptr && !mailbox->is_at_rest()) return;
   }

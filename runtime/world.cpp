@@ -137,6 +137,7 @@ Activation& World::enter(uint8_t* agent, const Setup& setup) {
   activation.set_agent(agent);
   activation.stack = activation.registers.data();
   activation.now = state_->now;
+  activation.no_mail = vm::AgentHeader::no_mail_in(state_->ticks);
   activation.budget = options_.budget;
   activation.fault = vm::Fault::None;
   activation.copies.truncate(0);

@@ -15,17 +15,21 @@ enum class Life : uint8_t { Active, Resting, Faulted, Stopped, Unborn, Gone };
 
 struct AgentHeader {
   static constexpr uint32_t kLifeMask = 0xFF;
-  static constexpr uint32_t kNoMail = 0x80;  // set only while the mailbox is empty
+  // A letter arrives in the tick after it was sent, so there is one bit for even ticks and one for odd ticks.
+  // It is set only if a turn in such a tick would find no letter.
+  static constexpr uint32_t kNoMail = 0xC0;
+  static constexpr uint32_t no_mail_in(uint64_t tick) { return 0x40U << tick % 2; }
   static constexpr uint32_t kStartStep = 0x100;
 
   bhv_agent id;
   uint32_t row;
   uint32_t life_and_starts;  // a Life and kNoMail in the low byte, and above it the count of actions started
 
-  Life life() const { return Life(load() & (kNoMail - 1)); }
-  void set_life(Life life) { store((load() & ~(kNoMail - 1)) | uint8_t(life)); }
-  bool may_have_mail() const { return (load() & kNoMail) == 0; }
-  void set_may_have_mail(bool may) { store(may ? load() & ~kNoMail : load() | kNoMail); }
+  Life life() const { return Life(load() & (kLifeMask - kNoMail)); }
+  void set_life(Life life) { store((load() & ~(kLifeMask - kNoMail)) | uint8_t(life)); }
+  uint32_t no_mail() const { return load() & kNoMail; }
+  void set_no_mail(uint32_t bits) { store((load() & ~kNoMail) | bits); }
+  void expect_mail(uint32_t bits) { store(load() & ~bits); }
 
   // Gives the new run's serial number.
   uint32_t count_start() {

@@ -104,8 +104,7 @@ class CodeVerifier {
       }
       case Op::CallService: {
         const ServiceInfo& service = kServices[operands[0]];
-        fits =
-            service.accepts(count(1)) && count(1) <= kMaxOperandWords && count(2) == service.results.size();
+        fits = service.accepts(count(1)) && count(1) <= kMaxOperandWords && count(2) == service.results.size;
         needs_.adds_targets = needs_.adds_targets || Service(operands[0]) == Service::AddTarget;
         if (changes_shared_state(Service(operands[0]))) note_change(index_, at_);
         break;

@@ -60,7 +60,8 @@ struct Context {
   const Binding* actions;
   const Binding* externs;
   const Helpers* helpers;
-  uint64_t* stack;  // the interpreter's: Interpreter::stack_words
+  uint64_t* stack;   // the interpreter's: Interpreter::stack_words
+  uint32_t no_mail;  // AgentHeader::no_mail_in this tick
   Fault fault;
   uint32_t fault_function;
   uint32_t fault_instruction;

@@ -79,7 +79,7 @@
                                /* targets: running, success, failure */                              \
   X(IfPolled, "wtt")           /* an action runs in the lane, and is not pending */                  \
   X(IfPending, "awtt")                                                                               \
-  X(IfMail, "tt")              /* the second target only if the agent has no letter at all */        \
+  X(IfMail, "tt")              /* the second target only if no letter has arrived or will */         \
   X(IfTracing, "tt")           /* the first target if someone listens to Trace */                    \
   X(Sleep, "l")                /* until this time the agent's turns would do nothing */              \
   X(Cancel, "w")               /* whatever action runs in the lane */                                \
@@ -99,21 +99,33 @@ enum class Op : uint8_t {
 #undef BHV_ENUMERATOR
 };
 
-struct OpInfo {
-  std::string_view name;
-  std::string_view signature;
+// A short text without a pointer, so that a table of them adds little to a game.
+struct Letters {
+  char text[7];
+  uint8_t size;
+
+  constexpr operator std::string_view() const { return {text, size}; }
 };
 
-inline constexpr OpInfo kOps[] = {
-#define BHV_INFO(name, signature) {#name, signature},
-    BHV_OPCODES(BHV_INFO)
-#undef BHV_INFO
+#define BHV_LETTERS(text) Letters{text, sizeof(text) - 1}
+
+inline constexpr Letters kSignatures[] = {
+#define BHV_SIGNATURE(name, signature) BHV_LETTERS(signature),
+    BHV_OPCODES(BHV_SIGNATURE)
+#undef BHV_SIGNATURE
 };
 
-inline constexpr uint32_t kOpCount = sizeof kOps / sizeof kOps[0];
+inline constexpr std::string_view kOpNames[] = {
+#define BHV_NAME(name, signature) #name,
+    BHV_OPCODES(BHV_NAME)
+#undef BHV_NAME
+};
+
+inline constexpr uint32_t kOpCount = sizeof kSignatures / sizeof kSignatures[0];
 inline constexpr uint32_t kMaxOperands = 6;
 
-constexpr std::string_view signature_of(Op op) { return kOps[uint8_t(op)].signature; }
+constexpr std::string_view signature_of(Op op) { return kSignatures[uint8_t(op)]; }
+constexpr std::string_view name_of(Op op) { return kOpNames[uint8_t(op)]; }
 
 constexpr bool reads_register(char letter) {
   return letter == 'i' || letter == 'f' || letter == 'l' || letter == 'v' || letter == 'x' || letter == 'r';

@@ -7,6 +7,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "vm/opcodes.h"
+
 // clang-format off
 #define BHV_RUNTIME_SERVICES(X)                                                                      \
   X(RemainderFloat, "ff", "f")                                                                       \
@@ -106,19 +108,24 @@ enum class Service : uint8_t {
 };
 
 struct ServiceInfo {
-  std::string_view name;
-  std::string_view arguments;
-  std::string_view results;
+  Letters arguments;
+  Letters results;
 
   constexpr bool accepts(size_t count) const {
-    return arguments.ends_with('*') ? count + 1 >= arguments.size() : count == arguments.size();
+    return std::string_view(arguments).ends_with('*') ? count + 1 >= arguments.size : count == arguments.size;
   }
 };
 
 inline constexpr ServiceInfo kServices[] = {
-#define BHV_INFO(name, arguments, results) {#name, arguments, results},
+#define BHV_INFO(name, arguments, results) {BHV_LETTERS(arguments), BHV_LETTERS(results)},
     BHV_SERVICES(BHV_INFO)
 #undef BHV_INFO
+};
+
+inline constexpr std::string_view kServiceNames[] = {
+#define BHV_NAME(name, arguments, results) #name,
+    BHV_SERVICES(BHV_NAME)
+#undef BHV_NAME
 };
 
 // Whether agents of one kind could see each other's turns through it.

@@ -139,7 +139,7 @@ class Disassembler {
       case 'n': return std::string(module_.inputs[value].name);
       case 'a': return std::string(module_.actions[value].name);
       case 'e': return std::string(module_.externs[value].name);
-      case 's': return std::string(vm::kServices[value].name);
+      case 's': return std::string(vm::kServiceNames[value]);
       case 'c': return fmt::format("{} ({})", value, module_.functions[value].name);
       case 'p': return fmt::format("\"{}\"", module_.trace_points[value].text);
       case 'w': return fmt::format("lane {}", value);
@@ -172,7 +172,7 @@ class Disassembler {
     for (uint32_t at = 0; at < function.code.size(); ++at) {
       const vm::Instruction& instruction = function.code[at];
       std::string text =
-          fmt::format("{:<17} {}", vm::kOps[size_t(instruction.op)].name, operands(function, instruction));
+          fmt::format("{:<17} {}", vm::name_of(instruction.op), operands(function, instruction));
       while (origin != function.origins.end() && origin->instruction < at) ++origin;
       if (origin != function.origins.end() && origin->instruction == at && origin->location.line != 0) {
         text =

@@ -45,7 +45,7 @@ void Builder::count(size_t amount) {
 Instruction& Builder::append(Op op, std::initializer_list<Operand> operands, size_t first_operand) {
   const std::string_view signature = vm::signature_of(op);
   if (first_operand + operands.size() != signature.size()) {
-    throw std::logic_error("wrong operands for " + std::string(vm::kOps[size_t(op)].name));
+    throw std::logic_error("wrong operands for " + std::string(vm::name_of(op)));
   }
   // Code after a `return` or `break` goes into a block that nothing reaches.
   if (!current_) place(label());
@@ -95,7 +95,7 @@ void Builder::branch_if_set(Reg flag, Label yes, Label no) { emit(Op::IfBit, {fl
 
 Value Builder::service(vm::Service service, const Value& arguments, Type any) {
   Value results;
-  for (const char letter : vm::kServices[size_t(service)].results) {
+  for (const char letter : std::string_view(vm::kServices[size_t(service)].results)) {
     Type type = any;
     if (letter == 'i') type = Type::Int;
     if (letter == 'f') type = Type::Float;

@@ -51,9 +51,9 @@ bool is_well_typed(const Program& program, const Function& function, const Instr
     case vm::Op::CallService: {
       const vm::ServiceInfo& service = vm::kServices[operands[0]];
       const std::vector<Type> types = types_in(function, operands[1]);
-      const size_t fixed = std::min(types.size(), service.arguments.size());
+      const size_t fixed = std::min<size_t>(types.size(), service.arguments.size);
       return service.accepts(types.size()) &&
-             std::equal(service.arguments.begin(), service.arguments.begin() + fixed, types.begin(), fits);
+             std::equal(service.arguments.text, service.arguments.text + fixed, types.begin(), fits);
     }
     default: return well_typed;
   }
@@ -69,7 +69,7 @@ void check(const Program& program) {
       }
       for (const Instruction& instruction : block) {
         if (is_well_typed(program, function, instruction)) continue;
-        throw std::logic_error("an ill-typed " + std::string(vm::kOps[size_t(instruction.op)].name) + " in " +
+        throw std::logic_error("an ill-typed " + std::string(vm::name_of(instruction.op)) + " in " +
                                function.name);
       }
     }

@@ -8,7 +8,7 @@ using vm::Op;
 constexpr size_t kAlwaysInlined = 12;
 constexpr size_t kMostAddedForCallee = 256;  // over all its calls
 constexpr size_t kMostAddedForUnit = 1'500;  // a shared behavior or manage_tasks, called in each turn
-constexpr size_t kLargestCaller = 4'000;
+constexpr size_t kLargestCaller = 1'500;     // LLVM's time grows faster than a function's size
 
 bool is_unit(const Function& function) {
   return std::ranges::any_of(function.blocks,

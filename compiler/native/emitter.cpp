@@ -106,7 +106,7 @@ void emit_turns(const vm::Program& program, const vm::Kind& kind, llvm::Function
   tag->addIncoming(tag_of(b.CreateSelect(b.CreateIsNull(coming), agent, coming)), next);
   static_assert(vm::Life::Active == vm::Life(0));
   Value* life = b.load(b.i8, agent, offsetof(AgentHeader, life_and_starts));
-  b.require(b.CreateIsNull(b.CreateAnd(life, AgentHeader::kNoMail - 1)), next);
+  b.require(b.CreateIsNull(b.CreateAnd(life, AgentHeader::kLifeMask - AgentHeader::kNoMail)), next);
   b.to_context(agent, b.layout.agent);
   b.to_context(b.load(b.i64, agent, offsetof(AgentHeader, id)), b.layout.call_agent);
   b.to_context(b.load(b.i32, agent, offsetof(AgentHeader, row)), b.layout.call_row);

@@ -242,12 +242,12 @@ class FunctionEmitter {
     for (const uint32_t reg : source_.list(o[4])) set(reg, b_.CreateExtractValue(results, ++index));
   }
 
-  void input(const Operands& o) {
+  Value* input(const Operands& o) {
     Value* binding = b_.at(b_.from_context(b_.ptr, b_.layout.inputs), size_t{o[1]} * b_.layout.input_size);
     Value* row = b_.CreateZExt(b_.load(b_.i32, b_.argument(kAgent), offsetof(AgentHeader, row)), b_.usize);
     Value* offset = b_.CreateMul(row, b_.load(b_.usize, binding, b_.layout.input_stride));
     Value* address = b_.CreateGEP(b_.i8, b_.load(b_.ptr, binding, b_.layout.input_base), offset);
-    set(o[0], read_word(module_.inputs[o[1]].type, address, o[2]));
+    return read_word(module_.inputs[o[1]].type, address, o[2]);
   }
 
   void divide(const Operands& o, bool wants_remainder) {
@@ -324,6 +324,12 @@ class FunctionEmitter {
     }
   }
 
+  // Work before the switch is not lost when that is mispredicted. LLVM uses these loads for the later ones.
+  void resume(const Operands& o) {
+    for (const uint32_t at : inputs_read_after(source_, at_)) input(source_.code[at].operands);
+    dispatch(b_.CreateTrunc(b_.argument(kFirstParameter), b_.i32), o);
+  }
+
   void burn() {
     Value* fuel = b_.CreateSub(b_.from_context(b_.i64, b_.layout.fuel), b_.getInt64(1));
     b_.to_context(fuel, b_.layout.fuel);
@@ -356,7 +362,7 @@ class FunctionEmitter {
       case Op::Store32: return store(b_.i32);
       case Op::Store64: return store(b_.i64);
       case Op::SetTag: return b_.store(b_.getInt16(uint16_t(o[1])), slot(o[0]));
-      case Op::Input: return input(o);
+      case Op::Input: return set(o[0], input(o));
       case Op::Now: return set(o[0], now());
       case Op::Self: return set(o[0], b_.load(b_.i64, b_.argument(kAgent), offsetof(AgentHeader, id)));
       case Op::AddInt: return set(o[0], b_.CreateAdd(integer(o[1]), integer(o[2])));
@@ -404,7 +410,7 @@ class FunctionEmitter {
       case Op::IfBit: return branch(b_.CreateIsNotNull(b_.CreateAnd(word(o[0]), bit(o[1]))));
       case Op::Switch: return dispatch(integer(o[0]), o);
       case Op::SwitchTag:
-        if (at_ == resumption_) return dispatch(b_.CreateTrunc(b_.argument(kFirstParameter), b_.i32), o);
+        if (at_ == resumption_) return resume(o);
         return dispatch(b_.CreateZExt(b_.load(b_.i16, slot(o[0])), b_.i32), o);
       case Op::Act: return act(o);
       case Op::IfTracing: b_.CreateBr(blocks_[o[with_traces_ ? 0 : 1]]); return;
@@ -417,7 +423,7 @@ class FunctionEmitter {
                                       b_.getInt32(vm::Lane::pending_state(o[0]))));
       case Op::IfMail: {
         Value* life = b_.load(b_.i8, b_.argument(kAgent), offsetof(AgentHeader, life_and_starts));
-        return branch(b_.CreateIsNull(b_.CreateAnd(life, AgentHeader::kNoMail)), 0);
+        return branch(b_.CreateIsNull(b_.CreateAnd(life, b_.from_context(b_.i8, b_.layout.no_mail))), 0);
       }
       case Op::Sleep:
         if (!with_traces_) helper(b_.getVoidTy(), b_.layout.sleep, {word(o[0])});

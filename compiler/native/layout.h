@@ -42,6 +42,7 @@ constexpr Layout layout_for(uint32_t pointer) {
   layout.externs = context.add(pointer);
   layout.helpers = context.add(pointer);
   context.add(pointer);  // stack
+  layout.no_mail = context.add(4);
   layout.fault = context.add(4);
   layout.fault_function = context.add(4);
   layout.fault_instruction = context.add(4);

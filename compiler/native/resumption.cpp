@@ -1,13 +1,14 @@
 #include "compiler/native/resumption.h"
 
-#include <vector>
+#include <map>
 
 namespace bhv::native {
 namespace {
 
 using vm::Op;
 
-bool may_change(const vm::Program& program, const vm::Function& function, const vm::Instruction& instruction, uint32_t tag) {
+bool may_change(const vm::Program& program, const vm::Function& function, const vm::Instruction& instruction,
+                uint32_t tag) {
   if (instruction.op == Op::Call) return program.needs(instruction.operands[0]).frame_bytes > 0;
   if (instruction.op <= Op::Load64 || instruction.op == Op::SwitchTag) return false;
   bool overlaps = false;
@@ -41,6 +42,30 @@ std::optional<uint32_t> find_resumption(const vm::Program& program, uint32_t tur
     });
   }
   return follows_change[*widest] ? std::nullopt : widest;
+}
+
+std::vector<uint32_t> inputs_read_after(const vm::Function& turn, uint32_t resumption) {
+  constexpr int kFarthest = 24;
+  constexpr size_t kMostInputs = 4;
+  const std::span<const uint32_t> cases = turn.list(turn.code[resumption].operands[2]);
+  std::map<std::pair<uint32_t, uint32_t>, size_t> reads;
+  std::vector<uint32_t> common;
+  for (uint32_t at : cases) {
+    for (int step = 0; step < kFarthest && common.size() < kMostInputs; ++step) {
+      const auto& [op, operands] = turn.code[at];
+      if (op == Op::Input && ++reads[{operands[1], operands[2]}] == cases.size() * 3 / 4 + 1)
+        common.push_back(at);
+      if (op >= Op::Switch && op != Op::IfMail && op != Op::Trace) break;
+      if (vm::falls_through(op)) {
+        ++at;
+      } else {
+        // The compiler puts rare code last.
+        const size_t last = vm::signature_of(op).size() - 1;
+        at = std::min(operands[last], operands[op == Op::Jump ? last : last - 1]);
+      }
+    }
+  }
+  return common;
 }
 
 }  // namespace bhv::native
