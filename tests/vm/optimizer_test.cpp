@@ -1,0 +1,139 @@
+// Each optimization, pinned by what is left of an agent's turn. The cases under tests/cases and the
+// differential tests show that the results stay the same.
+#include <gtest/gtest.h>
+
+#include "compiler/codegen/compile.h"
+#include "compiler/sema/analyze.h"
+#include "vm/program.h"
+
+namespace bhv::test {
+namespace {
+
+using vm::Op;
+
+class Turn {
+ public:
+  Turn(const std::string& source, bool optimize) {
+    SourceSet sources;
+    Diagnostics diagnostics;
+    const auto model = sema::analyze("test.bhv", source, {}, sources, diagnostics);
+    if (diagnostics.has_errors()) throw std::runtime_error("the source has errors");
+    const auto bytes = codegen::compile(*model, sources, {.strip = true, .optimize = optimize}, diagnostics);
+    vm::LoadError error;
+    if (!bytes || !program_.load(*bytes, error)) throw std::runtime_error("the program does not load");
+  }
+
+  vm::Table<vm::Instruction> code() const {
+    return program_.module().functions[program_.module().kinds[0].turn].code;
+  }
+
+  ptrdiff_t count(Op op) const { return std::ranges::count(code(), op, &vm::Instruction::op); }
+
+  std::string listing() const {
+    std::string names;
+    for (const vm::Instruction& each : code())
+      names.append(names.empty() ? "" : " ").append(vm::name_of(each.op));
+    return names;
+  }
+
+ private:
+  vm::Program program_{vm::system_allocator()};
+};
+
+using Counts = std::pair<ptrdiff_t, ptrdiff_t>;
+
+// With -O0, and optimized.
+Counts counts(const std::string& source, Op op) {
+  return {Turn(source, false).count(op), Turn(source, true).count(op)};
+}
+
+TEST(Optimizer, InlinesAndFoldsButKeepsTheBudget) {
+  const std::string source = R"(
+    input x: int
+    var sum = 0
+    fn twice(n: int) -> int { return n * 2 }
+    agent A { every tick { if twice(3) == 6 { sum += x } else { sum = 1 / x } }; do once until(x == 0) })";
+  EXPECT_EQ(counts(source, Op::Call), Counts(1, 0));
+  EXPECT_EQ(counts(source, Op::DivideInt), Counts(1, 0));
+  EXPECT_TRUE(Turn(source, true).listing().starts_with("Burn Load32 Input AddInt Store32 SwitchTag"))
+      << Turn(source, true).listing();
+}
+
+TEST(Optimizer, KeepsADivisionByZero) {
+  EXPECT_EQ(
+      counts("fn f(n: int) -> int { return 1 / n }\nagent A { every tick { log(f(0)) } }", Op::DivideInt)
+          .second,
+      1);
+}
+
+TEST(Optimizer, ChecksAnInputAgainOnlyAfterACallOfTheGame) {
+  const auto reads = [](const std::string& between) {
+    return counts("input x: int\nextern fn poke()\nvar n = 0\nagent A { every tick { if x < 5 { " + between +
+                      "; if x < 5 { n = 1 } } } }",
+                  Op::Input);
+  };
+  EXPECT_EQ(reads("n = 2"), Counts(2, 1));
+  EXPECT_EQ(reads("poke()"), Counts(2, 2));
+}
+
+TEST(Optimizer, DropsTheVariantsThatCannotBeChosen) {
+  const auto starts = [](const std::string& before) {
+    return counts(R"(
+      descriptor Role { Medic }
+      extern fn shoot()
+      behavior Work() = run { shoot() }
+      behavior Work() as Role.Medic = run {}
+      agent A { do sequence { run { )" +
+                      before + " }, Work() } }",
+                  Op::CallExtern);
+  };
+  EXPECT_EQ(starts("become Role.Medic").first, 1);
+  // A load can restart the call, and then the game may have changed the role.
+  EXPECT_EQ(counts(R"(
+    descriptor Role { Medic }
+    extern fn shoot()
+    agent A { every tick { become Role.Medic; if not (self is Role.Medic) { shoot() } } })",
+                   Op::CallExtern),
+            Counts(1, 0));
+}
+
+TEST(Optimizer, DropsFlagsThatNothingCanTest) {
+  const std::string source = R"(
+    input x: int
+    action a()
+    behavior B() {
+      state First { do a(); when x == 1 -> Second }
+      state Second { do loop a() }
+    }
+    agent A { do B() })";
+  EXPECT_GT(counts(source, Op::SetBit).first + counts(source, Op::IfBit).first, 0);
+  EXPECT_EQ(counts(source, Op::SetBit).second + counts(source, Op::IfBit).second, 0);
+}
+
+TEST(Optimizer, LeadsEachPointStraightThroughItsRules) {
+  const Turn turn(R"(
+    input x: int
+    action a()
+    action b()
+    behavior B() { state S { do sequence { a(), b() }; when x == 1 -> fail } }
+    agent A { do B() })",
+                  true);
+  EXPECT_NE(turn.listing().find("Input Const32 IfEqualInt Act Input Const32 IfEqualInt Act"),
+            std::string::npos)
+      << turn.listing();
+}
+
+TEST(Optimizer, AddsSleepOnlyWhereNothingElseCanChange) {
+  const auto sleeps = [](const std::string& rule) {
+    return counts(
+        "input x: int\nvar n = 0\nmessage M\nboard Notes { n: int }\nbehavior B() { state S { do wait(9s); " +
+            rule + " -> fail } }\nagent A { do B() }",
+        Op::Sleep);
+  };
+  for (const char* rule : {"after 5s", "on M", "when n > 3"}) EXPECT_EQ(sleeps(rule), Counts(0, 1)) << rule;
+  for (const char* rule : {"when x > 3", "when Notes.n > 3", "when now > 3s", "when chance(0.1)"})
+    EXPECT_EQ(sleeps(rule), Counts(0, 0)) << rule;
+}
+
+}  // namespace
+}  // namespace bhv::test
