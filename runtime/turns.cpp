@@ -1,6 +1,7 @@
 // A tick: who takes a turn, and in which order.
 #include "runtime/crew.h"
 #include "vm/arithmetic.h"
+#include "vm/sleep.h"
 
 namespace bhv::runtime {
 
@@ -17,6 +18,7 @@ bhv_result World::tick(int64_t micros) {
     ++state_->ticks;
     earliest_worthwhile_alarm_ =
         vm::add_duration(vm::add_duration(state_->now, micros), vm::add_duration(micros, micros));
+    if (options_.budget < vm::kLargestLookAhead) earliest_worthwhile_alarm_ = vm::kMaxDuration;
     // For the body of a test, which may be what asked for this tick.
     activations_[0]->now = state_->now;
     state_->mark_due_agents();

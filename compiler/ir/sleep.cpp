@@ -7,6 +7,7 @@
 #include "compiler/ir/passes.h"
 #include "vm/arithmetic.h"
 #include "vm/services.h"
+#include "vm/sleep.h"
 
 namespace bhv::ir {
 namespace {
@@ -14,7 +15,6 @@ namespace {
 using vm::Op;
 using vm::Service;
 
-constexpr size_t kLargestLookAhead = 10'000;  // with all that it calls
 constexpr uint32_t kMostLanesTested = 4;
 
 // It cannot fault, and gives the same answer until the agent is woken.
@@ -50,7 +50,8 @@ class LookAhead {
     for (uint32_t index = 0; index < source_.blocks.size(); ++index) {
       current_ = kFirstCopy + index;
       for (const Instruction& each : source_.blocks[index]) {
-        // A callee's own Burn stands at its start. Any other is in a loop or a transition.
+        // A callee's own Burn stands at its start, and fits the budget of any world that sleeps. Any other
+        // is in a loop or a transition.
         if (each.op == Op::Burn && &each == source_.blocks[0].data()) continue;
         if (copy(each)) continue;
         emit(jump_to(give_up_));
@@ -61,7 +62,7 @@ class LookAhead {
     if (!prune()) return std::nullopt;
     clean_up(function_);
     const size_t size = size_of(function_) + called_size_;
-    if (size > kLargestLookAhead) return std::nullopt;
+    if (size > vm::kLargestLookAhead) return std::nullopt;
     program.functions.push_back(std::move(function_));
     return Callee{uint32_t(program.functions.size() - 1), size};
   }

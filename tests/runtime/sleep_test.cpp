@@ -154,5 +154,31 @@ TEST(Sleep, EndsInThisTickAlsoIfALetterHasComeFirst) {
   EXPECT_EQ(game.tick(), "#2 cancel job; #2 log up");
 }
 
+TEST(Sleep, DoesNotHideAnIdleTurnThatIsOverTheBudget) {
+  for (const uint32_t flags : {uint32_t{BHV_COMPILE_UNOPTIMIZED}, 0U}) {
+    const Program program(R"(
+      var is_ready = false
+      var fear = 0
+      fn is_above(level: int) -> bool { return fear > level }
+      behavior Watch() {
+        when is_ready and (is_above(3) or is_above(2) or is_above(1)) -> fail
+        state Wait { do sequence { run { is_ready = true }, wait(1min) } }
+      }
+      agent Guard { do Watch() })",
+                          flags);
+    const bhv_world_options options{.size = sizeof options, .budget = 2};
+    bhv_world* world = nullptr;
+    bhv_agent guard = 0;
+    ASSERT_EQ(bhv_world_create(program.get(), &options, &world, nullptr), BHV_OK);
+    EXPECT_EQ(bhv_world_use_native(world, program.native()), BHV_OK);
+    EXPECT_EQ(bhv_spawn(world, "Guard", 0, &guard), BHV_OK);
+    bhv_tick(world, Game::kStep);
+    EXPECT_EQ(bhv_is_alive(world, guard), 1);
+    bhv_tick(world, Game::kStep);
+    EXPECT_EQ(bhv_is_alive(world, guard), 0) << "flags " << flags;
+    bhv_world_destroy(world);
+  }
+}
+
 }  // namespace
 }  // namespace bhv::test
