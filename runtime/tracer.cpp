@@ -39,7 +39,8 @@ void Tracer::end(const World& world, bhv_agent agent, uint32_t action, bhv_trace
   const vm::Signature& signature = program_.module().actions[action];
   if (world.observer() != nullptr) world.observer()->end(agent, signature, how);
   // A zero byte follows each text of a loaded module.
-  if (hook_.function != nullptr) report({how, agent, signature.name.data(), {}});
+  const char* name = signature.name.data();
+  if (hook_.function != nullptr) report({how, agent, name, {}});
 }
 
 bhv_answer Tracer::act(uint32_t action, const bhv_call& call) const {

@@ -7,7 +7,9 @@ static int fail(const bhv_error* error) {
   return 1;
 }
 
-static int write_to_file(void* file, const void* bytes, size_t size) { return fwrite(bytes, 1, size, file) == size; }
+static int write_to_file(void* file, const void* bytes, size_t size) {
+  return fwrite(bytes, 1, size, file) == size;
+}
 
 static int record(bhv_world* world, FILE* report) {
   bhv_error error;
