@@ -131,6 +131,7 @@ uint8_t** Agents::list_awake(uint32_t kind, uint32_t& next, uint32_t end, uint8_
     for (next += std::min(room, end - index); index < next;) {
       uint8_t* agent = at(kind, index).block;
       const uint32_t length = std::min(run_length(kind, index), next - index);
+#pragma GCC unroll 4
       for (uint8_t** const last = list + length; list != last; agent += stride) *list++ = agent;
       index += length;
     }

@@ -104,7 +104,7 @@ bool holds(const InputTest& test, const Context& context) {
 #define STEP(name) step_##name:
 #define FALL_THROUGH static_cast<void>(0)
 #define DISPATCH(handler) goto* (handler)
-#define TRY(handler, name) if ((handler) == &&step_##name) goto step_##name
+#define TRY(handler, name) if (__builtin_expect((handler) == &&step_##name, 1)) goto step_##name
 #else
 #define STEP(name) case StepKind::name:
 #define FALL_THROUGH [[fallthrough]]

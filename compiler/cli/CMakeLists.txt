@@ -30,6 +30,12 @@ target_link_libraries(bhv PRIVATE bhv_lsp)
 set_target_properties(bhv PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 add_executable(bhv::bhv ALIAS bhv)
 
+# The compiler makes many small objects, and with glibc's allocator a large program takes half as long again.
+find_library(MIMALLOC_LIBRARY mimalloc)
+if(MIMALLOC_LIBRARY AND CMAKE_BUILD_TYPE STREQUAL "Release")
+  target_link_libraries(bhv PRIVATE "${MIMALLOC_LIBRARY}")
+endif()
+
 if(BHV_JIT AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
   # Relocating LLVM's tables would take a good part of each `bhv check`.
   target_link_options(bhv PRIVATE -no-pie)

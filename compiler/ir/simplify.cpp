@@ -37,20 +37,27 @@ std::vector<uint32_t> count_predecessors(Function& function) {
 }
 
 void merge_and_prune_blocks(Function& function) {
+  // Code that moved far from what follows it would keep its registers busy all the way there.
+  constexpr uint32_t kFar = 256;
   std::vector<uint32_t> predecessors = count_predecessors(function);
+  std::vector<std::pair<uint32_t, uint32_t>> places;
   for (uint32_t index = 0; index < function.blocks.size(); ++index) {
     Block& block = function.blocks[index];
+    uint32_t place = index;
     while (predecessors[index] > 0 && block.back().op == Op::Jump &&
            predecessors[block.back().operands[0]] == 1) {
       const uint32_t next = block.back().operands[0];
       block.pop_back();
       block.insert(block.end(), function.blocks[next].begin(), function.blocks[next].end());
       predecessors[next] = 0;
+      if (index != 0 && next > index + kFar) place = next;
     }
+    places.emplace_back(place, index);
   }
   std::vector<uint32_t> number(function.blocks.size());
   std::vector<Block> kept;
-  for (uint32_t index = 0; index < function.blocks.size(); ++index) {
+  std::ranges::stable_sort(places);
+  for (const auto& [place, index] : places) {
     number[index] = uint32_t(kept.size());
     if (predecessors[index] > 0) kept.push_back(std::move(function.blocks[index]));
   }
