@@ -64,11 +64,7 @@ bhv_result World::place(bhv_agent agent, const Place& where) {
   if (request({Change::Place, agent, where.node, {vm::to_word(x), vm::to_word(y), vm::to_word(z)}}) != BHV_OK)
     return error_.code;
   // With the queue empty, everyone sees it already.
-  if (is_running(agent) && !commands_.empty()) {
-    Whereabouts& whereabouts = *state_->places.find(agent);
-    whereabouts.own = where;
-    whereabouts.has_own = true;
-  }
+  if (is_running(agent) && !commands_.empty()) state_->places.find(agent)->see_early(where);
   return BHV_OK;
 }
 

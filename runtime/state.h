@@ -22,6 +22,11 @@ struct Whereabouts {
   Place seen;
   Place own;
   bool has_own = false;
+
+  void see_early(const Place& place) {
+    own = place;
+    has_own = true;
+  }
 };
 
 struct Timing {

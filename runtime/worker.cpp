@@ -167,7 +167,12 @@ void Worker::carry_out(const Deed& deed) {
       world.options_.on_log(world.options_.user, deed.doer, reinterpret_cast<const char*>(&words_[subject]));
       break;
     case Sort::Drop: world.report_drop(deed.doer, subject); break;
-    case Sort::Request: has_memory = world.request(command) != BHV_ERROR_MEMORY; break;
+    case Sort::Request:
+      has_memory = world.request(command) != BHV_ERROR_MEMORY;
+      // Until all see it, the agent may still run: when it is stopped or restarted, or has faulted.
+      if (has_memory && command.change == Change::Place && command.agent == deed.doer)
+        world.state().places.find(deed.doer)->see_early({subject, position_in(command.value)});
+      break;
     case Sort::Fault:
       world.handle_fault(doer, vm::Fault(subject),
                          world.program().location(uint32_t(command.value[0]), uint32_t(command.value[1])));

@@ -255,6 +255,29 @@ TEST(Grouping, AndThreadsChangeNothing) {
   }
 }
 
+TEST(Grouping, AnAgentGoesOnSeeingThePlaceThatItsTurnGaveIt) {
+  for (const uint32_t flags : {0U, uint32_t{BHV_INDEPENDENT}}) {
+    Game game(R"(
+      action work()
+      network Trail { node a at (0, 0); node b at (3, 0) }
+      behavior Live() {
+        exit { log("exit", here) }
+        state Work { do work() }
+      }
+      agent Ant { log("spawn", here); do Live() })",
+              flags);
+    game.answers["work"] = [&](const bhv_call& call) {
+      EXPECT_EQ(bhv_restart(call.world, call.agent), BHV_OK);
+      EXPECT_EQ(bhv_place(call.world, call.agent, game.node("Trail.b")), BHV_OK);
+      return BHV_RUNNING;
+    };
+    game.spawn("Ant");
+    EXPECT_EQ(bhv_check_independent(game.world, "Ant") == BHV_OK, flags != 0);
+    EXPECT_EQ(game.take(), "#1 log spawn none");
+    EXPECT_EQ(game.tick(), "#1 start work; #1 cancel work; #1 log exit b; #1 log spawn b");
+  }
+}
+
 TEST(Grouping, SaysWhatPreventsIt) {
   Game game(ants());
   EXPECT_ERROR(bhv_check_independent(game.world, "Ant"), BHV_ERROR_ORDERED,
