@@ -341,7 +341,7 @@ dispatch:
     }
     STEP(Call) {
       uint64_t* window = REGISTERS + step->out;
-      write(window - kCallRecordWords, CallRecord{step, REGISTERS, bases[Operand::kFrame], bases[Operand::kLanes]});
+      new (window - kCallRecordWords) CallRecord{step, REGISTERS, bases[Operand::kFrame], bases[Operand::kLanes]};
       gather(*step, bases, window);
       bases[Operand::kRegisters] = reinterpret_cast<uint8_t*>(window);
       bases[Operand::kLanes] = address_of(step->in[0], bases);
@@ -350,7 +350,7 @@ dispatch:
     }
     STEP(Return) {
       if (REGISTERS == context.stack) return true;
-      const auto caller = read<CallRecord>(REGISTERS - kCallRecordWords);
+      const CallRecord& caller = *std::launder(reinterpret_cast<CallRecord*>(REGISTERS - kCallRecordWords));
       const Operand* result = step->call.arguments;
       for (const uint32_t reg : items(caller.call->call.results))
         caller.registers[reg] = read<uint64_t>(address_of(*result++, bases));
