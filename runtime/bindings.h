@@ -49,6 +49,8 @@ class Bindings {
     const char* declaration = nullptr;
   };
   Dependence first_dependence(uint32_t kind) const;
+  const vm::Vector<uint32_t>& inputs_of(uint32_t kind) const { return kinds_[kind].inputs; }
+  const vm::InputBinding& input(uint32_t index) const { return inputs_[index]; }
   bool calls_game(uint32_t kind) const {
     return !kinds_[kind].actions.empty() || !kinds_[kind].externs.empty();
   }

@@ -27,4 +27,9 @@ void group_by_tag(std::span<uint8_t* const> agents, uint32_t tag_offset, uint8_t
   for_each_agent([&](size_t index, size_t part) { grouped[places[keys[index]][part]++] = agents[index]; });
 }
 
+void fetch_rows(std::span<uint8_t* const> agents, const vm::InputBinding& input) {
+  const auto [base, stride] = input;
+  for (uint8_t* agent : agents) vm::prefetch(base + stride * vm::header_of(agent).row);
+}
+
 }  // namespace bhv::runtime

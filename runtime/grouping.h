@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "vm/context.h"
 #include "vm/memory.h"
 
 namespace bhv::runtime {
@@ -10,5 +11,9 @@ namespace bhv::runtime {
 // The sort is stable. Fed its own result each tick, it so keeps together the agents that began to wait in the
 // same tick, and those tend to stop in the same tick too. `keys` is scratch, as long as `agents`.
 void group_by_tag(std::span<uint8_t* const> agents, uint32_t tag_offset, uint8_t* keys, uint8_t** grouped);
+
+// Sorted agents are out of memory's order, which the processor's own prefetching cannot follow. So a block
+// that is not in the cache is first fetched in that order, with its rows of this input.
+void fetch_rows(std::span<uint8_t* const> agents, const vm::InputBinding& input);
 
 }  // namespace bhv::runtime

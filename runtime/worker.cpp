@@ -11,6 +11,22 @@ namespace {
 // Fewer are not worth sorting.
 constexpr size_t kSmallestGrouped = 64;
 
+// About what a core's own cache can hold.
+constexpr uint64_t kCacheSize = 768 << 10;
+
+// Inputs that are members of one struct come together, and many separate ones would push each other out.
+void fetch_inputs(std::span<uint8_t* const> agents, const Bindings& bindings, uint32_t kind) {
+  constexpr uintptr_t kLine = 64;
+  int passes_left = 4;
+  uintptr_t last = 0;
+  for (const uint32_t index : bindings.inputs_of(kind)) {
+    const auto base = reinterpret_cast<uintptr_t>(bindings.input(index).base);
+    if (base - last + kLine < 2 * kLine || passes_left-- <= 0) continue;
+    last = base;
+    fetch_rows(agents, bindings.input(index));
+  }
+}
+
 }  // namespace
 
 Worker::Worker(World& owner, uint32_t number) : owner_(owner), stand_in_(owner.options_), number_(number) {
@@ -54,9 +70,12 @@ void Worker::take_turns(uint32_t kind, uint32_t first, std::span<uint8_t*> line)
   const vm::Kind& layout = owner_.module().kinds[kind];
   const bool is_grouped = owner_.schedule_.keeps_order == 0 && layout.frame_offset < layout.lanes_offset;
   const bool uses_line = is_grouped && agents.sleepers(kind).is_empty();
-  if (!uses_line) {
+  const bool is_large = is_grouped && uint64_t{agents.count(kind)} * vm::agent_size(layout) > kCacheSize;
+  if (!uses_line || is_large) {
     const uint32_t end = first + uint32_t(line.size());
-    line = {awake_.data(), agents.list_awake(kind, first, end, awake_.data(), awake_.size())};
+    const std::span awake(awake_.data(), agents.list_awake(kind, first, end, awake_.data(), awake_.size()));
+    if (is_large) fetch_inputs(awake, owner_.bindings(), kind);
+    if (!uses_line) line = awake;
   }
   uint8_t** list = list_.data();
   if (is_grouped && line.size() >= kSmallestGrouped) {
