@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "compiler/cli/terminal.h"
+#include "recorder/format.h"
 #include "vm/format.h"
 
 namespace bhv::cli {
@@ -113,6 +114,10 @@ std::optional<LoadedProgram> Loader::load(const std::string& path, Accepts accep
                                           const codegen::Options& options) {
   std::optional<std::string> bytes = read(path, accepts);
   if (!bytes) return std::nullopt;
+  if (bytes->starts_with(std::string(recorder::kFileHeader, recorder::kFileHeader + recorder::kMagicSize))) {
+    refuse(path, "this is a recording; open it with `bhv view`");
+    return std::nullopt;
+  }
   if (is_bytecode(path, *bytes)) return LoadedProgram{path, {bytes->begin(), bytes->end()}};
   const std::optional<sema::AnalyzeOptions> analysis = options_for(path);
   if (!analysis) return std::nullopt;

@@ -26,6 +26,12 @@ Trigger trigger_of(const ast::Rule& syntax) {
   return syntax.event.text == "success" ? Trigger::Success : Trigger::Failure;
 }
 
+// Empty unless the word looks like one of the two.
+std::string outcome_like(const std::string& word) {
+  if (word.starts_with("suc") || word == "done") return "success";
+  return word.starts_with("fail") ? "failure" : "";
+}
+
 }  // namespace
 
 void Checker::check_precedence(const ast::Declaration& syntax) {
@@ -274,6 +280,10 @@ void Checker::bind_message(MessagePattern& pattern, const ast::Rule& syntax) {
     if (Diagnostic* unknown = report_unknown(syntax.event, "message"))
       unknown->with_fix(fmt::format("keywords are written in lower case: `{}`", lower), syntax.event.range,
                         lower);
+  } else if (const std::string outcome = outcome_like(std::string(syntax.event.text));
+             !outcome.empty() && symbols_.find(syntax.event.text, syntax.head.file) == nullptr) {
+    if (Diagnostic* unknown = report_unknown(syntax.event, "message"))
+      unknown->with_help(fmt::format("for the end of the state's activity, write `on {}`", outcome));
   } else if (const Symbol* message = resolve(syntax.event, DeclarationKind::Message)) {
     pattern.message = &message->as<Message>();
   }

@@ -302,6 +302,12 @@ class Reporter {
     } else if (found_.is("{") &&
                is_one_of(previous_.text, {"sequence", "fallback", "all", "race", "run", "tasks"})) {
       diagnostic.with_help("an activity cannot stand among statements; run it with `do`");
+    } else if (found_.is("{") && is_one_of(previous_.text, {"parallel", "selector"})) {
+      suggest(diagnostic, previous_.range, previous_.is("parallel") ? "all" : "fallback");
+    } else if (previous_.kind == TokenKind::Name && error_.expected.tokens == std::vector<std::string>{"("}) {
+      diagnostic.with_help(fmt::format("without parameters, write `{}()`", previous_.text));
+    } else if (item_.empty() && error_.following.is("(") && has(error_.keywords_at_item, "do")) {
+      diagnostic.with_help("an activity is run with `do`, and a statement stands in `enter` or `exit`");
     } else if (found_.kind == TokenKind::Name) {
       suggest_keyword(diagnostic, found_);
     }

@@ -171,6 +171,19 @@ TEST(Messages, EachFixMakesTheProgramRight) {
   }
 }
 
+TEST(Help, TranslatesHabitsFromOtherTools) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"behavior B() = parallel { wait(1s) }", "write `all`"},
+      {"behavior B() = selector { wait(1s) }", "write `fallback`"},
+      {"action go\n", "write `go()`"},
+      {"behavior B { state A {} }", "write `B()`"},
+      {"action go()\nbehavior B() { state A { go() } }", "is run with `do`"},
+      {"behavior B() { state A { on succes -> A } }", "write `on success`"},
+      {"behavior B() { state A { on fail -> A } }", "write `on failure`"}};
+  for (const auto& [source, help] : cases)
+    EXPECT_NE(report_of(source).find(help), std::string::npos) << report_of(source);
+}
+
 TEST(Help, NamesACapitalInAnOutcomeAndABackslashInAPath) {
   EXPECT_NE(report_of("behavior B() { state A { on Success -> A } }").find("lower case: `success`"),
             std::string::npos);

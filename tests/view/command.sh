@@ -24,6 +24,7 @@ expect 0 '' run source/watch.bhv --record bugs/night.bhvr
 cmp plain output
 expect 0 '' run source/watch.bhv -O0 --record bugs/slow.bhvr
 cmp bugs/night.bhvr bugs/slow.bhvr
+expect 2 '*: this is a recording; open it with ?bhv view?' run bugs/night.bhvr
 expect 0 '' view bugs/night.bhvr -o page.html
 
 # What version 1 recorded still matches its source.
