@@ -261,7 +261,10 @@ dispatch:
     }
     STEP(IfTimerDue) {
       auto timer = read<int64_t>(SLOT());
-      if (timer < 0) [[unlikely]] write(SLOT(), timer = add_duration(context.now, ~timer));
+      if (timer < 0) [[unlikely]] {
+        timer = add_duration(context.now, ~timer);
+        write(SLOT(), timer);
+      }
       BRANCH(timer <= context.now);
     }
 

@@ -1,3 +1,4 @@
+#include <ranges>
 #include <set>
 
 #include "compiler/ir/passes.h"
@@ -14,8 +15,8 @@ template <class IsDead>
 bool remove_from(Block& block, IsDead is_dead) {
   Block kept;
   const bool was_rare = is_rare(block);
-  for (auto each = block.rbegin(); each != block.rend(); ++each) {
-    if (!is_dead(*each)) kept.push_back(*each);
+  for (const Instruction& each : std::views::reverse(block)) {
+    if (!is_dead(each)) kept.push_back(each);
   }
   const bool has_changed = kept.size() != block.size();
   block.assign(kept.rbegin(), kept.rend());
@@ -41,8 +42,7 @@ void remove_unread_results(Function& function) {
   };
   // Results mostly flow forwards, so one pass backwards finds nearly all.
   for (int pass = 0; pass < 2; ++pass) {
-    for (auto block = function.blocks.rbegin(); block != function.blocks.rend(); ++block)
-      remove_from(*block, is_dead);
+    for (Block& block : std::views::reverse(function.blocks)) remove_from(block, is_dead);
   }
 }
 
@@ -68,7 +68,7 @@ void remove_untested_flags(Function& function, uint32_t word) {
     for (size_t index = function.blocks.size(); index-- > 0;) {
       const Block& block = function.blocks[index];
       uint64_t live = live_after(block);
-      for (auto each = block.rbegin(); each != block.rend(); ++each) live = go_back(*each, live);
+      for (const Instruction& each : std::views::reverse(block)) live = go_back(each, live);
       has_changed = std::exchange(live_into[index], live) != live || has_changed;
     }
   }

@@ -6,7 +6,7 @@
 namespace bhv::ir {
 
 // Copies small callees, and those with one caller, into the function. `call_counts` is by function.
-void inline_calls(Program& program, uint32_t function, const std::vector<uint32_t>& call_counts);
+void inline_calls(Program& program, uint32_t index, const std::vector<uint32_t>& call_counts);
 
 // Computes what is constant, and drops the branches that cannot be taken.
 void fold_constants(Function& function);

@@ -3,6 +3,7 @@
 // end, every turn will be the same until a timer that it has passed is due, or until the runtime wakes the
 // agent for a letter, a finished action or a change by the game.
 #include <map>
+#include <ranges>
 
 #include "compiler/ir/passes.h"
 #include "vm/arithmetic.h"
@@ -253,9 +254,9 @@ void add_sleep(Program& program) {
   std::vector<bool> is_in_turn(program.functions.size());
   for (const vm::Kind& kind : program.module.kinds) is_in_turn[kind.turn] = true;
   const std::vector<uint32_t> order = callees_first(program);
-  for (auto index = order.rbegin(); index != order.rend(); ++index) {
-    for_each_operand(program.functions[*index], [&](char letter, uint32_t callee) {
-      if (letter == 'c' && is_in_turn[*index]) is_in_turn[callee] = true;
+  for (const uint32_t index : std::views::reverse(order)) {
+    for_each_operand(program.functions[index], [&](char letter, uint32_t callee) {
+      if (letter == 'c' && is_in_turn[index]) is_in_turn[callee] = true;
     });
   }
   Callees callees;

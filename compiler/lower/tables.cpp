@@ -71,6 +71,7 @@ uint32_t Tables::type(const sema::Type& type) {
   if (entry.kind == vm::TypeKind::List) entry.element = std::max(this->type(*type.element), kInt);
   if (entry.kind == vm::TypeKind::Enum) {
     std::vector<vm::Text> members;
+    members.reserve(static_cast<const sema::Enum*>(type.declaration)->members.size());
     for (const std::string& member : static_cast<const sema::Enum*>(type.declaration)->members) {
       members.push_back(storage_.text(member));
     }

@@ -22,9 +22,8 @@ struct Result {
   Counts counts;
 };
 
-// `workload` is guards, village or squads. It throws if two contenders' counts differ.
-std::vector<Result> race(const std::string& workload, const std::vector<Contender>& contenders,
-                         const Size& size);
+// `name` is guards, village or squads. It throws if two contenders' counts differ.
+std::vector<Result> race(const std::string& name, const std::vector<Contender>& contenders, const Size& size);
 
 void measure_sleepers(const std::vector<Contender>& contenders, const Size& size);
 
