@@ -309,7 +309,8 @@ dispatch:
     }
     STEP(Transition) {
       const uint64_t flags = OUT() |= step->bits.set;
-      if ((fuel -= step->number[1]) < 0) RAISE(Budget);
+      fuel -= step->number[1];
+      if (fuel < 0) RAISE(Budget);
       write(SLOT(), uint16_t(step->number[0]));
       BRANCH((flags & step->bits.tested) != 0);
     }
