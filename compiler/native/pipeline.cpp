@@ -8,13 +8,6 @@
 namespace bhv::native {
 namespace {
 
-// The bytecode has been optimized already, and the default pipeline would take far longer.
-constexpr const char* kPipeline =
-    "function(sroa),always-inline,"
-    "cgscc(inline,function(early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,jump-threading,gvn,"
-    "dse,"
-    "simplifycfg)),globaldce";
-
 void optimize(llvm::Module& module, llvm::TargetMachine& machine) {
   llvm::LoopAnalysisManager loops;
   llvm::FunctionAnalysisManager functions;
@@ -26,9 +19,7 @@ void optimize(llvm::Module& module, llvm::TargetMachine& machine) {
   passes.registerFunctionAnalyses(functions);
   passes.registerLoopAnalyses(loops);
   passes.crossRegisterProxies(loops, functions, call_graph, modules);
-  llvm::ModulePassManager pipeline;
-  llvm::cantFail(passes.parsePassPipeline(pipeline, kPipeline));
-  pipeline.run(module, modules);
+  passes.buildPerModuleDefaultPipeline(llvm::OptimizationLevel::O2).run(module, modules);
 }
 
 }  // namespace
