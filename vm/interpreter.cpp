@@ -277,7 +277,10 @@ dispatch:
     COMPARE(IfLessFloat, float, <)
     COMPARE(IfAtMostFloat, float, <=)
     STEP(IfBit) { BRANCH((IN(uint64_t, 0) >> step->number[0] % 64 & 1) != 0); }
-    STEP(IfMail) { BRANCH((header_of(AGENT).no_mail() & context.no_mail) == 0); }
+    STEP(IfMail) {
+      if ((header_of(AGENT).no_mail() & context.no_mail) != 0) FOLLOW_LIKELY(step->target[1], Resume);
+      FOLLOW(step->target[0]);
+    }
     STEP(IfPolled) {
       if (LANE().is_polled()) FOLLOW_LIKELY(step->target[0], EndTurn);
       FOLLOW(step->target[1]);

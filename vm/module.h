@@ -310,10 +310,11 @@ inline std::optional<uint32_t> widest_frame_switch(const Function& function) {
   return widest;
 }
 
-// Where an Act can go on after the answer "running": an IfPolled there has a known outcome.
-inline uint32_t target_if_polled(const Function& function, const Instruction& act) {
-  const Instruction& next = function.code[act.operands[3]];
-  return next.op == Op::IfPolled && next.operands[0] == act.operands[1] ? next.operands[1] : act.operands[3];
+// Where an Act in this lane can go on after the answer "running", in place of `target`: an IfPolled there has
+// a known outcome.
+inline uint32_t target_if_polled(const Function& function, uint32_t lane, uint32_t target) {
+  const Instruction& next = function.code[target];
+  return next.op == Op::IfPolled && next.operands[0] == lane ? next.operands[1] : target;
 }
 
 // The first four tell what was decided. The others tell what was looked at, and only reach an observer.

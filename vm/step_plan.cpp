@@ -34,9 +34,14 @@ bool StepPlan::make(const Allocator& allocator) {
       if (is_target(letter)) entries_[target].is_target = true;
     });
   }
-  if (is_turn_) resumption_ = widest_frame_switch(function_).value_or(kNone);
+  // What a Resume has looked up ahead would lead into the wrong steps if a turn had two.
+  if (is_turn_ && mode_ != Mode::WithMail) resumption_ = widest_frame_switch(function_).value_or(kNone);
   find_live_registers();
-  for (uint32_t at = 0; at < size; ++at) leave_loads_to(at);
+  for (uint32_t at = 0; at < size; ++at) {
+    entries_[at].is_unused =
+        code(at).op <= Op::Const64 && (~entries_[at].live_after & bit(code(at).operands[0])) != 0;
+    leave_loads_to(at);
+  }
   for (uint32_t at = 0; at < size; at = entries_[at].last + 1) choose_step(at);
   for (uint32_t at = 0; at < size; ++at) {
     Entry& entry = entries_[at];
@@ -72,7 +77,8 @@ void StepPlan::find_live_registers() {
     for (uint32_t at = entries_.size(); at-- > 0;) {
       uint64_t live = falls_through(code(at).op) ? live_before(at + 1) : 0;
       for_each_operand(function_, code(at), [&](char letter, uint32_t target) {
-        if (is_target(letter)) live |= live_before(target);
+        if (is_target(letter) && (jump_target(at) == kNone || jump_target(at) == target))
+          live |= live_before(target);
       });
       has_changed = std::exchange(entries_[at].live_after, live) != live || has_changed;
     }
@@ -87,7 +93,7 @@ bool StepPlan::is_dead_after(uint32_t at, uint32_t reg) const {
 
 // A world that is traced must show every turn, so it does not sleep.
 bool StepPlan::is_left_out(uint32_t at) const {
-  return code(at).op == (with_traces_ ? Op::Sleep : Op::Trace);
+  return code(at).op == (mode_ == Mode::WithTraces ? Op::Sleep : Op::Trace);
 }
 
 // The instruction that gave the register its value, if nothing else has read that, and memory is as it was.
@@ -129,7 +135,8 @@ uint32_t StepPlan::next_in_line(uint32_t at) const {
 }
 
 uint32_t StepPlan::jump_target(uint32_t at) const {
-  if (code(at).op == Op::IfTracing) return code(at).operands[with_traces_ ? 0 : 1];
+  if (code(at).op == Op::IfTracing) return code(at).operands[mode_ == Mode::WithTraces ? 0 : 1];
+  if (code(at).op == Op::IfMail && mode_ == Mode::WithoutMail) return code(at).operands[1];
   return code(at).op == Op::Jump ? code(at).operands[0] : kNone;
 }
 
@@ -159,6 +166,8 @@ void StepPlan::choose_step(uint32_t at) {
   entry.kind = StepKind(op);
   if (is_turn_ && code(destination(at)).op == Op::Return) {
     entry.kind = StepKind::EndTurn;
+  } else if (jump_target(at) != kNone) {
+    entry.kind = StepKind::Jump;
   } else if (op == Op::Act && !has_simple_arguments(at)) {
     entry.kind = StepKind::ActWithArguments;
   } else if (op == Op::SetTag && is_before(Op::Act) && has_simple_arguments(next)) {

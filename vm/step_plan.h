@@ -22,14 +22,18 @@ class StepPlan {
     bool is_target;
     bool has_step;
     bool is_operand;     // a load that is left to the step that uses it
+    bool is_unused;      // a constant that nothing reads
     bool has_short_cut;  // a step of that kind stands before its own
   };
 
-  StepPlan(const Program& program, uint32_t function, bool with_traces)
+  // What the steps may take for granted.
+  enum class Mode : uint8_t { Usual, WithTraces, WithMail, WithoutMail };
+
+  StepPlan(const Program& program, uint32_t function, Mode mode)
       : program_(program),
         function_(program.module().functions[function]),
         is_turn_(program.needs(function).is_turn),
-        with_traces_(with_traces) {}
+        mode_(mode) {}
 
   // Gives false if memory ran out.
   bool make(const Allocator& allocator);
@@ -38,7 +42,7 @@ class StepPlan {
   const Entry& operator[](uint32_t at) const { return entries_[at]; }
   const Instruction& code(uint32_t at) const { return function_.code[at]; }
 
-  // Of a Jump or an IfTracing; otherwise kNone.
+  // Of a Jump, or of a branch that the mode decides; otherwise kNone.
   uint32_t jump_target(uint32_t at) const;
 
   // The first instruction with a step that a jump to `at` comes to.
@@ -61,7 +65,9 @@ class StepPlan {
   };
 
   bool is_left_out(uint32_t at) const;
-  bool is_dropped(uint32_t at) const { return entries_[at].is_operand || is_left_out(at); }
+  bool is_dropped(uint32_t at) const {
+    return entries_[at].is_operand || entries_[at].is_unused || is_left_out(at);
+  }
   Access access_of(uint32_t at) const;
   bool is_dead_after(uint32_t at, uint32_t reg) const;
   uint32_t next_in_line(uint32_t at) const;
@@ -76,7 +82,7 @@ class StepPlan {
   const Program& program_;
   const Function& function_;
   bool is_turn_;
-  bool with_traces_;
+  Mode mode_;
   Vector<Entry> entries_;
   uint32_t step_count_ = 0;
   uint32_t resumption_ = kNone;

@@ -10,7 +10,7 @@ Operand in_register(uint32_t reg) { return {Operand::kRegisters, reg * uint32_t{
 class Translator {
  public:
   Translator(const Program& program, uint32_t index, std::span<const Edge> entries, Arena& arena,
-             Vector<uint64_t>& constants, const Kind* turn_of, bool with_traces)
+             Vector<uint64_t>& constants, const Kind* turn_of, StepPlan::Mode mode)
       : program_(program),
         module_(program.module()),
         function_(module_.functions[index]),
@@ -19,7 +19,7 @@ class Translator {
         arena_(arena),
         constants_(constants),
         turn_of_(turn_of),
-        plan_(program, index, with_traces) {}
+        plan_(program, index, mode) {}
 
   bool run(Edge& entry) {
     if (!plan_.make(arena_.allocator())) return false;
@@ -94,7 +94,7 @@ class Translator {
     step.number[1] = operands[0] * uint32_t{sizeof(Binding)};
     // No limit is 0, which wraps around to the largest.
     step.number[2] = (parameters.empty() ? 0 : program_.value_limit(parameters[0].type)) - 1;
-    step.target[BHV_RUNNING] = edge(target_if_polled(function_, plan_.code(at)));
+    step.target[BHV_RUNNING] = edge(target_if_polled(function_, operands[1], plan_.destination(operands[3])));
     step.target[BHV_SUCCESS] = edge(operands[4]);
     step.target[BHV_FAILURE] = edge(operands[5]);
     step.target[BHV_PENDING] = edge(operands[3]);
@@ -130,7 +130,7 @@ class Translator {
       case StepKind::Resume: step.out = entry.last != at ? first.operands[0] : spare_register(); break;
       case StepKind::IfInputInRange: step.range = *plan_.input_range(at, entry.last); [[fallthrough]];
       case StepKind::IfInputSet: step.number[0] = first.operands[1] * uint32_t{sizeof(InputBinding)}; break;
-      case StepKind::IfTracing: step.target[0] = edge(plan_.jump_target(at)); break;
+      case StepKind::Jump: step.target[0] = edge(plan_.jump_target(at)); break;
       case StepKind::SetTagAndAct:
         step.slot = in_slot(first.operands[0]);
         step.out = first.operands[1];
@@ -256,9 +256,21 @@ bool Interpreter::prepare(bool with_traces) {
   if (!turn_of.resize(arena_.allocator(), entries_.size()) || arena_.failed()) return false;
   for (const Kind& kind : program_.module().kinds) turn_of[kind.turn] = &kind;
   for (uint32_t index = 0; index < entries_.size(); ++index) {
-    if (!Translator(program_, index, entries_, arena_, constants_, turn_of[index], with_traces)
-             .run(entries_[index]))
+    const auto translate = [&](StepPlan::Mode mode, Edge& entry) {
+      return Translator(program_, index, entries_, arena_, constants_, turn_of[index], mode).run(entry);
+    };
+    if (turn_of[index] != nullptr && !turn_of[index]->mail.empty() && !with_traces) {
+      // Most turns have no mail, and get steps of their own that never ask for it.
+      const std::span<Step> choice = arena_.make<Step>(1);
+      if (choice.empty() || !translate(StepPlan::Mode::WithMail, choice[0].target[0]) ||
+          !translate(StepPlan::Mode::WithoutMail, choice[0].target[1])) {
+        return false;
+      }
+      entries_[index] = {handler_of(StepKind::IfMail), choice.data()};
+    } else if (!translate(with_traces ? StepPlan::Mode::WithTraces : StepPlan::Mode::Usual,
+                          entries_[index])) {
       return false;
+    }
     const Needs& needs = program_.needs(index);
     stack_words_ = std::max(stack_words_, needs.stack_words + needs.call_depth * kCallRecordWords);
   }

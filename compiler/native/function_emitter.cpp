@@ -191,7 +191,7 @@ class FunctionEmitter {
   void take_answer(Value* answer, Value* record, const Operands& o) {
     BasicBlock* const rare = b_.block();
     b_.require(b_.CreateICmpNE(answer, b_.getInt32(BHV_RUNNING)),
-               blocks_[vm::target_if_polled(source_, source_.code[at_])], false);
+               blocks_[vm::target_if_polled(source_, o[1], o[3])], false);
     b_.require(b_.CreateICmpULE(answer, b_.getInt32(BHV_FAILURE)), rare);
     b_.store(b_.getInt32(0), record, offsetof(vm::Lane, state));
     b_.CreateCondBr(b_.CreateICmpEQ(answer, b_.getInt32(BHV_SUCCESS)), blocks_[o[4]], blocks_[o[5]]);
