@@ -50,7 +50,7 @@ bhv_result bhv_recorder_create(bhv_world* world, const bhv_recorder_options* opt
   if (owner.observer() != nullptr)
     return set_error(error, BHV_ERROR_ARGUMENT, "this world already has a recorder");
 
-  auto* created = vm::create<bhv_recorder>(owner.allocator(), owner, settings);
+  auto* created = vm::create<bhv_recorder>(owner.unlimited_allocator(), owner, settings);
   if (created == nullptr) return out_of_memory(error);
   owner.set_observer(&created->recorder);
   bhv_result result = owner.set_hook(owner.hook()) != BHV_OK ? pass_on(owner, error) : BHV_OK;
@@ -60,7 +60,7 @@ bhv_result bhv_recorder_create(bhv_world* world, const bhv_recorder_options* opt
     *recorder = created;
   } else {
     detach(owner);
-    vm::destroy(owner.allocator(), created);
+    vm::destroy(owner.unlimited_allocator(), created);
   }
   return result;
 }

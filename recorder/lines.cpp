@@ -132,8 +132,8 @@ void LineWriter::scope(const runtime::Cursor& at, uint32_t depth) {
 // ---- Boards and groups
 
 void LineWriter::shared() {
-  for (const runtime::Boards::Board& each : state_.boards.table().declared) board(each, true);
-  for (const auto& entry : state_.boards.table().made) {
+  for (runtime::Boards::Board& each : state_.boards.table().declared) board(each, true);
+  for (auto& entry : state_.boards.table().made) {
     if (entry.is_live) board(entry.item, false);
   }
   const auto& groups = state_.groups.table();
@@ -144,25 +144,24 @@ void LineWriter::shared() {
   }
 }
 
-void LineWriter::board(const runtime::Boards::Board& board, bool is_declared) {
-  const vm::Board& type = module_.boards[board.type];
+void LineWriter::board(runtime::Boards::Board& board, bool is_declared) {
+  const vm::Board& type = module_.boards[board.type()];
   add({LineKind::Board, 0, 0, type.name}, of_text(is_declared ? "" : "new"));
   for (uint32_t index = 0; index < type.fields.size(); ++index) {
     const vm::BoardField& field = type.fields[index];
-    const runtime::Boards::Field& content = board.fields[index];
     if (module_.kind_of(field.key) == TypeKind::Void) {
-      add({LineKind::Field, 1, 0, field.name}, Value::of(module_, field.type, content.value));
+      add({LineKind::Field, 1, 0, field.name}, Value::of(module_, field.type, board.value(index)));
       continue;
     }
-    if (content.map.size() == 0) add({LineKind::Field, 1, 0, field.name}, of_text("empty"));
-    content.map.for_each([&](uint64_t key, const vm::Words& value) {
+    if (board.map(index).size() == 0) add({LineKind::Field, 1, 0, field.name}, of_text("empty"));
+    board.map(index).for_each([&](uint64_t key, const vm::Words& value) {
       add({LineKind::Field, 1, 0, field.name, Value::of(module_, field.key, {key})},
           Value::of(module_, field.type, value));
     });
   }
 }
 
-void LineWriter::group(std::string_view name, const runtime::OrderedMap& members) {
+void LineWriter::group(std::string_view name, const runtime::OrderedSet& members) {
   add({LineKind::Group, 0, 0, name.empty() ? "group" : name}, of_text(name.empty() ? "new" : ""));
   members.for_each_key([&](bhv_agent member) { add({LineKind::Member, 1, 0, ""}, of_agent(member)); });
 }

@@ -43,8 +43,8 @@ class LineWriter {
   void fields(runtime::AgentRef agent);
   void surroundings(bhv_agent agent);
   void scope(const runtime::Cursor& at, uint32_t depth);
-  void board(const runtime::Boards::Board& board, bool is_declared);
-  void group(std::string_view name, const runtime::OrderedMap& members);
+  void board(runtime::Boards::Board& board, bool is_declared);
+  void group(std::string_view name, const runtime::OrderedSet& members);
 
   runtime::State& state_;
   const vm::Module& module_;

@@ -53,7 +53,7 @@ struct Splice {
 
 Recorder::Recorder(runtime::World& world, const bhv_recorder_options& options)
     : world_(&world),
-      allocator_(world.allocator()),
+      allocator_(world.unlimited_allocator()),
       write_(options.write),
       user_(options.user),
       only_chosen_(options.only_chosen != 0),

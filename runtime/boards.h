@@ -8,25 +8,40 @@ namespace bhv::runtime {
 
 class Boards {
  public:
-  // A field has room for either kind of content, so no bytecode can confuse the two.
-  struct Field {
-    vm::Words value{};
-    OrderedMap map;
-
-    bool assign(const vm::Allocator& allocator, const Field& other) {
-      value = other.value;
-      return map.assign(allocator, other.map);
+  // A field has room for both a value and a map, so no bytecode can confuse the two.
+  class Board {
+   public:
+    uint32_t type() const { return type_; }
+    uint32_t field_count() const { return fields_.size(); }
+    uint64_t& word(size_t field, size_t index) {
+      return index == 0 && field < first_words_.size() ? first_words_[field] : fields_[field].value[index];
     }
-  };
-
-  struct Board {
-    uint32_t type = 0;
-    vm::Vector<Field> fields;
+    vm::Words value(size_t field) { return {word(field, 0), word(field, 1), word(field, 2)}; }
+    void set(size_t field, const vm::Words& value) { word(field, 0) = (fields_[field].value = value)[0]; }
+    OrderedMap& map(size_t field) { return fields_[field].map; }
 
     bool assign(const vm::Allocator& allocator, const Board& other) {
-      type = other.type;
-      return fields.assign(allocator, other.fields);
+      type_ = other.type_;
+      first_words_ = other.first_words_;
+      return fields_.assign(allocator, other.fields_);
     }
+
+   private:
+    friend class Boards;
+
+    struct Field {
+      vm::Words value{};
+      OrderedMap map;
+
+      bool assign(const vm::Allocator& allocator, const Field& other) {
+        value = other.value;
+        return map.assign(allocator, other.map);
+      }
+    };
+
+    vm::Vector<Field> fields_;
+    std::array<uint64_t, 4> first_words_{};  // of the first fields, which saves most reads a cache miss
+    uint32_t type_ = 0;
   };
 
   Boards(const vm::Module& module, const vm::Allocator& allocator) : module_(module), allocator_(allocator) {}
@@ -41,10 +56,11 @@ class Boards {
   }
 
   bool initialize(Board& board, uint32_t type) const {
-    board = {type, {}};
-    if (!board.fields.reserve(allocator_, module_.boards[type].fields.size())) return false;
-    for (const vm::BoardField& field : module_.boards[type].fields)
-      board.fields.push_reserved({field.initial, {}});
+    const vm::Table<vm::BoardField> fields = module_.boards[type].fields;
+    board = {};
+    board.type_ = type;
+    if (!board.fields_.resize(allocator_, fields.size())) return false;
+    for (size_t index = 0; index < fields.size(); ++index) board.set(index, fields[index].initial);
     return true;
   }
 
@@ -55,13 +71,8 @@ class Boards {
 
   void destroy(uint64_t board) { table_.remove(board); }
 
-  // Both give null for `none` and for a destroyed board.
+  // Null for `none` and for a destroyed board.
   Board* find(uint64_t board) { return table_.find(board); }
-
-  Field* field(uint64_t handle, uint64_t index) {
-    Board* board = table_.find(handle);
-    return board != nullptr && index < board->fields.size() ? &board->fields[size_t(index)] : nullptr;
-  }
 
   HandleTable<Board>& table() { return table_; }
   bool assign(const Boards& other) { return table_.assign(allocator_, other.table_); }

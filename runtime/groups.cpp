@@ -3,18 +3,17 @@
 namespace bhv::runtime {
 
 void Groups::destroy(uint64_t group) {
-  const OrderedMap* agents = members(group);
+  const OrderedSet* agents = members(group);
   if (agents == nullptr || is_declared(group)) return;
   agents->for_each_key([&](bhv_agent agent) { memberships_.find(agent)->remove(group); });
   table_.remove(group);
 }
 
 bool Groups::join(uint64_t group, bhv_agent agent) {
-  OrderedMap* agents = table_.find(group);
+  OrderedSet* agents = table_.find(group);
   if (agents == nullptr) return true;
-  OrderedMap* joined = memberships_.obtain(allocator_, agent);
-  if (joined != nullptr && joined->insert(allocator_, group) != nullptr &&
-      agents->insert(allocator_, agent) != nullptr) {
+  OrderedSet* joined = memberships_.obtain(allocator_, agent);
+  if (joined != nullptr && joined->add(allocator_, group) && agents->add(allocator_, agent)) {
     return true;
   }
   leave(group, agent);
@@ -22,12 +21,12 @@ bool Groups::join(uint64_t group, bhv_agent agent) {
 }
 
 void Groups::leave(uint64_t group, bhv_agent agent) {
-  if (OrderedMap* agents = table_.find(group)) agents->remove(agent);
-  if (OrderedMap* joined = memberships_.find(agent)) joined->remove(group);
+  if (OrderedSet* agents = table_.find(group)) agents->remove(agent);
+  if (OrderedSet* joined = memberships_.find(agent)) joined->remove(group);
 }
 
 void Groups::leave_all(bhv_agent agent) {
-  const OrderedMap* joined = memberships_.find(agent);
+  const OrderedSet* joined = memberships_.find(agent);
   if (joined == nullptr) return;
   joined->for_each_key([&](uint64_t group) { table_.find(group)->remove(agent); });
   memberships_.reset(agent);

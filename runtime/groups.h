@@ -17,14 +17,14 @@ class Groups {
   void destroy(uint64_t group);
 
   // Null for `none` and for a destroyed group.
-  const OrderedMap* members(uint64_t group) { return table_.find(group); }
+  const OrderedSet* members(uint64_t group) { return table_.find(group); }
   bool is_declared(uint64_t group) const { return group - 1 < module_.groups.size(); }
 
   bool join(uint64_t group, bhv_agent agent);
   void leave(uint64_t group, bhv_agent agent);
   void leave_all(bhv_agent agent);
 
-  HandleTable<OrderedMap>& table() { return table_; }
+  HandleTable<OrderedSet>& table() { return table_; }
   bool assign(const Groups& other) {
     return table_.assign(allocator_, other.table_) && memberships_.assign(allocator_, other.memberships_);
   }
@@ -32,8 +32,8 @@ class Groups {
  private:
   const vm::Module& module_;
   const vm::Allocator& allocator_;
-  HandleTable<OrderedMap> table_;
-  Column<OrderedMap> memberships_;
+  HandleTable<OrderedSet> table_;
+  Column<OrderedSet> memberships_;
 };
 
 }  // namespace bhv::runtime

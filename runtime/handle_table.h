@@ -3,6 +3,7 @@
 // more.
 #pragma once
 
+#include "runtime/limits.h"
 #include "vm/memory.h"
 
 namespace bhv::runtime {
@@ -13,10 +14,10 @@ template <class T>
 class HandleTable {
  public:
   struct Entry {
-    T item;
     uint32_t generation = 1;
     uint32_t next_free = 0;  // an index + 1
     bool is_live = false;
+    T item;
 
     bool assign(const vm::Allocator& allocator, const Entry& other) {
       generation = other.generation;
@@ -26,7 +27,9 @@ class HandleTable {
     }
   };
 
-  // Gives 0 if memory ran out.
+  bool is_full() const { return first_free == 0 && made.size() >= kMaxHandles; }
+
+  // Gives 0 if memory ran out. The table must not be full.
   uint64_t add(const vm::Allocator& allocator, T item) {
     if (first_free == 0) {
       if (!made.push(allocator, Entry())) return 0;

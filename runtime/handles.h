@@ -5,13 +5,19 @@
 #include "runtime/aot.h"
 #include "runtime/names.h"
 #include "vm/interpreter.h"
+#include "vm/memory_limit.h"
 
 struct bhv_program {
   explicit bhv_program(const bhv::vm::Allocator& allocator)
-      : verified(allocator), interpreter(verified, allocator), names(allocator) {}
+      : memory(allocator, bhv::vm::kMaxProgramMemory, &is_at_memory_limit),
+        verified(memory.allocator()),
+        interpreter(verified, memory.allocator()),
+        names(memory.allocator()) {}
 
   const bhv::vm::Module& module() const { return verified.module(); }
 
+  std::atomic<bool> is_at_memory_limit = false;
+  bhv::vm::MemoryLimit memory;
   bhv::vm::Program verified;
   bhv::vm::Interpreter interpreter;
   bhv::runtime::Names names;

@@ -2,27 +2,11 @@
 
 namespace bhv::runtime {
 
-bool Mailbox::make_room(const vm::Allocator& allocator, size_t words) {
-  return words_.reserve(allocator, words_.size() + words) && letters_.reserve(allocator, letters_.size() + 1);
-}
-
 bool Mailbox::assign(const vm::Allocator& allocator, const Mailbox& other) {
   arrived_ = other.arrived_;
   queued_ = other.queued_;
   oldest_queued_ = other.oldest_queued_;
   return letters_.assign(allocator, other.letters_) && words_.assign(allocator, other.words_);
-}
-
-bool Mailbox::post(const vm::Allocator& allocator, Letter letter, uint64_t sender,
-                   std::span<const uint64_t> fields) {
-  letter.first_word = words_.size();
-  letter.word_count = uint8_t(fields.size() + 1);
-  if (!make_room(allocator, letter.word_count)) return false;
-  *letters_.extend_reserved(1) = letter;
-  uint64_t* word = words_.extend_reserved(letter.word_count);
-  *word = sender;
-  for (const uint64_t field : fields) *++word = field;
-  return true;
 }
 
 uint32_t Mailbox::admit(uint32_t capacity) {

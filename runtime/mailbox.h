@@ -26,10 +26,23 @@ class Mailbox {
   bool post(const vm::Allocator& allocator, Letter letter, std::span<const uint64_t> words) {
     return post(allocator, letter, words[0], words.subspan(1));
   }
-  bool post(const vm::Allocator& allocator, Letter letter, uint64_t sender, std::span<const uint64_t> fields);
+  bool post(const vm::Allocator& allocator, Letter letter, uint64_t sender,
+            std::span<const uint64_t> fields) {
+    letter.first_word = words_.size();
+    letter.word_count = uint8_t(fields.size() + 1);
+    if (!make_room(allocator, letter.word_count)) return false;
+    *letters_.extend_reserved(1) = letter;
+    uint64_t* word = words_.extend_reserved(letter.word_count);
+    *word = sender;
+    for (const uint64_t field : fields) *++word = field;
+    return true;
+  }
 
   // After this, `post` cannot fail.
-  bool make_room(const vm::Allocator& allocator, size_t words);
+  bool make_room(const vm::Allocator& allocator, size_t words) {
+    return words_.reserve(allocator, words_.size() + words) &&
+           letters_.reserve(allocator, letters_.size() + 1);
+  }
 
   uint32_t next_arrival(uint32_t tick) const {
     return arrived_ < letters_.size() && letters_[arrived_].sent_in_tick != tick ? arrived_ : kNoLetter;

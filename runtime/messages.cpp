@@ -43,7 +43,7 @@ bool World::copy_to_inbox(AgentRef receiver, uint32_t message, bhv_agent sender,
 bool World::send_to_group(bhv_agent sender, uint64_t group, uint32_t message, Fields fields) {
   if (worker_ != nullptr) return worker_->send(sender, 0, group, message, fields, false);
   bool succeeded = true;
-  if (const OrderedMap* members = state_->groups.members(group)) {
+  if (const OrderedSet* members = state_->groups.members(group)) {
     members->for_each_key([&](bhv_agent member) {
       succeeded = succeeded && (member == sender || send(sender, member, message, fields));
     });
@@ -63,7 +63,7 @@ bool World::make_room_for_letter(bhv_agent receiver, uint32_t message, size_t wo
 
 bhv_result World::send_for_game(bhv_agent sender, bhv_agent receiver, uint64_t group, uint32_t message,
                                 Fields fields) {
-  const OrderedMap* members = state_->groups.members(group);
+  const OrderedSet* members = state_->groups.members(group);
   if (members == nullptr && !state_->agents.find(receiver)) return stale(receiver);
   if (worker_ != nullptr)
     return worker_->send(sender, receiver, group, message, fields, true) ? BHV_OK : out_of_memory(&error_);

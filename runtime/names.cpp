@@ -61,6 +61,7 @@ bool Names::build(const vm::Program& program) {
   add_constants(program);
   add_interface(program.module(), text);
   add_data(program.module(), text);
+  if (failed_) return false;
   const auto is_before = [](const Entry& a, const Entry& b) {
     const int order = compare(a, b.space, b.owner, b.name);
     return order != 0 ? order < 0 : std::tie(a.key, a.index) < std::tie(b.key, b.index);
@@ -68,7 +69,7 @@ bool Names::build(const vm::Program& program) {
   // A heap sort takes the least code.
   std::make_heap(entries_.begin(), entries_.end(), is_before);
   std::sort_heap(entries_.begin(), entries_.end(), is_before);
-  return !failed_;
+  return true;
 }
 
 void Names::add(Space space, uint32_t owner, vm::Text name, uint32_t key, uint32_t index) {

@@ -40,7 +40,7 @@ void forget_runs(State& state, const Bindings& bindings) {
 bhv_result World::save(bhv_write write, void* user) {
   if (require_idle("a world cannot be saved") != BHV_OK) return error_.code;
   vm::Vector<uint8_t> bytes;
-  if (!write_save(*state_, &bindings(), allocator_, bytes)) return out_of_memory(&error_);
+  if (!write_save(*state_, &bindings(), unlimited_allocator(), bytes)) return out_of_memory(&error_);
   bool is_written = false;
   {
     const Busy busy(*this);
@@ -54,10 +54,14 @@ bhv_result World::save(bhv_write write, void* user) {
 bhv_result World::read_state(std::span<const uint8_t> bytes, Setup& setup, State*& state,
                              LoadReport& report) {
   const StandardFloatMode float_mode;
-  state = State::create(setup.program, allocator_);
+  state = create_state(setup.program);
   if (state == nullptr) return out_of_memory(&error_);
+  // An array that grows needs its old memory too for a moment, and a full world's save must load.
+  const size_t limit = memory_.most();
+  state->memory.set_most(limit + std::min(limit / 4 * 3, SIZE_MAX - limit));
   if (read_save(bytes, *state, &setup == setup_ ? &setup.bindings : nullptr, report, error_) == BHV_OK &&
       setup.bindings.admit_all(state->agents) == BHV_OK) {
+    state->memory.set_most(limit);
     return BHV_OK;
   }
   destroy(std::exchange(state, nullptr));
@@ -69,6 +73,8 @@ State* World::swap_state(State* incoming, const Setup& old_setup) {
   const bool is_reload = &old_setup != setup_;
   if (observer_ != nullptr) observer_->state_ends(is_reload);
   State* outgoing = std::exchange(state_, incoming);
+  // For the body of a test, which goes on.
+  activations_[0]->state = incoming;
   if (!incoming->networks.is_same_as(outgoing->networks)) setup_->paths.forget();
   if (!is_reload && bindings().keeps_all_running()) return outgoing;
 
@@ -114,7 +120,7 @@ bhv_result World::restore(const State& checkpoint) {
   if (require_idle("a checkpoint cannot be restored") != BHV_OK) return error_.code;
   if (&checkpoint.program != &loaded())
     return set_error(&error_, BHV_ERROR_ARGUMENT, "the checkpoint is for another program");
-  if (spare_state_ == nullptr) spare_state_ = State::create(loaded(), allocator_);
+  if (spare_state_ == nullptr) spare_state_ = create_state(loaded());
   if (spare_state_ == nullptr || !spare_state_->assign(checkpoint)) return out_of_memory(&error_);
   if (bindings().admit_all(spare_state_->agents) != BHV_OK) return error_.code;
   forget_runs(*spare_state_, bindings());
@@ -150,7 +156,7 @@ bhv_result World::prepare_reload(Setup& setup, const bhv_reload_options& options
     if (!activation->registers.resize(allocator_, words)) return out_of_memory(&error_);
   }
   const bool is_ready = (setup_->tracer == nullptr || setup.set_hook(hook(), true)) &&
-                        write_save(*state_, nullptr, allocator_, save);
+                        write_save(*state_, nullptr, unlimited_allocator(), save);
   return is_ready ? BHV_OK : out_of_memory(&error_);
 }
 

@@ -20,7 +20,7 @@ class Request {
   Request(vm::Context& context, uint32_t count)
       : activation(static_cast<Activation&>(context)),
         world(*activation.world),
-        state(world.state()),
+        state(*activation.state),
         count_(count) {}
 
   uint64_t operator[](size_t index) const { return activation.words[index]; }
@@ -43,6 +43,18 @@ class Request {
   bool give_position(const Position& position) { return give(position[0], position[1], position[2]); }
   bool raise(Fault fault) { return activation.raise(fault); }
   bool allocated(bool succeeded) { return succeeded || raise(Fault::OutOfMemory); }
+
+  // Both give false after a fault.
+  bool count_items(uint64_t count) { return (tally().items += count) <= kMaxItems || raise(Fault::Budget); }
+  bool count_messages(uint64_t count) {
+    return (tally().messages += count) <= kMaxMessages || raise(Fault::TooMany);
+  }
+
+  // The loop over agents does not clear it, which would cost every turn.
+  Activation::Tally& tally() {
+    if (activation.tally.agent != self()) activation.tally = {self()};
+    return activation.tally;
+  }
 
   Activation& activation;
   World& world;
@@ -115,6 +127,7 @@ SERVICE(ListElement) {
 
 SERVICE(ListContains) {
   const ListView list = list_in(r);
+  if (!r.count_items(list.size())) return false;
   const vm::Words wanted = r.value(1);
   const bool holds_floats = list.element == vm::TypeKind::Float || list.element == vm::TypeKind::Vec3;
   const auto same = [&](uint64_t a, uint64_t b) {
@@ -161,18 +174,29 @@ SERVICE(PositionOfNode) {
 
 SERVICE(Nearest) {
   NearestNode nearest(r.state.networks, {as_float(r[1]), as_float(r[2]), as_float(r[3])});
+  if (!r.count_items(list_in(r).words.size())) return false;
   for (const uint64_t node : list_in(r).words) nearest.consider(node);
   return r.give(nearest.node());
 }
 
+// Whether a search is needed depends on what this thread has kept, so each change of goal counts as one.
+bool find_route(Request r, Paths::Route& route) {
+  const vm::Program::NodeEntry* goal = r.world.program().node(r[1]);
+  if (goal != nullptr && std::exchange(r.tally().last_goal, r[1]) != r[1] &&
+      !r.count_items(r.state.module().networks[goal->network].nodes.size())) {
+    return false;
+  }
+  return r.allocated(r.world.route(r[0], r[1], route));
+}
+
 SERVICE(NextHop) {
   Paths::Route route;
-  return r.allocated(r.world.route(r[0], r[1], route)) && r.give(route.next_hop);
+  return find_route(r, route) && r.give(route.next_hop);
 }
 
 SERVICE(PathLength) {
   Paths::Route route;
-  return r.allocated(r.world.route(r[0], r[1], route)) && r.give(route.length);
+  return find_route(r, route) && r.give(route.length);
 }
 
 // Test code may run as nobody, whose id must not be taken for a seat.
@@ -202,7 +226,9 @@ SERVICE(RemoveTarget) {
 
 bool give_handle(Request r, uint64_t handle) { return r.allocated(handle != 0) && r.give(handle); }
 
-SERVICE(NewGroup) { return give_handle(r, r.state.groups.create()); }
+SERVICE(NewGroup) {
+  return r.state.groups.table().is_full() ? r.raise(Fault::TooMany) : give_handle(r, r.state.groups.create());
+}
 SERVICE(IsGroupAlive) { return r.give(r.state.groups.members(r[0]) != nullptr); }
 
 SERVICE(DestroyGroup) {
@@ -220,28 +246,35 @@ SERVICE(Leave) {
 }
 
 SERVICE(GroupSize) {
-  const OrderedMap* members = r.state.groups.members(r[0]);
+  const OrderedSet* members = r.state.groups.members(r[0]);
   return r.give(members != nullptr ? members->size() : 0);
 }
 
 SERVICE(IsMember) {
-  const OrderedMap* members = r.state.groups.members(r[0]);
-  return r.give(members != nullptr && members->find(r[1]) != nullptr);
+  const OrderedSet* members = r.state.groups.members(r[0]);
+  return r.give(members != nullptr && members->contains(r[1]));
 }
 
 // ---- Boards
 
 // The first two arguments are a board and one of its fields.
 template <class Use>
-bool with_field(Request r, Use use) {
-  Boards::Field* field = r.state.boards.field(r[0], r[1]);
-  return field != nullptr ? use(*field) : r.raise(Fault::NoBoard);
+bool with_board(Request r, Use use) {
+  Boards::Board* board = r.state.boards.find(r[0]);
+  return board != nullptr && r[1] < board->field_count() ? use(*board, size_t(r[1]))
+                                                         : r.raise(Fault::NoBoard);
 }
 
-size_t word_index(uint64_t word) { return size_t(word % vm::kMaxValueWords); }
+template <class Use>
+bool with_map(Request r, Use use) {
+  return with_board(r, [&](Boards::Board& board, size_t field) { return use(board.map(field)); });
+}
+
+size_t word_index(uint64_t word) { return word < vm::kMaxValueWords ? size_t(word) : 0; }
 
 SERVICE(NewBoard) {
   if (r[0] >= r.state.module().boards.size()) return r.raise(Fault::NoBoard);
+  if (r.state.boards.table().is_full()) return r.raise(Fault::TooMany);
   return give_handle(r, r.state.boards.create(uint32_t(r[0])));
 }
 
@@ -253,53 +286,56 @@ SERVICE(DestroyBoard) {
 SERVICE(IsBoardAlive) { return r.give(r.state.boards.find(r[0]) != nullptr); }
 
 SERVICE(GetField) {
-  return with_field(r, [&](Boards::Field& field) { return r.give(field.value[word_index(r[2])]); });
+  return with_board(
+      r, [&](Boards::Board& board, size_t field) { return r.give(board.word(field, word_index(r[2]))); });
 }
 
 SERVICE(SetField) {
-  return with_field(r, [&](Boards::Field& field) {
-    field.value[word_index(r[2])] = r[3];
+  return with_board(r, [&](Boards::Board& board, size_t field) {
+    board.word(field, word_index(r[2])) = r[3];
     return true;
   });
 }
 
 SERVICE(GetEntry) {
-  return with_field(r, [&](Boards::Field& field) {
-    const vm::Words* value = field.map.find(r[2]);
+  return with_map(r, [&](OrderedMap& map) {
+    const vm::Words* value = map.find(r[2]);
     return r.give(value != nullptr ? (*value)[word_index(r[3])] : 0);
   });
 }
 
 SERVICE(SetEntry) {
-  return with_field(r, [&](Boards::Field& field) {
-    vm::Words* value = field.map.insert(r.state.allocator, r[2]);
+  return with_map(r, [&](OrderedMap& map) {
+    vm::Words* value = map.insert(r.state.allocator, r[2]);
     if (value != nullptr) (*value)[word_index(r[3])] = r[4];
     return r.allocated(value != nullptr);
   });
 }
 
 SERVICE(RemoveEntry) {
-  return with_field(r, [&](Boards::Field& field) {
-    field.map.remove(r[2]);
+  return with_map(r, [&](OrderedMap& map) {
+    map.remove(r[2]);
     return true;
   });
 }
 
 SERVICE(HasEntry) {
-  return with_field(r, [&](Boards::Field& field) { return r.give(field.map.find(r[2]) != nullptr); });
+  return with_map(r, [&](OrderedMap& map) { return r.give(map.contains(r[2])); });
 }
 
 SERVICE(MapSize) {
-  return with_field(r, [&](Boards::Field& field) { return r.give(field.map.size()); });
+  return with_map(r, [&](OrderedMap& map) { return r.give(map.size()); });
 }
 
 // ---- Copies for loops
 
-bool copy_keys(Request r, const OrderedMap* map) {
+bool copy_keys(Request r, const OrderedSet* map) {
   vm::Vector<uint64_t>& copies = r.activation.copies;
   const uint32_t begin = copies.size();
   if (map != nullptr) {
-    if (!r.allocated(copies.reserve(r.world.allocator(), uint64_t{begin} + map->size()))) return false;
+    if (!r.count_items(map->size()) ||
+        !r.allocated(copies.reserve(r.world.allocator(), uint64_t{begin} + map->size())))
+      return false;
     map->for_each_key([&](uint64_t key) { copies.push_reserved(key); });
   }
   return r.give(begin, copies.size());
@@ -308,7 +344,7 @@ bool copy_keys(Request r, const OrderedMap* map) {
 SERVICE(CopyMembers) { return copy_keys(r, r.state.groups.members(r[0])); }
 
 SERVICE(CopyKeys) {
-  return with_field(r, [&](Boards::Field& field) { return copy_keys(r, &field.map); });
+  return with_map(r, [&](OrderedMap& map) { return copy_keys(r, &map); });
 }
 
 SERVICE(CopyTargets) {
@@ -334,8 +370,15 @@ SERVICE(DropCopies) {
 
 // ---- Messages
 
-SERVICE(SendToEntity) { return r.allocated(r.world.send(r.self(), r[0], uint32_t(r[1]), r.rest(2))); }
-SERVICE(SendToGroup) { return r.allocated(r.world.send_to_group(r.self(), r[0], uint32_t(r[1]), r.rest(2))); }
+SERVICE(SendToEntity) {
+  return r.count_messages(1) && r.allocated(r.world.send(r.self(), r[0], uint32_t(r[1]), r.rest(2)));
+}
+
+SERVICE(SendToGroup) {
+  const OrderedSet* members = r.state.groups.members(r[0]);
+  return r.count_messages(members != nullptr ? std::max(members->size(), 1U) : 1) &&
+         r.allocated(r.world.send_to_group(r.self(), r[0], uint32_t(r[1]), r.rest(2)));
+}
 
 Mailbox* mailbox_of(Request r) { return own(r, r.state.mailboxes); }
 
@@ -370,25 +413,26 @@ SERVICE(TakeLetter) {
 }
 
 template <class Visit>
-void for_each_letter(Request r, Visit visit) {
+bool for_each_letter(Request r, Visit visit) {
   Mailbox* mailbox = mailbox_of(r);
-  if (mailbox == nullptr) return;
+  if (mailbox == nullptr) return true;
+  if (!r.count_items(mailbox->arrived())) return false;
   const auto message = uint32_t(r[0]);
   for (uint32_t at = mailbox->find(message, 0); at != Mailbox::kNoLetter;
        at = mailbox->find(message, at + 1)) {
     visit(*mailbox, at);
   }
+  return true;
 }
 
 SERVICE(CountLetters) {
   uint32_t count = 0;
-  for_each_letter(r, [&](Mailbox&, uint32_t) { ++count; });
+  if (!for_each_letter(r, [&](Mailbox&, uint32_t) { ++count; })) return false;
   return r.give(count);
 }
 
 SERVICE(DiscardLetters) {
-  for_each_letter(r, [](Mailbox& mailbox, uint32_t letter) { mailbox.take(letter); });
-  return true;
+  return for_each_letter(r, [](Mailbox& mailbox, uint32_t letter) { mailbox.take(letter); });
 }
 
 SERVICE(ExpireLetters) {

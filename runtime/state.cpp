@@ -6,16 +6,18 @@
 
 namespace bhv::runtime {
 
-State::State(const bhv_program& loaded, const vm::Allocator& memory)
+State::State(const bhv_program& loaded, const vm::Allocator& source, size_t most_bytes,
+             std::atomic<bool>* is_at_limit)
     : program(loaded),
-      allocator(memory),
+      memory(source, most_bytes, is_at_limit),
       agents(module(), allocator),
       groups(module(), allocator),
       boards(module(), allocator),
       networks(loaded.verified, allocator) {}
 
-State* State::create(const bhv_program& program, const vm::Allocator& allocator) {
-  auto* state = vm::create<State>(allocator, program, allocator);
+State* State::create(const bhv_program& program, const vm::Allocator& source, size_t most_bytes,
+                     std::atomic<bool>* is_at_limit) {
+  auto* state = vm::create<State>(source, program, source, most_bytes, is_at_limit);
   if (state != nullptr && state->agents.prepare() && state->groups.prepare() && state->boards.prepare())
     return state;
   destroy(state);

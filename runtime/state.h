@@ -9,6 +9,7 @@
 #include "runtime/mailbox.h"
 #include "runtime/networks.h"
 #include "runtime/targets.h"
+#include "vm/memory_limit.h"
 
 namespace bhv::runtime {
 
@@ -48,12 +49,14 @@ struct Inbox {
 
 // Whatever can give false here does so when memory runs out.
 struct State {
-  State(const bhv_program& loaded, const vm::Allocator& memory);
+  State(const bhv_program& loaded, const vm::Allocator& source, size_t most_bytes,
+        std::atomic<bool>* is_at_limit);
   State(const State&) = delete;
   State& operator=(const State&) = delete;
 
-  // Null if memory ran out.
-  static State* create(const bhv_program& program, const vm::Allocator& allocator);
+  // Null if memory ran out. The last three are for a MemoryLimit.
+  static State* create(const bhv_program& program, const vm::Allocator& source, size_t most_bytes,
+                       std::atomic<bool>* is_at_limit);
 
   // For a state of the same program. After a failure it can only be assigned again, or destroyed.
   bool assign(const State& other);
@@ -91,7 +94,8 @@ struct State {
   void mark_due_agents();
 
   const bhv_program& program;
-  const vm::Allocator allocator;
+  vm::MemoryLimit memory;
+  const vm::Allocator allocator = memory.allocator();
 
   uint64_t seed = 0;
   int64_t now = 0;
@@ -111,7 +115,7 @@ struct State {
 };
 
 inline void destroy(State* state) {
-  if (state != nullptr) vm::destroy(state->allocator, state);
+  if (state != nullptr) vm::destroy(state->memory.source(), state);
 }
 
 }  // namespace bhv::runtime

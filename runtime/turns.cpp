@@ -5,6 +5,28 @@
 
 namespace bhv::runtime {
 
+// One is always free: `prepare` makes the first, and whoever nests makes room.
+Activation& World::enter(uint8_t* agent, const Setup& setup) {
+  Activation& activation = *activations_[depth_++];
+  setup.bindings.attach(activation);
+  if (setup.tracer != nullptr) activation.actions = setup.tracer->actions();
+  activation.set_agent(agent);
+  activation.stack = activation.registers.data();
+  activation.now = state_->now;
+  activation.no_mail = vm::AgentHeader::no_mail_in(state_->ticks);
+  activation.budget = options_.budget;
+  activation.fault = vm::Fault::None;
+  activation.copies.truncate(0);
+  activation.state = state_;
+  activation.tally = {};
+  return activation;
+}
+
+bool World::is_running(bhv_agent agent) const {
+  return std::any_of(activations_, activations_ + depth_,
+                     [&](const Activation* activation) { return activation->call.agent == agent; });
+}
+
 bhv_result World::tick(int64_t micros) {
   if (require_idle("a tick cannot start") != BHV_OK) return error_.code;
   if (micros < 0) return set_error(&error_, BHV_ERROR_ARGUMENT, "a tick cannot take a negative time");

@@ -49,7 +49,7 @@ std::string_view handle_name(State& state, TypeKind kind, uint64_t handle) {
   if (kind == TypeKind::Node) return state.program.verified.node(handle)->node->name;
   if (kind == TypeKind::Board) {
     const Boards::Board* board = state.boards.find(handle);
-    return board != nullptr ? state.module().boards[board->type].name : "gone";
+    return board != nullptr ? state.module().boards[board->type()].name : "gone";
   }
   if (state.groups.is_declared(handle)) return state.module().groups[size_t(handle - 1)].name;
   return state.groups.members(handle) != nullptr ? "group" : "gone";

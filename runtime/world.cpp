@@ -5,12 +5,6 @@
 #include "runtime/services.h"
 
 namespace bhv::runtime {
-namespace {
-
-constexpr int64_t kDefaultBudget = 10'000'000;
-
-}  // namespace
-
 bhv_location public_location(const vm::Module& module, const vm::Location& location) {
   return {location.line != 0 ? module.files[location.file].data() : nullptr, location.line, location.column};
 }
@@ -29,7 +23,10 @@ bool Setup::set_hook(Tracer::Hook hook, bool is_observed) {
 }
 
 World::World(const bhv_world_options& options)
-    : options_(options), allocator_(*options.allocator), log_line_(allocator_) {
+    : options_(options),
+      memory_(*options.allocator, options.memory_limit != 0 ? options.memory_limit : kDefaultMemoryLimit,
+              &is_at_memory_limit_),
+      log_line_(allocator_) {
   options_.allocator = &allocator_;
   if (options_.budget == 0) options_.budget = kDefaultBudget;
 }
@@ -45,7 +42,7 @@ World::~World() {
 
 bool World::prepare(const bhv_program& program) {
   setup_ = create_setup(program);
-  state_ = State::create(program, allocator_);
+  state_ = create_state(program);
   if (setup_ == nullptr || state_ == nullptr) return false;
   state_->seed = options_.seed;
   return add_activation();
@@ -56,6 +53,10 @@ Setup* World::create_setup(const bhv_program& program) {
   if (setup != nullptr && setup->bindings.prepare()) return setup;
   vm::destroy(allocator_, setup);
   return nullptr;
+}
+
+State* World::create_state(const bhv_program& program) {
+  return State::create(program, memory_.source(), memory_.most(), &is_at_memory_limit_);
 }
 
 void World::shut_down() {
@@ -127,26 +128,6 @@ bhv_result World::make_room_to_nest() {
     if (!add_activation()) return out_of_memory(&error_);
   }
   return BHV_OK;
-}
-
-// One is always free: `prepare` makes the first, and whoever nests makes room.
-Activation& World::enter(uint8_t* agent, const Setup& setup) {
-  Activation& activation = *activations_[depth_++];
-  setup.bindings.attach(activation);
-  if (setup.tracer != nullptr) activation.actions = setup.tracer->actions();
-  activation.set_agent(agent);
-  activation.stack = activation.registers.data();
-  activation.now = state_->now;
-  activation.no_mail = vm::AgentHeader::no_mail_in(state_->ticks);
-  activation.budget = options_.budget;
-  activation.fault = vm::Fault::None;
-  activation.copies.truncate(0);
-  return activation;
-}
-
-bool World::is_running(bhv_agent agent) const {
-  return std::any_of(activations_, activations_ + depth_,
-                     [&](const Activation* activation) { return activation->call.agent == agent; });
 }
 
 // ---- Running functions

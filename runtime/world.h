@@ -36,7 +36,17 @@ namespace bhv::runtime {
 // One level of running code. A game has one, or two if a callback switches a script; a test, the tick that it
 // runs and a stub in there make three.
 struct Activation : vm::Context {
+  // What the services have done for the running code.
+  struct Tally {
+    bhv_agent agent = 0;
+    uint64_t messages = 0;
+    uint64_t items = 0;
+    uint64_t last_goal = 0;
+  };
+
   World* world = nullptr;
+  State* state = nullptr;
+  Tally tally;
   uint32_t answer = 0;
   vm::Vector<uint64_t> registers;
   vm::Vector<uint64_t> copies;  // what `for` loops run over
@@ -176,13 +186,16 @@ class World {
   bhv_result check_independent(uint32_t kind, bhv_error* error);
   bhv_result set_schedule(const bhv_schedule& schedule);
 
-  // ---- commands.cpp
+  // ---- lives.cpp
 
   bhv_result spawn(uint32_t kind, uint32_t row, bhv_agent* spawned);
 
+  bhv_result set_row(bhv_agent agent, uint32_t row);
+
+  // ---- commands.cpp
+
   // Carries the command out, now or when its time comes. Its subject and value must be valid.
   bhv_result request(const Command& command);
-  bhv_result set_row(bhv_agent agent, uint32_t row);
 
   // ---- places.cpp
 
@@ -244,6 +257,9 @@ class World {
   const vm::Module& module() const { return loaded().module(); }
   const Names& names() const { return loaded().names; }
   const vm::Allocator& allocator() const { return allocator_; }
+  // For what may outlive the world, and for saves, which must not fail because the world is full.
+  const vm::Allocator& unlimited_allocator() const { return memory_.source(); }
+  bool is_at_memory_limit() const { return is_at_memory_limit_; }
   bhv_error& error() { return error_; }
   State& state() { return *state_; }
   Bindings& bindings() { return setup_->bindings; }
@@ -269,17 +285,18 @@ class World {
 
   // world.cpp
   Setup* create_setup(const bhv_program& program);
+  State* create_state(const bhv_program& program);
   bool add_activation();
   bhv_result make_room_to_nest();
-  Activation& enter(uint8_t* agent, const Setup& setup);
-  void leave() { --depth_; }
-  bool is_running(bhv_agent agent) const;
   void run(AgentRef agent, uint32_t function);
   uint32_t active_list(AgentRef agent);
   void handle_fault(AgentRef agent, vm::Fault fault, vm::Location location);
   void cancel_actions(AgentRef agent, const Setup& setup);
 
   // turns.cpp
+  Activation& enter(uint8_t* agent, const Setup& setup);
+  void leave() { --depth_; }
+  bool is_running(bhv_agent agent) const;
   void take_turns(uint32_t kind);
   void take_turns_in_order(uint32_t kind, uint32_t end);
   void wake(AgentRef agent);
@@ -289,9 +306,11 @@ class World {
   bool prepare_for(const Command& command);
   bhv_result enqueue(const Command& command);
   void work_off_commands();
-  void retire_faulted();
   bool carry_out(const Command& command);
   bool change_agent(AgentRef agent, const Command& command);
+
+  // lives.cpp
+  void retire_faulted();
   bool use(AgentRef agent, uint32_t field, const vm::Words& choice);
   void start(AgentRef agent, bool is_first_time);
   void stop(AgentRef agent);
@@ -313,7 +332,9 @@ class World {
   void deliver(const LoadReport& report, bhv_reset_handler on_reset, void* user);
 
   bhv_world_options options_;
-  vm::Allocator allocator_;
+  std::atomic<bool> is_at_memory_limit_ = false;  // as opposed to the game's allocator having failed
+  vm::MemoryLimit memory_;                        // each State has another
+  const vm::Allocator allocator_ = memory_.allocator();
   bhv_world own_handle_{*this};
   bhv_world* handle_ = &own_handle_;
   bhv_error error_{};

@@ -10,6 +10,7 @@ const char* fault_name(Fault fault) {
     case Fault::NoBoard: return "no-board";
     case Fault::NoPlace: return "no-place";
     case Fault::Budget: return "budget";
+    case Fault::TooMany: return "too-many";
     case Fault::OutOfMemory: return "out-of-memory";
     case Fault::Game: return "game";
   }

@@ -10,7 +10,17 @@
 
 namespace bhv::vm {
 
-enum class Fault : uint32_t { None, DivideByZero, OutOfRange, NoBoard, NoPlace, Budget, OutOfMemory, Game };
+enum class Fault : uint32_t {
+  None,
+  DivideByZero,
+  OutOfRange,
+  NoBoard,
+  NoPlace,
+  Budget,
+  TooMany,
+  OutOfMemory,
+  Game
+};
 
 const char* fault_name(Fault fault);
 

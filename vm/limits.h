@@ -1,4 +1,4 @@
-// Every limit of the bytecode format. The verifier enforces them, and docs/bytecode.md lists them.
+// Every limit of the bytecode format. The verifier enforces them, and docs/limits.md lists them.
 #pragma once
 
 #include <cstdint>
@@ -16,8 +16,12 @@ inline constexpr uint32_t kMaxRegisters = 4'096;    // of one function
 inline constexpr uint32_t kMaxStackWords = 32'768;  // the registers along one chain of calls
 inline constexpr uint32_t kMaxCallDepth = 1'024;
 inline constexpr uint32_t kMaxScopeDepth = 4'096;
-inline constexpr uint32_t kMaxScopeWalk = 1
-                                          << 22;  // the scopes and slots that a walk over one agent can meet
+
+// The scopes and slots that a walk over one agent can meet.
+inline constexpr uint32_t kMaxScopeWalk = 1 << 22;
+
+// Once it is loaded. The other limits keep real programs below this.
+inline constexpr uint32_t kMaxProgramMemory = 1792U << 20;
 
 // The instructions that can run, calls included, with no Burn among them.
 inline constexpr uint32_t kMaxUnmeteredPath = 1 << 20;

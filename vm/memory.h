@@ -156,10 +156,13 @@ class SmallVector {
   // Gives the new items, for which there must be room.
   T* extend_reserved(uint32_t count) { return begin() + std::exchange(size_, size_ + count); }
 
-  // The memory outside stays for the next time.
+  // The memory outside stays for the next time, unless it is from a flood.
   void truncate(uint32_t count) {
+    constexpr uint32_t kMostKept = 1 << 16;
     size_ = std::min(size_, count);
-    if (size_ == 0) spilled_.truncate(0);
+    if (size_ != 0) return;
+    if (spilled_.size() > kMostKept) spilled_ = {};
+    spilled_.truncate(0);
   }
 
   [[nodiscard]] bool assign(const Allocator& allocator, const SmallVector& other) {
@@ -170,7 +173,7 @@ class SmallVector {
   }
 
  private:
-  bool spill(const Allocator& allocator, uint64_t count) {
+  [[gnu::noinline]] bool spill(const Allocator& allocator, uint64_t count) {
     const bool is_first = spilled_.empty();
     if (!spilled_.resize(allocator, count)) return false;
     if (is_first) std::memcpy(spilled_.data(), own_, sizeof own_);

@@ -13,7 +13,7 @@ struct bhv_source {
 
 int bhv_source_append(bhv_source* source, const void* bytes, size_t size) {
   if (source == nullptr || (bytes == nullptr && size != 0)) return 0;
-  source->is_too_large |= size > bhv::kMaxFileBytes - source->bytes.size();
+  source->is_too_large |= size > bhv::kMaxSourceBytes - source->bytes.size();
   if (source->is_too_large || source->is_out_of_memory) return 0;
   try {
     if (size != 0) source->bytes.append(static_cast<const char*>(bytes), size);
@@ -46,7 +46,7 @@ ReadResult SourceReader::read(const std::string& path) {
     return {.error = "the read function threw an exception"};
   }
   if (source.is_out_of_memory) throw std::bad_alloc();
-  if (source.is_too_large) return {.error = fmt::format("it is larger than {} MiB", kMaxFileBytes >> 20)};
+  if (source.is_too_large) return {.error = fmt::format("it is larger than {} MiB", kMaxSourceBytes >> 20)};
   switch (answer) {
     case BHV_READ_DONE: return {.bytes = std::move(source.bytes)};
     case BHV_READ_MISSING: return {.error = "no such file", .is_missing = true};

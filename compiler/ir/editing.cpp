@@ -40,6 +40,12 @@ void reorder_blocks(Function& function, const std::vector<uint32_t>& order) {
     for_each_target(function, block, [&](uint32_t& to) { to = number[to]; });
 }
 
+uint32_t case_for(const Function& function, const Instruction& choice, uint64_t value) {
+  const uint32_t index = uint32_t(value) - choice.operands[1];
+  const uint32_t list = choice.operands[2];
+  return index < function.lists[list] ? function.lists[list + 1 + index] : choice.operands[3];
+}
+
 uint32_t add_list(Function& function, std::span<const uint32_t> items) {
   const auto list = uint32_t(function.lists.size());
   function.lists.push_back(uint32_t(items.size()));

@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include "compiler/ir/passes.h"
 #include "vm/services.h"
 
 namespace bhv::ir {
@@ -27,12 +28,6 @@ bool may_call_game(const Instruction& instruction) {
   const auto service = vm::Service(instruction.operands[0]);
   return service == vm::Service::LogLine || service == vm::Service::AdmitArrival ||
          service >= vm::Service::TestLoad;
-}
-
-uint32_t case_for(const Function& function, const Instruction& choice, uint64_t value) {
-  const uint32_t index = uint32_t(value) - choice.operands[1];
-  const uint32_t list = choice.operands[2];
-  return index < function.lists[list] ? function.lists[list + 1 + index] : choice.operands[3];
 }
 
 // For each target that a value in the range leads to: the lowest and the highest such value.

@@ -37,6 +37,9 @@ std::vector<uint32_t> callees_first(const Program& program);
 // `order` has each block once, and the entry first.
 void reorder_blocks(Function& function, const std::vector<uint32_t>& order);
 
+// Where a switch leads for the value.
+uint32_t case_for(const Function& function, const Instruction& choice, uint64_t value);
+
 // Appends a list operand.
 uint32_t add_list(Function& function, std::span<const uint32_t> items);
 std::vector<uint32_t> list_items(const Function& function, uint32_t list);

@@ -38,9 +38,7 @@ class PathCopier {
 
   std::optional<uint32_t> resolved_target(const Instruction& last) const {
     if (last.op != Op::SwitchTag || last.operands[0] != tag_) return std::nullopt;
-    const uint32_t index = point_ - last.operands[1];
-    const uint32_t list = last.operands[2];
-    return index < function_.lists[list] ? function_.lists[list + 1 + index] : last.operands[3];
+    return case_for(function_, last, point_);
   }
 
   uint32_t copy_of(uint32_t original) {

@@ -20,7 +20,7 @@ namespace {
 
 constexpr size_t kMostHeaderBytes = 4096;
 // Room for the largest source file, with its escapes.
-constexpr size_t kMostMessageBytes = 4 * kMaxFileBytes;
+constexpr size_t kMostMessageBytes = 4 * kMaxSourceBytes;
 
 // Takes the last such field, since the rest of a broken message may stand before the header.
 std::optional<size_t> content_length(std::string_view header) {

@@ -10,8 +10,9 @@ namespace {
 
 using Kind = ast::Stmt::Kind;
 
-constexpr auto kFaults = std::to_array<std::string_view>(
-    {"divide-by-zero", "out-of-range", "no-board", "no-place", "budget", "out-of-memory", "game"});
+constexpr auto kFaults =
+    std::to_array<std::string_view>({"divide-by-zero", "out-of-range", "no-board", "no-place", "budget",
+                                     "too-many", "out-of-memory", "game"});
 
 bool drives_the_world(Kind kind) {
   return kind == Kind::Seed || kind == Kind::Step || kind == Kind::With || kind == Kind::Tick ||

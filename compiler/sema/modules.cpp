@@ -51,16 +51,21 @@ class Loader {
     known_.emplace(identity, index);
     ParseCache* cache = index != 0 || options_.caches_root ? options_.cache : nullptr;
     std::shared_ptr<const ast::File> tree;
-    if (const ParseCache::Entry* entry = cache != nullptr ? cache->find(bytes, index) : nullptr) {
+    const ParseCache::Entry* entry = cache != nullptr ? cache->find(bytes, index) : nullptr;
+    const size_t tokens_left = kMaxTokens - tokens_;
+    bytes_ += bytes.size();
+    if (entry != nullptr && entry->tree->token_count <= tokens_left) {
       sources_.add(std::move(path), std::move(portable_name), entry->text);
       tree = entry->tree;
     } else {
       const size_t errors_before = diagnostics_.error_count();
-      tree = std::make_shared<const ast::File>(
-          syntax::parse(std::move(path), std::move(portable_name), bytes, sources_, diagnostics_));
+      tree = std::make_shared<const ast::File>(syntax::parse(std::move(path), std::move(portable_name), bytes,
+                                                             sources_, diagnostics_, tokens_left));
       if (cache != nullptr && diagnostics_.error_count() == errors_before)
         cache->add(std::move(bytes), index, {sources_.file(index).text, tree});
     }
+    tokens_ += tree->token_count;
+    is_full_ = tokens_ > kMaxTokens;
     modules_.push_back({.tree = std::move(tree), .identity = identity});
     return index;
   }
@@ -72,8 +77,7 @@ class Loader {
         module.is_incomplete |= unparsed->keyword == "import";
       const auto* import = std::get_if<ast::Import>(&declaration.node);
       if (import == nullptr) continue;
-      if (const auto imported =
-              import->is_module ? load_library(import->path) : load_file(import->path, file)) {
+      if (const auto imported = load(*import, file)) {
         module.imports.push_back(*imported);
         module.import_ranges.push_back(declaration.range);
       } else {
@@ -82,12 +86,30 @@ class Loader {
     }
   }
 
+  std::optional<uint32_t> load(const ast::Import& import, const SourceFile& importer) {
+    if (is_full_) return std::nullopt;
+    return import.is_module ? load_library(import.path) : load_file(import.path, importer);
+  }
+
+  bool has_room(SourceRange import, size_t bytes) {
+    is_full_ = sources_.size() >= kMaxFiles || bytes_ + bytes > kMaxSourceBytes;
+    if (is_full_) {
+      diagnostics_.error(
+          Code::TooLarge, import,
+          sources_.size() >= kMaxFiles
+              ? fmt::format("a program can have at most {} files", kMaxFiles)
+              : fmt::format("with this import, the program is larger than {} MiB", kMaxSourceBytes >> 20));
+    }
+    return !is_full_;
+  }
+
   std::optional<uint32_t> load_library(const ast::Word& name) {
     if (const auto known = known_.find(name.text); known != known_.end()) return known->second;
     const bool is_library = name.text.starts_with(kLibraryPrefix);
     const auto library = library_of(options_);
     const auto found = is_library ? library.find(name.text.substr(kLibraryPrefix.size())) : library.end();
     if (found != library.end()) {
+      if (!has_room(name.range, found->second.size())) return std::nullopt;
       const uint32_t index = add(name.text, name.text, name.text, found->second);
       modules_[index].is_library = true;
       return index;
@@ -119,6 +141,7 @@ class Loader {
           (tidy == joined || identity_of(tidy.string()) == identity ? tidy : joined).string();
       ReadResult read = options_.read(path);
       if (read.bytes) {
+        if (!has_room(written.range, read.bytes->size())) return std::nullopt;
         const fs::path base = tried.empty() ? fs::path(importer.portable_name).parent_path() : fs::path();
         return add(identity, path, (base / written.text).lexically_normal().generic_string(),
                    std::move(*read.bytes));
@@ -142,6 +165,9 @@ class Loader {
   Diagnostics& diagnostics_;
   std::deque<Module> modules_;
   std::unordered_map<std::string, uint32_t> known_;
+  size_t bytes_ = 0;
+  size_t tokens_ = 0;
+  bool is_full_ = false;  // a limit has been reported, and nothing more is read
 };
 
 }  // namespace

@@ -5,6 +5,8 @@
 #include <tuple>
 #include <utility>
 
+#include "compiler/source/limits.h"
+
 namespace bhv {
 namespace {
 
@@ -49,11 +51,14 @@ Diagnostic& Diagnostic::with_fix(std::string help_text, SourceRange where, std::
 Diagnostic& Diagnostics::error(Code code, SourceRange range, std::string message) {
   ++error_count_;
   is_sorted_ = false;
+  // The caller may still add to the surplus one, which `all` then drops.
+  if (diagnostics_.size() > kMaxReportedErrors) diagnostics_.pop_back();
   return diagnostics_.emplace_back(Diagnostic{.code = code, .range = range, .message = std::move(message)});
 }
 
 const std::vector<Diagnostic>& Diagnostics::all() const {
   if (!is_sorted_) {
+    if (diagnostics_.size() > kMaxReportedErrors) diagnostics_.pop_back();
     std::ranges::sort(diagnostics_, {}, [](const Diagnostic& it) {
       return std::tie(it.range.file, it.range.begin, it.code, it.message);
     });

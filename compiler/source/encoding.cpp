@@ -52,9 +52,9 @@ int32_t take_code_point(std::string_view& text) {
 }
 
 DecodedText decode(std::string bytes, uint32_t file, Diagnostics& diagnostics) {
-  if (bytes.size() > kMaxFileBytes) {
+  if (bytes.size() > kMaxSourceBytes) {
     diagnostics.error(Code::TooLarge, {file, 0, 0},
-                      fmt::format("this file is larger than {} MiB", kMaxFileBytes >> 20));
+                      fmt::format("this file is larger than {} MiB", kMaxSourceBytes >> 20));
     return {"", DecodedText::Quality::NotText};
   }
   if (std::ranges::all_of(bytes, is_plain)) return {std::move(bytes)};

@@ -23,7 +23,7 @@ ReadResult failure(std::error_code cause) {
   return {.error = cause == std::errc::permission_denied ? "permission denied" : cause.message()};
 }
 
-ReadResult too_large() { return {.error = fmt::format("it is larger than {} MiB", kMaxFileBytes >> 20)}; }
+ReadResult too_large() { return {.error = fmt::format("it is larger than {} MiB", kMaxSourceBytes >> 20)}; }
 
 }  // namespace
 
@@ -42,7 +42,7 @@ ReadResult read_file(const std::string& path) {
   std::string bytes;
   std::array<char, 16384> buffer{};
   while (const size_t count = std::fread(buffer.data(), 1, buffer.size(), file.get())) {
-    if (bytes.size() + count > kMaxFileBytes) return too_large();
+    if (bytes.size() + count > kMaxSourceBytes) return too_large();
     bytes.append(buffer.data(), count);
   }
   if (std::ferror(file.get()) != 0) return failure({errno, std::generic_category()});

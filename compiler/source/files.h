@@ -5,9 +5,9 @@
 #include <optional>
 #include <string>
 
-namespace bhv {
+#include "compiler/source/limits.h"
 
-inline constexpr size_t kMaxFileBytes = size_t{64} << 20;
+namespace bhv {
 
 struct ReadResult {
   std::optional<std::string> bytes;

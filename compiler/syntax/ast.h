@@ -336,6 +336,7 @@ struct Declaration {
 struct File {
   std::vector<Declaration> declarations;
   std::vector<SourceRange> comments;
+  size_t token_count = 0;
   bool is_truncated = false;  // an error hid its end
 };
 

@@ -36,9 +36,9 @@ ast::Declaration salvage(std::span<const Token> tokens) {
 
 class FileParser {
  public:
-  FileParser(std::string_view text, uint32_t index, bool has_damaged_text, Diagnostics& diagnostics)
+  FileParser(std::string_view text, Tokens tokens, bool has_damaged_text, Diagnostics& diagnostics)
       : text_(text),
-        tokens_(tokenize(text, index)),
+        tokens_(std::move(tokens)),
         has_damaged_text_(has_damaged_text),
         diagnostics_(diagnostics) {}
 
@@ -56,12 +56,20 @@ class FileParser {
     if (all.size() > 1 && all.end()[-2].kind == TokenKind::UnclosedComment) file_.is_truncated = true;
     for (ast::Declaration& declaration : file_.declarations)
       declaration.documentation = documentation_above(declaration.range.begin);
+    file_.token_count = tokens_.count();
     file_.comments = std::move(tokens_.comments);
     return std::move(file_);
   }
 
  private:
   void add(const Section& section) {
+    // The last token only marks the end.
+    if (section.tokens.size() - 1 > kMaxTokensOfDeclaration) {
+      diagnostics_.error(Code::TooLarge, section.tokens[0].range,
+                         fmt::format("a declaration can have at most {} tokens", kMaxTokensOfDeclaration));
+      file_.declarations.push_back(salvage(section.tokens));
+      return;
+    }
     ParsedSection parsed =
         section.too_deep ? TooDeep{*section.too_deep} : parse_section(section.tokens, diagnostics_);
     const bool is_damaged = std::holds_alternative<NotGrammatical>(parsed);
@@ -146,12 +154,18 @@ class FileParser {
 }  // namespace
 
 ast::File parse(std::string path, std::string portable_name, std::string bytes, SourceSet& sources,
-                Diagnostics& diagnostics) {
+                Diagnostics& diagnostics, size_t most_tokens) {
   DecodedText decoded = decode(std::move(bytes), sources.size(), diagnostics);
   const uint32_t index = sources.add(std::move(path), std::move(portable_name), std::move(decoded.text));
   if (decoded.quality == DecodedText::Quality::NotText) return {.is_truncated = true};
-  return FileParser(sources.file(index).text, index, decoded.quality == DecodedText::Quality::Damaged,
-                    diagnostics)
+  const std::string_view text = sources.file(index).text;
+  Tokens tokens = tokenize(text, index, most_tokens);
+  if (tokens.count() > most_tokens) {
+    diagnostics.error(Code::TooLarge, {index, 0, 0},
+                      fmt::format("with this file, the program has more than {} tokens", kMaxTokens));
+    return {.token_count = tokens.count(), .is_truncated = true};
+  }
+  return FileParser(text, std::move(tokens), decoded.quality == DecodedText::Quality::Damaged, diagnostics)
       .run();
 }
 

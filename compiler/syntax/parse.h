@@ -4,12 +4,13 @@
 #include <string>
 
 #include "compiler/source/diagnostics.h"
+#include "compiler/source/limits.h"
 #include "compiler/syntax/ast.h"
 
 namespace bhv::syntax {
 
 // Adds the file to `sources`, as its last. After errors the tree holds all that could be read.
 ast::File parse(std::string path, std::string portable_name, std::string bytes, SourceSet& sources,
-                Diagnostics& diagnostics);
+                Diagnostics& diagnostics, size_t most_tokens = kMaxTokens);
 
 }  // namespace bhv::syntax

@@ -48,7 +48,7 @@ class ByteOffsets {
 
 }  // namespace
 
-Tokens tokenize(std::string_view text, uint32_t file) {
+Tokens tokenize(std::string_view text, uint32_t file, size_t most) {
   antlr4::ANTLRInputStream input{std::string(text)};
   Lexer lexer(&input);
   lexer.removeErrorListeners();
@@ -69,6 +69,7 @@ Tokens tokenize(std::string_view text, uint32_t file) {
     return lexer.nextToken();
   };
   for (auto token = next(); token->getType() != antlr4::Token::EOF; token = next()) {
+    if (tokens.size() + result.comments.size() > most) break;
     const uint32_t begin = offsets.of(token->getStartIndex());
     const uint32_t end = offsets.of(token->getStopIndex() + 1);
     if (token->getChannel() == antlr4::Token::DEFAULT_CHANNEL) {

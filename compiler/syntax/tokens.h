@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "compiler/source/limits.h"
 #include "compiler/source/source.h"
 
 namespace bhv::syntax {
@@ -42,9 +43,12 @@ struct Token {
 struct Tokens {
   std::vector<Token> tokens;  // with one LineEnd for each run of line ends, and End last
   std::vector<SourceRange> comments;
+
+  size_t count() const { return tokens.size() - 1 + comments.size(); }
 };
 
-Tokens tokenize(std::string_view text, uint32_t file);
+// It stops once it has more than `most`.
+Tokens tokenize(std::string_view text, uint32_t file, size_t most = kMaxTokens);
 
 // A `}` that stands in for a missing one.
 Token closing_brace(SourceRange range);

@@ -27,7 +27,7 @@ extern "C" {
 typedef int32_t bhv_result;
 enum {
   BHV_OK = 0,
-  BHV_ERROR_MEMORY = 1,       /* an allocation failed */
+  BHV_ERROR_MEMORY = 1,       /* an allocation failed, or the world is at its memory limit */
   BHV_ERROR_ARGUMENT = 2,     /* a null pointer, a negative time, a row that an input lacks */
   BHV_ERROR_NOT_BYTECODE = 3, /* not a .bhc file */
   BHV_ERROR_VERSION = 4,      /* made by a newer bhv */
@@ -128,7 +128,7 @@ typedef struct bhv_location {
 typedef struct bhv_fault {
   bhv_agent agent;
   const char* name; /* "divide-by-zero", "out-of-range", "no-board", "no-place", "budget",
-                       "out-of-memory" or "game" */
+                       "too-many", "out-of-memory" or "game" */
   bhv_location location;
 } bhv_fault;
 
@@ -145,6 +145,7 @@ typedef struct bhv_world_options {
   void (*on_fault)(void* user, const bhv_fault* fault);
   /* A message was pushed out of a full mailbox. */
   void (*on_drop)(void* user, bhv_agent agent, const char* message);
+  size_t memory_limit; /* in bytes, for its state, and again for its working memory; 0 for 1 GiB */
 } bhv_world_options;
 
 /* `options` may be null. */

@@ -46,6 +46,11 @@ bhv_result bhv_program_load(const void* bytes, size_t size, const bhv_allocator*
       !(loaded->interpreter.prepare(false) && loaded->names.build(loaded->verified))) {
     problem.out_of_memory();
   }
+  if (loaded->is_at_memory_limit) {
+    problem = {};
+    problem.fail(vm::LoadProblem::TooLarge, "the program needs more than %u MiB of memory",
+                 vm::kMaxProgramMemory >> 20);
+  }
   if (!problem.ok()) {
     vm::destroy(memory, loaded);
     return set_error(error, result_of(problem.problem), "%s", problem.message);
@@ -55,7 +60,7 @@ bhv_result bhv_program_load(const void* bytes, size_t size, const bhv_allocator*
 }
 
 void bhv_program_destroy(bhv_program* program) {
-  if (program != nullptr) vm::destroy(program->verified.allocator(), program);
+  if (program != nullptr) vm::destroy(program->memory.source(), program);
 }
 
 const char* bhv_program_declaration(const bhv_program* program, bhv_declaration_kind kind, uint32_t index) {

@@ -51,12 +51,13 @@ bhv_result send(bhv_world* world, bhv_agent sender, bhv_agent receiver, uint64_t
 
 // A board's field, with the key of an entry if it is a map.
 struct FieldRef {
-  Boards::Field* field = nullptr;
+  Boards::Board* board = nullptr;
+  uint32_t index = 0;
   const vm::BoardField* declared = nullptr;
   uint64_t key = 0;
 };
 
-// Gives no field after an error.
+// Gives no board after an error.
 FieldRef find_field(const bhv_world* world, uint64_t board, const char* declaration, bool wants_map,
                     const bhv_value* key, const void* required, const char* function) {
   if (declaration == nullptr || required == nullptr) null_argument(world, function);
@@ -64,9 +65,9 @@ FieldRef find_field(const bhv_world* world, uint64_t board, const char* declarat
   World& owner = world->world;
   Boards::Board& found = *owner.state().boards.find(board);
   const Names::Entry* entry =
-      owner.names().match(Space::BoardField, found.type, declaration, "board field", owner.error());
+      owner.names().match(Space::BoardField, found.type(), declaration, "board field", owner.error());
   if (entry == nullptr) return {};
-  const vm::BoardField& declared = owner.module().boards[found.type].fields[entry->index];
+  const vm::BoardField& declared = owner.module().boards[found.type()].fields[entry->index];
   if (wants_map != (owner.module().kind_of(declared.key) != vm::TypeKind::Void)) {
     set_error(&owner.error(), BHV_ERROR_TYPE, "`%s` is %s", declaration,
               wants_map ? "no map, and has no keys" : "a map, and needs a key");
@@ -74,7 +75,14 @@ FieldRef find_field(const bhv_world* world, uint64_t board, const char* declarat
   }
   vm::Words words{};
   if (key != nullptr && api::read_cell(owner, declared.key, *key, words) != BHV_OK) return {};
-  return {&found.fields[entry->index], &declared, words[0]};
+  return {&found, entry->index, &declared, words[0]};
+}
+
+bool has_room(bhv_world* world, bool is_full, const char* noun) {
+  if (is_full)
+    set_error(&world->world.error(), BHV_ERROR_TOO_LARGE, "a world can have at most %u new %s", kMaxHandles,
+              noun);
+  return !is_full;
 }
 
 bhv_result give_handle(bhv_world* world, uint64_t made, uint64_t* handle) {
@@ -150,7 +158,9 @@ bhv_result bhv_receive(bhv_world* world, bhv_agent agent, const char* signature,
 
 bhv_result bhv_group_create(bhv_world* world, uint64_t* group) {
   if (world == nullptr || group == nullptr) return null_argument(world, __func__);
-  return may_change(world) ? give_handle(world, world->world.state().groups.create(), group) : failure(world);
+  Groups& groups = world->world.state().groups;
+  if (!may_change(world) || !has_room(world, groups.table().is_full(), "groups")) return failure(world);
+  return give_handle(world, groups.create(), group);
 }
 
 bhv_result bhv_group_destroy(bhv_world* world, uint64_t group) {
@@ -182,8 +192,9 @@ bhv_result bhv_board_create(bhv_world* world, const char* type, uint64_t* board)
   if (world == nullptr || type == nullptr || board == nullptr) return null_argument(world, __func__);
   const uint32_t index = world->world.names().find(Space::Board, 0, type);
   if (index == kNothing) return not_found(&world->world.error(), "board", type);
-  return may_change(world) ? give_handle(world, world->world.state().boards.create(index), board)
-                           : failure(world);
+  Boards& boards = world->world.state().boards;
+  if (!may_change(world) || !has_room(world, boards.table().is_full(), "boards")) return failure(world);
+  return give_handle(world, boards.create(index), board);
 }
 
 bhv_result bhv_board_destroy(bhv_world* world, uint64_t board) {
@@ -195,9 +206,11 @@ bhv_result bhv_board_destroy(bhv_world* world, uint64_t board) {
 bhv_result bhv_board_get(const bhv_world* world, uint64_t board, const char* field, const bhv_value* key,
                          bhv_value* value) {
   const FieldRef found = find_field(world, board, field, key != nullptr, key, value, __func__);
-  if (found.field == nullptr) return failure(world);
-  const vm::Words* words = key != nullptr ? found.field->map.find(found.key) : &found.field->value;
-  *value = vm::to_cell(world->world.program(), found.declared->type, words != nullptr ? *words : vm::Words());
+  if (found.board == nullptr) return failure(world);
+  vm::Words words = key != nullptr ? vm::Words() : found.board->value(found.index);
+  if (const vm::Words* entry = key != nullptr ? found.board->map(found.index).find(found.key) : nullptr)
+    words = *entry;
+  *value = vm::to_cell(world->world.program(), found.declared->type, words);
   return BHV_OK;
 }
 
@@ -205,11 +218,14 @@ bhv_result bhv_board_set(bhv_world* world, uint64_t board, const char* field, co
                          const bhv_value* value) {
   const FieldRef found = find_field(world, board, field, key != nullptr, key, value, __func__);
   vm::Words words{};
-  if (found.field == nullptr || !may_change(world) ||
+  if (found.board == nullptr || !may_change(world) ||
       api::read_cell(world->world, found.declared->type, *value, words) != BHV_OK)
     return failure(world);
-  vm::Words* place = key != nullptr ? found.field->map.insert(world->world.state().allocator, found.key)
-                                    : &found.field->value;
+  if (key == nullptr) {
+    found.board->set(found.index, words);
+    return BHV_OK;
+  }
+  vm::Words* place = found.board->map(found.index).insert(world->world.state().allocator, found.key);
   if (place == nullptr) return out_of_memory(&world->world.error());
   *place = words;
   return BHV_OK;
@@ -217,8 +233,8 @@ bhv_result bhv_board_set(bhv_world* world, uint64_t board, const char* field, co
 
 bhv_result bhv_board_remove(bhv_world* world, uint64_t board, const char* field, const bhv_value* key) {
   const FieldRef found = find_field(world, board, field, true, key, key, __func__);
-  if (found.field == nullptr || !may_change(world)) return failure(world);
-  found.field->map.remove(found.key);
+  if (found.board == nullptr || !may_change(world)) return failure(world);
+  found.board->map(found.index).remove(found.key);
   return BHV_OK;
 }
 
@@ -226,8 +242,9 @@ bhv_result bhv_board_keys(const bhv_world* world, uint64_t board, const char* fi
                           uint32_t capacity, uint32_t* count) {
   api::Listing listing(items, capacity, count);
   const FieldRef found = find_field(world, board, field, true, nullptr, listing.usable(), __func__);
-  if (found.field == nullptr) return failure(world);
-  found.field->map.for_each_key(
-      [&](uint64_t key) { listing.add(vm::to_cell(world->world.program(), found.declared->key, {key})); });
+  if (found.board == nullptr) return failure(world);
+  found.board->map(found.index).for_each_key([&](uint64_t key) {
+    listing.add(vm::to_cell(world->world.program(), found.declared->key, {key}));
+  });
   return BHV_OK;
 }

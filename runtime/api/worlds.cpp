@@ -16,7 +16,7 @@ struct bhv_checkpoint {
 namespace {
 
 // The first version's sizes, up to the end of their last member.
-constexpr size_t kWorldOptionsSize = offsetof(bhv_world_options, on_drop) + sizeof(void (*)());
+constexpr size_t kWorldOptionsSize = offsetof(bhv_world_options, memory_limit) + sizeof(size_t);
 constexpr size_t kReloadOptionsSize = offsetof(bhv_reload_options, on_reset) + sizeof(void (*)());
 constexpr size_t kScheduleSize = offsetof(bhv_schedule, keeps_order) + sizeof(uint32_t);
 
@@ -49,7 +49,7 @@ bhv_result bhv_world_create(const bhv_program* program, const bhv_world_options*
   if (program == nullptr || world == nullptr || !api::is_usable(settings.allocator))
     return null_argument(error, __func__);
   if (settings.budget < 0) return set_error(error, BHV_ERROR_ARGUMENT, "the budget cannot be negative");
-  if (settings.allocator == nullptr) settings.allocator = &program->verified.allocator();
+  if (settings.allocator == nullptr) settings.allocator = &program->memory.source();
 
   auto* created = vm::create<World>(*settings.allocator, settings);
   if (created == nullptr || !created->prepare(*program)) {
@@ -64,12 +64,15 @@ bhv_result bhv_world_destroy(bhv_world* world) {
   if (world == nullptr) return BHV_OK;
   if (world->world.require_idle("a world cannot be destroyed") != BHV_OK) return api::failure(world);
   world->world.shut_down();
-  vm::destroy(world->world.allocator(), &world->world);
+  vm::destroy(world->world.unlimited_allocator(), &world->world);
   return BHV_OK;
 }
 
 const char* bhv_world_error(const bhv_world* world) {
-  return world != nullptr ? world->world.error().message : "the world is null";
+  if (world == nullptr) return "the world is null";
+  if (world->world.error().code == BHV_ERROR_MEMORY && world->world.is_at_memory_limit())
+    return "the world has reached its `memory_limit`";
+  return world->world.error().message;
 }
 
 const bhv_program* bhv_world_program(const bhv_world* world) {
@@ -169,9 +172,9 @@ bhv_result bhv_checkpoint_take(const bhv_world* world, bhv_checkpoint** checkpoi
     (*checkpoint)->is_whole = (*checkpoint)->state->assign(source.state());
     return (*checkpoint)->is_whole ? BHV_OK : out_of_memory(&source.error());
   }
-  State* state = State::create(source.loaded(), source.allocator());
+  State* state = State::create(source.loaded(), source.unlimited_allocator(), SIZE_MAX, nullptr);
   auto* made = state != nullptr && state->assign(source.state())
-                   ? vm::create<bhv_checkpoint>(source.allocator())
+                   ? vm::create<bhv_checkpoint>(source.unlimited_allocator())
                    : nullptr;
   if (made == nullptr) {
     destroy(state);
@@ -193,7 +196,7 @@ bhv_result bhv_checkpoint_restore(bhv_world* world, const bhv_checkpoint* checkp
 void bhv_checkpoint_destroy(bhv_checkpoint* checkpoint) {
   if (checkpoint == nullptr) return;
   State* state = checkpoint->state;
-  vm::destroy(state->allocator, checkpoint);
+  vm::destroy(state->memory.source(), checkpoint);
   destroy(state);
 }
 

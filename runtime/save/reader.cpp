@@ -257,8 +257,9 @@ class Reader {
       if (name.index == kNothing) in_.report({BHV_RESET_DROPPED, noun, {}, name.text});
       read(name.index != kNothing ? name.index + 1 : 0, &name);
     });
-    if (!in_.allocated(table.made.resize(state_.allocator, in_.count()))) return;
-    const uint32_t count = table.made.size();
+    const uint32_t count = in_.count();
+    if (!in_.require(count <= kMaxHandles) || !in_.allocated(table.made.resize(state_.allocator, count)))
+      return;
     table.first_free = in_.small_number(count);
     vm::Vector<uint64_t> lost;
     for (uint32_t index = 0; index < count && in_.ok(); ++index) {
@@ -304,16 +305,17 @@ class Reader {
     // One more than a map has, so not a count: an empty map takes no further byte.
     const uint32_t entries = in_.small_number();
     const bool was_map = entries != 0;
-    Boards::Field* field =
-        board != nullptr && name.index < board->fields.size() ? &board->fields[name.index] : nullptr;
-    const vm::BoardField* declared =
-        field != nullptr ? &module_.boards[board->type].fields[name.index] : nullptr;
+    const vm::BoardField* declared = board != nullptr && name.index < board->field_count()
+                                         ? &module_.boards[board->type()].fields[name.index]
+                                         : nullptr;
     const bool is_same_form =
         declared != nullptr && was_map == (module_.kind_of(declared->key) != vm::TypeKind::Void);
     bool fits = is_same_form;
     if (!was_map) {
       const SavedValue saved = in_.value();
-      fits = fits && in_.fit(saved, declared->type, field->value);
+      vm::Words value{};
+      fits = fits && in_.fit(saved, declared->type, value);
+      if (fits) board->set(name.index, value);
     }
     for (uint32_t index = 1; index < entries && in_.ok(); ++index) {
       const SavedValue saved_key = in_.value();
@@ -323,15 +325,15 @@ class Reader {
       if (!is_same_form || !in_.fit(saved_key, declared->key, key) ||
           !in_.fit(saved, declared->type, value)) {
         fits = false;
-      } else if (vm::Words* entry = field->map.insert(state_.allocator, key[0]);
+      } else if (vm::Words* entry = board->map(name.index).insert(state_.allocator, key[0]);
                  in_.allocated(entry != nullptr)) {
         *entry = value;
       }
     }
     if (fits || board == nullptr) return;
-    if (field == nullptr || (was_map && is_same_form)) {
+    if (declared == nullptr || (was_map && is_same_form)) {
       in_.report({BHV_RESET_DROPPED, "field", owner, name.text,
-                  field == nullptr ? "is gone" : "had entries that no longer fit"});
+                  declared == nullptr ? "is gone" : "had entries that no longer fit"});
     } else {
       in_.report({BHV_RESET_VALUE, "field", owner, name.text, kNoLongerFits});
     }

@@ -193,7 +193,7 @@ class Writer {
   // ---- What agents share
 
   template <class T, class Write>
-  void handles(const HandleTable<T>& table, Space space, Write write) {
+  void handles(HandleTable<T>& table, Space space, Write write) {
     out_.number(table.declared.size());
     for (uint32_t index = 0; index < table.declared.size(); ++index) {
       name(space, index);
@@ -201,7 +201,7 @@ class Writer {
     }
     out_.number(table.made.size());
     out_.number(table.first_free);
-    for (const auto& entry : table.made) {
+    for (auto& entry : table.made) {
       out_.number(entry.generation);
       out_.number(entry.is_live ? 1 : 0);
       if (entry.is_live) {
@@ -213,27 +213,26 @@ class Writer {
   }
 
   void groups() {
-    handles(state_.groups.table(), Space::Group, [&](const OrderedMap& members, bool) {
+    handles(state_.groups.table(), Space::Group, [&](const OrderedSet& members, bool) {
       out_.number(members.size());
       members.for_each_key([&](bhv_agent member) { out_.number(member); });
     });
   }
 
   void boards() {
-    handles(state_.boards.table(), Space::Board, [&](const Boards::Board& board, bool is_declared) {
-      if (!is_declared) name(Space::Board, board.type);
-      out_.number(board.fields.size());
-      for (uint32_t index = 0; index < board.fields.size(); ++index) {
-        const vm::BoardField& declared = module_.boards[board.type].fields[index];
-        const Boards::Field& field = board.fields[index];
+    handles(state_.boards.table(), Space::Board, [&](Boards::Board& board, bool is_declared) {
+      if (!is_declared) name(Space::Board, board.type());
+      out_.number(board.field_count());
+      for (uint32_t index = 0; index < board.field_count(); ++index) {
+        const vm::BoardField& declared = module_.boards[board.type()].fields[index];
         const bool is_map = module_.kind_of(declared.key) != vm::TypeKind::Void;
-        out_.name(Space::BoardField, index, board.type);
-        out_.number(is_map ? uint64_t{field.map.size()} + 1 : 0);
+        out_.name(Space::BoardField, index, board.type());
+        out_.number(is_map ? uint64_t{board.map(index).size()} + 1 : 0);
         if (!is_map) {
-          out_.value(declared.type, field.value);
+          out_.value(declared.type, board.value(index));
           continue;
         }
-        field.map.for_each([&](uint64_t key, const vm::Words& value) {
+        board.map(index).for_each([&](uint64_t key, const vm::Words& value) {
           out_.value(declared.key, {key});
           out_.value(declared.type, value);
         });

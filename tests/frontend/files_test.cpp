@@ -153,9 +153,9 @@ TEST_F(OnDisk, ReadingNamesTheCause) {
   EXPECT_EQ(read_file(folder / "b.bhv").error, "no such file");
   EXPECT_EQ(read_file(folder).error, "it is a folder");
   EXPECT_EQ(read_file("/dev/zero").error, "it is not a regular file");
-  fs::resize_file(folder / "a.bhv", kMaxFileBytes);
+  fs::resize_file(folder / "a.bhv", kMaxSourceBytes);
   EXPECT_TRUE(read_file(folder / "a.bhv").bytes);
-  fs::resize_file(folder / "a.bhv", kMaxFileBytes + 1);
+  fs::resize_file(folder / "a.bhv", kMaxSourceBytes + 1);
   EXPECT_EQ(read_file(folder / "a.bhv").error, "it is larger than 64 MiB");
 }
 

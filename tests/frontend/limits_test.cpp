@@ -57,6 +57,42 @@ TEST(Limits, ItemsWithTwoReadingsDoNotMultiply) {
   EXPECT_EQ(codes_of("test \"t\" { " + nest + " }"), "syntax");
 }
 
+TEST(Limits, BytesOfAProgram) {
+  const std::string first = "import \"more.bhv\"";
+  const size_t room = kMaxSourceBytes - first.size();
+  EXPECT_EQ(codes_of(first, {{"more.bhv", std::string(room, ' ')}}), "");
+  EXPECT_EQ(codes_of(first, {{"more.bhv", std::string(room + 1, ' ')}}), "too-large");
+  EXPECT_EQ(codes_of(std::string(kMaxSourceBytes + 1, ' ')), "too-large");
+}
+
+TEST(Limits, TokensOfAProgram) {
+  const std::string first = "import \"more.bhv\"";
+  EXPECT_EQ(codes_of(first, {{"more.bhv", std::string(kMaxTokens - 2, ';')}}), "");
+  EXPECT_EQ(codes_of(first, {{"more.bhv", std::string(kMaxTokens - 1, ';')}}), "too-large");
+}
+
+TEST(Limits, TokensOfADeclaration) {
+  const auto program = [](size_t tokens) {
+    return "fn f() { " + std::string(tokens - 6, ';') + "}\nagent A { f() }";
+  };
+  EXPECT_EQ(codes_of(program(kMaxTokensOfDeclaration)), "");
+  EXPECT_EQ(codes_of(program(kMaxTokensOfDeclaration + 1)), "too-large");
+}
+
+TEST(Limits, FilesAndSoTheDepthOfImports) {
+  Files files;
+  for (size_t number = 1; number < kMaxFiles; ++number)
+    files[std::to_string(number) + ".bhv"] = "import \"" + std::to_string(number - 1) + ".bhv\"";
+  files["0.bhv"] = "const LAST = 1";
+  EXPECT_EQ(codes_of("import \"9998.bhv\"\nconst A = LAST", files), "");
+  EXPECT_EQ(codes_of("import \"9999.bhv\"\nconst A = LAST", files), "too-large");
+}
+
+TEST(Limits, ReportedErrors) {
+  const Analysis flood("fn f() { " + repeat("x;", kMaxReportedErrors + 5) + "}");
+  EXPECT_EQ(flood.diagnostics.all().size(), kMaxReportedErrors);
+}
+
 TEST(Limits, Parameters) {
   for (const std::string head : {"action a(", "message M(", "extern fn f("}) {
     EXPECT_EQ(codes_of(head + numbered("p#: int, ", 32) + ")"), "");
@@ -95,11 +131,6 @@ TEST(LargePrograms, LongChainsNeedNoRecursion) {
   const std::string calls = numbered("fn f#() { f@() }\n", kLength);
   EXPECT_EQ(codes_of(calls + "fn f20000() { f0() }"), "recursion");
   EXPECT_EQ(codes_of(calls + "fn f20000() { log(self) }\ntest \"t\" { f0() }"), "needs-agent");
-
-  Files files{{"3000.bhv", "const LAST = 1"}};
-  for (int i = 0; i < 3000; ++i)
-    files[std::to_string(i) + ".bhv"] = "import \"" + std::to_string(i + 1) + ".bhv\"";
-  EXPECT_EQ(codes_of("import \"0.bhv\"\nconst A = LAST", files), "");
 }
 
 TEST(LargePrograms, ANetworkOfTenThousandNodes) {

@@ -100,6 +100,25 @@ TEST(SizeLimits, PlacesToWaitIn) {
   });
 }
 
+TEST(SizeLimits, States) {
+  // A state without an activity has one place to wait in.
+  const auto program = [](size_t count) {
+    return "behavior B() {\n" + numbered("state S# {}\n", count) + "}\nagent A { do B() }";
+  };
+  expect_fits(program(65'500));
+  expect_too_large(program(65'536), "places to wait");
+}
+
+TEST(SizeLimits, ExpansionOfActivityParameters) {
+  // Each call doubles what is inside it, and none has a place to wait in.
+  const auto program = [](size_t depth) {
+    return "behavior Twice(x: activity) = sequence { x, x }\nagent A { do " + repeat("Twice(", depth) +
+           "run {}" + repeat(")", depth) + " }";
+  };
+  expect_fits(program(14));
+  expect_too_large(program(17), "more than");
+}
+
 TEST(SizeLimits, ArgumentsThatDoubleWithoutEndAreRefused) {
   for (const std::string body : {"sequence { x, x }", "all { x, x }", "tasks { 50% x; 50% x }"}) {
     expect_too_large("behavior Twice(x: activity) = " + body + "\nagent A { do " + repeat("Twice(", 60) +

@@ -81,6 +81,14 @@ class Verifier : public ::testing::Test {
     throw std::logic_error("the host has no turn");
   }
 
+  template <class T>
+  Verdict appending(vm::Table<T> vm::Module::* table, std::vector<T> added) {
+    vm::Module module = host_;
+    added.insert(added.begin(), (module.*table).begin(), (module.*table).end());
+    module.*table = added;
+    return load(codegen::write_module(module));
+  }
+
   // Each calls the one before it `calls` times.
   std::vector<Code> chain(uint32_t length, uint32_t registers, uint32_t calls,
                           const std::vector<Instruction>& opening = {}) const {
@@ -305,6 +313,61 @@ TEST_F(Verifier, TheStackIsCapped) {
   EXPECT_TRUE(loads(adding(functions)));
   functions.push_back({{call(first() + kLength - 1), kEnd}});
   EXPECT_TRUE(is_too_large(adding(functions), "words of stack"));
+}
+
+TEST_F(Verifier, InstructionsAreCapped) {
+  uint32_t room = vm::kMaxInstructions;
+  for (const vm::Function& function : host().functions) room -= uint32_t(function.code.size());
+  std::vector<Instruction> code(room, {Burn});
+  code.back() = kEnd;
+  EXPECT_TRUE(loads(with(code)));
+  code.push_back(kEnd);
+  EXPECT_TRUE(is_too_large(with(code), "instructions"));
+}
+
+TEST_F(Verifier, NestedListTypesAreCapped) {
+  std::vector<vm::Type> types{{vm::TypeKind::Int, "int"}};
+  const auto nest = [&] {
+    types.push_back({vm::TypeKind::List, "list", uint32_t(host().types.size() + types.size() - 1)});
+  };
+  while (types.size() <= vm::kMaxTypeDepth) nest();
+  EXPECT_TRUE(loads(appending(&vm::Module::types, types)));
+  nest();
+  EXPECT_TRUE(is_too_large(appending(&vm::Module::types, types), "nested list types"));
+}
+
+TEST_F(Verifier, NestedScopesAreCapped) {
+  const auto nested = [&](uint32_t depth) {
+    std::vector<vm::Scope> scopes;
+    while (depth-- > 0) scopes.push_back({.kind = vm::ScopeKind::Part, .inner_count = depth});
+    return appending(&vm::Module::frames, {{scopes}});
+  };
+  EXPECT_TRUE(loads(nested(vm::kMaxScopeDepth)));
+  EXPECT_TRUE(is_too_large(nested(vm::kMaxScopeDepth + 1), "nested too deeply"));
+}
+
+// Each frame runs the one before it twice, so a walk over the n-th meets 2^(n + 3) - 7 scopes.
+TEST_F(Verifier, ScopesThatMultiplyAreCapped) {
+  static_assert(vm::kMaxScopeWalk == 1 << 22);
+  const auto doubled = [&](uint32_t times) {
+    std::deque<std::vector<vm::Scope>> scopes{{{}}};
+    std::vector<vm::Frame> frames{{scopes.back()}};
+    while (times-- > 0) {
+      const vm::Scope branch{.kind = vm::ScopeKind::Branch, .inner_count = 1};
+      const vm::Scope call{.kind = vm::ScopeKind::Frame,
+                           .id = uint32_t(host().frames.size() + frames.size() - 1)};
+      scopes.push_back({{.inner_count = 4}, branch, call, branch, call});
+      frames.push_back({scopes.back()});
+    }
+    return appending(&vm::Module::frames, frames);
+  };
+  EXPECT_TRUE(loads(doubled(19)));
+  EXPECT_TRUE(is_too_large(doubled(20), "too many run at once"));
+}
+
+TEST_F(Verifier, TheMemoryOfALoadedProgramIsCapped) {
+  std::vector<vm::Text> strings(30'000'000);
+  EXPECT_TRUE(is_too_large(appending(&vm::Module::strings, std::move(strings)), "MiB of memory"));
 }
 
 }  // namespace

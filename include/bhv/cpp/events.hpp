@@ -144,6 +144,7 @@ struct Mail {
 struct WorldOptions {
   uint64_t seed = 0;
   int64_t budget = 0;                        // 0 for the default
+  size_t memory_limit = 0;                   // 0 for the default
   const bhv_allocator* allocator = nullptr;  // null for the program's; it also holds the bound lambdas
   Handler<void(WorldRef, Agent, const char* text)> on_log;
   Handler<void(WorldRef, const Fault&)> on_fault;

@@ -234,6 +234,7 @@ class World : public WorldRef {
     options.size = sizeof options;
     options.seed = given.options.seed;
     options.budget = given.options.budget;
+    options.memory_limit = given.options.memory_limit;
     options.allocator = given.options.allocator;
     options.user = &given;
     if (given.options.on_log) {
