@@ -11,11 +11,9 @@ target_link_libraries(bhv_without_llvm PRIVATE "$<TARGET_PROPERTY:bhv,LINK_LIBRA
 add_dependencies(bhv_without_llvm bhv)
 add_test(NAME aot.without_llvm COMMAND "${here}/without_llvm.sh" "$<TARGET_FILE:bhv_without_llvm>")
 
-add_subdirectory(game)
-add_test(NAME aot.game COMMAND "${here}/compare.sh" "$<TARGET_FILE:aot_game>" "$<TARGET_FILE:aot_game>")
 foreach(name command targets)
   add_test(NAME aot.${name} COMMAND "${here}/${name}.sh" "$<TARGET_FILE:bhv>" "${LLVM_TOOLS_BINARY_DIR}")
 endforeach()
 
 bhv_test_suite(aot_tests load_test.cpp LINKS bhv::runtime)
-bhv_add_behaviors(aot_tests SOURCES game/echo.bhv AOT)
+bhv_add_behaviors(aot_tests SOURCES ../platforms/echo.bhv AOT)

@@ -12,7 +12,7 @@ declare -A formats=(
   [x86_64-none-elf]=elf64-x86-64 [aarch64-none-elf]=elf64-littleaarch64
   [wasm32-unknown-emscripten]=wasm [wasm32-wasi]=wasm)
 
-bhv build "$checkout/tests/aot/game/trial.bhv" -o trial.bhc
+bhv build "$checkout/tests/platforms/trial.bhv" -o trial.bhc
 listed=$(bhv build trial.bhc --emit object --target unheard-of 2>&1 | sed 's/.*--target takes //; s/,//g') || true
 expect_equal ${#formats[@]} "$(wc -w <<<"$listed")"
 
@@ -38,7 +38,7 @@ done
 
 for triple in aarch64-linux-android24 arm64-apple-darwin23.1.0 arm64-apple-ios15-simulator x86_64-redhat-linux \
   x86_64-alpine-linux-musl x86_64-pc-windows-gnu wasm32-wasip1; do
-  bhv build "$checkout/tests/aot/game/echo.bhv" --emit object --target $triple -o echo.o
+  bhv build "$checkout/tests/platforms/echo.bhv" --emit object --target $triple -o echo.o
 done
 for triple in x86_64 riscv64-linux-gnu i686-linux-gnu x86_64-linx-gnu x86_64-linux-gnux32 x86_64-windows-mvsc \
   x86_64-linux-gnu-xcoff aarch64_be-linux-gnu arm64e-apple-ios wasm64-wasi 'x86_64-linux-gnu"'; do

@@ -9,7 +9,7 @@ function(read_unindented path result)
   set(${result} "${text}" PARENT_SCOPE)
 endfunction()
 
-file(GLOB_RECURSE files "${root}/tests/aot/*" "${root}/tests/packaging/*")
+file(GLOB_RECURSE files "${root}/tests/aot/*" "${root}/tests/platforms/*" "${root}/tests/packaging/*")
 set(tested "")
 foreach(file IN LISTS files)
   read_unindented("${file}" text)

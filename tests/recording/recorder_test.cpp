@@ -365,7 +365,7 @@ TEST(Recording, MutantsAreReadOrRefused) {
 }
 
 TEST(Recording, Version1StillOpens) {
-  std::string bytes = project_file("tests/recording/version1/watch.bhvr");
+  std::string bytes = project_file("tests/compatibility/version1/watch.bhvr");
   EXPECT_EQ(spans_of(read(bytes)),
             "Guard#1 1:Sentry.Patrol 9:Sentry.Fight 16:Sentry.Patrol; "
             "Guard#2 1:Sentry.Patrol 9:Sentry.Fight 12:Sentry.Patrol 25:-; "

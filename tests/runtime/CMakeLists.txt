@@ -1,13 +1,30 @@
 find_package(Threads REQUIRED)
-bhv_test_suite(runtime_tests
+add_library(runtime_test_objects OBJECT
   game.cpp village.cpp
-  actions_test.cpp agents_test.cpp callbacks_test.cpp every_tick_test.cpp grouping_test.cpp memory_test.cpp
-  misuse_test.cpp patches_test.cpp random_game_test.cpp saves_test.cpp sharing_test.cpp sleep_test.cpp
-  LINKS bhv::compiler bhv_testing test_text Threads::Threads)
+  actions_test.cpp agents_test.cpp callbacks_test.cpp every_tick_test.cpp grouping_test.cpp limits_test.cpp
+  memory_test.cpp misuse_test.cpp patches_test.cpp random_game_test.cpp saves_test.cpp sharing_test.cpp
+  sleep_test.cpp)
+bhv_configure_for_tests(runtime_test_objects)
+target_link_libraries(runtime_test_objects PUBLIC bhv::compiler bhv_testing test_text Threads::Threads GTest::gtest_main)
+bhv_test_suite(runtime_tests LINKS runtime_test_objects)
 
 if(BHV_JIT)
-  target_compile_definitions(runtime_tests PRIVATE BHV_HAS_JIT)
+  target_compile_definitions(runtime_test_objects PRIVATE BHV_HAS_JIT)
   # EveryTick changes backend by itself, and the mutants would each be compiled by LLVM.
   add_test(NAME runtime.on_jit COMMAND runtime_tests --gtest_brief=1 "--gtest_filter=-*EveryTick*:*Mutant*")
   set_tests_properties(runtime.on_jit PROPERTIES ENVIRONMENT BHV_TEST_JIT=1)
+endif()
+
+if(TARGET runtime_asan)
+  # These are slow, and EveryTick has only one thread.
+  set(left_out_asan "WorldLimits.*")
+  set(left_out_tsan "WorldLimits.*:*EveryTick*")
+  foreach(sanitizer asan tsan)
+    add_executable(runtime_tests_${sanitizer})
+    # The sanitized objects come first, so that their copies of inline functions are the ones kept.
+    target_link_libraries(runtime_tests_${sanitizer} PRIVATE runtime_${sanitizer} runtime_test_objects)
+    # GCC 12's sanitizers do not always fit the addresses that newer kernels choose.
+    add_test(NAME runtime.${sanitizer} COMMAND setarch --addr-no-randomize $<TARGET_FILE:runtime_tests_${sanitizer}>
+             --gtest_brief=1 --gtest_filter=-${left_out_${sanitizer}})
+  endforeach()
 endif()

@@ -101,7 +101,7 @@ TEST_F(Saves, OfVersion1StillLoad) {
     ASSERT_TRUE(file != nullptr && std::fwrite(fresh.data(), fresh.size(), 1, file) == 1 &&
                 std::fclose(file) == 0);
   }
-  const std::string kept = project_file("tests/runtime/version1/village.save");
+  const std::string kept = project_file("tests/compatibility/version1/village.save");
   ASSERT_EQ(kept.substr(0, 8), std::string("\211BHS\1\0\0\0", 8));
   Game copy(program(), BHV_KEEP_RUNNING);
   EXPECT_EQ(copy.outcome(copy.load({kept.begin(), kept.end()})), "ok");

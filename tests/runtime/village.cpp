@@ -4,7 +4,7 @@
 
 namespace bhv::test {
 
-std::string village_source() { return project_file("tests/runtime/version1/village.bhv"); }
+std::string village_source() { return project_file("tests/compatibility/version1/village.bhv"); }
 
 void teach_village(Game& game) {
   game.answers["walk_to"] = [](const bhv_call& call) -> bhv_answer {

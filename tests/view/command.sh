@@ -28,7 +28,7 @@ expect 2 '*: this is a recording; open it with ?bhv view?' run bugs/night.bhvr
 expect 0 '' view bugs/night.bhvr -o page.html
 
 # What version 1 recorded still matches its source.
-expect 0 '' view "$here/../recording/version1/watch.bhvr" -o other.html
+expect 0 '' view "$here/../compatibility/version1/watch.bhvr" -o other.html
 
 # The source moves, and then changes.
 lacks='so the page lacks its pictures and text; name it with --source'

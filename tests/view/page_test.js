@@ -267,7 +267,7 @@ pageTest(
 pageTest(
   "a cut recording of version 1 opens without its source",
   () => {
-    const bytes = fs.readFileSync(path.join(__dirname, "../recording/version1/watch.bhvr"));
+    const bytes = fs.readFileSync(path.join(__dirname, "../compatibility/version1/watch.bhvr"));
     fs.writeFileSync(path.join(scratch, "cut.bhvr"), bytes.subarray(0, -20));
     view("cut.bhvr")();
   },

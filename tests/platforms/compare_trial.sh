@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# compare.sh HOST_GAME COMMAND...: the command runs aot_game for some platform. Its native code and its
+# compare_trial.sh HOST_GAME COMMAND...: the command runs trial.c for some platform. Its native code and its
 # interpreter must both do what the interpreter of the host's game does.
 source "$(dirname "$0")/../packaging/common.sh"
 

@@ -1,4 +1,4 @@
-/* Plays two programs and prints all that they do. `aot_game native` and `aot_game vm` must print the same, on
+/* Plays two programs and prints all that they do. `trial native` and `trial vm` must print the same, on
  * every platform. So floats are printed as bits, and the game's own arithmetic is exact. */
 #include <bhv/aot.h>
 #include <inttypes.h>
@@ -25,7 +25,7 @@ enum { WORKER_COUNT = 3, ROW_COUNT = 8, TICK_COUNT = 60, TICK_MICROSECONDS = 500
 static Character characters[ROW_COUNT];
 
 static void fail(const char* why) {
-  fprintf(stderr, "aot_game: %s\n", why);
+  fprintf(stderr, "trial: %s\n", why);
   exit(1);
 }
 

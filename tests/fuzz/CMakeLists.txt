@@ -1,0 +1,23 @@
+add_library(fuzz_targets OBJECT bytecode.cpp calls.cpp host.cpp mutations.cpp samples.cpp recording.cpp save.cpp
+            source.cpp)
+bhv_configure(fuzz_targets)
+target_link_libraries(fuzz_targets PUBLIC bhv::compiler bhv::jit bhv::recorder bhv_lint bhv_view test_text)
+target_compile_definitions(fuzz_targets PUBLIC BHV_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+add_executable(bhv-replay replay.cpp)
+bhv_configure(bhv-replay)
+target_link_libraries(bhv-replay PRIVATE fuzz_targets)
+if(TARGET runtime_asan)
+  target_compile_options(fuzz_targets PRIVATE -O0)
+  target_link_libraries(bhv-replay PRIVATE runtime_asan)
+endif()
+foreach(target source bytecode save recording calls)
+  add_test(NAME fuzz.${target} COMMAND bhv-replay ${target})
+endforeach()
+
+if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
+  add_executable(bhv-fuzz engine.cpp)
+  bhv_configure(bhv-fuzz)
+  target_link_libraries(bhv-fuzz PRIVATE fuzz_targets)
+  target_link_options(bhv-fuzz PRIVATE -fsanitize=fuzzer)
+endif()
