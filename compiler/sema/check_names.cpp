@@ -3,6 +3,7 @@
 #include <array>
 
 #include "compiler/sema/checker.h"
+#include "compiler/stdlib/modules.h"
 
 namespace bhv::sema {
 namespace {
@@ -16,6 +17,15 @@ constexpr std::array kNamedTypes{TypeKind::Bool,  TypeKind::Int,     TypeKind::F
 
 bool is_any(const Symbol& symbol, std::initializer_list<DeclarationKind> kinds) {
   return std::ranges::any_of(kinds, [&](DeclarationKind kind) { return symbol.is(kind); });
+}
+
+// The library is formatted, so its public declarations begin their lines.
+const stdlib::Module* library_module_with(std::string_view keyword, std::string_view name) {
+  const std::string head = fmt::format("\n{} {}(", keyword, name);
+  for (const stdlib::Module& module : stdlib::modules()) {
+    if (module.text.find(head) != std::string_view::npos) return &module;
+  }
+  return nullptr;
 }
 
 std::string_view without_article(std::string_view words) { return words.substr(words.find(' ') + 1); }
@@ -262,6 +272,12 @@ void Checker::report_unknown(const ast::Word& name, Wanted wanted) {
     const std::string meant = name.text == "this" ? "self" : "none";
     diagnostic->with_fix(fmt::format("write `{}`", meant), name.range, meant);
     return;
+  }
+  if (wanted == Wanted::Function || wanted == Wanted::Activity) {
+    if (const auto* module = library_module_with(wanted == Wanted::Function ? "fn" : "behavior", name.text)) {
+      diagnostic->with_help(fmt::format("the standard library has it: add `import std.{}`", module->name));
+      return;
+    }
   }
   suggest(*diagnostic, name, [&](NearestWord& nearest) {
     symbols_.for_each_visible(name.range.file, [&](const Symbol& it) {

@@ -33,6 +33,15 @@ TEST(Imports, AFileSeesOnlyWhatItImports) {
             "");
 }
 
+TEST(Imports, AMissingOneOfTheLibraryIsNamed) {
+  const auto names = [](const std::string& text, const std::string& module) {
+    return Analysis(text).report().find("add `import std." + module) != std::string::npos;
+  };
+  EXPECT_TRUE(names("agent A { do Retry(3, wait(1s)) }", "flow`"));
+  EXPECT_TRUE(names("agent A { log(decay(1, 1)) }", "drives`"));
+  EXPECT_FALSE(names("agent A { do Retr(3, wait(1s)) }", ""));
+}
+
 TEST(Imports, PrivateKeepsANameToItsFile) {
   const Files files{
       {"a.bhv", "private const N = \"text\"\nconst FROM_A: string = N\nprivate enum E { Hidden }"}};
