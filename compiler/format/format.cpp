@@ -47,9 +47,8 @@ struct Essence {
   bool operator==(const Essence&) const = default;
 };
 
-std::optional<Essence> essence_of(std::string text) {
+std::optional<Essence> essence_of(std::string text, Diagnostics& diagnostics) {
   SourceSet sources;
-  Diagnostics diagnostics;
   const std::optional<ParsedFile> file = parse("", std::move(text), sources, diagnostics);
   return file ? std::optional(Essence(*file)) : std::nullopt;
 }
@@ -69,14 +68,19 @@ std::optional<std::string> format_file(std::string path, std::string bytes, Sour
   const std::optional<ParsedFile> file = parse(std::move(path), std::move(bytes), sources, diagnostics);
   if (!file) return std::nullopt;
   std::string text = lay_out(file->pieces);
-  if (text != sources.file(sources.size() - 1).text && essence_of(text) != Essence(*file))
-    throw ChangedProgram();
-  return text;
+  if (text == sources.file(sources.size() - 1).text) return text;
+  Diagnostics of_result;
+  if (essence_of(text, of_result) == Essence(*file)) return text;
+  if (!of_result.has_errors() || of_result.all()[0].code != Code::TooLarge) throw ChangedProgram();
+  diagnostics.error(Code::TooLarge, {uint32_t(sources.size() - 1), 0, 0},
+                    "formatting would take this file past a limit: " + of_result.all()[0].message);
+  return std::nullopt;
 }
 
 bool is_same_program(std::string first, std::string second) {
-  const std::optional<Essence> essence = essence_of(std::move(first));
-  return essence && essence == essence_of(std::move(second));
+  Diagnostics ignored;
+  const std::optional<Essence> essence = essence_of(std::move(first), ignored);
+  return essence && essence == essence_of(std::move(second), ignored);
 }
 
 }  // namespace bhv::format

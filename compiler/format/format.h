@@ -15,8 +15,8 @@ struct ChangedProgram : std::logic_error {
 };
 
 // Gives the formatted text, in UTF-8 with "\n" for each line end; or nothing, after reporting the file's
-// syntax errors. The file becomes the last of `sources`. Imports are not read, and names and types need not
-// be right. Throws ChangedProgram.
+// syntax errors, or that the result would be too large. The file becomes the last of `sources`. Imports are
+// not read, and names and types need not be right. Throws ChangedProgram.
 std::optional<std::string> format_file(std::string path, std::string bytes, SourceSet& sources,
                                        Diagnostics& diagnostics);
 

@@ -9,6 +9,7 @@
 
 #include "compiler/codegen/compile.h"
 #include "compiler/sema/analyze.h"
+#include "compiler/source/limits.h"
 #include "compiler/syntax/layout.h"
 #include "tests/support/text.h"
 
@@ -21,6 +22,16 @@ std::optional<std::string> formatted(const std::string& text) {
   SourceSet sources;
   Diagnostics diagnostics;
   return format::format_file("a.bhv", text, sources, diagnostics);
+}
+
+TEST(Format, RefusesAResultPastALimit) {
+  const std::string program = "fn f() {\nf()\n}\n//";
+  SourceSet sources;
+  Diagnostics diagnostics;
+  const std::string full = program + std::string(kMaxSourceBytes - program.size(), 'x');
+  EXPECT_FALSE(format::format_file("a.bhv", full, sources, diagnostics));
+  ASSERT_EQ(diagnostics.error_count(), 1U);
+  EXPECT_TRUE(diagnostics.all()[0].message.starts_with("formatting would take this file past a limit"));
 }
 
 // A case is `=== its name`, the text, `---`, and the formatted text.
