@@ -475,13 +475,19 @@ void sleep(vm::Context& context, int64_t until) {
   static_cast<Activation&>(context).world->sleep(context.agent, until);
 }
 
-#define RUNTIME_ENTRY(name, arguments, results) runtime_service<Service::name>,
-#define TEST_ENTRY(name, arguments, results) test_service<Service::name>,
+template <Service Wanted>
+constexpr vm::ServiceFunction function_of() {
+  if constexpr (vm::is_for_tests(Wanted)) {
+    return test_service<Wanted>;
+  } else {
+    return runtime_service<Wanted>;
+  }
+}
 
-constexpr vm::Helpers kHelpers{
-    vm::settle, vm::take_rare_answer,
-    vm::cancel, trace,
-    sleep,      {BHV_RUNTIME_SERVICES(RUNTIME_ENTRY) BHV_TEST_SERVICES(TEST_ENTRY)}};
+#define ENTRY(name, arguments, results) function_of<Service::name>(),
+
+constexpr vm::Helpers kHelpers{vm::settle, vm::take_rare_answer, vm::cancel, trace,
+                               sleep,      {BHV_SERVICES(ENTRY)}};
 
 }  // namespace
 

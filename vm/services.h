@@ -128,6 +128,10 @@ inline constexpr std::string_view kServiceNames[] = {
 #undef BHV_NAME
 };
 
+constexpr bool is_for_tests(Service service) {
+  return service >= Service::TestLoad && service <= Service::TestStarts;
+}
+
 // Whether agents of one kind could see each other's turns through it.
 constexpr bool changes_shared_state(Service service) {
   using enum Service;
@@ -141,7 +145,7 @@ constexpr bool changes_shared_state(Service service) {
     case SetField:
     case SetEntry:
     case RemoveEntry: return true;
-    default: return service >= TestLoad;
+    default: return is_for_tests(service);
   }
 }
 

@@ -26,8 +26,7 @@ bool may_call_game(const Instruction& instruction) {
            instruction.op == Op::Call;
   }
   const auto service = vm::Service(instruction.operands[0]);
-  return service == vm::Service::LogLine || service == vm::Service::AdmitArrival ||
-         service >= vm::Service::TestLoad;
+  return service == vm::Service::LogLine || service == vm::Service::AdmitArrival || vm::is_for_tests(service);
 }
 
 // For each target that a value in the range leads to: the lowest and the highest such value.
