@@ -34,6 +34,7 @@ constexpr auto kForeignWords = std::to_array<Habit>({
     {"elseif", "else if"},
 });
 constexpr size_t kMostAlternatives = 8;
+constexpr std::string_view kVectorForm = "a position is written `vec3(x, y, z)`";
 
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
   return std::ranges::find(words, word) != words.end();
@@ -93,7 +94,11 @@ class Reporter {
     const SourceRange range = is_at_line_end ? SourceRange{last.file, last.end, last.end} : found_.range;
     Diagnostic& diagnostic = error(
         range, fmt::format("expected {}, found {}", describe(expected_here(), found_), describe(found_)));
-    add_help(diagnostic);
+    if (const std::string_view form = intended_form(); !form.empty()) {
+      diagnostic.with_help(std::string(form));
+    } else {
+      add_help(diagnostic);
+    }
     add_unclosed_note(diagnostic);
   }
 
@@ -119,6 +124,22 @@ class Reporter {
       std::erase_if(expected.tokens, [](const std::string& it) { return is_one_of(it, {"=", ";", "}"}); });
     }
     return expected;
+  }
+
+  // Traces print a vec3 as `(1, 2, 3)`.
+  bool may_be_tuple() const {
+    return found_.is(",") && item_.size() > 1 && item_.end()[-2].is("(") && has(error_.expected.tokens, ")");
+  }
+
+  // For a construct that is nearly right.
+  std::string_view intended_form() const {
+    if (may_be_tuple()) return kVectorForm;
+    if (previous_.is("-") && has(error_.expected.tokens, "-"))
+      return "a link is written `a -- b` or `a -> b`";
+    if (found_.is("(") && item_.size() > 1 && item_.end()[-2].is("spawn"))
+      return "a kind is named without parentheses";
+    if (item_.empty() && found_.is("script")) return "write `parent script` or `target script`";
+    return {};
   }
 
   bool bad_token() {
@@ -177,8 +198,9 @@ class Reporter {
               fmt::format("{}{}", previous_.text, found_.text));
     } else if (previous_.kind == TokenKind::Number && found_.is(",") && digits_follow) {
       const SourceRange whole{both.file, both.begin, following.range.end};
-      suggest(error(whole, "a number has a decimal point, not a decimal comma"), whole,
-              fmt::format("{}.{}", previous_.text, following.text));
+      Diagnostic& diagnostic = error(whole, "a number has a decimal point, not a decimal comma");
+      suggest(diagnostic, whole, fmt::format("{}.{}", previous_.text, following.text));
+      if (may_be_tuple()) diagnostic.note(std::string(kVectorForm));
     } else if (found_.kind == TokenKind::Number && previous_.is(",") &&
                previous_.range.end == found_.range.begin && item_.size() > 1 &&
                item_.end()[-2].kind == TokenKind::Number) {
@@ -252,6 +274,8 @@ class Reporter {
     } else if (is_one_of(previous_.text, {"loop", "atomic", "do"})) {
       diagnostic.with_help(
           "an activity cannot stand among statements; a state or an agent runs one with `do`");
+    } else if (is_one_of(previous_.text, {"join", "leave", "log"})) {
+      diagnostic.with_help(fmt::format("it is a function: write `{}(...)`", previous_.text));
     } else if (previous_.is("while")) {
       diagnostic.with_help("there is no `while`: use `for`, or the activity `loop`");
     } else if (is_declaration_keyword(previous_.text)) {

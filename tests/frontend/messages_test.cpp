@@ -63,6 +63,22 @@ TEST(Rendering, ColorIsOnlyOnRequest) {
   EXPECT_EQ(analysis.report().find('\x1b'), std::string::npos);
 }
 
+TEST(Messages, ShowTheFormOfWhatIsNearlyRight) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"network N { node a at (0, 0); node b at (1, 0); a - b }", "`a -- b`"},
+      {"const A = (30, 5, 0)", "`vec3(x, y, z)`"},
+      {"const A = (30,5,0)", "`vec3(x, y, z)`"},
+      {"agent D {}\ntest \"t\" { spawn D() }", "without parentheses"},
+      {"agent D {}\ntest \"t\" { let d = spawn D() }", "without parentheses"},
+      {"script S on N { a: b() }", "`parent script`"},
+      {"group P\nagent A { join P }", "`join(...)`"},
+  };
+  for (const auto& [text, form] : cases) {
+    const std::string report = Analysis(text).report();
+    EXPECT_NE(report.find(form), std::string::npos) << report;
+  }
+}
+
 TEST(Messages, NameTheCause) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"tasks T { 50% run {}; 40% run {} }", "these tasks add up to 90%, not 100%"},
