@@ -12,7 +12,7 @@ namespace {
 constexpr size_t kSmallestGrouped = 64;
 
 // About what a core's own cache can hold, beside the game's data.
-constexpr uint64_t kCacheSize = 384 << 10;
+constexpr uint64_t kCacheSize = 768 << 10;
 
 // Inputs that are members of one struct come together, and many separate ones would push each other out.
 void fetch_inputs(std::span<uint8_t* const> agents, const Bindings& bindings, uint32_t kind) {
