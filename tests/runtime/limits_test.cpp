@@ -1,6 +1,7 @@
 // Both sides of the limits of a running world.
 #include "runtime/limits.h"
 
+#include "runtime/text_buffer.h"
 #include "tests/runtime/game.h"
 #include "tests/support/text.h"
 
@@ -72,6 +73,13 @@ TEST_F(WorldLimits, ItemsOfOneTurn) {
   expect_most_in_a_turn(runtime::kMaxItems / 1000, "next = next_hop(n2, if i % 2 == 0 { n0 } else { n1 })",
                         "budget",
                         "var next: node\nnetwork N {\n" + numbered("node n# at (#, 0)\n", 1000) + "}");
+}
+
+TEST_F(WorldLimits, ALogLineIsCutOff) {
+  const std::string longest(runtime::TextBuffer::kMaxLength, 'x');
+  start("const TEXT = \"" + longest + "\"\nvar count = 0\nagent A { log(TEXT); log(TEXT, count) }");
+  spawn("A", 0);
+  EXPECT_TRUE(tick() == longest + ";" + longest + ";");
 }
 
 TEST_F(WorldLimits, BoardsAndGroups) {
