@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "bhv/compiler.h"
-#include "compiler/source/diagnostics.h"
+#include "compiler/front/source/diagnostics.h"
 
 struct bhv_compilation {
   std::vector<uint8_t> bytecode;

@@ -1,5 +1,5 @@
 // bhv_compile: the compiler's stages, run inside a program that is not ours.
-#include "compiler/codegen/compile.h"
+#include "compiler/back/codegen/compile.h"
 
 #include <algorithm>
 #include <cfenv>
@@ -8,7 +8,7 @@
 
 #include "compiler/api/compilation.h"
 #include "compiler/api/source_reader.h"
-#include "compiler/sema/analyze.h"
+#include "compiler/front/sema/analyze.h"
 
 namespace bhv::api {
 namespace {

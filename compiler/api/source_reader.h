@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "bhv/compiler.h"
-#include "compiler/source/files.h"
+#include "compiler/front/source/files.h"
 
 namespace bhv::api {
 

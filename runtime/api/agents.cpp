@@ -2,8 +2,8 @@
 #include <cstddef>
 
 #include "runtime/api/arguments.h"
-#include "runtime/scopes.h"
-#include "vm/values.h"
+#include "runtime/state/scopes.h"
+#include "vm/abi/values.h"
 
 using namespace bhv;
 using namespace bhv::runtime;
@@ -139,10 +139,10 @@ bhv_result bhv_get_activities(const bhv_world* world, bhv_agent agent, bhv_activ
   if (!found) return failure(world);
   for_each_live_scope(world->world.module(), found, [&](const Cursor& at, Surroundings around) {
     if (!is_shown(*at.scope)) return;
-    const vm::Lane* lane = at.run();
-    const bool is_running = lane != nullptr && lane->is_running();
+    const vm::ActionSlot* action_slot = at.run();
+    const bool is_running = action_slot != nullptr && action_slot->is_running();
     listing.add({bhv_activity_kind(at.scope->kind), around.depth, c_string(at.scope->name),
-                 c_string(at.scope->variant), uint32_t(is_running), is_running ? lane->run() : 0,
+                 c_string(at.scope->variant), uint32_t(is_running), is_running ? action_slot->run() : 0,
                  uint32_t(at.is_suspended)});
   });
   return BHV_OK;
@@ -169,8 +169,8 @@ bhv_result bhv_is_doing(const bhv_world* world, bhv_agent agent, const char* act
   const vm::Module& module = world->world.module();
   if (world->world.names().find(Space::Action, 0, action) == kNothing)
     return not_found(&world->world.error(), "action", action);
-  for (const vm::Lane& lane : vm::lanes_of(found.block, module.kinds[found.kind])) {
-    if (lane.is_running() && module.actions[lane.action()].name == action) *answer = 1;
+  for (const vm::ActionSlot& action_slot : vm::action_slots_of(found.block, module.kinds[found.kind])) {
+    if (action_slot.is_running() && module.actions[action_slot.action()].name == action) *answer = 1;
   }
   return BHV_OK;
 }

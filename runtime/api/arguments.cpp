@@ -1,6 +1,6 @@
 #include "runtime/api/arguments.h"
 
-#include "vm/values.h"
+#include "vm/abi/values.h"
 
 namespace bhv::runtime::api {
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "bhv/bhv.h"
-#include "runtime/world.h"
+#include "runtime/world/world.h"
 
 namespace bhv::runtime::api {
 

@@ -1,6 +1,6 @@
 // The C API: messages, groups and boards.
 #include "runtime/api/arguments.h"
-#include "vm/values.h"
+#include "vm/abi/values.h"
 
 using namespace bhv;
 using namespace bhv::runtime;

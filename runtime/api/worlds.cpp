@@ -119,7 +119,7 @@ bhv_result bhv_bind_function(bhv_world* world, const char* signature, bhv_callba
 }
 
 uint32_t bhv_call_run(const bhv_call* call) {
-  return call != nullptr && call->scratch != nullptr ? vm::lane_of(*call).run() : 0;
+  return call != nullptr && call->scratch != nullptr ? vm::action_slot_of(*call).run() : 0;
 }
 
 bhv_result bhv_finish(bhv_world* world, bhv_agent agent, uint32_t run, bhv_answer answer) {

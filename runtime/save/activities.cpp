@@ -1,7 +1,7 @@
 #include "runtime/save/activities.h"
 
-#include "vm/arithmetic.h"
-#include "vm/values.h"
+#include "vm/abi/values.h"
+#include "vm/support/arithmetic.h"
 
 namespace bhv::runtime::save {
 namespace {
@@ -239,12 +239,12 @@ void ActivityLoader::carry_over(const Found& found) {
   }
   SavedScope& saved = scopes_[found.saved];
   if (saved.run == kNoRun || found.at.is_suspended) return;
-  vm::Lane lane{scope.id + 1, saved.run_number * vm::AgentHeader::kStartStep, saved.scratch};
-  lane.set_phase(vm::Phase(saved.run - 1));
+  vm::ActionSlot action_slot{scope.id + 1, saved.run_number * vm::AgentHeader::kStartStep, saved.scratch};
+  action_slot.set_phase(vm::Phase(saved.run - 1));
   // Without its record the action starts again. The result of one that has ended is always kept.
-  saved.is_carried =
-      !lane.is_running() || (saved.is_kept && (bindings_ == nullptr || bindings_->keeps_running(scope.id)));
-  if (saved.is_carried) found.at.lanes[scope.lane] = lane;
+  saved.is_carried = !action_slot.is_running() ||
+                     (saved.is_kept && (bindings_ == nullptr || bindings_->keeps_running(scope.id)));
+  if (saved.is_carried) found.at.action_slots[scope.action_slot] = action_slot;
 }
 
 // In a reload the old world still has these runs, and cancels them itself.
@@ -255,8 +255,9 @@ void ActivityLoader::owe_cancels(const vm::AgentHeader& header) {
     if (!saved.is_kept || saved.is_carried) continue;
     const uint32_t action = state_.program.names.find(Space::Action, 0, saved.name);
     if (action == kNothing || !bindings_->keeps_running(action)) continue;
-    const vm::Lane lane{action + 1, saved.run_number * vm::AgentHeader::kStartStep, saved.scratch};
-    in_.allocated(report.lost_runs.push(report.allocator, {header, lane}));
+    const vm::ActionSlot action_slot{action + 1, saved.run_number * vm::AgentHeader::kStartStep,
+                                     saved.scratch};
+    in_.allocated(report.lost_runs.push(report.allocator, {header, action_slot}));
   }
 }
 

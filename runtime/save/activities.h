@@ -5,7 +5,7 @@
 #pragma once
 
 #include "runtime/save/decoder.h"
-#include "runtime/scopes.h"
+#include "runtime/state/scopes.h"
 
 namespace bhv::runtime::save {
 

@@ -1,7 +1,7 @@
 #include "runtime/save/decoder.h"
 
-#include "vm/format.h"
-#include "vm/values.h"
+#include "vm/abi/values.h"
+#include "vm/bytecode/format.h"
 
 namespace bhv::runtime::save {
 

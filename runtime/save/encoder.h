@@ -2,9 +2,9 @@
 #pragma once
 
 #include "runtime/save/format.h"
-#include "runtime/state.h"
-#include "vm/arithmetic.h"
-#include "vm/format.h"
+#include "runtime/state/state.h"
+#include "vm/bytecode/format.h"
+#include "vm/support/arithmetic.h"
 
 namespace bhv::runtime::save {
 

@@ -2,8 +2,8 @@
 #include <cstdio>
 
 #include "runtime/save/activities.h"
-#include "vm/arithmetic.h"
-#include "vm/values.h"
+#include "vm/abi/values.h"
+#include "vm/support/arithmetic.h"
 
 namespace bhv::runtime {
 namespace {
@@ -72,13 +72,13 @@ class Reader {
   void agents() {
     Agents& all = state_.agents;
     const uint32_t spawned = in_.small_number();
-    const uint32_t seats = in_.count();
-    if (!in_.allocated(all.begin_load(seats, spawned))) return;
-    vm::Vector<uint32_t> free_seats;
-    repeat([&] { in_.allocated(free_seats.push(scratch_, in_.small_number())); });
-    uint32_t assigned = free_seats.size();
-    while (!free_seats.empty() && in_.require(all.is_unassigned(free_seats.back())))
-      all.free_seat(free_seats.pop());
+    const uint32_t handles = in_.count();
+    if (!in_.allocated(all.begin_load(handles, spawned))) return;
+    vm::Vector<uint32_t> free_handles;
+    repeat([&] { in_.allocated(free_handles.push(scratch_, in_.small_number())); });
+    uint32_t assigned = free_handles.size();
+    while (!free_handles.empty() && in_.require(all.is_unassigned(free_handles.back())))
+      all.free_handle(free_handles.pop());
     repeat([&] {
       const SavedName kind = in_.name(Space::Kind);
       if (kind.index != kNothing) all.add_kind(kind.index);
@@ -87,7 +87,7 @@ class Reader {
         ++assigned;
       });
     });
-    in_.require(assigned == seats);
+    in_.require(assigned == handles);
     // Only now is it known who is alive.
     for (const SavedTarget& each : targets_) {
       if (in_.ok()) state_.targets.find(each.agent)->add(all, each.target, each.importance);
@@ -98,16 +98,16 @@ class Reader {
     Agents& all = state_.agents;
     const uint32_t flags = in_.small_number(2 * kListening - 1);
     const uint64_t number = in_.number(all.spawned());
-    const uint32_t seat = in_.small_number();
-    vm::AgentHeader header{number << 32 | seat, in_.small_number(), 0};
+    const uint32_t handle = in_.small_number();
+    vm::AgentHeader header{number << 32 | handle, in_.small_number(), 0};
     header.life_and_starts =
         in_.small_number(UINT32_MAX / vm::AgentHeader::kStartStep) * vm::AgentHeader::kStartStep;
     header.set_life((flags & kAlive) != 0 ? vm::Life::Active : vm::Life::Stopped);
-    if (!in_.require(number != 0 && all.is_unassigned(seat))) return;
+    if (!in_.require(number != 0 && all.is_unassigned(handle))) return;
 
     AgentRef agent;
     if (kind.index == kNothing) {
-      all.free_seat(seat);
+      all.free_handle(handle);
       in_.report({BHV_RESET_AGENT, "kind", {}, kind.text, "is gone", header.id});
     } else {
       agent = all.add_as(kind.index, header.row, header.id);
@@ -143,9 +143,9 @@ class Reader {
     const bool has_node = in_.flag();
     const SavedName node = has_node ? in_.name(Space::Node) : SavedName{.index = 0};
     const Place where{node.index != kNothing ? node.index : 0, in_.position()};
-    Whereabouts* whereabouts = obtain(state_.places, agent);
-    if (whereabouts == nullptr) return;
-    whereabouts->seen = where;
+    Placement* placement = obtain(state_.places, agent);
+    if (placement == nullptr) return;
+    placement->seen = where;
     if (node.index == kNothing)
       in_.report(
           {BHV_RESET_VALUE, "node", in_.owner_text(node), node.text, "is gone, and was `here`", agent.id()});
@@ -224,9 +224,9 @@ class Reader {
       if (each.role == FieldRole::LastTurn) value = {vm::to_word(state_.clock_of(agent.id()))};
       state_.set_field(agent, index, value);
     }
-    for (const vm::Trait& trait : kind.traits) {
-      if (state_.address_of(agent, trait.field) != nullptr)
-        state_.set_field(agent, trait.field, {trait.value});
+    for (const vm::Preset& preset : kind.presets) {
+      if (state_.address_of(agent, preset.field) != nullptr)
+        state_.set_field(agent, preset.field, {preset.value});
     }
   }
 

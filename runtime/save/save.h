@@ -1,8 +1,8 @@
 // A State as portable bytes, which name all that they hold and so outlast changes to the program.
 #pragma once
 
-#include "runtime/bindings.h"
-#include "runtime/state.h"
+#include "runtime/host/bindings.h"
+#include "runtime/state/state.h"
 
 namespace bhv::runtime {
 
@@ -22,7 +22,7 @@ struct LoadReport {
   // A run that the game has kept, but for which the program has no place any more. It is owed a cancel.
   struct LostRun {
     vm::AgentHeader agent;
-    vm::Lane lane;
+    vm::ActionSlot action_slot;
   };
 
   explicit LoadReport(const vm::Allocator& memory) : allocator(memory) {}

@@ -2,8 +2,8 @@
 // tombstones and the spare memory, which differ after a load, never count.
 #include "runtime/save/encoder.h"
 #include "runtime/save/save.h"
-#include "runtime/scopes.h"
-#include "vm/values.h"
+#include "runtime/state/scopes.h"
+#include "vm/abi/values.h"
 
 namespace bhv::runtime {
 namespace {
@@ -67,11 +67,11 @@ class Writer {
   void agents() {
     Agents& all = state_.agents;
     out_.number(all.spawned());
-    out_.number(all.seat_count());
-    uint32_t free_seats = 0;
-    all.for_each_free_seat([&](uint32_t) { ++free_seats; });
-    out_.number(free_seats);
-    all.for_each_free_seat([&](uint32_t seat) { out_.number(seat); });
+    out_.number(all.handle_count());
+    uint32_t free_handles = 0;
+    all.for_each_free_handle([&](uint32_t) { ++free_handles; });
+    out_.number(free_handles);
+    all.for_each_free_handle([&](uint32_t handle) { out_.number(handle); });
     out_.number(all.kinds().size());
     for (const uint32_t kind : all.kinds()) {
       name(Space::Kind, kind);
@@ -85,8 +85,8 @@ class Writer {
   void agent(AgentRef agent) {
     const bhv_agent id = agent.id();
     const Timing timing = state_.timing(id);
-    const Whereabouts* whereabouts = state_.places.find(id);
-    const Place place = whereabouts != nullptr ? whereabouts->seen : Place();
+    const Placement* placement = state_.places.find(id);
+    const Place place = placement != nullptr ? placement->seen : Place();
     Targets* own_targets = state_.targets.find(id);
     const auto targets =
         own_targets != nullptr ? own_targets->living(state_.agents) : std::span<const Targets::Target>();
@@ -100,7 +100,7 @@ class Writer {
                            flag(inbox != nullptr && inbox->is_open, kListening);
     out_.number(flags);
     out_.number(spawn_number(id));
-    out_.number(seat_of(id));
+    out_.number(handle_index(id));
     detail(agent.header().row);
     detail(agent.header().life_and_starts / vm::AgentHeader::kStartStep);
     if ((flags & kPaused) != 0) out_.number(uint64_t(timing.paused_at));
@@ -179,15 +179,15 @@ class Writer {
     out_.number(0);
   }
 
-  void run(const vm::Lane* lane) {
-    out_.number(lane == nullptr ? kNoRun : uint32_t(lane->phase()) + 1);
-    if (lane == nullptr || is_hash_) return;
+  void run(const vm::ActionSlot* action_slot) {
+    out_.number(action_slot == nullptr ? kNoRun : uint32_t(action_slot->phase()) + 1);
+    if (action_slot == nullptr || is_hash_) return;
     // Scratch bytes often hold an address, which means nothing later.
-    const bool is_kept =
-        lane->is_running() && (bindings_ == nullptr || bindings_->keeps_running(lane->action()));
-    out_.number(lane->run());
+    const bool is_kept = action_slot->is_running() &&
+                         (bindings_ == nullptr || bindings_->keeps_running(action_slot->action()));
+    out_.number(action_slot->run());
     out_.number(is_kept ? 1 : 0);
-    if (is_kept) out_.number(lane->scratch);
+    if (is_kept) out_.number(action_slot->scratch);
   }
 
   // ---- What agents share

@@ -5,7 +5,7 @@ if(NOT BHV_JIT)
 endif()
 
 # The stand-in comes before the libraries, so the linker takes nothing from LLVM. That saves a second build.
-add_executable(bhv_without_llvm "$<TARGET_OBJECTS:bhv>" "${PROJECT_SOURCE_DIR}/compiler/native/absent.cpp")
+add_executable(bhv_without_llvm "$<TARGET_OBJECTS:bhv>" "${PROJECT_SOURCE_DIR}/compiler/back/native/absent.cpp")
 bhv_configure(bhv_without_llvm)
 target_link_libraries(bhv_without_llvm PRIVATE "$<TARGET_PROPERTY:bhv,LINK_LIBRARIES>")
 add_dependencies(bhv_without_llvm bhv)

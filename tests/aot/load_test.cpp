@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "bhv/aot.h"
-#include "compiler/native/layout.h"
+#include "compiler/back/native/layout.h"
 
 BHV_AOT_DECLARE(bhv_aot_echo);
 

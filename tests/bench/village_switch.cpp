@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "tests/bench/engine.h"
-#include "vm/arithmetic.h"
+#include "vm/support/arithmetic.h"
 
 namespace bench {
 namespace {

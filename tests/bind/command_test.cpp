@@ -1,7 +1,7 @@
 // `bhv bind` as a command. The two games beside this file try what it writes.
-#include "compiler/bind/headers.h"
-#include "compiler/bind/identifiers.h"
 #include "tests/cli/workspace.h"
+#include "tools/bind/headers.h"
+#include "tools/bind/identifiers.h"
 
 namespace bhv::test {
 namespace {

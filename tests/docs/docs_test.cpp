@@ -19,9 +19,9 @@
 #include <set>
 #include <sstream>
 
-#include "compiler/codegen/compile.h"
-#include "compiler/sema/analyze.h"
-#include "compiler/testing/runner.h"
+#include "compiler/back/codegen/compile.h"
+#include "compiler/front/sema/analyze.h"
+#include "tools/testing/runner.h"
 
 namespace bhv::test {
 namespace {

@@ -1,5 +1,5 @@
 // The style, by the cases in cases/*.txt, and what formatting must keep, on every program of the project.
-#include "compiler/format/format.h"
+#include "tools/format/format.h"
 
 #include <gtest/gtest.h>
 
@@ -7,10 +7,10 @@
 #include <filesystem>
 #include <random>
 
-#include "compiler/codegen/compile.h"
-#include "compiler/sema/analyze.h"
-#include "compiler/source/limits.h"
-#include "compiler/syntax/layout.h"
+#include "compiler/back/codegen/compile.h"
+#include "compiler/front/sema/analyze.h"
+#include "compiler/front/source/limits.h"
+#include "compiler/front/syntax/layout.h"
 #include "tests/support/text.h"
 
 namespace bhv::test {

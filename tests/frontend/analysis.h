@@ -5,7 +5,7 @@
 #include <memory>
 #include <string>
 
-#include "compiler/sema/analyze.h"
+#include "compiler/front/sema/analyze.h"
 #include "tests/support/text.h"
 
 namespace bhv::test {

@@ -6,7 +6,7 @@
 #include <random>
 #include <sstream>
 
-#include "compiler/syntax/tokens.h"
+#include "compiler/front/syntax/tokens.h"
 #include "tests/frontend/analysis.h"
 
 namespace bhv::test {

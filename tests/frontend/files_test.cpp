@@ -5,7 +5,7 @@
 #include <fstream>
 #include <random>
 
-#include "compiler/sema/parse_cache.h"
+#include "compiler/front/sema/parse_cache.h"
 #include "tests/frontend/analysis.h"
 
 namespace bhv::test {

@@ -1,7 +1,7 @@
 // What the syntax tree and the checked model hold.
 #include <gtest/gtest.h>
 
-#include "compiler/syntax/parse.h"
+#include "compiler/front/syntax/parse.h"
 #include "tests/frontend/analysis.h"
 
 namespace bhv::test {

@@ -1,12 +1,12 @@
 // Forged bytecode. What the verifier passes is listed, run on both backends, traced, saved and reloaded.
 #include "bhv/compiler.h"
 #include "bhv/jit.h"
-#include "compiler/codegen/disassembler.h"
-#include "runtime/handles.h"
+#include "compiler/back/codegen/disassembler.h"
+#include "runtime/program/handles.h"
 #include "tests/fuzz/host.h"
 #include "tests/fuzz/mutations.h"
 #include "tests/fuzz/samples.h"
-#include "vm/format.h"
+#include "vm/bytecode/format.h"
 
 namespace bhv::fuzz {
 namespace {

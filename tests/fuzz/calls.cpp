@@ -6,8 +6,8 @@
 #include "bhv/recorder.h"
 #include "tests/fuzz/host.h"
 #include "tests/fuzz/samples.h"
-#include "vm/arithmetic.h"
-#include "vm/limits.h"
+#include "vm/bytecode/limits.h"
+#include "vm/support/arithmetic.h"
 
 namespace bhv::fuzz {
 namespace {

@@ -4,9 +4,9 @@
 #include <cstdlib>
 #include <iostream>
 
-#include "compiler/codegen/writer.h"
-#include "vm/arithmetic.h"
-#include "vm/format.h"
+#include "compiler/back/codegen/writer.h"
+#include "vm/bytecode/format.h"
+#include "vm/support/arithmetic.h"
 
 namespace bhv::fuzz {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <cctype>
 
-#include "compiler/codegen/writer.h"
+#include "compiler/back/codegen/writer.h"
 #include "tests/fuzz/host.h"
-#include "vm/format.h"
-#include "vm/reader.h"
-#include "vm/services.h"
+#include "vm/bytecode/format.h"
+#include "vm/bytecode/reader.h"
+#include "vm/bytecode/services.h"
 
 namespace bhv::fuzz {
 namespace {

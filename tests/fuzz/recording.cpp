@@ -1,15 +1,15 @@
 // Forged recordings, read and made into a page.
-#include "compiler/view/recording.h"
+#include "tools/view/recording.h"
 
 #include <sstream>
 
 #include "bhv/recorder.h"
-#include "compiler/view/page.h"
-#include "recorder/format.h"
+#include "runtime/debug/format.h"
 #include "tests/fuzz/host.h"
 #include "tests/fuzz/samples.h"
-#include "vm/format.h"
-#include "vm/memory.h"
+#include "tools/view/page.h"
+#include "vm/bytecode/format.h"
+#include "vm/support/memory.h"
 
 namespace bhv::fuzz {
 namespace {

@@ -1,7 +1,7 @@
 #include "tests/fuzz/samples.h"
 
 #include "bhv/compiler.h"
-#include "compiler/source/files.h"
+#include "compiler/front/source/files.h"
 #include "tests/fuzz/host.h"
 #include "tests/support/text.h"
 

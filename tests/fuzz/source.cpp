@@ -1,14 +1,14 @@
 // Source text, through every tool. What compiles must do the same with and without the optimizer.
-#include "compiler/codegen/compile.h"
-#include "compiler/format/format.h"
-#include "compiler/lint/lint.h"
-#include "compiler/sema/analyze.h"
-#include "compiler/sema/outline.h"
-#include "compiler/view/page.h"
+#include "compiler/back/codegen/compile.h"
+#include "compiler/front/model/outline.h"
+#include "compiler/front/sema/analyze.h"
 #include "tests/fuzz/host.h"
 #include "tests/fuzz/mutations.h"
 #include "tests/fuzz/samples.h"
 #include "tests/support/text.h"
+#include "tools/format/format.h"
+#include "tools/lint/lint.h"
+#include "tools/view/page.h"
 
 namespace bhv::fuzz {
 namespace {

@@ -3,10 +3,10 @@
 
 #include <set>
 
-#include "compiler/graph/draw.h"
-#include "compiler/graph/writers.h"
-#include "compiler/sema/analyze.h"
+#include "compiler/front/sema/analyze.h"
 #include "tests/support/text.h"
+#include "tools/graph/draw.h"
+#include "tools/graph/writers.h"
 
 namespace bhv::test {
 namespace {

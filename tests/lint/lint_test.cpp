@@ -4,9 +4,9 @@
 #include <set>
 #include <sstream>
 
-#include "compiler/lint/explain.h"
 #include "tests/lint/linted.h"
 #include "tests/support/text.h"
+#include "tools/lint/explain.h"
 
 namespace bhv::test {
 namespace {

@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include "compiler/lint/lint.h"
-#include "compiler/sema/analyze.h"
+#include "compiler/front/sema/analyze.h"
+#include "tools/lint/lint.h"
 
 namespace bhv::test {
 

@@ -5,9 +5,9 @@
 #include <random>
 #include <set>
 
-#include "compiler/codegen/compile.h"
-#include "compiler/testing/runner.h"
+#include "compiler/back/codegen/compile.h"
 #include "tests/lint/linted.h"
+#include "tools/testing/runner.h"
 
 namespace bhv::test {
 namespace {

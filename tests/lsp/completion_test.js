@@ -119,7 +119,7 @@ test('the private names of other files are not offered', async (t) => {
 });
 
 test("every one of the checker's built-ins is offered", async (t) => {
-  const table = fs.readFileSync(path.join(__dirname, '../../compiler/sema/builtins.cpp'), 'utf8');
+  const table = fs.readFileSync(path.join(__dirname, '../../compiler/front/sema/builtins.cpp'), 'utf8');
   const names = [...table.matchAll(/\{"(\w+)", Builtin::/g)].map((match) => match[1]);
   const labels = (await complete(await Editor.start(t), 'fn f() { ‸ }')).map((item) => item.label);
   assert.ok(names.length > 40);

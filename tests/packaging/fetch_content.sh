@@ -6,7 +6,7 @@ copy_project game
 copy_project fetching_game
 
 mkdir repository nothing
-cp -R "$checkout"/{CMakeLists.txt,CMakePresets.json,cmake,include,recorder,runtime,vm} repository
+cp -R "$checkout"/{CMakeLists.txt,CMakePresets.json,cmake,include,runtime,vm} repository
 git -C repository init --quiet --initial-branch main
 git -C repository add .
 git -C repository -c user.name=test -c user.email= -c commit.gpgsign=false commit --quiet --message test

@@ -4,12 +4,12 @@
 #include <random>
 #include <sstream>
 
-#include "compiler/view/recording.h"
-#include "recorder/format.h"
+#include "runtime/debug/format.h"
 #include "tests/runtime/game.h"
 #include "tests/support/text.h"
-#include "vm/format.h"
-#include "vm/memory.h"
+#include "tools/view/recording.h"
+#include "vm/bytecode/format.h"
+#include "vm/support/memory.h"
 
 namespace bhv::test {
 namespace {

@@ -2,9 +2,9 @@
 // backend. Nothing that it prints, and no hash of its state, may change.
 #include "bhv/compiler.h"
 #include "bhv/jit.h"
-#include "compiler/testing/runner.h"
 #include "tests/runtime/game.h"
 #include "tests/support/text.h"
+#include "tools/testing/runner.h"
 
 namespace bhv::test {
 namespace {

@@ -1,7 +1,7 @@
 // Both sides of the limits of a running world.
-#include "runtime/limits.h"
+#include "runtime/support/limits.h"
 
-#include "runtime/text_buffer.h"
+#include "runtime/support/text_buffer.h"
 #include "tests/runtime/game.h"
 #include "tests/support/text.h"
 

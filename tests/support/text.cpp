@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "compiler/source/files.h"
+#include "compiler/front/source/files.h"
 
 namespace bhv::test {
 

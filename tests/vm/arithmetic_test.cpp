@@ -1,5 +1,5 @@
 // The project's own trigonometry, against the C library's in double precision.
-#include "vm/arithmetic.h"
+#include "vm/support/arithmetic.h"
 
 #include <gtest/gtest.h>
 

@@ -2,8 +2,8 @@
 
 #include <stdexcept>
 
-#include "compiler/codegen/compile.h"
-#include "compiler/sema/analyze.h"
+#include "compiler/back/codegen/compile.h"
+#include "compiler/front/sema/analyze.h"
 
 namespace bhv::test {
 

@@ -5,8 +5,8 @@
 
 #include <random>
 
-#include "compiler/testing/runner.h"
 #include "tests/vm/compilation.h"
+#include "tools/testing/runner.h"
 
 namespace bhv::test {
 namespace {

@@ -3,11 +3,11 @@
 
 #include <random>
 
-#include "compiler/codegen/writer.h"
+#include "compiler/back/codegen/writer.h"
 #include "tests/support/text.h"
 #include "tests/vm/compilation.h"
-#include "vm/format.h"
-#include "vm/memory.h"
+#include "vm/bytecode/format.h"
+#include "vm/support/memory.h"
 
 namespace bhv::test {
 namespace {

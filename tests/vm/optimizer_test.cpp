@@ -2,9 +2,9 @@
 // differential tests show that the results stay the same.
 #include <gtest/gtest.h>
 
-#include "compiler/codegen/compile.h"
-#include "compiler/sema/analyze.h"
-#include "vm/program.h"
+#include "compiler/back/codegen/compile.h"
+#include "compiler/front/sema/analyze.h"
+#include "vm/verify/program.h"
 
 namespace bhv::test {
 namespace {

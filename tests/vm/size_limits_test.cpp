@@ -4,7 +4,7 @@
 
 #include "tests/support/text.h"
 #include "tests/vm/compilation.h"
-#include "vm/limits.h"
+#include "vm/bytecode/limits.h"
 
 namespace bhv::test {
 namespace {
@@ -51,7 +51,7 @@ TEST(SizeLimits, BytesOfAnAgent) {
 }
 
 TEST(SizeLimits, ParallelActions) {
-  // Each has a lane of 16 bytes and a tag of 2.
+  // Each has an action slot of 16 bytes and a tag of 2.
   constexpr size_t kActions = vm::kMaxAgentSize / 18;
   expect_limit_between(kActions - 4, kActions + 1, "bytes", [](size_t count) {
     return "action a()\nagent A { do all { " + repeat("a(), ", count) + "} }";

@@ -3,11 +3,11 @@
 
 #include <deque>
 
-#include "compiler/codegen/writer.h"
+#include "compiler/back/codegen/writer.h"
 #include "tests/vm/compilation.h"
-#include "vm/agent.h"
-#include "vm/reader.h"
-#include "vm/services.h"
+#include "vm/abi/agent.h"
+#include "vm/bytecode/reader.h"
+#include "vm/bytecode/services.h"
 
 namespace bhv::test {
 namespace {
@@ -38,8 +38,8 @@ struct Code {
   uint32_t results = 0;
 };
 
-Instruction call(uint32_t function, uint32_t frame_offset = 0, uint32_t first_lane = 0) {
-  return {Call, {function, frame_offset, first_lane, kNoItems, kNoItems}};
+Instruction call(uint32_t function, uint32_t frame_offset = 0, uint32_t first_action_slot = 0) {
+  return {Call, {function, frame_offset, first_action_slot, kNoItems, kNoItems}};
 }
 
 // Puts hand-made functions after those of a compiled module.
@@ -222,15 +222,15 @@ TEST_F(Verifier, ActionArgumentsAndCalleesCountTowardsTheFrame) {
   EXPECT_TRUE(is_too_large(calling(UINT32_MAX), "bytes in an agent"));
 }
 
-TEST_F(Verifier, LanesAreLimited) {
-  constexpr uint32_t kLanes = vm::kMaxAgentSize / sizeof(vm::Lane);
-  EXPECT_TRUE(loads(with({{Cancel, {kLanes - 1}}, kEnd})));
-  EXPECT_TRUE(is_too_large(with({{Cancel, {kLanes}}, kEnd}), "parallel actions"));
-  const auto calling = [&](uint32_t lane) {
-    return adding({{{{Cancel, {0}}, kEnd}}, {{call(first(), 0, lane), kEnd}}});
+TEST_F(Verifier, ActionSlotsAreLimited) {
+  constexpr uint32_t kActionSlots = vm::kMaxAgentSize / sizeof(vm::ActionSlot);
+  EXPECT_TRUE(loads(with({{Cancel, {kActionSlots - 1}}, kEnd})));
+  EXPECT_TRUE(is_too_large(with({{Cancel, {kActionSlots}}, kEnd}), "parallel actions"));
+  const auto calling = [&](uint32_t action_slot) {
+    return adding({{{{Cancel, {0}}, kEnd}}, {{call(first(), 0, action_slot), kEnd}}});
   };
-  EXPECT_TRUE(loads(calling(kLanes - 1)));
-  EXPECT_TRUE(is_too_large(calling(kLanes), "parallel actions"));
+  EXPECT_TRUE(loads(calling(kActionSlots - 1)));
+  EXPECT_TRUE(is_too_large(calling(kActionSlots), "parallel actions"));
   EXPECT_TRUE(is_too_large(calling(UINT32_MAX), "parallel actions"));
 }
 

@@ -1,6 +1,6 @@
 // What counts as a change. Each pause runs the next step of a script, so nothing depends on the clock.
-#include "compiler/cli/watch.h"
 #include "tests/watch/scratch_folder.h"
+#include "tools/cli/watch.h"
 
 namespace bhv::test {
 namespace {

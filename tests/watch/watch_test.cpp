@@ -6,7 +6,7 @@
 #include <csignal>
 #include <set>
 
-#include "compiler/source/files.h"
+#include "compiler/front/source/files.h"
 #include "tests/watch/scratch_folder.h"
 
 namespace bhv::test {

@@ -1,0 +1,469 @@
+// Mirrors vm/interpreter/interpreter.cpp instruction by instruction. Values are as untrusted here as there,
+// so the IR has no `unreachable`, no `nsw`, no fast-math flag and no range assumption. The game may change
+// its inputs and bindings in any callback, so nothing tells LLVM that it may move a load across a call.
+#include "compiler/back/native/function_emitter.h"
+
+#include "compiler/back/native/builder.h"
+#include "compiler/back/native/resumption.h"
+#include "vm/support/arithmetic.h"
+
+namespace bhv::native {
+namespace {
+
+using llvm::Intrinsic::ID;
+using vm::AgentHeader;
+using vm::Op;
+using Operands = std::array<uint32_t, vm::kMaxOperands>;
+namespace intrinsic = llvm::Intrinsic;
+
+class FunctionEmitter {
+ public:
+  FunctionEmitter(const vm::Program& program, uint32_t index, const std::vector<llvm::Function*>& functions,
+                  bool with_traces)
+      : program_(program),
+        module_(program.module()),
+        source_(module_.functions[index]),
+        index_(index),
+        functions_(functions),
+        with_traces_(with_traces),
+        resumption_(find_resumption(program, index)),
+        b_(functions[index]),
+        blocks_(source_.code.size()) {}
+
+  void run() {
+    for (uint32_t reg = 0; reg < source_.register_count; ++reg) registers_.push_back(b_.CreateAlloca(b_.i64));
+    for (uint32_t reg = 0; reg < source_.parameter_count; ++reg) set(reg, b_.argument(kFirstParameter + reg));
+    for (const vm::Instruction& instruction : source_.code) {
+      vm::for_each_operand(source_, instruction, [&](char letter, uint32_t target) {
+        if (vm::is_target(letter) && blocks_[target] == nullptr) blocks_[target] = b_.block();
+      });
+    }
+    for (at_ = 0; at_ < source_.code.size(); ++at_) {
+      const bool is_open = b_.GetInsertBlock()->getTerminator() == nullptr;
+      if (is_open && blocks_[at_] != nullptr) b_.CreateBr(blocks_[at_]);
+      if (blocks_[at_] != nullptr || !is_open)
+        b_.SetInsertPoint(blocks_[at_] != nullptr ? blocks_[at_] : b_.block());
+      instruction(source_.code[at_].op, source_.code[at_].operands);
+    }
+  }
+
+ private:
+  // ---- Registers and slots
+
+  Value* word(uint32_t reg) { return b_.CreateLoad(b_.i64, registers_[reg]); }
+  Value* integer(uint32_t reg) { return b_.CreateTrunc(word(reg), b_.i32); }
+  Value* real(uint32_t reg) { return b_.CreateBitCast(integer(reg), b_.getFloatTy()); }
+
+  void set(uint32_t reg, Value* value) {
+    if (value->getType()->isFloatTy()) value = b_.CreateBitCast(value, b_.i32);
+    b_.CreateStore(b_.CreateZExt(value, b_.i64), registers_[reg]);
+  }
+
+  Value* slot(uint32_t operand) {
+    return b_.at(b_.argument(vm::is_field(operand) ? kAgent : kFrame), vm::slot_offset(operand));
+  }
+  Value* action_slot(uint32_t index) {
+    return b_.at(b_.argument(kActionSlots), index * sizeof(vm::ActionSlot));
+  }
+  Value* now() { return b_.from_context(b_.i64, b_.layout.now); }
+
+  // As vm::read_word.
+  Value* read_word(uint32_t type, Value* value, uint32_t index) {
+    const uint32_t size = vm::word_size(module_.kind_of(type));
+    return sanitize(type, b_.load(b_.getIntNTy(size * 8), value, size_t{index} * size));
+  }
+
+  // As Program::sanitize, for a word of the type's own size.
+  Value* sanitize(uint32_t type, Value* value) {
+    if (module_.kind_of(type) == vm::TypeKind::Bool) return b_.CreateZExt(b_.CreateIsNotNull(value), b_.i8);
+    const uint32_t limit = program_.value_limit(type);
+    return limit == 0 ? value
+                      : b_.CreateSelect(b_.CreateICmpULT(value, b_.getInt32(limit)), value, b_.getInt32(0));
+  }
+
+  // ---- Faults and calls out
+
+  void give(bool has_ended, std::span<const uint32_t> results) {
+    Value* all = b_.CreateInsertValue(llvm::Constant::getNullValue(functions_[index_]->getReturnType()),
+                                      b_.getInt1(has_ended), 0);
+    for (unsigned index = 0; index < results.size(); ++index)
+      all = b_.CreateInsertValue(all, word(results[index]), index + 1);
+    b_.CreateRet(all);
+  }
+
+  // A block that reports this instruction. With Fault::None, a helper has said what the fault is.
+  BasicBlock* fault(vm::Fault what) {
+    const llvm::IRBuilderBase::InsertPointGuard guard(b_);
+    BasicBlock* block = b_.block();
+    b_.SetInsertPoint(block);
+    if (what != vm::Fault::None) b_.to_context(b_.getInt32(uint32_t(what)), b_.layout.fault);
+    b_.to_context(b_.getInt32(index_), b_.layout.fault_function);
+    b_.to_context(b_.getInt32(at_), b_.layout.fault_instruction);
+    b_.CreateBr(unwind());
+    return block;
+  }
+
+  BasicBlock* unwind() {
+    if (unwind_ != nullptr) return unwind_;
+    const llvm::IRBuilderBase::InsertPointGuard guard(b_);
+    b_.SetInsertPoint(unwind_ = b_.block());
+    give(false, {});
+    return unwind_;
+  }
+
+  Value* helper(llvm::Type* result, size_t offset, std::vector<Value*> arguments) {
+    arguments.insert(arguments.begin(), b_.argument(kContext));
+    return b_.call_pointer(result, b_.load(b_.ptr, b_.from_context(b_.ptr, b_.layout.helpers), offset),
+                           arguments);
+  }
+
+  // For a helper that gives false after a fault.
+  void checked_helper(size_t offset, std::vector<Value*> arguments) {
+    b_.require(helper(b_.getInt1Ty(), offset, std::move(arguments)), fault(vm::Fault::None));
+  }
+
+  void pass_words(uint32_t list) {
+    size_t offset = b_.layout.words;
+    for (const uint32_t reg : source_.list(list)) b_.to_context(word(reg), std::exchange(offset, offset + 8));
+  }
+
+  // Fills the game's cells with `next_word(type)`, word after word.
+  template <class NextWord>
+  void pass_arguments(const vm::Signature& callee, NextWord next_word) {
+    size_t cell = b_.layout.arguments;
+    for (const vm::Parameter& parameter : callee.parameters) {
+      for (size_t index = 0; index < vm::word_count(module_.kind_of(parameter.type)); ++index) {
+        b_.to_context(next_word(parameter.type), cell + index * sizeof(float));
+      }
+      cell += sizeof(bhv_value);
+    }
+  }
+
+  Value* call_game(size_t table, uint32_t index, Value* scratch) {
+    b_.to_context(scratch, b_.layout.call_scratch);
+    Value* binding = b_.at(b_.from_context(b_.ptr, table), size_t{index} * b_.layout.binding_size);
+    return b_.call_pointer(
+        b_.i32, b_.load(b_.ptr, binding, b_.layout.binding_call),
+        {b_.load(b_.ptr, binding, b_.layout.binding_user), b_.at(b_.argument(kContext), b_.layout.call)});
+  }
+
+  // ---- The larger instructions
+
+  void act(const Operands& o) {
+    Value* record = action_slot(o[1]);
+    Value* polled = b_.getInt32(o[0] + 1);
+    BasicBlock* const other = b_.block();
+    BasicBlock* const unusual = b_.block();
+    BasicBlock* const start = b_.block();
+    BasicBlock* const call = b_.block();
+    Value* state = b_.load(b_.i32, record, offsetof(vm::ActionSlot, state));
+    b_.to_context(b_.getInt32(0), b_.layout.call_first);
+    b_.CreateCondBr(b_.CreateICmpEQ(state, polled), call, other);
+
+    b_.SetInsertPoint(other);
+    b_.require(b_.CreateIsNull(state), unusual);
+    b_.CreateBr(start);
+    b_.SetInsertPoint(unusual);
+    llvm::SwitchInst* settled =
+        b_.CreateSwitch(helper(b_.i32, b_.layout.settle, {record, b_.getInt32(o[0])}), start);
+    for (const bhv_answer answer : {BHV_RUNNING, BHV_SUCCESS, BHV_FAILURE})
+      settled->addCase(b_.getInt32(answer), blocks_[o[3 + answer]]);
+
+    b_.SetInsertPoint(start);
+    Value* starts = b_.at(b_.argument(kAgent), offsetof(AgentHeader, life_and_starts));
+    Value* serial = b_.CreateAdd(b_.load(b_.i32, starts), b_.getInt32(AgentHeader::kStartStep));
+    b_.store(serial, starts);
+    b_.store(polled, record, offsetof(vm::ActionSlot, state));
+    b_.store(serial, record, offsetof(vm::ActionSlot, serial));
+    b_.store(b_.getInt64(0), record, offsetof(vm::ActionSlot, scratch));
+    b_.to_context(b_.getInt32(1), b_.layout.call_first);
+    b_.CreateBr(call);
+
+    b_.SetInsertPoint(call);
+    size_t offset = o[2];
+    pass_arguments(module_.actions[o[0]], [&](uint32_t type) {
+      return read_word(
+          type,
+          b_.at(b_.argument(kFrame), std::exchange(offset, offset + vm::word_size(module_.kind_of(type)))),
+          0);
+    });
+    take_answer(call_game(b_.layout.actions, o[0], b_.at(record, offsetof(vm::ActionSlot, scratch))), record,
+                o);
+  }
+
+  void take_answer(Value* answer, Value* record, const Operands& o) {
+    BasicBlock* const rare = b_.block();
+    b_.require(b_.CreateICmpNE(answer, b_.getInt32(BHV_RUNNING)),
+               blocks_[vm::target_if_polled(source_, o[1], o[3])], false);
+    b_.require(b_.CreateICmpULE(answer, b_.getInt32(BHV_FAILURE)), rare);
+    b_.store(b_.getInt32(0), record, offsetof(vm::ActionSlot, state));
+    b_.CreateCondBr(b_.CreateICmpEQ(answer, b_.getInt32(BHV_SUCCESS)), blocks_[o[4]], blocks_[o[5]]);
+    b_.SetInsertPoint(rare);
+    checked_helper(b_.layout.take_rare_answer, {record, answer});
+    b_.CreateBr(blocks_[o[3]]);
+  }
+
+  void cancel(Value* record) {
+    BasicBlock* const done = b_.block();
+    b_.require(b_.CreateIsNotNull(b_.load(b_.i32, record, offsetof(vm::ActionSlot, state))), done, false);
+    helper(b_.getVoidTy(), b_.layout.cancel, {record});
+    b_.CreateBr(done);
+    b_.SetInsertPoint(done);
+  }
+
+  void call_extern(const Operands& o) {
+    const vm::Signature& callee = module_.externs[o[0]];
+    const uint32_t* reg = source_.list(o[1]).data();
+    pass_arguments(callee, [&](uint32_t type) {
+      return sanitize(type,
+                      b_.CreateTrunc(word(*reg++), b_.getIntNTy(vm::word_size(module_.kind_of(type)) * 8)));
+    });
+    Value* result = b_.at(b_.argument(kContext), b_.layout.result);
+    b_.store(b_.getIntN(sizeof(bhv_value) * 8, 0), result);
+    Value* answer = call_game(b_.layout.externs, o[0], llvm::Constant::getNullValue(b_.ptr));
+    b_.require(b_.CreateICmpNE(answer, b_.getInt32(BHV_FAULT)), fault(vm::Fault::Game));
+    uint32_t index = 0;
+    for (const uint32_t each : source_.list(o[2])) set(each, read_word(callee.result, result, index++));
+  }
+
+  void call_service(const Operands& o) {
+    pass_words(o[1]);
+    checked_helper(b_.layout.services + size_t{o[0]} * b_.layout.pointer_size,
+                   {b_.getInt32(source_.list(o[1]).size())});
+    size_t offset = b_.layout.words;
+    for (const uint32_t reg : source_.list(o[2]))
+      set(reg, b_.from_context(b_.i64, std::exchange(offset, offset + 8)));
+  }
+
+  void call(const Operands& o) {
+    std::vector<Value*> arguments{b_.argument(kContext), b_.argument(kAgent),
+                                  b_.at(b_.argument(kFrame), o[1]), action_slot(o[2])};
+    for (const uint32_t reg : source_.list(o[3])) arguments.push_back(word(reg));
+    Value* results = b_.call_function(functions_[o[0]], arguments);
+    b_.require(b_.CreateExtractValue(results, 0), unwind());
+    unsigned index = 0;
+    for (const uint32_t reg : source_.list(o[4])) set(reg, b_.CreateExtractValue(results, ++index));
+  }
+
+  Value* input(const Operands& o) {
+    Value* binding = b_.at(b_.from_context(b_.ptr, b_.layout.inputs), size_t{o[1]} * b_.layout.input_size);
+    Value* row = b_.CreateZExt(b_.load(b_.i32, b_.argument(kAgent), offsetof(AgentHeader, row)), b_.usize);
+    Value* offset = b_.CreateMul(row, b_.load(b_.usize, binding, b_.layout.input_stride));
+    Value* address = b_.CreateGEP(b_.i8, b_.load(b_.ptr, binding, b_.layout.input_base), offset);
+    return read_word(module_.inputs[o[1]].type, address, o[2]);
+  }
+
+  void divide(const Operands& o, bool wants_remainder) {
+    Value* dividend = integer(o[1]);
+    Value* divisor = integer(o[2]);
+    b_.require(b_.CreateIsNotNull(divisor), fault(vm::Fault::DivideByZero));
+    // The smallest int divided by -1 would trap.
+    Value* negates = b_.CreateICmpEQ(divisor, b_.getInt32(-1));
+    divisor = b_.CreateSelect(negates, b_.getInt32(1), divisor);
+    set(o[0], wants_remainder
+                  ? b_.CreateSRem(dividend, divisor)
+                  : b_.CreateSelect(negates, b_.CreateNeg(dividend), b_.CreateSDiv(dividend, divisor)));
+  }
+
+  Value* clamp_drive(Value* value) {
+    Value* zero = llvm::ConstantFP::get(b_.getFloatTy(), 0);
+    Value* most = llvm::ConstantFP::get(b_.getFloatTy(), 100);
+    Value* positive = b_.CreateSelect(b_.CreateFCmpOGT(value, zero), value, zero);
+    return b_.CreateSelect(b_.CreateFCmpOLT(positive, most), positive, most);
+  }
+
+  Value* draw(Value* stream) {
+    Value* state = b_.CreateAdd(b_.load(b_.i64, stream), b_.getInt64(vm::kRandomStep));
+    b_.store(state, stream);
+    const auto fold = [&](Value* value, uint64_t shift) {
+      return b_.CreateXor(value, b_.CreateLShr(value, shift));
+    };
+    state = b_.CreateMul(fold(state, 30), b_.getInt64(vm::kMixFirst));
+    state = b_.CreateMul(fold(state, 27), b_.getInt64(vm::kMixSecond));
+    return b_.CreateLShr(fold(state, 31), 32);
+  }
+
+  void random_int(const Operands& o) {
+    Value* low = integer(o[2]);
+    Value* high = integer(o[3]);
+    BasicBlock* const done = b_.block();
+    set(o[0], low);
+    b_.require(b_.CreateICmpSLT(low, high), done);
+    Value* scaled = b_.CreateMul(draw(slot(o[1])), b_.CreateZExt(b_.CreateSub(high, low), b_.i64));
+    set(o[0], b_.CreateAdd(low, b_.CreateTrunc(b_.CreateLShr(scaled, 32), b_.i32)));
+    b_.CreateBr(done);
+    b_.SetInsertPoint(done);
+  }
+
+  Value* at_least_zero(Value* duration) {
+    return b_.CreateBinaryIntrinsic(intrinsic::smax, duration, b_.getInt64(0));
+  }
+  Value* from_now(Value* duration) { return b_.CreateBinaryIntrinsic(intrinsic::sadd_sat, now(), duration); }
+
+  void pause_timer(Value* address) {
+    Value* timer = b_.load(b_.i64, address);
+    Value* paused = b_.CreateNot(at_least_zero(b_.CreateSub(timer, now())));
+    b_.store(b_.CreateSelect(b_.CreateIsNeg(timer), timer, paused), address);
+  }
+
+  Value* is_timer_due(Value* address) {
+    BasicBlock* const paused = b_.block();
+    Value* timer = b_.load(b_.i64, address);
+    b_.require(b_.CreateIsNotNeg(timer), paused);
+    BasicBlock* const running = b_.GetInsertBlock();
+    b_.SetInsertPoint(paused);
+    b_.store(from_now(b_.CreateNot(timer)), address);
+    b_.CreateBr(running);
+    b_.SetInsertPoint(running);
+    return b_.CreateICmpSLE(b_.load(b_.i64, address), now());
+  }
+
+  void dispatch(Value* subject, const Operands& o) {
+    llvm::SwitchInst* choice = b_.CreateSwitch(b_.CreateSub(subject, b_.getInt32(o[1])), blocks_[o[3]]);
+    uint32_t value = 0;
+    for (const uint32_t target : source_.list(o[2])) {
+      if (target != o[3]) choice->addCase(b_.getInt32(value), blocks_[target]);
+      ++value;
+    }
+  }
+
+  // Work before the switch is not lost when that is mispredicted. LLVM uses these loads for the later ones.
+  void resume(const Operands& o) {
+    for (const uint32_t at : inputs_read_after(source_, at_)) input(source_.code[at].operands);
+    dispatch(b_.CreateTrunc(b_.argument(kFirstParameter), b_.i32), o);
+  }
+
+  void burn() {
+    Value* fuel = b_.CreateSub(b_.from_context(b_.i64, b_.layout.fuel), b_.getInt64(1));
+    b_.to_context(fuel, b_.layout.fuel);
+    b_.require(b_.CreateIsNotNeg(fuel), fault(vm::Fault::Budget));
+  }
+
+  void instruction(Op op, const Operands& o) {
+    const auto load = [&](llvm::Type* type) { set(o[0], b_.load(type, slot(o[1]))); };
+    const auto store = [&](llvm::Type* type) { b_.store(b_.CreateTrunc(word(o[0]), type), slot(o[1])); };
+    const auto on_float = [&](ID id) { set(o[0], b_.CreateUnaryIntrinsic(id, real(o[1]))); };
+    const auto on_durations = [&](ID id) { set(o[0], b_.CreateBinaryIntrinsic(id, word(o[1]), word(o[2]))); };
+    const auto branch = [&](Value* condition, size_t first = 2) {
+      // The compiler puts rare code last.
+      const bool is_usual = o[first] < o[first + 1];
+      b_.CreateCondBr(
+          condition, blocks_[o[first]], blocks_[o[first + 1]],
+          llvm::MDBuilder(b_.getContext()).createBranchWeights(is_usual ? 3 : 1, is_usual ? 1 : 3));
+    };
+    const auto bit = [&](uint32_t number) { return b_.getInt64(uint64_t{1} << number % 64); };
+    switch (op) {
+      case Op::Const32: return set(o[0], b_.getInt32(o[1]));
+      case Op::Const64: return set(o[0], b_.getInt64(o[1] | uint64_t{o[2]} << 32));
+      case Op::Move: return set(o[0], word(o[1]));
+      case Op::Load8: return load(b_.i8);
+      case Op::Load16: return load(b_.i16);
+      case Op::Load32: return load(b_.i32);
+      case Op::Load64: return load(b_.i64);
+      case Op::Store8: return store(b_.i8);
+      case Op::Store16: return store(b_.i16);
+      case Op::Store32: return store(b_.i32);
+      case Op::Store64: return store(b_.i64);
+      case Op::SetTag: return b_.store(b_.getInt16(uint16_t(o[1])), slot(o[0]));
+      case Op::Input: return set(o[0], input(o));
+      case Op::Now: return set(o[0], now());
+      case Op::Self: return set(o[0], b_.load(b_.i64, b_.argument(kAgent), offsetof(AgentHeader, id)));
+      case Op::AddInt: return set(o[0], b_.CreateAdd(integer(o[1]), integer(o[2])));
+      case Op::SubtractInt: return set(o[0], b_.CreateSub(integer(o[1]), integer(o[2])));
+      case Op::MultiplyInt: return set(o[0], b_.CreateMul(integer(o[1]), integer(o[2])));
+      case Op::DivideInt: return divide(o, false);
+      case Op::RemainderInt: return divide(o, true);
+      case Op::AddFloat: return set(o[0], b_.CreateFAdd(real(o[1]), real(o[2])));
+      case Op::SubtractFloat: return set(o[0], b_.CreateFSub(real(o[1]), real(o[2])));
+      case Op::MultiplyFloat: return set(o[0], b_.CreateFMul(real(o[1]), real(o[2])));
+      case Op::DivideFloat: return set(o[0], b_.CreateFDiv(real(o[1]), real(o[2])));
+      case Op::NegateFloat: return set(o[0], b_.CreateFNeg(real(o[1])));
+      case Op::AbsFloat: return on_float(intrinsic::fabs);
+      case Op::Floor: return on_float(intrinsic::floor);
+      case Op::Ceil: return on_float(intrinsic::ceil);
+      case Op::Sqrt: return on_float(intrinsic::sqrt);
+      case Op::ClampDrive: return set(o[0], clamp_drive(real(o[1])));
+      case Op::IntToFloat: return set(o[0], b_.CreateSIToFP(integer(o[1]), b_.getFloatTy()));
+      case Op::FloatToInt:
+        return set(o[0], b_.CreateIntrinsic(intrinsic::fptosi_sat, {b_.i32, b_.getFloatTy()}, {real(o[1])}));
+      case Op::AddDuration: return on_durations(intrinsic::sadd_sat);
+      case Op::SubtractDuration: return on_durations(intrinsic::ssub_sat);
+      case Op::Seconds: {
+        Value* seconds = b_.CreateFDiv(b_.CreateSIToFP(word(o[1]), b_.getDoubleTy()),
+                                       llvm::ConstantFP::get(b_.getDoubleTy(), 1e6));
+        return set(o[0], b_.CreateFPTrunc(seconds, b_.getFloatTy()));
+      }
+      case Op::SetBit: return set(o[0], b_.CreateOr(word(o[1]), bit(o[2])));
+      case Op::RandomFloat: {
+        Value* bits = b_.CreateUIToFP(b_.CreateLShr(draw(slot(o[1])), 8), b_.getFloatTy());
+        return set(o[0], b_.CreateFMul(bits, llvm::ConstantFP::get(b_.getFloatTy(), 0x1p-24)));
+      }
+      case Op::RandomInt: return random_int(o);
+      case Op::StartTimer: return b_.store(from_now(at_least_zero(word(o[0]))), slot(o[1]));
+      case Op::PauseTimer: return pause_timer(slot(o[0]));
+      case Op::IfTimerDue: return branch(is_timer_due(slot(o[0])), 1);
+      case Op::Jump: b_.CreateBr(blocks_[o[0]]); return;
+      case Op::IfSame: return branch(b_.CreateICmpEQ(word(o[0]), word(o[1])));
+      case Op::IfEqualInt: return branch(b_.CreateICmpEQ(integer(o[0]), integer(o[1])));
+      case Op::IfLessInt: return branch(b_.CreateICmpSLT(integer(o[0]), integer(o[1])));
+      case Op::IfLessDuration: return branch(b_.CreateICmpSLT(word(o[0]), word(o[1])));
+      case Op::IfEqualFloat: return branch(b_.CreateFCmpOEQ(real(o[0]), real(o[1])));
+      case Op::IfLessFloat: return branch(b_.CreateFCmpOLT(real(o[0]), real(o[1])));
+      case Op::IfAtMostFloat: return branch(b_.CreateFCmpOLE(real(o[0]), real(o[1])));
+      case Op::IfBit: return branch(b_.CreateIsNotNull(b_.CreateAnd(word(o[0]), bit(o[1]))));
+      case Op::Switch: return dispatch(integer(o[0]), o);
+      case Op::SwitchTag:
+        if (at_ == resumption_) return resume(o);
+        return dispatch(b_.CreateZExt(b_.load(b_.i16, slot(o[0])), b_.i32), o);
+      case Op::Act: return act(o);
+      case Op::IfTracing: b_.CreateBr(blocks_[o[with_traces_ ? 0 : 1]]); return;
+      case Op::IfPolled: {
+        Value* state = b_.load(b_.i32, action_slot(o[0]), offsetof(vm::ActionSlot, state));
+        return branch(b_.CreateICmpULT(b_.CreateSub(state, b_.getInt32(1)), b_.getInt32(0xFFFF)), 1);
+      }
+      case Op::IfPending:
+        return branch(b_.CreateICmpEQ(b_.load(b_.i32, action_slot(o[1]), offsetof(vm::ActionSlot, state)),
+                                      b_.getInt32(vm::ActionSlot::pending_state(o[0]))));
+      case Op::IfMail: {
+        Value* life = b_.load(b_.i8, b_.argument(kAgent), offsetof(AgentHeader, life_and_starts));
+        return branch(b_.CreateIsNull(b_.CreateAnd(life, b_.from_context(b_.i8, b_.layout.no_mail))), 0);
+      }
+      case Op::Sleep:
+        if (!with_traces_) helper(b_.getVoidTy(), b_.layout.sleep, {word(o[0])});
+        return;
+      case Op::Cancel: return cancel(action_slot(o[0]));
+      case Op::CallExtern: return call_extern(o);
+      case Op::CallService: return call_service(o);
+      case Op::Call: return call(o);
+      case Op::Return: return give(true, source_.list(o[0]));
+      case Op::Burn: return burn();
+      case Op::Trace:
+        if (!with_traces_) return;
+        pass_words(o[1]);
+        helper(b_.getVoidTy(), b_.layout.trace, {b_.getInt32(o[0])});
+        return;
+    }
+  }
+
+  const vm::Program& program_;
+  const vm::Module& module_;
+  const vm::Function& source_;
+  uint32_t index_;
+  const std::vector<llvm::Function*>& functions_;
+  bool with_traces_;
+  std::optional<uint32_t> resumption_;
+  Builder b_;
+  std::vector<BasicBlock*> blocks_;  // by instruction, where a jump leads to it
+  std::vector<Value*> registers_;
+  BasicBlock* unwind_ = nullptr;
+  uint32_t at_ = 0;
+};
+
+}  // namespace
+
+void emit_function(const vm::Program& program, uint32_t index, const std::vector<llvm::Function*>& functions,
+                   bool with_traces) {
+  FunctionEmitter(program, index, functions, with_traces).run();
+}
+
+}  // namespace bhv::native

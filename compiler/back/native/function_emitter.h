@@ -1,0 +1,18 @@
+// Translates the instructions of one function to LLVM IR.
+#pragma once
+
+#include <vector>
+
+#include "vm/verify/program.h"
+
+namespace llvm {
+class Function;
+}
+
+namespace bhv::native {
+
+// Gives `functions[index]` its body. All that it calls comes before it.
+void emit_function(const vm::Program& program, uint32_t index, const std::vector<llvm::Function*>& functions,
+                   bool with_traces);
+
+}  // namespace bhv::native

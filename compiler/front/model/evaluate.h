@@ -1,0 +1,29 @@
+// The values of constant expressions, bit for bit as a run would compute them.
+#pragma once
+
+#include <optional>
+
+#include "compiler/front/model/code.h"
+#include "compiler/front/source/diagnostics.h"
+
+namespace bhv::sema {
+
+// `expression` is made only of what is constant. There is no value if it has a part that failed to check,
+// or if it faults, which is reported.
+std::optional<Constant> evaluate(const Expr& expression, Diagnostics& diagnostics);
+
+// Reads a constant of a known type, which may be stored as the zero value.
+template <typename Value>
+const Value& value_of(const Constant& constant) {
+  static const Value zero{};
+  const Value* value = std::get_if<Value>(&constant.value);
+  return value != nullptr ? *value : zero;
+}
+
+// As `==` decides it.
+bool are_equal(const Constant& a, const Constant& b, const Type& type);
+
+// The same, except that NaN is itself and the two zeros differ. This is how lists compare their elements.
+bool are_identical(const Constant& a, const Constant& b, const Type& type);
+
+}  // namespace bhv::sema

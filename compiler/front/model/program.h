@@ -1,0 +1,277 @@
+// The checked model of a whole program: what the lowering and every analysis start from.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compiler/front/model/code.h"
+
+namespace bhv::sema {
+
+enum class DeclarationKind {
+  Constant,
+  Variable,
+  Enum,
+  ExternType,
+  Function,
+  Action,
+  Message,
+  Group,
+  Board,
+  Descriptor,
+  Network,
+  Behavior,
+  TaskList,
+  Personality,
+  Script,
+  Agent,
+};
+
+struct Declaration {
+  DeclarationKind kind = DeclarationKind::Constant;
+  std::string name;
+  SourceRange range;  // of the name
+  std::string documentation;
+  bool is_private = false;
+  uint32_t index = 0;  // in the Program's list of its kind
+};
+
+struct Parameter {
+  const Local* local = nullptr;
+  std::optional<Constant> default_value;
+};
+
+struct NamedConstant : Declaration {
+  const Type* type = nullptr;
+  Constant value;
+};
+
+enum class Storage { Input, Var, Drive };
+
+struct Variable : Declaration {
+  Storage storage = Storage::Var;
+  const Type* type = nullptr;
+  Constant initial;  // a drive's is already clamped
+};
+
+struct Enum : Declaration {
+  std::vector<std::string> members;
+};
+
+struct ExternType : Declaration {};
+
+struct Function : Declaration {
+  bool is_extern = false;
+  std::vector<Parameter> parameters;
+  const Type* result = nullptr;  // Void without one
+  Block body;
+};
+
+struct Action : Declaration {
+  std::vector<Parameter> parameters;
+  std::optional<Duration> time_limit;
+};
+
+struct Message : Declaration {
+  bool is_queued = false;
+  std::vector<Parameter> fields;
+};
+
+struct Group : Declaration {};
+
+struct BoardField {
+  std::string name;
+  SourceRange range;
+  const Type* type = nullptr;
+  Constant initial;
+  uint32_t index = 0;  // in Board::fields
+};
+
+struct Board : Declaration {
+  std::vector<BoardField> fields;
+};
+
+// The values stand in preorder with the root first, so those at or below value i are [i, end).
+struct Descriptor : Declaration {
+  struct Value {
+    std::string name;
+    SourceRange range;
+    uint32_t depth = 0;
+    uint32_t end = 0;
+  };
+  std::vector<Value> values;
+};
+
+struct Node {
+  std::string name;
+  SourceRange range;
+  const Network* network = nullptr;
+  uint32_t index = 0;  // in Network::nodes
+  Vec3 position;
+};
+
+struct Network : Declaration {
+  struct Link {  // one way; `a -- b` gives two
+    uint32_t from = 0;
+    uint32_t to = 0;
+  };
+  std::vector<Node> nodes;
+  std::vector<Link> links;
+};
+
+// ---- Behaviors
+
+struct MessagePattern {
+  const Message* message = nullptr;
+  std::vector<const Local*> fields;  // the first fields, with null for `_`
+  const Local* sender = nullptr;     // what `sender` refers to; null if it is never written
+};
+
+enum class Trigger { When, Else, After, Message, Success, Failure };
+enum class Effect { GoTo, Succeed, Fail, Interrupt, Consume };  // Consume is `on Msg { ... }`
+
+struct Rule {
+  SourceRange range;
+  SourceRange head;  // up to the arrow, the `do` or the block: `urgent when health <= 0`
+  bool is_urgent = false;
+  bool is_once = false;  // also set for a behavior's `after`
+  Trigger trigger = Trigger::When;
+  ExprPtr delay;           // After
+  MessagePattern pattern;  // Message
+  ExprPtr condition;       // null without `when`
+  Effect effect = Effect::GoTo;
+  uint32_t target = 0;  // GoTo: an index in Variant::states
+  ActivityPtr handler;  // Interrupt
+  Block body;
+};
+
+struct State {
+  std::string name;  // empty for the one state of `behavior B() = A`
+  SourceRange range;
+  Block enter;
+  Block exit;
+  ActivityPtr activity;  // null without `do`
+  std::vector<Rule> rules;
+};
+
+struct Variant {
+  const Behavior* behavior = nullptr;
+  SourceRange range;                  // of the name
+  std::vector<DescriptorValue> when;  // empty for the default
+  std::vector<const Local*> parameters;
+  Block locals;  // Declare statements
+  Block enter;
+  Block exit;
+  std::vector<Rule> rules;
+  std::vector<State> states;  // at least one
+};
+
+struct Behavior : Declaration {
+  std::vector<Parameter> parameters;
+  // Sorted so that the first that matches an agent is the one it must get. The default is last.
+  std::vector<Variant> variants;
+};
+
+// ---- Task lists, personalities and scripts
+
+struct Task {
+  SourceRange range;
+  uint32_t hundredths = 0;  // of a percent, unless there is a weight
+  ExprPtr weight;           // a float
+  bool gives_way = false;
+  ActivityPtr activity;  // already wrapped in its action's `for`, where that applies
+};
+
+// A named list, a `tasks { ... }` activity, or an entry of a personality or script. Only the first has a
+// name. Locals declared directly among the procedural tasks live as long as the chosen task.
+struct TaskList : Declaration {
+  Block procedural;
+  std::vector<Task> tasks;
+};
+
+struct Personality : Declaration {
+  struct Axis {
+    const Variable* variable = nullptr;  // an int or a float
+    float medium_from = 33;
+    float high_from = 67;
+  };
+  struct Entry {
+    SourceRange head;  // `health high, aggression low`
+    const TaskList* list = nullptr;
+  };
+  std::array<Axis, 2> axes;
+  std::vector<Entry> entries;
+  std::array<std::array<uint32_t, 3>, 3> cells{};  // the entry for [first axis][second axis]; 0 is low
+};
+
+struct Script : Declaration {
+  struct Entry {
+    SourceRange head;
+    std::vector<const Node*> nodes;
+    const TaskList* list = nullptr;  // null for `none`
+  };
+  bool is_target_script = false;
+  const Network* network = nullptr;
+  std::vector<Entry> entries;
+  const TaskList* all = nullptr;
+};
+
+// ---- Agents and tests
+
+struct AgentKind : Declaration {
+  struct Handler {
+    SourceRange range;
+    MessagePattern pattern;
+    ExprPtr condition;  // null without `when`
+    Block body;
+  };
+  struct Every {
+    SourceRange range;
+    std::optional<Duration> period;  // empty for `every tick`
+    Block body;
+  };
+  std::vector<DescriptorValue> descriptors;
+  Block at_spawn;  // locals declared directly here live as long as the agent
+  uint32_t mailbox = 256;
+  std::vector<Handler> handlers;
+  std::vector<Every> every;
+  ActivityPtr activity;  // ManageTasks by default; null for a kind with an empty body
+  bool runs_once = false;
+};
+
+struct Test {
+  std::string name;
+  SourceRange range;
+  Block body;
+};
+
+// Every list is in the order of the files as first imported, and then of the text, which makes the
+// bytecode reproducible. A declaration that may be repeated stands once. Elements never move.
+struct Program {
+  std::deque<Type> types;
+  std::deque<Local> locals;
+
+  std::deque<NamedConstant> constants;
+  std::deque<Variable> variables;
+  std::deque<Enum> enums;
+  std::deque<ExternType> extern_types;
+  std::deque<Function> functions;
+  std::deque<Action> actions;
+  std::deque<Message> messages;
+  std::deque<Group> groups;
+  std::deque<Board> boards;
+  std::deque<Descriptor> descriptors;
+  std::deque<Network> networks;
+  std::deque<Behavior> behaviors;
+  std::deque<TaskList> task_lists;
+  std::deque<Personality> personalities;
+  std::deque<Script> scripts;
+  std::deque<AgentKind> agents;
+  std::deque<Test> tests;  // of the root file alone
+};
+
+}  // namespace bhv::sema

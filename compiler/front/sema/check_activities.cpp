@@ -1,0 +1,241 @@
+// Activities, and their arguments.
+#include <algorithm>
+
+#include "compiler/front/sema/checker.h"
+
+namespace bhv::sema {
+namespace {
+
+using Kind = ast::Expr::Kind;
+
+template <typename Node>
+ActivityPtr make_activity(SourceRange range, Node node) {
+  return std::make_unique<Activity>(Activity{range, std::move(node)});
+}
+
+ActivityPtr no_activity(SourceRange range) { return make_activity(range, activity::Invalid{}); }
+
+ActivityPtr prefixed(const ast::Expr& syntax, ActivityPtr body) {
+  if (syntax.word.text == "loop") return make_activity(syntax.range, activity::Loop{std::move(body)});
+  return make_activity(syntax.range, activity::Atomic{std::move(body)});
+}
+
+Combinator combinator_for(std::string_view keyword) {
+  if (keyword == "sequence") return Combinator::Sequence;
+  if (keyword == "fallback") return Combinator::Fallback;
+  return keyword == "all" ? Combinator::All : Combinator::Race;
+}
+
+bool names_activity(const Symbol* symbol) {
+  return symbol != nullptr && (symbol->is(DeclarationKind::Action) || symbol->is(DeclarationKind::Behavior) ||
+                               symbol->is(DeclarationKind::TaskList));
+}
+
+// The parser reads `loop (A)` as a call too.
+bool is_builtin_call(const ast::Expr& syntax) {
+  return syntax.kind == Kind::Call && (is_builtin_activity(syntax.word.text) || syntax.word.text == "loop" ||
+                                       syntax.word.text == "atomic");
+}
+
+// Of an action or a behavior.
+const std::vector<Parameter>& parameters_of(const Symbol& symbol) {
+  return symbol.is(DeclarationKind::Action) ? symbol.as<Action>().parameters
+                                            : symbol.as<Behavior>().parameters;
+}
+
+Callee callee_for(const Symbol& symbol) {
+  if (symbol.is(DeclarationKind::Action)) return &symbol.as<Action>();
+  return &symbol.as<Behavior>();
+}
+
+}  // namespace
+
+ActivityPtr Checker::activity(const ast::Expr& syntax) {
+  const SourceRange range = syntax.range;
+  switch (syntax.kind) {
+    case Kind::Invalid: return no_activity(range);
+    case Kind::Parentheses: return activity(syntax.operands[0]);
+    case Kind::Name:
+    case Kind::Call: return named_activity(syntax, false);
+    case Kind::Run: return make_activity(range, activity::Run{block(*syntax.block)});
+    case Kind::Tasks: {
+      TaskList& checked = new_task_list(syntax.word.range);
+      check_task_list(checked, *syntax.tasks);
+      return make_activity(range, activity::Tasks{&checked});
+    }
+    case Kind::Combine: {
+      if (syntax.operands.empty())
+        error(Code::Empty, range, "`{}` needs at least one part", syntax.word.text);
+      activity::Combine combine{combinator_for(syntax.word.text), {}};
+      for (const ast::Expr& part : syntax.operands) combine.parts.push_back(activity(part));
+      return make_activity(range, std::move(combine));
+    }
+    case Kind::Prefixed: return prefixed(syntax, activity(syntax.operands[0]));
+    case Kind::Limited: {
+      ActivityPtr body = activity(syntax.operands[0]);
+      ExprPtr duration = value(syntax.operands[1], TypeKind::Duration);
+      if (syntax.word.text == "cooldown")
+        return make_activity(range, activity::Cooldown{std::move(body), std::move(duration)});
+      return make_activity(range,
+                           activity::Timed{syntax.word.text == "for" ? TimeLimit::For : TimeLimit::Within,
+                                           std::move(body), std::move(duration)});
+    }
+    default:
+      error(Code::TypeMismatch, range, "expected an activity, found a value")
+          .with_help("a condition becomes an activity in `check(...)` or `until(...)`");
+      return no_activity(range);
+  }
+}
+
+ActivityPtr Checker::named_activity(const ast::Expr& syntax, bool is_argument) {
+  const ast::Word& word = syntax.word;
+  const Local* local = find_local(word.text);
+  const Symbol* symbol = find_unhidden(word);
+  const bool is_parameter = local != nullptr && local->type->kind == TypeKind::Activity;
+  if (is_parameter || !is_builtin_call(syntax)) mention(word, symbol, local);
+  if (is_parameter) {
+    const std::vector<const Type*>& expected = local->type->parameters;
+    if (!check_count(word, syntax.operands, expected.size(), expected.size()))
+      return no_activity(syntax.range);
+    activity::Call call{local, {}};
+    for (size_t i = 0; i < expected.size(); ++i)
+      call.arguments.push_back(activity_argument(syntax.operands[i], expected[i]));
+    return make_activity(syntax.range, std::move(call));
+  }
+  if ((symbol != nullptr && symbol->is_unusable) || (local != nullptr && is_error(local->type)))
+    return no_activity(syntax.range);
+  if (is_builtin_call(syntax)) return builtin_activity(syntax);
+
+  if (symbol != nullptr && symbol->is(DeclarationKind::TaskList)) {
+    if (syntax.kind == Kind::Call) {
+      error(Code::TypeMismatch, syntax.range, "a task list is named without parentheses")
+          .with_fix(fmt::format("write `{}`", word.text), syntax.range, word.text);
+    }
+    note_call(*symbol->declaration, word.range);
+    return make_activity(syntax.range, activity::Tasks{&symbol->as<TaskList>()});
+  }
+  if (syntax.kind == Kind::Name &&
+      (names_activity(symbol) ? !is_argument : local == nullptr && is_builtin_activity(word.text))) {
+    const bool has_parameters =
+        names_activity(symbol) ? !parameters_of(*symbol).empty() : word.text != "manage_tasks";
+    Diagnostic& diagnostic =
+        error(Code::TypeMismatch, word.range, "{} is started with parentheses", quote(word.text));
+    diagnostic.with_help(fmt::format("write `{}({})`", word.text, has_parameters ? "..." : ""));
+    if (!has_parameters) diagnostic.replacement = {word.range, word.text + "()"};
+    return no_activity(syntax.range);
+  }
+  if (names_activity(symbol)) return activity_call(syntax, *symbol);
+
+  if (local == nullptr && symbol == nullptr && find_builtin(word.text) == nullptr) {
+    report_unknown(word, Wanted::Activity);
+  } else {
+    std::string_view what = local != nullptr ? "a value" : "a built-in";
+    if (symbol != nullptr) what = describe(*symbol->declaration);
+    Diagnostic& diagnostic =
+        error(Code::TypeMismatch, word.range, "{} is {}, not an activity", quote(word.text), what);
+    if (syntax.kind == Kind::Call && local == nullptr)
+      diagnostic.with_help("put statements in `run { ... }`, and a condition in `check(...)`");
+  }
+  check_alone(syntax.operands);
+  return no_activity(syntax.range);
+}
+
+ActivityPtr Checker::builtin_activity(const ast::Expr& syntax) {
+  const std::string& word = syntax.word.text;
+  mention_builtin(syntax.word);
+  const size_t count = word == "manage_tasks" ? 0 : 1;
+  if (!check_count(syntax.word, syntax.operands, count, count)) return no_activity(syntax.range);
+  if (count == 0) {
+    note_call(calls_.manage_tasks(), syntax.word.range);
+    return make_activity(syntax.range, activity::ManageTasks{});
+  }
+  const ast::Expr& operand = syntax.operands[0];
+  if (word == "wait") return make_activity(syntax.range, activity::Wait{value(operand, TypeKind::Duration)});
+  if (word == "until") return make_activity(syntax.range, activity::Until{value(operand, TypeKind::Bool)});
+  if (word == "check") return make_activity(syntax.range, activity::Check{value(operand, TypeKind::Bool)});
+  return prefixed(syntax, activity(operand));
+}
+
+ActivityPtr Checker::activity_call(const ast::Expr& syntax, const Symbol& symbol) {
+  const std::vector<Parameter>& expected = parameters_of(symbol);
+  note_call(*symbol.declaration, syntax.word.range);
+  if (!check_count(syntax.word, syntax.operands, expected, symbol.declaration))
+    return no_activity(syntax.range);
+  activity::Call call{callee_for(symbol), {}};
+  for (size_t i = 0; i < expected.size(); ++i) {
+    call.arguments.push_back(i < syntax.operands.size()
+                                 ? activity_argument(syntax.operands[i], expected[i].local->type)
+                                 : default_argument(expected[i], syntax.word.range));
+  }
+  return make_activity(syntax.range, std::move(call));
+}
+
+CallArgument Checker::activity_argument(const ast::Expr& syntax, const Type* wanted) {
+  const ast::Expr& bare = without_parentheses(syntax);
+  if (is_error(wanted)) {
+    check_alone({&bare, 1});
+    return invalid(bare.range);
+  }
+  if (wanted->kind == TypeKind::Activity) {
+    if (!wanted->parameters.empty()) return callee_argument(bare, wanted);
+    return bare.kind == Kind::Name ? named_activity(bare, true) : activity(bare);
+  }
+  if (bare.kind != Kind::Call || !is_activity(bare)) return value(bare, wanted);
+  error(Code::TypeMismatch, bare.range, "expected {}, found an activity", quoted(wanted));
+  return invalid(bare.range);
+}
+
+CallArgument Checker::callee_argument(const ast::Expr& syntax, const Type* wanted) {
+  const ast::Word* word =
+      name_argument(syntax, fmt::format("an action or a behavior that is an {}", quoted(wanted)));
+  if (word == nullptr) return invalid(syntax.range);
+  const Symbol* symbol = find_unhidden(*word);
+  mention(*word, symbol, find_local(word->text));
+  const auto fitting = [&](const Type* found, Callee callee) -> CallArgument {
+    if (found == wanted) return callee;
+    return mismatch(Expr{word->range, found, {}}, quoted(wanted));
+  };
+  if (const Local* local = find_local(word->text)) return fitting(local->type, local);
+  if (symbol == nullptr && is_builtin_activity(word->text)) {
+    error(Code::TypeMismatch, word->range, "only an action or a behavior can be passed by name")
+        .with_help(fmt::format("wrap `{}` in a behavior", word->text));
+  } else if (symbol == nullptr) {
+    report_unknown(*word, Wanted::Activity);
+  } else if (symbol->is_unusable) {
+    return invalid(syntax.range);
+  } else if (symbol->is(DeclarationKind::Action) || symbol->is(DeclarationKind::Behavior)) {
+    note_call(*symbol->declaration, word->range);
+    std::vector<const Type*> parameter_types;
+    for (const Parameter& parameter : parameters_of(*symbol))
+      parameter_types.push_back(parameter.local->type);
+    return fitting(types_.activity(std::move(parameter_types)), callee_for(*symbol));
+  } else {
+    report_wrong_kind(*word, *symbol, "an action or a behavior");
+  }
+  return invalid(syntax.range);
+}
+
+// Whether this can be meant only as an activity.
+bool Checker::is_activity(const ast::Expr& syntax) const {
+  switch (syntax.kind) {
+    case Kind::Run:
+    case Kind::Tasks:
+    case Kind::Combine:
+    case Kind::Prefixed:
+    case Kind::Limited: return true;
+    case Kind::Name:
+    case Kind::Call: {
+      if (const Local* local = find_local(syntax.word.text)) return local->type->kind == TypeKind::Activity;
+      const Symbol* symbol = find_unhidden(syntax.word);
+      return symbol != nullptr ? names_activity(symbol) && !symbol->is_unusable : is_builtin_call(syntax);
+    }
+    default: return false;
+  }
+}
+
+// An argument counts as called by whoever passes it, so a behavior may be passed a call of itself.
+void Checker::note_call(const Declaration& callee, SourceRange range) {
+  if (context_.caller != nullptr) calls_.add_call(*context_.caller, callee, range);
+}
+
+}  // namespace bhv::sema

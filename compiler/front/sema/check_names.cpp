@@ -1,0 +1,327 @@
+// Scopes, and what a name or a written type stands for.
+#include <algorithm>
+#include <array>
+
+#include "compiler/front/sema/checker.h"
+#include "compiler/front/stdlib/modules.h"
+
+namespace bhv::sema {
+namespace {
+
+// Each suggestion looks at every name, so a flood of errors goes without.
+constexpr size_t kMostSuggestions = 100;
+
+constexpr std::array kNamedTypes{TypeKind::Bool,  TypeKind::Int,     TypeKind::Float,  TypeKind::Duration,
+                                 TypeKind::Vec3,  TypeKind::String,  TypeKind::Entity, TypeKind::Node,
+                                 TypeKind::Group, TypeKind::Activity};
+
+bool is_any(const Symbol& symbol, std::initializer_list<DeclarationKind> kinds) {
+  return std::ranges::any_of(kinds, [&](DeclarationKind kind) { return symbol.is(kind); });
+}
+
+// The library is formatted, so its public declarations begin their lines.
+const stdlib::Module* library_module_with(std::string_view keyword, std::string_view name) {
+  const std::string head = fmt::format("\n{} {}(", keyword, name);
+  for (const stdlib::Module& module : stdlib::modules()) {
+    if (module.text.find(head) != std::string_view::npos) return &module;
+  }
+  return nullptr;
+}
+
+std::string_view without_article(std::string_view words) { return words.substr(words.find(' ') + 1); }
+
+}  // namespace
+
+// ---- Mentions
+
+void Checker::mention(const ast::Word& name, std::optional<SourceRange> declared) {
+  if (mentions_ != nullptr) mentions_->push_back({name.range, declared});
+}
+
+// Of whichever is not null.
+void Checker::mention(const ast::Word& name, const Symbol* symbol, const Local* local) {
+  if (local != nullptr) mention(name, local->range);
+  if (symbol != nullptr) mention(name, symbol->syntax->name.range);
+}
+
+void Checker::mention_member(const ast::Word& name, const Symbol& owner) {
+  if (mentions_ == nullptr) return;
+  for (auto [it, end] = owner.member_ranges.equal_range(name.text); it != end; ++it)
+    mention(name, it->second);
+}
+
+// ---- Locals
+
+Checker::Scope::Scope(Checker& checker) : checker_(checker), outer_(checker.context_) {
+  checker.context_.first_local = checker.locals_.size();
+}
+
+Checker::Scope::~Scope() {
+  for (auto& locals = checker_.locals_; locals.size() > checker_.context_.first_local; locals.pop_back()) {
+    checker_.local_places_.find(locals.back()->name)->second.pop_back();
+  }
+  checker_.context_ = outer_;
+}
+
+const Local* Checker::declare_local(const ast::Word& name, const Type* local_type, bool is_mutable) {
+  const std::vector<size_t>& places = local_places_[name.text];
+  if (!places.empty() && places.back() >= context_.first_local) {
+    error(Code::Duplicate, name.range, "{} is declared twice", quote(name.text))
+        .note(locals_[places.back()]->range, "the first is here");
+  }
+  const Local* local = &program_.locals.emplace_back(Local{name.text, name.range, local_type, is_mutable});
+  bind(local);
+  return local;
+}
+
+void Checker::bind(const Local* local) {
+  local_places_[local->name].push_back(locals_.size());
+  locals_.push_back(local);
+}
+
+const Local* Checker::find_local(std::string_view name) const {
+  const auto found = local_places_.find(name);
+  return found == local_places_.end() || found->second.empty() ? nullptr : locals_[found->second.back()];
+}
+
+bool Checker::is_first(Seen& seen, const ast::Word& name, std::string_view what) {
+  const auto [first, is_new] = seen.try_emplace(name.text, name.range);
+  if (!is_new)
+    error(Code::Duplicate, name.range, "{} has {} twice", what, quote(name.text))
+        .note(first->second, "the first is here");
+  return is_new;
+}
+
+// ---- Top-level names
+
+Lookup Checker::find_value(const ast::Word& name) const {
+  if (Symbol* network = context_.script_network) {
+    if (const auto node = network->members.find(name.text); node != network->members.end())
+      return {network, node->second};
+  }
+  return symbols_.find_value(name.text, name.range.file);
+}
+
+Symbol* Checker::find_unhidden(const ast::Word& name) const {
+  return find_local(name.text) == nullptr ? symbols_.find(name.text, name.range.file) : nullptr;
+}
+
+Symbol* Checker::resolve(const ast::Word& name, DeclarationKind kind) {
+  Symbol* symbol = symbols_.find(name.text, name.range.file);
+  mention(name, symbol);
+  if (symbol == nullptr) {
+    if (Diagnostic* diagnostic = report_unknown(name, without_article(describe(kind)))) {
+      suggest(*diagnostic, name, [&](NearestWord& nearest) {
+        symbols_.for_each_visible(name.range.file, [&](const Symbol& it) {
+          if (it.is(kind)) nearest.consider(it.name());
+        });
+      });
+    }
+    return nullptr;
+  }
+  if (symbol->is_unusable) return nullptr;
+  if (symbol->is(kind)) return symbol;
+  report_wrong_kind(name, *symbol, describe(kind));
+  return nullptr;
+}
+
+std::optional<uint32_t> Checker::resolve_member(const Symbol& owner, const ast::Word& name) {
+  mention_member(name, owner);
+  if (const auto found = owner.members.find(name.text); found != owner.members.end()) return found->second;
+  if (owner.is_incomplete) return std::nullopt;
+  std::string_view what = "member";
+  if (owner.is(DeclarationKind::Network)) what = "node";
+  if (owner.is(DeclarationKind::Descriptor)) what = "value";
+  if (owner.is(DeclarationKind::Board)) what = "field";
+  if (owner.is(DeclarationKind::Behavior)) what = "state";
+  suggest(
+      error(Code::UnknownName, name.range, "{} has no {} {}", quote(owner.name()), what, quote(name.text)),
+      name, [&](NearestWord& nearest) {
+        for (const auto& [member, index] : owner.members) nearest.consider(member);
+      });
+  return std::nullopt;
+}
+
+std::optional<DescriptorValue> Checker::descriptor_value(const ast::QualifiedName& name) {
+  const ast::Word& first = name.first;
+  if (!name.second.is_written() && symbols_.find(first.text, first.range.file) == nullptr) {
+    Diagnostic* diagnostic = report_unknown(first, "descriptor");
+    if (diagnostic == nullptr) return std::nullopt;
+    suggest(*diagnostic, first, [&](NearestWord& nearest) {
+      symbols_.for_each_visible(first.range.file, [&](const Symbol& it) {
+        if (!it.is(DeclarationKind::Descriptor)) return;
+        nearest.consider(it.name());
+        const std::string full = fmt::format("{}.{}", it.name(), first.text);
+        if (it.members.contains(first.text))
+          diagnostic->with_fix(fmt::format("write `{}`", full), first.range, full);
+      });
+    });
+    return std::nullopt;
+  }
+  const Symbol* symbol = resolve(first, DeclarationKind::Descriptor);
+  if (symbol == nullptr) return std::nullopt;
+  const std::optional<uint32_t> index = name.second.is_written() ? resolve_member(*symbol, name.second) : 0;
+  if (!index) return std::nullopt;
+  return DescriptorValue{&symbol->as<Descriptor>(), *index};
+}
+
+// Sorted by descriptor, and without roots, which say nothing.
+std::optional<std::vector<DescriptorValue>> Checker::selection(const std::vector<ast::QualifiedName>& names) {
+  std::vector<DescriptorValue> values;
+  Seen seen;
+  bool is_sound = true;
+  for (const ast::QualifiedName& name : names) {
+    const std::optional<DescriptorValue> value = descriptor_value(name);
+    if (!value) {
+      is_sound = false;
+    } else if (const auto [first, is_new] = seen.try_emplace(name.first.text, name.range); !is_new) {
+      error(Code::Duplicate, name.range, "an agent has only one value of {}", quote(name.first.text))
+          .note(first->second, "the other is here");
+      is_sound = false;
+    } else if (value->index != 0) {
+      values.push_back(*value);
+    }
+  }
+  if (!is_sound) return std::nullopt;
+  std::ranges::sort(values, {}, [](const DescriptorValue& value) { return value.descriptor->index; });
+  return values;
+}
+
+// ---- Types
+
+const Type* Checker::resolve_type(const ast::Type& written, TypeUse use) {
+  const Type* resolved = nullptr;
+  switch (written.kind) {
+    case ast::Type::Kind::Named: resolved = named_type(written.name); break;
+    case ast::Type::Kind::List: resolved = types_.list(resolve_type(written.arguments[0])); break;
+    case ast::Type::Kind::Map: {
+      const Type* key = resolve_type(written.arguments[0]);
+      if (key->kind == TypeKind::Float || key->kind == TypeKind::Vec3 || key->kind == TypeKind::List) {
+        error(Code::InvalidType, written.arguments[0].range, "a map's keys cannot be {}", quoted(key))
+            .note("keys may be of any type but `float`, `vec3` and lists");
+        key = type(TypeKind::Error);
+      }
+      resolved = types_.map(key, resolve_type(written.arguments[1]));
+      break;
+    }
+    case ast::Type::Kind::Activity: {
+      std::vector<const Type*> parameters;
+      parameters.reserve(written.arguments.size());
+      for (const ast::Type& argument : written.arguments)
+        parameters.push_back(resolve_type(argument, TypeUse::BehaviorParameter));
+      if (parameters.size() > kMaxParameters) {
+        error(Code::TooLarge, written.range, "an activity can have at most {} parameters", kMaxParameters);
+        return type(TypeKind::Error);
+      }
+      resolved = types_.activity(std::move(parameters));
+      break;
+    }
+  }
+  if (resolved->kind == TypeKind::Map && use != TypeUse::BoardField) {
+    error(Code::InvalidType, written.range, "only a field of a board can be a map");
+  } else if (resolved->kind == TypeKind::Activity && use != TypeUse::BehaviorParameter) {
+    error(Code::InvalidType, written.range, "only a parameter of a behavior can be an activity");
+  } else {
+    return resolved;
+  }
+  return type(TypeKind::Error);
+}
+
+// Only a type hides a type, so `input duration: duration` works.
+const Type* Checker::named_type(const ast::Word& name) {
+  const Symbol* symbol = symbols_.find(name.text, name.range.file);
+  if (symbol != nullptr && !symbol->is_unusable) {
+    if (is_any(*symbol, {DeclarationKind::Enum, DeclarationKind::Board, DeclarationKind::ExternType}))
+      mention(name, symbol);
+    if (symbol->is(DeclarationKind::Enum)) return types_.declared(TypeKind::Enum, symbol->declaration);
+    if (symbol->is(DeclarationKind::Board)) return types_.declared(TypeKind::Board, symbol->declaration);
+    if (symbol->is(DeclarationKind::ExternType))
+      return types_.declared(TypeKind::Extern, symbol->declaration);
+  }
+  for (const TypeKind kind : kNamedTypes) {
+    if (type_name(*type(kind)) == name.text) return type(kind);
+  }
+  mention(name, symbol);
+  if (symbol == nullptr) {
+    report_unknown(name, Wanted::Type);
+  } else if (!symbol->is_unusable) {
+    report_wrong_kind(name, *symbol, "a type");
+  }
+  return type(TypeKind::Error);
+}
+
+// ---- Errors
+
+// Null if nothing is reported, or if the cause is already clear.
+Diagnostic* Checker::report_unknown(const ast::Word& name, std::string_view what) {
+  if (symbols_.may_be_lost(name.text, name.range.file)) return nullptr;
+  Diagnostic& diagnostic = error(Code::UnknownName, name.range, "unknown {} {}", what, quote(name.text));
+  const Symbol* elsewhere = symbols_.find_anywhere(name.text);
+  if (elsewhere == nullptr) return &diagnostic;
+  diagnostic.note(elsewhere->syntax->name.range, elsewhere->syntax->is_private
+                                                     ? "this one is private to its file"
+                                                     : "this one is in a file that is not imported here");
+  return nullptr;
+}
+
+void Checker::report_unknown(const ast::Word& name, Wanted wanted) {
+  constexpr auto kWhat = std::to_array<std::string_view>({"name", "function", "activity", "type"});
+  Diagnostic* diagnostic = report_unknown(name, kWhat[size_t(wanted)]);
+  if (diagnostic == nullptr) return;
+  if (wanted == Wanted::Value && (name.text == "null" || name.text == "nil" || name.text == "this")) {
+    const std::string meant = name.text == "this" ? "self" : "none";
+    diagnostic->with_fix(fmt::format("write `{}`", meant), name.range, meant);
+    return;
+  }
+  if (wanted == Wanted::Function || wanted == Wanted::Activity) {
+    if (const auto* module = library_module_with(wanted == Wanted::Function ? "fn" : "behavior", name.text)) {
+      diagnostic->with_help(fmt::format("the standard library has it: add `import std.{}`", module->name));
+      return;
+    }
+  }
+  suggest(*diagnostic, name, [&](NearestWord& nearest) {
+    symbols_.for_each_visible(name.range.file, [&](const Symbol& it) {
+      using enum DeclarationKind;
+      const std::array fits{is_any(it, {Constant, Variable, Group, Board, Network, Enum}), it.is(Function),
+                            is_any(it, {Action, Behavior, TaskList}), is_any(it, {Enum, Board, ExternType})};
+      if (fits[size_t(wanted)]) nearest.consider(it.name());
+      if (wanted != Wanted::Value || !is_any(it, {Enum, Network})) return;
+      for (const auto& [member, index] : it.members) nearest.consider(member);
+    });
+    for (const Local* local : locals_) {
+      if (wanted == (local->type->kind == TypeKind::Activity ? Wanted::Activity : Wanted::Value))
+        nearest.consider(local->name);
+    }
+    for (const BuiltinInfo& info : builtins()) {
+      if (wanted == (info.parameter_count == BuiltinInfo::kNoParentheses ? Wanted::Value : Wanted::Function))
+        nearest.consider(info.name);
+    }
+    const auto offer = [&](Wanted when, const auto& words) {
+      for (const std::string_view word : words) {
+        if (wanted == when) nearest.consider(word);
+      }
+    };
+    offer(Wanted::Value, std::array{"true", "false", "none", "sender"});
+    offer(Wanted::Function, std::array{"pending", "starts"});
+    offer(Wanted::Activity, builtin_activities());
+    for (const TypeKind kind : kNamedTypes) offer(Wanted::Type, std::array{type_name(*type(kind))});
+  });
+}
+
+void Checker::suggest(Diagnostic& diagnostic, const ast::Word& name,
+                      const std::function<void(NearestWord&)>& offer) {
+  if (++suggestions_ > kMostSuggestions) return;
+  NearestWord nearest(name.text);
+  offer(nearest);
+  if (!nearest.best().empty() && diagnostic.help.empty()) {
+    diagnostic.with_fix(fmt::format("did you mean `{}`?", nearest.best()), name.range, nearest.best());
+  }
+}
+
+void Checker::report_wrong_kind(const ast::Word& name, const Symbol& symbol, std::string_view wanted) {
+  error(Code::TypeMismatch, name.range, "{} is {}, not {}", quote(name.text), describe(*symbol.declaration),
+        wanted)
+      .note(symbol.declaration->range, "it is declared here");
+}
+
+}  // namespace bhv::sema

@@ -1,0 +1,290 @@
+// Tests, and the statements and expressions that exist only in them.
+#include <algorithm>
+#include <array>
+
+#include "compiler/front/model/evaluate.h"
+#include "compiler/front/sema/checker.h"
+
+namespace bhv::sema {
+namespace {
+
+using Kind = ast::Stmt::Kind;
+
+constexpr auto kFaults =
+    std::to_array<std::string_view>({"divide-by-zero", "out-of-range", "no-board", "no-place", "budget",
+                                     "too-many", "out-of-memory", "game"});
+
+bool drives_the_world(Kind kind) {
+  return kind == Kind::Seed || kind == Kind::Step || kind == Kind::With || kind == Kind::Tick ||
+         kind == Kind::TickUntil || kind == Kind::Stub;
+}
+
+// Whether this is an int whose value is known, and below `least`.
+bool is_known_below(const Expr& checked, int32_t least) {
+  const auto* known = std::get_if<expr::Value>(&checked.node);
+  return known != nullptr && value_of<int32_t>(known->constant) < least;
+}
+
+// A `let` or `var` of this name that stands directly in an agent or a behavior.
+const ast::Word* lasting_local(const ast::Declaration& declaration, std::string_view name) {
+  std::span<const ast::Member> members;
+  if (const auto* agent = std::get_if<ast::Agent>(&declaration.node)) members = agent->members;
+  if (const auto* behavior = std::get_if<ast::Behavior>(&declaration.node)) members = behavior->members;
+  for (const ast::Member& member : members) {
+    if (member.kind != ast::Member::Kind::Statement) continue;
+    const ast::Stmt& statement = *member.statement;
+    if ((statement.kind == Kind::Let || statement.kind == Kind::Var) && statement.name.text == name)
+      return &statement.name;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+void Checker::check_tests(const Module& module) {
+  Seen titles;
+  for (const ast::Declaration& declaration : module.tree->declarations) {
+    const auto* test = std::get_if<ast::Test>(&declaration.node);
+    if (test == nullptr || skips_body(declaration)) continue;
+    // A title with a wrong escape has no place.
+    if (test->title.range.end != 0) {
+      if (const auto [first, is_new] = titles.try_emplace(test->title.text, test->title.range); !is_new) {
+        error(Code::Duplicate, test->title.range, "two tests are named {}", quoted(test->title.range))
+            .note(first->second, "the first is here");
+      }
+    }
+    const Scope scope(*this);
+    context_.runner = Runner::Test;
+    context_.test = test;
+    first_spawn_.reset();
+    Block body = block(test->body);
+    if (declaration.range.file == 0)
+      program_.tests.push_back({test->title.text, test->title.range, std::move(body)});
+  }
+}
+
+bool Checker::allow_in_tests(SourceRange range, std::string_view what, bool only_in_body) {
+  if (!allow_run_time(range)) return false;
+  if (context_.runner == Runner::Agent) {
+    error(Code::TestOnly, range, "{} exists only in tests", what);
+    return false;
+  }
+  if (only_in_body && context_.runner == Runner::AgentInTest) {
+    error(Code::Misplaced, range, "{} cannot stand inside a stub or a `with` block", what);
+    return false;
+  }
+  return true;
+}
+
+// ---- Statements
+
+std::optional<Stmt> Checker::test_statement(const ast::Stmt& syntax) {
+  if (!allow_in_tests(syntax.keyword.range, quote(syntax.keyword.text), drives_the_world(syntax.kind)))
+    return std::nullopt;
+  const SourceRange range = syntax.range;
+  const auto change_life = [&](Lifecycle change) {
+    return Stmt{range, stmt::ChangeLife{change, value(*syntax.first, TypeKind::Entity)}};
+  };
+  const auto tick_count = [&](const ast::Expr& written) {
+    ExprPtr count = value(written, TypeKind::Int);
+    if (is_known_below(*count, 0))
+      error(Code::InvalidValue, count->range, "a number of ticks cannot be negative");
+    return count;
+  };
+  switch (syntax.kind) {
+    case Kind::Seed: return Stmt{range, seed(syntax)};
+    case Kind::Step: return Stmt{range, stmt::Step{value(*syntax.first, TypeKind::Duration)}};
+    case Kind::Stop: return change_life(Lifecycle::Stop);
+    case Kind::Restart: return change_life(Lifecycle::Restart);
+    case Kind::Despawn: return change_life(Lifecycle::Despawn);
+    case Kind::With: {
+      ExprPtr agent = value(*syntax.first, TypeKind::Entity);
+      const Scope scope(*this);
+      context_.runner = Runner::AgentInTest;
+      context_.is_in_loop = false;
+      return Stmt{range, stmt::With{std::move(agent), block(*syntax.body)}};
+    }
+    case Kind::Place: return Stmt{range, place(syntax)};
+    case Kind::Tick: return Stmt{range, stmt::Tick{syntax.first ? tick_count(*syntax.first) : nullptr}};
+    case Kind::TickUntil:
+      return Stmt{range, stmt::TickUntil{value(*syntax.first, TypeKind::Bool), tick_count(*syntax.second)}};
+    case Kind::Expect: return Stmt{range, stmt::Expect{value(*syntax.first, TypeKind::Bool)}};
+    case Kind::ExpectFault: return Stmt{range, expect_fault(syntax)};
+    default: return stub(syntax);
+  }
+}
+
+stmt::Seed Checker::seed(const ast::Stmt& syntax) {
+  if (first_spawn_)
+    error(Code::Misplaced, syntax.range, "`seed` must come before the first `spawn`")
+        .note(*first_spawn_, "the first is here");
+  // Only a literal can use all 64 bits.
+  const ast::Expr& written = without_parentheses(*syntax.first);
+  if (written.kind == ast::Expr::Kind::Int) return {written.integer};
+  const int32_t number = value_of<int32_t>(constant(written, type(TypeKind::Int)).value_or(Constant{}));
+  if (number < 0) error(Code::InvalidValue, written.range, "a seed cannot be negative");
+  return {uint64_t(number)};
+}
+
+stmt::Place Checker::place(const ast::Stmt& syntax) {
+  stmt::Place result{value(*syntax.first, TypeKind::Entity), value(*syntax.second), nullptr};
+  if (syntax.name.is_written()) {
+    result.where = convert(std::move(result.where), type(TypeKind::Vec3));
+    if (const Symbol* network = resolve(syntax.name, DeclarationKind::Network))
+      result.network = &network->as<Network>();
+  } else if (result.where->type->kind == TypeKind::Vec3) {
+    error(Code::TypeMismatch, result.where->range, "a position needs its network")
+        .with_help("add `on` and the network's name");
+  } else {
+    result.where = convert(std::move(result.where), type(TypeKind::Node));
+  }
+  return result;
+}
+
+stmt::ExpectFault Checker::expect_fault(const ast::Stmt& syntax) {
+  const ast::Word& fault = syntax.second->word;
+  if (syntax.second->kind == ast::Expr::Kind::String && std::ranges::count(kFaults, fault.text) == 0) {
+    std::vector<std::string> names;
+    NearestWord nearest(fault.text);
+    for (const std::string_view known : kFaults) {
+      names.push_back(quote(known));
+      nearest.consider(known);
+    }
+    Diagnostic& diagnostic = error(Code::UnknownName, fault.range, "unknown fault {}", quote(fault.text));
+    diagnostic.note(fmt::format("the faults are {}", join_words(names, "and")));
+    if (!nearest.best().empty())
+      diagnostic.with_fix(fmt::format("did you mean `{}`?", nearest.best()), fault.range,
+                          fmt::format("\"{}\"", nearest.best()));
+  }
+  return {value(*syntax.first, TypeKind::Entity), fault.text};
+}
+
+std::optional<Stmt> Checker::stub(const ast::Stmt& syntax) {
+  const Symbol* named = symbols_.find(syntax.name.text, syntax.range.file);
+  mention(syntax.name, named);
+  if (named != nullptr && !named->is_unusable && !named->is(DeclarationKind::Action)) {
+    if (named->is(DeclarationKind::Function) && named->as<Function>().is_extern)
+      return Stmt{syntax.range, function_stub(syntax, named->as<Function>())};
+    report_wrong_kind(syntax.name, *named, "an action or an `extern fn`");
+    return std::nullopt;
+  }
+  if (named == nullptr && syntax.second) {
+    resolve(syntax.name, DeclarationKind::Function);
+    return std::nullopt;
+  }
+  const Symbol* symbol = resolve(syntax.name, DeclarationKind::Action);
+  stmt::StubAction result{.action = symbol != nullptr ? &symbol->as<Action>() : nullptr,
+                          .end = StubEnd::Succeeds};
+  if (syntax.word.is_written()) result.end = syntax.word.text == "fails" ? StubEnd::Fails : StubEnd::Runs;
+  if (syntax.first) {
+    result.takes = value(*syntax.first, TypeKind::Int);
+    if (is_known_below(*result.takes, 1))
+      error(Code::InvalidValue, result.takes->range, "an action takes at least 1 call");
+  }
+  if (syntax.second && symbol != nullptr) {
+    error(Code::TypeMismatch, syntax.second->range, "{} is an action, and has no answer",
+          quote(symbol->name()))
+        .with_help("its stub may have `takes`, `fails`, `runs` and a block");
+  }
+  const Scope scope(*this);
+  context_.runner = Runner::AgentInTest;
+  context_.is_in_loop = false;
+  result.parameters =
+      bindings(syntax.name, syntax.bindings, symbol != nullptr ? &result.action->parameters : nullptr);
+  if (syntax.body) result.body = block(*syntax.body);
+  return Stmt{syntax.range, std::move(result)};
+}
+
+stmt::StubFunction Checker::function_stub(const ast::Stmt& syntax, const Function& function) {
+  const Scope scope(*this);
+  context_.runner = Runner::AgentInTest;
+  context_.is_in_loop = false;
+  context_.stubbed = &function;
+  stmt::StubFunction result{&function, bindings(syntax.name, syntax.bindings, &function.parameters)};
+  const bool is_query = function.result->kind != TypeKind::Void;
+  if (is_query && syntax.second) {
+    result.answer = value(*syntax.second, function.result);
+  } else if (is_query) {
+    error(Code::TypeMismatch, syntax.name.range, "{} is a query, so its stub needs an answer",
+          quote(function.name))
+        .with_help(fmt::format("write `stub {} = ...`", function.name));
+  } else if (syntax.first || syntax.second || syntax.word.is_written()) {
+    error(Code::TypeMismatch, syntax.name.range, "{} is a command, so its stub can only have a block",
+          quote(function.name));
+  } else if (syntax.body) {
+    result.body = block(*syntax.body);
+  }
+  return result;
+}
+
+// ---- Expressions
+
+ExprPtr Checker::spawn(const ast::Expr& syntax) {
+  if (!allow_in_tests(syntax.range, "`spawn`", true)) return invalid(syntax.range);
+  if (!first_spawn_) first_spawn_ = syntax.range;
+  const Symbol* kind = resolve(syntax.word, DeclarationKind::Agent);
+  return kind != nullptr ? make(syntax.range, type(TypeKind::Entity), expr::Spawn{&kind->as<AgentKind>()})
+                         : invalid(syntax.range);
+}
+
+// Whether `name` is unknown because it is not declared at the top level, which is then reported.
+bool Checker::report_lasting_local(const ast::Word& name) {
+  if (symbols_.find(name.text, name.range.file) != nullptr) return false;
+  for (const Module& module : modules_) {
+    for (const ast::Declaration& declaration : module.tree->declarations) {
+      const ast::Word* local = lasting_local(declaration, name.text);
+      if (local == nullptr) continue;
+      if (Diagnostic* diagnostic = report_unknown(name, "variable")) {
+        diagnostic->note(local->range, fmt::format("this one is local to {}", quote(declaration.name.text)))
+            .with_help("a test can reach it if it is a `var` at the top level; each agent still has its own");
+      }
+      return true;
+    }
+  }
+  return false;
+}
+
+ExprPtr Checker::agent_variable(const ast::Expr& syntax, ExprPtr agent) {
+  if (context_.runner == Runner::Agent && syntax.operands[0].kind == ast::Expr::Kind::Self) {
+    error(Code::TestOnly, syntax.range, "an agent's own variables are written without `self.`")
+        .with_fix(fmt::format("write `{}`", syntax.word.text), syntax.range, syntax.word.text);
+    return invalid(syntax.range);
+  }
+  if (!allow_in_tests(syntax.range, "access to another agent's variables")) return invalid(syntax.range);
+  if (report_lasting_local(syntax.word)) return invalid(syntax.range);
+  const Symbol* symbol = resolve(syntax.word, DeclarationKind::Variable);
+  if (symbol == nullptr) return invalid(syntax.range);
+  const auto& variable = symbol->as<Variable>();
+  return make(syntax.range, variable.type, expr::AgentVariable{std::move(agent), &variable});
+}
+
+ExprPtr Checker::in_behavior(const ast::Expr& syntax, const Symbol& symbol, const ast::Word* state) {
+  if (!allow_in_tests(syntax.range, "`in` with a behavior")) return invalid(syntax.range);
+  const auto& behavior = symbol.as<Behavior>();
+  if (state != nullptr) resolve_member(symbol, *state);
+  return make(syntax.range, type(TypeKind::Bool),
+              expr::InBehavior{value(syntax.operands[0], TypeKind::Entity), &behavior,
+                               state != nullptr ? state->text : ""});
+}
+
+ExprPtr Checker::doing(const ast::Expr& syntax) {
+  if (!allow_in_tests(syntax.word.range, "`doing`")) return invalid(syntax.range);
+  ExprPtr agent = value(syntax.operands[0], TypeKind::Entity);
+  const Symbol* action = resolve(syntax.name->first, DeclarationKind::Action);
+  if (action == nullptr) return invalid(syntax.range);
+  if (syntax.name->second.is_written())
+    error(Code::TypeMismatch, syntax.name->range, "an action has no states");
+  return make(syntax.range, type(TypeKind::Bool), expr::Doing{std::move(agent), &action->as<Action>()});
+}
+
+ExprPtr Checker::starts(const ast::Expr& syntax) {
+  if (!allow_in_tests(syntax.word.range, "`starts`") || !check_count(syntax.word, syntax.operands, 2, 2))
+    return invalid(syntax.range);
+  ExprPtr agent = value(syntax.operands[0], TypeKind::Entity);
+  const ast::Word* named = name_argument(syntax.operands[1], "an action");
+  const Symbol* action = named != nullptr ? resolve(*named, DeclarationKind::Action) : nullptr;
+  if (action == nullptr) return invalid(syntax.range);
+  return make(syntax.range, type(TypeKind::Int), expr::Starts{std::move(agent), &action->as<Action>()});
+}
+
+}  // namespace bhv::sema

@@ -1,0 +1,203 @@
+// Gives every top-level name, and every member of one, its symbol.
+#include "compiler/front/sema/checker.h"
+
+namespace bhv::sema {
+namespace {
+
+template <typename Kind>
+Kind& add(std::deque<Kind>& list, DeclarationKind kind, Symbol& symbol) {
+  const ast::Declaration& syntax = *symbol.syntax;
+  Kind& added = list.emplace_back();
+  static_cast<Declaration&>(added) = {kind,
+                                      syntax.name.text,
+                                      syntax.name.range,
+                                      syntax.documentation,
+                                      syntax.is_private,
+                                      uint32_t(list.size() - 1)};
+  symbol.declaration = &added;
+  return added;
+}
+
+template <typename Node>
+bool is(const ast::Declaration& syntax) {
+  return std::holds_alternative<Node>(syntax.node);
+}
+
+// What the game supplies may be declared by each file that needs it.
+bool is_repeatable(const ast::Declaration& syntax) {
+  if (const auto* data = std::get_if<ast::Data>(&syntax.node)) return data->kind == ast::Data::Kind::Input;
+  if (const auto* function = std::get_if<ast::Function>(&syntax.node)) return !function->body;
+  return is<ast::Action>(syntax) || is<ast::Message>(syntax) || is<ast::ExternType>(syntax);
+}
+
+bool may_repeat(const ast::Declaration& first, const ast::Declaration& second) {
+  return first.node.index() == second.node.index() && first.is_private == second.is_private &&
+         is_repeatable(first) && is_repeatable(second);
+}
+
+}  // namespace
+
+void Checker::declare(const ast::Declaration& syntax) {
+  Symbol* first = symbols_.find_clash(syntax);
+  if (first != nullptr && is<ast::Unparsed>(syntax)) {
+    first->is_incomplete = true;
+    return;
+  }
+  if (first != nullptr && may_repeat(*first->syntax, syntax)) {
+    first->others.push_back(&syntax);
+    return;
+  }
+  Symbol& symbol = symbols_.create(syntax);
+  if (first == nullptr) {
+    symbols_.publish(symbol);
+  } else {
+    Diagnostic& diagnostic =
+        error(Code::Duplicate, syntax.name.range, "{} is declared twice", quote(symbol.name()));
+    diagnostic.note(first->syntax->name.range, "the first is here");
+    if (is<ast::Behavior>(syntax) && first->is(DeclarationKind::Behavior)) {
+      diagnostic.with_help("a variant says whom it is for, such as `as Morale.Low`");
+    } else if (first->file() != symbol.file()) {
+      diagnostic.with_help("`private` keeps a declaration to its file");
+    }
+    // A use could mean either.
+    first->is_unusable = symbol.is_unusable = true;
+  }
+  create_declaration(symbol);
+  const bool is_activity = is<ast::Action>(syntax) || is<ast::Behavior>(syntax) || is<ast::Tasks>(syntax);
+  if (is_activity && starts_activity(symbol.name())) {
+    error(Code::ReservedName, syntax.name.range, "{} cannot be named {}, a word that starts an activity",
+          describe(*symbol.declaration), quote(symbol.name()));
+    symbol.is_unusable = true;
+  }
+}
+
+void Checker::declare_variant(const ast::Declaration& syntax) {
+  const ast::Word& name = syntax.name;
+  Symbol* base = symbols_.find(name.text, name.range.file);
+  if (base == nullptr) {
+    // The default need not be imported here, as long as the program has it.
+    base = symbols_.find_anywhere(name.text);
+    if (base != nullptr && base->syntax->is_private) base = nullptr;
+  }
+  if (base != nullptr && base->is(DeclarationKind::Behavior)) {
+    base->others.push_back(&syntax);
+    base->is_incomplete |= syntax.is_damaged;
+    return;
+  }
+  if (base != nullptr && base->declaration != nullptr) {
+    error(Code::Duplicate, name.range, "{} is already {}, and only a behavior has variants", quote(name.text),
+          describe(*base->declaration))
+        .note(base->declaration->range, "it is declared here");
+  } else if (base == nullptr && !symbols_.is_incomplete() &&
+             (syntax.is_damaged || !symbols_.may_be_lost(name.text, name.range.file))) {
+    error(Code::MissingDefault, name.range, "{} has a variant but no default", quote(name.text))
+        .with_help(fmt::format("add a `behavior {}(...)` without `as`, for the agents that match no variant",
+                               name.text));
+  }
+  // The variant stands in for the default, so that its body and its uses are checked.
+  Symbol& symbol = symbols_.create(syntax);
+  symbol.is_incomplete = true;
+  create_declaration(symbol);
+  if (base == nullptr) symbols_.publish(symbol);
+}
+
+void Checker::create_declaration(Symbol& symbol) {
+  const ast::Declaration& syntax = *symbol.syntax;
+  if (const auto* data = std::get_if<ast::Data>(&syntax.node);
+      data != nullptr && data->kind == ast::Data::Kind::Const) {
+    add(program_.constants, DeclarationKind::Constant, symbol).type = type(TypeKind::Error);
+  } else if (data != nullptr) {
+    Variable& variable = add(program_.variables, DeclarationKind::Variable, symbol);
+    if (data->kind == ast::Data::Kind::Input) variable.storage = Storage::Input;
+    if (data->kind == ast::Data::Kind::Drive) variable.storage = Storage::Drive;
+  } else if (const auto* members = std::get_if<ast::Enum>(&syntax.node)) {
+    declare_enum(symbol, *members);
+  } else if (is<ast::ExternType>(syntax)) {
+    add(program_.extern_types, DeclarationKind::ExternType, symbol);
+  } else if (is<ast::Function>(syntax)) {
+    add(program_.functions, DeclarationKind::Function, symbol);
+  } else if (is<ast::Action>(syntax)) {
+    add(program_.actions, DeclarationKind::Action, symbol);
+  } else if (is<ast::Message>(syntax)) {
+    add(program_.messages, DeclarationKind::Message, symbol);
+  } else if (is<ast::Group>(syntax)) {
+    add(program_.groups, DeclarationKind::Group, symbol);
+  } else if (const auto* board = std::get_if<ast::Board>(&syntax.node)) {
+    declare_board(symbol, *board);
+  } else if (const auto* tree = std::get_if<ast::Descriptor>(&syntax.node)) {
+    const Descriptor& descriptor = add(program_.descriptors, DeclarationKind::Descriptor, symbol);
+    Seen seen;
+    declare_descriptor(symbol, syntax.name, tree->values, 0, seen);
+    if (descriptor.values.size() > kMaxDescriptorValues) {
+      error(Code::TooLarge, descriptor.range, "a descriptor can have at most {} values, its root included",
+            kMaxDescriptorValues);
+    }
+  } else if (const auto* network = std::get_if<ast::Network>(&syntax.node)) {
+    declare_network(symbol, *network);
+  } else if (is<ast::Behavior>(syntax)) {
+    add(program_.behaviors, DeclarationKind::Behavior, symbol);
+  } else if (is<ast::Tasks>(syntax)) {
+    add(program_.task_lists, DeclarationKind::TaskList, symbol);
+  } else if (is<ast::Personality>(syntax)) {
+    add(program_.personalities, DeclarationKind::Personality, symbol);
+  } else if (const auto* script = std::get_if<ast::Script>(&syntax.node)) {
+    add(program_.scripts, DeclarationKind::Script, symbol).is_target_script = script->is_target_script;
+  } else if (is<ast::Agent>(syntax)) {
+    add(program_.agents, DeclarationKind::Agent, symbol);
+  } else {
+    symbol.is_unusable = true;
+  }
+}
+
+bool Checker::add_member(Symbol& symbol, const ast::Word& name, Seen& seen) {
+  if (!is_first(seen, name, quote(symbol.name()))) return false;
+  symbol.members.emplace(name.text, uint32_t(symbol.members.size()));
+  symbol.member_ranges.emplace(name.text, name.range);
+  if (symbol.is(DeclarationKind::Enum) || symbol.is(DeclarationKind::Network))
+    symbols_.publish_member(name.text, symbol);
+  return true;
+}
+
+void Checker::declare_enum(Symbol& symbol, const ast::Enum& syntax) {
+  Enum& declared = add(program_.enums, DeclarationKind::Enum, symbol);
+  Seen seen;
+  for (const ast::Word& member : syntax.members) {
+    if (add_member(symbol, member, seen)) declared.members.push_back(member.text);
+  }
+  if (syntax.members.empty() && !symbol.is_incomplete)
+    error(Code::Empty, declared.range, "an enum needs at least one member");
+}
+
+void Checker::declare_network(Symbol& symbol, const ast::Network& syntax) {
+  Network& network = add(program_.networks, DeclarationKind::Network, symbol);
+  Seen seen;
+  for (const ast::Network::Node& node : syntax.nodes) {
+    if (add_member(symbol, node.name, seen))
+      network.nodes.push_back({node.name.text, node.name.range, &network, uint32_t(network.nodes.size())});
+  }
+}
+
+void Checker::declare_board(Symbol& symbol, const ast::Board& syntax) {
+  Board& board = add(program_.boards, DeclarationKind::Board, symbol);
+  boards_.emplace(&board, &symbol);
+  Seen seen;
+  for (const ast::Parameter& field : syntax.fields) {
+    if (add_member(symbol, field.name, seen))
+      board.fields.push_back(
+          {.name = field.name.text, .range = field.name.range, .index = uint32_t(board.fields.size())});
+  }
+}
+
+void Checker::declare_descriptor(Symbol& symbol, const ast::Word& name,
+                                 const std::vector<ast::Descriptor::Value>& below, uint32_t depth,
+                                 Seen& seen) {
+  std::vector<Descriptor::Value>& values = symbol.as<Descriptor>().values;
+  const size_t index = values.size();
+  const bool is_new = add_member(symbol, name, seen);
+  if (is_new) values.push_back({name.text, name.range, depth});
+  for (const ast::Descriptor::Value& value : below)
+    declare_descriptor(symbol, value.name, value.values, depth + 1, seen);
+  if (is_new) values[index].end = uint32_t(values.size());
+}
+
+}  // namespace bhv::sema

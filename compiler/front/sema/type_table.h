@@ -1,0 +1,48 @@
+// Interned types, and how they relate.
+#pragma once
+
+#include <array>
+#include <deque>
+#include <map>
+#include <tuple>
+#include <vector>
+
+#include "compiler/front/model/types.h"
+
+namespace bhv::sema {
+
+// `none` and `[]` are *loose* until their context is known: the one has the kind None, and the other is a
+// list of Void. No loose type is left in a checked program.
+class TypeTable {
+ public:
+  explicit TypeTable(std::deque<Type>& storage);
+
+  const Type* get(TypeKind kind) const { return plain_[size_t(kind)]; }
+  const Type* declared(TypeKind kind, const Declaration* declaration) { return intern({kind, declaration}); }
+  const Type* list(const Type* element);
+  const Type* map(const Type* key, const Type* value);
+  const Type* activity(std::vector<const Type*> parameters);
+
+  // What literals of both types can be converted to, or null.
+  const Type* common(const Type* a, const Type* b);
+  // What a loose type becomes where any type would do.
+  const Type* settled(const Type* type);
+
+ private:
+  const Type* intern(Type type);
+
+  std::deque<Type>& storage_;
+  std::array<const Type*, size_t(TypeKind::Activity) + 1> plain_{};
+  std::map<std::tuple<TypeKind, const Declaration*, const Type*, const Type*, std::vector<const Type*>>,
+           const Type*>
+      known_;
+};
+
+inline bool is_error(const Type* type) { return type->kind == TypeKind::Error; }
+inline bool is_number(const Type* type) {
+  return type->kind == TypeKind::Int || type->kind == TypeKind::Float;
+}
+bool is_handle(const Type* type);
+size_t list_depth(const Type* type);
+
+}  // namespace bhv::sema

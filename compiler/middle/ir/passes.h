@@ -1,0 +1,67 @@
+// The optimizer's passes, and what they share. Each leaves a function that `simplify` can tidy.
+#pragma once
+
+#include "compiler/middle/ir/ir.h"
+
+namespace bhv::ir {
+
+// Copies small callees, and those with one caller, into the function. `call_counts` is by function.
+void inline_calls(Program& program, uint32_t index, const std::vector<uint32_t>& call_counts);
+
+// Computes what is constant, and drops the branches that cannot be taken.
+void fold_constants(Function& function);
+
+// Leads an edge past the branches whose outcome is known on that edge.
+void thread_known_branches(Function& function);
+
+// Removes results that nothing reads, flags that nothing tests, and tags that are set again at once.
+void remove_dead_code(Function& function);
+
+// Gives each waiting point its own copy of the rules on the way to it.
+void specialize_resumption(Function& function);
+
+// Ends each kind's turn with a look ahead, which puts the agent to sleep if its next turns would do nothing.
+void add_sleep(Program& program);
+
+// ---- Shared
+
+// Folds constants and removes dead code.
+void clean_up(Function& function);
+
+// By function.
+std::vector<uint32_t> count_calls(const Program& program);
+
+// All functions, each behind those that it calls.
+std::vector<uint32_t> callees_first(const Program& program);
+
+// `order` has each block once, and the entry first.
+void reorder_blocks(Function& function, const std::vector<uint32_t>& order);
+
+// Where a switch leads for the value.
+uint32_t case_for(const Function& function, const Instruction& choice, uint64_t value);
+
+// Appends a list operand.
+uint32_t add_list(Function& function, std::span<const uint32_t> items);
+std::vector<uint32_t> list_items(const Function& function, uint32_t list);
+
+// For an instruction of `from`, which may be the same function. Passes rewrite lists in place, so no two
+// instructions may share one.
+Instruction copy_into(Function& function, const Function& from, Instruction instruction);
+
+uint32_t add_register(Function& function, Type type);
+uint32_t add_block(Function& function, Block block);
+Instruction jump_to(uint32_t block);
+Instruction load_constant(const Function& function, uint32_t reg, uint64_t bits);
+
+// Traces do not count, so that --strip changes nothing else.
+size_t size_of(const Block& block);
+size_t size_of(const Function& function);
+bool is_rare(const Block& block);
+
+// By block: whether some way from the start to the end leads through it, and through no rare block.
+std::vector<bool> find_usual_blocks(const Function& function);
+
+// It writes its first operand, which depends only on its other operands, and it cannot fault.
+bool is_pure(vm::Op op);
+
+}  // namespace bhv::ir

@@ -1,0 +1,274 @@
+// The look ahead is a copy of the turn that changes nothing. Where the turn would change something, or read
+// what can change unnoticed (an input, the clock, a board, another agent), it gives up. If it gets to the
+// end, every turn will be the same until a timer that it has passed is due, or until the runtime wakes the
+// agent for a letter, a finished action or a change by the game.
+#include <map>
+#include <ranges>
+
+#include "compiler/middle/ir/passes.h"
+#include "vm/bytecode/services.h"
+#include "vm/bytecode/sleep.h"
+#include "vm/support/arithmetic.h"
+
+namespace bhv::ir {
+namespace {
+
+using vm::Op;
+using vm::Service;
+
+constexpr uint32_t kMostActionSlotsTested = 4;
+
+// It cannot fault, and gives the same answer until the agent is woken.
+bool is_steady(Service service) {
+  using enum Service;
+  return service <= DurationTimesFloat || service == ListLength || service == ListContains ||
+         service == Here || service == FindMessage || service == MessageWord || service == CountMessages;
+}
+
+// A function's look ahead has one more result: its earliest timer, or 0 if it gave up.
+struct Callee {
+  uint32_t function;
+  size_t size;
+};
+using Callees = std::map<uint32_t, std::optional<Callee>>;
+
+class LookAhead {
+ public:
+  LookAhead(const Function& source, const Callees& callees)
+      : function_{"look ahead in " + source.name, source.range, source.parameter_count, source.results,
+                  source.registers},
+        source_(source),
+        callees_(callees),
+        alarm_(add_register(function_, Type::Long)) {
+    function_.results.push_back(Type::Long);
+  }
+
+  // Gives nothing if it would always give up.
+  std::optional<Callee> add_to(Program& program) {
+    add_block(function_, {load_constant(function_, alarm_, vm::kMaxDuration), jump_to(kFirstCopy)});
+    function_.blocks.resize(kFirstCopy + source_.blocks.size());
+    add_giving_up();
+    for (uint32_t index = 0; index < source_.blocks.size(); ++index) {
+      current_ = kFirstCopy + index;
+      for (const Instruction& each : source_.blocks[index]) {
+        // A callee's own Burn stands at its start, and fits the budget of any world that sleeps. Any other
+        // is in a loop or a transition.
+        if (each.op == Op::Burn && &each == source_.blocks[0].data()) continue;
+        if (copy(each)) continue;
+        emit(jump_to(give_up_));
+        break;
+      }
+    }
+    clean_up(function_);
+    if (!prune()) return std::nullopt;
+    clean_up(function_);
+    const size_t size = size_of(function_) + called_size_;
+    if (size > vm::kLargestLookAhead) return std::nullopt;
+    program.functions.push_back(std::move(function_));
+    return Callee{uint32_t(program.functions.size() - 1), size};
+  }
+
+ private:
+  static constexpr uint32_t kFirstCopy = 1;
+
+  void add_giving_up() {
+    current_ = give_up_ = add_block(function_, {});
+    std::vector<uint32_t> results;
+    results.reserve(function_.results.size());
+    for (const Type type : function_.results) results.push_back(constant(type, 0));
+    emit({.op = Op::Return, .operands = {add_list(function_, results)}});
+  }
+
+  void emit(const Instruction& instruction) { function_.blocks[current_].push_back(instruction); }
+
+  uint32_t compute(Op op, Type type, uint32_t operand = 0) {
+    const uint32_t reg = add_register(function_, type);
+    emit({.op = op, .operands = {reg, operand}});
+    return reg;
+  }
+
+  uint32_t constant(Type type, uint64_t bits) {
+    const uint32_t reg = add_register(function_, type);
+    emit(load_constant(function_, reg, bits));
+    return reg;
+  }
+
+  // Goes on in a new block if the comparison holds.
+  void require(Op op, uint32_t left, uint32_t right, uint32_t otherwise) {
+    const uint32_t holds = add_block(function_, {});
+    emit({.op = op, .operands = {left, right, holds, otherwise}});
+    current_ = holds;
+  }
+
+  void note_alarm(uint32_t time) {
+    const uint32_t done = add_block(function_, {});
+    require(Op::IfLessDuration, time, alarm_, done);
+    emit({.op = Op::Move, .operands = {alarm_, time}});
+    emit(jump_to(done));
+    current_ = done;
+  }
+
+  // These give false to give up.
+  bool copy(const Instruction& each) {
+    const auto& operands = each.operands;
+    switch (each.op) {
+      case Op::Trace: return true;
+      case Op::IfTracing: emit(jump_to(kFirstCopy + operands[1])); return true;
+      case Op::SetTag: return keeps(Op::Load16, operands[0], constant(Type::Int, operands[1]));
+      case Op::Store8: return keeps(Op::Load8, operands[1], operands[0]);
+      case Op::Store32: return keeps(Op::Load32, operands[1], operands[0]);
+      case Op::Store64: return keeps(Op::Load64, operands[1], operands[0]);
+      case Op::IfTimerDue: return timer(each);
+      case Op::Act:
+        emit({.op = Op::IfPending,
+              .operands = {operands[0], operands[1], kFirstCopy + operands[3], give_up_}});
+        return true;
+      case Op::Call: return call(each);
+      case Op::CallService: return service(each);
+      case Op::Return: return end(each);
+      default: break;
+    }
+    if (vm::falls_through(each.op) && !is_pure(each.op) && each.op > Op::Load64 && each.op != Op::Self)
+      return false;
+    return copy_as_it_is(each);
+  }
+
+  bool copy_as_it_is(const Instruction& original) {
+    Instruction each = copy_into(function_, source_, original);
+    if (each.hint == Hint::Resumption) each.hint = Hint::None;
+    for_each_operand(function_, each, [&](char letter, uint32_t& target) {
+      if (vm::is_target(letter)) target += kFirstCopy;
+    });
+    emit(each);
+    return true;
+  }
+
+  bool keeps(Op load, uint32_t slot, uint32_t value) {
+    const Type type = function_.registers[value];
+    require(type == Type::Int ? Op::IfEqualInt : Op::IfSame, compute(load, type, slot), value, give_up_);
+    return true;
+  }
+
+  // A timer that is due stays so, unless it is paused.
+  bool timer(const Instruction& each) {
+    const uint32_t time = compute(Op::Load64, Type::Long, each.operands[0]);
+    const uint32_t past = add_block(function_, {});
+    require(Op::IfLessDuration, compute(Op::Now, Type::Long), time, past);
+    note_alarm(time);
+    emit(jump_to(kFirstCopy + each.operands[2]));
+    current_ = past;
+    const uint32_t zero = constant(Type::Long, 0);
+    emit({.op = Op::IfLessDuration, .operands = {time, zero, give_up_, kFirstCopy + each.operands[1]}});
+    return true;
+  }
+
+  bool call(const Instruction& original) {
+    const std::optional<Callee>& callee = callees_.at(original.operands[0]);
+    if (!callee) return false;
+    Instruction each = copy_into(function_, source_, original);
+    std::vector<uint32_t> results = list_items(function_, each.operands[4]);
+    results.push_back(add_register(function_, Type::Long));
+    each.operands[0] = callee->function;
+    each.operands[4] = add_list(function_, results);
+    emit(each);
+    called_size_ += callee->size;
+    require(Op::IfLessDuration, constant(Type::Long, 0), results.back(), give_up_);
+    note_alarm(results.back());
+    return true;
+  }
+
+  // The runtime lets no agent sleep whose letters are still to arrive or to expire.
+  bool service(const Instruction& each) {
+    const auto service = Service(each.operands[0]);
+    if (service == Service::NextArrival) {
+      for (const uint32_t reg : list_items(source_, each.operands[2]))
+        emit(load_constant(function_, reg, UINT32_MAX));
+    }
+    return service == Service::NextArrival || service == Service::ExpireMessages ||
+           (is_steady(service) && copy_as_it_is(each));
+  }
+
+  bool end(const Instruction& each) {
+    std::vector<uint32_t> results = list_items(source_, each.operands[0]);
+    results.push_back(alarm_);
+    emit({.op = Op::Return, .operands = {add_list(function_, results)}});
+    return true;
+  }
+
+  // Gives up at once wherever the end cannot be reached. Gives whether it can from the start.
+  bool prune() {
+    std::vector<std::vector<uint32_t>> predecessors(function_.blocks.size());
+    std::vector<uint32_t> work;
+    for (uint32_t index = 0; index < function_.blocks.size(); ++index) {
+      const Block& block = function_.blocks[index];
+      for_each_target(function_, block, [&](uint32_t to) { predecessors[to].push_back(index); });
+      if (block.back().op == Op::Return && list_items(function_, block.back().operands[0]).back() == alarm_)
+        work.push_back(index);
+    }
+    std::vector<bool> can_end(function_.blocks.size());
+    while (!work.empty()) {
+      const uint32_t index = work.back();
+      work.pop_back();
+      if (can_end[index]) continue;
+      can_end[index] = true;
+      work.insert(work.end(), predecessors[index].begin(), predecessors[index].end());
+    }
+    add_giving_up();
+    for (uint32_t index = 0; index < can_end.size(); ++index) {
+      if (!can_end[index]) function_.blocks[index] = {jump_to(give_up_)};
+    }
+    return can_end[0];
+  }
+
+  Function function_;
+  const Function& source_;
+  const Callees& callees_;
+  uint32_t alarm_;
+  uint32_t give_up_ = 0;
+  uint32_t current_ = 0;
+  size_t called_size_ = 0;
+};
+
+void add_to_turn(Function& turn, const vm::Kind& kind, uint32_t look_ahead) {
+  const size_t own_blocks = turn.blocks.size();
+  const uint32_t alarm = add_register(turn, Type::Long);
+  const uint32_t zero = add_register(turn, Type::Long);
+  const uint32_t end = add_block(turn, {{.op = Op::Return, .operands = {add_list(turn, {})}}});
+  const uint32_t sleep = add_block(turn, {{.op = Op::Sleep, .operands = {alarm}}, jump_to(end)});
+  const uint32_t no_arguments = add_list(turn, {});
+  uint32_t start = add_block(
+      turn, {{.op = Op::Call, .operands = {look_ahead, 0, 0, no_arguments, add_list(turn, {&alarm, 1})}},
+             load_constant(turn, zero, 0),
+             {.op = Op::IfLessDuration, .operands = {zero, alarm, sleep, end}}});
+  // Most agents that stay awake do so for an action, and these tests spare them the rest.
+  for (uint32_t action_slot = std::min(kind.action_slot_count, kMostActionSlotsTested); action_slot-- > 0;)
+    start = add_block(turn, {{.op = Op::IfPolled, .operands = {action_slot, end, start}}});
+  for (Block& block : std::span(turn.blocks).first(own_blocks)) {
+    if (block.back().op == Op::Return) block.back() = jump_to(start);
+  }
+}
+
+}  // namespace
+
+void add_sleep(Program& program) {
+  std::vector<bool> is_in_turn(program.functions.size());
+  for (const vm::Kind& kind : program.module.kinds) is_in_turn[kind.turn] = true;
+  const std::vector<uint32_t> order = callees_first(program);
+  for (const uint32_t index : std::views::reverse(order)) {
+    for_each_operand(program.functions[index], [&](char letter, uint32_t callee) {
+      if (letter == 'c' && is_in_turn[index]) is_in_turn[callee] = true;
+    });
+  }
+  Callees callees;
+  for (const uint32_t index : order) {
+    const Function& source = program.functions[index];
+    const bool fits = is_in_turn[index] && source.results.size() < vm::kMaxValueWords;
+    callees[index] = fits ? LookAhead(source, callees).add_to(program) : std::nullopt;
+  }
+  for (const vm::Kind& kind : program.module.kinds) {
+    if (const auto& look_ahead = callees[kind.turn])
+      add_to_turn(program.functions[kind.turn], kind, look_ahead->function);
+  }
+}
+
+}  // namespace bhv::ir

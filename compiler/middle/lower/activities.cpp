@@ -1,0 +1,306 @@
+#include <stdexcept>
+
+#include "compiler/middle/lower/ticker.h"
+#include "compiler/middle/lower/walks.h"
+#include "vm/support/arithmetic.h"
+
+namespace bhv::lower {
+namespace {
+
+namespace act = sema::activity;
+using ir::Type;
+
+struct Argument {
+  const sema::Type* type;
+  Value value;
+};
+
+std::vector<Argument> evaluate_arguments(Code& code, const Node& call) {
+  std::vector<Argument> arguments;
+  for (const sema::CallArgument& argument : call.source<act::Call>().arguments) {
+    if (const auto* each = std::get_if<sema::ExprPtr>(&argument))
+      arguments.push_back({(*each)->type, code.value(**each)});
+  }
+  return arguments;
+}
+
+void store_arguments(Code& code, const std::vector<Argument>& arguments, uint32_t offset) {
+  for (const Argument& argument : arguments) {
+    code.store(vm::frame_slot(offset), *argument.type, argument.value);
+    offset += size_of(*argument.type);
+  }
+}
+
+// A unit's function answers as an action does.
+uint32_t tick_function(Lowering& lowering, const Unit& unit) {
+  return lowering.function(Purpose::Tick, &unit, unit.name, [&unit](Code& code) {
+    code.set_results({Type::Int});
+    code.set_origin(unit.first_call);
+    code.emit(Op::Burn, {});
+    const Label ends[] = {code.label(), code.label(), code.label()};
+    Ticker(code, true)
+        .root(*unit.root, {ends[BHV_RUNNING], ends[BHV_SUCCESS], ends[BHV_FAILURE]}, std::nullopt);
+    for (uint32_t answer = 0; answer < 3; ++answer) {
+      code.place(ends[answer]);
+      code.emit(Op::Return, {Value{code.integer(answer)}});
+    }
+  });
+}
+
+}  // namespace
+
+void Ticker::root(const Node& root, const Exits& exits, std::optional<Label> finished) {
+  // How many flags there are is known only after the rest is written.
+  const Label clear_flags = code_.label();
+  const Label start = code_.label();
+  code_.jump(clear_flags);
+  code_.place(start);
+  tick(*root.parts[0], exits);
+  if (root.parts.size() > 1) resume_labels_[root.parts[1]] = finished.value_or(start);
+  code_.place(clear_flags);
+  for (const Reg word : flag_words_) code_.emit(Op::Const64, {word, 0U, 0U});
+  code_.hint(ir::Hint::Resumption);
+  resume_parts(root, start);
+}
+
+Ticker::TurnFlag Ticker::new_turn_flag() {
+  if (flag_count_ % 64 == 0) flag_words_.push_back(code_.reg(Type::Long));
+  return {flag_words_.back(), flag_count_++ % 64};
+}
+
+// ---- Resuming
+
+Label Ticker::resume_label(const Node& node) {
+  const auto [entry, is_new] = resume_labels_.try_emplace(&node);
+  if (is_new) entry->second = code_.label();
+  return entry->second;
+}
+
+bool Ticker::is_head(const Node& node) const {
+  if (node.shape == Shape::Task) return yielding_tasks_.contains(&node);
+  const auto is_checked_each_tick = [](const RulePlan& plan) {
+    return plan.rule->trigger < sema::Trigger::Success;
+  };
+  return node.shape == Shape::Timed || node.shape == Shape::Manager ||
+         std::any_of(node.rules.begin(), node.rules.end(), is_checked_each_tick);
+}
+
+void Ticker::collect_resumptions(const Node& node, std::vector<Case>& cases) {
+  if (node.first_point == node.end_point) return;
+  if (node.parts.empty() || is_head(node))
+    return cases.push_back({node.first_point, node.end_point, resume_label(node)});
+  for (const Node* part : node.parts) collect_resumptions(*part, cases);
+}
+
+void Ticker::resume_parts(const Node& node, std::optional<Label> otherwise) {
+  std::vector<Case> cases;
+  for (const Node* part : node.parts) collect_resumptions(*part, cases);
+  // The tag is known to be in the node, so its last case can serve as the default.
+  code_.dispatch(Op::SwitchTag, node.tag, cases, otherwise ? *otherwise : cases.back().target);
+}
+
+void Ticker::wait_at(const Node& node) { code_.emit(Op::SetTag, {node.tag, node.first_point}); }
+
+// ---- The activities. Each leaves the builder after a jump.
+
+void Ticker::tick(const Node& node, const Exits& exits) {
+  const Environment* outer = std::exchange(code_.environment, node.environment);
+  std::optional<OriginScope> origin;
+  if (node.activity != nullptr) origin.emplace(code_, node.activity->range);
+  switch (node.shape) {
+    case Shape::Action: action(node, exits); break;
+    case Shape::Wait:
+      code_.emit(Op::StartTimer, {code_.scalar(*node.source<act::Wait>().duration), node.slot()});
+      wait_at(node);
+      code_.place(resume_label(node));
+      code_.emit(Op::IfTimerDue, {node.slot(), exits.success, exits.running});
+      break;
+    case Shape::Until:
+      wait_at(node);
+      code_.place(resume_label(node));
+      code_.branch(*node.source<act::Until>().condition, exits.success, exits.running);
+      break;
+    case Shape::Check:
+      code_.branch(*node.source<act::Check>().condition, exits.success, exits.failure);
+      break;
+    case Shape::Run:
+      code_.block(node.source<act::Run>().body);
+      code_.jump(exits.success);
+      break;
+    case Shape::Serial: serial(node, exits); break;
+    case Shape::Parallel: parallel(node, exits); break;
+    case Shape::Loop: loop(node, exits); break;
+    case Shape::Atomic: atomic(node, exits); break;
+    case Shape::Timed: timed(node, exits); break;
+    case Shape::Cooldown: cooldown(node, exits); break;
+    case Shape::Call: call(node, exits); break;
+    case Shape::Shared: shared(node, exits); break;
+    case Shape::Behavior: behavior(node, exits); break;
+    case Shape::Manager: manager(node, exits); break;
+    case Shape::List:
+      code_.block(node.as<sema::TaskList>().procedural);
+      choose_task(node, exits, nullptr);
+      break;
+    default: throw std::logic_error("a node that only its parent can tick");
+  }
+  code_.environment = outer;
+}
+
+// Starting and resuming are two instructions, so that native code can predict each by itself.
+void Ticker::action(const Node& node, const Exits& exits) {
+  const auto act = [&] {
+    code_.emit(Op::Act, {node.as<sema::Action>().index, node.first_action_slot, node.offset, exits.running,
+                         exits.success, exits.failure});
+  };
+  store_arguments(code_, evaluate_arguments(code_, node), node.offset);
+  wait_at(node);
+  act();
+  code_.place(resume_label(node));
+  act();
+}
+
+void Ticker::serial(const Node& node, const Exits& exits) {
+  const bool is_sequence = node.source<act::Combine>().combinator == sema::Combinator::Sequence;
+  for (const Node* part : node.parts) {
+    const Label next = code_.label();
+    tick(*part, {exits.running, is_sequence ? next : exits.success, is_sequence ? exits.failure : next});
+    code_.place(next);
+  }
+  code_.jump(is_sequence ? exits.success : exits.failure);
+}
+
+void Ticker::parallel(const Node& node, const Exits& exits) {
+  const bool is_race = node.source<act::Combine>().combinator == sema::Combinator::Race;
+  const Label won = code_.label();
+  const Label lost = code_.label();
+  for (const Node* branch : node.branches) code_.emit(Op::SetTag, {branch->tag, 0U});
+  wait_at(node);
+  code_.place(resume_label(node));
+  for (const Node* branch : node.branches) {
+    const Node& ended = *branch->parts[1];
+    const Label start = code_.label();
+    const Exits inner{resume_label(ended), code_.label(), code_.label()};
+    resume_parts(*branch, start);
+    code_.place(start);
+    tick(*branch->parts[0], inner);
+    code_.place(inner.failure);
+    wait_at(ended);
+    code_.jump(lost);
+    code_.place(inner.success);
+    wait_at(ended);
+    if (is_race) code_.jump(won);
+    code_.place(inner.running);
+  }
+  if (!is_race) {
+    for (const Node* branch : node.branches) {
+      const Node& ended = *branch->parts[1];
+      const Label next = code_.label();
+      code_.dispatch(Op::SwitchTag, branch->tag, {{ended.first_point, ended.end_point, next}}, exits.running);
+      code_.place(next);
+    }
+  }
+  code_.jump(is_race ? exits.running : exits.success);
+  for (const auto& [end, exit] : {std::pair(won, exits.success), std::pair(lost, exits.failure)}) {
+    code_.place(end);
+    cancel(code_, node);
+    code_.jump(exit);
+  }
+}
+
+void Ticker::loop(const Node& node, const Exits& exits) {
+  const Node& between_rounds = *node.parts[1];
+  const Label ended = code_.label();
+  code_.place(resume_label(between_rounds));
+  tick(*node.parts[0], {exits.running, ended, ended});
+  code_.place(ended);
+  wait_at(between_rounds);
+  code_.jump(exits.running);
+}
+
+void Ticker::atomic(const Node& node, const Exits& exits) {
+  const Exits inner{exits.running, code_.label(), code_.label()};
+  tick(*node.parts[0], inner);
+  const auto hold_result = [&](Label ended, const Node& point, Label result) {
+    code_.place(ended);
+    wait_at(point);
+    code_.jump(exits.running);
+    code_.place(resume_label(point));
+    code_.jump(result);
+  };
+  hold_result(inner.success, *node.parts[1], exits.success);
+  hold_result(inner.failure, *node.parts[2], exits.failure);
+}
+
+void Ticker::timed(const Node& node, const Exits& exits) {
+  const auto& source = node.source<act::Timed>();
+  const Label result = source.limit == sema::TimeLimit::For ? exits.success : exits.failure;
+  const Label start = code_.label();
+  code_.emit(Op::StartTimer, {code_.scalar(*source.duration), node.slot()});
+  code_.emit(Op::IfTimerDue, {node.slot(), result, start});
+  code_.place(start);
+  tick(*node.parts[0], exits);
+  if (node.first_point == node.end_point) return;
+
+  const Label time_is_up = code_.label();
+  const Label goes_on = code_.label();
+  code_.place(resume_label(node));
+  code_.emit(Op::IfTimerDue, {node.slot(), time_is_up, goes_on});
+  code_.place(goes_on);
+  resume_parts(node);
+  code_.place(time_is_up);
+  cancel(code_, node);
+  code_.jump(result);
+}
+
+void Ticker::cooldown(const Node& node, const Exits& exits) {
+  const uint32_t until = code_.lowering.fields.cooldown_slot(*node.activity);
+  const Label ready = code_.label();
+  code_.emit(Op::IfTimerDue, {until, ready, exits.failure});
+  code_.place(ready);
+  code_.emit(Op::Store64, {code_.scalar(*node.source<act::Cooldown>().duration), node.slot()});
+  code_.emit(Op::Store64, {code_.constant(Type::Long, vm::kMaxDuration), until});
+  const Exits inner{exits.running, code_.label(), code_.label()};
+  tick(*node.parts[0], inner);
+  for (const auto& [end, exit] :
+       {std::pair(inner.success, exits.success), std::pair(inner.failure, exits.failure)}) {
+    code_.place(end);
+    start_cooldown(code_, node);
+    code_.jump(exit);
+  }
+}
+
+void Ticker::call(const Node& node, const Exits& exits) {
+  const auto variants = std::span(node.parts).first(node.parts.size() - 1);
+  code_.place(resume_label(*node.parts.back()));
+  const std::vector<Argument> arguments = evaluate_arguments(code_, node);
+  for (const Node* part : variants) {
+    const bool is_shared = part->shape == Shape::Shared;
+    const Node& body = is_shared ? *part->as<Unit>().root->parts[0] : *part;
+    const auto& variant = body.as<sema::Variant>();
+    const Label next = code_.label();
+    for (const sema::DescriptorValue& value : variant.when) code_.require_descriptor(value, next);
+    if (variants.size() > 1) {
+      code_.trace(vm::TraceKind::Variant, variant.range,
+                  name_of(variant) + (variant.when.empty() ? " (default)" : ""));
+    }
+    store_arguments(code_, arguments, body.offset + (is_shared ? part->offset : 0));
+    tick(*part, exits);
+    // The last is the default, which always matches.
+    if (part != variants.back()) code_.place(next);
+  }
+}
+
+void Ticker::shared(const Node& node, const Exits& exits) {
+  const Reg answer = code_.reg(Type::Int);
+  code_.emit(Op::SetTag, {node.slot(), 0U});
+  wait_at(node);
+  code_.place(resume_label(node));
+  code_.emit(Op::Call, {tick_function(code_.lowering, node.as<Unit>()), node.offset, node.first_action_slot,
+                        Value(), Value{answer}});
+  code_.dispatch(
+      Op::Switch, answer.id,
+      {{BHV_SUCCESS, BHV_SUCCESS + 1, exits.success}, {BHV_FAILURE, BHV_FAILURE + 1, exits.failure}},
+      exits.running);
+}
+
+}  // namespace bhv::lower

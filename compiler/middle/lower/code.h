@@ -1,0 +1,169 @@
+// Writes one function: the lowering of expressions and statements, on top of the IR builder.
+#pragma once
+
+#include "compiler/middle/ir/builder.h"
+#include "compiler/middle/lower/lowering.h"
+
+namespace bhv::lower {
+
+using ir::Label;
+using ir::Reg;
+using ir::Value;
+using vm::Op;
+using vm::Service;
+
+class Code : public ir::Builder {
+ public:
+  Code(Lowering& shared, uint32_t number, std::string name)
+      : Builder(std::move(name), shared.instruction_count), lowering(shared), number_(number) {}
+
+  uint32_t number() const { return number_; }
+
+  // Ends the function, and stores it in the output.
+  void store_function() { lowering.output.functions[number_] = finish(); }
+  void return_nothing() { emit(Op::Return, {Value()}); }
+
+  // Calls a function that shares this one's frame, or has none.
+  Value call(uint32_t function, const Value& arguments = {}, const std::vector<ir::Type>& results = {});
+
+  void trace(vm::TraceKind kind, SourceRange range, const std::string& text, uint32_t type = Tables::kVoid,
+             const Value& value = {});
+
+  // ---- expressions.cpp
+  Value value(const sema::Expr& expression);
+  Reg scalar(const sema::Expr& expression) { return value(expression).front(); }
+  Value values(const sema::Arguments& arguments);
+  Value constant_value(const sema::Constant& constant, const sema::Type& type);
+  void branch(const sema::Expr& condition, Label yes, Label no);  // for `until` and `check`
+  void branch_if_less(Reg left, Reg right, Label yes, Label no);
+
+  // Who is told the values that a condition compares.
+  enum class Witness { Nobody, FailureReport, Trace };
+
+  // Goes on here if the condition holds. A null condition does.
+  void require(const sema::Expr* condition, Label otherwise, Witness witness = Witness::Nobody);
+  void require_descriptor(const sema::DescriptorValue& value, Label otherwise);
+
+  Reg self() { return compute(Op::Self, ir::Type::Long, {}); }
+  Reg now() { return compute(Op::Now, ir::Type::Long, {}); }
+
+  // ---- places.cpp
+  Reg load_int(uint32_t slot) { return compute(Op::Load32, ir::Type::Int, {slot}); }
+  Reg load_long(uint32_t slot) { return compute(Op::Load64, ir::Type::Long, {slot}); }
+  Value load(uint32_t slot, const sema::Type& type);
+  void store(uint32_t slot, const sema::Type& type, const Value& value);
+  void declare(const sema::Local& local, const Value& value);
+  void alias(const sema::Local& parameter, const Value& value) { registers_[&parameter] = value; }
+  Value read_variable(const sema::Variable& variable);
+  void write_variable(const sema::Variable& variable, const Value& value);
+
+  // ---- statements.cpp
+  void block(const sema::Block& statements);
+  void increment(Reg counter) { emit(Op::AddInt, {counter, counter, integer(1)}); }
+  void become(const sema::DescriptorValue& value) {
+    emit(Op::SetTag, {lowering.fields.slot(*value.descriptor), value.index});
+  }
+  void bind_letter(const sema::MessagePattern& pattern, Reg letter);
+  void await(const sema::Message& message) { lowering.awaited_messages[number_].insert(message.index); }
+
+  // ---- test_code.cpp
+  void test_body(const sema::Test& test);
+
+  Lowering& lowering;
+  const Environment* environment = nullptr;
+
+ private:
+  // Something that can be assigned, with its board, key or agent already evaluated.
+  struct Place {
+    const sema::Expr& expression;
+    Value operands;
+  };
+
+  struct Loop {
+    Label next;
+    Label done;
+    std::optional<Reg> copies;  // where its copy begins, if it runs over one
+  };
+
+  // expressions.cpp
+  Value fresh(const sema::Type& type);
+  void assign(const Value& to, const Value& from);
+  Value from_branches(const sema::Expr& condition);
+  Value negate(const Value& operand);
+  Value arithmetic(sema::BinaryOp op, const Value& left, const Value& right);
+  Reg duration_arithmetic(sema::BinaryOp op, Reg left, Reg right);
+  void decide(const sema::Expr& condition, Label yes, Label no, Witness witness);
+  void compare(const sema::expr::Binary& comparison, Label yes, Label no, Witness witness);
+  void tell(Witness witness, const sema::Expr& expression, const Value& value);
+  Reg contains(const sema::Expr& collection, const Value& item);
+  Value call_function(const sema::expr::Call& call);
+  Value list_element(Reg list, Reg index, const sema::Type& element);
+
+  // builtins.cpp
+  Value builtin(const sema::Expr& expression, const sema::expr::BuiltinCall& call);
+  Value math_builtin(sema::Builtin builtin, const Value& words);
+  Reg choose_if_less(Reg left, Reg right, Reg then_value, Reg else_value);
+  Reg dot(const Value& a, const Value& b);
+  Reg length(const Value& vector) { return compute(Op::Sqrt, ir::Type::Float, {dot(vector, vector)}); }
+  Value normalize(const Value& vector);
+  Reg size_of_collection(const sema::Expr& collection);
+  void log(const sema::Arguments& arguments);
+
+  // places.cpp
+  Place place_of(const sema::Expr& target);
+  Value field_operands(const sema::Expr& field);
+  Value read(const Place& place);
+  void write(const Place& place, const Value& value);
+  Value read_local(const sema::Local& local);
+  void write_local(const sema::Local& local, const Value& value);
+  void assignment(const sema::stmt::Assign& assign);
+
+  // statements.cpp
+  void statement(const sema::Stmt& statement);
+  void count_loop(Reg counter, Reg end, std::optional<Reg> copies, const sema::Local& variable,
+                  const std::function<Value()>& item, const sema::Block& body);
+  void for_each(const sema::stmt::ForEach& loop);
+  void return_statement(const sema::stmt::Return& statement);
+
+  // test_code.cpp
+  void test_statement(const sema::Stmt& statement);
+  Value test_value(const sema::Expr& expression);
+  Value load_cells(uint32_t first, const sema::Type& type);
+  void store_cells(uint32_t first, const Value& value);
+  Value read_agent_variable(Reg agent, const sema::Variable& variable);
+  void write_agent_variable(Reg agent, const sema::Variable& variable, const Value& value);
+  Reg test_block(Purpose purpose, const void* subject, std::function<void(Code&)> write);
+  void stub(Service which, const sema::Stmt& statement, Value operands,
+            const std::vector<sema::Parameter>& declared, const std::vector<const sema::Local*>& named,
+            const sema::Expr* answer, const sema::Block& body);
+  void expect(const sema::Expr& condition, Label holds);
+  void tick_until(const sema::Stmt& statement, const sema::stmt::TickUntil& wait);
+  void fail_test(const std::string& message);
+  void note(const sema::Expr& expression, const Value& value);
+
+  uint32_t number_;
+  std::unordered_map<const sema::Local*, Value> registers_;
+  std::vector<Loop> loops_;
+  bool is_test_body_ = false;
+};
+
+// While it lives, instructions are reported as coming from this place.
+class OriginScope {
+ public:
+  OriginScope(Code& code, SourceRange origin) : code_(code), outer_(code.set_origin(origin)) {}
+  ~OriginScope() { code_.set_origin(outer_); }
+  OriginScope(const OriginScope&) = delete;
+  OriginScope& operator=(const OriginScope&) = delete;
+
+ private:
+  Code& code_;
+  SourceRange outer_;
+};
+
+// By its form: literals and named constants, and arithmetic on them.
+bool is_constant(const sema::Expr& expression);
+
+// The number of a `fn`'s function.
+uint32_t source_function(Lowering& lowering, const sema::Function& function);
+
+}  // namespace bhv::lower

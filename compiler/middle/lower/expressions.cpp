@@ -1,0 +1,294 @@
+#include "compiler/middle/lower/code.h"
+#include "compiler/middle/lower/overloaded.h"
+
+namespace bhv::lower {
+namespace {
+
+namespace expr = sema::expr;
+using ir::Type;
+using sema::BinaryOp;
+using sema::TypeKind;
+
+bool is_comparison(BinaryOp op) { return op >= BinaryOp::Equal && op <= BinaryOp::GreaterEqual; }
+
+Op int_op(BinaryOp op) {
+  switch (op) {
+    case BinaryOp::Add: return Op::AddInt;
+    case BinaryOp::Subtract: return Op::SubtractInt;
+    case BinaryOp::Multiply: return Op::MultiplyInt;
+    case BinaryOp::Divide: return Op::DivideInt;
+    default: return Op::RemainderInt;
+  }
+}
+
+Op float_op(BinaryOp op) {
+  switch (op) {
+    case BinaryOp::Add: return Op::AddFloat;
+    case BinaryOp::Subtract: return Op::SubtractFloat;
+    case BinaryOp::Multiply: return Op::MultiplyFloat;
+    default: return Op::DivideFloat;
+  }
+}
+
+}  // namespace
+
+bool is_constant(const sema::Expr& expression) {
+  const auto all_are = [](const sema::Arguments& arguments) {
+    return std::all_of(arguments.begin(), arguments.end(),
+                       [](const sema::ExprPtr& each) { return is_constant(*each); });
+  };
+  return std::visit(
+      Overloaded{
+          [](const sema::expr::Value&) { return true; },
+          [](const sema::expr::Unary& e) { return is_constant(*e.operand); },
+          [](const sema::expr::Binary& e) {
+            return e.op != sema::BinaryOp::In && is_constant(*e.left) && is_constant(*e.right);
+          },
+          [&](const sema::expr::BuiltinCall& e) {
+            return (e.builtin == sema::Builtin::ToFloat || e.builtin == sema::Builtin::MakeVec3) &&
+                   all_are(e.arguments);
+          },
+          [](const auto&) { return false; },
+      },
+      expression.node);
+}
+
+Value Code::fresh(const sema::Type& type) {
+  Value words(word_count(type));
+  for (Reg& word : words) word = reg(word_type(type));
+  return words;
+}
+
+void Code::assign(const Value& to, const Value& from) {
+  for (size_t word = 0; word < to.size(); ++word) move(to[word], from[word]);
+}
+
+Value Code::constant_value(const sema::Constant& constant, const sema::Type& type) {
+  const vm::Words bits = lowering.tables.words(constant, type);
+  Value words;
+  for (uint32_t word = 0; word < word_count(type); ++word)
+    words.push_back(this->constant(word_type(type), bits[word]));
+  return words;
+}
+
+// A local's value is its own registers. That is safe because no expression can assign a local.
+Value Code::value(const sema::Expr& expression) {
+  const OriginScope origin(*this, expression.range);
+  const sema::Type& type = *expression.type;
+  const auto read_place = [&] { return read(place_of(expression)); };
+  return std::visit(Overloaded{
+                        [&](const expr::Value& e) { return constant_value(e.constant, type); },
+                        [&](const expr::LocalRef&) { return read_place(); },
+                        [&](const expr::VariableRef&) { return read_place(); },
+                        [&](const expr::Field&) { return read_place(); },
+                        [&](const expr::MapEntry&) { return read_place(); },
+                        [&](const expr::AgentVariable&) { return read_place(); },
+                        [&](const expr::Unary& e) {
+                          return e.op == sema::UnaryOp::Not ? from_branches(expression)
+                                                            : negate(value(*e.operand));
+                        },
+                        [&](const expr::Binary& e) {
+                          if (e.op < BinaryOp::In) return from_branches(expression);
+                          const Value left = value(*e.left);
+                          if (e.op == BinaryOp::In) return Value{contains(*e.right, left)};
+                          return arithmetic(e.op, left, value(*e.right));
+                        },
+                        [&](const expr::Conditional& e) {
+                          Value result = fresh(type);
+                          const Label otherwise = label();
+                          const Label done = label();
+                          require(e.condition.get(), otherwise);
+                          assign(result, value(*e.then_value));
+                          jump(done);
+                          place(otherwise);
+                          assign(result, value(*e.else_value));
+                          place(done);
+                          return result;
+                        },
+                        [&](const expr::Call& e) { return call_function(e); },
+                        [&](const expr::BuiltinCall& e) { return builtin(expression, e); },
+                        [&](const expr::Component& e) { return Value{value(*e.vector)[e.axis]}; },
+                        [&](const expr::ListElement& e) {
+                          const Reg list = scalar(*e.list);
+                          return list_element(list, scalar(*e.index), type);
+                        },
+                        [&](const expr::SelfIs&) { return from_branches(expression); },
+                        [&](const expr::Pending& e) {
+                          await(*e.message);
+                          return service(Service::CountMessages, {integer(e.message->index)});
+                        },
+                        [&](const auto&) { return test_value(expression); },
+                    },
+                    expression.node);
+}
+
+Value Code::values(const sema::Arguments& arguments) {
+  Value words;
+  for (const sema::ExprPtr& argument : arguments) {
+    const Value each = value(*argument);
+    words.insert(words.end(), each.begin(), each.end());
+  }
+  return words;
+}
+
+Value Code::list_element(Reg list, Reg index, const sema::Type& element) {
+  Value words;
+  for (uint32_t word = 0; word < word_count(element); ++word) {
+    words.push_back(service(Service::ListElement, {list, index, integer(word)}, word_type(element))[0]);
+  }
+  return words;
+}
+
+Value Code::call_function(const expr::Call& call) {
+  const sema::Function& function = *call.function;
+  const Value arguments = values(call.arguments);
+  Value results = fresh(*function.result);
+  if (function.is_extern) {
+    emit(Op::CallExtern, {lowering.tables.extern_function(function), arguments, results});
+  } else {
+    emit(Op::Call, {source_function(lowering, function), 0U, 0U, arguments, results});
+  }
+  return results;
+}
+
+// ---- Arithmetic. The registers' types tell the cases apart: only a duration is Long.
+
+Value Code::negate(const Value& operand) {
+  Value result;
+  for (const Reg word : operand) {
+    const Type type = type_of(word);
+    result.push_back(type == Type::Float ? compute(Op::NegateFloat, type, {word})
+                                         : arithmetic(BinaryOp::Subtract, {constant(type, 0)}, {word})[0]);
+  }
+  return result;
+}
+
+Value Code::arithmetic(BinaryOp op, const Value& left, const Value& right) {
+  if (type_of(left[0]) == Type::Long) return {duration_arithmetic(op, left[0], right[0])};
+  if (type_of(right[0]) == Type::Long) return {duration_arithmetic(op, right[0], left[0])};
+  if (type_of(left[0]) == Type::Int) return {compute(int_op(op), Type::Int, {left[0], right[0]})};
+  if (op == BinaryOp::Remainder) return service(Service::RemainderFloat, {left[0], right[0]});
+  Value result;
+  for (size_t word = 0; word < std::max(left.size(), right.size()); ++word) {
+    result.push_back(
+        compute(float_op(op), Type::Float, {left[word % left.size()], right[word % right.size()]}));
+  }
+  return result;
+}
+
+Reg Code::duration_arithmetic(BinaryOp op, Reg left, Reg right) {
+  const bool by_int = type_of(right) == Type::Int;
+  const auto ask = [&](Service which) { return service(which, {left, right})[0]; };
+  switch (op) {
+    case BinaryOp::Add: return compute(Op::AddDuration, Type::Long, {left, right});
+    case BinaryOp::Subtract: return compute(Op::SubtractDuration, Type::Long, {left, right});
+    case BinaryOp::Multiply: return ask(by_int ? Service::DurationTimesInt : Service::DurationTimesFloat);
+    case BinaryOp::Remainder: return ask(Service::DurationRemainder);
+    default:
+      if (type_of(right) == Type::Long) return ask(Service::DurationRatio);
+      return ask(by_int ? Service::DurationByInt : Service::DurationByFloat);
+  }
+}
+
+// ---- Conditions
+
+Value Code::from_branches(const sema::Expr& condition) {
+  const Reg result = reg(Type::Int);
+  const Label no = label();
+  const Label done = label();
+  require(&condition, no);
+  move(result, integer(1));
+  jump(done);
+  place(no);
+  move(result, integer(0));
+  place(done);
+  return {result};
+}
+
+void Code::require(const sema::Expr* condition, Label otherwise, Witness witness) {
+  if (condition == nullptr) return;
+  const Label holds = label();
+  decide(*condition, holds, otherwise, witness);
+  place(holds);
+}
+
+void Code::require_descriptor(const sema::DescriptorValue& value, Label otherwise) {
+  if (value.index == 0) return;
+  const Label matches = label();
+  const Case range{value.index, value.descriptor->values[value.index].end, matches};
+  dispatch(Op::SwitchTag, lowering.fields.slot(*value.descriptor), {range}, otherwise);
+  place(matches);
+}
+
+void Code::branch(const sema::Expr& condition, Label yes, Label no) {
+  if (!is_constant(condition))
+    trace(vm::TraceKind::Check, condition.range, lowering.tables.excerpt(condition.range));
+  decide(condition, yes, no, Witness::Trace);
+}
+
+// A constant is not traced: it can be read in the source, and would have to be kept in a register.
+void Code::tell(Witness witness, const sema::Expr& expression, const Value& value) {
+  if (witness == Witness::FailureReport) return note(expression, value);
+  if (witness != Witness::Trace || !lowering.options.with_trace_points || is_constant(expression)) return;
+  trace(vm::TraceKind::Value, expression.range, lowering.tables.excerpt(expression.range),
+        lowering.tables.type(*expression.type), value);
+}
+
+void Code::decide(const sema::Expr& condition, Label yes, Label no, Witness witness) {
+  const auto* unary = std::get_if<expr::Unary>(&condition.node);
+  const auto* binary = std::get_if<expr::Binary>(&condition.node);
+  if (unary != nullptr) return decide(*unary->operand, no, yes, witness);
+  if (binary != nullptr && is_comparison(binary->op)) return compare(*binary, yes, no, witness);
+  if (binary != nullptr && binary->op != BinaryOp::In) {
+    const Label undecided = label();
+    const bool is_and = binary->op == BinaryOp::And;
+    decide(*binary->left, is_and ? undecided : yes, is_and ? no : undecided, witness);
+    place(undecided);
+    return decide(*binary->right, yes, no, witness);
+  }
+  if (const auto* test = std::get_if<expr::SelfIs>(&condition.node)) {
+    require_descriptor(test->value, no);
+    return jump(yes);
+  }
+  const Value truth = value(condition);
+  tell(witness, condition, truth);
+  branch_if_set(truth[0], yes, no);
+}
+
+void Code::branch_if_less(Reg left, Reg right, Label yes, Label no) {
+  const Op ops[] = {Op::IfLessInt, Op::IfLessFloat, Op::IfLessDuration};
+  emit(ops[size_t(type_of(left))], {left, right, yes, no});
+}
+
+void Code::compare(const expr::Binary& comparison, Label yes, Label no, Witness witness) {
+  Value left = value(*comparison.left);
+  Value right = value(*comparison.right);
+  tell(witness, *comparison.left, left);
+  tell(witness, *comparison.right, right);
+  const BinaryOp op = comparison.op;
+  const bool is_float = type_of(left[0]) == Type::Float;
+  if (op == BinaryOp::Equal || op == BinaryOp::NotEqual) {
+    if (op == BinaryOp::NotEqual) std::swap(yes, no);
+    for (size_t word = 0; word < left.size(); ++word) {
+      const Label same = label();
+      emit(is_float ? Op::IfEqualFloat : Op::IfSame, {left[word], right[word], same, no});
+      place(same);
+    }
+    return jump(yes);
+  }
+  if (op == BinaryOp::Greater || op == BinaryOp::GreaterEqual) std::swap(left, right);
+  if (op == BinaryOp::Less || op == BinaryOp::Greater) return branch_if_less(left[0], right[0], yes, no);
+  // With a NaN, "not greater" is not "at most".
+  if (is_float) return emit(Op::IfAtMostFloat, {left[0], right[0], yes, no});
+  branch_if_less(right[0], left[0], no, yes);
+}
+
+Reg Code::contains(const sema::Expr& collection, const Value& item) {
+  const TypeKind kind = collection.type->kind;
+  Value operands = kind == TypeKind::Map ? field_operands(collection) : value(collection);
+  operands.insert(operands.end(), item.begin(), item.end());
+  if (kind == TypeKind::Map) return service(Service::HasEntry, operands)[0];
+  return service(kind == TypeKind::Group ? Service::IsMember : Service::ListContains, operands)[0];
+}
+
+}  // namespace bhv::lower

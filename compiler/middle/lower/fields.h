@@ -1,0 +1,71 @@
+// What an agent holds outside its frame: variables, descriptors, scripts in use, cooldowns and so on.
+//
+// A field has one offset in the whole program, so that code can be shared between kinds, but a kind only
+// has the fields that its code reaches. That is known last, so until `lay_out` a slot names its field by
+// number.
+#pragma once
+
+#include <unordered_map>
+
+#include "compiler/middle/lower/tables.h"
+
+namespace bhv::lower {
+
+class Fields {
+ public:
+  // The same order as sema::UseSlot.
+  enum Builtin : uint32_t {
+    Personality,
+    ParentScript,
+    TargetScript,
+    OwnSwitches,
+    GameSwitches,
+    RandomStream,
+    LastTurn
+  };
+
+  explicit Fields(const sema::Program& program);
+
+  // These give slot operands.
+  static uint32_t slot(Builtin field) { return slot_of(field); }
+  uint32_t slot(const sema::Variable& variable) const { return slot_of(first_variable_ + variable.index); }
+  uint32_t slot(const sema::Descriptor& descriptor) const {
+    return slot_of(first_descriptor_ + descriptor.index);
+  }
+  uint32_t cooldown_slot(const sema::Activity& place);
+
+  static uint32_t field_in(uint32_t slot) { return vm::slot_offset(slot) / kSpan; }
+
+  // The variable that a field holds, if any.
+  const sema::Variable* variable_in(uint32_t field) const;
+
+  // The `cooldown` whose end a field holds, if any.
+  const sema::Activity* cooldown_in(uint32_t field) const;
+  uint32_t count() const { return uint32_t(sizes_.size()); }
+
+  // Takes each kind's fields, and gives where each kind's frame begins. Every kind has every descriptor.
+  std::vector<uint32_t> lay_out(const std::vector<std::vector<uint32_t>>& fields_of_kinds);
+
+  // After `lay_out`. A field that no kind has lies at 0.
+  uint32_t offset_of_field(uint32_t field) const { return offsets_[field]; }
+  uint32_t offset_of(uint32_t slot) const { return offsets_[field_in(slot)] + vm::slot_offset(slot) % kSpan; }
+
+ private:
+  // No field is larger, so adding a word's offset to a slot keeps its field.
+  static constexpr uint32_t kSpan = 16;
+
+  static uint32_t slot_of(uint32_t field) { return vm::field_slot(field * kSpan); }
+
+  const sema::Program& program_;
+  std::vector<uint32_t> sizes_;
+  std::vector<uint32_t> offsets_;
+  uint32_t first_descriptor_;
+  uint32_t first_variable_;
+  std::unordered_map<const sema::Activity*, uint32_t> cooldowns_;
+  std::vector<const sema::Activity*> cooldown_places_;
+};
+
+// The slot this many bytes further on.
+constexpr uint32_t slot_plus(uint32_t slot, uint32_t bytes) { return slot + vm::frame_slot(bytes); }
+
+}  // namespace bhv::lower

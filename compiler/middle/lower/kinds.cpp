@@ -1,0 +1,184 @@
+#include "compiler/middle/lower/kinds.h"
+
+#include <algorithm>
+
+#include "compiler/middle/lower/active_list.h"
+#include "compiler/middle/lower/ticker.h"
+#include "compiler/middle/lower/walks.h"
+
+namespace bhv::lower {
+
+using ir::Type;
+
+KindWriter::KindWriter(Lowering& lowering, const sema::AgentKind& kind, KindPlan plan)
+    : lowering_(lowering),
+      kind_(kind),
+      plan_(std::move(plan)),
+      spawn_(lowering, lowering.reserve_function(), kind.name + ".spawn"),
+      turn_(lowering, lowering.reserve_function(), kind.name + ".turn"),
+      stop_(lowering, lowering.reserve_function(), kind.name + ".stop") {
+  for (Code* code : {&spawn_, &turn_, &stop_}) {
+    code->environment = plan_.unit.root->environment;
+    code->set_origin(kind.range);
+  }
+  write_spawn();
+  turn_.jump(turn_begins_);
+  write_arrivals();
+  write_every_blocks();
+  write_activity();
+  write_stop();
+}
+
+void KindWriter::write_spawn() {
+  spawn_.jump(set_fields_);
+  spawn_.place(spawn_statements_);
+  for (const sema::DescriptorValue& value : kind_.descriptors) spawn_.become(value);
+  for (size_t index = 0; index < kind_.every.size(); ++index) {
+    if (const auto& period = kind_.every[index].period) {
+      spawn_.emit(Op::StartTimer,
+                  {spawn_.constant(Type::Long, period->micros), vm::frame_slot(plan_.due_times[index])});
+    }
+  }
+  spawn_.block(kind_.at_spawn);
+  spawn_.return_nothing();
+}
+
+void KindWriter::write_arrivals() {
+  const Label arrived = turn_.label();
+  turn_.place(arrivals_);
+  const Value arrival = turn_.service(Service::NextArrival, {});
+  const Reg letter = arrival[0];
+  const Reg message = arrival[1];
+  turn_.branch_if_less(letter, turn_.integer(0), after_arrivals_, arrived);
+  turn_.place(arrived);
+  for (const sema::AgentKind::Handler& handler : kind_.handlers) {
+    const Label fits = turn_.label();
+    const Label next = turn_.label();
+    turn_.emit(Op::IfSame, {message, turn_.integer(handler.pattern.message->index), fits, next});
+    turn_.place(fits);
+    turn_.bind_letter(handler.pattern, letter);
+    turn_.require(handler.condition.get(), next);
+    turn_.block(handler.body);
+    turn_.place(next);
+  }
+  turn_.service(Service::AdmitArrival, {});
+  turn_.emit(Op::Burn, {});
+  turn_.jump(arrivals_);
+  turn_.place(after_arrivals_);
+}
+
+void KindWriter::write_every_blocks() {
+  for (size_t index = 0; index < kind_.every.size(); ++index) {
+    const sema::AgentKind::Every& every = kind_.every[index];
+    const Label next = turn_.label();
+    if (every.period) {
+      const uint32_t due_time = vm::frame_slot(plan_.due_times[index]);
+      const Label due = turn_.label();
+      const Label behind = turn_.label();
+      const Label run = turn_.label();
+      turn_.emit(Op::IfTimerDue, {due_time, due, next});
+      turn_.place(due);
+      const Reg period = turn_.constant(Type::Long, every.period->micros);
+      turn_.emit(Op::Store64,
+                 {turn_.compute(Op::AddDuration, Type::Long, {turn_.load_long(due_time), period}), due_time});
+      turn_.emit(Op::IfTimerDue, {due_time, behind, run});
+      turn_.place(behind);
+      turn_.emit(Op::StartTimer, {period, due_time});
+      turn_.place(run);
+    }
+    turn_.block(every.body);
+    turn_.place(next);
+  }
+}
+
+void KindWriter::write_activity() {
+  const Node& root = *plan_.unit.root;
+  if (kind_.activity) {
+    const Label ended = turn_.label();
+    Ticker(turn_, false)
+        .root(root, {turn_ends_, ended, ended}, kind_.runs_once ? std::optional(turn_ends_) : std::nullopt);
+    turn_.place(ended);
+    turn_.emit(Op::SetTag, {root.tag, kind_.runs_once ? root.parts.back()->first_point : 0});
+  }
+  turn_.jump(turn_ends_);
+}
+
+void KindWriter::write_stop() {
+  if (kind_.activity) {
+    const Label done = stop_.label();
+    require_running(stop_, *plan_.unit.root, done);
+    cancel(stop_, *plan_.unit.root);
+    stop_.place(done);
+  }
+  stop_.return_nothing();
+}
+
+// The start and the end of a turn that may have mail.
+void KindWriter::write_mail_round() {
+  const Label has_mail = turn_.label();
+  const Label expire = turn_.label();
+  const Label done = turn_.label();
+  const Reg began_shielded = turn_.integer(0);
+  turn_.emit(Op::IfMail, {has_mail, after_arrivals_});
+  turn_.place(has_mail);
+  turn_.hint(ir::Hint::Rare);
+  turn_.move(began_shielded, is_shielded(turn_, *plan_.unit.root));
+  turn_.jump(arrivals_);
+
+  turn_.place(turn_ends_);
+  turn_.emit(Op::IfMail, {expire, done});
+  turn_.place(expire);
+  turn_.hint(ir::Hint::Rare);
+  turn_.service(Service::ExpireMessages, {began_shielded});
+  turn_.place(done);
+}
+
+vm::Kind KindWriter::finish(const Reach& reach) {
+  std::map<uint32_t, bool> is_kept;
+  for (const sema::AgentKind::Handler& handler : kind_.handlers)
+    is_kept[handler.pattern.message->index] = false;
+  for (const uint32_t message : reach.awaited_messages) is_kept[message] = true;
+  std::vector<vm::MailUse> mail;
+  mail.reserve(is_kept.size());
+  for (const auto& [message, kept] : is_kept) mail.push_back({message, kept});
+
+  const uint32_t last_turn = Fields::slot(Fields::LastTurn);
+  const auto note_time = [&](Code& code) {
+    if (std::ranges::binary_search(reach.fields, uint32_t{Fields::LastTurn}))
+      code.emit(Op::Store64, {code.now(), last_turn});
+  };
+
+  spawn_.place(set_fields_);
+  note_time(spawn_);
+  for (const uint32_t field : reach.fields) {
+    const sema::Variable* variable = lowering_.fields.variable_in(field);
+    if (variable == nullptr || lowering_.tables.words(variable->initial, *variable->type) == vm::Words{})
+      continue;
+    spawn_.store(lowering_.fields.slot(*variable), *variable->type,
+                 spawn_.constant_value(variable->initial, *variable->type));
+  }
+  spawn_.jump(spawn_statements_);
+
+  turn_.place(turn_begins_);
+  if (mail.empty()) {
+    turn_.jump(after_arrivals_);
+    turn_.place(turn_ends_);
+  } else {
+    write_mail_round();
+  }
+  note_time(turn_);
+  turn_.return_nothing();
+
+  for (Code* code : {&spawn_, &turn_, &stop_}) code->store_function();
+  return {.name = lowering_.output.storage.text(kind_.name),
+          .key = lowering_.keys.of(kind_),
+          .action_slot_count = plan_.unit.root->end_action_slot,
+          .mailbox = kind_.mailbox,
+          .spawn = spawn_.number(),
+          .turn = turn_.number(),
+          .stop = stop_.number(),
+          .active_list = active_list_teller(lowering_, plan_.unit.root->has_manager),
+          .mail = lowering_.output.storage.table(mail)};
+}
+
+}  // namespace bhv::lower

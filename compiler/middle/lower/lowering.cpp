@@ -1,0 +1,44 @@
+#include "compiler/middle/lower/lowering.h"
+
+#include "compiler/middle/lower/code.h"
+
+namespace bhv::lower {
+
+uint32_t Lowering::reserve_function() {
+  output.functions.emplace_back();
+  awaited_messages.emplace_back();
+  return uint32_t(output.functions.size() - 1);
+}
+
+uint32_t Lowering::function(Purpose purpose, const void* subject, const std::string& name,
+                            std::function<void(Code&)> write) {
+  const auto [entry, is_new] = numbers_.try_emplace({purpose, subject}, 0);
+  if (is_new) {
+    entry->second = reserve_function();
+    queue_.push_back({entry->second, name, std::move(write)});
+  }
+  return entry->second;
+}
+
+void Lowering::write_queued_functions() {
+  for (; !queue_.empty(); queue_.pop_front()) {
+    Code code(*this, queue_.front().number, queue_.front().name);
+    queue_.front().write(code);
+    code.store_function();
+  }
+}
+
+Value Code::call(uint32_t function, const Value& arguments, const std::vector<ir::Type>& results) {
+  Value registers;
+  for (const ir::Type type : results) registers.push_back(reg(type));
+  emit(Op::Call, {function, 0U, 0U, arguments, registers});
+  return registers;
+}
+
+void Code::trace(vm::TraceKind kind, SourceRange range, const std::string& text, uint32_t type,
+                 const Value& value) {
+  if (!lowering.options.with_trace_points) return;
+  emit(Op::Trace, {lowering.tables.trace_point(kind, text, type, range), value});
+}
+
+}  // namespace bhv::lower

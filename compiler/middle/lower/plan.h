@@ -1,0 +1,201 @@
+// The layout of running activities, fixed before any code is written.
+//
+// A *point* is a place where an agent can wait. Activities that run one at a time share a two-byte *tag*,
+// which holds the current point, and each activity's points form one range of it. So a single switch leads
+// from a behavior's rules to the action that waits three levels below, and "is this activity live?" is a
+// range test. Parts that are live together (those of `all` and `race`, and interrupt handlers) are
+// *branches*, each with its own tag, where 0 means "not started".
+//
+// Parts that exclude each other share frame space and action slots, and nothing is ever cleared: starting an
+// activity writes all that it will read.
+//
+// A behavior, a named task list or manage_tasks is either expanded where it is called, or is a *unit* whose
+// frame-relative code its callers share. One that takes activities is always expanded, so an argument finds
+// its own caller's locals at fixed offsets.
+#pragma once
+
+#include <deque>
+#include <unordered_map>
+
+#include "compiler/front/model/program.h"
+#include "compiler/middle/ir/builder.h"
+
+namespace bhv::lower {
+
+struct Environment;
+
+// An activity argument, with the locals that it sees.
+struct Closure {
+  const sema::Activity* activity;
+  const Environment* environment;
+};
+
+using ActivityArgument = std::variant<Closure, const sema::Action*, const sema::Behavior*>;
+
+// The locals that live in the frame.
+struct Environment {
+  const Environment* outer = nullptr;
+  std::vector<std::pair<const sema::Local*, uint32_t>> slots;  // in the order declared, with their offsets
+  std::unordered_map<const sema::Local*, uint32_t> offsets;
+  std::unordered_map<const sema::Local*, ActivityArgument> activities;
+
+  std::optional<uint32_t> offset_of(const sema::Local* local) const;
+  const ActivityArgument& argument(const sema::Local* parameter) const;
+};
+
+enum class Shape : uint8_t {
+  Point,  // nothing runs here: a state before its activity, a loop between rounds
+  Action,
+  Wait,
+  Until,
+  Check,
+  Run,
+  Serial,
+  Parallel,
+  Loop,
+  Atomic,
+  Timed,
+  Cooldown,
+  Call,  // its parts are the variants, and a Point from which a load starts it again
+  Behavior,
+  State,
+  List,
+  Task,
+  Manager,
+  Shared,  // a call of a unit
+  Branch,
+};
+
+struct Node;
+struct Unit;
+
+struct RulePlan {
+  const sema::Rule* rule;
+  uint32_t timer = 0;  // offsets in the frame
+  uint32_t once_flag = 0;
+  Node* handler = nullptr;
+};
+
+struct Node {
+  Shape shape = Shape::Point;
+  const sema::Activity* activity = nullptr;
+  const Environment* environment = nullptr;
+  bool owns_environment = false;
+  std::variant<std::monostate, const sema::Action*, const sema::Variant*, const sema::State*,
+               const sema::TaskList*, const sema::Task*, const Unit*>
+      subject;
+
+  uint32_t tag = 0;  // a slot operand
+  uint32_t first_point = 0;
+  uint32_t end_point = 0;
+  uint32_t offset = 0;  // of its own data: arguments, a timer, a unit's frame
+  uint32_t frame_end = 0;
+  uint32_t first_action_slot = 0;
+  uint32_t end_action_slot = 0;
+
+  std::vector<Node*> parts;  // on the same tag; Points come last
+  std::vector<Node*> branches;
+  std::vector<RulePlan> rules;
+
+  // About the node and all inside it.
+  bool has_cleanup = false;  // cancelling it takes more than cancelling its actions
+  bool has_timers = false;
+  bool has_atomic = false;
+  bool has_manager = false;
+  uint32_t weight = 1;  // a measure of its code's size
+
+  template <class T>
+  const T& as() const {
+    return *std::get<const T*>(subject);
+  }
+  template <class T>
+  const T& source() const {
+    return std::get<T>(activity->node);
+  }
+  uint32_t slot() const { return vm::frame_slot(offset); }
+  bool has_after_rule() const;
+};
+
+// A frame with code of its own. Its root is a Branch whose tag is at offset 0.
+struct Unit {
+  std::string name;
+  Node* root = nullptr;
+  SourceRange first_call;
+};
+
+// A Manager's own data.
+struct ManagerLayout {
+  static constexpr uint32_t kOwnSwitches = 0;  // the two counters as they were when its task was chosen
+  static constexpr uint32_t kGameSwitches = 4;
+  static constexpr uint32_t kActiveList = 8;  // right after that task's procedural tasks
+  static constexpr uint32_t kSize = 12;
+};
+
+struct KindPlan {
+  Unit unit;                        // the root's environment has the agent's locals
+  std::vector<uint32_t> due_times;  // the offset of each `every` block's
+};
+
+std::string name_of(const sema::Variant& variant);
+
+// Such as "Role.Leader, Morale.Low"; empty for the default.
+std::string descriptor_values_of(const sema::Variant& variant);
+
+class Planner {
+ public:
+  explicit Planner(const sema::Program& program);
+
+  // Throws ir::TooLarge.
+  KindPlan plan(const sema::AgentKind& kind);
+
+ private:
+  // Where a node goes.
+  struct Spot {
+    const Environment* environment;
+    uint32_t tag;
+    uint32_t point;
+    uint32_t offset;
+    uint32_t action_slot;
+  };
+
+  Node& open(Shape shape, const Spot& spot);
+  uint32_t reserve(Node& node, uint32_t bytes);
+  Environment& own_environment(Node& node, const Environment* outer);
+  void declare(Node& node, Environment& environment, const sema::Local* local);
+  void declare_all(Node& node, Environment& environment, const sema::Block& block);
+  void absorb(Node& node, const Node& inner);
+  void add_part(Node& node, Node& part);
+  void add_point(Node& node);
+  void add_hooks(Node& node, const sema::Block& enter, const sema::Block& exit);
+  Spot inside(const Node& node, uint32_t offset) const;
+  [[noreturn]] void too_large(const std::string& message) const;
+
+  Node& activity(const sema::Activity& activity, const Spot& spot);
+  Node& wrapper(Shape shape, const sema::Activity& body, uint32_t bytes, const Spot& spot);
+  Node& leaf(Shape shape, uint32_t bytes, const Spot& spot);
+  Node& combination(const sema::activity::Combine& combine, const Spot& spot);
+  Node& open_branch(uint32_t offset, uint32_t action_slot, const Environment* environment);
+  Node& call(const sema::activity::Call& call, const Spot& spot);
+  Node& variant(const sema::Variant& variant, const std::vector<sema::CallArgument>& arguments,
+                const Spot& spot);
+  Node& state(const sema::State& state, std::vector<RulePlan> rules, const Spot& spot);
+  Node& list(const sema::TaskList& list, const Spot& spot);
+  Node& manager(const Spot& spot);
+
+  // Expands the subject in place if that costs little code, and otherwise calls its unit.
+  template <class Expand>
+  Node& expand_or_share(const void* subject, const void* callee, const std::string& name, const Spot& spot,
+                        Expand expand);
+
+  void count_calls(const sema::Activity* activity);
+
+  const sema::Program& program_;
+  std::deque<Node> nodes_;
+  std::deque<Environment> environments_;
+  std::unordered_map<const void*, Unit> units_;
+  std::unordered_map<const void*, uint32_t> call_counts_;
+  uint32_t depth_ = 0;
+  SourceRange where_;
+};
+
+}  // namespace bhv::lower

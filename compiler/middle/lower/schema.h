@@ -1,0 +1,49 @@
+// Names every place where an agent can wait and every value in its frame. With that the runtime can tell
+// what an agent is doing, save it, and find its place again in a changed program.
+//
+// Saves hold the names and keys given here, so they must never change, nor depend on what is expanded in
+// place. A `do`, a handler and a task are known by their text, and the parts inside by their position.
+#pragma once
+
+#include "compiler/middle/lower/field_table.h"
+
+namespace bhv::lower {
+
+class SchemaWriter {
+ public:
+  SchemaWriter(Lowering& lowering, const FieldTable& fields) : lowering_(lowering), fields_(fields) {}
+
+  // The index of the kind's frame. The frames that it contains come before it.
+  uint32_t frame(const sema::AgentKind& kind, const KindPlan& plan);
+
+  const std::vector<vm::Frame>& frames() const { return frames_; }
+
+ private:
+  using Scopes = std::vector<vm::Scope>;
+  using Slots = std::vector<vm::Slot>;
+
+  uint32_t frame(const Unit& unit);
+  uint32_t add_frame(const Scopes& scopes);
+
+  // `slots` are those that the node's parent keeps for it.
+  void describe(const Node& node, uint32_t key, Scopes& scopes, Slots slots = {});
+  void describe_inside(const Node& node, Scopes& scopes);
+  void describe_state(const Node& state, Scopes& scopes);
+  void add_point(const Node& point, vm::ScopeKind kind, uint32_t key, Scopes& scopes) const;
+  vm::Scope scope_of(const Node& node) const;
+
+  void add_own_slots(const Node& node, Slots& slots);
+  void add_locals(const Node& node, const sema::Block& declarations, Slots& slots);
+  void add_once_flags(const Node& owner, const std::string& name, Slots& slots) const;
+  void add_after_timers(const Node& owner, Slots& slots);
+  Slots slots_under_manager(const Node& manager, const sema::TaskList& list);
+  vm::Slot with_initial(vm::Slot slot, const sema::Expr& value);
+
+  Lowering& lowering_;
+  const FieldTable& fields_;
+  std::vector<vm::Frame> frames_;
+  std::unordered_map<const Unit*, uint32_t> numbers_;
+  std::optional<uint32_t> list_type_;
+};
+
+}  // namespace bhv::lower

@@ -1,0 +1,141 @@
+#include "compiler/middle/lower/active_list.h"
+#include "compiler/middle/lower/code.h"
+#include "compiler/middle/lower/overloaded.h"
+
+namespace bhv::lower {
+
+namespace stmt = sema::stmt;
+
+uint32_t source_function(Lowering& lowering, const sema::Function& function) {
+  return lowering.function(Purpose::Source, &function, function.name, [&function](Code& code) {
+    std::vector<Value> arguments;
+    for (const sema::Parameter& parameter : function.parameters) {
+      const sema::Type& type = *parameter.local->type;
+      for (Reg& word : arguments.emplace_back(word_count(type))) word = code.parameter(word_type(type));
+    }
+    code.set_results(std::vector(word_count(*function.result), word_type(*function.result)));
+    code.set_origin(function.range);
+    code.emit(Op::Burn, {});
+    for (size_t index = 0; index < arguments.size(); ++index)
+      code.alias(*function.parameters[index].local, arguments[index]);
+    code.block(function.body);
+    // The checker has shown that a function with a result never gets here.
+    code.emit(Op::Return, {code.constant_value({}, *function.result)});
+  });
+}
+
+void Code::block(const sema::Block& statements) {
+  for (const sema::Stmt& each : statements) statement(each);
+}
+
+void Code::statement(const sema::Stmt& statement) {
+  const OriginScope origin(*this, statement.range);
+  std::visit(
+      Overloaded{
+          [&](const stmt::Declare& s) { declare(*s.local, value(*s.value)); },
+          [&](const stmt::Assign& s) { assignment(s); },
+          [&](const stmt::Evaluate& s) { value(*s.call); },
+          [&](const stmt::If& s) {
+            const Label otherwise = label();
+            const Label done = label();
+            require(s.condition.get(), otherwise);
+            block(s.then_block);
+            jump(done);
+            place(otherwise);
+            block(s.else_block);
+            place(done);
+          },
+          [&](const stmt::ForRange& s) {
+            const Reg counter = copy(scalar(*s.from));
+            const Reg end = copy(scalar(*s.to));
+            count_loop(counter, end, std::nullopt, *s.variable, [&] { return Value{counter}; }, s.body);
+          },
+          [&](const stmt::ForEach& s) { for_each(s); },
+          [&](const stmt::Break&) { jump(loops_.back().done); },
+          [&](const stmt::Continue&) { jump(loops_.back().next); },
+          [&](const stmt::Return& s) { return_statement(s); },
+          [&](const stmt::Send& s) {
+            Value operands = values(s.arguments);
+            operands.insert(operands.begin(), {scalar(*s.receiver), integer(s.message->index)});
+            const bool to_group = s.receiver->type->kind == sema::TypeKind::Group;
+            service(to_group ? Service::SendToGroup : Service::SendToEntity, operands);
+          },
+          [&](const stmt::Discard& s) { service(Service::DiscardMessages, {integer(s.message->index)}); },
+          [&](const stmt::Remove& s) { service(Service::RemoveEntry, place_of(*s.entry).operands); },
+          [&](const stmt::Become& s) { become(s.value); },
+          [&](const stmt::Use& s) { use(*this, s); },
+          [&](const auto&) { test_statement(statement); },
+      },
+      statement.node);
+}
+
+void Code::count_loop(Reg counter, Reg end, std::optional<Reg> copies, const sema::Local& variable,
+                      const std::function<Value()>& item, const sema::Block& body) {
+  const Label test = label();
+  const Label round = label();
+  const Loop loop{label(), label(), copies};
+  place(test);
+  branch_if_less(counter, end, round, loop.done);
+  place(round);
+  emit(Op::Burn, {});
+  declare(variable, item());
+  loops_.push_back(loop);
+  block(body);
+  loops_.pop_back();
+  place(loop.next);
+  increment(counter);
+  jump(test);
+  place(loop.done);
+  if (copies) service(Service::DropCopies, {*copies});
+}
+
+void Code::for_each(const stmt::ForEach& loop) {
+  const sema::Expr& source = *loop.source;
+  const sema::Type& element = *loop.variable->type;
+  const auto* call = std::get_if<sema::expr::BuiltinCall>(&source.node);
+  Value range;
+  if (call != nullptr && call->builtin == sema::Builtin::Targets) {
+    range = service(Service::CopyTargets, {});
+  } else if (source.type->kind == sema::TypeKind::Map) {
+    range = service(Service::CopyKeys, field_operands(source));
+  } else if (source.type->kind == sema::TypeKind::Group) {
+    range = service(Service::CopyMembers, value(source));
+  } else {
+    const Reg list = copy(scalar(source));
+    const Reg index = integer(0);
+    const auto item = [&] { return list_element(list, index, element); };
+    return count_loop(index, service(Service::ListLength, {list})[0], std::nullopt, *loop.variable, item,
+                      loop.body);
+  }
+  const Reg index = copy(range[0]);
+  const auto item = [&] { return service(Service::CopiedItem, {index}, word_type(element)); };
+  count_loop(index, range[1], range[0], *loop.variable, item, loop.body);
+}
+
+void Code::return_statement(const stmt::Return& statement) {
+  const Value result = statement.value ? value(*statement.value) : Value();
+  const auto outermost =
+      std::find_if(loops_.begin(), loops_.end(), [](const Loop& loop) { return loop.copies.has_value(); });
+  if (outermost != loops_.end()) service(Service::DropCopies, {*outermost->copies});
+  emit(Op::Return, {result});
+}
+
+void Code::bind_letter(const sema::MessagePattern& pattern, Reg letter) {
+  uint32_t first_word = 0;
+  const auto bind = [&](const sema::Local* local, uint32_t count) {
+    if (local != nullptr) {
+      Value words;
+      for (uint32_t word = first_word; word < first_word + count; ++word) {
+        words.push_back(service(Service::MessageWord, {letter, integer(word)}, word_type(*local->type))[0]);
+      }
+      declare(*local, words);
+    }
+    first_word += count;
+  };
+  bind(pattern.sender, 1);
+  for (size_t index = 0; index < pattern.fields.size(); ++index) {
+    bind(pattern.fields[index], word_count(*pattern.message->fields[index].local->type));
+  }
+}
+
+}  // namespace bhv::lower

@@ -1,0 +1,244 @@
+#include "compiler/middle/lower/tables.h"
+
+#include <cmath>
+
+#include "compiler/middle/lower/overloaded.h"
+#include "vm/abi/values.h"
+
+namespace bhv::lower {
+
+vm::TypeKind kind_of(const sema::Type& type) {
+  using From = sema::TypeKind;
+  using To = vm::TypeKind;
+  switch (type.kind) {
+    case From::Bool: return To::Bool;
+    case From::Int: return To::Int;
+    case From::Float: return To::Float;
+    case From::Duration: return To::Duration;
+    case From::Vec3: return To::Vec3;
+    case From::String: return To::String;
+    case From::Enum: return To::Enum;
+    case From::List: return To::List;
+    case From::None:
+    case From::Entity: return To::Entity;
+    case From::Node: return To::Node;
+    case From::Group: return To::Group;
+    case From::Board: return To::Board;
+    case From::Extern: return To::Extern;
+    default: return To::Void;
+  }
+}
+
+ir::Type word_type(const sema::Type& type) {
+  const vm::TypeKind kind = kind_of(type);
+  if (kind == vm::TypeKind::Float || kind == vm::TypeKind::Vec3) return ir::Type::Float;
+  return vm::word_size(kind) == 8 ? ir::Type::Long : ir::Type::Int;
+}
+
+vm::Location location_of(const SourceSet& sources, SourceRange range) {
+  if (range.end == 0) return {};
+  const LineColumn start = sources.start(range);
+  return {range.file, start.line, start.column};
+}
+
+Tables::Tables(const sema::Program& program, const SourceSet& sources, const Keys& keys, ir::Program& output)
+    : program_(program), sources_(sources), keys_(keys), storage_(output.storage), module_(output.module) {
+  types_ = {{vm::TypeKind::Void, ""},     {vm::TypeKind::Int, "int"},   {vm::TypeKind::Float, "float"},
+            {vm::TypeKind::Node, "node"}, {vm::TypeKind::Bool, "bool"}, {vm::TypeKind::Duration, "duration"}};
+  string("");
+  lists_.push_back({kInt, {}});
+  declare_networks();
+  declare_game_interface();
+  declare_shared_data();
+  // The game can ask for the members of any enum.
+  for (const sema::Type& each : program.types) {
+    if (each.kind == sema::TypeKind::Enum) type(each);
+  }
+}
+
+uint32_t Tables::type(const sema::Type& type) {
+  switch (kind_of(type)) {
+    case vm::TypeKind::Void: return kVoid;
+    case vm::TypeKind::Int: return kInt;
+    case vm::TypeKind::Float: return kFloat;
+    case vm::TypeKind::Node: return kNode;
+    case vm::TypeKind::Bool: return kBool;
+    case vm::TypeKind::Duration: return kDuration;
+    default: break;
+  }
+  if (const auto known = type_numbers_.find(&type); known != type_numbers_.end()) return known->second;
+  vm::Type entry{kind_of(type), storage_.text(sema::type_name(type))};
+  if (entry.kind == vm::TypeKind::List) entry.element = std::max(this->type(*type.element), kInt);
+  if (entry.kind == vm::TypeKind::Enum) {
+    std::vector<vm::Text> members;
+    members.reserve(static_cast<const sema::Enum*>(type.declaration)->members.size());
+    for (const std::string& member : static_cast<const sema::Enum*>(type.declaration)->members) {
+      members.push_back(storage_.text(member));
+    }
+    entry.members = storage_.table(members);
+  }
+  types_.push_back(entry);
+  return type_numbers_[&type] = uint32_t(types_.size() - 1);
+}
+
+uint32_t Tables::choice_type(const std::vector<std::string>& choices) {
+  std::vector<vm::Text> members;
+  members.reserve(choices.size());
+  for (const std::string& choice : choices) members.push_back(storage_.text(choice));
+  types_.push_back({.kind = vm::TypeKind::Enum, .members = storage_.table(members)});
+  return uint32_t(types_.size() - 1);
+}
+
+uint32_t Tables::string(const std::string& text) {
+  const auto [entry, is_new] = string_numbers_.emplace(text, uint32_t(strings_.size()));
+  if (is_new) strings_.push_back(storage_.text(text));
+  return entry->second;
+}
+
+// Equal lists get the same number, so `==` on lists compares numbers.
+uint32_t Tables::list(const std::vector<sema::Constant>& elements, const sema::Type& element) {
+  if (elements.empty()) return 0;
+  std::vector<uint64_t> content;
+  for (const sema::Constant& each : elements) {
+    const vm::Words value = words(each, element);
+    content.insert(content.end(), value.begin(), value.begin() + word_count(element));
+  }
+  const uint32_t element_type = type(element);
+  const auto [entry, is_new] = list_numbers_.try_emplace({element_type, content}, uint32_t(lists_.size()));
+  if (is_new) lists_.push_back({element_type, storage_.table(content)});
+  return entry->second;
+}
+
+vm::Words Tables::words(const sema::Constant& constant, const sema::Type& type) {
+  // The sign and payload of a computed NaN depend on the machine that ran the compiler.
+  const auto number = [](float value) {
+    return std::isnan(value) ? uint64_t{0x7FC00000} : vm::to_word(value);
+  };
+  return std::visit(
+      Overloaded{
+          [](std::monostate) { return vm::Words{}; },
+          [](bool value) { return vm::Words{vm::to_word(value)}; },
+          [](int32_t value) { return vm::Words{vm::to_word(value)}; },
+          [&](float value) { return vm::Words{number(value)}; },
+          [](sema::Duration value) { return vm::Words{vm::to_word(value.micros)}; },
+          [&](const sema::Vec3& value) {
+            return vm::Words{number(value.x), number(value.y), number(value.z)};
+          },
+          [&](const std::string& value) { return vm::Words{string(value)}; },
+          [&](const sema::Node* value) { return vm::Words{node(*value)}; },
+          [](const sema::Declaration* value) { return vm::Words{value->index + 1}; },
+          [&](const std::vector<sema::Constant>& value) { return vm::Words{list(value, *type.element)}; },
+      },
+      constant.value);
+}
+
+vm::Table<vm::Parameter> Tables::parameters(const std::vector<sema::Parameter>& declared) {
+  std::vector<vm::Parameter> list;
+  list.reserve(declared.size());
+  for (const sema::Parameter& each : declared)
+    list.push_back({storage_.text(each.local->name), type(*each.local->type)});
+  return storage_.table(list);
+}
+
+void Tables::declare_game_interface() {
+  std::vector<vm::Input> inputs;
+  for (const sema::Variable& each : program_.variables) {
+    if (each.storage != sema::Storage::Input) continue;
+    inputs_[&each] = uint32_t(inputs.size());
+    inputs.push_back({storage_.text(each.name), type(*each.type), words(each.initial, *each.type)});
+  }
+  std::vector<vm::Signature> actions;
+  actions.reserve(program_.actions.size());
+  for (const sema::Action& each : program_.actions) {
+    actions.push_back({storage_.text(each.name), parameters(each.parameters), kVoid});
+  }
+  std::vector<vm::Signature> externs;
+  for (const sema::Function& each : program_.functions) {
+    if (!each.is_extern) continue;
+    externs_[&each] = uint32_t(externs.size());
+    externs.push_back({storage_.text(each.name), parameters(each.parameters), type(*each.result)});
+  }
+  module_.inputs = storage_.table(inputs);
+  module_.actions = storage_.table(actions);
+  module_.externs = storage_.table(externs);
+}
+
+void Tables::declare_shared_data() {
+  std::vector<vm::Message> messages;
+  messages.reserve(program_.messages.size());
+  for (const sema::Message& each : program_.messages) {
+    messages.push_back({storage_.text(each.name), each.is_queued, parameters(each.fields), keys_.of(each)});
+  }
+  std::vector<vm::Group> groups;
+  groups.reserve(program_.groups.size());
+  for (const sema::Group& each : program_.groups)
+    groups.push_back({storage_.text(each.name), keys_.of(each)});
+  std::vector<vm::Board> boards;
+  for (const sema::Board& board : program_.boards) {
+    std::vector<vm::BoardField> fields;
+    for (const sema::BoardField& field : board.fields) {
+      const vm::Text name = storage_.text(field.name);
+      if (field.type->kind == sema::TypeKind::Map) {
+        fields.push_back({name, type(*field.type->element), type(*field.type->key), {}});
+      } else {
+        fields.push_back({name, type(*field.type), kVoid, words(field.initial, *field.type)});
+      }
+    }
+    boards.push_back({storage_.text(board.name), storage_.table(fields), keys_.of(board)});
+  }
+  module_.messages = storage_.table(messages);
+  module_.groups = storage_.table(groups);
+  module_.boards = storage_.table(boards);
+}
+
+void Tables::declare_networks() {
+  std::vector<vm::Network> networks;
+  uint32_t next_node = 1;
+  for (const sema::Network& network : program_.networks) {
+    first_nodes_.push_back(next_node);
+    next_node += uint32_t(network.nodes.size());
+    std::vector<std::vector<uint32_t>> links(network.nodes.size());
+    for (const sema::Network::Link& link : network.links) links[link.from].push_back(link.to);
+    std::vector<vm::Node> nodes;
+    for (const sema::Node& node : network.nodes) {
+      std::vector<uint32_t>& own = links[node.index];
+      std::sort(own.begin(), own.end());
+      own.erase(std::unique(own.begin(), own.end()), own.end());
+      nodes.push_back({storage_.text(node.name),
+                       {node.position.x, node.position.y, node.position.z},
+                       storage_.table(own)});
+    }
+    networks.push_back({storage_.text(network.name), storage_.table(nodes), keys_.of(network)});
+  }
+  module_.networks = storage_.table(networks);
+}
+
+uint32_t Tables::trace_point(vm::TraceKind kind, const std::string& text, uint32_t value_type,
+                             SourceRange range) {
+  trace_points_.push_back({kind, storage_.text(text), value_type, location_of(sources_, range)});
+  return uint32_t(trace_points_.size() - 1);
+}
+
+std::string Tables::excerpt(SourceRange range) const {
+  constexpr size_t kLongest = 100;
+  std::string line;
+  for (const char letter : sources_.text(range)) {
+    const bool continues_character = (uint8_t(letter) & 0xC0) == 0x80;
+    if (line.size() >= kLongest && !continues_character) return line + "...";
+    if (uint8_t(letter) > ' ') {
+      line += letter;
+    } else if (!line.ends_with(' ')) {
+      line += ' ';
+    }
+  }
+  return line;
+}
+
+void Tables::finish() {
+  module_.types = storage_.table(types_);
+  module_.strings = storage_.table(strings_);
+  module_.lists = storage_.table(lists_);
+  module_.trace_points = storage_.table(trace_points_);
+}
+
+}  // namespace bhv::lower

@@ -1,0 +1,79 @@
+// The module's tables of types, constants and declarations.
+#pragma once
+
+#include <map>
+#include <unordered_map>
+
+#include "compiler/front/model/program.h"
+#include "compiler/middle/ir/ir.h"
+#include "compiler/middle/lower/keys.h"
+
+namespace bhv::lower {
+
+vm::TypeKind kind_of(const sema::Type& type);
+ir::Type word_type(const sema::Type& type);
+inline uint32_t word_count(const sema::Type& type) { return vm::word_count(kind_of(type)); }
+
+// In a slot. A parameter that is an activity takes none.
+inline uint32_t size_of(const sema::Type& type) { return vm::value_size(kind_of(type)); }
+
+vm::Location location_of(const SourceSet& sources, SourceRange range);
+
+class Tables {
+ public:
+  static constexpr uint32_t kVoid = 0;
+  static constexpr uint32_t kInt = 1;
+  static constexpr uint32_t kFloat = 2;
+  static constexpr uint32_t kNode = 3;
+  static constexpr uint32_t kBool = 4;
+  static constexpr uint32_t kDuration = 5;
+
+  Tables(const sema::Program& program, const SourceSet& sources, const Keys& keys, ir::Program& output);
+
+  uint32_t type(const sema::Type& type);
+
+  // A nameless enum, so that a save can hold a number by what it stands for.
+  uint32_t choice_type(const std::vector<std::string>& choices);
+
+  uint32_t string(const std::string& text);
+  vm::Words words(const sema::Constant& constant, const sema::Type& type);
+
+  uint32_t node(const sema::Node& node) const { return first_nodes_[node.network->index] + node.index; }
+  uint32_t first_node(const sema::Network& network) const { return first_nodes_[network.index]; }
+  uint32_t input(const sema::Variable& variable) const { return inputs_.at(&variable); }
+  uint32_t extern_function(const sema::Function& function) const { return externs_.at(&function); }
+
+  uint32_t trace_point(vm::TraceKind kind, const std::string& text, uint32_t value_type, SourceRange range);
+
+  // The source text on one line, shortened if it is long.
+  std::string excerpt(SourceRange range) const;
+
+  // Stores the tables that have grown during the lowering.
+  void finish();
+
+ private:
+  uint32_t list(const std::vector<sema::Constant>& elements, const sema::Type& element);
+  vm::Table<vm::Parameter> parameters(const std::vector<sema::Parameter>& declared);
+  void declare_game_interface();
+  void declare_shared_data();
+  void declare_networks();
+
+  const sema::Program& program_;
+  const SourceSet& sources_;
+  const Keys& keys_;
+  ir::Storage& storage_;
+  vm::Module& module_;
+
+  std::vector<vm::Type> types_;
+  std::unordered_map<const sema::Type*, uint32_t> type_numbers_;
+  std::vector<vm::Text> strings_;
+  std::unordered_map<std::string, uint32_t> string_numbers_;
+  std::vector<vm::List> lists_;
+  std::map<std::pair<uint32_t, std::vector<uint64_t>>, uint32_t> list_numbers_;
+  std::vector<vm::TracePoint> trace_points_;
+  std::vector<uint32_t> first_nodes_;
+  std::unordered_map<const sema::Variable*, uint32_t> inputs_;
+  std::unordered_map<const sema::Function*, uint32_t> externs_;
+};
+
+}  // namespace bhv::lower

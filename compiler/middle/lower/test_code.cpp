@@ -1,0 +1,202 @@
+// The statements and expressions that exist only in tests. A test's body runs as nobody; its `with` blocks
+// and stubs are functions of their own, which the test runner runs as an agent.
+#include <stdexcept>
+
+#include "compiler/middle/lower/code.h"
+#include "compiler/middle/lower/overloaded.h"
+
+namespace bhv::lower {
+namespace {
+
+namespace expr = sema::expr;
+namespace stmt = sema::stmt;
+using ir::Type;
+
+// Test code plays the game, so a `use` in it comes from outside even the task whose action it answers.
+void as_the_game(Code& code, const std::function<void()>& body) {
+  if (code.lowering.program.personalities.empty() && code.lowering.program.scripts.empty()) return body();
+  const uint32_t own = Fields::slot(Fields::OwnSwitches);
+  const uint32_t game = Fields::slot(Fields::GameSwitches);
+  const Reg before = code.load_int(own);
+  body();
+  const Reg switches = code.compute(Op::SubtractInt, Type::Int, {code.load_int(own), before});
+  code.emit(Op::Store32, {code.compute(Op::AddInt, Type::Int, {code.load_int(game), switches}), game});
+  code.emit(Op::Store32, {before, own});
+}
+
+}  // namespace
+
+void Code::test_body(const sema::Test& test) {
+  is_test_body_ = true;
+  block(test.body);
+  return_nothing();
+}
+
+Value Code::load_cells(uint32_t first, const sema::Type& type) {
+  Value words;
+  for (uint32_t word = 0; word < word_count(type); ++word) {
+    words.push_back(service(Service::TestLoad, {integer(first + word)}, word_type(type))[0]);
+  }
+  return words;
+}
+
+void Code::store_cells(uint32_t first, const Value& value) {
+  for (const Reg word : value) service(Service::TestStore, {integer(first++), word});
+}
+
+Reg Code::test_block(Purpose purpose, const void* subject, std::function<void(Code&)> write) {
+  const uint32_t block =
+      lowering.function(purpose, subject, "test block", [write = std::move(write)](Code& code) {
+        write(code);
+        code.return_nothing();
+      });
+  lowering.test_blocks.push_back(block);
+  return function_number(block);
+}
+
+Value Code::read_agent_variable(Reg agent, const sema::Variable& variable) {
+  const auto read = [&variable](Code& code) { code.store_cells(0, code.read_variable(variable)); };
+  service(Service::TestWith, {test_block(Purpose::ReadVariable, &variable, read), agent});
+  return load_cells(0, *variable.type);
+}
+
+void Code::write_agent_variable(Reg agent, const sema::Variable& variable, const Value& value) {
+  const auto write = [&variable](Code& code) {
+    code.write_variable(variable, code.load_cells(0, *variable.type));
+  };
+  store_cells(0, value);
+  service(Service::TestWith, {test_block(Purpose::WriteVariable, &variable, write), agent});
+}
+
+Value Code::test_value(const sema::Expr& expression) {
+  return std::visit(
+      Overloaded{
+          [&](const expr::Spawn& e) { return service(Service::TestSpawn, {integer(e.kind->index)}); },
+          [&](const expr::InBehavior& e) {
+            return service(Service::TestIsIn, {scalar(*e.agent), integer(e.behavior->index),
+                                               integer(lowering.tables.string(e.state))});
+          },
+          [&](const expr::Doing& e) {
+            return service(Service::TestIsDoing, {scalar(*e.agent), integer(e.action->index)});
+          },
+          [&](const expr::Starts& e) {
+            return service(Service::TestStarts, {scalar(*e.agent), integer(e.action->index)});
+          },
+          [](const auto&) -> Value { throw std::logic_error("lowering a program with errors"); },
+      },
+      expression.node);
+}
+
+void Code::test_statement(const sema::Stmt& statement) {
+  std::visit(
+      Overloaded{
+          [&](const stmt::Seed& s) { service(Service::TestSeed, {constant(Type::Long, s.seed)}); },
+          [&](const stmt::Step& s) { service(Service::TestStep, value(*s.length)); },
+          [&](const stmt::ChangeLife& s) {
+            const Service services[] = {Service::TestStop, Service::TestRestart, Service::TestDespawn};
+            service(services[size_t(s.change)], value(*s.agent));
+          },
+          [&](const stmt::With& s) {
+            const auto write = [&s](Code& code) { as_the_game(code, [&] { code.block(s.body); }); };
+            service(Service::TestWith, {test_block(Purpose::TestBlock, &statement, write), scalar(*s.agent)});
+          },
+          [&](const stmt::Place& s) {
+            const Reg agent = scalar(*s.agent);
+            const Value where = value(*s.where);
+            if (s.network == nullptr) {
+              service(Service::TestPlaceAtNode, {agent, where[0]});
+            } else {
+              service(Service::TestPlaceOnNetwork,
+                      {agent, integer(s.network->index), where[0], where[1], where[2]});
+            }
+          },
+          [&](const stmt::Tick& s) { service(Service::TestTick, {s.count ? scalar(*s.count) : integer(1)}); },
+          [&](const stmt::TickUntil& s) { tick_until(statement, s); },
+          [&](const stmt::Expect& s) {
+            const Label holds = label();
+            expect(*s.condition, holds);
+            fail_test("`" + lowering.tables.excerpt(statement.range) + "` failed");
+            place(holds);
+          },
+          [&](const stmt::ExpectFault& s) {
+            service(Service::TestClaimFault, {scalar(*s.agent), integer(lowering.tables.string(s.fault))});
+          },
+          [&](const stmt::StubAction& s) {
+            const Reg calls = s.takes ? scalar(*s.takes) : integer(1);
+            const bhv_answer answers[] = {BHV_SUCCESS, BHV_FAILURE, BHV_RUNNING};
+            stub(Service::TestStubAction, statement,
+                 {integer(s.action->index), calls, integer(answers[size_t(s.end)])}, s.action->parameters,
+                 s.parameters, nullptr, s.body);
+          },
+          [&](const stmt::StubFunction& s) {
+            stub(Service::TestStubExtern, statement, {integer(lowering.tables.extern_function(*s.function))},
+                 s.function->parameters, s.parameters, s.answer.get(), s.body);
+          },
+          [](const auto&) { throw std::logic_error("not a test's statement"); },
+      },
+      statement.node);
+}
+
+// The runner puts the arguments into cells, and finds a query's answer in the same ones.
+void Code::stub(Service which, const sema::Stmt& statement, Value operands,
+                const std::vector<sema::Parameter>& declared, const std::vector<const sema::Local*>& named,
+                const sema::Expr* answer, const sema::Block& body) {
+  const uint32_t first_cell = lowering.test_cell_count;
+  lowering.test_cell_count += uint32_t(std::max<size_t>(declared.size(), 1)) * vm::kMaxValueWords;
+  const auto write = [first_cell, answer, &declared, &named, &body](Code& code) {
+    uint32_t cell = first_cell;
+    for (size_t index = 0; index < named.size(); ++index) {
+      const sema::Type& type = *declared[index].local->type;
+      if (named[index] != nullptr) code.declare(*named[index], code.load_cells(cell, type));
+      cell += word_count(type);
+    }
+    as_the_game(code, [&] {
+      code.block(body);
+      if (answer != nullptr) code.store_cells(first_cell, code.value(*answer));
+    });
+  };
+  operands.insert(operands.begin(), test_block(Purpose::TestBlock, &statement, write));
+  operands.push_back(integer(first_cell));
+  service(which, operands);
+}
+
+// Goes on here if the condition does not hold.
+void Code::expect(const sema::Expr& condition, Label holds) {
+  const Label fails = label();
+  service(Service::TestClearNotes, {});
+  decide(condition, holds, fails, Witness::FailureReport);
+  place(fails);
+}
+
+void Code::tick_until(const sema::Stmt& statement, const stmt::TickUntil& wait) {
+  const Reg limit = copy(scalar(*wait.limit));
+  const Reg ticks = integer(0);
+  const Label test = label();
+  const Label again = label();
+  const Label too_late = label();
+  const Label holds = label();
+  place(test);
+  expect(*wait.condition, holds);
+  branch_if_less(ticks, limit, again, too_late);
+  place(again);
+  emit(Op::Burn, {});
+  service(Service::TestTick, {integer(1)});
+  increment(ticks);
+  jump(test);
+  place(too_late);
+  fail_test("`" + lowering.tables.excerpt(statement.range) + "` ran out of ticks");
+  place(holds);
+}
+
+void Code::fail_test(const std::string& message) {
+  service(Service::TestFail, {integer(lowering.tables.string(message))});
+}
+
+void Code::note(const sema::Expr& expression, const Value& value) {
+  Value operands{integer(lowering.tables.string(lowering.tables.excerpt(expression.range))),
+                 integer(lowering.tables.type(*expression.type))};
+  operands.insert(operands.end(), value.begin(), value.end());
+  service(Service::TestNote, operands);
+}
+
+}  // namespace bhv::lower

@@ -1,0 +1,81 @@
+// Writes the code that ticks the activities of one unit, all in one function.
+//
+// An activity has two ways in. It *starts* at the builder's current place. It *resumes* through a switch on
+// its tag, which leads straight to the nearest node that has something to do on each tick (a *head*: rules,
+// a time limit) or else to the point that waits. It leaves through one of three labels.
+#pragma once
+
+#include <unordered_set>
+
+#include "compiler/middle/lower/code.h"
+
+namespace bhv::lower {
+
+struct Exits {
+  Label running;
+  Label success;
+  Label failure;
+};
+
+class Ticker {
+ public:
+  // A shared unit can be called from anywhere, and so may be suspended.
+  Ticker(Code& code, bool can_be_suspended) : code_(code), can_be_suspended_(can_be_suspended) {}
+
+  // Starts or resumes a unit's root. `finished` is where a root that waits at its last Point goes,
+  // if it is not to start again.
+  void root(const Node& root, const Exits& exits, std::optional<Label> finished);
+
+ private:
+  using Case = ir::Builder::Case;
+  class BehaviorWriter;
+
+  // One bit of a register that is zero when the function begins.
+  struct TurnFlag {
+    Reg word;
+    uint32_t bit;
+  };
+
+  // What the tasks under a Manager need of it.
+  struct Management {
+    const Node& manager;
+    Label drop;
+    Reg shielded;
+    size_t harmless_calls = 0;  // those that only ask for the active list
+  };
+
+  // activities.cpp
+  void tick(const Node& node, const Exits& exits);
+  Label resume_label(const Node& node);
+  bool is_head(const Node& node) const;
+  void collect_resumptions(const Node& node, std::vector<Case>& cases);
+  void resume_parts(const Node& node, std::optional<Label> otherwise = std::nullopt);
+  void wait_at(const Node& node);
+  TurnFlag new_turn_flag();
+  void action(const Node& node, const Exits& exits);
+  void serial(const Node& node, const Exits& exits);
+  void parallel(const Node& node, const Exits& exits);
+  void loop(const Node& node, const Exits& exits);
+  void atomic(const Node& node, const Exits& exits);
+  void timed(const Node& node, const Exits& exits);
+  void cooldown(const Node& node, const Exits& exits);
+  void call(const Node& node, const Exits& exits);
+  void shared(const Node& node, const Exits& exits);
+
+  // behaviors.cpp
+  void behavior(const Node& node, const Exits& exits);
+
+  // task_lists.cpp
+  void choose_task(const Node& list, const Exits& exits, Management* management);
+  void give_way(const Node& task, Management& management);
+  void manager(const Node& node, const Exits& exits);
+
+  Code& code_;
+  bool can_be_suspended_;  // what is being written now
+  std::unordered_map<const Node*, Label> resume_labels_;
+  std::unordered_set<const Node*> yielding_tasks_;  // those that give way, under a Manager
+  std::vector<Reg> flag_words_;
+  uint32_t flag_count_ = 0;
+};
+
+}  // namespace bhv::lower

@@ -1,0 +1,98 @@
+// The C API of the recorder.
+#include <cstddef>
+
+#include "runtime/api/arguments.h"
+#include "runtime/debug/recorder.h"
+
+using namespace bhv;
+using runtime::out_of_memory;
+using runtime::set_error;
+using runtime::World;
+using runtime::api::null_argument;
+
+struct bhv_recorder {
+  bhv_recorder(World& world, const bhv_recorder_options& options) : recorder(world, options) {}
+
+  recorder::Recorder recorder;
+};
+
+namespace {
+
+// The first version's size, up to the end of its last member.
+constexpr size_t kOptionsSize = offsetof(bhv_recorder_options, only_chosen) + sizeof(uint32_t);
+constexpr size_t kSmallestRing = size_t{1} << 10;
+constexpr size_t kLargestRing = size_t{1} << 30;
+
+bhv_result pass_on(World& world, bhv_error* error) {
+  return set_error(error, world.error().code, "%s", world.error().message);
+}
+
+void detach(World& world) {
+  world.set_observer(nullptr);
+  if (world.hook().function == nullptr) world.set_hook({});
+}
+
+}  // namespace
+
+bhv_result bhv_recorder_create(bhv_world* world, const bhv_recorder_options* options, bhv_recorder** recorder,
+                               bhv_error* error) {
+  if (recorder != nullptr) *recorder = nullptr;
+  if (world == nullptr || options == nullptr || recorder == nullptr) return null_argument(error, __func__);
+  bhv_recorder_options settings;
+  if (!runtime::api::read_options(options, kOptionsSize, settings))
+    return set_error(error, BHV_ERROR_ARGUMENT, "set the options' `size` to sizeof(bhv_recorder_options)");
+  if ((settings.write != nullptr) == (settings.ring_size != 0))
+    return set_error(error, BHV_ERROR_ARGUMENT, "a recorder needs either `write` or `ring_size`");
+  if (settings.write == nullptr && (settings.ring_size < kSmallestRing || settings.ring_size > kLargestRing))
+    return set_error(error, BHV_ERROR_ARGUMENT, "a ring has from 1 KiB to 1 GiB");
+  World& owner = world->world;
+  if (owner.require_idle("a recording cannot start") != BHV_OK) return pass_on(owner, error);
+  if (owner.observer() != nullptr)
+    return set_error(error, BHV_ERROR_ARGUMENT, "this world already has a recorder");
+
+  auto* created = vm::create<bhv_recorder>(owner.unlimited_allocator(), owner, settings);
+  if (created == nullptr) return out_of_memory(error);
+  owner.set_observer(&created->recorder);
+  bhv_result result = owner.set_hook(owner.hook()) != BHV_OK ? pass_on(owner, error) : BHV_OK;
+  if (result == BHV_OK && created->recorder.prepare(settings) != BHV_OK)
+    result = created->recorder.status(error);
+  if (result == BHV_OK) {
+    *recorder = created;
+  } else {
+    detach(owner);
+    vm::destroy(owner.unlimited_allocator(), created);
+  }
+  return result;
+}
+
+bhv_result bhv_recorder_choose(bhv_recorder* recorder, bhv_agent agent, int is_recorded, bhv_error* error) {
+  if (recorder == nullptr) return null_argument(error, __func__);
+  World* world = recorder->recorder.world();
+  if (world == nullptr) return set_error(error, BHV_ERROR_STALE, "the recorder's world has been destroyed");
+  if (agent == 0 || !world->state().agents.find(agent)) {
+    world->stale(agent);
+    return pass_on(*world, error);
+  }
+  return recorder->recorder.choose(agent, is_recorded != 0) ? BHV_OK : out_of_memory(error);
+}
+
+bhv_result bhv_recorder_dump(const bhv_recorder* recorder, bhv_write write, void* user, bhv_error* error) {
+  return recorder != nullptr && write != nullptr ? recorder->recorder.dump(write, user, error)
+                                                 : null_argument(error, __func__);
+}
+
+bhv_result bhv_recorder_status(const bhv_recorder* recorder, bhv_error* error) {
+  return recorder != nullptr ? recorder->recorder.status(error) : null_argument(error, __func__);
+}
+
+bhv_result bhv_recorder_destroy(bhv_recorder* recorder, bhv_error* error) {
+  if (recorder == nullptr) return BHV_OK;
+  if (World* world = recorder->recorder.world()) {
+    if (world->require_idle("a recorder cannot be destroyed") != BHV_OK) return pass_on(*world, error);
+    detach(*world);
+    recorder->recorder.world_ends();
+  }
+  const bhv_result result = recorder->recorder.status(error);
+  vm::destroy(recorder->recorder.allocator(), recorder);
+  return result;
+}

@@ -1,0 +1,169 @@
+#include "runtime/debug/lines.h"
+
+#include <optional>
+
+#include "vm/abi/values.h"
+
+namespace bhv::recorder {
+namespace {
+
+using runtime::AgentRef;
+using vm::FieldRole;
+using vm::ScopeKind;
+using vm::TypeKind;
+
+Value of_text(std::string_view text) { return {.text = text}; }
+Value of_agent(bhv_agent agent) { return {TypeKind::Entity, 0, {agent}}; }
+
+// The other parts only lead to what is inside them.
+bool is_worth_a_line(std::string_view part) {
+  constexpr std::string_view kParts[] = {"wait",   "until", "atomic", "for",
+                                         "within", "all",   "race",   "manage_tasks"};
+  return std::find(std::begin(kParts), std::end(kParts), part) != std::end(kParts);
+}
+
+std::optional<Line::Shape> shape_of(const vm::Scope& scope, uint32_t depth) {
+  static_assert(int(ScopeKind::Behavior) == int(LineKind::Behavior) &&
+                int(ScopeKind::Action) == int(LineKind::Action));
+  if (runtime::is_shown(scope))
+    return Line::Shape{LineKind(scope.kind), depth, scope.kind == ScopeKind::Behavior ? scope.id : 0,
+                       scope.name};
+  if (scope.kind == ScopeKind::Handler) return Line::Shape{LineKind::Part, depth, 0, "interrupt"};
+  if (scope.kind == ScopeKind::Part && is_worth_a_line(scope.name))
+    return Line::Shape{LineKind::Part, depth, 0, scope.name};
+  return std::nullopt;
+}
+
+}  // namespace
+
+LineWriter::LineWriter(runtime::State& state, const vm::Allocator& allocator, Lines& lines)
+    : state_(state), module_(state.module()), allocator_(allocator), lines_(lines) {
+  lines.truncate(0);
+}
+
+void LineWriter::add(const Line::Shape& shape, const Value& value) {
+  failed_ = !lines_.push(allocator_, {shape, value}) || failed_;
+}
+
+// ---- An agent. What comes and goes stands last, which keeps the splices short.
+
+void LineWriter::inputs(AgentRef agent, const runtime::Bindings& bindings) {
+  bindings.for_each_input(agent.kind, agent.header().row, [&](uint32_t index, const void* address) {
+    const vm::Input& input = module_.inputs[index];
+    add({LineKind::Input, 0, 0, input.name},
+        Value::of(module_, input.type, vm::read_value(state_.program.verified, input.type, address)));
+  });
+}
+
+void LineWriter::inputs_as_in(const Lines& earlier) {
+  for (const Line& line : earlier) {
+    if (line.shape.kind == LineKind::Input) add(line.shape, line.value);
+  }
+}
+
+void LineWriter::agent(AgentRef agent) {
+  fields(agent);
+  surroundings(agent.id());
+  if (!agent.is_going()) return add({LineKind::Status, 0, 0, "stopped"});
+  if (state_.timing(agent.id()).is_paused) add({LineKind::Status, 0, 0, "paused"});
+  scope(runtime::Cursor::root(module_, agent), 0);
+}
+
+void LineWriter::fields(AgentRef agent) {
+  static constexpr std::string_view kScripts[] = {"personality", "parent script", "target script"};
+  for (const uint32_t index : module_.kinds[agent.kind].fields) {
+    const vm::Field& field = module_.fields[index];
+    if (field.role > FieldRole::TargetScript) continue;
+    const Value value = Value::of(module_, field.type, state_.own_field(agent, index));
+    if (field.role <= FieldRole::Drive) {
+      add({LineKind::Variable, 0, 0, field.name}, value);
+    } else if (field.role == FieldRole::Descriptor) {
+      add({LineKind::Trait, 0, 0, field.name}, value);
+    } else if (value.words[0] != 0) {
+      add({LineKind::Trait, 0, 0, kScripts[size_t(field.role) - size_t(FieldRole::Personality)]}, value);
+    }
+  }
+}
+
+void LineWriter::surroundings(bhv_agent agent) {
+  const runtime::Placement* placement = state_.places.find(agent);
+  const runtime::Place place = placement != nullptr ? placement->seen : runtime::Place();
+  if (place.node != 0) add({LineKind::Place, 0, 0, "here"}, {TypeKind::Node, 0, {place.node}});
+  if (const auto& [x, y, z] = place.position; place.node != 0 || x != 0 || y != 0 || z != 0) {
+    add({LineKind::Place, 0, 0, "position"},
+        {TypeKind::Vec3, 0, {vm::to_word(x), vm::to_word(y), vm::to_word(z)}});
+  }
+  if (const runtime::Targets* own = state_.targets.find(agent)) {
+    // Asking for the living ones forgets the others, and recording must change nothing.
+    runtime::Targets targets = *own;
+    for (const auto& target : targets.living(state_.agents)) {
+      add({LineKind::Target, 0, 0, "target", of_agent(target.entity)},
+          {TypeKind::Float, 0, {vm::to_word(target.importance)}});
+    }
+  }
+  const runtime::Mailbox* mailbox = state_.mailboxes.find(agent);
+  for (uint32_t index = 0; mailbox != nullptr && index < mailbox->arrived(); ++index) {
+    const runtime::Mailbox::Letter& letter = mailbox->letters()[index];
+    if (!letter.is_taken)
+      add({LineKind::Letter, 0, 0, module_.messages[letter.message].name}, of_agent(mailbox->word(index, 0)));
+  }
+}
+
+// A scope without a line gives its slots to the one around it.
+void LineWriter::scope(const runtime::Cursor& at, uint32_t depth) {
+  if (const auto shape = shape_of(*at.scope, depth)) {
+    add(*shape, of_text(at.scope->variant));
+    ++depth;
+  }
+  for (const vm::Slot& slot : at.scope->slots) {
+    const vm::Words words = vm::read_value(state_.program.verified, slot.type, at.frame + slot.offset);
+    const Value value = Value::of(module_, slot.type, words);
+    if (at.scope->kind == ScopeKind::Action) {
+      add({LineKind::Argument, depth, 0, ""}, value);
+    } else if (slot.kind == vm::SlotKind::Local) {
+      add({depth > 0 ? LineKind::Local : LineKind::Variable, depth, 0, slot.name}, value);
+    } else if (slot.kind == vm::SlotKind::Timer && depth > 0 && vm::as_duration(words[0]) >= 0) {
+      add({LineKind::Timer, depth, 0, slot.name}, value);
+    }
+  }
+  at.for_each_live_part([&](const runtime::Cursor& part) { scope(part, depth); });
+}
+
+// ---- Boards and groups
+
+void LineWriter::shared() {
+  for (runtime::Boards::Board& each : state_.boards.table().declared) board(each, true);
+  for (auto& entry : state_.boards.table().made) {
+    if (entry.is_live) board(entry.item, false);
+  }
+  const auto& groups = state_.groups.table();
+  for (uint32_t index = 0; index < groups.declared.size(); ++index)
+    group(module_.groups[index].name, groups.declared[index]);
+  for (const auto& entry : groups.made) {
+    if (entry.is_live) group("", entry.item);
+  }
+}
+
+void LineWriter::board(runtime::Boards::Board& board, bool is_declared) {
+  const vm::Board& type = module_.boards[board.type()];
+  add({LineKind::Board, 0, 0, type.name}, of_text(is_declared ? "" : "new"));
+  for (uint32_t index = 0; index < type.fields.size(); ++index) {
+    const vm::BoardField& field = type.fields[index];
+    if (module_.kind_of(field.key) == TypeKind::Void) {
+      add({LineKind::Field, 1, 0, field.name}, Value::of(module_, field.type, board.value(index)));
+      continue;
+    }
+    if (board.map(index).size() == 0) add({LineKind::Field, 1, 0, field.name}, of_text("empty"));
+    board.map(index).for_each([&](uint64_t key, const vm::Words& value) {
+      add({LineKind::Field, 1, 0, field.name, Value::of(module_, field.key, {key})},
+          Value::of(module_, field.type, value));
+    });
+  }
+}
+
+void LineWriter::group(std::string_view name, const runtime::OrderedSet& members) {
+  add({LineKind::Group, 0, 0, name.empty() ? "group" : name}, of_text(name.empty() ? "new" : ""));
+  members.for_each_key([&](bhv_agent member) { add({LineKind::Member, 1, 0, ""}, of_agent(member)); });
+}
+
+}  // namespace bhv::recorder

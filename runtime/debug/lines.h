@@ -1,0 +1,56 @@
+// The state of an agent, or of the boards and groups, as a list of lines. Nothing is printed here, so finding
+// that a line has not changed is cheap.
+#pragma once
+
+#include "runtime/debug/encoder.h"
+#include "runtime/host/bindings.h"
+#include "runtime/state/scopes.h"
+
+namespace bhv::recorder {
+
+struct Line {
+  // All but the value.
+  struct Shape {
+    LineKind kind = LineKind::Behavior;
+    uint32_t depth = 0;
+    uint32_t number = 0;  // of a behavior, in its program
+    std::string_view name;
+    Value key;  // of a map's entry or a target, which stands in brackets behind the name
+
+    bool operator==(const Shape&) const = default;
+  };
+
+  Shape shape;
+  Value value;
+};
+
+using Lines = vm::Vector<Line>;
+
+class LineWriter {
+ public:
+  // Empties `lines`.
+  LineWriter(runtime::State& state, const vm::Allocator& allocator, Lines& lines);
+
+  void inputs(runtime::AgentRef agent, const runtime::Bindings& bindings);
+  void inputs_as_in(const Lines& earlier);
+  void agent(runtime::AgentRef agent);
+  void shared();
+
+  bool failed() const { return failed_; }
+
+ private:
+  void add(const Line::Shape& shape, const Value& value = {});
+  void fields(runtime::AgentRef agent);
+  void surroundings(bhv_agent agent);
+  void scope(const runtime::Cursor& at, uint32_t depth);
+  void board(runtime::Boards::Board& board, bool is_declared);
+  void group(std::string_view name, const runtime::OrderedSet& members);
+
+  runtime::State& state_;
+  const vm::Module& module_;
+  const vm::Allocator& allocator_;
+  Lines& lines_;
+  bool failed_ = false;
+};
+
+}  // namespace bhv::recorder

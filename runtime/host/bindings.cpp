@@ -1,0 +1,185 @@
+#include "runtime/host/bindings.h"
+
+#include "runtime/support/text_buffer.h"
+
+namespace bhv::runtime {
+bool Bindings::prepare() {
+  return inputs_.resize(allocator_, module_.inputs.size()) &&
+         input_rows_.resize(allocator_, module_.inputs.size()) &&
+         is_input_bound_.resize(allocator_, module_.inputs.size()) &&
+         actions_.resize(allocator_, module_.actions.size()) &&
+         externs_.resize(allocator_, module_.externs.size()) &&
+         kinds_.resize(allocator_, module_.kinds.size());
+}
+
+void Bindings::attach(vm::Context& context) const {
+  context.inputs = inputs_.begin();
+  context.actions = actions_.begin();
+  context.externs = externs_.begin();
+}
+
+void Bindings::set_input(uint32_t index, vm::InputBinding binding, uint32_t rows) {
+  inputs_[index] = binding;
+  input_rows_[index] = rows;
+  is_input_bound_[index] = true;
+}
+
+template <class Visit>
+void Bindings::for_each_like(const Names::Entry& entry, Visit visit) const {
+  for (const Names::Entry& each : program_.names.all(entry.space, 0, entry.name)) {
+    if (each.declaration == entry.declaration) visit(each.index);
+  }
+}
+
+bhv_result Bindings::bind_input(const char* declaration, vm::InputBinding binding, uint32_t rows,
+                                Agents* agents) {
+  const Names::Entry* entry = program_.names.match(Space::Input, 0, declaration, "input", error_);
+  if (entry == nullptr) return error_.code;
+  bhv_result result = BHV_OK;
+  for_each_like(*entry, [&](uint32_t input) {
+    if (agents == nullptr) return;
+    for (const uint32_t kind : agents->kinds()) {
+      const vm::Vector<uint32_t>& used = kinds_[kind].inputs;
+      if (result == BHV_OK && std::binary_search(used.begin(), used.end(), input))
+        result = check_rows(input, rows, *agents, kind);
+    }
+  });
+  if (result == BHV_OK) for_each_like(*entry, [&](uint32_t input) { set_input(input, binding, rows); });
+  return result;
+}
+
+bhv_result Bindings::check_rows(uint32_t input, uint32_t rows, Agents& agents, uint32_t kind) {
+  return agents.rows_are_below(kind, rows) ? BHV_OK : lacks_row(input, rows, agents.highest_row(kind));
+}
+
+bhv_result Bindings::lacks_row(uint32_t input, uint32_t rows, uint32_t row) {
+  return set_error(&error_, BHV_ERROR_ARGUMENT, "the input `%s` has %u rows, but an agent needs row %u",
+                   module_.inputs[input].name.data(), rows, row);
+}
+
+bhv_result Bindings::bind(Space space, const char* signature, vm::Binding binding) {
+  const bool is_action = space == Space::Action;
+  const Names::Entry* entry =
+      program_.names.match(space, 0, signature, is_action ? "action" : "extern fn", error_);
+  if (entry == nullptr) return error_.code;
+  for_each_like(*entry, [&](uint32_t index) { (is_action ? actions_ : externs_)[index] = binding; });
+  return BHV_OK;
+}
+
+void Bindings::inherit(const Bindings& other) {
+  const auto for_each_heir = [&](Space space, bhv_declaration_kind kind, uint32_t index, auto visit) {
+    bhv_error ignored;
+    const char* declaration = other.program_.names.declaration(kind, index);
+    if (const Names::Entry* entry = program_.names.match(space, 0, declaration, "", ignored))
+      for_each_like(*entry, visit);
+  };
+  for (uint32_t old = 0; old < other.inputs_.size(); ++old) {
+    if (!other.is_input_bound_[old]) continue;
+    for_each_heir(Space::Input, BHV_DECLARED_INPUT, old,
+                  [&](uint32_t index) { set_input(index, other.inputs_[old], other.input_rows_[old]); });
+  }
+  for (uint32_t old = 0; old < other.actions_.size(); ++old)
+    for_each_heir(Space::Action, BHV_DECLARED_ACTION, old,
+                  [&](uint32_t index) { actions_[index] = other.actions_[old]; });
+  for (uint32_t old = 0; old < other.externs_.size(); ++old)
+    for_each_heir(Space::Function, BHV_DECLARED_FUNCTION, old,
+                  [&](uint32_t index) { externs_[index] = other.externs_[old]; });
+}
+
+bool Bindings::keeps_all_running() const {
+  return std::all_of(actions_.begin(), actions_.end(), [](const vm::Binding& each) {
+    return each.call == nullptr || (each.flags & BHV_KEEP_RUNNING) != 0;
+  });
+}
+
+Bindings::Dependence Bindings::first_dependence(uint32_t kind) const {
+  for (const uint32_t index : kinds_[kind].actions) {
+    if ((actions_[index].flags & BHV_INDEPENDENT) == 0)
+      return {"action", program_.names.declaration(BHV_DECLARED_ACTION, index)};
+  }
+  for (const uint32_t index : kinds_[kind].externs) {
+    if ((externs_[index].flags & BHV_INDEPENDENT) == 0)
+      return {"extern fn", program_.names.declaration(BHV_DECLARED_FUNCTION, index)};
+  }
+  return {};
+}
+
+bhv_result Bindings::admit(uint32_t kind, uint32_t row) {
+  if (const bhv_result result = admit(kind); result != BHV_OK) return result;
+  for (const uint32_t input : kinds_[kind].inputs) {
+    if (row >= input_rows_[input]) return lacks_row(input, input_rows_[input], row);
+  }
+  return BHV_OK;
+}
+
+bhv_result Bindings::admit_all(Agents& agents) {
+  for (const uint32_t kind : agents.kinds()) {
+    if (agents.is_empty(kind)) continue;
+    if (const bhv_result result = admit(kind); result != BHV_OK) return result;
+    for (const uint32_t input : kinds_[kind].inputs) {
+      if (const bhv_result result = check_rows(input, input_rows_[input], agents, kind); result != BHV_OK)
+        return result;
+    }
+  }
+  return BHV_OK;
+}
+
+bhv_result Bindings::check_kind(uint32_t kind) {
+  const vm::Kind& layout = module_.kinds[kind];
+  vm::Vector<bool> is_reached;
+  vm::Vector<bool> uses_input;
+  vm::Vector<bool> uses_action;
+  vm::Vector<bool> uses_extern;
+  KindUse use{.is_bound = true};
+  if (!is_reached.resize(allocator_, module_.functions.size()) ||
+      !uses_input.resize(allocator_, inputs_.size()) || !uses_action.resize(allocator_, actions_.size()) ||
+      !uses_extern.resize(allocator_, externs_.size()) || !use.inputs.reserve(allocator_, inputs_.size()) ||
+      !use.actions.reserve(allocator_, actions_.size()) ||
+      !use.externs.reserve(allocator_, externs_.size())) {
+    return out_of_memory(&error_);
+  }
+  is_reached[layout.spawn] = is_reached[layout.turn] = is_reached[layout.stop] =
+      is_reached[layout.active_list] = true;
+  // Callees stand before their callers, so one pass backwards reaches them all.
+  for (uint32_t index = is_reached.size(); index-- > 0;) {
+    if (!is_reached[index]) continue;
+    for (const vm::Instruction& instruction : module_.functions[index].code) {
+      vm::for_each_operand(module_.functions[index], instruction, [&](char letter, uint32_t value) {
+        if (letter == 'c') is_reached[value] = true;
+        if (letter == 'n') uses_input[value] = true;
+        if (letter == 'a') uses_action[value] = true;
+        if (letter == 'e') uses_extern[value] = true;
+      });
+    }
+  }
+
+  TextBuffer missing(allocator_);
+  const char* separator = "";
+  const auto report = [&](const char* what, bhv_declaration_kind declared, uint32_t index) {
+    missing << std::exchange(separator, ", ") << what << " `" << program_.names.declaration(declared, index)
+            << "`";
+  };
+  for (uint32_t index = 0; index < inputs_.size(); ++index) {
+    if (!uses_input[index]) continue;
+    use.inputs.push_reserved(index);
+    if (!is_input_bound_[index]) report("input", BHV_DECLARED_INPUT, index);
+  }
+  for (uint32_t index = 0; index < actions_.size(); ++index) {
+    if (!uses_action[index]) continue;
+    use.actions.push_reserved(index);
+    if (actions_[index].call == nullptr) report("action", BHV_DECLARED_ACTION, index);
+  }
+  for (uint32_t index = 0; index < externs_.size(); ++index) {
+    if (!uses_extern[index]) continue;
+    use.externs.push_reserved(index);
+    if (externs_[index].call == nullptr) report("extern fn", BHV_DECLARED_FUNCTION, index);
+  }
+  if (*separator != '\0') {
+    return set_error(&error_, BHV_ERROR_UNBOUND, "%s needs what is not bound: %s", layout.name.data(),
+                     missing.c_str());
+  }
+  kinds_[kind] = std::move(use);
+  return BHV_OK;
+}
+
+}  // namespace bhv::runtime

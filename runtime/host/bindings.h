@@ -1,0 +1,93 @@
+// The game's inputs, actions and functions, and the checks that they fit the program.
+#pragma once
+
+#include "runtime/program/handles.h"
+#include "runtime/state/agents.h"
+#include "runtime/support/error.h"
+
+namespace bhv::runtime {
+
+class Bindings {
+ public:
+  Bindings(const bhv_program& program, const vm::Allocator& allocator, bhv_error& error)
+      : program_(program), module_(program.module()), allocator_(allocator), error_(error) {}
+
+  bool prepare();
+
+  // The tables never move, so a context can point to them.
+  void attach(vm::Context& context) const;
+
+  // `agents` are those whose rows the input must have, if there are any yet.
+  bhv_result bind_input(const char* declaration, vm::InputBinding binding, uint32_t rows, Agents* agents);
+
+  // For Space::Action and Space::Function.
+  bhv_result bind(Space space, const char* signature, vm::Binding binding);
+
+  // Takes over the bindings of another program's declarations that are spelled the same.
+  void inherit(const Bindings& other);
+
+  // By index and unchecked, for a caller that binds the whole program from its own tables.
+  void set_input(uint32_t index, vm::InputBinding binding, uint32_t rows);
+  void set_action(uint32_t index, vm::Binding binding) { actions_[index] = binding; }
+  void set_extern(uint32_t index, vm::Binding binding) { externs_[index] = binding; }
+
+  // Calls `visit(input, value)` for the inputs that the kind reads, if they have this row.
+  template <class Visit>
+  void for_each_input(uint32_t kind, uint32_t row, Visit visit) const {
+    for (const uint32_t input : kinds_[kind].inputs) {
+      if (row < input_rows_[input]) visit(input, inputs_[input].base + row * inputs_[input].stride);
+    }
+  }
+
+  const vm::Binding& action(uint32_t index) const { return actions_[index]; }
+  bool keeps_running(uint32_t action) const { return (actions_[action].flags & BHV_KEEP_RUNNING) != 0; }
+  bool keeps_all_running() const;
+
+  // The first action or function of an admitted kind that is not bound as independent.
+  struct Dependence {
+    const char* noun = nullptr;  // null if there is none
+    const char* declaration = nullptr;
+  };
+  Dependence first_dependence(uint32_t kind) const;
+  const vm::Vector<uint32_t>& inputs_of(uint32_t kind) const { return kinds_[kind].inputs; }
+  const vm::InputBinding& input(uint32_t index) const { return inputs_[index]; }
+  bool calls_game(uint32_t kind) const {
+    return !kinds_[kind].actions.empty() || !kinds_[kind].externs.empty();
+  }
+
+  // Checks that all that the kind can use is bound.
+  bhv_result admit(uint32_t kind) { return kinds_[kind].is_bound ? BHV_OK : check_kind(kind); }
+
+  // Checks too that its inputs have this row.
+  bhv_result admit(uint32_t kind, uint32_t row);
+  bhv_result admit_all(Agents& agents);
+
+ private:
+  struct KindUse {
+    vm::Vector<uint32_t> inputs;
+    vm::Vector<uint32_t> actions;
+    vm::Vector<uint32_t> externs;
+    bool is_bound = false;
+  };
+
+  // Private declarations may share a spelling, and then share the binding.
+  template <class Visit>
+  void for_each_like(const Names::Entry& entry, Visit visit) const;
+
+  bhv_result check_kind(uint32_t kind);
+  bhv_result check_rows(uint32_t input, uint32_t rows, Agents& agents, uint32_t kind);
+  bhv_result lacks_row(uint32_t input, uint32_t rows, uint32_t row);
+
+  const bhv_program& program_;
+  const vm::Module& module_;
+  const vm::Allocator& allocator_;
+  bhv_error& error_;
+  vm::Vector<vm::InputBinding> inputs_;
+  vm::Vector<uint32_t> input_rows_;
+  vm::Vector<bool> is_input_bound_;
+  vm::Vector<vm::Binding> actions_;
+  vm::Vector<vm::Binding> externs_;
+  vm::Vector<KindUse> kinds_;
+};
+
+}  // namespace bhv::runtime

@@ -1,0 +1,209 @@
+#include "runtime/program/names.h"
+
+#include <tuple>
+
+#include "runtime/support/error.h"
+
+namespace bhv::runtime {
+namespace {
+
+constexpr bhv_declaration_kind kUnlisted = -1;
+
+// Lengths settle most comparisons without a look at the letters.
+int compare(const Names::Entry& entry, Space space, uint32_t owner, vm::Text name) {
+  if (entry.space != space) return entry.space < space ? -1 : 1;
+  if (entry.owner != owner) return entry.owner < owner ? -1 : 1;
+  if (entry.name.size() != name.size()) return entry.name.size() < name.size() ? -1 : 1;
+  return entry.name.compare(name);
+}
+
+const char* skip_spaces(const char* text) {
+  while (*text == ' ' || *text == '\t') ++text;
+  return text;
+}
+
+bool is_at_end(const char* text) {
+  if (*text != '(') return *text == '\0';
+  text = skip_spaces(text + 1);
+  return *text == ')' && *skip_spaces(text + 1) == '\0';
+}
+
+void spell_types(const vm::Module& module, vm::Table<vm::Parameter> parameters, TextBuffer& text) {
+  text << "(";
+  const char* separator = "";
+  for (const vm::Parameter& parameter : parameters)
+    text << std::exchange(separator, ", ") << module.types[parameter.type].name;
+  text << ")";
+}
+
+}  // namespace
+
+bool is_spelled_like(const char* a, const char* b) {
+  for (;; ++a, ++b) {
+    a = skip_spaces(a);
+    b = skip_spaces(b);
+    if (*a != *b || *a == '\0') return is_at_end(a) && is_at_end(b);
+  }
+}
+
+std::pair<vm::Text, vm::Text> split_at_dot(vm::Text name) {
+  // Not substr, which could throw.
+  const size_t dot = std::min(name.find('.'), name.size());
+  vm::Text rest = name;
+  rest.remove_prefix(std::min(dot + 1, name.size()));
+  name.remove_suffix(name.size() - dot);
+  return {name, rest};
+}
+
+bool Names::build(const vm::Program& program) {
+  TextBuffer text(arena_.allocator());
+  std::fill(std::begin(role_fields_), std::end(role_fields_), kNothing);
+  add_constants(program);
+  add_interface(program.module(), text);
+  add_data(program.module(), text);
+  if (failed_) return false;
+  const auto is_before = [](const Entry& a, const Entry& b) {
+    const int order = compare(a, b.space, b.owner, b.name);
+    return order != 0 ? order < 0 : std::tie(a.key, a.index) < std::tie(b.key, b.index);
+  };
+  // A heap sort takes the least code.
+  std::make_heap(entries_.begin(), entries_.end(), is_before);
+  std::sort_heap(entries_.begin(), entries_.end(), is_before);
+  return true;
+}
+
+void Names::add(Space space, uint32_t owner, vm::Text name, uint32_t key, uint32_t index) {
+  failed_ = failed_ || !entries_.push(arena_.allocator(), {space, owner, name, key, index, name});
+}
+
+void Names::declare(TextBuffer& text, bhv_declaration_kind listed_as) {
+  const vm::Text spelled = text.c_str();
+  // A forged file can name one long type very often.
+  spelled_bytes_ += spelled.size();
+  failed_ = failed_ || text.failed() || spelled_bytes_ > vm::kMaxFileSize;
+  const std::span<char> copy = failed_ ? std::span<char>() : arena_.make<char>(spelled.size() + 1);
+  failed_ =
+      copy.empty() || (listed_as != kUnlisted && !declared_[listed_as].push(arena_.allocator(), copy.data()));
+  if (failed_) return;
+  std::copy(spelled.begin(), spelled.end(), copy.begin());
+  entries_.back().declaration = {copy.data(), spelled.size()};
+  text.clear();
+}
+
+void Names::add_constants(const vm::Program& program) {
+  const vm::Module& module = program.module();
+  for (uint32_t index = 0; index < module.strings.size(); ++index)
+    add(Space::String, 0, module.strings[index], 0, index);
+  for (uint32_t type = 0; type < module.types.size(); ++type) {
+    const vm::Type& each = module.types[type];
+    if (each.kind != vm::TypeKind::Enum) continue;
+    if (!each.name.empty()) add(Space::Enum, 0, each.name, 0, type);
+    for (uint32_t index = 0; index < each.members.size(); ++index)
+      add(Space::Member, type, each.members[index], 0, index);
+  }
+  for (uint32_t index = 0; index < module.networks.size(); ++index)
+    add(Space::Network, 0, module.networks[index].name, module.networks[index].key, index);
+  for (uint32_t node = 1; node <= program.node_count(); ++node)
+    add(Space::Node, program.node(node)->network, program.node(node)->node->name, 0, node);
+}
+
+void Names::add_interface(const vm::Module& module, TextBuffer& text) {
+  for (uint32_t index = 0; index < module.inputs.size(); ++index) {
+    const vm::Input& input = module.inputs[index];
+    add(Space::Input, 0, input.name, 0, index);
+    declare(text << input.name << ": " << module.types[input.type].name, BHV_DECLARED_INPUT);
+  }
+  for (const Space space : {Space::Action, Space::Function}) {
+    const vm::Table<vm::Signature> table = space == Space::Action ? module.actions : module.externs;
+    for (uint32_t index = 0; index < table.size(); ++index) {
+      const vm::Signature& signature = table[index];
+      add(space, 0, signature.name, 0, index);
+      spell_types(module, signature.parameters, text << signature.name);
+      if (module.kind_of(signature.result) != vm::TypeKind::Void)
+        text << " -> " << module.types[signature.result].name;
+      declare(text, space == Space::Action ? BHV_DECLARED_ACTION : BHV_DECLARED_FUNCTION);
+    }
+  }
+  for (uint32_t index = 0; index < module.messages.size(); ++index) {
+    const vm::Message& message = module.messages[index];
+    add(Space::Message, 0, message.name, message.key, index);
+    text << message.name;
+    if (!message.fields.empty()) spell_types(module, message.fields, text);
+    declare(text, BHV_DECLARED_MESSAGE);
+  }
+  for (uint32_t index = 0; index < module.kinds.size(); ++index) {
+    add(Space::Kind, 0, module.kinds[index].name, module.kinds[index].key, index);
+    declare(text << module.kinds[index].name, BHV_DECLARED_AGENT);
+  }
+}
+
+void Names::add_data(const vm::Module& module, TextBuffer& text) {
+  for (uint32_t index = 0; index < module.fields.size(); ++index) {
+    const vm::Field& field = module.fields[index];
+    role_fields_[size_t(field.role)] = index;
+    add(Space::Field, owner_of(field.role), field.name, field.key, index);
+    if (field.role <= vm::FieldRole::Drive)
+      declare(text << field.name << ": " << module.types[field.type].name, BHV_DECLARED_VARIABLE);
+  }
+  for (uint32_t index = 0; index < module.groups.size(); ++index)
+    add(Space::Group, 0, module.groups[index].name, module.groups[index].key, index);
+  for (uint32_t board = 0; board < module.boards.size(); ++board) {
+    add(Space::Board, 0, module.boards[board].name, module.boards[board].key, board);
+    for (uint32_t index = 0; index < module.boards[board].fields.size(); ++index) {
+      const vm::BoardField& field = module.boards[board].fields[index];
+      const bool is_map = module.kind_of(field.key) != vm::TypeKind::Void;
+      add(Space::BoardField, board, field.name, 0, index);
+      text << field.name << ": ";
+      if (is_map) text << "map<" << module.types[field.key].name << ", ";
+      declare(text << module.types[field.type].name << (is_map ? ">" : ""), kUnlisted);
+    }
+  }
+}
+
+std::span<const Names::Entry> Names::all(Space space, uint32_t owner, vm::Text name) const {
+  const Entry* first = std::partition_point(entries_.begin(), entries_.end(), [&](const Entry& entry) {
+    return compare(entry, space, owner, name) < 0;
+  });
+  const Entry* end = first;
+  while (end != entries_.end() && compare(*end, space, owner, name) == 0) ++end;
+  return {first, end};
+}
+
+uint32_t Names::find(Space space, uint32_t owner, vm::Text name) const {
+  const Entry* first = std::partition_point(entries_.begin(), entries_.end(), [&](const Entry& entry) {
+    return compare(entry, space, owner, name) < 0;
+  });
+  return first != entries_.end() && compare(*first, space, owner, name) == 0 ? first->index : kNothing;
+}
+
+uint32_t Names::find_member(Space owners, Space space, vm::Text name) const {
+  const auto [owner, member] = split_at_dot(name);
+  for (const Entry& each : all(owners, 0, owner)) {
+    if (const uint32_t index = find(space, each.index, member); index != kNothing) return index;
+  }
+  return kNothing;
+}
+
+const Names::Entry* Names::match(Space space, uint32_t owner, const char* declaration, const char* noun,
+                                 bhv_error& error) const {
+  declaration = skip_spaces(declaration);
+  const vm::Text name(declaration, std::strcspn(declaration, " \t(:"));
+  const std::span<const Entry> named = all(space, owner, name);
+  for (const Entry& entry : named) {
+    if (is_spelled_like(c_string(entry.declaration), declaration)) return &entry;
+  }
+  if (named.empty()) {
+    not_found(&error, noun, name);
+  } else {
+    set_error(&error, BHV_ERROR_TYPE, "the program declares the %s `%s`, not `%s`", noun,
+              c_string(named[0].declaration), declaration);
+  }
+  return nullptr;
+}
+
+const char* Names::declaration(bhv_declaration_kind kind, uint32_t index) const {
+  const bool is_there = uint32_t(kind) < std::size(declared_) && index < declared_[kind].size();
+  return is_there ? declared_[kind][index] : nullptr;
+}
+
+}  // namespace bhv::runtime

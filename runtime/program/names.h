@@ -1,0 +1,96 @@
+// Finds a program's declarations by name, for the game and for saves.
+#pragma once
+
+#include "bhv/bhv.h"
+#include "runtime/support/text_buffer.h"
+#include "vm/verify/program.h"
+
+namespace bhv::runtime {
+
+inline constexpr uint32_t kNothing = UINT32_MAX;
+
+// For a text of a loaded program, which a zero byte follows.
+inline const char* c_string(vm::Text text) { return text.data(); }
+
+// Saves hold these numbers.
+enum class Space : uint8_t {
+  Word,  // a text that names no declaration
+  String,
+  Kind,
+  Field,  // its owner is its role; a drive's is Variable
+  Message,
+  Group,
+  Board,
+  BoardField,  // its owner is its board
+  Network,
+  Node,    // its owner is its network, and its index its value
+  Member,  // its owner is its enum type
+  Enum,
+  Input,
+  Action,
+  Function,
+};
+
+constexpr uint32_t owner_of(vm::FieldRole role) {
+  return uint32_t(role == vm::FieldRole::Drive ? vm::FieldRole::Variable : role);
+}
+
+class Names {
+ public:
+  struct Entry {
+    Space space;
+    uint32_t owner;
+    vm::Text name;
+    uint32_t key;
+    uint32_t index;
+    vm::Text declaration;  // as the game must spell it, where it has types
+  };
+
+  explicit Names(const vm::Allocator& allocator) : arena_(allocator) {}
+
+  // Gives false if memory ran out.
+  bool build(const vm::Program& program);
+
+  // Private declarations may share a name. A public one comes first.
+  std::span<const Entry> all(Space space, uint32_t owner, vm::Text name) const;
+
+  // The first one's index, or kNothing.
+  uint32_t find(Space space, uint32_t owner, vm::Text name) const;
+
+  // The same for "Owner.name".
+  uint32_t find_member(Space owners, Space space, vm::Text name) const;
+
+  // The first that is spelled like `declaration`. If there is none, `error` says why, calling it a `noun`.
+  const Entry* match(Space space, uint32_t owner, const char* declaration, const char* noun,
+                     bhv_error& error) const;
+
+  // Null after the last.
+  const char* declaration(bhv_declaration_kind kind, uint32_t index) const;
+
+  // For the roles that only one field has. kNothing if there is none.
+  uint32_t field_with(vm::FieldRole role) const { return role_fields_[size_t(role)]; }
+
+ private:
+  void add(Space space, uint32_t owner, vm::Text name, uint32_t key, uint32_t index);
+  void add_constants(const vm::Program& program);
+  void add_interface(const vm::Module& module, TextBuffer& text);
+  void add_data(const vm::Module& module, TextBuffer& text);
+
+  // Gives the last entry the text as its declaration, and clears the text.
+  void declare(TextBuffer& text, bhv_declaration_kind listed_as);
+
+  vm::Arena arena_;
+  vm::Vector<Entry> entries_;
+  vm::Vector<const char*> declared_[BHV_DECLARED_AGENT + 1];
+  uint32_t role_fields_[size_t(vm::FieldRole::Cooldown) + 1] = {};
+  uint64_t spelled_bytes_ = 0;
+  bool failed_ = false;
+};
+
+// Spaces do not matter, nor does an empty pair of parentheses at the end.
+bool is_spelled_like(const char* a, const char* b);
+
+// "Role.Sniper" gives "Role" and "Sniper"; "Role" gives itself and "".
+std::pair<vm::Text, vm::Text> split_at_dot(vm::Text name);
+
+}  // namespace bhv::runtime

@@ -1,0 +1,172 @@
+#include "runtime/state/agents.h"
+
+#include <bit>
+
+namespace bhv::runtime {
+namespace {
+
+constexpr uint32_t kChunkBytes = 16 << 10;
+
+}  // namespace
+
+bool Agents::prepare() {
+  if (!populations_.resize(allocator_, module_.kinds.size()) ||
+      !order_.reserve(allocator_, module_.kinds.size())) {
+    return false;
+  }
+  for (uint32_t kind = 0; kind < populations_.size(); ++kind) {
+    Population& population = populations_[kind];
+    population.stride = vm::agent_size(module_.kinds[kind]);
+    population.chunk_shift = uint32_t(std::bit_width(std::max(kChunkBytes / population.stride, 1U))) - 1;
+  }
+  return true;
+}
+
+uint32_t Agents::run_length(uint32_t kind, uint32_t index) const {
+  const Population& population = populations_[kind];
+  const uint32_t per_chunk = 1U << population.chunk_shift;
+  return std::min(per_chunk - index % per_chunk, population.count - index);
+}
+
+bool Agents::make_room(Population& population, uint32_t count) {
+  while (uint64_t{population.chunks.size()} << population.chunk_shift < count) {
+    vm::Vector<uint64_t> chunk;
+    if (!chunk.resize(allocator_, (population.stride << population.chunk_shift) / sizeof(uint64_t)) ||
+        !population.chunks.push(allocator_, std::move(chunk))) {
+      return false;
+    }
+  }
+  return true;
+}
+
+AgentRef Agents::add(uint32_t kind, uint32_t row) {
+  if (!make_room(populations_[kind], count(kind) + 1)) return {};
+  if (first_free_ == kNoHandle) {
+    if (!handles_.push(allocator_, {})) return {};
+    free_handle(handles_.size() - 1);
+  }
+  const uint32_t handle = std::exchange(first_free_, handles_[first_free_].index);
+  add_kind(kind);
+  return add_as(kind, row, uint64_t{++spawned_} << 32 | handle);
+}
+
+bool Agents::begin_load(uint32_t handles, uint32_t spawned) {
+  spawned_ = spawned;
+  if (!handles_.resize(allocator_, handles)) return false;
+  std::fill(handles_.begin(), handles_.end(), HandleEntry{kUnassigned, kFreeHandle, 0});
+  return true;
+}
+
+void Agents::add_kind(uint32_t kind) {
+  if (!std::exchange(populations_[kind].is_ordered, true)) order_.push_reserved(kind);
+}
+
+AgentRef Agents::add_as(uint32_t kind, uint32_t row, bhv_agent id) {
+  Population& population = populations_[kind];
+  if (!make_room(population, population.count + 1)) return {};
+  handles_[handle_index(id)] = {population.count, uint16_t(kind), 0};
+  const AgentRef agent = at(kind, population.count++);
+  std::memset(agent.block, 0, population.stride);
+  agent.header() = {id, 0, uint32_t(vm::Life::Unborn)};
+  set_row(agent, row);
+  return agent;
+}
+
+bool Agents::assign(const Agents& other) {
+  first_free_ = other.first_free_;
+  spawned_ = other.spawned_;
+  stops_ = other.stops_;
+  if (!order_.assign(allocator_, other.order_) || !handles_.assign(allocator_, other.handles_)) return false;
+  for (uint32_t kind = 0; kind < populations_.size(); ++kind) {
+    Population& to = populations_[kind];
+    const Population& from = other.populations_[kind];
+    if (!make_room(to, from.count) || !to.sleepers.assign(allocator_, from.sleepers)) return false;
+    to.line.truncate(0);
+    to.count = from.count;
+    to.tombstones = from.tombstones;
+    to.highest_row = from.highest_row;
+    to.is_ordered = from.is_ordered;
+    for (uint32_t index = 0, chunk = 0; index < to.count; index += run_length(kind, index), ++chunk)
+      std::memcpy(to.chunks[chunk].data(), from.chunks[chunk].begin(),
+                  size_t{run_length(kind, index)} * to.stride);
+  }
+  return true;
+}
+
+void Agents::set_row(AgentRef agent, uint32_t row) {
+  agent.header().row = row;
+  uint32_t& highest = populations_[agent.kind].highest_row;
+  highest = std::max(highest, row);
+}
+
+bool Agents::rows_are_below(uint32_t kind, uint32_t rows) {
+  uint32_t& highest = populations_[kind].highest_row;
+  if (highest < rows || is_empty(kind)) return true;
+  highest = 0;
+  for (uint32_t index = 0; index < count(kind); ++index) {
+    const AgentRef agent = at(kind, index);
+    if (agent.life() != vm::Life::Gone) highest = std::max(highest, agent.header().row);
+  }
+  return highest < rows;
+}
+
+void Agents::remove(AgentRef agent) {
+  agent.header().set_life(vm::Life::Gone);
+  ++populations_[agent.kind].tombstones;
+  free_handle(handle_index(agent.id()));
+}
+
+std::span<uint8_t*> Agents::line_up(uint32_t kind) {
+  vm::Vector<uint8_t*>& line = populations_[kind].line;
+  if (!line.reserve(allocator_, count(kind))) return {};
+  while (line.size() < count(kind)) line.push_reserved(at(kind, line.size()).block);
+  return {line.data(), line.size()};
+}
+
+uint8_t** Agents::list_awake(uint32_t kind, uint32_t& next, uint32_t end, uint8_t** list, uint32_t room) {
+  const Population& population = populations_[kind];
+  uint32_t index = next;
+  if (population.sleepers.is_empty()) {
+    const size_t stride = population.stride;
+    for (next += std::min(room, end - index); index < next;) {
+      uint8_t* agent = at(kind, index).block;
+      const uint32_t length = std::min(run_length(kind, index), next - index);
+#pragma GCC unroll 4
+      for (uint8_t** const last = list + length; list != last; agent += stride) *list++ = agent;
+      index += length;
+    }
+    return list;
+  }
+  for (uint8_t** const full = list + room - 64; index < end && list <= full; index = (index | 63) + 1) {
+    uint64_t awake = population.sleepers.awake(index / 64) >> index % 64;
+    if (end - index < 64) awake &= (uint64_t{1} << (end - index)) - 1;
+    for (; awake != 0; awake &= awake - 1) {
+      *list = at(kind, index + uint32_t(std::countr_zero(awake))).block;
+      vm::prefetch(*list++);
+    }
+  }
+  next = std::min(index, end);
+  return list;
+}
+
+void Agents::compact() {
+  for (const uint32_t kind : order_) {
+    Population& population = populations_[kind];
+    // Skipping a tombstone is cheaper than moving everyone behind it, until there are many.
+    if (population.tombstones <= population.count / 8) continue;
+    uint32_t kept = 0;
+    for (uint32_t index = 0; index < population.count; ++index) {
+      const AgentRef agent = at(kind, index);
+      if (agent.life() == vm::Life::Gone) continue;
+      handles_[handle_index(agent.id())].index = kept;
+      std::memmove(at(kind, kept++).block, agent.block, population.stride);
+    }
+    population.count = kept;
+    population.sleepers.wake_all();
+    population.line.truncate(0);
+    population.tombstones = 0;
+    population.chunks.truncate((kept >> population.chunk_shift) + 1);
+  }
+}
+
+}  // namespace bhv::runtime

@@ -1,0 +1,53 @@
+#include "runtime/state/networks.h"
+
+namespace bhv::runtime {
+namespace {
+
+template <class T>
+bool have_same_bytes(const vm::Vector<T>& a, const vm::Vector<T>& b) {
+  return a.size() == b.size() && (a.empty() || std::memcmp(static_cast<const void*>(a.begin()), b.begin(),
+                                                           a.size() * sizeof(T)) == 0);
+}
+
+}  // namespace
+
+uint32_t Networks::link_between(uint32_t from, uint32_t to) const {
+  const vm::Program::NodeEntry& start = *program_.node(from);
+  const vm::Program::NodeEntry& end = *program_.node(to);
+  const vm::Table<uint32_t> links = start.node->links;
+  const auto found = std::lower_bound(links.begin(), links.end(), end.index);
+  if (start.network != end.network || found == links.end() || *found != end.index) return UINT32_MAX;
+  return start.first_link + uint32_t(found - links.begin());
+}
+
+bool Networks::allow_changes() {
+  if (is_changed()) return true;
+  if (!is_closed_.resize(allocator_, program_.link_count()) ||
+      !positions_.reserve(allocator_, program_.node_count()))
+    return false;
+  for (uint32_t node = 1; node <= program_.node_count(); ++node)
+    positions_.push_reserved(program_.node(node)->node->position);
+  return true;
+}
+
+bool Networks::move(uint32_t node, const Position& position) {
+  return std::exchange(positions_[node - 1], position) != position;
+}
+
+bool Networks::set_closed(uint32_t link, bool is_closed) {
+  return (std::exchange(is_closed_[link], is_closed ? 1 : 0) != 0) != is_closed;
+}
+
+bool Networks::is_same_as(const Networks& other) const {
+  return have_same_bytes(positions_, other.positions_) && have_same_bytes(is_closed_, other.is_closed_);
+}
+
+void NearestNode::consider(uint64_t node) {
+  if (networks_.program().node(node) == nullptr) return;
+  const float apart = distance(networks_.position(uint32_t(node)), position_);
+  if (node_ != 0 && !(apart < distance_)) return;
+  node_ = uint32_t(node);
+  distance_ = apart;
+}
+
+}  // namespace bhv::runtime

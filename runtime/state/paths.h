@@ -1,0 +1,56 @@
+// Shortest paths on networks.
+#pragma once
+
+#include "runtime/state/networks.h"
+
+namespace bhv::runtime {
+
+// One search from a destination answers for every start. The answers are kept up to a fixed amount of
+// memory, so a large network never costs the square of its size, and that memory is used again.
+class Paths {
+ public:
+  struct Route {
+    uint32_t next_hop = 0;
+    float length = INFINITY;
+  };
+
+  Paths(const vm::Program& program, const vm::Allocator& allocator)
+      : program_(program), allocator_(allocator) {}
+
+  // Gives false if memory ran out.
+  bool route(const Networks& networks, uint64_t from, uint64_t to, Route& route);
+
+  // For when the networks have changed.
+  void forget();
+  uint32_t times_forgotten() const { return times_forgotten_; }
+
+ private:
+  struct Tree {
+    uint32_t goal = 0;
+    vm::Vector<Route> routes;
+  };
+
+  struct Incoming {
+    uint32_t from;  // an index in the network
+    uint32_t link;
+  };
+
+  bool prepare();
+  Tree* spare_tree();
+  void search(const Networks& networks, const vm::Program::NodeEntry& goal, vm::Vector<Route>& routes);
+
+  const vm::Program& program_;
+  const vm::Allocator& allocator_;
+  vm::Vector<Tree> trees_;
+  vm::Vector<uint32_t> tree_to_;  // by node: an index + 1, or 0
+  uint32_t most_trees_ = 0;
+  uint32_t next_tree_ = 0;
+  uint32_t times_forgotten_ = 0;
+
+  vm::Vector<uint32_t> first_incoming_;  // by node
+  vm::Vector<Incoming> incoming_;
+  vm::Vector<double> lengths_;
+  vm::Vector<std::pair<double, uint32_t>> heap_;
+};
+
+}  // namespace bhv::runtime

@@ -1,0 +1,121 @@
+// All that a save or a checkpoint holds. A load builds a new State beside the world's and then swaps the two,
+// so a failure changes nothing.
+#pragma once
+
+#include "runtime/program/handles.h"
+#include "runtime/state/agents.h"
+#include "runtime/state/boards.h"
+#include "runtime/state/groups.h"
+#include "runtime/state/mailbox.h"
+#include "runtime/state/networks.h"
+#include "runtime/state/targets.h"
+#include "vm/support/memory_limit.h"
+
+namespace bhv::runtime {
+
+struct Place {
+  uint32_t node = 0;
+  Position position{};
+};
+
+// An agent placed in its own turn knows its new place before the others do.
+struct Placement {
+  Place seen;
+  Place own;
+  bool has_own = false;
+
+  void see_early(const Place& place) {
+    own = place;
+    has_own = true;
+  }
+};
+
+struct Timing {
+  uint32_t pace = 1;
+  bool is_paused = false;
+  int64_t paused_at = 0;
+};
+
+// The game's copies of an agent's mail.
+struct Inbox {
+  Mailbox letters;
+  bool is_open = false;
+
+  bool assign(const vm::Allocator& allocator, const Inbox& other) {
+    is_open = other.is_open;
+    return letters.assign(allocator, other.letters);
+  }
+};
+
+// Whatever can give false here does so when memory runs out.
+struct State {
+  State(const bhv_program& loaded, const vm::Allocator& source, size_t most_bytes,
+        std::atomic<bool>* is_at_limit);
+  State(const State&) = delete;
+  State& operator=(const State&) = delete;
+
+  // Null if memory ran out. The last three are for a MemoryLimit.
+  static State* create(const bhv_program& program, const vm::Allocator& source, size_t most_bytes,
+                       std::atomic<bool>* is_at_limit);
+
+  // For a state of the same program. After a failure it can only be assigned again, or destroyed.
+  bool assign(const State& other);
+
+  const vm::Module& module() const { return program.module(); }
+
+  // Null if the agent's kind never uses the field. `field` may be kNothing.
+  uint8_t* address_of(AgentRef agent, uint32_t field) const;
+  uint8_t* address_of(AgentRef agent, vm::FieldRole role) const {
+    return address_of(agent, program.names.field_with(role));
+  }
+
+  // For a field that the kind has.
+  vm::Words own_field(AgentRef agent, uint32_t field) const;
+
+  // These work on any field. What a kind never uses is kept aside, so that the game can rely on it.
+  vm::Words field(AgentRef agent, uint32_t field);
+  bool set_field(AgentRef agent, uint32_t field, vm::Words value);
+
+  uint64_t first_random_state(bhv_agent agent) const;
+
+  Timing timing(bhv_agent agent) {
+    const Timing* found = timings.find(agent);
+    return found != nullptr ? *found : Timing();
+  }
+
+  // It stands still while the agent is paused.
+  int64_t clock_of(bhv_agent agent) { return timing(agent).is_paused ? timing(agent).paused_at : now; }
+
+  // The agent must have an entry in `timings`.
+  void set_pace(AgentRef agent, uint32_t pace);
+  void set_paused(AgentRef agent, bool is_paused);
+
+  // Sets who takes a turn in this tick.
+  void mark_due_agents();
+
+  const bhv_program& program;
+  vm::MemoryLimit memory;
+  const vm::Allocator allocator = memory.allocator();
+
+  uint64_t seed = 0;
+  int64_t now = 0;
+  uint64_t ticks = 0;
+  uint32_t paced_agents = 0;
+
+  Agents agents;
+  Groups groups;
+  Boards boards;
+  Networks networks;
+  Column<Mailbox> mailboxes;
+  Column<Inbox> inboxes;
+  Column<Targets> targets;
+  Column<Placement> places;
+  Column<Timing> timings;
+  Column<OrderedMap> unused_fields;
+};
+
+inline void destroy(State* state) {
+  if (state != nullptr) vm::destroy(state->memory.source(), state);
+}
+
+}  // namespace bhv::runtime

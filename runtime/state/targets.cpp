@@ -1,0 +1,46 @@
+#include "runtime/state/targets.h"
+
+#include <cmath>
+
+namespace bhv::runtime {
+
+void Targets::add(Agents& agents, bhv_agent entity, float importance) {
+  if (!agents.find(entity).is_alive()) return;
+  if (std::isnan(importance)) importance = -INFINITY;
+  living(agents);
+  for (Target& target : std::span(items_.data(), count_)) {
+    if (target.entity != entity) continue;
+    target.importance = importance;
+    return;
+  }
+  items_[count_++] = {entity, importance, agents.lives(entity)};
+  if (count_ <= kCapacity) return;
+  const Target* least = items_.data();
+  for (const Target& target : items_) {
+    if (target.importance <= least->importance) least = &target;
+  }
+  remove(least->entity);
+}
+
+void Targets::remove(bhv_agent entity) {
+  remove_if([&](const Target& target) { return target.entity == entity; });
+}
+
+std::span<const Targets::Target> Targets::living(Agents& agents) {
+  if (std::exchange(stops_seen_, agents.stops()) != agents.stops()) {
+    remove_if([&](const Target& target) {
+      return !agents.find(target.entity).is_alive() || agents.lives(target.entity) != target.lives;
+    });
+  }
+  return {items_.data(), count_};
+}
+
+bhv_agent Targets::most_important(Agents& agents) {
+  const Target* best = nullptr;
+  for (const Target& target : living(agents)) {
+    if (best == nullptr || target.importance > best->importance) best = &target;
+  }
+  return best != nullptr ? best->entity : 0;
+}
+
+}  // namespace bhv::runtime

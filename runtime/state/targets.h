@@ -1,0 +1,37 @@
+// An agent's targets, in the order added.
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "runtime/state/agents.h"
+
+namespace bhv::runtime {
+
+class Targets {
+ public:
+  struct Target {
+    bhv_agent entity;
+    float importance;
+    uint16_t lives;  // a target that died and was restarted is no longer one
+  };
+
+  void add(Agents& agents, bhv_agent entity, float importance);
+  void remove(bhv_agent entity);
+  std::span<const Target> living(Agents& agents);
+  bhv_agent most_important(Agents& agents);
+
+ private:
+  static constexpr uint32_t kCapacity = 8;
+
+  template <class Predicate>
+  void remove_if(Predicate predicate) {
+    count_ = uint32_t(std::remove_if(items_.data(), items_.data() + count_, predicate) - items_.data());
+  }
+
+  uint32_t count_ = 0;
+  uint64_t stops_seen_ = 0;  // Agents::stops when all of them last lived
+  std::array<Target, kCapacity + 1> items_{};
+};
+
+}  // namespace bhv::runtime

@@ -1,0 +1,165 @@
+#include "runtime/state/value_text.h"
+
+#include <charconv>
+#include <cmath>
+
+#include "runtime/support/float_digits.h"
+#include "vm/abi/values.h"
+
+namespace bhv::runtime {
+namespace {
+
+using vm::TypeKind;
+
+template <class Integer>
+void print_integer(Integer value, TextBuffer& text) {
+  char digits[24];
+  text << std::string_view(digits, size_t(std::to_chars(digits, std::end(digits), value).ptr - digits));
+}
+
+void print_zeros(int count, TextBuffer& text) {
+  for (int i = 0; i < count; ++i) text << "0";
+}
+
+void print_duration(int64_t micros, TextBuffer& text) {
+  const uint64_t size = micros < 0 ? 0 - uint64_t(micros) : uint64_t(micros);
+  if (micros < 0) text << "-";
+  print_integer(size / 1'000'000, text);
+  uint64_t rest = size % 1'000'000;
+  if (rest != 0) text << ".";
+  for (; rest != 0; rest = rest % 100'000 * 10) print_integer(rest / 100'000, text);
+  text << "s";
+}
+
+void print_list(State& state, uint32_t element, uint64_t list, TextBuffer& text) {
+  const vm::Table<uint64_t> words = state.module().lists[size_t(list)].words;
+  const uint32_t width = vm::word_count(state.module().kind_of(element));
+  text << "[";
+  for (size_t at = 0; at + width <= words.size() && !text.failed(); at += width) {
+    vm::Words value{};
+    std::copy_n(&words[at], width, value.begin());
+    if (at > 0) text << ", ";
+    print_value(state, element, value, text);
+  }
+  text << "]";
+}
+
+std::string_view handle_name(State& state, TypeKind kind, uint64_t handle) {
+  if (handle == 0) return "none";
+  if (kind == TypeKind::Node) return state.program.verified.node(handle)->node->name;
+  if (kind == TypeKind::Board) {
+    const Boards::Board* board = state.boards.find(handle);
+    return board != nullptr ? state.module().boards[board->type()].name : "gone";
+  }
+  if (state.groups.is_declared(handle)) return state.module().groups[size_t(handle - 1)].name;
+  return state.groups.members(handle) != nullptr ? "group" : "gone";
+}
+
+}  // namespace
+
+void print_float(float value, TextBuffer& text) {
+  if (std::isnan(value)) {
+    text << "nan";
+    return;
+  }
+  if (std::signbit(value)) text << "-";
+  if (std::isinf(value)) {
+    text << "inf";
+    return;
+  }
+  const Decimal decimal = shortest_decimal(value);
+  char form[16];
+  const std::string_view digits(form, size_t(std::to_chars(form, std::end(form), decimal.digits).ptr - form));
+  const int whole = int(digits.size()) + decimal.exponent;
+  if (whole <= 0) {
+    print_zeros(-whole, text << "0.");
+    text << digits;
+  } else if (decimal.exponent >= 0) {
+    print_zeros(decimal.exponent, text << digits);
+  } else {
+    text << std::string_view(form, size_t(whole)) << "."
+         << std::string_view(form + whole, digits.size() - whole);
+  }
+}
+
+void print_string_literal(std::string_view value, TextBuffer& text) {
+  text << "\"";
+  for (const char& letter : value) {
+    switch (letter) {
+      case '\n': text << "\\n"; break;
+      case '\t': text << "\\t"; break;
+      case '"': text << "\\\""; break;
+      case '\\': text << "\\\\"; break;
+      default: text << std::string_view(&letter, 1);
+    }
+  }
+  text << "\"";
+}
+
+void print_agent(State& state, bhv_agent agent, TextBuffer& text) {
+  if (const AgentRef found = state.agents.find(agent)) {
+    print_integer(spawn_number(agent), text << state.module().kinds[found.kind].name << "#");
+  } else {
+    text << (agent == 0 ? "none" : "gone");
+  }
+}
+
+void print_value(State& state, uint32_t type, const vm::Words& value, TextBuffer& text) {
+  const vm::Type& info = state.module().types[type];
+  const uint64_t word = state.program.verified.sanitize(type, value[0]);
+  switch (info.kind) {
+    case TypeKind::Void: break;
+    case TypeKind::Bool: text << (word != 0 ? "true" : "false"); break;
+    case TypeKind::Int: print_integer(vm::as_int(word), text); break;
+    case TypeKind::Float: print_float(vm::as_float(word), text); break;
+    case TypeKind::Duration: print_duration(vm::as_duration(word), text); break;
+    case TypeKind::Vec3:
+      for (size_t axis = 0; axis < 3; ++axis)
+        print_float(vm::as_float(value[axis]), text << (axis == 0 ? "(" : ", "));
+      text << ")";
+      break;
+    case TypeKind::String: print_string_literal(state.module().strings[size_t(word)], text); break;
+    case TypeKind::Enum: text << info.members[size_t(word)]; break;
+    case TypeKind::List: print_list(state, info.element, word, text); break;
+    case TypeKind::Entity: print_agent(state, word, text); break;
+    case TypeKind::Node:
+    case TypeKind::Group:
+    case TypeKind::Board: text << handle_name(state, info.kind, word); break;
+    case TypeKind::Extern:
+      if (word == 0) {
+        text << "none";
+      } else {
+        print_integer(word, text << info.name << "#");
+      }
+      break;
+  }
+}
+
+void print_call(State& state, const vm::Signature& callee, const bhv_value* arguments, TextBuffer& text) {
+  text << callee.name << "(";
+  const char* separator = "";
+  for (const vm::Parameter& parameter : callee.parameters) {
+    const vm::Words value = vm::read_value(state.program.verified, parameter.type, arguments++);
+    print_value(state, parameter.type, value, text << std::exchange(separator, ", "));
+  }
+  text << ")";
+}
+
+void print_trace(State& state, const vm::TracePoint& point, const vm::Words& value, TextBuffer& text) {
+  const TypeKind type = state.module().kind_of(point.value_type);
+  text << point.text;
+  if (type == TypeKind::Void) return;
+  if (point.kind != vm::TraceKind::Task) return print_value(state, point.value_type, value, text << " ");
+  text << " (rolled ";
+  // A roll for percentages is in hundredths; one for weights is a float.
+  if (type == TypeKind::Int) {
+    print_integer(value[0] / 100, text);
+    print_integer(value[0] % 100, text << (value[0] % 100 < 10 ? ".0" : "."));
+    text << "%";
+  } else {
+    print_value(state, point.value_type, value, text);
+  }
+  text << ")";
+}
+
+}  // namespace bhv::runtime

@@ -1,0 +1,347 @@
+// The C header declares a function for each binding, which the game must define for its build to link, and
+// wraps the C API for everything else. Parameters are numbered, so that no name can hide another.
+#include "tools/bind/c_types.h"
+#include "tools/bind/headers.h"
+#include "tools/bind/quoting.h"
+
+namespace bhv::bind {
+namespace {
+
+class CWriter {
+ public:
+  CWriter(const Interface& interface, const std::string& prefix)
+      : interface_(interface),
+        file_(prefix, {"BINDINGS_H", "bind", "bind_inputs", "check_program", "enum_fits", "fail", "options",
+                       "reload", "string_text"}) {}
+
+  std::string run() {
+    file_.add(
+        "/* Written by `bhv bind`: change the program, not this file. */\n"
+        "#ifndef @BINDINGS_H\n#define @BINDINGS_H\n/* NOLINTBEGIN */\n\n"
+        "#include <bhv/bhv.h>\n#include <stdbool.h>\n#include <string.h>\n\n"
+        "#ifdef __cplusplus\nextern \"C\" {{\n#endif\n");
+    write_title("Types. A duration is in microseconds");
+    types_ = write_c_types(interface_, file_);
+    write_title("What the game must define");
+    write_bindables();
+    write_title("Binding");
+    write_bind();
+    write_title("Agents");
+    write_agents();
+    write_title("Messages");
+    CFile::for_each(interface_.messages,
+                    [&](const Signature& it, const std::string& word) { write_message(it, word); });
+    write_title("Groups, places and boards. Look up what is declared again after a reload");
+    write_groups_and_places();
+    CFile::for_each(interface_.boards, [&](const Board& it, const std::string&) { write_board(it); });
+    file_.add("\n#ifdef __cplusplus\n}}\n#endif\n\n/* NOLINTEND */\n#endif\n");
+    return file_.take_text();
+  }
+
+ private:
+  const CType& type(const Type* given) const { return types_.at(given); }
+  const CType& type(vm::TypeKind kind) const { return types_.at(&interface_.built_in(kind)); }
+
+  void write_title(const char* title) { file_.add("\n/* ---- {} */\n", title); }
+
+  // `pattern` once for each parameter, with {number}, {index}, {type}, {read} and {write}.
+  std::string repeat(const Signature& signature, const char* pattern) const {
+    std::string text;
+    for (size_t index = 0; index < signature.parameters.size(); ++index) {
+      const CType& own = type(signature.parameters[index].type);
+      text +=
+          fmt::format(fmt::runtime(pattern), fmt::arg("number", index + 1), fmt::arg("index", index),
+                      fmt::arg("type", own.name), fmt::arg("read", own.read), fmt::arg("write", own.write));
+    }
+    return text;
+  }
+
+  void write_bindables() {
+    CFile::for_each(interface_.inputs, [&](const Value& input, const std::string& word) {
+      const std::string name = file_.claim("input", word);
+      const std::string& column = type(input.type).column;
+      file_.add("\n{}\n{} {}(void* user);\n", comment("input " + input.spelling()), column, name);
+      input_steps_ += fmt::format(
+          "  if (result == BHV_OK) {{\n    const {} column = {}(user);\n"
+          "    result = bhv_bind_input(world, {}, column.first, column.stride, column.count);\n  }}\n",
+          column, name, literal(input.spelling()));
+    });
+    CFile::for_each(interface_.actions, [&](const Signature& action, const std::string& word) {
+      const std::string adapter = write_callable("action", action, word);
+      const std::string cancel = add_option("bhv_callback", "cancel_" + word);
+      steps_ += fmt::format(
+          "  if (result == BHV_OK)\n    result = bhv_bind_action(world, {}, {}, given.{}, user, given.{});\n",
+          literal(action.spelling()), adapter, cancel, add_option("uint32_t", "flags_" + word));
+    });
+    CFile::for_each(interface_.functions, [&](const Signature& function, const std::string& word) {
+      const std::string adapter = write_callable("function", function, word);
+      steps_ += fmt::format(
+          "  if (result == BHV_OK)\n    result = bhv_bind_function(world, {}, {}, user, given.{});\n",
+          literal(function.spelling()), adapter, add_option("uint32_t", "flags_" + word));
+    });
+  }
+
+  std::string add_option(const char* option_type, const std::string& name) {
+    std::string member = option_names_.claim(name);
+    options_ += fmt::format("  {} {};\n", option_type, member);
+    return member;
+  }
+
+  // Gives the name of the bhv_callback that calls the game's function.
+  std::string write_callable(const char* sort, const Signature& signature, const std::string& word) {
+    const std::string name = file_.claim(sort, word);
+    std::string adapter = file_.claim("adapt", word);
+    const std::string arguments = repeat(signature, ", {read}(call->args[{index}])");
+    file_.add("\n{}\nbhv_answer {}(void* user, const bhv_call* call{}{});\n",
+              comment(fmt::format("{} {}", sort, signature.description())), name,
+              repeat(signature, ", {type} value{number}"),
+              signature.result != nullptr ? ", " + type(signature.result).name + "* result" : "");
+    file_.add("static inline bhv_answer {}(void* user, const bhv_call* call) {{\n", adapter);
+    if (signature.result == nullptr) {
+      file_.add("  return {}(user, call{});\n}}\n", name, arguments);
+    } else {
+      const CType& result = type(signature.result);
+      file_.add(
+          "  {} result = {}(*call->result);\n  const bhv_answer answer = {}(user, call{}, &result);\n"
+          "  *call->result = {}(result);\n  return answer;\n}}\n",
+          result.name, result.read, name, arguments, result.write);
+    }
+    return adapter;
+  }
+
+  void write_bind() {
+    file_.add(R"(
+/* Zero it, and then set the cancel functions and the flags that you need. */
+typedef struct @options {{
+{}}} @options;
+
+/* Asks the game for each input's column. Call it again when one has moved. */
+static inline bhv_result @bind_inputs(bhv_world* world, void* user) {{
+  bhv_result result = BHV_OK;
+  (void)world;
+  (void)user;
+{}  return result;
+}}
+
+/* Checks the enums and binds everything. All of the game's functions get `user`. `options` and `error` may be
+ * null. */
+static inline bhv_result @bind(bhv_world* world, void* user, const @options* options, bhv_error* error) {{
+  @options given;
+  bhv_result result = @check_program(bhv_world_program(world), error);
+  if (result != BHV_OK) return result;
+  memset(&given, 0, sizeof given);
+  if (options != NULL) given = *options;
+  result = @bind_inputs(world, user);
+{}  return result == BHV_OK ? result : @fail(error, result, bhv_world_error(world));
+}}
+
+/* As bhv_reload, but it refuses a program whose enums are not those above. */
+static inline bhv_result @reload(bhv_world* world, const bhv_program* program, const bhv_reload_options* options,
+    bhv_error* error) {{
+  bhv_result result = @check_program(program, error);
+  if (result != BHV_OK) return result;
+  result = bhv_reload(world, program, options);
+  return result == BHV_OK ? result : @fail(error, result, bhv_world_error(world));
+}}
+)",
+              options_.empty() ? "  char unused;\n" : options_, input_steps_, steps_);
+  }
+
+  void write_function(const std::string& result, const std::string& name, const std::string& parameters,
+                      const std::string& body) {
+    file_.add("\nstatic inline {} {}({}) {{\n  {};\n}}\n", result, name, parameters, body);
+  }
+
+  // `call` fills in `raw`.
+  static std::string reading(const CType& own, const std::string& call) {
+    return fmt::format(
+        "bhv_value raw;\n  const bhv_result result = {};\n  if (result == BHV_OK) *value = {}(raw);\n  "
+        "return result",
+        call, own.read);
+  }
+
+  // Is false for an agent that is gone.
+  void write_question(const std::string& name, const char* function, const std::string& subject) {
+    write_function(
+        "bool", name, "const bhv_world* world, bhv_agent agent",
+        fmt::format("int answer = 0;\n  return {}(world, agent, {}, &answer) == BHV_OK && answer != 0",
+                    function, literal(subject)));
+  }
+
+  // A function that gives the agent a value, and one that tells whether it has exactly that.
+  void write_switch(const std::string& setter, const std::string& set_call, const std::string& tester,
+                    const std::string& get_call, const std::string& value) {
+    write_function("bhv_result", setter, "bhv_world* world, bhv_agent agent", "return " + set_call);
+    write_function(
+        "bool", tester, "const bhv_world* world, bhv_agent agent",
+        fmt::format(
+            "const char* name = NULL;\n  return {} == BHV_OK && name != NULL && strcmp(name, {}) == 0",
+            get_call, literal(value)));
+  }
+
+  void write_scripts(const char* sort, const char* constant, const std::vector<std::string>& names) {
+    CFile::for_each(names, [&](const std::string& name, const std::string& word) {
+      write_switch(file_.claim("use", sort, word),
+                   fmt::format("bhv_set_script(world, agent, {}, {})", constant, literal(name)),
+                   file_.claim("uses", sort, word),
+                   fmt::format("bhv_get_script(world, agent, {}, &name)", constant), name);
+    });
+  }
+
+  void write_descriptor(const Family& descriptor, const std::string& outer) {
+    CFile::for_each(descriptor.members, [&](const std::string& value, const std::string& word) {
+      const std::string path = value == descriptor.name ? value : descriptor.name + "." + value;
+      write_switch(
+          file_.claim("become", outer, word),
+          fmt::format("bhv_set_descriptor(world, agent, {})", literal(path)), file_.claim("has", outer, word),
+          fmt::format("bhv_get_descriptor(world, agent, {}, &name)", literal(descriptor.name)), value);
+    });
+  }
+
+  void write_variable(const Value& variable, const std::string& word) {
+    const CType& own = type(variable.type);
+    const std::string spelling = literal(variable.spelling());
+    write_function("bhv_result", file_.claim("get", word),
+                   fmt::format("const bhv_world* world, bhv_agent agent, {}* value", own.name),
+                   reading(own, fmt::format("bhv_get_variable(world, agent, {}, &raw)", spelling)));
+    write_function(
+        "bhv_result", file_.claim("set", word),
+        fmt::format("bhv_world* world, bhv_agent agent, {} value", own.name),
+        fmt::format("const bhv_value raw = {}(value);\n  return bhv_set_variable(world, agent, {}, &raw)",
+                    own.write, spelling));
+  }
+
+  void write_agents() {
+    CFile::for_each(interface_.kinds, [&](const std::string& kind, const std::string& word) {
+      write_function("bhv_result", file_.claim("spawn", word),
+                     "bhv_world* world, uint32_t row, bhv_agent* agent",
+                     fmt::format("return bhv_spawn(world, {}, row, agent)", literal(kind)));
+    });
+    CFile::for_each(interface_.variables,
+                    [&](const Value& it, const std::string& word) { write_variable(it, word); });
+    CFile::for_each(interface_.descriptors,
+                    [&](const Family& it, const std::string& word) { write_descriptor(it, word); });
+    write_scripts("personality", "BHV_PERSONALITY", interface_.personalities);
+    write_scripts("parent_script", "BHV_PARENT_SCRIPT", interface_.parent_scripts);
+    write_scripts("target_script", "BHV_TARGET_SCRIPT", interface_.target_scripts);
+    CFile::for_each(interface_.actions, [&](const Signature& action, const std::string& word) {
+      write_question(file_.claim("is_doing", word), "bhv_is_doing", action.name);
+    });
+    CFile::for_each(interface_.behaviors, [&](const Family& behavior, const std::string& outer) {
+      write_question(file_.claim("is_in", outer), "bhv_is_in", behavior.name);
+      CFile::for_each(behavior.members, [&](const std::string& state, const std::string& word) {
+        write_question(file_.claim("is_in", outer, word), "bhv_is_in", behavior.name + "." + state);
+      });
+    });
+  }
+
+  void write_message(const Signature& message, const std::string& word) {
+    const std::string spelling = literal(message.spelling());
+    const bool has_fields = !message.parameters.empty();
+    const std::string fields =
+        has_fields ? fmt::format("bhv_value fields[{}];\n  ", message.parameters.size()) : "";
+    const char* address = has_fields ? "fields" : "NULL";
+    const auto write_send = [&](const std::string& name, const char* function,
+                                const std::string& receiver_type, const char* receiver) {
+      write_function("bhv_result", name,
+                     fmt::format("bhv_world* world, bhv_agent sender, {} receiver{}", receiver_type,
+                                 repeat(message, ", {type} value{number}")),
+                     fmt::format("{}{}return {}(world, sender, {}, {}, {})", fields,
+                                 repeat(message, "fields[{index}] = {write}(value{number});\n  "), function,
+                                 receiver, spelling, address));
+    };
+    file_.add("\n{}", comment("message " + message.description()));
+    write_send(file_.claim("send", word), "bhv_send", "bhv_agent", "receiver");
+    write_send(file_.claim("send_to_group", word), "bhv_send_to_group", type(vm::TypeKind::Group).name,
+               "receiver.handle");
+    write_function(
+        "bhv_result", file_.claim("receive", word),
+        "bhv_world* world, bhv_agent agent, bhv_agent* sender" + repeat(message, ", {type}* value{number}"),
+        fmt::format(
+            "{}const bhv_result result = bhv_receive(world, agent, {}, sender, {});\n  {}return result",
+            fields, spelling, address,
+            repeat(message,
+                   "if (result == BHV_OK && value{number} != NULL) *value{number} = "
+                   "{read}(fields[{index}]);\n  ")));
+  }
+
+  void write_lookup(const CType& own, const std::string& name, const char* function,
+                    const std::string& subject) {
+    write_function(own.name, name, "const bhv_world* world",
+                   fmt::format("const {} found = {{{}(bhv_world_program(world), {})}};\n  return found",
+                               own.name, function, literal(subject)));
+  }
+
+  void write_groups_and_places() {
+    CFile::for_each(interface_.groups, [&](const std::string& group, const std::string& word) {
+      write_lookup(type(vm::TypeKind::Group), file_.claim("group", word), "bhv_group_find", group);
+    });
+    CFile::for_each(interface_.networks, [&](const Family& network, const std::string& outer) {
+      write_function(
+          "bhv_result", file_.claim("place_on", outer),
+          fmt::format("bhv_world* world, bhv_agent agent, {} position, bhv_reachable reachable, void* user",
+                      type(vm::TypeKind::Vec3).name),
+          fmt::format("const bhv_value raw = {}(position);\n"
+                      "  return bhv_place_at(world, agent, raw.as_vec3, {}, reachable, user)",
+                      type(vm::TypeKind::Vec3).write, literal(network.name)));
+      CFile::for_each(network.members, [&](const std::string& node, const std::string& word) {
+        write_lookup(type(vm::TypeKind::Node), file_.claim("node", outer, word), "bhv_node_find",
+                     network.name + "." + node);
+      });
+    });
+  }
+
+  void write_board(const Board& board) {
+    const CType& own = type(board.type);
+    write_lookup(own, file_.claim("board", own.word), "bhv_board_find", board.type->name);
+    write_function(
+        "bhv_result", file_.claim("create", own.word), fmt::format("bhv_world* world, {}* board", own.name),
+        fmt::format("return bhv_board_create(world, {}, &board->handle)", literal(board.type->name)));
+    CFile::for_each(board.fields,
+                    [&](const Value& field, const std::string& word) { write_field(own, field, word); });
+  }
+
+  void write_field(const CType& board, const Value& field, const std::string& word) {
+    const CType& own = type(field.type);
+    const bool is_map = field.key != nullptr;
+    const std::string parameters = fmt::format("bhv_world* world, {} board{}", board.name,
+                                               is_map ? ", " + type(field.key).name + " key" : "");
+    const std::string opening =
+        is_map ? fmt::format("const bhv_value raw_key = {}(key);\n  ", type(field.key).write) : "";
+    const std::string arguments =
+        fmt::format("world, board.handle, {}, {}", literal(field.spelling()), is_map ? "&raw_key" : "NULL");
+    write_function("bhv_result", file_.claim("get", board.word, word),
+                   fmt::format("const {}, {}* value", parameters, own.name),
+                   opening + reading(own, fmt::format("bhv_board_get({}, &raw)", arguments)));
+    write_function("bhv_result", file_.claim("set", board.word, word),
+                   fmt::format("{}, {} value", parameters, own.name),
+                   fmt::format("{}const bhv_value raw = {}(value);\n  return bhv_board_set({}, &raw)",
+                               opening, own.write, arguments));
+    if (!is_map) return;
+    write_function("bhv_result", file_.claim("remove", board.word, word), parameters,
+                   fmt::format("{}return bhv_board_remove({})", opening, arguments));
+    file_.add("\n/* As bhv_board_keys. Convert each with {}. */", type(field.key).read);
+    write_function(
+        "bhv_result", file_.claim("keys", board.word, word),
+        fmt::format("const bhv_world* world, {} board, bhv_value* items, uint32_t capacity, uint32_t* count",
+                    board.name),
+        fmt::format("return bhv_board_keys(world, board.handle, {}, items, capacity, count)",
+                    literal(field.spelling())));
+  }
+
+  const Interface& interface_;
+  CFile file_;
+  CTypes types_;
+  IdentifierScope option_names_{IdentifierScope::Use::AfterPrefix};
+  std::string options_;
+  std::string input_steps_;
+  std::string steps_;
+};
+
+}  // namespace
+
+std::string c_header(const Interface& interface, const std::string& prefix) {
+  return CWriter(interface, prefix).run();
+}
+
+}  // namespace bhv::bind

@@ -1,0 +1,171 @@
+#include "tools/bind/c_types.h"
+
+#include "tools/bind/quoting.h"
+
+namespace bhv::bind {
+namespace {
+
+using enum vm::TypeKind;
+
+class TypeWriter {
+ public:
+  TypeWriter(const Interface& interface, CFile& file) : interface_(interface), file_(file) {}
+
+  CTypes run() {
+    std::vector<const Type*> types;
+    for (const Type& type : interface_.types) types.push_back(&type);
+    CFile::for_each(types, [&](const Type* type, const std::string& word) {
+      types_[type].word = type->kind == List ? "list_of_" + types_.at(type->element).word : word;
+      write_type(*type, types_[type]);
+    });
+    file_.add(
+        "\n/* The text of a string. It belongs to the program. */\n"
+        "static inline const char* @string_text(const bhv_world* world, {} string) {{\n"
+        "  return bhv_string_text(bhv_world_program(world), string.index);\n}}\n",
+        types_.at(&interface_.built_in(String)).name);
+    for (const Value& input : interface_.inputs) write_column(types_.at(input.type));
+    write_check();
+    return std::move(types_);
+  }
+
+ private:
+  void write_type(const Type& type, CType& own) {
+    file_.add("\n{}\n", comment(type.name));
+    switch (type.kind) {
+      case Bool: write_plain(own, "bool", "as_bool", "value.as_bool != 0"); break;
+      case Int: write_plain(own, "int32_t", "as_int", "value.as_int"); break;
+      case Float: write_plain(own, "float", "as_float", "value.as_float"); break;
+      case Duration: write_plain(own, "int64_t", "as_duration", "value.as_duration"); break;
+      case Entity: write_plain(own, "bhv_agent", "as_handle", "value.as_handle"); break;
+      case Enum: write_enum(type, own); break;
+      case Vec3:
+        write_struct(
+            own, "float x, y, z", "value.as_vec3[0], value.as_vec3[1], value.as_vec3[2]",
+            "value.as_vec3[0] = given.x;\n  value.as_vec3[1] = given.y;\n  value.as_vec3[2] = given.z");
+        break;
+      case String:
+      case Node:
+      case List: write_struct(own, "uint32_t index", "value.as_index", "value.as_index = given.index"); break;
+      default:
+        write_struct(own, "uint64_t handle", "value.as_handle", "value.as_handle = given.handle");
+        break;
+    }
+    if (type.kind == List) write_list_functions(own, types_.at(type.element));
+  }
+
+  void write_conversions(CType& own, const std::string& reading, const std::string& writing) {
+    own.read = file_.claim("read", own.word);
+    own.write = file_.claim("write", own.word);
+    file_.add("static inline {} {}(bhv_value value) {{\n  {};\n}}\n", own.name, own.read, reading);
+    file_.add(
+        "static inline bhv_value {}({} given) {{\n"
+        "  bhv_value value;\n  memset(&value, 0, sizeof value);\n  {};\n  return value;\n}}\n",
+        own.write, own.name, writing);
+  }
+
+  void write_plain(CType& own, const char* name, const char* member, const char* reading) {
+    own.name = name;
+    write_conversions(own, fmt::format("return {}", reading), fmt::format("value.{} = given", member));
+  }
+
+  void write_struct(CType& own, const char* members, const char* reading, const char* writing) {
+    own.name = file_.claim(own.word);
+    file_.add("typedef struct {0} {{\n  {1};\n}} {0};\n", own.name, members);
+    write_conversions(own, fmt::format("const {} typed = {{{}}};\n  return typed", own.name, reading),
+                      writing);
+  }
+
+  void write_enum(const Type& type, CType& own) {
+    own.name = file_.claim(own.word);
+    std::vector<std::string> members;
+    CFile::for_each(type.members, [&](const std::string&, const std::string& word) {
+      members.push_back(file_.claim(own.word, word));
+    });
+    file_.add("typedef enum {0} {{\n  {1}\n}} {0};\n", own.name, fmt::to_string(fmt::join(members, ",\n  ")));
+    write_conversions(own, fmt::format("return ({})value.as_index", own.name),
+                      "value.as_index = (uint32_t)given");
+  }
+
+  void write_list_functions(const CType& list, const CType& element) {
+    file_.add(
+        "static inline uint32_t {}(const bhv_world* world, {} list) {{\n"
+        "  return bhv_list_length(bhv_world_program(world), list.index);\n}}\n",
+        file_.claim(list.word, "length"), list.name);
+    file_.add(
+        "static inline {} {}(const bhv_world* world, {} list, uint32_t index) {{\n"
+        "  return {}(bhv_list_item(bhv_world_program(world), list.index, index));\n}}\n",
+        element.name, file_.claim(list.word, "item"), list.name, element.read);
+  }
+
+  // Passing the wrong pointer is only a warning in C, but subtracting it is an error.
+  void write_column(CType& own) {
+    if (!own.column.empty()) return;
+    own.column = file_.claim(own.word, "column");
+    const std::string make = file_.claim("make", own.word, "column");
+    file_.add(
+        "\n/* Where an input's values lie. Make one with the macro, which refuses a pointer of another type. "
+        "*/\n"
+        "typedef struct {0} {{\n  const {1}* first;\n  size_t stride;\n  uint32_t count;\n}} {0};\n"
+        "static inline {0} {2}(const {1}* first, size_t stride, uint32_t count) {{\n"
+        "  const {0} column = {{first, stride, count}};\n  return column;\n}}\n"
+        "#define {3}(first, stride, count) \\\n"
+        "  ((void)sizeof((first) - (const {1}*)(first)), {2}(first, stride, count))\n",
+        own.column, own.name, make, file_.claim(own.word, "column_at"));
+  }
+
+  void write_check() {
+    file_.add(R"(
+static inline bhv_result @fail(bhv_error* error, bhv_result code, const char* message) {{
+  size_t size = 0;
+  if (error == NULL) return code;
+  for (; message[size] != '\0' && size + 1 < sizeof error->message; ++size) error->message[size] = message[size];
+  error->message[size] = '\0';
+  error->code = code;
+  return code;
+}}
+
+/* `members` ends with NULL. Without the enum, no declaration can have it. */
+static inline bool @enum_fits(const bhv_program* program, const char* name, const char* const* members) {{
+  uint32_t value = 0;
+  for (; members[value] != NULL; ++value) {{
+    const char* member = bhv_enum_name(program, name, value);
+    if (member == NULL) return value == 0;
+    if (strcmp(member, members[value]) != 0) return false;
+  }}
+  return bhv_enum_name(program, name, value) == NULL;
+}}
+
+/* Gives BHV_ERROR_TYPE unless the enums above have the program's numbers. `error` may be null. */
+static inline bhv_result @check_program(const bhv_program* program, bhv_error* error) {{
+  if (program == NULL) return @fail(error, BHV_ERROR_ARGUMENT, "there is no program");
+)");
+    for (const Type& type : interface_.types) {
+      if (type.kind != Enum) continue;
+      std::string members;
+      for (const std::string& member : type.members) members += literal(member) + ", ";
+      file_.add(
+          "  {{\n    static const char* const members[] = {{{}NULL}};\n"
+          "    if (!@enum_fits(program, {}, members))\n      return @fail(error, BHV_ERROR_TYPE, {});\n  "
+          "}}\n",
+          members, literal(type.name),
+          literal(fmt::format("the enum `{}` has changed since the game was built", type.name)));
+    }
+    file_.add("  return BHV_OK;\n}}\n");
+    for (const Value& input : interface_.inputs) {
+      if (input.type->kind != Enum) continue;
+      const CType& own = types_.at(input.type);
+      file_.add("\n/* An input is read in place. */\ntypedef char {}[sizeof({}) == 4 ? 1 : -1];\n",
+                file_.claim(own.word, "must_have_four_bytes"), own.name);
+    }
+  }
+
+  const Interface& interface_;
+  CFile& file_;
+  CTypes types_;
+};
+
+}  // namespace
+
+CTypes write_c_types(const Interface& interface, CFile& file) { return TypeWriter(interface, file).run(); }
+
+}  // namespace bhv::bind

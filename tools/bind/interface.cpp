@@ -1,0 +1,239 @@
+#include "tools/bind/interface.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "compiler/front/stdlib/modules.h"
+#include "vm/bytecode/format.h"
+
+namespace bhv::bind {
+namespace {
+
+using enum vm::TypeKind;
+using Families = std::map<std::string, std::set<std::string>>;
+
+constexpr std::pair<vm::TypeKind, const char*> kBuiltIn[] = {
+    {Bool, "bool"},     {Int, "int"},       {Float, "float"}, {Duration, "duration"}, {Vec3, "vec3"},
+    {String, "string"}, {Entity, "entity"}, {Node, "node"},   {Group, "group"}};
+
+std::string spell(const Signature& signature, bool with_names) {
+  if (signature.is_message && signature.parameters.empty()) return signature.name;
+  std::vector<std::string> parameters;
+  parameters.reserve(signature.parameters.size());
+  for (const Value& each : signature.parameters)
+    parameters.push_back(with_names ? each.spelling() : each.type->name);
+  return fmt::format("{}({}){}", signature.name, fmt::join(parameters, ", "),
+                     signature.result != nullptr ? " -> " + signature.result->name : "");
+}
+
+template <class Declaration>
+void sort_and_merge(std::vector<Declaration>& declarations) {
+  std::map<std::pair<std::string, std::string>, Declaration> distinct;
+  for (const Declaration& each : declarations) distinct.try_emplace({each.name, each.spelling()}, each);
+  declarations.clear();
+  for (auto& [key, each] : distinct) declarations.push_back(std::move(each));
+}
+
+void sort_and_merge(std::vector<std::string>& names) {
+  const std::set<std::string> distinct(names.begin(), names.end());
+  names.assign(distinct.begin(), distinct.end());
+}
+
+std::vector<Family> listed(const Families& families) {
+  std::vector<Family> list;
+  list.reserve(families.size());
+  for (const auto& [name, members] : families) list.push_back({name, {members.begin(), members.end()}});
+  return list;
+}
+
+// What a standard module keeps to itself may change with any release. Its key is a hash of the module's name.
+bool is_inside_library(uint32_t key) {
+  return std::ranges::any_of(stdlib::modules(), [&](const stdlib::Module& module) {
+    const std::string name = "std." + std::string(module.name);
+    return key == vm::checksum({reinterpret_cast<const uint8_t*>(name.data()), name.size()});
+  });
+}
+
+class Reader {
+ public:
+  Reader(const vm::Module& module, Interface& output) : module_(module), output_(output) {}
+
+  void run() {
+    for (const auto& [kind, name] : kBuiltIn) output_.types.push_back({kind, name});
+    for (const vm::Input& each : module_.inputs)
+      output_.inputs.push_back({std::string(each.name), type(each.type)});
+    for (const vm::Signature& each : module_.actions)
+      output_.actions.push_back(signature(each.name, each.parameters));
+    for (const vm::Signature& each : module_.externs) {
+      output_.functions.push_back(signature(each.name, each.parameters));
+      output_.functions.back().result = optional_type(each.result);
+    }
+    for (const vm::Message& each : module_.messages) {
+      if (is_inside_library(each.key)) continue;
+      output_.messages.push_back(signature(each.name, each.fields));
+      output_.messages.back().is_message = true;
+    }
+    for (const vm::Kind& each : module_.kinds) output_.kinds.emplace_back(each.name);
+    for (const vm::Group& each : module_.groups) {
+      if (!is_inside_library(each.key)) output_.groups.emplace_back(each.name);
+    }
+    read_fields();
+    read_boards();
+    read_networks();
+    read_behaviors();
+    sort();
+  }
+
+ private:
+  const Type* keep(Type type) {
+    const Type*& known = known_[{type.kind, type.name, type.element}];
+    if (known == nullptr) known = &output_.types.emplace_back(std::move(type));
+    return known;
+  }
+
+  const Type* optional_type(uint32_t index) { return module_.kind_of(index) == Void ? nullptr : type(index); }
+
+  const Type* type(uint32_t index) {
+    const vm::Type& given = module_.types[index];
+    switch (given.kind) {
+      case Void: throw Unbindable("a declaration has no type");
+      case Enum: require_one_meaning(given); break;
+      case List: {
+        const Type* element = type(given.element);
+        return keep({List, "[" + element->name + "]", element});
+      }
+      case vm::TypeKind::Board:
+      case Extern: break;
+      default: return &output_.built_in(given.kind);
+    }
+    return keep({given.kind, std::string(given.name), nullptr, {given.members.begin(), given.members.end()}});
+  }
+
+  void require_one_meaning(const vm::Type& given) {
+    if (known_.contains({Enum, std::string(given.name), nullptr})) return;
+    if (given.members.empty()) throw Unbindable(fmt::format("the enum `{}` has no members", given.name));
+    for (const vm::Type& other : module_.types) {
+      if (other.kind != Enum || other.name != given.name || std::ranges::equal(other.members, given.members))
+        continue;
+      throw Unbindable(fmt::format(
+          "two enums are called `{}`, and the game, which uses one, knows them only by name; rename one",
+          given.name));
+    }
+  }
+
+  Signature signature(vm::Text name, vm::Table<vm::Parameter> parameters) {
+    Signature result{std::string(name)};
+    for (const vm::Parameter& each : parameters)
+      result.parameters.push_back({std::string(each.name), type(each.type)});
+    return result;
+  }
+
+  void read_fields() {
+    Families descriptors;
+    for (const vm::Field& field : module_.fields) {
+      if (is_inside_library(field.key)) continue;
+      const vm::Table<vm::Text> members = module_.types[field.type].members;
+      const auto add_scripts = [&](std::vector<std::string>& names) {
+        for (const vm::Text name : members) {
+          if (!name.empty()) names.emplace_back(name);
+        }
+      };
+      switch (field.role) {
+        case vm::FieldRole::Variable:
+        case vm::FieldRole::Drive:
+          output_.variables.push_back({std::string(field.name), type(field.type)});
+          break;
+        case vm::FieldRole::Descriptor:
+          for (const vm::Text value : members) descriptors[std::string(field.name)].emplace(value);
+          break;
+        case vm::FieldRole::Personality: add_scripts(output_.personalities); break;
+        case vm::FieldRole::ParentScript: add_scripts(output_.parent_scripts); break;
+        case vm::FieldRole::TargetScript: add_scripts(output_.target_scripts); break;
+        default: break;
+      }
+    }
+    output_.descriptors = listed(descriptors);
+  }
+
+  void read_boards() {
+    std::map<std::string, std::vector<Value>> boards;
+    for (const vm::Board& board : module_.boards) {
+      if (is_inside_library(board.key)) continue;
+      std::vector<Value>& fields = boards[std::string(board.name)];
+      for (const vm::BoardField& each : board.fields)
+        fields.push_back({std::string(each.name), type(each.type), optional_type(each.key)});
+    }
+    for (auto& [name, fields] : boards) {
+      sort_and_merge(fields);
+      output_.boards.push_back({keep({vm::TypeKind::Board, name}), std::move(fields)});
+    }
+  }
+
+  void read_networks() {
+    Families networks;
+    for (const vm::Network& network : module_.networks) {
+      std::set<std::string>& nodes = networks[std::string(network.name)];
+      for (const vm::Node& node : network.nodes) nodes.emplace(node.name);
+    }
+    output_.networks = listed(networks);
+  }
+
+  void read_behaviors() {
+    Families behaviors;
+    for (const vm::Frame& frame : module_.frames) {
+      std::vector<const vm::Scope*> around;
+      for (const vm::Scope& scope : frame.scopes) {
+        while (!around.empty() && around.back()->next() <= &scope) around.pop_back();
+        if (scope.name.empty()) continue;
+        if (scope.kind == vm::ScopeKind::Behavior) {
+          around.push_back(&scope);
+          behaviors.try_emplace(std::string(scope.name));
+        } else if (scope.kind == vm::ScopeKind::State && !around.empty()) {
+          behaviors[std::string(around.back()->name)].emplace(scope.name);
+        }
+      }
+    }
+    output_.behaviors = listed(behaviors);
+  }
+
+  void sort() {
+    // A list's name is longer than its element's.
+    const auto order = [](const Type& it) {
+      const size_t rank = it.kind == List ? 2 + it.name.size() : size_t(it.is_declared());
+      return std::tuple(rank, std::string_view(it.name), it.kind);
+    };
+    output_.types.sort([&](const Type& a, const Type& b) { return order(a) < order(b); });
+    for (auto* values : {&output_.inputs, &output_.variables}) sort_and_merge(*values);
+    for (auto* signatures : {&output_.actions, &output_.functions, &output_.messages})
+      sort_and_merge(*signatures);
+    for (auto* names : {&output_.kinds, &output_.groups, &output_.personalities, &output_.parent_scripts,
+                        &output_.target_scripts}) {
+      sort_and_merge(*names);
+    }
+  }
+
+  const vm::Module& module_;
+  Interface& output_;
+  std::map<std::tuple<vm::TypeKind, std::string, const Type*>, const Type*> known_;
+};
+
+}  // namespace
+
+std::string Value::spelling() const {
+  if (key != nullptr) return fmt::format("{}: map<{}, {}>", name, key->name, type->name);
+  return fmt::format("{}: {}", name, type->name);
+}
+
+std::string Signature::spelling() const { return spell(*this, false); }
+std::string Signature::description() const { return spell(*this, true); }
+
+Interface::Interface(const vm::Module& module) { Reader(module, *this).run(); }
+
+const Type& Interface::built_in(vm::TypeKind kind) const {
+  return *std::ranges::find(types, kind, &Type::kind);
+}
+
+}  // namespace bhv::bind

@@ -1,0 +1,101 @@
+// What a game can see of a program. Everything is sorted by name, so that moving a declaration changes no
+// header. The runtime finds declarations by their spelling, so private ones that are spelled alike are one.
+#pragma once
+
+#include <list>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "vm/bytecode/module.h"
+
+namespace bhv::bind {
+
+struct Type {
+  vm::TypeKind kind = vm::TypeKind::Void;
+  std::string name;
+  const Type* element = nullptr;     // of a list
+  std::vector<std::string> members;  // of an enum
+
+  bool is_declared() const {
+    return kind == vm::TypeKind::Enum || kind == vm::TypeKind::Board || kind == vm::TypeKind::Extern;
+  }
+};
+
+// An input, a variable, a parameter or a field.
+struct Value {
+  std::string name;
+  const Type* type = nullptr;
+  const Type* key = nullptr;  // of a map
+
+  // Like "posts: map<node, entity>".
+  std::string spelling() const;
+};
+
+// An action, an extern function or a message.
+struct Signature {
+  std::string name;
+  std::vector<Value> parameters;
+  const Type* result = nullptr;
+  bool is_message = false;
+
+  // Like "can_see(entity) -> bool", as the runtime takes it.
+  std::string spelling() const;
+  // The same with the parameters' names, for people.
+  std::string description() const;
+};
+
+struct Board {
+  const Type* type = nullptr;
+  std::vector<Value> fields;
+};
+
+// A network with its nodes, a descriptor with its values and its root, or a behavior with its states.
+struct Family {
+  std::string name;
+  std::vector<std::string> members;
+};
+
+// The program has something that no header can express.
+struct Unbindable : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+struct Interface {
+  // The module must be verified. Throws Unbindable.
+  explicit Interface(const vm::Module& module);
+  Interface(const Interface&) = delete;
+  Interface& operator=(const Interface&) = delete;
+
+  const Type& built_in(vm::TypeKind kind) const;
+
+  std::list<Type> types;  // the built-in ones, the declared ones that cross, and then lists, inner first
+  std::vector<Value> inputs;
+  std::vector<Value> variables;
+  std::vector<Signature> actions;
+  std::vector<Signature> functions;
+  std::vector<Signature> messages;
+  std::vector<Board> boards;
+  std::vector<Family> networks;
+  std::vector<Family> descriptors;
+  std::vector<Family> behaviors;
+  std::vector<std::string> kinds;
+  std::vector<std::string> groups;
+  std::vector<std::string> personalities;
+  std::vector<std::string> parent_scripts;
+  std::vector<std::string> target_scripts;
+};
+
+inline std::string name_of(const std::string& name) { return name; }
+inline const std::string& name_of(const Board& board) { return board.type->name; }
+inline const std::string& name_of(const Type* type) { return type->name; }
+const std::string& name_of(const auto& named) { return named.name; }
+
+std::vector<std::string> names_of(const auto& declarations) {
+  std::vector<std::string> names;
+  names.reserve(declarations.size());
+  for (const auto& each : declarations) names.push_back(name_of(each));
+  return names;
+}
+
+}  // namespace bhv::bind

@@ -1,0 +1,227 @@
+#include "tools/lint/survey.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "compiler/front/sema/graph.h"
+#include "tools/lint/walker.h"
+
+namespace bhv::lint {
+
+using namespace sema;
+
+namespace {
+
+// Along a chain of calls, exact sets would grow with the square of its length.
+constexpr size_t kMostDataTracked = 64;
+
+bool has_early_exit(const std::vector<Rule>& rules) {
+  return std::ranges::any_of(rules,
+                             [](const Rule& rule) { return is_transition(rule) && !is_outcome(rule); });
+}
+
+class UseFinder : public Walker {
+ public:
+  Uses uses;
+
+  void expression(const Expr& expression) override {
+    if (const auto* call = std::get_if<expr::Call>(&expression.node)) uses.calls.push_back(call->function);
+    if (const auto* count = std::get_if<expr::Pending>(&expression.node))
+      uses.noticed.push_back(count->message);
+    if (std::holds_alternative<expr::Field>(expression.node)) uses.fields.push_back(&expression);
+    Walker::expression(expression);
+  }
+
+  void statement(const Stmt& statement) override {
+    const auto* node = &statement.node;
+    if (std::holds_alternative<stmt::Send>(*node)) uses.sends.push_back(&statement);
+    if (const auto* discard = std::get_if<stmt::Discard>(node)) uses.taken.push_back(discard->message);
+    if (const auto* become = std::get_if<stmt::Become>(node)) uses.becomes.push_back(become->value);
+    if (const auto* use = std::get_if<stmt::Use>(node); use != nullptr && use->choice != nullptr)
+      uses.switches.push_back(use->choice);
+    if (const Expr* place = written_by(statement)) {
+      if (const auto* field = std::get_if<expr::Field>(&place->node))
+        uses.written_fields.push_back(field->field);
+    }
+    Walker::statement(statement);
+  }
+
+  void activity(const Activity& activity) override {
+    const auto* node = &activity.node;
+    uses.manages_tasks |= std::holds_alternative<activity::ManageTasks>(*node);
+    const auto* combine = std::get_if<activity::Combine>(node);
+    const auto* call = std::get_if<activity::Call>(node);
+    // What a callee does with an activity that it is given is not followed.
+    const auto is_value = [](const CallArgument& each) { return std::holds_alternative<ExprPtr>(each); };
+    const bool cancels = std::holds_alternative<activity::Timed>(*node) ||
+                         (combine != nullptr && combine->combinator >= Combinator::All) ||
+                         (call != nullptr && !std::ranges::all_of(call->arguments, is_value));
+    within(cancels, [&] { Walker::activity(activity); });
+  }
+
+  void variant(const Variant& variant) override {
+    within(has_early_exit(variant.rules), [&] { Walker::variant(variant); });
+  }
+  void state(const State& state) override {
+    within(has_early_exit(state.rules), [&] { Walker::state(state); });
+  }
+  void task(const Task& task) override {
+    within(task.gives_way, [&] { Walker::task(task); });
+  }
+
+  void rule(const Rule& rule) override {
+    if (rule.trigger == Trigger::Message) {
+      uses.noticed.push_back(rule.pattern.message);
+      uses.taken.push_back(rule.pattern.message);
+    }
+    Walker::rule(rule);
+  }
+
+  void handler(const AgentKind::Handler& handler) override {
+    uses.noticed.push_back(handler.pattern.message);
+    Walker::handler(handler);
+  }
+
+  void starts(const Declaration& callee) override { uses.starts.push_back({&callee, can_cancel_}); }
+
+ private:
+  template <typename Walk>
+  void within(bool cancels, Walk walk) {
+    const bool outer = std::exchange(can_cancel_, can_cancel_ || cancels);
+    walk();
+    can_cancel_ = outer;
+  }
+
+  bool can_cancel_ = false;
+};
+
+class EffectFinder : public Walker {
+ public:
+  explicit EffectFinder(const Survey& survey) : survey_(survey) {}
+
+  Effects effects;
+
+  void expression(const Expr& expression) override {
+    if (const auto* call = std::get_if<expr::Call>(&expression.node))
+      effects.add(survey_.effects_of(*call->function));
+    if (const auto* call = std::get_if<expr::BuiltinCall>(&expression.node))
+      effects.add(effects_of(call->builtin));
+    Walker::expression(expression);
+  }
+
+  void statement(const Stmt& statement) override {
+    const auto* node = &statement.node;
+    effects.changes_world |=
+        std::holds_alternative<stmt::Send>(*node) || std::holds_alternative<stmt::Discard>(*node) ||
+        std::holds_alternative<stmt::Become>(*node) || std::holds_alternative<stmt::Use>(*node);
+    if (const Expr* place = written_by(statement)) {
+      if (const auto* local = std::get_if<expr::LocalRef>(&place->node)) {
+        effects.locals.insert(local->local);
+      } else if (const auto* variable = std::get_if<expr::VariableRef>(&place->node)) {
+        effects.data.insert(variable->variable);
+      } else {
+        effects.data.insert(std::get<expr::Field>(place->node).field);
+      }
+    }
+    Walker::statement(statement);
+  }
+
+ private:
+  const Survey& survey_;
+};
+
+}  // namespace
+
+bool is_transition(const Rule& rule) {
+  return rule.effect != Effect::Interrupt && rule.effect != Effect::Consume;
+}
+bool is_outcome(const Rule& rule) {
+  return rule.trigger == Trigger::Success || rule.trigger == Trigger::Failure;
+}
+
+Effects effects_of(Builtin builtin) {
+  switch (builtin) {
+    case Builtin::Random:
+    case Builtin::RandomInt:
+    case Builtin::Chance: return {.is_unrepeatable = true};
+    case Builtin::AddTarget:
+    case Builtin::RemoveTarget:
+    case Builtin::Join:
+    case Builtin::Leave:
+    case Builtin::NewGroup:
+    case Builtin::NewBoard:
+    case Builtin::Destroy: return {.changes_world = true};
+    default: return {};
+  }
+}
+
+void Effects::add(const Effects& other) {
+  locals.insert(other.locals.begin(), other.locals.end());
+  data.insert(other.data.begin(), other.data.end());
+  changes_world |= other.changes_world;
+  changes_anything |= other.changes_anything || data.size() > kMostDataTracked;
+  is_unrepeatable |= other.is_unrepeatable;
+  if (changes_anything) data.clear();
+}
+
+Survey::Survey(const Program& program) : effects_(program.functions.size()) {
+  std::vector<const Declaration*> all;
+  std::unordered_map<const Declaration*, uint32_t> numbers;
+  const auto add = [&](const auto&... lists) {
+    (std::ranges::for_each(lists, [&](const Declaration& each) { all.push_back(&each); }), ...);
+  };
+  add(program.functions, program.behaviors, program.task_lists, program.personalities, program.scripts,
+      program.agents);
+  for (const Declaration* each : all) numbers.emplace(each, uint32_t(numbers.size()));
+
+  Graph graph;
+  for (const Declaration* each : all) {
+    UseFinder finder;
+    finder.declaration(*each);
+    std::vector<uint32_t>& edges = graph.emplace_back();
+    for (const Declaration* callee : finder.uses.calls) edges.push_back(numbers.at(callee));
+    for (const Uses::Start& start : finder.uses.starts) edges.push_back(numbers.at(start.callee));
+    uses_.emplace(each, std::move(finder.uses));
+  }
+  // The checker has refused recursion, so each component is one declaration.
+  for (const std::vector<uint32_t>& component : find_components(graph).members) {
+    const Declaration& each = *order_.emplace_back(all[component.front()]);
+    if (each.kind != DeclarationKind::Function) continue;
+    const auto& function = static_cast<const Function&>(each);
+    Effects effects = effects_of(function.body);
+    effects.locals.clear();
+    if (function.is_extern) {
+      effects.is_unrepeatable = true;
+      effects.changes_anything = function.result->kind == TypeKind::Void;
+    }
+    effects_[function.index] = std::move(effects);
+  }
+}
+
+Survey::Declarations Survey::reached_from(std::vector<const Declaration*> roots) const {
+  Declarations reached;
+  while (!roots.empty()) {
+    const Declaration* next = roots.back();
+    roots.pop_back();
+    if (!reached.insert(next).second) continue;
+    const Uses& uses = uses_of(*next);
+    roots.insert(roots.end(), uses.calls.begin(), uses.calls.end());
+    roots.insert(roots.end(), uses.switches.begin(), uses.switches.end());
+    for (const Uses::Start& start : uses.starts) roots.push_back(start.callee);
+  }
+  return reached;
+}
+
+Effects Survey::effects_of(const Block& block) const {
+  EffectFinder finder(*this);
+  finder.block(block);
+  return std::move(finder.effects);
+}
+
+Effects Survey::effects_of(const Expr& expression) const {
+  EffectFinder finder(*this);
+  finder.expression(expression);
+  return std::move(finder.effects);
+}
+
+}  // namespace bhv::lint

@@ -1,0 +1,255 @@
+#include "tools/testing/stage.h"
+
+#include <fmt/format.h>
+
+#include "vm/abi/values.h"
+
+namespace bhv::testing {
+namespace {
+
+// A test's own loops may run much longer than one agent's turn.
+constexpr int64_t kTestBudget = 200'000'000;
+
+}  // namespace
+
+bhv_world* Stage::create_world(const Executable& executable, const RunOptions& options, Stage* stage) {
+  bhv_world_options settings{};
+  settings.size = sizeof settings;
+  settings.seed = options.seed.value_or(0);
+  settings.user = stage;
+  settings.on_log = [](void* user, bhv_agent agent, const char* text) {
+    static_cast<Stage*>(user)->printer_.log(agent, text);
+  };
+  settings.on_fault = [](void* user, const bhv_fault* fault) {
+    static_cast<Stage*>(user)->report_fault(*fault);
+  };
+  settings.on_drop = [](void* user, bhv_agent agent, const char* message) {
+    static_cast<Stage*>(user)->printer_.line(agent, std::string("dropped ") + message);
+  };
+  bhv_world* world = nullptr;
+  if (bhv_world_create(executable.program(), &settings, &world, nullptr) != BHV_OK) throw std::bad_alloc();
+  return world;
+}
+
+Stage::Stage(const Executable& executable, const RunOptions& options)
+    : module_(executable.module()),
+      options_(options),
+      handle_(create_world(executable, options, this)),
+      world_(handle_->world),
+      printer_(world_, options),
+      inputs_(module_.inputs.size()) {
+  world_.set_inspector(this);
+  world_.use_engine(executable.engine());
+  bind_callables();
+  add_input_row();
+  if (options.on_world && !options.on_world(handle_)) fail("the run was given up");
+}
+
+Stage::~Stage() {
+  printer_.mute();
+  bhv_world_destroy(handle_);
+}
+
+void Stage::bind_callables() {
+  const bhv_callback act = [](void* user, const bhv_call* call) {
+    const auto& action = *static_cast<Callable*>(user);
+    return action.stage.act(action, *call);
+  };
+  const bhv_callback cancel = [](void* user, const bhv_call* call) -> bhv_answer {
+    const auto& action = *static_cast<Callable*>(user);
+    action.stage.printer_.end(call->agent, "cancel", action.signature);
+    return BHV_SUCCESS;
+  };
+  const bhv_callback answer = [](void* user, const bhv_call* call) {
+    const auto& function = *static_cast<Callable*>(user);
+    return function.stage.answer(function, *call);
+  };
+  for (uint32_t index = 0; index < module_.actions.size(); ++index) {
+    world_.bindings().set_action(
+        index, {act, cancel, &actions_.emplace_back(Callable{*this, index, module_.actions[index]}),
+                BHV_KEEP_RUNNING});
+  }
+  for (uint32_t index = 0; index < module_.externs.size(); ++index) {
+    world_.bindings().set_extern(
+        index, {answer, nullptr, &externs_.emplace_back(Callable{*this, index, module_.externs[index]})});
+  }
+}
+
+void Stage::add_input_row() {
+  for (uint32_t index = 0; index < inputs_.size(); ++index) {
+    std::vector<bhv_value>& rows = inputs_[index];
+    rows.push_back(vm::to_cell(world_.program(), module_.inputs[index].type, module_.inputs[index].initial));
+    world_.bindings().set_input(index, {reinterpret_cast<const uint8_t*>(rows.data()), sizeof(bhv_value)},
+                                uint32_t(rows.size()));
+  }
+}
+
+// ---- Driving the world
+
+bool Stage::fail(std::string message, std::vector<std::string> notes) {
+  if (!failure_) failure_ = {std::move(message), {}, std::move(notes)};
+  printer_.mute();
+  return false;
+}
+
+bool Stage::check(bhv_result result) { return result == BHV_OK ? !failure_ : fail(world_.error().message); }
+
+bhv_agent Stage::spawn(uint64_t kind) {
+  if (kind >= module_.kinds.size()) fail("there is no such kind of agent");
+  if (failure_) return 0;
+  add_input_row();
+  spawned_kinds_.push_back(uint32_t(kind));
+  bhv_agent agent = 0;
+  return check(world_.spawn(uint32_t(kind), world_.state().agents.spawned() + 1, &agent)) ? agent : 0;
+}
+
+bool Stage::tick(int32_t count) {
+  if (failure_) return false;
+  if (count < 0) return fail(fmt::format("cannot tick {} times", count));
+  for (int32_t done = 0; done < count; ++done) {
+    if (!check(bhv_tick(handle_, step_))) return false;
+    if (options_.after_tick && !check(options_.after_tick(handle_))) return false;
+  }
+  return true;
+}
+
+// Sets `fault` if the code faulted by itself, and not because the test has failed.
+bool Stage::run_code(uint32_t function, bhv_agent agent, int64_t budget,
+                     std::optional<runtime::World::TestFault>& fault) {
+  runtime::World::TestFault ended;
+  const bhv_result result = world_.run_test_code(function, agent, budget, ended);
+  if (ended.fault == vm::Fault::None) return check(result);
+  // The innermost code that a failure unwinds is where it happened.
+  if (failure_ && failure_->location.line == 0) failure_->location = ended.location;
+  if (!failure_) fault = ended;
+  return false;
+}
+
+bool Stage::run_body(uint32_t function) {
+  if (failure_) return false;
+  std::optional<runtime::World::TestFault> fault;
+  if (run_code(function, 0, kTestBudget, fault)) return true;
+  if (!fault) return false;
+  printer_.line(0, fmt::format("fault {}", vm::fault_name(fault->fault)));
+  fail(fmt::format("the test itself faulted: {}", vm::fault_name(fault->fault)));
+  failure_->location = fault->location;
+  return false;
+}
+
+// A fault in a `with` block is the agent's, and the test goes on.
+bool Stage::run_block(uint32_t function, bhv_agent agent) {
+  std::optional<runtime::World::TestFault> fault;
+  if (require_agent(agent) && !run_code(function, agent, 0, fault) && fault)
+    world_.fault_between_turns(agent, *fault);
+  return !failure_;
+}
+
+// ---- Playing the game
+
+bool Stage::run_stub(const Stub& stub, const Callable& callee, const bhv_call& call) {
+  uint64_t next_cell = stub.first_cell;
+  const bhv_value* argument = call.args;
+  for (const vm::Parameter& parameter : callee.signature.parameters) {
+    for (uint32_t word = 0; word < vm::word_count(module_.kind_of(parameter.type)); ++word) {
+      cell(next_cell++) = vm::read_word(world_.program(), parameter.type, argument, word);
+    }
+    ++argument;
+  }
+  std::optional<runtime::World::TestFault> fault;
+  const bool finished = run_code(stub.function, call.agent, 0, fault);
+  if (fault && !stub_fault_) stub_fault_ = fault;
+  return finished;
+}
+
+bhv_answer Stage::act(const Callable& action, const bhv_call& call) {
+  auto run = vm::read<Run>(call.scratch);
+  if (call.first != 0) {
+    run.stub = action.stub;
+    ++starts_[{call.agent, action.index}];
+    printer_.call(call.agent, "start", action.signature, call.args);
+  }
+  ++run.calls;
+  vm::write(call.scratch, run);
+  bhv_answer result = BHV_SUCCESS;
+  if (run.stub != 0) {
+    const Stub& stub = stubs_[run.stub - 1];
+    result = stub.last_answer;
+    if (result == BHV_RUNNING || run.calls < stub.calls) return BHV_RUNNING;
+    if (!run_stub(stub, action, call)) return BHV_FAULT;
+  }
+  printer_.end(call.agent, result == BHV_SUCCESS ? "success" : "failure", action.signature);
+  return result;
+}
+
+bhv_answer Stage::answer(const Callable& function, const bhv_call& call) {
+  const uint32_t type = function.signature.result;
+  if (module_.kind_of(type) == vm::TypeKind::Void)
+    printer_.call(call.agent, "call", function.signature, call.args);
+  if (function.stub == 0) return BHV_SUCCESS;
+  const Stub& stub = stubs_[function.stub - 1];
+  if (!run_stub(stub, function, call)) return BHV_FAULT;
+  const uint64_t first = stub.first_cell;
+  *call.result = vm::to_cell(world_.program(), type, {cell(first), cell(first + 1), cell(first + 2)});
+  return BHV_SUCCESS;
+}
+
+void Stage::report_fault(const bhv_fault& fault) {
+  FaultRecord record{fault.agent, printer_.agent_name(fault.agent), fault.name, {}, world_.state().ticks};
+  if (const auto cause = std::exchange(stub_fault_, std::nullopt)) {
+    record.name = vm::fault_name(cause->fault);
+    record.location = cause->location;
+  } else if (fault.location.file != nullptr) {
+    const auto is_file = [&](vm::Text name) { return name.data() == fault.location.file; };
+    const auto file =
+        uint32_t(std::find_if(module_.files.begin(), module_.files.end(), is_file) - module_.files.begin());
+    record.location = {file, fault.location.line, fault.location.column};
+  }
+  // A failure in a stub unwinds the agent too, which is no fault of its own.
+  if (failure_) return;
+  printer_.line(fault.agent, "fault " + record.name);
+  faults_.push_back(std::move(record));
+}
+
+void Stage::trace(bhv_agent agent, const vm::TracePoint& point, const vm::Words& value) {
+  if (!options_.trace_counts.empty()) {
+    if (uint64_t* count = options_.trace_counts[size_t(&point - module_.trace_points.data())]) ++*count;
+  }
+  printer_.explain(agent, point, value);
+}
+
+std::optional<Failure> Stage::verdict(bool can_claim_faults) {
+  const auto unclaimed =
+      std::find_if(faults_.begin(), faults_.end(), [](const FaultRecord& f) { return !f.is_claimed; });
+  if (unclaimed == faults_.end()) return failure_;
+  const std::string what =
+      fmt::format("{} faulted in tick {}: {}", unclaimed->agent_name, unclaimed->tick, unclaimed->name);
+  if (failure_) {
+    // The fault is very likely why.
+    failure_->notes.push_back(what);
+    return failure_;
+  }
+  Failure failure{what, unclaimed->location, {}};
+  if (can_claim_faults) failure.notes.emplace_back("if that is intended, say so with `expect fault`");
+  return failure;
+}
+
+std::optional<Failure> run_test(const Executable& executable, const vm::Test& test,
+                                const RunOptions& options) {
+  Stage stage(executable, options);
+  stage.run_body(test.function);
+  return stage.verdict(true);
+}
+
+std::optional<Failure> run_crowds(const Executable& executable, const std::vector<Crowd>& crowds,
+                                  uint32_t ticks, const RunOptions& options) {
+  Stage stage(executable, options);
+  bool is_going = true;
+  for (const Crowd& crowd : crowds) {
+    for (uint32_t count = 0; is_going && count < crowd.count; ++count)
+      is_going = stage.spawn(crowd.kind) != 0;
+  }
+  if (is_going) stage.tick(int32_t(ticks));
+  return stage.verdict(false);
+}
+
+}  // namespace bhv::testing

@@ -1,0 +1,113 @@
+// The game that a test plays: one world, the agents' inputs, and stubs for its actions and functions.
+// What a test's bytecode asks of it is in test_services.cpp.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <unordered_map>
+
+#include "tools/testing/trace_printer.h"
+
+namespace bhv::testing {
+
+class Stage final : public runtime::Inspector {
+ public:
+  Stage(const Executable& executable, const RunOptions& options);
+  Stage(const Stage&) = delete;
+  Stage& operator=(const Stage&) = delete;
+  ~Stage();
+
+  // These give false, or 0, once the test has failed.
+  bool run_body(uint32_t function);
+  bhv_agent spawn(uint64_t kind);
+  bool tick(int32_t count);
+
+  // The first failure, which may be a fault that nothing has claimed.
+  std::optional<Failure> verdict(bool can_claim_faults);
+
+  bool serve(vm::Service service, runtime::Activation& activation, uint32_t count) override;
+  void trace(bhv_agent agent, const vm::TracePoint& point, const vm::Words& value) override;
+
+ private:
+  struct Stub {
+    uint32_t function;
+    uint32_t first_cell;
+    uint32_t calls = 1;
+    bhv_answer last_answer = BHV_SUCCESS;
+  };
+
+  // An action or an extern function. The runtime holds its address.
+  struct Callable {
+    Stage& stage;
+    uint32_t index;
+    const vm::Signature& signature;
+    uint32_t stub = 0;  // in stubs_, from 1
+  };
+
+  // In an action's scratch bytes. A run keeps the stub that it started with.
+  struct Run {
+    uint32_t stub;
+    uint32_t calls;
+  };
+
+  struct FaultRecord {
+    bhv_agent agent;
+    std::string agent_name;
+    std::string name;
+    vm::Location location;
+    uint64_t tick;
+    bool is_claimed = false;
+  };
+
+  static bhv_world* create_world(const Executable& executable, const RunOptions& options, Stage* stage);
+  void bind_callables();
+  void add_input_row();
+
+  bhv_answer act(const Callable& action, const bhv_call& call);
+  bhv_answer answer(const Callable& function, const bhv_call& call);
+  bool run_stub(const Stub& stub, const Callable& callee, const bhv_call& call);
+  bool run_block(uint32_t function, bhv_agent agent);
+  bool run_code(uint32_t function, bhv_agent agent, int64_t budget,
+                std::optional<runtime::World::TestFault>& fault);
+  void report_fault(const bhv_fault& fault);
+
+  bool fail(std::string message, std::vector<std::string> notes = {});
+  bool check(bhv_result result);
+
+  // test_services.cpp
+  uint64_t& cell(uint64_t index);
+  std::string string(uint64_t index) const;
+  std::string name_of(bhv_agent agent) const;
+  bool require_agent(bhv_agent agent);
+  void change_life(bhv_agent agent, runtime::Change change);
+  void set_seed(uint64_t seed);
+  void set_input(uint64_t input, uint32_t row, const vm::Words& value);
+  void set_stub(std::deque<Callable>& callables, uint64_t index, const Stub& stub);
+  void add_note(std::string text);
+  void note(uint64_t text, uint64_t type, const vm::Words& value);
+  void claim_fault(bhv_agent agent, const std::string& name);
+  bool is_in(bhv_agent agent, uint64_t behavior, const std::string& state);
+  bool is_doing(bhv_agent agent, uint64_t action);
+
+  const vm::Module& module_;
+  const RunOptions& options_;
+  bhv_world* handle_;
+  runtime::World& world_;
+  TracePrinter printer_;
+
+  std::vector<std::vector<bhv_value>> inputs_;  // an agent's row is its spawn number
+  std::vector<uint32_t> spawned_kinds_;
+  std::deque<Callable> actions_;
+  std::deque<Callable> externs_;
+  std::deque<Stub> stubs_;
+  std::unordered_map<uint64_t, uint64_t> cells_;
+  std::map<std::pair<bhv_agent, uint64_t>, uint32_t> starts_;
+  int64_t step_ = 100'000;
+
+  std::vector<FaultRecord> faults_;
+  std::optional<runtime::World::TestFault> stub_fault_;  // the real cause of the fault that a stub answered
+  std::vector<std::string> notes_;
+  std::optional<Failure> failure_;
+};
+
+}  // namespace bhv::testing

@@ -1,0 +1,153 @@
+// The test services of vm/bytecode/services.h. A .bhc may come from anywhere, so every index is checked.
+#include <fmt/format.h>
+
+#include "runtime/state/scopes.h"
+#include "tools/testing/stage.h"
+#include "vm/abi/values.h"
+
+namespace bhv::testing {
+
+using runtime::Change;
+using vm::Service;
+
+bool Stage::serve(Service service, runtime::Activation& activation, uint32_t count) {
+  // A copy, since the results go into the same words.
+  std::array<uint64_t, 5> a{};
+  std::copy_n(activation.words, std::min<size_t>(count, a.size()), a.begin());
+  uint64_t& result = activation.words[0];
+  switch (service) {
+    case Service::TestLoad: result = cell(a[0]); break;
+    case Service::TestStore: cell(a[0]) = a[1]; break;
+    case Service::TestSeed: set_seed(a[0]); break;
+    case Service::TestStep:
+      step_ = vm::as_duration(a[0]);
+      if (step_ < 0) fail("a `step` cannot be negative");
+      break;
+    case Service::TestSpawn: result = spawn(a[0]); break;
+    case Service::TestStop: change_life(a[0], Change::Stop); break;
+    case Service::TestRestart: change_life(a[0], Change::Restart); break;
+    case Service::TestDespawn: change_life(a[0], Change::Despawn); break;
+    case Service::TestWith: run_block(uint32_t(a[0]), a[1]); break;
+    case Service::TestSetInput: set_input(a[0], activation.call.row, {a[1], a[2], a[3]}); break;
+    case Service::TestPlaceAtNode:
+      if (require_agent(a[0])) check(world_.place_at_node(a[0], a[1]));
+      break;
+    case Service::TestPlaceOnNetwork: {
+      const runtime::Position position{vm::as_float(a[2]), vm::as_float(a[3]), vm::as_float(a[4])};
+      if (require_agent(a[0])) check(world_.place_on_network(a[0], uint32_t(a[1]), position));
+      break;
+    }
+    case Service::TestTick: tick(vm::as_int(a[0])); break;
+    case Service::TestNote: note(a[0], a[1], {a[2], a[3], a[4]}); break;
+    case Service::TestClearNotes: notes_.clear(); break;
+    case Service::TestFail: fail(string(a[0]), notes_); break;
+    case Service::TestClaimFault: claim_fault(a[0], string(a[1])); break;
+    case Service::TestStubAction:
+      if (vm::as_int(a[2]) < 1) fail(fmt::format("a stub `takes` at least 1 call, not {}", vm::as_int(a[2])));
+      set_stub(actions_, a[1],
+               {uint32_t(a[0]), uint32_t(a[4]), uint32_t(a[2]), bhv_answer(a[3] % BHV_PENDING)});
+      break;
+    case Service::TestStubExtern: set_stub(externs_, a[1], {uint32_t(a[0]), uint32_t(a[2])}); break;
+    case Service::TestIsIn: result = vm::to_word(is_in(a[0], a[1], string(a[2]))); break;
+    case Service::TestIsDoing: result = vm::to_word(is_doing(a[0], a[1])); break;
+    case Service::TestStarts: result = starts_[{a[0], a[1]}]; break;
+    default: fail("not a test service");
+  }
+  return !failure_ || activation.raise(vm::Fault::Game);
+}
+
+uint64_t& Stage::cell(uint64_t index) { return cells_[index]; }
+
+std::string Stage::string(uint64_t index) const {
+  return std::string(module_.strings[index < module_.strings.size() ? index : 0]);
+}
+
+// The world no longer knows the kind of an agent that has been despawned.
+std::string Stage::name_of(bhv_agent agent) const {
+  const uint32_t number = runtime::spawn_number(agent);
+  if (number == 0 || number > spawned_kinds_.size()) return printer_.agent_name(agent);
+  return fmt::format("{}#{}", module_.kinds[spawned_kinds_[number - 1]].name, number);
+}
+
+bool Stage::require_agent(bhv_agent agent) {
+  if (world_.state().agents.find(agent)) return true;
+  if (agent == 0) return fail("this needs an agent, but it is `none`");
+  return fail(fmt::format("this needs an agent, but {} has been despawned", name_of(agent)));
+}
+
+void Stage::change_life(bhv_agent agent, Change change) {
+  if (require_agent(agent)) check(world_.request({change, agent}));
+}
+
+void Stage::set_seed(uint64_t seed) {
+  if (world_.state().agents.spawned() > 0) fail("`seed` must come before the first `spawn`");
+  if (options_.on_own_seed) options_.on_own_seed();
+  world_.state().seed = options_.seed.value_or(seed);
+}
+
+void Stage::set_input(uint64_t input, uint32_t row, const vm::Words& value) {
+  if (input < inputs_.size())
+    inputs_[input][row] = vm::to_cell(world_.program(), module_.inputs[input].type, value);
+}
+
+void Stage::set_stub(std::deque<Callable>& callables, uint64_t index, const Stub& stub) {
+  if (index >= callables.size()) return;
+  stubs_.push_back(stub);
+  callables[index].stub = uint32_t(stubs_.size());
+}
+
+void Stage::add_note(std::string text) {
+  constexpr size_t kMostNotes = 50;
+  if (notes_.size() < kMostNotes && std::find(notes_.begin(), notes_.end(), text) == notes_.end()) {
+    notes_.push_back(std::move(text));
+  }
+}
+
+void Stage::note(uint64_t text, uint64_t type, const vm::Words& value) {
+  if (type >= module_.types.size()) return;
+  const std::string shown = printer_.value_text(uint32_t(type), value);
+  // A literal says what it is already.
+  if (shown != string(text)) add_note(fmt::format("`{}` is {}", string(text), shown));
+}
+
+void Stage::claim_fault(bhv_agent agent, const std::string& name) {
+  bool has_happened = false;
+  for (FaultRecord& fault : faults_) {
+    if (fault.agent != agent || fault.name != name) continue;
+    has_happened = true;
+    if (!std::exchange(fault.is_claimed, true)) return;
+  }
+  if (!has_happened) fail(fmt::format("{} has not faulted with {}", name_of(agent), name));
+}
+
+// This and the next also note what the agent is really up to, in case an `expect` fails on them.
+bool Stage::is_in(bhv_agent agent, uint64_t behavior, const std::string& state) {
+  bool found = false;
+  std::string states;
+  const auto visit = [&](const runtime::Cursor& at, runtime::Surroundings around) {
+    const vm::Scope& scope = *at.scope;
+    if (scope.kind != vm::ScopeKind::State || around.behavior == nullptr) return;
+    found = found || (around.behavior->id == behavior && (state.empty() || scope.name == state));
+    states += fmt::format("{}{}{}{}", states.empty() ? "" : ", ", around.behavior->name,
+                          scope.name.empty() ? "" : ".", scope.name);
+  };
+  runtime::for_each_live_scope(world_.module(), world_.state().agents.find(agent), visit);
+  add_note(fmt::format("{} is in {}", name_of(agent), states.empty() ? "no behavior" : states));
+  return found;
+}
+
+bool Stage::is_doing(bhv_agent agent, uint64_t action) {
+  bool found = false;
+  std::string actions;
+  if (const runtime::AgentRef each = world_.state().agents.find(agent)) {
+    for (const vm::ActionSlot& action_slot : vm::action_slots_of(each.block, module_.kinds[each.kind])) {
+      if (!action_slot.is_running()) continue;
+      found = found || action_slot.action() == action;
+      actions += fmt::format("{}{}", actions.empty() ? "" : ", ", module_.actions[action_slot.action()].name);
+    }
+  }
+  add_note(fmt::format("{} is doing {}", name_of(agent), actions.empty() ? "nothing" : actions));
+  return found;
+}
+
+}  // namespace bhv::testing

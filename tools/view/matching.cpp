@@ -1,0 +1,54 @@
+#include "tools/view/matching.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <iterator>
+#include <set>
+#include <stdexcept>
+#include <tuple>
+
+#include "vm/verify/program.h"
+
+namespace bhv::view {
+namespace {
+
+using vm::TraceKind;
+
+// The file, line and column, the kind, and the text if it quotes the source.
+using Landmark = std::tuple<uint32_t, uint32_t, uint32_t, TraceKind, std::string_view>;
+
+// Rejections, values and wordings may differ between versions of the compiler.
+std::set<Landmark> landmarks_of(const std::vector<RecordedPoint>& points) {
+  std::set<Landmark> landmarks;
+  for (const auto& [kind, text, location] : points) {
+    if (kind == TraceKind::Rejection || kind == TraceKind::Value || location.line == 0) continue;
+    const bool is_quote = kind == TraceKind::Task || kind == TraceKind::Rule || kind == TraceKind::Check;
+    landmarks.emplace(location.file, location.line, location.column, kind,
+                      is_quote ? std::string_view(text) : "");
+  }
+  return landmarks;
+}
+
+}  // namespace
+
+std::optional<std::string> first_difference(const RecordedProgram& recorded,
+                                            std::span<const uint8_t> bytecode) {
+  if (recorded.files.empty()) return std::nullopt;
+  vm::Program program(vm::system_allocator());
+  if (vm::LoadError error; !program.load(bytecode, error)) throw std::logic_error(error.message);
+  const vm::Module& module = program.module();
+  std::vector<RecordedPoint> points;
+  for (const vm::TracePoint& point : module.trace_points)
+    points.push_back({point.kind, std::string(point.text), point.location});
+
+  std::vector<Landmark> differences;
+  std::ranges::set_symmetric_difference(landmarks_of(recorded.points), landmarks_of(points),
+                                        std::back_inserter(differences));
+  if (differences.empty()) return std::nullopt;
+  const uint32_t file = std::get<0>(differences[0]);
+  return fmt::format("{}:{}", file < module.files.size() ? module.files[file] : recorded.files[file],
+                     std::get<1>(differences[0]));
+}
+
+}  // namespace bhv::view

@@ -1,0 +1,312 @@
+#include "tools/view/recording.h"
+
+#include <fmt/core.h>
+
+#include <map>
+#include <utility>
+
+#include "runtime/debug/format.h"
+#include "vm/bytecode/format.h"
+#include "vm/support/memory.h"
+
+namespace bhv::view {
+namespace {
+
+using namespace recorder;
+
+constexpr uint64_t kDeepestLine = 1 << 16;
+
+struct Malformed {};
+
+void require(bool holds) {
+  if (!holds) throw Malformed();
+}
+
+// Throws Malformed.
+class Decoder {
+ public:
+  explicit Decoder(std::string_view bytes) : rest_(bytes) {}
+
+  std::string_view rest() const { return rest_; }
+
+  std::string_view take(uint64_t size) {
+    require(size <= rest_.size());
+    return std::exchange(rest_, rest_.substr(size)).substr(0, size);
+  }
+
+  uint64_t number(uint64_t most) {
+    uint64_t value = 0;
+    for (uint32_t shift = 0; shift < 64; shift += 7) {
+      const auto next = uint8_t(take(1)[0]);
+      value |= uint64_t{next & 0x7FU} << shift;
+      if (next >= 0x80) continue;
+      require(value <= most);
+      return value;
+    }
+    throw Malformed();
+  }
+
+  uint32_t small() { return uint32_t(number(UINT32_MAX)); }
+  std::string_view text() { return take(small()); }
+
+  // Empty for a float or a vector.
+  std::string_view value() {
+    const uint32_t tag = small();
+    if (tag >= kTextValue) return take(tag - kTextValue);
+    take(tag == kFloatValue ? 4 : 12);
+    return {};
+  }
+
+ private:
+  std::string_view rest_;
+};
+
+struct Line {
+  LineKind kind;
+  uint64_t depth;
+  std::string name;
+};
+
+// The innermost state, or else behavior, or else activity. Of parallel parts it is the first one's.
+std::string label_of(const std::vector<Line>& lines) {
+  std::string label;
+  std::string_view behavior;
+  bool has_state = false;
+  uint64_t depth = 0;
+  for (const Line& line : lines) {
+    if (line.kind == LineKind::Status) return line.name;
+    if (line.kind > LineKind::Part) continue;
+    if (line.depth < depth++) break;
+    if (line.kind == LineKind::Behavior) behavior = line.name;
+    if (line.kind == LineKind::State) {
+      label = fmt::format("{}.{}", behavior, line.name);
+      has_state = true;
+    } else if (!has_state && (behavior.empty() || line.kind == LineKind::Behavior)) {
+      label = line.name;
+    }
+  }
+  return label.empty() || label == "manage_tasks" ? "idle" : label;
+}
+
+void append_number(std::string& bytes, uint64_t value) {
+  for (; value >= 0x80; value >>= 7) bytes += char(value | 0x80);
+  bytes += char(value);
+}
+
+class Reader {
+ public:
+  // Gives false for the last chunk.
+  bool read(Chunk type, const std::string& content) {
+    Decoder decoder(content);
+    if (type == Chunk::Program) {
+      program(content);
+    } else if (type == Chunk::Frame) {
+      frame(decoder);
+    } else {
+      require(type == Chunk::End && content.empty());
+    }
+    return type != Chunk::End;
+  }
+
+  Recording recording;
+
+ private:
+  struct Present {
+    uint32_t track = 0;
+    uint32_t last_frame = 0;
+    std::vector<Line> lines;
+    std::optional<std::vector<std::string>> last_faults;  // among its last events, if it has had any
+  };
+
+  uint32_t current_frame() const { return uint32_t(recording.frames.size() - 1); }
+
+  void program(const std::string& content) {
+    needs_key_frame_ = true;
+    if (const auto known = program_numbers_.find(content); known != program_numbers_.end()) {
+      program_ = known->second;
+      return;
+    }
+    Decoder decoder(content);
+    RecordedProgram program{std::string(decoder.text())};
+    for (uint32_t count = decoder.small(); count > 0; --count) program.files.emplace_back(decoder.text());
+    for (uint32_t count = decoder.small(); count > 0; --count) {
+      program.points.push_back({vm::TraceKind(decoder.number(uint8_t(vm::TraceKind::Value))),
+                                std::string(decoder.text()),
+                                {decoder.small(), decoder.small(), decoder.small()}});
+      const vm::Location& place = program.points.back().location;
+      require(place.line == 0 || place.file < program.files.size());
+    }
+    require(decoder.rest().empty());
+    program_ = program_numbers_[content] = uint32_t(recording.programs.size());
+    recording.programs.push_back(std::move(program));
+  }
+
+  void frame(Decoder& decoder) {
+    const auto flags = uint8_t(decoder.number(2 * kAfterReload - 1));
+    const bool is_key = (flags & kKeyFrame) != 0;
+    require(!recording.programs.empty() && (is_key || !needs_key_frame_));
+    needs_key_frame_ = false;
+    recording.frames.push_back({decoder.number(UINT64_MAX), decoder.number(INT64_MAX), flags, program_});
+    while (!decoder.rest().empty()) entry(decoder, is_key);
+    if (!is_key) return;
+    std::erase_if(present_, [&](const auto& each) {
+      if (each.second.last_frame != current_frame()) vanish(each.second);
+      return each.second.last_frame != current_frame();
+    });
+  }
+
+  void entry(Decoder& decoder, bool is_key) {
+    const uint32_t number = decoder.small();
+    const std::string_view bytes = decoder.rest();
+    const auto flags = uint8_t(decoder.number(2 * kGone - 1));
+    const auto known = present_.find(number);
+    require(known == present_.end() || known->second.last_frame != current_frame());
+    require((flags & kAfresh) != 0 || (known != present_.end() && !is_key));
+    Present& subject = (flags & kAfresh) != 0 ? begin_afresh(number, decoder.text()) : known->second;
+    subject.last_frame = current_frame();
+    if ((flags & kSplice) != 0) splice(decoder, subject.lines);
+    for (uint32_t count = (flags & kChanges) != 0 ? decoder.small() : 0; count > 0; --count) {
+      require(decoder.small() < subject.lines.size());
+      decoder.value();
+    }
+    if ((flags & kEvents) != 0) subject.last_faults = faults_among(Decoder(decoder.text()));
+    if ((flags & (kEvents | kSameEvents)) != 0) {
+      require(subject.last_faults.has_value());
+      for (const std::string& text : *subject.last_faults)
+        recording.faults.push_back({current_frame(), subject.track, text});
+    }
+
+    Track& track = recording.tracks[subject.track];
+    append_number(track.entries, current_frame());
+    track.entries += bytes.substr(0, bytes.size() - decoder.rest().size());
+    if ((flags & kGone) != 0) {
+      set_label(track, Track::kAbsent);
+      present_.erase(number);
+    } else if ((flags & (kAfresh | kSplice)) != 0 && number != 0) {
+      const auto [label, is_new] =
+          label_numbers_.try_emplace(label_of(subject.lines), int32_t(recording.labels.size()));
+      if (is_new) recording.labels.push_back(label->first);
+      set_label(track, label->second);
+    }
+  }
+
+  // After a load, a number may belong to an agent of another kind.
+  Present& begin_afresh(uint32_t number, std::string_view kind) {
+    const auto [track, is_new] =
+        track_numbers_.try_emplace({number, std::string(kind)}, uint32_t(recording.tracks.size()));
+    if (is_new) recording.tracks.push_back({number, std::string(kind)});
+    const auto earlier = present_.find(number);
+    if (earlier != present_.end() && earlier->second.track != track->second) vanish(earlier->second);
+    return present_[number] = {track->second};
+  }
+
+  void vanish(const Present& subject) {
+    Track& track = recording.tracks[subject.track];
+    append_number(track.entries, current_frame());
+    append_number(track.entries, kGone);
+    set_label(track, Track::kAbsent);
+  }
+
+  void set_label(Track& track, int32_t label) const {
+    if (track.spans.empty() || track.spans.back().label != label)
+      track.spans.push_back({current_frame(), label});
+  }
+
+  static void splice(Decoder& decoder, std::vector<Line>& lines) {
+    const auto start = ptrdiff_t(decoder.number(lines.size()));
+    const auto removed = ptrdiff_t(decoder.number(lines.size() - start));
+    std::vector<Line> added;
+    for (uint32_t count = decoder.small(); count > 0; --count) {
+      Line line{LineKind(decoder.number(uint8_t(LineKind::Member))), decoder.number(kDeepestLine)};
+      decoder.small();
+      line.name = decoder.text();
+      decoder.value();
+      added.push_back(std::move(line));
+    }
+    lines.insert(lines.erase(lines.begin() + start, lines.begin() + start + removed),
+                 std::make_move_iterator(added.begin()), std::make_move_iterator(added.end()));
+  }
+
+  std::vector<std::string> faults_among(Decoder events) const {
+    std::vector<std::string> faults;
+    while (!events.rest().empty()) {
+      const uint64_t code = events.number(kFirstPointEvent + recording.programs[program_].points.size() - 1);
+      require(code <= uint8_t(Event::Fault) || code >= kFirstPointEvent);
+      const std::string_view text = events.value();
+      if (code == uint8_t(Event::Fault)) faults.emplace_back(text);
+    }
+    return faults;
+  }
+
+  std::map<std::string, uint32_t> program_numbers_;
+  std::map<std::pair<uint32_t, std::string>, uint32_t> track_numbers_;
+  std::map<std::string, int32_t> label_numbers_;
+  std::map<uint32_t, Present> present_;
+  uint32_t program_ = 0;
+  bool needs_key_frame_ = true;
+};
+
+// It grows as bytes arrive, since a damaged size may be huge.
+bool read_exactly(std::istream& input, size_t size, std::string& bytes) {
+  constexpr size_t kStep = 1 << 20;
+  bytes.clear();
+  while (bytes.size() < size) {
+    const size_t step = std::min(kStep, size - bytes.size());
+    bytes.resize(bytes.size() + step);
+    if (!input.read(&bytes[bytes.size() - step], std::streamsize(step))) return false;
+  }
+  return true;
+}
+
+// Gives what is wrong with them, if anything.
+std::string read_chunks(std::istream& input, Reader& reader) {
+  std::string header;
+  std::string content;
+  for (uint64_t offset = sizeof kFileHeader;; offset += kChunkHeaderSize + content.size()) {
+    if (!read_exactly(input, kChunkHeaderSize, header) ||
+        !read_exactly(input, vm::read<uint32_t>(&header[kChunkSizeOffset]), content))
+      return fmt::format("is cut short after byte {}", offset);
+    try {
+      require(vm::checksum({reinterpret_cast<const uint8_t*>(content.data()), content.size()}) ==
+              vm::read<uint32_t>(&header[kChunkChecksumOffset]));
+      if (!reader.read(Chunk(header[0]), content)) return "";
+    } catch (const Malformed&) {
+      return fmt::format("is damaged after byte {}", offset);
+    }
+  }
+}
+
+}  // namespace
+
+bool starts_like_recording(std::string_view bytes) {
+  return bytes.starts_with(std::string_view(reinterpret_cast<const char*>(kFileHeader), kMagicSize));
+}
+
+std::optional<Recording> read_recording(std::istream& input, std::string& error) {
+  std::string header;
+  if (!read_exactly(input, sizeof kFileHeader, header) || !starts_like_recording(header)) {
+    error = "this is not a recording";
+    return std::nullopt;
+  }
+  const auto version = vm::read<uint32_t>(&header[kMagicSize]);
+  if (const auto known = vm::read<uint32_t>(&kFileHeader[kMagicSize]); version != known) {
+    error = fmt::format("the recording has version {}, and this bhv reads version {}", version, known);
+    return std::nullopt;
+  }
+  Reader reader;
+  const std::string problem = read_chunks(input, reader);
+  Recording& recording = reader.recording;
+  if (recording.programs.empty()) {
+    error = fmt::format("the recording {}, and holds no program", problem.empty() ? "ends at once" : problem);
+    return std::nullopt;
+  }
+  if (!problem.empty()) {
+    recording.cut =
+        fmt::format("the recording {}, and {}", problem,
+                    recording.frames.empty() ? "holds no tick"
+                                             : fmt::format("ends at tick {}", recording.frames.back().tick));
+  }
+  return std::move(recording);
+}
+
+}  // namespace bhv::view

@@ -1,0 +1,51 @@
+#include "vm/abi/context.h"
+
+namespace bhv::vm {
+
+const char* fault_name(Fault fault) {
+  switch (fault) {
+    case Fault::None: break;
+    case Fault::DivideByZero: return "divide-by-zero";
+    case Fault::OutOfRange: return "out-of-range";
+    case Fault::NoBoard: return "no-board";
+    case Fault::NoPlace: return "no-place";
+    case Fault::Budget: return "budget";
+    case Fault::TooMany: return "too-many";
+    case Fault::OutOfMemory: return "out-of-memory";
+    case Fault::Game: return "game";
+  }
+  return "none";
+}
+
+bhv_answer settle(Context& context, ActionSlot& action_slot, uint32_t action) {
+  if (action_slot.action() != action) {
+    // The compiler never leaves one there, but every start must get its end whoever made the bytecode.
+    cancel(context, action_slot);
+    return kStartAction;
+  }
+  const Phase phase = action_slot.phase();
+  if (phase == Phase::Pending) return BHV_RUNNING;
+  action_slot.state = 0;
+  return phase == Phase::Succeeded ? BHV_SUCCESS : BHV_FAILURE;
+}
+
+bool take_rare_answer(Context& context, ActionSlot& action_slot, bhv_answer answer) {
+  if (answer != BHV_PENDING) return context.raise(Fault::Game);
+  // The game may have finished the action before it even answered.
+  if (action_slot.phase() == Phase::Polled) action_slot.set_phase(Phase::Pending);
+  return true;
+}
+
+void cancel(Context& context, ActionSlot& action_slot) {
+  const bool was_running = action_slot.is_running();
+  const uint32_t action = action_slot.action();
+  action_slot.state = 0;
+  if (!was_running) return;
+  const Binding& binding = context.actions[action];
+  if (binding.cancel == nullptr) return;
+  context.call.first = 0;
+  context.call.scratch = &action_slot.scratch;
+  binding.cancel(binding.user, &context.call);
+}
+
+}  // namespace bhv::vm

@@ -1,0 +1,113 @@
+// What running code sees of the world. Both backends use this layout, and native code reaches the runtime
+// only through its Helpers, so it holds no address of its own.
+#pragma once
+
+#include <cstdint>
+
+#include "bhv/callback.h"
+#include "vm/abi/agent.h"
+#include "vm/bytecode/services.h"
+
+namespace bhv::vm {
+
+enum class Fault : uint32_t {
+  None,
+  DivideByZero,
+  OutOfRange,
+  NoBoard,
+  NoPlace,
+  Budget,
+  TooMany,
+  OutOfMemory,
+  Game
+};
+
+const char* fault_name(Fault fault);
+
+struct Context;
+
+// Finds `count` arguments in Context::words and leaves its results there. Gives false after setting
+// Context::fault.
+using ServiceFunction = bool (*)(Context& context, uint32_t count);
+
+// Settle's answer when the action slot has been cleared and the action must start.
+inline constexpr bhv_answer kStartAction = -1;
+
+// Native code is compiled against this table, so a change to it, to Context or to agent.h needs a new
+// kNativeAbi.
+inline constexpr uint32_t kNativeAbi = 1;
+
+struct Helpers {
+  // The slow paths of Act: an action slot that is neither idle nor polled for this action, and an answer that
+  // is not running, success or failure. The second gives false for a fault.
+  bhv_answer (*settle)(Context& context, ActionSlot& action_slot, uint32_t action);
+  bool (*take_rare_answer)(Context& context, ActionSlot& action_slot, bhv_answer answer);
+  void (*cancel)(Context& context, ActionSlot& action_slot);
+  void (*trace)(Context& context, uint32_t point);  // its value is in Context::words
+  void (*sleep)(Context& context, int64_t until);
+  ServiceFunction services[kServiceCount];
+};
+
+struct Binding {
+  bhv_callback call;
+  bhv_callback cancel;
+  void* user;
+  uint32_t flags;
+};
+
+struct InputBinding {
+  const uint8_t* base;
+  size_t stride;
+};
+
+struct Context {
+  bhv_call call;   // its agent and row are those of `agent`
+  uint8_t* agent;  // whose turn it is
+  int64_t now;
+  int64_t budget;  // of each turn
+  int64_t fuel;    // what native code has left of it
+  const InputBinding* inputs;
+  const Binding* actions;
+  const Binding* externs;
+  const Helpers* helpers;
+  uint64_t* stack;   // the interpreter's: Interpreter::stack_words
+  uint32_t no_mail;  // AgentHeader::no_mail_in this tick
+  Fault fault;
+  uint32_t fault_function;
+  uint32_t fault_instruction;
+  uint64_t words[kMaxOperandWords];
+  bhv_value arguments[kMaxParameters];
+  bhv_value result;
+
+  void set_agent(uint8_t* block) {
+    agent = block;
+    call.agent = header_of(block).id;
+    call.row = header_of(block).row;
+  }
+
+  bool raise(Fault what) {
+    fault = what;
+    return false;
+  }
+};
+
+bhv_answer settle(Context& context, ActionSlot& action_slot, uint32_t action);
+bool take_rare_answer(Context& context, ActionSlot& action_slot, bhv_answer answer);
+void cancel(Context& context, ActionSlot& action_slot);
+
+// A way to run a program: the interpreter, or native code. Both calls give false after a fault, with
+// Context::agent naming the agent.
+class Engine {
+ public:
+  // Gives a turn to each Active agent of the list, which ends with a null. A callback may shorten it.
+  virtual bool take_turns(Context& context, uint32_t kind, uint8_t* const* agents) const = 0;
+
+  // Runs a function that Program::can_invoke allows, as Context::agent.
+  virtual bool invoke(Context& context, uint32_t function, uint8_t* frame,
+                      ActionSlot* action_slots) const = 0;
+
+ protected:
+  ~Engine() = default;
+};
+
+}  // namespace bhv::vm

@@ -1,0 +1,88 @@
+// The layout of a .bhc file, written once for both directions: `transfer` names each record's fields in
+// order, and an archive reads or writes them. docs/bytecode.md describes the encoding.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "vm/bytecode/module.h"
+
+namespace bhv::vm {
+
+inline constexpr uint8_t kMagic[4] = {0x89, 'B', 'H', 'C'};
+inline constexpr uint32_t kFormatVersion = 1;
+
+// After the magic come three little-endian 32-bit numbers.
+inline constexpr uint32_t kVersionOffset = 4;
+inline constexpr uint32_t kSizeOffset = 8;
+inline constexpr uint32_t kChecksumOffset = 12;
+inline constexpr uint32_t kFileHeaderSize = 16;
+
+// FNV-1a. It finds damage, not malice: that is the verifier's job.
+constexpr uint32_t checksum(std::span<const uint8_t> bytes) {
+  uint32_t hash = 2166136261U;
+  for (const uint8_t byte : bytes) hash = (hash ^ byte) * 16777619U;
+  return hash;
+}
+
+// A target is stored as its distance from the instruction, with the sign in the lowest bit.
+constexpr uint32_t encode_target(uint32_t from, uint32_t to) {
+  return to > from ? (to - from - 1) << 1 : (from - to) << 1 | 1;
+}
+constexpr uint32_t decode_target(uint32_t from, uint32_t stored) {
+  return (stored & 1) != 0 ? from - (stored >> 1) : from + 1 + (stored >> 1);
+}
+
+// clang-format off
+template <class A> void transfer(A& a, Type& v) { a(v.kind, v.name, v.element, v.members); }
+template <class A> void transfer(A& a, List& v) { a(v.element, v.words); }
+template <class A> void transfer(A& a, Parameter& v) { a(v.name, v.type); }
+template <class A> void transfer(A& a, Input& v) { a(v.name, v.type, v.initial); }
+template <class A> void transfer(A& a, Signature& v) { a(v.name, v.parameters, v.result); }
+template <class A> void transfer(A& a, Message& v) { a(v.name, v.is_queued, v.fields, v.key); }
+template <class A> void transfer(A& a, Group& v) { a(v.name, v.key); }
+template <class A> void transfer(A& a, BoardField& v) { a(v.name, v.type, v.key, v.initial); }
+template <class A> void transfer(A& a, Board& v) { a(v.name, v.fields, v.key); }
+template <class A> void transfer(A& a, Node& v) { a(v.name, v.position, v.links); }
+template <class A> void transfer(A& a, Network& v) { a(v.name, v.nodes, v.key); }
+template <class A> void transfer(A& a, Field& v) { a(v.role, v.name, v.key, v.type, v.offset, v.initial); }
+template <class A> void transfer(A& a, Preset& v) { a(v.field, v.value); }
+template <class A> void transfer(A& a, Frame& v) { a(v.scopes); }
+template <class A> void transfer(A& a, MailUse& v) { a(v.message, v.is_kept); }
+template <class A> void transfer(A& a, Location& v) { a(v.file, v.line, v.column); }
+template <class A> void transfer(A& a, Origin& v) { a(v.instruction, v.location); }
+template <class A> void transfer(A& a, TracePoint& v) { a(v.kind, v.text, v.value_type, v.location); }
+template <class A> void transfer(A& a, Test& v) { a(v.name, v.function); }
+// clang-format on
+
+template <class A>
+void transfer(A& a, Slot& v) {
+  a(v.kind, v.name, v.key, v.type, v.offset, v.has_initial);
+  if (v.has_initial) a(v.initial);
+}
+
+template <class A>
+void transfer(A& a, Scope& v) {
+  a(v.kind, v.name, v.variant, v.key, v.id, v.offset, v.action_slot, v.tag, v.first_point, v.last_point,
+    v.inner_count, v.slots);
+}
+
+template <class A>
+void transfer(A& a, Kind& v) {
+  a(v.name, v.key, v.frame_offset, v.action_slots_offset, v.action_slot_count, v.mailbox, v.spawn, v.turn,
+    v.stop, v.active_list, v.frame, v.fields, v.presets, v.mail);
+}
+
+template <class A>
+void transfer(A& a, Function& v) {
+  a(v.name, v.parameter_count, v.result_count, v.register_count, v.origins);
+  a.code(v);
+}
+
+template <class A>
+void transfer(A& a, Module& v) {
+  a(v.types, v.strings, v.lists, v.inputs, v.actions, v.externs, v.messages, v.groups, v.boards, v.networks,
+    v.fields, v.frames, v.kinds, v.functions, v.tests, v.files, v.trace_points);
+}
+
+}  // namespace bhv::vm

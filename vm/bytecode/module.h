@@ -1,0 +1,380 @@
+// A program as a .bhc file holds it. A Module only views memory that someone else owns, and nothing in it
+// may be trusted until `verify` has passed it.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "vm/bytecode/limits.h"
+#include "vm/bytecode/opcodes.h"
+
+namespace bhv::vm {
+
+// In a loaded module a zero byte follows each text, so that it can go to C as it is.
+using Text = std::string_view;
+
+template <class T>
+using Table = std::span<T>;
+
+// A `key` below tells apart what has one name: for a private declaration it is a hash of its file's name,
+// and for what has no name a hash of its source text.
+
+// A value as registers hold it. Only a vec3 needs more than the first word.
+using Words = std::array<uint64_t, kMaxValueWords>;
+
+// Saves hold these numbers.
+enum class TypeKind : uint8_t {
+  Void,
+  Bool,
+  Int,
+  Float,
+  Duration,
+  Vec3,
+  String,
+  Enum,
+  List,
+  Entity,
+  Node,
+  Group,
+  Board,
+  Extern,
+};
+
+struct Type {
+  TypeKind kind = TypeKind::Void;
+  Text name;
+  uint32_t element = 0;  // of a list: an earlier type
+  Table<Text> members;   // of an enum
+};
+
+constexpr uint32_t word_count(TypeKind kind) {
+  if (kind == TypeKind::Void) return 0;
+  return kind == TypeKind::Vec3 ? 3 : 1;
+}
+
+// The bytes of each word, in a slot, in an input and in a bhv_value alike.
+constexpr uint32_t word_size(TypeKind kind) {
+  switch (kind) {
+    case TypeKind::Bool: return 1;
+    case TypeKind::Duration:
+    case TypeKind::Entity:
+    case TypeKind::Group:
+    case TypeKind::Board:
+    case TypeKind::Extern: return 8;
+    default: return 4;
+  }
+}
+
+constexpr uint32_t value_size(TypeKind kind) { return word_count(kind) * word_size(kind); }
+
+struct List {
+  uint32_t element = 0;
+  Table<uint64_t> words;
+};
+
+struct Parameter {
+  Text name;
+  uint32_t type = 0;
+};
+
+struct Input {
+  Text name;
+  uint32_t type = 0;
+  Words initial{};
+};
+
+// An action or an extern function.
+struct Signature {
+  Text name;
+  Table<Parameter> parameters;
+  uint32_t result = 0;
+};
+
+struct Message {
+  Text name;
+  bool is_queued = false;
+  Table<Parameter> fields;
+  uint32_t key = 0;
+};
+
+struct Group {
+  Text name;
+  uint32_t key = 0;
+};
+
+struct BoardField {
+  Text name;
+  uint32_t type = 0;
+  uint32_t key = 0;  // of a map; otherwise a Void type
+  Words initial{};
+};
+
+struct Board {
+  Text name;
+  Table<BoardField> fields;
+  uint32_t key = 0;
+};
+
+struct Node {
+  Text name;
+  std::array<float, 3> position{};
+  Table<uint32_t> links;  // where one can go from here: indices in the same network, ascending
+};
+
+// Node values count from 1 through all networks in order.
+struct Network {
+  Text name;
+  Table<Node> nodes;
+  uint32_t key = 0;
+};
+
+// The three in the middle are in the order of bhv_script_kind. Saves hold these numbers.
+enum class FieldRole : uint8_t {
+  Variable,
+  Drive,
+  Descriptor,
+  Personality,
+  ParentScript,
+  TargetScript,
+  OwnSwitches,  // how often a `use` has changed the active list: the agent's own, and then the game's
+  GameSwitches,
+  RandomStream,
+  LastTurn,
+  Cooldown,  // when it runs out; the largest duration while its activity runs
+};
+
+// What an agent holds outside its frame. It lies at the same offset in each kind that has it. A descriptor,
+// a personality and a script have a nameless enum type, whose first member is the root, or "" for `none`.
+struct Field {
+  FieldRole role = FieldRole::Variable;
+  Text name;
+  uint32_t key = 0;
+  uint32_t type = 0;
+  uint32_t offset = 0;
+  Words initial{};
+};
+
+// Saves hold these numbers. Only a Local is known to the user by its name.
+enum class SlotKind : uint8_t { Local, Hidden, Timer };
+
+// A value in a frame. With an initial value it can be added to an agent that is already running; a timer's
+// is how long it takes.
+struct Slot {
+  SlotKind kind = SlotKind::Local;
+  Text name;
+  uint32_t key = 0;
+  uint32_t type = 0;
+  uint32_t offset = 0;
+  bool has_initial = false;
+  Words initial{};
+};
+
+// Saves hold these numbers.
+enum class ScopeKind : uint8_t {
+  Behavior,
+  State,
+  List,
+  Action,
+  Cooldown,
+  Part,     // any other activity
+  Point,    // nothing runs here
+  Restart,  // a Point from which the scope around it starts its activity afresh
+  Branch,   // it has a tag of its own, which is 0 before it starts
+  Handler,  // a Branch that suspends the scopes after it
+  Frame,    // stands for the first scope of another frame
+};
+
+// Names a part of a frame. Scopes stand in preorder. One is live if the one around it is and the tag at `tag`
+// is within first_point..last_point. Of those in one scope, any Branches and Handlers can be live, and one
+// other. Its kind, name, variant and key tell it from them, and find it again in a changed program.
+struct Scope {
+  ScopeKind kind = ScopeKind::Behavior;
+  Text name;
+  Text variant;
+  uint32_t key = 0;
+  uint32_t id = 0;           // the Behavior's number, the Action, the Cooldown's field, or an earlier Frame
+  uint32_t offset = 0;       // Frame
+  uint32_t action_slot = 0;  // Action, Frame
+  uint32_t tag = 0;
+  uint32_t first_point = 0;
+  uint32_t last_point = 0;
+  uint32_t inner_count = 0;  // the scopes inside it, at any depth
+  Table<Slot> slots;
+
+  bool is_branch() const { return kind == ScopeKind::Branch || kind == ScopeKind::Handler; }
+  const Scope* next() const { return this + 1 + inner_count; }
+};
+
+// The first scope contains all the others.
+struct Frame {
+  Table<Scope> scopes;
+};
+
+// A descriptor, personality or script that a kind sets at spawn.
+struct Preset {
+  uint32_t field = 0;
+  uint32_t value = 0;
+};
+
+// What a kind does with a message. One that it has no use for is not delivered.
+struct MailUse {
+  uint32_t message = 0;
+  bool is_kept = false;  // after the handlers, for the rules
+};
+
+// An agent is its header, its fields, its frame, and then its action slots.
+struct Kind {
+  Text name;
+  uint32_t key = 0;
+  uint32_t frame_offset = 0;
+  uint32_t action_slots_offset = 0;
+  uint32_t action_slot_count = 0;
+  uint32_t mailbox = 0;
+  uint32_t spawn = 0;  // these four are functions
+  uint32_t turn = 0;
+  uint32_t stop = 0;
+  uint32_t active_list = 0;  // gives the service Answer a number that changes when the list does
+  uint32_t frame = 0;
+  Table<uint32_t> fields;  // ascending: the descriptors, and the others that its code reaches
+  Table<Preset> presets;
+  Table<MailUse> mail;  // ascending
+
+  const MailUse* use_of(uint32_t message) const {
+    const auto use = std::partition_point(mail.begin(), mail.end(),
+                                          [&](const MailUse& each) { return each.message < message; });
+    return use != mail.end() && use->message == message ? &*use : nullptr;
+  }
+};
+
+// Line 0 means that the place is not known.
+struct Location {
+  uint32_t file = 0;
+  uint32_t line = 0;
+  uint32_t column = 0;
+};
+
+struct Instruction {
+  Op op = Op::Burn;
+  // A list operand is an index in Function::lists, where its length stands before its items.
+  std::array<uint32_t, kMaxOperands> operands{};
+};
+
+// Where an instruction that can fault came from.
+struct Origin {
+  uint32_t instruction = 0;
+  Location location;
+};
+
+// A function calls only earlier ones, so there is no cycle of calls.
+struct Function {
+  Text name;
+  uint32_t parameter_count = 0;  // they arrive in the first registers
+  uint32_t result_count = 0;
+  uint32_t register_count = 0;
+  Table<Instruction> code;
+  Table<uint32_t> lists;
+  Table<Origin> origins;
+
+  std::span<const uint32_t> list(uint32_t operand) const {
+    return lists.subspan(operand + 1, lists[operand]);
+  }
+};
+
+// Calls `visit(letter, value)` for each operand, and for each item of a list operand.
+template <class Visit>
+void for_each_operand(const Function& function, const Instruction& instruction, Visit visit) {
+  const std::string_view signature = signature_of(instruction.op);
+  for (size_t i = 0; i < signature.size(); ++i) {
+    if (is_list(signature[i])) {
+      for (const uint32_t item : function.list(instruction.operands[i])) visit(signature[i], item);
+    } else {
+      visit(signature[i], instruction.operands[i]);
+    }
+  }
+}
+
+// In a turn, this is the switch that finds where the agent waits.
+inline std::optional<uint32_t> widest_frame_switch(const Function& function) {
+  std::optional<uint32_t> widest;
+  uint32_t most_cases = 0;
+  for (uint32_t at = 0; at < function.code.size(); ++at) {
+    const auto& [op, operands] = function.code[at];
+    if (op != Op::SwitchTag || is_field(operands[0]) || function.lists[operands[2]] <= most_cases) continue;
+    most_cases = function.lists[operands[2]];
+    widest = at;
+  }
+  return widest;
+}
+
+// Where an Act in this action slot can go on after the answer "running", in place of `target`: an IfPolled
+// there has a known outcome.
+inline uint32_t target_if_polled(const Function& function, uint32_t action_slot, uint32_t target) {
+  const Instruction& next = function.code[target];
+  return next.op == Op::IfPolled && next.operands[0] == action_slot ? next.operands[1] : target;
+}
+
+// The first four tell what was decided. The others tell what was looked at, and only reach an observer.
+// Recordings hold these numbers.
+enum class TraceKind : uint8_t {
+  State,
+  Variant,
+  List,
+  Task,
+  Rule,       // its check begins; if it holds, a State point without text follows at the same place
+  Rejection,  // why the rule does not hold, unless another Rejection follows
+  Check,      // the condition of an `until` or a `check` is evaluated
+  Value,      // a part of the last Rule's or Check's condition
+};
+
+// One without text is never shown, and only counts for coverage.
+struct TracePoint {
+  TraceKind kind = TraceKind::State;
+  Text text;
+  uint32_t value_type = 0;  // of the value that the Trace instruction passes, if any
+  Location location;
+
+  bool tells_decision() const { return kind <= TraceKind::Task && !text.empty(); }
+};
+
+struct Test {
+  Text name;
+  uint32_t function = 0;
+};
+
+struct Module {
+  Table<Type> types;
+  Table<Text> strings;  // the first is ""
+  Table<List> lists;    // the first is empty
+  Table<Input> inputs;
+  Table<Signature> actions;
+  Table<Signature> externs;
+  Table<Message> messages;
+  Table<Group> groups;
+  Table<Board> boards;
+  Table<Network> networks;
+  Table<Field> fields;
+  Table<Frame> frames;
+  Table<Kind> kinds;
+  Table<Function> functions;
+  Table<Test> tests;
+  Table<Text> files;
+  Table<TracePoint> trace_points;
+
+  TypeKind kind_of(uint32_t type) const { return types[type].kind; }
+
+  uint32_t size_of(const Field& field) const {
+    return field.role == FieldRole::Descriptor ? 2 : value_size(kind_of(field.type));
+  }
+
+  uint32_t word_count_of(Table<Parameter> parameters) const {
+    uint32_t count = 0;
+    for (const Parameter& parameter : parameters) count += word_count(kind_of(parameter.type));
+    return count;
+  }
+};
+
+}  // namespace bhv::vm

@@ -1,0 +1,425 @@
+// The dispatch loop. It checks nothing that the verifier has proved, and trusts no value: every switch has
+// a default, and whatever goes to the game is first brought into its type's range.
+#include "vm/interpreter/interpreter.h"
+
+#include <cmath>
+
+#include "vm/abi/values.h"
+#include "vm/support/arithmetic.h"
+
+namespace bhv::vm {
+namespace {
+
+// One run of the loop: the turns of some agents, or a single function.
+struct Job {
+  const Program& program;
+  Context& context;
+  const uint64_t* constants;
+  Edge entry;
+  uint8_t* const* agents;  // null for a single function
+  uint8_t* frame;
+  ActionSlot* action_slots;
+};
+
+using Bases = uint8_t * [Operand::kBaseCount];
+
+uint8_t* address_of(const Operand& operand, const Bases& bases) {
+  return bases[operand.base] + operand.offset;
+}
+
+uint64_t draw(uint8_t* stream) {
+  const uint64_t state = read<uint64_t>(stream) + kRandomStep;
+  write(stream, state);
+  return mix(state) >> 32;
+}
+
+int32_t draw_between(uint8_t* stream, int32_t low, int32_t high) {
+  if (high <= low) return low;
+  return add_int(low, int32_t(uint32_t(draw(stream) * uint64_t(int64_t{high} - low) >> 32)));
+}
+
+uint32_t at_most(uint32_t value, uint32_t highest) { return value <= highest ? value : 0; }
+
+void copy_arguments(const Step& step, const uint8_t* frame, bhv_value* cells) {
+  for (const ArgumentCopy& copy : std::span(step.copies, step.number[2])) {
+    const uint8_t* from = frame + copy.from;
+    uint8_t* to = reinterpret_cast<uint8_t*>(cells) + copy.to;
+    if (copy.size == 4) {
+      write(to, at_most(read<uint32_t>(from), copy.highest));
+    } else if (copy.size == 8) {
+      write(to, read<uint64_t>(from));
+    } else {
+      *to = *from != 0 ? 1 : 0;
+    }
+  }
+}
+
+std::span<const uint32_t> items(const uint32_t* list) { return {list + 1, list[0]}; }
+
+void gather(const Step& step, const Bases& bases, uint64_t* words) {
+  for (const Operand& operand : std::span(step.call.arguments, step.call.argument_count))
+    *words++ = read<uint64_t>(address_of(operand, bases));
+}
+
+void scatter(const uint32_t* list, const uint64_t* words, uint64_t* registers) {
+  for (const uint32_t reg : items(list)) registers[reg] = *words++;
+}
+
+// Finds the arguments in Context::words.
+bool call_extern(const Program& program, Context& context, const Step& step, uint64_t* registers) {
+  const Signature& callee = program.module().externs[step.number[0]];
+  const uint64_t* next = context.words;
+  bhv_value* cell = context.arguments;
+  for (const Parameter& parameter : callee.parameters) {
+    *cell++ = to_cell(program, parameter.type, {next[0], next[1], next[2]});
+    next += word_count(program.module().kind_of(parameter.type));
+  }
+  std::memset(&context.result, 0, sizeof context.result);
+  context.call.scratch = nullptr;
+  const Binding& binding = context.externs[step.number[0]];
+  if (binding.call(binding.user, &context.call) == BHV_FAULT) return context.raise(Fault::Game);
+  uint32_t word = 0;
+  for (const uint32_t reg : items(step.call.results))
+    registers[reg] = read_word(program, callee.result, &context.result, word++);
+  return true;
+}
+
+template <class T>
+const T& item_at(const T* table, uint32_t bytes) {
+  return *reinterpret_cast<const T*>(reinterpret_cast<const uint8_t*>(table) + bytes);
+}
+
+const uint8_t* input_of(const Context& context, uint32_t bytes) {
+  const InputBinding& binding = item_at(context.inputs, bytes);
+  return binding.base + binding.stride * context.call.row;
+}
+
+bool holds(const InputTest& test, const Context& context) {
+  return read<uint32_t>(input_of(context, test.binding)) - test.first <= test.span;
+}
+
+// clang-format off
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#if BHV_COMPUTED_GOTO
+#define STEP(name) step_##name:
+#define FALL_THROUGH static_cast<void>(0)
+#define DISPATCH(handler) goto* (handler)
+#define TRY(handler, name) if (__builtin_expect((handler) == &&step_##name, 1)) goto step_##name
+#else
+#define STEP(name) case StepKind::name:
+#define FALL_THROUGH [[fallthrough]]
+#define DISPATCH(handler) do { next = (handler); goto dispatch; } while (false)
+#define TRY(handler, name) static_cast<void>(handler)
+#endif
+
+#define NEXT() do { ++step; DISPATCH(step->handler); } while (false)
+#define FOLLOW(edge) do { const Edge& taken = (edge); step = taken.step; DISPATCH(taken.handler); } while (false)
+
+// The same, but with a guess at the next step: a direct jump costs much less than an indirect one.
+#define NEXT_LIKELY(name) do { ++step; TRY(step->handler, name); DISPATCH(step->handler); } while (false)
+#define FOLLOW_LIKELY(edge, name) \
+  do { const Edge& taken = (edge); step = taken.step; TRY(taken.handler, name); DISPATCH(taken.handler); } while (false)
+
+#define BRANCH(condition) do { if (condition) FOLLOW(step->target[0]); FOLLOW(step->target[1]); } while (false)
+#define RAISE(what) do { context.fault = Fault::what; goto faulted; } while (false)
+
+#define AGENT bases[Operand::kAgent]
+#define ACTION_SLOT() (*reinterpret_cast<ActionSlot*>(address_of(step->in[0], bases)))
+#define REGISTERS reinterpret_cast<uint64_t*>(bases[Operand::kRegisters])
+#define IN(type, index) read<type>(address_of(step->in[index], bases))
+#define SLOT() address_of(step->slot, bases)
+#define OUT() REGISTERS[step->out]
+#define GIVE32(value) do { const uint64_t word = to_word(value); write(SLOT(), uint32_t(word)); OUT() = word; NEXT(); } while (false)
+
+#define UNARY(name, type, operation) STEP(name) { const auto a = IN(type, 0); GIVE32(operation); }
+#define BINARY(name, type, operation) STEP(name) { const auto a = IN(type, 0); const auto b = IN(type, 1); GIVE32(operation); }
+#define DIVISION(name, operation) \
+  STEP(name) { \
+    if (IN(int32_t, 1) == 0) RAISE(DivideByZero); \
+    GIVE32(operation(IN(int32_t, 0), IN(int32_t, 1))); \
+  }
+#define COMPARE(name, type, relation) STEP(name) { BRANCH(IN(type, 0) relation IN(type, 1)); }
+#define CASE_FOR(value) step->cases[std::min<uint32_t>((value) - step->number[0], step->number[1])]
+#define PASS(index) context.words[index] = read<uint64_t>(address_of(step->call.arguments[index], bases))
+
+// A macro, so that each kind of step has call and jump sites of its own for the processor to predict.
+#define ACT(find_action_slot, prepare_arguments) \
+  do { \
+    ActionSlot& action_slot = find_action_slot; \
+    context.call.first = 0; \
+    if (action_slot.state != step->number[0]) { \
+      if (action_slot.state != 0) [[unlikely]] { \
+        const bhv_answer settled = settle(context, action_slot, step->number[0] - 1); \
+        if (settled != kStartAction) FOLLOW(step->target[settled == BHV_RUNNING ? BHV_PENDING : settled]); \
+      } \
+      action_slot = {step->number[0], header_of(AGENT).count_start(), 0}; \
+      context.call.first = 1; \
+    } \
+    prepare_arguments; \
+    context.call.scratch = &action_slot.scratch; \
+    const Binding& binding = item_at(context.actions, step->number[1]); \
+    const bhv_answer answer = binding.call(binding.user, &context.call); \
+    if (answer == BHV_RUNNING) [[likely]] FOLLOW_LIKELY(step->target[BHV_RUNNING], EndTurn); \
+    if (answer == BHV_SUCCESS) { action_slot.state = 0; FOLLOW(step->target[BHV_SUCCESS]); } \
+    if (answer == BHV_FAILURE) { action_slot.state = 0; FOLLOW(step->target[BHV_FAILURE]); } \
+    if (!take_rare_answer(context, action_slot, answer)) goto faulted; \
+    FOLLOW(step->target[BHV_PENDING]); \
+  } while (false)
+
+// Copying an argument that is not there costs less than a branch. The action slots lie behind the frame, so those
+// four bytes are the agent's.
+#define PASS_WORD(from) (context.arguments[0].as_index = at_most(read<uint32_t>(from), step->number[2]))
+#define INPUTS_ARE_AS_USUAL() \
+  (holds(step->tests[0], context) && holds(step->tests[1], context) && holds(step->tests[2], context))
+// NOLINTEND(bugprone-macro-parentheses)
+// clang-format on
+
+// Without a job it only gives the table of handlers, since a label's address cannot be taken from outside.
+bool execute(const Job* job, [[maybe_unused]] const Handler** table) {
+#if BHV_COMPUTED_GOTO
+  static const Handler kHandlers[] = {
+#define BHV_ADDRESS(name, signature) &&step_##name,
+      BHV_STEPS(BHV_ADDRESS)
+#undef BHV_ADDRESS
+  };
+  if (job == nullptr) {
+    *table = kHandlers;
+    return true;
+  }
+#else
+  StepKind next{};
+#endif
+
+  Context& context = job->context;
+  uint8_t* const* next_in_line = job->agents;
+  const Edge entry = job->entry;
+  Bases bases = {reinterpret_cast<uint8_t*>(context.stack),
+                 context.agent,
+                 job->frame,
+                 reinterpret_cast<uint8_t*>(job->action_slots),
+                 reinterpret_cast<uint8_t*>(&context),
+                 reinterpret_cast<uint8_t*>(const_cast<uint64_t*>(job->constants))};
+  int64_t fuel = context.budget;
+  const Step* step = nullptr;
+  uint32_t foreseen_tag = UINT32_MAX;
+  Edge foreseen{};
+  if (next_in_line != nullptr) goto next_agent;
+  FOLLOW(entry);
+
+#if !BHV_COMPUTED_GOTO
+dispatch:
+  switch (next) {
+#endif
+    // clang-format off
+    STEP(Const32) STEP(Const64) STEP(Move) STEP(Load64) STEP(Now) STEP(Self) { OUT() = IN(uint64_t, 0); NEXT(); }
+    STEP(Load8) { OUT() = IN(uint8_t, 0); NEXT(); }
+    STEP(Load16) { OUT() = IN(uint16_t, 0); NEXT(); }
+    STEP(Load32) { OUT() = IN(uint32_t, 0); NEXT(); }
+    STEP(Store8) { *SLOT() = IN(uint8_t, 0); NEXT(); }
+    STEP(Store16) { write(SLOT(), IN(uint16_t, 0)); NEXT(); }
+    STEP(Store32) { write(SLOT(), IN(uint32_t, 0)); NEXT_LIKELY(SetTagAndAct); }
+    STEP(Store64) { write(SLOT(), IN(uint64_t, 0)); NEXT(); }
+    STEP(SetTag) { write(SLOT(), uint16_t(step->number[0])); NEXT_LIKELY(EndTurn); }
+
+    STEP(Input) {
+      const uint32_t type = job->program.module().inputs[step->number[0] / sizeof(InputBinding)].type;
+      OUT() = read_word(job->program, type, input_of(context, step->number[0]), step->number[1]);
+      NEXT();
+    }
+    STEP(NumberInput) { GIVE32(read<uint32_t>(input_of(context, step->number[0]) + size_t{step->number[1]} * 4)); }
+
+    BINARY(AddInt, int32_t, add_int(a, b))
+    BINARY(SubtractInt, int32_t, subtract_int(a, b))
+    BINARY(MultiplyInt, int32_t, multiply_int(a, b))
+    DIVISION(DivideInt, divide_int)
+    DIVISION(RemainderInt, remainder_int)
+    BINARY(AddFloat, float, a + b)
+    BINARY(SubtractFloat, float, a - b)
+    BINARY(MultiplyFloat, float, a * b)
+    BINARY(DivideFloat, float, a / b)
+    UNARY(NegateFloat, float, -a)
+    UNARY(AbsFloat, float, std::fabs(a))
+    UNARY(Floor, float, std::floor(a))
+    UNARY(Ceil, float, std::ceil(a))
+    UNARY(Sqrt, float, std::sqrt(a))
+    UNARY(ClampDrive, float, clamp_drive(a))
+    UNARY(IntToFloat, int32_t, float(a))
+    UNARY(FloatToInt, float, float_to_int(a))
+    UNARY(Seconds, int64_t, duration_to_seconds(a))
+    STEP(AddDuration) { OUT() = to_word(add_duration(IN(int64_t, 0), IN(int64_t, 1))); NEXT(); }
+    STEP(SubtractDuration) { OUT() = to_word(subtract_duration(IN(int64_t, 0), IN(int64_t, 1))); NEXT(); }
+    STEP(SetBit) { OUT() = IN(uint64_t, 0) | uint64_t{1} << step->number[0] % 64; NEXT(); }
+
+    STEP(RandomFloat) { OUT() = to_word(float(draw(SLOT()) >> 8) * 0x1p-24F); NEXT(); }
+    STEP(RandomInt) { OUT() = to_word(draw_between(SLOT(), IN(int32_t, 0), IN(int32_t, 1))); NEXT(); }
+
+    STEP(StartTimer) { write(SLOT(), add_duration(context.now, std::max<int64_t>(IN(int64_t, 0), 0))); NEXT(); }
+    STEP(PauseTimer) {
+      const auto timer = read<int64_t>(SLOT());
+      if (timer >= 0) write(SLOT(), ~std::max<int64_t>(timer - context.now, 0));
+      NEXT();
+    }
+    STEP(IfTimerDue) {
+      auto timer = read<int64_t>(SLOT());
+      if (timer < 0) [[unlikely]] {
+        timer = add_duration(context.now, ~timer);
+        write(SLOT(), timer);
+      }
+      BRANCH(timer <= context.now);
+    }
+
+    STEP(Jump) STEP(IfTracing) { FOLLOW(step->target[0]); }
+    COMPARE(IfSame, uint64_t, ==)
+    COMPARE(IfEqualInt, int32_t, ==)
+    COMPARE(IfLessInt, int32_t, <)
+    COMPARE(IfLessDuration, int64_t, <)
+    COMPARE(IfEqualFloat, float, ==)
+    COMPARE(IfLessFloat, float, <)
+    COMPARE(IfAtMostFloat, float, <=)
+    STEP(IfBit) { BRANCH((IN(uint64_t, 0) >> step->number[0] % 64 & 1) != 0); }
+    STEP(IfMail) {
+      if ((header_of(AGENT).no_mail() & context.no_mail) != 0) FOLLOW_LIKELY(step->target[1], Resume);
+      FOLLOW(step->target[0]);
+    }
+    STEP(IfPolled) {
+      if (ACTION_SLOT().is_polled()) FOLLOW_LIKELY(step->target[0], EndTurn);
+      FOLLOW(step->target[1]);
+    }
+    STEP(IfPending) { BRANCH(ACTION_SLOT().state == ActionSlot::pending_state(step->number[0])); }
+    STEP(IfInputSet) { BRANCH(*input_of(context, step->number[0]) != 0); }
+    STEP(IfInputInRange) { BRANCH(step->range.contains(read<uint32_t>(input_of(context, step->number[0])))); }
+    STEP(IfInputsAsUsual) {
+      if (INPUTS_ARE_AS_USUAL()) [[likely]] FOLLOW_LIKELY(step->target[0], SetTagAndAct);
+      NEXT();
+    }
+    STEP(IfInputsThenAct) {
+      if (!INPUTS_ARE_AS_USUAL()) [[unlikely]] NEXT();
+      ACT(*reinterpret_cast<ActionSlot*>(AGENT + step->in[0].offset), PASS_WORD(AGENT + step->in[1].offset));
+    }
+    STEP(Switch) { FOLLOW(CASE_FOR(IN(uint32_t, 0))); }
+    STEP(SwitchTag) { FOLLOW(CASE_FOR(read<uint16_t>(SLOT()))); }
+    // All that follows depends on the case, so that is looked up one agent ahead.
+    STEP(Resume) {
+      const uint32_t tag = read<uint16_t>(AGENT + step->slot.offset);
+      Edge edge = foreseen;
+      if (tag != foreseen_tag) [[unlikely]] edge = CASE_FOR(tag);
+      if (const uint8_t* coming = *next_in_line) [[likely]] {
+        foreseen_tag = read<uint16_t>(coming + step->slot.offset);
+        foreseen = CASE_FOR(foreseen_tag);
+      }
+      OUT() = 0;
+      FOLLOW_LIKELY(edge, IfInputsThenAct);
+    }
+    STEP(Transition) {
+      const uint64_t flags = OUT() |= step->bits.set;
+      fuel -= step->number[1];
+      if (fuel < 0) RAISE(Budget);
+      write(SLOT(), uint16_t(step->number[0]));
+      BRANCH((flags & step->bits.tested) != 0);
+    }
+
+    STEP(Act) { ACT(ACTION_SLOT(), PASS_WORD(address_of(step->in[1], bases))); }
+    STEP(SetTagAndAct) { write(SLOT(), uint16_t(step->out)); ACT(ACTION_SLOT(), PASS_WORD(address_of(step->in[1], bases))); }
+    STEP(ActWithArguments) { ACT(ACTION_SLOT(), copy_arguments(*step, address_of(step->in[1], bases), context.arguments)); }
+    STEP(Cancel) {
+      if (ACTION_SLOT().state != 0) cancel(context, ACTION_SLOT());
+      NEXT();
+    }
+    STEP(CallExtern) {
+      gather(*step, bases, context.words);
+      if (!call_extern(job->program, context, *step, REGISTERS)) goto faulted;
+      NEXT();
+    }
+    STEP(CallService4) PASS(3); FALL_THROUGH;
+    STEP(CallService3) PASS(2); FALL_THROUGH;
+    STEP(CallService2) PASS(1); FALL_THROUGH;
+    STEP(CallService1) PASS(0); FALL_THROUGH;
+    STEP(CallService0) {
+      if (!context.helpers->services[step->number[0]](context, step->call.argument_count)) goto faulted;
+      REGISTERS[step->number[1]] = context.words[0];
+      REGISTERS[step->number[2]] = context.words[1];
+      NEXT();
+    }
+    STEP(CallService) {
+      gather(*step, bases, context.words);
+      if (!context.helpers->services[step->number[0]](context, step->call.argument_count)) goto faulted;
+      scatter(step->call.results, context.words, REGISTERS);
+      NEXT();
+    }
+    STEP(Call) {
+      uint64_t* window = REGISTERS + step->out;
+      new (window - kCallRecordWords) CallRecord{step, REGISTERS, bases[Operand::kFrame], bases[Operand::kActionSlots]};
+      gather(*step, bases, window);
+      bases[Operand::kRegisters] = reinterpret_cast<uint8_t*>(window);
+      bases[Operand::kActionSlots] = address_of(step->in[0], bases);
+      bases[Operand::kFrame] = address_of(step->in[1], bases);
+      FOLLOW(step->target[0]);
+    }
+    STEP(Return) {
+      if (REGISTERS == context.stack) return true;
+      const CallRecord& caller = *std::launder(reinterpret_cast<CallRecord*>(REGISTERS - kCallRecordWords));
+      const Operand* result = step->call.arguments;
+      for (const uint32_t reg : items(caller.call->call.results))
+        caller.registers[reg] = read<uint64_t>(address_of(*result++, bases));
+      step = caller.call;
+      bases[Operand::kRegisters] = reinterpret_cast<uint8_t*>(caller.registers);
+      bases[Operand::kFrame] = caller.frame;
+      bases[Operand::kActionSlots] = caller.action_slots;
+      NEXT();
+    }
+    STEP(Burn) {
+      if (--fuel < 0) RAISE(Budget);
+      NEXT();
+    }
+    STEP(Sleep) { context.helpers->sleep(context, IN(int64_t, 0)); NEXT_LIKELY(EndTurn); }
+    STEP(Trace) {
+      gather(*step, bases, context.words);
+      context.helpers->trace(context, step->number[0]);
+      NEXT();
+    }
+
+    STEP(EndTurn) {
+    next_agent:
+      uint8_t* agent = *next_in_line++;
+      if (agent == nullptr) [[unlikely]] return true;
+      if (header_of(agent).life() != Life::Active) [[unlikely]] goto next_agent;
+      AGENT = agent;
+      context.set_agent(agent);
+      fuel = context.budget;
+      FOLLOW_LIKELY(entry, Resume);
+    }
+    // clang-format on
+#if !BHV_COMPUTED_GOTO
+  }
+#endif
+
+faulted:
+  context.fault_function = step->function;
+  context.fault_instruction = step->instruction;
+  return false;
+}
+
+}  // namespace
+
+Handler handler_of(StepKind kind) {
+#if BHV_COMPUTED_GOTO
+  const Handler* table = nullptr;
+  execute(nullptr, &table);
+  return table[uint8_t(kind)];
+#else
+  return kind;
+#endif
+}
+
+bool Interpreter::take_turns(Context& context, uint32_t kind, uint8_t* const* agents) const {
+  const Job job{program_, context, constants_.begin(), entries_[program_.module().kinds[kind].turn], agents};
+  return execute(&job, nullptr);
+}
+
+bool Interpreter::invoke(Context& context, uint32_t function, uint8_t* frame,
+                         ActionSlot* action_slots) const {
+  const Job job{program_, context, constants_.begin(), entries_[function], nullptr, frame, action_slots};
+  return execute(&job, nullptr);
+}
+
+}  // namespace bhv::vm

@@ -1,0 +1,263 @@
+#include "vm/interpreter/step_plan.h"
+
+#include "vm/abi/context.h"
+#include "vm/interpreter/key_ranges.h"
+
+namespace bhv::vm {
+namespace {
+
+// Each bound keeps the work linear, whatever the bytecode.
+constexpr uint32_t kMostLivenessPasses = 12;
+constexpr uint32_t kFarthestLoad = 12;
+constexpr uint32_t kMostHops = 32;
+
+uint64_t bit(uint32_t reg) { return reg < 64 ? uint64_t{1} << reg : 0; }
+
+// It writes a register and nothing else.
+bool only_computes(Op op) { return op <= Op::Load64 || (op >= Op::Input && op <= Op::SetBit); }
+
+bool gives_32_bits(Op op) { return (op >= Op::AddInt && op <= Op::FloatToInt) || op == Op::Seconds; }
+
+bool can_stand_for(Op load, char letter) {
+  if (load == Op::Load32) return letter == 'i' || letter == 'f' || letter == 'v';
+  return load == Op::Const32 || load == Op::Const64 || load == Op::Load64 || load == Op::Now ||
+         load == Op::Self;
+}
+
+}  // namespace
+
+bool StepPlan::make(const Allocator& allocator) {
+  const auto size = uint32_t(function_.code.size());
+  if (!entries_.resize(allocator, size)) return false;
+  for (const Instruction& instruction : function_.code) {
+    for_each_operand(function_, instruction, [&](char letter, uint32_t target) {
+      if (is_target(letter)) entries_[target].is_target = true;
+    });
+  }
+  // What a Resume has looked up ahead would lead into the wrong steps if a turn had two.
+  if (is_turn_ && mode_ != Mode::WithMail) resumption_ = widest_frame_switch(function_).value_or(kNone);
+  find_live_registers();
+  for (uint32_t at = 0; at < size; ++at) {
+    entries_[at].is_unused =
+        code(at).op <= Op::Const64 && (~entries_[at].live_after & bit(code(at).operands[0])) != 0;
+    leave_loads_to(at);
+  }
+  for (uint32_t at = 0; at < size; at = entries_[at].last + 1) choose_step(at);
+  for (uint32_t at = 0; at < size; ++at) {
+    Entry& entry = entries_[at];
+    InputTest tests[kShortCutTests];
+    uint32_t end = at;
+    const uint32_t count = usual_tests(end, tests);
+    const bool then_acts = count > 0 && is_turn_ && entries_[end].kind == StepKind::Act;
+    entry.has_short_cut = then_acts || count > 1;
+    entry.short_cut = then_acts ? StepKind::IfInputsThenAct : StepKind::IfInputsAsUsual;
+    entry.step = step_count_;
+    step_count_ += uint32_t(entry.has_step) + uint32_t(entry.has_short_cut);
+  }
+  return true;
+}
+
+StepPlan::Access StepPlan::access_of(uint32_t at) const {
+  Access access{};
+  if (is_left_out(at)) return access;
+  for_each_operand(function_, code(at), [&](char letter, uint32_t reg) {
+    if (reads_register(letter)) access.read |= bit(reg);
+    if (writes_register(letter)) access.written |= bit(reg);
+  });
+  return access;
+}
+
+void StepPlan::find_live_registers() {
+  const auto live_before = [&](uint32_t at) {
+    const Access access = access_of(at);
+    return access.read | (entries_[at].live_after & ~access.written);
+  };
+  for (uint32_t pass = 0; pass < kMostLivenessPasses; ++pass) {
+    bool has_changed = false;
+    for (uint32_t at = entries_.size(); at-- > 0;) {
+      uint64_t live = falls_through(code(at).op) ? live_before(at + 1) : 0;
+      for_each_operand(function_, code(at), [&](char letter, uint32_t target) {
+        if (is_target(letter) && (jump_target(at) == kNone || jump_target(at) == target))
+          live |= live_before(target);
+      });
+      has_changed = std::exchange(entries_[at].live_after, live) != live || has_changed;
+    }
+    if (!has_changed) return;
+  }
+  for (Entry& entry : entries_) entry.live_after = ~uint64_t{0};
+}
+
+bool StepPlan::is_dead_after(uint32_t at, uint32_t reg) const {
+  return ((~entries_[at].live_after | access_of(at).written) & bit(reg)) != 0;
+}
+
+// A world that is traced must show every turn, so it does not sleep.
+bool StepPlan::is_left_out(uint32_t at) const {
+  return code(at).op == (mode_ == Mode::WithTraces ? Op::Sleep : Op::Trace);
+}
+
+// The instruction that gave the register its value, if nothing else has read that, and memory is as it was.
+uint32_t StepPlan::writer_of(uint32_t at, uint32_t reg) const {
+  for (uint32_t before = at; before > 0 && at - before < kFarthestLoad && !entries_[before].is_target;) {
+    const Instruction& instruction = code(--before);
+    if (is_left_out(before)) continue;
+    if (!only_computes(instruction.op)) break;
+    if (instruction.operands[0] == reg) return before;
+    if (reg >= 64 || (access_of(before).read & bit(reg)) != 0) break;
+  }
+  return kNone;
+}
+
+uint32_t StepPlan::load_for(uint32_t at, uint32_t reg) const {
+  const uint32_t writer = writer_of(at, reg);
+  return writer != kNone && entries_[writer].is_operand ? writer : kNone;
+}
+
+void StepPlan::leave_loads_to(uint32_t at) {
+  if (is_left_out(at)) return;
+  // An instruction may read a register twice, and then both ways must fit.
+  for (const bool is_check : {false, true}) {
+    for_each_operand(function_, code(at), [&](char letter, uint32_t reg) {
+      const uint32_t writer = reads_register(letter) ? writer_of(at, reg) : kNone;
+      if (writer == kNone || can_stand_for(code(writer).op, letter) == is_check) return;
+      entries_[writer].is_operand = !is_check && is_dead_after(at, reg);
+    });
+  }
+}
+
+// The next instruction that needs a step, if only this one leads to it.
+uint32_t StepPlan::next_in_line(uint32_t at) const {
+  if (!falls_through(code(at).op)) return kNone;
+  while (!entries_[++at].is_target) {
+    if (!is_dropped(at)) return at;
+  }
+  return kNone;
+}
+
+uint32_t StepPlan::jump_target(uint32_t at) const {
+  if (code(at).op == Op::IfTracing) return code(at).operands[mode_ == Mode::WithTraces ? 0 : 1];
+  if (code(at).op == Op::IfMail && mode_ == Mode::WithoutMail) return code(at).operands[1];
+  return code(at).op == Op::Jump ? code(at).operands[0] : kNone;
+}
+
+uint32_t StepPlan::destination(uint32_t at) const {
+  for (uint32_t hops = 0;; ++hops) {
+    while (is_dropped(at)) ++at;
+    if (jump_target(at) == kNone || hops == kMostHops) return at;
+    at = jump_target(at);
+  }
+}
+
+bool StepPlan::has_simple_arguments(uint32_t act) const {
+  const Module& module = program_.module();
+  const Table<Parameter> list = module.actions[code(act).operands[0]].parameters;
+  return list.empty() || (list.size() == 1 && value_size(module.kind_of(list[0].type)) == 4);
+}
+
+void StepPlan::choose_step(uint32_t at) {
+  Entry& entry = entries_[at];
+  entry.last = at;
+  if (is_dropped(at)) return;
+  const Op op = code(at).op;
+  const auto& operands = code(at).operands;
+  const uint32_t next = next_in_line(at);
+  const auto is_before = [&](Op other) { return next != kNone && code(next).op == other; };
+  entry.has_step = true;
+  entry.kind = StepKind(op);
+  if (is_turn_ && code(destination(at)).op == Op::Return) {
+    entry.kind = StepKind::EndTurn;
+  } else if (jump_target(at) != kNone) {
+    entry.kind = StepKind::Jump;
+  } else if (op == Op::Act && !has_simple_arguments(at)) {
+    entry.kind = StepKind::ActWithArguments;
+  } else if (op == Op::SetTag && is_before(Op::Act) && has_simple_arguments(next)) {
+    entry.kind = StepKind::SetTagAndAct;
+    entry.last = next;
+  } else if (at == resumption_) {
+    entry.kind = StepKind::Resume;
+  } else if (op == Op::Const64 && (operands[1] | operands[2]) == 0 && next != kNone && next == resumption_) {
+    entry.kind = StepKind::Resume;
+    entry.last = next;
+  } else if (op == Op::CallService && function_.lists[operands[1]] <= 4 &&
+             function_.lists[operands[2]] <= 2) {
+    entry.kind = StepKind(uint32_t(StepKind::CallService0) - function_.lists[operands[1]]);
+  } else if (op == Op::Input) {
+    choose_for_input(at);
+  } else if (choose_transition(at)) {
+    entry.kind = StepKind::Transition;
+  }
+  if ((gives_32_bits(op) || entry.kind == StepKind::NumberInput) && next == at + 1 &&
+      is_before(Op::Store32) && code(next).operands[0] == operands[0]) {
+    entry.last = next;
+  }
+}
+
+void StepPlan::choose_for_input(uint32_t at) {
+  Entry& entry = entries_[at];
+  const uint32_t reg = code(at).operands[0];
+  const TypeKind type = program_.module().kind_of(program_.module().inputs[code(at).operands[1]].type);
+  const bool is_number = type == TypeKind::Int || type == TypeKind::Float;
+  if (is_number || type == TypeKind::Vec3) entry.kind = StepKind::NumberInput;
+  const uint32_t next = next_in_line(at);
+  if (next == kNone || !is_dead_after(next, reg)) return;
+  const Instruction& test = code(next);
+  if (type == TypeKind::Bool && test.op == Op::IfBit && test.operands[1] == 0 && test.operands[0] == reg &&
+      writer_of(next, reg) == at) {
+    entry.kind = StepKind::IfInputSet;
+    entry.last = next;
+  } else if (is_number && input_range(at, next)) {
+    entry.kind = StepKind::IfInputInRange;
+    entry.last = next;
+  }
+}
+
+std::optional<KeyRange> StepPlan::input_range(uint32_t at, uint32_t comparison) const {
+  const Instruction& test = code(comparison);
+  if (test.op < Op::IfEqualInt || test.op > Op::IfAtMostFloat) return std::nullopt;
+  const bool is_input_first = writer_of(comparison, test.operands[0]) == at;
+  const uint32_t constant = load_for(comparison, test.operands[is_input_first ? 1 : 0]);
+  if (writer_of(comparison, test.operands[is_input_first ? 0 : 1]) != at || constant == kNone ||
+      code(constant).op != Op::Const32) {
+    return std::nullopt;
+  }
+  return range_for(test.op, code(constant).operands[1], is_input_first);
+}
+
+bool StepPlan::choose_transition(uint32_t at) {
+  uint32_t flags = kNone;
+  uint32_t last = at;
+  uint32_t next = at;
+  for (const Op op : {Op::SetBit, Op::Burn, Op::SetTag, Op::IfBit}) {
+    if (next == kNone || code(next).op != op) continue;
+    const auto& operands = code(next).operands;
+    if (op == Op::SetBit || op == Op::IfBit) {
+      const uint32_t read = operands[op == Op::SetBit ? 1 : 0];
+      if (read != operands[0] || load_for(next, read) != kNone || (flags != kNone && flags != read)) break;
+      flags = read;
+    }
+    const uint32_t after = next_in_line(next);
+    // That SetTag is better left to the action's step.
+    if (op == Op::SetTag && after != kNone && code(after).op == Op::Act) break;
+    last = std::exchange(next, after);
+  }
+  entries_[at].last = last;
+  return last != at;
+}
+
+// The compiler puts rare code last, so the earlier target is the usual one.
+uint32_t StepPlan::usual_tests(uint32_t& at, InputTest* tests) const {
+  uint32_t count = 0;
+  while (count < kShortCutTests && entries_[at].has_step && entries_[at].kind == StepKind::IfInputInRange) {
+    const uint32_t last = entries_[at].last;
+    const bool usually_holds = code(last).operands[2] < code(last).operands[3];
+    const KeyRange range = *input_range(at, last);
+    const auto test = plain_part(code(at).operands[1] * uint32_t{sizeof(InputBinding)},
+                                 usually_holds ? range : range.complement());
+    if (!test || (!usually_holds && range.span == UINT32_MAX)) break;
+    tests[count++] = *test;
+    at = destination(code(last).operands[usually_holds ? 2 : 3]);
+  }
+  return count;
+}
+
+}  // namespace bhv::vm

@@ -1,0 +1,91 @@
+// Decides which instructions of a function become which steps.
+#pragma once
+
+#include <optional>
+
+#include "vm/interpreter/steps.h"
+#include "vm/verify/program.h"
+
+namespace bhv::vm {
+
+class StepPlan {
+ public:
+  static constexpr uint32_t kNone = UINT32_MAX;
+
+  // Of one instruction.
+  struct Entry {
+    uint64_t live_after;  // of the first 64 registers
+    uint32_t step;        // the number of its step, or of the next one
+    uint32_t last;        // the last instruction that its step stands for
+    StepKind kind;
+    StepKind short_cut;
+    bool is_target;
+    bool has_step;
+    bool is_operand;     // a load that is left to the step that uses it
+    bool is_unused;      // a constant that nothing reads
+    bool has_short_cut;  // a step of that kind stands before its own
+  };
+
+  // What the steps may take for granted.
+  enum class Mode : uint8_t { Usual, WithTraces, WithMail, WithoutMail };
+
+  StepPlan(const Program& program, uint32_t function, Mode mode)
+      : program_(program),
+        function_(program.module().functions[function]),
+        is_turn_(program.needs(function).is_turn),
+        mode_(mode) {}
+
+  // Gives false if memory ran out.
+  bool make(const Allocator& allocator);
+
+  uint32_t step_count() const { return step_count_; }
+  const Entry& operator[](uint32_t at) const { return entries_[at]; }
+  const Instruction& code(uint32_t at) const { return function_.code[at]; }
+
+  // Of a Jump, or of a branch that the mode decides; otherwise kNone.
+  uint32_t jump_target(uint32_t at) const;
+
+  // The first instruction with a step that a jump to `at` comes to.
+  uint32_t destination(uint32_t at) const;
+
+  // The load that stands for a register which the instruction reads, or kNone.
+  uint32_t load_for(uint32_t at, uint32_t reg) const;
+
+  // For an Input: the values for which the comparison after it holds, if that is one with a constant.
+  std::optional<KeyRange> input_range(uint32_t at, uint32_t comparison) const;
+
+  // Fills in the tests on the usual way from an IfInputInRange on, and moves `at` behind them.
+  uint32_t usual_tests(uint32_t& at, InputTest* tests) const;
+
+ private:
+  // The first 64 registers, as bits.
+  struct Access {
+    uint64_t read;
+    uint64_t written;
+  };
+
+  bool is_left_out(uint32_t at) const;
+  bool is_dropped(uint32_t at) const {
+    return entries_[at].is_operand || entries_[at].is_unused || is_left_out(at);
+  }
+  Access access_of(uint32_t at) const;
+  bool is_dead_after(uint32_t at, uint32_t reg) const;
+  uint32_t next_in_line(uint32_t at) const;
+  uint32_t writer_of(uint32_t at, uint32_t reg) const;
+  void find_live_registers();
+  void leave_loads_to(uint32_t at);
+  void choose_step(uint32_t at);
+  void choose_for_input(uint32_t at);
+  bool choose_transition(uint32_t at);
+  bool has_simple_arguments(uint32_t act) const;
+
+  const Program& program_;
+  const Function& function_;
+  bool is_turn_;
+  Mode mode_;
+  Vector<Entry> entries_;
+  uint32_t step_count_ = 0;
+  uint32_t resumption_ = kNone;
+};
+
+}  // namespace bhv::vm
