@@ -1,6 +1,6 @@
 bhv_game_library(bhv_vm abi/context.cpp interpreter/interpreter.cpp support/arithmetic.cpp support/memory.cpp
                  verify/program.cpp)
-bhv_add_cold_sources(bhv_vm bytecode/error.cpp bytecode/reader.cpp interpreter/step_plan.cpp interpreter/translator.cpp
+bhv_add_cold_sources(bhv_vm bytecode/effects.cpp bytecode/error.cpp bytecode/reader.cpp interpreter/step_plan.cpp interpreter/translator.cpp
                      verify/code_verifier.cpp verify/frame_verifier.cpp verify/verifier.cpp)
 target_include_directories(bhv_vm PUBLIC "${PROJECT_SOURCE_DIR}/include")
 

@@ -484,7 +484,7 @@ constexpr vm::ServiceFunction function_of() {
   }
 }
 
-#define ENTRY(name, arguments, results) function_of<Service::name>(),
+#define ENTRY(name, ...) function_of<Service::name>(),
 
 constexpr vm::Helpers kHelpers{vm::settle, vm::take_rare_answer, vm::cancel, trace,
                                sleep,      {BHV_SERVICES(ENTRY)}};

@@ -68,10 +68,10 @@ struct ActionSlot {
     return (action + 1) | uint32_t(Phase::Pending) << kPhaseShift;
   }
   bool is_polled() const { return state - 1 < 0xFFFF; }
-  bool is_running() const { return state != 0 && phase() <= Phase::Pending; }
+  bool is_running() const { return state != 0 && (phase() == Phase::Polled || phase() == Phase::Pending); }
 };
 
-static_assert(sizeof(AgentHeader) == 16 && sizeof(ActionSlot) == 16 &&
+static_assert(sizeof(AgentHeader) == kAgentHeaderSize && sizeof(ActionSlot) == kActionSlotSize &&
               sizeof(ActionSlot::scratch) == BHV_SCRATCH_SIZE);
 
 constexpr uint32_t agent_size(const Kind& kind) {

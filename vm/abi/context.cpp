@@ -1,5 +1,7 @@
 #include "vm/abi/context.h"
 
+#include "vm/support/assert.h"
+
 namespace bhv::vm {
 
 const char* fault_name(Fault fault) {
@@ -18,18 +20,21 @@ const char* fault_name(Fault fault) {
 }
 
 bhv_answer settle(Context& context, ActionSlot& action_slot, uint32_t action) {
+  BHV_ASSERT(action_slot.state != 0);
   if (action_slot.action() != action) {
     // The compiler never leaves one there, but every start must get its end whoever made the bytecode.
     cancel(context, action_slot);
     return kStartAction;
   }
   const Phase phase = action_slot.phase();
+  BHV_ASSERT(phase == Phase::Pending || phase == Phase::Succeeded || phase == Phase::Failed);
   if (phase == Phase::Pending) return BHV_RUNNING;
   action_slot.state = 0;
   return phase == Phase::Succeeded ? BHV_SUCCESS : BHV_FAILURE;
 }
 
 bool take_rare_answer(Context& context, ActionSlot& action_slot, bhv_answer answer) {
+  BHV_ASSERT(answer != BHV_RUNNING && answer != BHV_SUCCESS && answer != BHV_FAILURE);
   if (answer != BHV_PENDING) return context.raise(Fault::Game);
   // The game may have finished the action before it even answered.
   if (action_slot.phase() == Phase::Polled) action_slot.set_phase(Phase::Pending);

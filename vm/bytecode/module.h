@@ -226,6 +226,10 @@ struct MailUse {
   bool is_kept = false;  // after the handlers, for the rules
 };
 
+// The sizes of the two parts of an agent that bytecode cannot address. vm/abi/agent.h defines their content.
+inline constexpr uint32_t kAgentHeaderSize = 16;
+inline constexpr uint32_t kActionSlotSize = 16;
+
 // An agent is its header, its fields, its frame, and then its action slots.
 struct Kind {
   Text name;
@@ -330,6 +334,20 @@ enum class TraceKind : uint8_t {
   Value,      // a part of the last Rule's or Check's condition
 };
 
+constexpr bool is_decision(TraceKind kind) {
+  switch (kind) {
+    case TraceKind::State:
+    case TraceKind::Variant:
+    case TraceKind::List:
+    case TraceKind::Task: return true;
+    case TraceKind::Rule:
+    case TraceKind::Rejection:
+    case TraceKind::Check:
+    case TraceKind::Value: break;
+  }
+  return false;
+}
+
 // One without text is never shown, and only counts for coverage.
 struct TracePoint {
   TraceKind kind = TraceKind::State;
@@ -337,7 +355,7 @@ struct TracePoint {
   uint32_t value_type = 0;  // of the value that the Trace instruction passes, if any
   Location location;
 
-  bool tells_decision() const { return kind <= TraceKind::Task && !text.empty(); }
+  bool tells_decision() const { return is_decision(kind) && !text.empty(); }
 };
 
 struct Test {

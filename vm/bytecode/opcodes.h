@@ -1,5 +1,7 @@
 // The instruction set. The enum, the file encoding, the verifier, the compiler's IR, the interpreter's
-// dispatch table and the disassembler all derive from this one list.
+// dispatch table and the disassembler all derive from this one table. A row has an opcode's name, its
+// signature, its Form and its Effects. To learn what an instruction does, use the predicates at the end of
+// this file: an opcode's position in the table means nothing.
 //
 // A register holds 64 bits; a 32-bit value is zero-extended. Each letter of a signature is one operand:
 //
@@ -14,92 +16,109 @@
 //   c s p    a function; a service; a trace point
 //   w        an action slot: one of the agent's records of a running action
 //
-// An instruction with a target never falls through, and neither does Return. Files hold an opcode as its
-// place in the list, so new ones go at the end.
+// An instruction with a target never falls through, and neither does Return. Files store an opcode as
+// its position in the table, so new ones go at the end.
 #pragma once
 
 #include <cstdint>
 #include <string_view>
 
+#include "vm/bytecode/effects.h"
+
 // clang-format off
-#define BHV_OPCODES(X)                                                                               \
-  X(Const32, "Vk")                                                                                   \
-  X(Const64, "Lkk")            /* low half, high half */                                             \
-  X(Move, "Xx")                                                                                      \
-  X(Load8, "I1")                                                                                     \
-  X(Load16, "I2")                                                                                    \
-  X(Load32, "V4")                                                                                    \
-  X(Load64, "L8")                                                                                    \
-  X(Store8, "i1")                                                                                    \
-  X(Store16, "i2")                                                                                   \
-  X(Store32, "v4")                                                                                   \
-  X(Store64, "l8")                                                                                   \
-  X(SetTag, "2k")                                                                                    \
-  X(Input, "Xnk")              /* one word of the agent's input, read in the game's memory */        \
-  X(Now, "L")                                                                                        \
-  X(Self, "L")                                                                                       \
-  X(AddInt, "Iii")                                                                                   \
-  X(SubtractInt, "Iii")                                                                              \
-  X(MultiplyInt, "Iii")                                                                              \
-  X(DivideInt, "Iii")          /* this and the next fault on zero */                                 \
-  X(RemainderInt, "Iii")                                                                             \
-  X(AddFloat, "Fff")                                                                                 \
-  X(SubtractFloat, "Fff")                                                                            \
-  X(MultiplyFloat, "Fff")                                                                            \
-  X(DivideFloat, "Fff")                                                                              \
-  X(NegateFloat, "Ff")                                                                               \
-  X(AbsFloat, "Ff")                                                                                  \
-  X(Floor, "Ff")                                                                                     \
-  X(Ceil, "Ff")                                                                                      \
-  X(Sqrt, "Ff")                                                                                      \
-  X(ClampDrive, "Ff")          /* to 0..100, and NaN to 0 */                                         \
-  X(IntToFloat, "Fi")                                                                                \
-  X(FloatToInt, "If")                                                                                \
-  X(AddDuration, "Lll")                                                                              \
-  X(SubtractDuration, "Lll")                                                                         \
-  X(Seconds, "Fl")                                                                                   \
-  X(SetBit, "Llk")             /* bit numbers are taken modulo 64 */                                 \
-  X(RandomFloat, "F8")         /* draws from the stream in the slot */                               \
-  X(RandomInt, "I8ii")                                                                               \
-  X(StartTimer, "l8")          /* a timer is a deadline >= 0, or ~remainder while paused */          \
-  X(PauseTimer, "8")                                                                                 \
-  X(IfTimerDue, "8tt")         /* resumes a paused timer first */                                    \
-  X(Jump, "t")                                                                                       \
-  X(IfSame, "xxtt")            /* all 64 bits */                                                     \
-  X(IfEqualInt, "iitt")                                                                              \
-  X(IfLessInt, "iitt")                                                                               \
-  X(IfLessDuration, "lltt")                                                                          \
-  X(IfEqualFloat, "fftt")                                                                            \
-  X(IfLessFloat, "fftt")                                                                             \
-  X(IfAtMostFloat, "fftt")                                                                           \
-  X(IfBit, "xktt")                                                                                   \
-  X(Switch, "ikTt")            /* value, the first case's value, cases, default */                   \
-  X(SwitchTag, "2kTt")                                                                               \
-  X(Act, "awkttt")             /* starts or goes on; k: its arguments' offset in the frame; */       \
-                               /* targets: running, success, failure */                              \
-  X(IfPolled, "wtt")           /* an action runs in the action slot, and is not pending */                  \
-  X(IfPending, "awtt")                                                                               \
-  X(IfMail, "tt")              /* the second target only if no letter has arrived or will */         \
-  X(IfTracing, "tt")           /* the first target if someone listens to Trace */                    \
-  X(Sleep, "l")                /* until this time the agent's turns would do nothing */              \
-  X(Cancel, "w")               /* whatever action runs in the action slot */                                \
-  X(CallExtern, "erR")                                                                               \
-  X(CallService, "srR")                                                                              \
-  X(Call, "ckkrR")             /* the callee's frame offset and first action slot, within the caller's */   \
-  X(Return, "r")                                                                                     \
-  X(Burn, "")                  /* spends one unit of the turn's budget */                            \
-  X(Trace, "pr")               /* left out of the running code unless someone listens */
+#define BHV_OPCODES(X)                                                                                       \
+  X(Const32, "Vk", Constant, Pure)                                                                           \
+  X(Const64, "Lkk", Constant, Pure)  /* low half, high half */                                               \
+  X(Move, "Xx", Other, Pure)                                                                                 \
+  X(Load8, "I1", Load, ReadsSlot)                                                                            \
+  X(Load16, "I2", Load, ReadsSlot)                                                                           \
+  X(Load32, "V4", Load, ReadsSlot)                                                                           \
+  X(Load64, "L8", Load, ReadsSlot)                                                                           \
+  X(Store8, "i1", Store, WritesSlot)                                                                         \
+  X(Store16, "i2", Store, WritesSlot)                                                                        \
+  X(Store32, "v4", Store, WritesSlot)                                                                        \
+  X(Store64, "l8", Store, WritesSlot)                                                                        \
+  X(SetTag, "2k", Store, WritesSlot)                                                                         \
+  X(Input, "Xnk", Other, ReadsInputs)  /* one word of an input, read from the game's memory */               \
+  X(Now, "L", Other, ReadsClock)                                                                             \
+  X(Self, "L", Other, ReadsSelf)                                                                             \
+  X(AddInt, "Iii", Other, Pure)                                                                              \
+  X(SubtractInt, "Iii", Other, Pure)                                                                         \
+  X(MultiplyInt, "Iii", Other, Pure)                                                                         \
+  X(DivideInt, "Iii", Other, Faults)  /* faults if the divisor is zero */                                    \
+  X(RemainderInt, "Iii", Other, Faults)                                                                      \
+  X(AddFloat, "Fff", Other, Pure)                                                                            \
+  X(SubtractFloat, "Fff", Other, Pure)                                                                       \
+  X(MultiplyFloat, "Fff", Other, Pure)                                                                       \
+  X(DivideFloat, "Fff", Other, Pure)                                                                         \
+  X(NegateFloat, "Ff", Other, Pure)                                                                          \
+  X(AbsFloat, "Ff", Other, Pure)                                                                             \
+  X(Floor, "Ff", Other, Pure)                                                                                \
+  X(Ceil, "Ff", Other, Pure)                                                                                 \
+  X(Sqrt, "Ff", Other, Pure)                                                                                 \
+  X(ClampDrive, "Ff", Other, Pure)  /* to 0..100, and NaN to 0 */                                            \
+  X(IntToFloat, "Fi", Other, Pure)                                                                           \
+  X(FloatToInt, "If", Other, Pure)                                                                           \
+  X(AddDuration, "Lll", Other, Pure)                                                                         \
+  X(SubtractDuration, "Lll", Other, Pure)                                                                    \
+  X(Seconds, "Fl", Other, Pure)                                                                              \
+  X(SetBit, "Llk", Other, Pure)  /* bit numbers are taken modulo 64 */                                       \
+  X(RandomFloat, "F8", Other, ReadsSlot | WritesSlot)  /* draws from the stream in the slot */               \
+  X(RandomInt, "I8ii", Other, ReadsSlot | WritesSlot)                                                        \
+  /* A timer holds its deadline (>= 0), or ~remainder while it is paused. */                                 \
+  X(StartTimer, "l8", Other, ReadsClock | WritesSlot)                                                        \
+  X(PauseTimer, "8", Other, ReadsClock | ReadsSlot | WritesSlot)                                             \
+  /* Resumes a paused timer first. */                                                                        \
+  X(IfTimerDue, "8tt", Other, Branches | ReadsClock | ReadsSlot | WritesSlot)                                \
+  X(Jump, "t", Other, Branches)                                                                              \
+  X(IfSame, "xxtt", Comparison, Branches)  /* compares all 64 bits */                                        \
+  X(IfEqualInt, "iitt", Comparison, Branches)                                                                \
+  X(IfLessInt, "iitt", Comparison, Branches)                                                                 \
+  X(IfLessDuration, "lltt", Comparison, Branches)                                                            \
+  X(IfEqualFloat, "fftt", Comparison, Branches)                                                              \
+  X(IfLessFloat, "fftt", Comparison, Branches)                                                               \
+  X(IfAtMostFloat, "fftt", Comparison, Branches)                                                             \
+  X(IfBit, "xktt", Other, Branches)                                                                          \
+  X(Switch, "ikTt", Switch, Branches)  /* value, the first case's value, cases, default */                   \
+  X(SwitchTag, "2kTt", Switch, Branches | ReadsSlot)                                                         \
+  /* Starts or polls an action. k: the offset of its arguments. Targets: running, success, failure. */       \
+  X(Act, "awkttt", Other, Branches | ReadsSlot | ReadsActions | WritesActions | CallsGame | Faults)          \
+  X(IfPolled, "wtt", Other, Branches | ReadsActions)  /* an action runs there, and is not pending */         \
+  X(IfPending, "awtt", Other, Branches | ReadsActions)                                                       \
+  /* Takes the second target only if the turn can find no message. */                                        \
+  X(IfMail, "tt", Other, Branches | ReadsMail)                                                               \
+  X(IfTracing, "tt", Other, Branches | Traces)  /* the first target if someone listens to traces */          \
+  X(Sleep, "l", Other, Sleeps)  /* until this time, the agent's turns would do nothing */                    \
+  /* Cancels whatever action runs in the action slot. */                                                     \
+  X(Cancel, "w", Other, ReadsActions | WritesActions | CallsGame)                                            \
+  X(CallExtern, "erR", Other, CallsGame | Faults)                                                            \
+  X(CallService, "srR", Other, Anything)  /* the service table has the exact effects */                      \
+  /* kk: the callee's frame offset and first action slot, within the caller's. */                            \
+  X(Call, "ckkrR", Other, Anything)                                                                          \
+  X(Return, "r", Other, Returns)                                                                             \
+  X(Burn, "", Other, SpendsBudget)  /* spends one unit of the turn's budget */                               \
+  X(Trace, "pr", Other, Traces)  /* left out of the running code unless someone listens */
 // clang-format on
 
 namespace bhv::vm {
 
 enum class Op : uint8_t {
-#define BHV_ENUMERATOR(name, signature) name,
+#define BHV_ENUMERATOR(name, ...) name,
   BHV_OPCODES(BHV_ENUMERATOR)
 #undef BHV_ENUMERATOR
 };
 
-// A short text without a pointer, so that a table of them adds little to a game.
+// Families of opcodes that the optimizer and the backends handle with one piece of code.
+enum class Form : uint8_t {
+  Constant,    // writes a register with a value that its operands give
+  Load,        // copies a slot to a register, zero-extended
+  Store,       // copies a register or a constant to a slot
+  Comparison,  // branches on two registers
+  Switch,      // branches through a list of cases
+  Other,
+};
+
+// A short text that holds no pointer, so that a table of them needs no relocations.
 struct Letters {
   char text[7];
   uint8_t size;
@@ -110,13 +129,13 @@ struct Letters {
 #define BHV_LETTERS(text) Letters{text, sizeof(text) - 1}
 
 inline constexpr Letters kSignatures[] = {
-#define BHV_SIGNATURE(name, signature) BHV_LETTERS(signature),
+#define BHV_SIGNATURE(name, signature, form, effects) BHV_LETTERS(signature),
     BHV_OPCODES(BHV_SIGNATURE)
 #undef BHV_SIGNATURE
 };
 
 inline constexpr std::string_view kOpNames[] = {
-#define BHV_NAME(name, signature) #name,
+#define BHV_NAME(name, ...) #name,
     BHV_OPCODES(BHV_NAME)
 #undef BHV_NAME
 };
@@ -136,12 +155,55 @@ constexpr bool writes_register(char letter) {
 constexpr bool is_target(char letter) { return letter == 't' || letter == 'T'; }
 constexpr bool is_list(char letter) { return letter == 'r' || letter == 'R' || letter == 'T'; }
 constexpr bool is_slot(char letter) { return letter >= '1' && letter <= '8'; }
-constexpr bool falls_through(Op op) { return op != Op::Return && !signature_of(op).ends_with('t'); }
 
-// A slot operand is an offset, and in its lowest bit what the offset counts from.
+// A slot operand holds an offset. Its lowest bit says whether that counts from the frame or from the agent.
 constexpr uint32_t frame_slot(uint32_t offset) { return offset << 1; }
 constexpr uint32_t field_slot(uint32_t offset) { return offset << 1 | 1; }
 constexpr uint32_t slot_offset(uint32_t slot) { return slot >> 1; }
 constexpr bool is_field(uint32_t slot) { return (slot & 1) != 0; }
+
+namespace columns {
+using enum Effects;
+
+inline constexpr Effects kOpEffects[] = {
+#define BHV_EFFECTS(name, signature, form, effects) effects,
+    BHV_OPCODES(BHV_EFFECTS)
+#undef BHV_EFFECTS
+};
+
+inline constexpr Form kOpForms[] = {
+#define BHV_FORM(name, signature, form, effects) Form::form,
+    BHV_OPCODES(BHV_FORM)
+#undef BHV_FORM
+};
+}  // namespace columns
+
+constexpr Effects effects_of(Op op) { return columns::kOpEffects[uint8_t(op)]; }
+constexpr Form form_of(Op op) { return columns::kOpForms[uint8_t(op)]; }
+
+constexpr bool is_constant(Op op) { return form_of(op) == Form::Constant; }
+constexpr bool is_load(Op op) { return form_of(op) == Form::Load; }
+constexpr bool is_store(Op op) { return form_of(op) == Form::Store; }
+constexpr bool is_comparison(Op op) { return form_of(op) == Form::Comparison; }
+constexpr bool is_switch(Op op) { return form_of(op) == Form::Switch; }
+
+constexpr bool falls_through(Op op) { return !has_any(effects_of(op), Effects::Branches | Effects::Returns); }
+
+// Whether it has exactly two targets. They are its last operands: first for "yes", and then for "no".
+constexpr bool is_two_way_branch(Op op) {
+  return signature_of(op).ends_with("tt") && !signature_of(op).ends_with("ttt");
+}
+
+// Whether it only computes its first operand from its other operands, and cannot fault.
+constexpr bool is_pure(Op op) { return effects_of(op) == Effects::Pure; }
+
+// The same for an operation that may fault on some operands, as a division does.
+constexpr bool is_pure_unless_it_faults(Op op) { return has_only(effects_of(op), Effects::Faults); }
+
+// Whether it writes its first operand and does nothing else. Unlike a pure one, it may read memory.
+constexpr bool only_gives_result(Op op) {
+  using enum Effects;
+  return has_only(effects_of(op), ReadsSlot | ReadsSelf | ReadsInputs | ReadsClock);
+}
 
 }  // namespace bhv::vm

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "vm/bytecode/format.h"
+#include "vm/support/leb128.h"
 
 namespace bhv::vm {
 namespace {
@@ -48,15 +49,9 @@ class Reader {
   }
 
   uint64_t number(uint64_t most) {
-    uint64_t value = 0;
-    for (uint32_t shift = 0; shift < 64; shift += 7) {
-      const uint8_t next = byte();
-      value |= uint64_t{next & 0x7FU} << shift;
-      if (next < 0x80) {
-        if (value <= most) return value;
-        break;
-      }
-    }
+    if (!error_.ok()) return 0;
+    const std::optional<uint64_t> value = read_leb128(bytes_, position_);
+    if (value && *value <= most) return *value;
     damaged();
     return 0;
   }

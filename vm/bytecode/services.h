@@ -1,7 +1,8 @@
-// What bytecode asks of the runtime, through CallService. Each line gives a service's arguments and
-// results as register letters (see opcodes.h); `*` is any number of further words. The bytecode is not
-// trusted, so a service checks every handle and index that it is given. Files hold a service as its place in
-// BHV_SERVICES, so new ones go at the end of that.
+// What bytecode asks of the runtime, through CallService. A row gives a service's name, its arguments and its
+// results as register letters (see opcodes.h), and its Effects. A `*` stands for any number of further words.
+//
+// The bytecode is not trusted, so a service checks every handle and index that it is given. Files store a
+// service as its position in BHV_SERVICES, so new ones go at the end of that.
 #pragma once
 
 #include <cstdint>
@@ -10,91 +11,100 @@
 #include "vm/bytecode/opcodes.h"
 
 // clang-format off
-#define BHV_RUNTIME_SERVICES(X)                                                                      \
-  X(RemainderFloat, "ff", "f")                                                                       \
-  X(Sine, "f", "f")                                                                                  \
-  X(Cosine, "f", "f")                                                                                \
-  X(ArcTangent, "ff", "f")                                                                           \
-  X(DurationTimesInt, "li", "l")                                                                     \
-  X(DurationTimesFloat, "lf", "l")                                                                   \
-  X(DurationByInt, "li", "l")                                                                        \
-  X(DurationByFloat, "lf", "l")                                                                      \
-  X(DurationRatio, "ll", "f")                                                                        \
-  X(DurationRemainder, "ll", "l")                                                                    \
-  X(ListLength, "i", "i")                                                                            \
-  X(ListElement, "iii", "x")     /* list, index, word */                                             \
-  X(ListContains, "i*", "i")                                                                         \
-  X(Log, "i*", "")               /* a type and a value; LogLine ends the line */                     \
-  X(LogLine, "", "")                                                                                 \
-  X(IsAlive, "l", "i")                                                                               \
-  X(Here, "", "i")                                                                                   \
-  X(NodeOf, "l", "i")                                                                                \
-  X(PositionOfEntity, "l", "fff")                                                                    \
-  X(PositionOfNode, "i", "fff")                                                                      \
-  X(Nearest, "ifff", "i")                                                                            \
-  X(NextHop, "ii", "i")                                                                              \
-  X(PathLength, "ii", "f")                                                                           \
-  X(Target, "", "l")                                                                                 \
-  X(AddTarget, "lf", "")                                                                             \
-  X(RemoveTarget, "l", "")                                                                           \
-  X(NewGroup, "", "l")                                                                               \
-  X(DestroyGroup, "l", "")                                                                           \
-  X(IsGroupAlive, "l", "i")                                                                          \
-  X(Join, "l", "")                                                                                   \
-  X(Leave, "l", "")                                                                                  \
-  X(GroupSize, "l", "i")                                                                             \
-  X(IsMember, "ll", "i")         /* group, entity */                                                 \
-  X(NewBoard, "i", "l")                                                                              \
-  X(DestroyBoard, "l", "")                                                                           \
-  X(IsBoardAlive, "l", "i")                                                                          \
-  X(GetField, "lii", "x")        /* board, field, word */                                            \
-  X(SetField, "liix", "")                                                                            \
-  X(GetEntry, "lixi", "x")       /* board, field, key, word */                                       \
-  X(SetEntry, "lixix", "")                                                                           \
-  X(RemoveEntry, "lix", "")                                                                          \
-  X(HasEntry, "lix", "i")                                                                            \
-  X(MapSize, "li", "i")                                                                              \
-  X(CopyTargets, "", "ii")       /* these three push onto the stack of copies, and give the range */ \
-  X(CopyMembers, "l", "ii")                                                                          \
-  X(CopyKeys, "li", "ii")                                                                            \
-  X(CopiedItem, "i", "x")                                                                            \
-  X(DropCopies, "i", "")         /* from this index on */                                            \
-  X(SendToEntity, "li*", "")     /* receiver, message, fields */                                     \
-  X(SendToGroup, "li*", "")                                                                          \
-  X(NextArrival, "", "ii")       /* the next letter to arrive and its message, or -1 twice */        \
-  X(AdmitArrival, "", "")        /* moves it into the mailbox */                                     \
-  X(FindMessage, "ii", "i")       /* the oldest of a message from this letter on, or -1 */            \
-  X(MessageWord, "ii", "x")       /* word 0 is the sender, and the fields follow */                   \
-  X(TakeMessage, "i", "")                                                                             \
-  X(CountMessages, "i", "i")                                                                          \
-  X(DiscardMessages, "i", "")                                                                         \
-  X(ExpireMessages, "i", "")      /* ends a turn; 1 keeps the plain messages */                    \
-  X(Answer, "i", "")             /* hands a number to the runtime, which called this function */
+#define BHV_RUNTIME_SERVICES(X)                                                                              \
+  X(RemainderFloat, "ff", "f", Pure)                                                                         \
+  X(Sine, "f", "f", Pure)                                                                                    \
+  X(Cosine, "f", "f", Pure)                                                                                  \
+  X(ArcTangent, "ff", "f", Pure)                                                                             \
+  X(DurationTimesInt, "li", "l", Pure)                                                                       \
+  X(DurationTimesFloat, "lf", "l", Pure)                                                                     \
+  X(DurationByInt, "li", "l", Faults)                                                                        \
+  X(DurationByFloat, "lf", "l", Faults)                                                                      \
+  X(DurationRatio, "ll", "f", Faults)                                                                        \
+  X(DurationRemainder, "ll", "l", Faults)                                                                    \
+  X(ListLength, "i", "i", Pure)                                                                              \
+  X(ListElement, "iii", "x", Faults)  /* list, index, word */                                                \
+  X(ListContains, "i*", "i", CountsItems)                                                                    \
+  /* A type and a value. LogLine ends the line. */                                                           \
+  X(Log, "i*", "", ReadsLives | ReadsShared | WritesScratch)                                                 \
+  X(LogLine, "", "", ReadsScratch | WritesScratch | CallsGame)                                               \
+  X(IsAlive, "l", "i", ReadsLives)                                                                           \
+  X(Here, "", "i", ReadsOwnPlace)                                                                            \
+  X(NodeOf, "l", "i", ReadsLives | ReadsOwnPlace | ReadsPlaces)                                              \
+  X(PositionOfEntity, "l", "fff", ReadsLives | ReadsOwnPlace | ReadsPlaces | Faults)                         \
+  X(PositionOfNode, "i", "fff", ReadsPlaces | Faults)                                                        \
+  X(Nearest, "ifff", "i", ReadsPlaces | CountsItems)                                                         \
+  X(NextHop, "ii", "i", ReadsPlaces | CountsItems | Faults)                                                  \
+  X(PathLength, "ii", "f", ReadsPlaces | CountsItems | Faults)                                               \
+  X(Target, "", "l", ReadsTargets | ReadsLives)                                                              \
+  X(AddTarget, "lf", "", ReadsTargets | WritesTargets | AddsTargets | ReadsLives | Faults)                   \
+  X(RemoveTarget, "l", "", ReadsTargets | WritesTargets)                                                     \
+  X(NewGroup, "", "l", ReadsShared | WritesShared | Faults)                                                  \
+  X(DestroyGroup, "l", "", ReadsShared | WritesShared)                                                       \
+  X(IsGroupAlive, "l", "i", ReadsShared)                                                                     \
+  X(Join, "l", "", ReadsSelf | ReadsShared | WritesShared | Faults)                                          \
+  X(Leave, "l", "", ReadsSelf | ReadsShared | WritesShared)                                                  \
+  X(GroupSize, "l", "i", ReadsShared)                                                                        \
+  X(IsMember, "ll", "i", ReadsShared)  /* group, entity */                                                   \
+  X(NewBoard, "i", "l", ReadsShared | WritesShared | Faults)                                                 \
+  X(DestroyBoard, "l", "", ReadsShared | WritesShared)                                                       \
+  X(IsBoardAlive, "l", "i", ReadsShared)                                                                     \
+  X(GetField, "lii", "x", ReadsShared | Faults)  /* board, field, word */                                    \
+  X(SetField, "liix", "", ReadsShared | WritesShared | Faults)                                               \
+  X(GetEntry, "lixi", "x", ReadsShared | Faults)  /* board, field, key, word */                              \
+  X(SetEntry, "lixix", "", ReadsShared | WritesShared | Faults)                                              \
+  X(RemoveEntry, "lix", "", ReadsShared | WritesShared | Faults)                                             \
+  X(HasEntry, "lix", "i", ReadsShared | Faults)                                                              \
+  X(MapSize, "li", "i", ReadsShared | Faults)                                                                \
+  /* The three Copy services push onto the stack of copies, and give the range that they added. */           \
+  X(CopyTargets, "", "ii", ReadsTargets | ReadsLives | WritesScratch | Faults)                               \
+  X(CopyMembers, "l", "ii", ReadsShared | WritesScratch | CountsItems | Faults)                              \
+  X(CopyKeys, "li", "ii", ReadsShared | WritesScratch | CountsItems | Faults)                                \
+  X(CopiedItem, "i", "x", ReadsScratch | Faults)                                                             \
+  X(DropCopies, "i", "", WritesScratch)  /* from this index on */                                            \
+  X(SendToEntity, "li*", "", Sends | ReadsSelf | ReadsLives | Faults)  /* receiver, message, fields */       \
+  X(SendToGroup, "li*", "", Sends | ReadsSelf | ReadsLives | ReadsShared | Faults)                           \
+  /* The mailbox index of the next message to arrive, and its type; or -1 twice. */                          \
+  X(NextArrival, "", "ii", ReadsMail | ReadsClock)                                                           \
+  /* Moves that message into the mailbox. The game is told if this drops another. */                         \
+  X(AdmitArrival, "", "", ReadsMail | WritesMail | CallsGame)                                                \
+  /* The oldest message of a type, from this mailbox index on; or -1. */                                     \
+  X(FindMessage, "ii", "i", ReadsMail)                                                                       \
+  X(MessageWord, "ii", "x", ReadsMail)  /* word 0 is the sender, and the fields follow */                    \
+  X(TakeMessage, "i", "", ReadsMail | WritesMail)                                                            \
+  X(CountMessages, "i", "i", ReadsMail | CountsItems)                                                        \
+  X(DiscardMessages, "i", "", ReadsMail | WritesMail | CountsItems)                                          \
+  /* Ends a turn. With 1, the messages that are not queued are kept too. */                                  \
+  X(ExpireMessages, "i", "", ReadsMail | WritesMail)                                                         \
+  X(Answer, "i", "", WritesScratch)  /* hands a number to the runtime, which called this function */
 
-// Served by whoever runs the program's tests. Anywhere else they fault.
-#define BHV_TEST_SERVICES(X)                                                                         \
-  X(TestLoad, "i", "x")          /* a test's locals live in cells, where its stubs see them too */   \
-  X(TestStore, "ix", "")                                                                             \
-  X(TestSeed, "l", "")                                                                               \
-  X(TestStep, "l", "")                                                                               \
-  X(TestSpawn, "i", "l")                                                                             \
-  X(TestStop, "l", "")                                                                               \
-  X(TestRestart, "l", "")                                                                            \
-  X(TestDespawn, "l", "")                                                                            \
-  X(TestWith, "il", "")          /* function, agent */                                               \
-  X(TestSetInput, "i*", "")                                                                          \
-  X(TestPlaceAtNode, "li", "")                                                                       \
-  X(TestPlaceOnNetwork, "lifff", "")                                                                 \
-  X(TestTick, "i", "")                                                                               \
-  X(TestNote, "ii*", "")         /* for the report of a failure: a string, a type, a value */        \
-  X(TestClearNotes, "", "")                                                                          \
-  X(TestFail, "i", "")                                                                               \
-  X(TestClaimFault, "li", "")                                                                        \
-  X(TestStubAction, "iiiii", "") /* function, action, calls, last answer, first cell */              \
-  X(TestStubExtern, "iii", "")   /* function, extern, first cell */                                  \
-  X(TestIsIn, "lii", "i")        /* agent, behavior, the state's name or "" */                       \
-  X(TestIsDoing, "li", "i")                                                                          \
-  X(TestStarts, "li", "i")
+// The runner of a program's tests provides these. Anywhere else they fault.
+#define BHV_TEST_SERVICES(X)                                                                                 \
+  /* A test's locals live in cells, where its stubs see them too. */                                         \
+  X(TestLoad, "i", "x", ForTests | Anything)                                                                 \
+  X(TestStore, "ix", "", ForTests | Anything)                                                                \
+  X(TestSeed, "l", "", ForTests | Anything)                                                                  \
+  X(TestStep, "l", "", ForTests | Anything)                                                                  \
+  X(TestSpawn, "i", "l", ForTests | Anything)                                                                \
+  X(TestStop, "l", "", ForTests | Anything)                                                                  \
+  X(TestRestart, "l", "", ForTests | Anything)                                                               \
+  X(TestDespawn, "l", "", ForTests | Anything)                                                               \
+  X(TestWith, "il", "", ForTests | Anything)  /* function, agent */                                          \
+  X(TestSetInput, "i*", "", ForTests | Anything)                                                             \
+  X(TestPlaceAtNode, "li", "", ForTests | Anything)                                                          \
+  X(TestPlaceOnNetwork, "lifff", "", ForTests | Anything)                                                    \
+  X(TestTick, "i", "", ForTests | Anything)                                                                  \
+  /* For the report of a failure: a string, a type and a value. */                                           \
+  X(TestNote, "ii*", "", ForTests | Anything)                                                                \
+  X(TestClearNotes, "", "", ForTests | Anything)                                                             \
+  X(TestFail, "i", "", ForTests | Anything)                                                                  \
+  X(TestClaimFault, "li", "", ForTests | Anything)                                                           \
+  /* function, action, calls, last answer, first cell */                                                     \
+  X(TestStubAction, "iiiii", "", ForTests | Anything)                                                        \
+  X(TestStubExtern, "iii", "", ForTests | Anything)  /* function, extern, first cell */                      \
+  X(TestIsIn, "lii", "i", ForTests | Anything)  /* agent, behavior, the state's name or "" */                \
+  X(TestIsDoing, "li", "i", ForTests | Anything)                                                             \
+  X(TestStarts, "li", "i", ForTests | Anything)
 
 #define BHV_SERVICES(X) BHV_RUNTIME_SERVICES(X) BHV_TEST_SERVICES(X)
 // clang-format on
@@ -102,7 +112,7 @@
 namespace bhv::vm {
 
 enum class Service : uint8_t {
-#define BHV_ENUMERATOR(name, arguments, results) name,
+#define BHV_ENUMERATOR(name, ...) name,
   BHV_SERVICES(BHV_ENUMERATOR)
 #undef BHV_ENUMERATOR
 };
@@ -117,37 +127,33 @@ struct ServiceInfo {
 };
 
 inline constexpr ServiceInfo kServices[] = {
-#define BHV_INFO(name, arguments, results) {BHV_LETTERS(arguments), BHV_LETTERS(results)},
+#define BHV_INFO(name, arguments, results, effects) {BHV_LETTERS(arguments), BHV_LETTERS(results)},
     BHV_SERVICES(BHV_INFO)
 #undef BHV_INFO
 };
 
 inline constexpr std::string_view kServiceNames[] = {
-#define BHV_NAME(name, arguments, results) #name,
+#define BHV_NAME(name, ...) #name,
     BHV_SERVICES(BHV_NAME)
 #undef BHV_NAME
 };
 
-constexpr bool is_for_tests(Service service) {
-  return service >= Service::TestLoad && service <= Service::TestStarts;
+namespace columns {
+inline constexpr Effects kServiceEffects[] = {
+#define BHV_EFFECTS(name, arguments, results, effects) effects,
+    BHV_SERVICES(BHV_EFFECTS)
+#undef BHV_EFFECTS
+};
+}  // namespace columns
+
+constexpr Effects effects_of(Service service) { return columns::kServiceEffects[uint8_t(service)]; }
+
+// The effects of one instruction. For a CallService they are those of the service that it names.
+constexpr Effects effects_of(Op op, uint32_t first_operand) {
+  return op == Op::CallService ? effects_of(Service(first_operand)) : effects_of(op);
 }
 
-// Whether agents of one kind could see each other's turns through it.
-constexpr bool changes_shared_state(Service service) {
-  using enum Service;
-  switch (service) {
-    case NewGroup:
-    case DestroyGroup:
-    case Join:
-    case Leave:
-    case NewBoard:
-    case DestroyBoard:
-    case SetField:
-    case SetEntry:
-    case RemoveEntry: return true;
-    default: return is_for_tests(service);
-  }
-}
+constexpr bool is_for_tests(Service service) { return has_any(effects_of(service), Effects::ForTests); }
 
 inline constexpr uint32_t kServiceCount = sizeof kServices / sizeof kServices[0];
 

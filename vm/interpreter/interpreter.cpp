@@ -43,6 +43,7 @@ uint32_t at_most(uint32_t value, uint32_t highest) { return value <= highest ? v
 void copy_arguments(const Step& step, const uint8_t* frame, bhv_value* cells) {
   for (const ArgumentCopy& copy : std::span(step.copies, step.number[2])) {
     const uint8_t* from = frame + copy.from;
+    BHV_ASSERT(copy.to + copy.size <= kMaxParameters * sizeof(bhv_value));
     uint8_t* to = reinterpret_cast<uint8_t*>(cells) + copy.to;
     if (copy.size == 4) {
       write(to, at_most(read<uint32_t>(from), copy.highest));
@@ -57,6 +58,7 @@ void copy_arguments(const Step& step, const uint8_t* frame, bhv_value* cells) {
 std::span<const uint32_t> items(const uint32_t* list) { return {list + 1, list[0]}; }
 
 void gather(const Step& step, const Bases& bases, uint64_t* words) {
+  BHV_ASSERT(step.call.argument_count <= kMaxOperandWords);
   for (const Operand& operand : std::span(step.call.arguments, step.call.argument_count))
     *words++ = read<uint64_t>(address_of(operand, bases));
 }
@@ -178,7 +180,7 @@ bool holds(const InputTest& test, const Context& context) {
 bool execute(const Job* job, [[maybe_unused]] const Handler** table) {
 #if BHV_COMPUTED_GOTO
   static const Handler kHandlers[] = {
-#define BHV_ADDRESS(name, signature) &&step_##name,
+#define BHV_ADDRESS(name, ...) &&step_##name,
       BHV_STEPS(BHV_ADDRESS)
 #undef BHV_ADDRESS
   };
@@ -412,12 +414,15 @@ Handler handler_of(StepKind kind) {
 }
 
 bool Interpreter::take_turns(Context& context, uint32_t kind, uint8_t* const* agents) const {
+  BHV_ASSERT(kind < program_.module().kinds.size() && !entries_.empty() && agents != nullptr);
   const Job job{program_, context, constants_.begin(), entries_[program_.module().kinds[kind].turn], agents};
   return execute(&job, nullptr);
 }
 
 bool Interpreter::invoke(Context& context, uint32_t function, uint8_t* frame,
                          ActionSlot* action_slots) const {
+  // The steps of a turn go on to the next agent, so only take_turns can run them.
+  BHV_ASSERT(function < entries_.size() && !program_.needs(function).is_turn);
   const Job job{program_, context, constants_.begin(), entries_[function], nullptr, frame, action_slots};
   return execute(&job, nullptr);
 }

@@ -13,10 +13,14 @@ constexpr uint32_t kMostHops = 32;
 
 uint64_t bit(uint32_t reg) { return reg < 64 ? uint64_t{1} << reg : 0; }
 
-// It writes a register and nothing else.
-bool only_computes(Op op) { return op <= Op::Load64 || (op >= Op::Input && op <= Op::SetBit); }
+// Whether it writes a register and changes no memory.
+bool only_computes(Op op) { return only_gives_result(op) || is_pure_unless_it_faults(op); }
 
-bool gives_32_bits(Op op) { return (op >= Op::AddInt && op <= Op::FloatToInt) || op == Op::Seconds; }
+// Arithmetic that gives an int or a float. Its step must end in GIVE32, which also stores the result in a
+// slot.
+bool gives_32_bits(Op op) {
+  return is_pure_unless_it_faults(op) && (signature_of(op)[0] == 'I' || signature_of(op)[0] == 'F');
+}
 
 bool can_stand_for(Op load, char letter) {
   if (load == Op::Load32) return letter == 'i' || letter == 'f' || letter == 'v';
@@ -39,7 +43,7 @@ bool StepPlan::make(const Allocator& allocator) {
   find_live_registers();
   for (uint32_t at = 0; at < size; ++at) {
     entries_[at].is_unused =
-        code(at).op <= Op::Const64 && (~entries_[at].live_after & bit(code(at).operands[0])) != 0;
+        is_constant(code(at).op) && (~entries_[at].live_after & bit(code(at).operands[0])) != 0;
     leave_loads_to(at);
   }
   for (uint32_t at = 0; at < size; at = entries_[at].last + 1) choose_step(at);
@@ -180,7 +184,10 @@ void StepPlan::choose_step(uint32_t at) {
     entry.last = next;
   } else if (op == Op::CallService && function_.lists[operands[1]] <= 4 &&
              function_.lists[operands[2]] <= 2) {
-    entry.kind = StepKind(uint32_t(StepKind::CallService0) - function_.lists[operands[1]]);
+    static constexpr StepKind kByArgumentCount[] = {StepKind::CallService0, StepKind::CallService1,
+                                                    StepKind::CallService2, StepKind::CallService3,
+                                                    StepKind::CallService4};
+    entry.kind = kByArgumentCount[function_.lists[operands[1]]];
   } else if (op == Op::Input) {
     choose_for_input(at);
   } else if (choose_transition(at)) {
@@ -213,7 +220,7 @@ void StepPlan::choose_for_input(uint32_t at) {
 
 std::optional<KeyRange> StepPlan::input_range(uint32_t at, uint32_t comparison) const {
   const Instruction& test = code(comparison);
-  if (test.op < Op::IfEqualInt || test.op > Op::IfAtMostFloat) return std::nullopt;
+  if (!is_comparison(test.op)) return std::nullopt;
   const bool is_input_first = writer_of(comparison, test.operands[0]) == at;
   const uint32_t constant = load_for(comparison, test.operands[is_input_first ? 1 : 0]);
   if (writer_of(comparison, test.operands[is_input_first ? 0 : 1]) != at || constant == kNone ||

@@ -38,7 +38,7 @@
 namespace bhv::vm {
 
 enum class StepKind : uint8_t {
-#define BHV_ENUMERATOR(name, signature) name,
+#define BHV_ENUMERATOR(name, ...) name,
   BHV_STEPS(BHV_ENUMERATOR)
 #undef BHV_ENUMERATOR
 };

@@ -1,4 +1,6 @@
 // Turns verified bytecode into the interpreter's steps, as a StepPlan says.
+#include <iterator>
+
 #include "vm/interpreter/interpreter.h"
 #include "vm/interpreter/step_plan.h"
 
@@ -40,6 +42,7 @@ class Translator {
   uint32_t spare_register() const { return function_.register_count; }
 
   Operand in_frame(uint32_t offset) const {
+    BHV_ASSERT(offset <= program_.needs(index_).frame_bytes);
     return turn_of_ != nullptr ? Operand{Operand::kAgent, turn_of_->frame_offset + offset}
                                : Operand{Operand::kFrame, offset};
   }
@@ -47,6 +50,8 @@ class Translator {
     return is_field(slot) ? Operand{Operand::kAgent, slot_offset(slot)} : in_frame(slot_offset(slot));
   }
   Operand in_action_slot(uint32_t action_slot) const {
+    // A Call may name the end, if its callee runs no action.
+    BHV_ASSERT(action_slot <= program_.needs(index_).action_slots);
     const uint32_t offset = action_slot * uint32_t{sizeof(ActionSlot)};
     return turn_of_ != nullptr ? Operand{Operand::kAgent, turn_of_->action_slots_offset + offset}
                                : Operand{Operand::kActionSlots, offset};
@@ -54,20 +59,23 @@ class Translator {
 
   Edge edge(uint32_t target) const {
     const StepPlan::Entry& entry = plan_[plan_.destination(target)];
+    BHV_ASSERT(entry.has_step);
     return {handler_of(entry.has_short_cut ? entry.short_cut : entry.kind), &steps_[entry.step]};
   }
 
   // For an instruction that only fetches a value.
   Operand source_of(const Instruction& load) {
+    BHV_ASSERT(is_constant(load.op) || is_load(load.op) || load.op == Op::Now || load.op == Op::Self);
     if (load.op == Op::Now) return {Operand::kContext, offsetof(Context, now)};
     if (load.op == Op::Self) return {Operand::kAgent, offsetof(AgentHeader, id)};
-    if (load.op != Op::Const32 && load.op != Op::Const64) return in_slot(load.operands[1]);
+    if (is_load(load.op)) return in_slot(load.operands[1]);
     const uint64_t high = load.op == Op::Const64 ? load.operands[2] : 0;
     if (!constants_.push(arena_.allocator(), high << 32 | load.operands[1])) lacks_constant_ = true;
     return {Operand::kConstants, (constants_.size() - 1) * uint32_t{sizeof(uint64_t)}};
   }
 
   Operand operand(uint32_t at, uint32_t reg) {
+    BHV_ASSERT(reg < function_.register_count);
     const uint32_t load = plan_.load_for(at, reg);
     return load != StepPlan::kNone ? source_of(plan_.code(load)) : in_register(reg);
   }
@@ -139,6 +147,7 @@ class Translator {
       case StepKind::Call:
         step.in[0] = in_action_slot(last.operands[2]);
         step.in[1] = in_frame(last.operands[1]);
+        BHV_ASSERT(last.operands[0] < index_);  // so the callee has been translated
         step.target[0] = entries_[last.operands[0]];
         step.out = function_.register_count + kCallRecordWords;
         break;
@@ -213,6 +222,7 @@ class Translator {
         *number++ = value;
       }
     }
+    BHV_ASSERT(in <= std::end(step.in) && number <= std::end(step.number) && target <= std::end(step.target));
   }
 
   void describe_arguments(const Signature& action, Step& step) {

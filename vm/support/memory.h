@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "bhv/callback.h"
+#include "vm/support/assert.h"
 
 namespace bhv::vm {
 
@@ -70,9 +71,18 @@ class Vector : VectorMemory {
   T* end() { return items() + size_; }
   const T* begin() const { return items(); }
   const T* end() const { return items() + size_; }
-  T& operator[](size_t index) { return items()[index]; }
-  const T& operator[](size_t index) const { return items()[index]; }
-  T& back() { return items()[size_ - 1]; }
+  T& operator[](size_t index) {
+    BHV_ASSERT(index < size_);
+    return items()[index];
+  }
+  const T& operator[](size_t index) const {
+    BHV_ASSERT(index < size_);
+    return items()[index];
+  }
+  T& back() {
+    BHV_ASSERT(size_ > 0);
+    return items()[size_ - 1];
+  }
 
   [[nodiscard]] bool reserve(const Allocator& allocator, uint64_t count) {
     return count <= capacity_ || grow(allocator, count, kItemSize);
@@ -117,7 +127,10 @@ class Vector : VectorMemory {
     return true;
   }
 
-  void push_reserved(T item) { new (static_cast<void*>(items() + size_++)) T(std::move(item)); }
+  void push_reserved(T item) {
+    BHV_ASSERT(size_ < capacity_);
+    new (static_cast<void*>(items() + size_++)) T(std::move(item));
+  }
 
   void truncate(uint32_t count) {
     if constexpr (std::is_trivially_destructible_v<T>) size_ = std::min(size_, count);
@@ -146,15 +159,24 @@ class SmallVector {
   T* begin() { return spilled_.empty() ? own_ : spilled_.data(); }
   const T* begin() const { return spilled_.empty() ? own_ : spilled_.begin(); }
   const T* end() const { return begin() + size_; }
-  T& operator[](size_t index) { return begin()[index]; }
-  const T& operator[](size_t index) const { return begin()[index]; }
+  T& operator[](size_t index) {
+    BHV_ASSERT(index < size_);
+    return begin()[index];
+  }
+  const T& operator[](size_t index) const {
+    BHV_ASSERT(index < size_);
+    return begin()[index];
+  }
 
   [[nodiscard]] bool reserve(const Allocator& allocator, uint64_t count) {
     return count <= std::max(kInline, spilled_.size()) || spill(allocator, count);
   }
 
   // Gives the new items, for which there must be room.
-  T* extend_reserved(uint32_t count) { return begin() + std::exchange(size_, size_ + count); }
+  T* extend_reserved(uint32_t count) {
+    BHV_ASSERT(uint64_t{size_} + count <= std::max(kInline, spilled_.size()));
+    return begin() + std::exchange(size_, size_ + count);
+  }
 
   // The memory outside stays for the next time, unless it is from a flood.
   void truncate(uint32_t count) {

@@ -1,6 +1,5 @@
 #include "vm/verify/code_verifier.h"
 
-#include "vm/abi/agent.h"
 #include "vm/bytecode/services.h"
 
 namespace bhv::vm {
@@ -54,7 +53,7 @@ class CodeVerifier {
   void need_frame(uint64_t end) { need(needs_.frame_bytes, end, kMaxAgentSize, "bytes in an agent"); }
   void need_fields(uint64_t end) { need(needs_.field_bytes, end, kMaxAgentSize, "bytes in an agent"); }
   void need_action_slots(uint64_t end) {
-    need(needs_.action_slots, end, kMaxAgentSize / sizeof(ActionSlot), "parallel actions");
+    need(needs_.action_slots, end, kMaxAgentSize / kActionSlotSize, "parallel actions");
   }
 
   void operand(char letter, uint32_t value) {
@@ -65,7 +64,7 @@ class CodeVerifier {
     } else if (is_slot(letter)) {
       const uint64_t end = uint64_t{slot_offset(value)} + uint32_t(letter - '0');
       if (!is_field(value)) return need_frame(end);
-      require(slot_offset(value) >= sizeof(AgentHeader), "touches the agent's header");
+      require(slot_offset(value) >= kAgentHeaderSize, "touches the agent's header");
       need_fields(end);
     }
     switch (letter) {
@@ -107,8 +106,6 @@ class CodeVerifier {
       case Op::CallService: {
         const ServiceInfo& service = kServices[operands[0]];
         fits = service.accepts(count(1)) && count(1) <= kMaxOperandWords && count(2) == service.results.size;
-        needs_.adds_targets = needs_.adds_targets || Service(operands[0]) == Service::AddTarget;
-        if (changes_shared_state(Service(operands[0]))) note_change(index_, at_);
         break;
       }
       case Op::Call: {
@@ -125,6 +122,10 @@ class CodeVerifier {
       default: break;
     }
     require(fits, "passes the wrong number of values");
+    if (instruction.op == Op::Call) return;  // `call` has noted the callee's own effects
+    const Effects effects = effects_of(instruction.op, operands[0]);
+    if (has_any(effects, Effects::AddsTargets)) needs_.adds_targets = true;
+    if (has_any(effects, Effects::WritesShared)) note_change(index_, at_);
   }
 
   void note_change(uint32_t function, uint32_t instruction) {

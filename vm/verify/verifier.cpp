@@ -1,7 +1,6 @@
 // The module's tables. Functions are checked in code_verifier.cpp, and frames in frame_verifier.cpp.
 #include "vm/verify/verifier.h"
 
-#include "vm/abi/agent.h"
 #include "vm/verify/code_verifier.h"
 #include "vm/verify/frame_verifier.h"
 
@@ -155,12 +154,12 @@ class TableVerifier {
 
   void kinds() {
     for (const Kind& kind : module_.kinds) {
-      if (kind.action_slots_offset + uint64_t{kind.action_slot_count} * sizeof(ActionSlot) > kMaxAgentSize) {
+      if (kind.action_slots_offset + uint64_t{kind.action_slot_count} * kActionSlotSize > kMaxAgentSize) {
         error_.fail(LoadProblem::TooLarge, "an agent of the kind %.80s is larger than %u bytes",
                     kind.name.data(), kMaxAgentSize);
         return;
       }
-      require(kind.frame_offset >= sizeof(AgentHeader) && kind.frame_offset <= kind.action_slots_offset &&
+      require(kind.frame_offset >= kAgentHeaderSize && kind.frame_offset <= kind.action_slots_offset &&
                   kind.action_slots_offset % 8 == 0,
               "a kind's layout");
       if (!require(kind.frame < frame_needs_.size(), "an unknown frame")) return;
@@ -174,7 +173,7 @@ class TableVerifier {
                 "a kind's fields"))
           return;
         const Field& each = module_.fields[kind.fields[i]];
-        require(each.offset >= sizeof(AgentHeader) &&
+        require(each.offset >= kAgentHeaderSize &&
                     uint64_t{each.offset} + module_.size_of(each) <= kind.frame_offset,
                 "a field outside its agent");
       }

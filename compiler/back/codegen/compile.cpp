@@ -15,10 +15,8 @@ using vm::Op;
 
 constexpr uint32_t kUnreached = UINT32_MAX;
 
-bool can_fault(Op op) {
-  return op == Op::DivideInt || op == Op::RemainderInt || op == Op::Act || op == Op::CallExtern ||
-         op == Op::CallService || op == Op::Burn;
-}
+// A fault inside a callee is reported at the callee's instruction, so a Call needs no source location.
+bool needs_origin(Op op) { return can_fault(effects_of(op)) && op != Op::Call; }
 
 // Calls `visit` on each operand that names a function.
 template <class Visit>
@@ -82,7 +80,7 @@ vm::Function assemble(ir::Function function, const SourceSet* sources, ir::Stora
   std::vector<vm::Origin> origins;
   for (const ir::Block& block : function.blocks) {
     for (const ir::Instruction& each : block) {
-      if (sources != nullptr && can_fault(each.op)) {
+      if (sources != nullptr && needs_origin(each.op)) {
         origins.push_back({uint32_t(code.size()), lower::location_of(*sources, each.origin)});
       }
       vm::Instruction& instruction = code.emplace_back(vm::Instruction{each.op, each.operands});

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "vm/bytecode/format.h"
+#include "vm/support/leb128.h"
 #include "vm/support/memory.h"
 
 namespace bhv::codegen {
@@ -36,8 +37,7 @@ class Writer {
 
  private:
   void number(uint64_t value) {
-    for (; value >= 0x80; value >>= 7) bytes_.push_back(uint8_t(value | 0x80));
-    bytes_.push_back(uint8_t(value));
+    vm::write_leb128(value, [&](uint8_t byte) { bytes_.push_back(byte); });
   }
 
   void field(float& value) {

@@ -10,13 +10,22 @@ using vm::Op;
 bool may_change(const vm::Program& program, const vm::Function& function, const vm::Instruction& instruction,
                 uint32_t tag) {
   if (instruction.op == Op::Call) return program.needs(instruction.operands[0]).frame_bytes > 0;
-  if (instruction.op <= Op::Load64 || instruction.op == Op::SwitchTag) return false;
+  if (!has_any(effects_of(instruction.op), vm::Effects::WritesSlot)) return false;
   bool overlaps = false;
   vm::for_each_operand(function, instruction, [&](char letter, uint32_t slot) {
     if (!vm::is_slot(letter) || vm::is_field(slot)) return;
     overlaps = vm::slot_offset(slot) < tag + 2 && tag < vm::slot_offset(slot) + (letter - '0');
   });
   return overlaps;
+}
+
+// Whether the search for a turn's first inputs may go on past the instruction. It stops at calls, at actions
+// and at switches.
+bool is_cheap_and_local(Op op) {
+  using enum vm::Effects;
+  constexpr vm::Effects kLocal =
+      Branches | ReadsSlot | WritesSlot | ReadsSelf | ReadsInputs | ReadsClock | ReadsMail | Faults;
+  return op == Op::Trace || (has_only(effects_of(op), kLocal) && !is_switch(op));
 }
 
 }  // namespace
@@ -55,7 +64,7 @@ std::vector<uint32_t> inputs_read_after(const vm::Function& turn, uint32_t resum
       const auto& [op, operands] = turn.code[at];
       if (op == Op::Input && ++reads[{operands[1], operands[2]}] == cases.size() * 3 / 4 + 1)
         common.push_back(at);
-      if (op >= Op::Switch && op != Op::IfMail && op != Op::Trace) break;
+      if (!is_cheap_and_local(op)) break;
       if (vm::falls_through(op)) {
         ++at;
       } else {

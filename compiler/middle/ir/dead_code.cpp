@@ -24,10 +24,6 @@ bool remove_from(Block& block, IsDead is_dead) {
   return has_changed;
 }
 
-bool only_gives_result(Op op) {
-  return is_pure(op) || op <= Op::Load64 || (op >= Op::Input && op <= Op::Self);
-}
-
 void remove_unread_results(Function& function) {
   std::vector<uint32_t> reads(function.registers.size());
   for_each_operand(function, [&](char letter, uint32_t reg) {
@@ -89,10 +85,12 @@ void remove_overwritten_tags(Block& block) {
   remove_from(block, [&](const Instruction& each) {
     if (each.op == Op::SetTag)
       return !vm::is_field(each.operands[0]) && !overwritten.insert(each.operands[0]).second;
-    const bool is_quiet = each.op != Op::Load16 &&
-                          (only_gives_result(each.op) || each.op == Op::Burn || each.op == Op::Trace ||
-                           each.op == Op::StartTimer || (each.op >= Op::Store8 && each.op <= Op::Store64));
-    if (!is_quiet) overwritten.clear();
+    using enum vm::Effects;
+    const bool cannot_see_tags =
+        only_gives_result(each.op)
+            ? each.op != Op::Load16
+            : has_only(effects_of(each.op), WritesSlot | ReadsClock | SpendsBudget | Traces);
+    if (!cannot_see_tags) overwritten.clear();
     return false;
   });
 }

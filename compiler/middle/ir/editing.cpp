@@ -127,9 +127,4 @@ std::vector<bool> find_usual_blocks(const Function& function) {
   return is_usual;
 }
 
-bool is_pure(Op op) {
-  if (op == Op::DivideInt || op == Op::RemainderInt) return false;
-  return op <= Op::Move || (op >= Op::AddInt && op <= Op::SetBit);
-}
-
 }  // namespace bhv::ir

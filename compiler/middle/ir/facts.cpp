@@ -9,25 +9,13 @@
 namespace bhv::ir {
 namespace {
 
+using vm::Effects;
 using vm::Op;
 
 constexpr size_t kMostFacts = 24;
 constexpr uint64_t kAllBits = ~uint64_t{0};
 
-bool is_comparison(Op op) { return op >= Op::IfSame && op <= Op::IfAtMostFloat; }
-bool is_switch(Op op) { return op == Op::Switch || op == Op::SwitchTag; }
-bool is_load(Op op) { return op >= Op::Load8 && op <= Op::Load64; }
-bool is_store(Op op) { return op >= Op::Store8 && op <= Op::SetTag; }
 uint64_t bit(uint32_t number) { return uint64_t{1} << number % 64; }
-
-bool may_call_game(const Instruction& instruction) {
-  if (instruction.op != Op::CallService) {
-    return instruction.op == Op::Act || instruction.op == Op::Cancel || instruction.op == Op::CallExtern ||
-           instruction.op == Op::Call;
-  }
-  const auto service = vm::Service(instruction.operands[0]);
-  return service == vm::Service::LogLine || service == vm::Service::AdmitArrival || vm::is_for_tests(service);
-}
 
 // For each target that a value in the range leads to: the lowest and the highest such value.
 std::map<uint32_t, std::pair<uint64_t, uint64_t>> targets_of(const Function& function,
@@ -56,8 +44,7 @@ Constants find_constants(const Function& function) {
   std::fill_n(is_written.begin(), function.parameter_count, true);
   for (const Block& block : function.blocks) {
     for (const Instruction& each : block) {
-      const bool is_constant =
-          (each.op == Op::Const32 || each.op == Op::Const64) && each.hint != Hint::NamesFunction;
+      const bool is_constant = vm::is_constant(each.op) && each.hint != Hint::NamesFunction;
       const std::optional<uint64_t> value = is_constant ? evaluate(each, 0, 0) : std::nullopt;
       for_each_operand(function, each, [&](char letter, uint32_t reg) {
         if (!vm::writes_register(letter)) return;
@@ -149,7 +136,8 @@ std::optional<bool> Facts::outcome_of(const Instruction& branch) const {
   } else if (question->subject.kind == Source::Kind::Constant &&
              question->other.kind == Source::Kind::Constant) {
     return compare(branch.op, question->subject.id, question->other.id);
-  } else if (question->subject == question->other && branch.op <= Op::IfEqualInt) {
+  } else if (question->subject == question->other &&
+             (branch.op == Op::IfSame || branch.op == Op::IfEqualInt)) {
     return true;
   }
   const auto found =
@@ -173,10 +161,13 @@ std::optional<uint32_t> Facts::known_target(const Function& function, const Inst
     const auto targets = targets_of(function, last, range_of(last));
     return targets.size() == 1 ? std::optional(targets.begin()->first) : std::nullopt;
   }
-  if (last.op == Op::Act || last.op == Op::Return) return std::nullopt;
+  if (!is_two_way_branch(last.op)) return std::nullopt;
   const size_t yes = vm::signature_of(last.op).size() - 2;
-  // A timer's first test may resume it.
-  const bool is_needless = last.operands[yes] == last.operands[yes + 1] && last.op != Op::IfTimerDue;
+  // A branch with equal targets can go, unless it also changes something, as IfTimerDue does.
+  using enum Effects;
+  const bool only_tests =
+      has_only(effects_of(last.op), Branches | ReadsSlot | ReadsActions | ReadsMail | Traces);
+  const bool is_needless = last.operands[yes] == last.operands[yes + 1] && only_tests;
   const std::optional<bool> outcome = is_needless ? true : outcome_of(last);
   return outcome ? std::optional(last.operands[*outcome ? yes : yes + 1]) : std::nullopt;
 }
@@ -231,13 +222,14 @@ std::vector<std::pair<uint32_t, Facts>> Facts::successors(const Function& functi
 
 void Facts::forget_effects(const Function& function, const Instruction& instruction) {
   const auto is_slot = [](const Source& source) { return source.kind == Source::Kind::Slot; };
-  if (may_call_game(instruction)) {
+  const Effects effects = effects_of(instruction.op, instruction.operands[0]);
+  if (has_any(effects, Effects::CallsGame)) {
     forget([&](const Source& source) {
       return source.kind == Source::Kind::Input ||
              (is_slot(source) && (instruction.op == Op::Call || vm::is_field(uint32_t(source.id >> 32))));
     });
   }
-  const bool only_reads = is_load(instruction.op) || instruction.op == Op::SwitchTag;
+  const bool only_reads = !has_any(effects, Effects::WritesSlot);
   for_each_operand(function, instruction, [&](char letter, uint32_t value) {
     if (vm::writes_register(letter))
       forget([&](const Source& source) { return source == in_register(value); });
@@ -282,8 +274,7 @@ std::optional<Instruction> Facts::step(const Function& function, const Instructi
   } else if (op == Op::SetBit) {
     bits = bits_of(operands[1]);
     bits = {bits.first | bit(operands[2]), bits.second | bit(operands[2])};
-  } else if ((is_pure(op) || op == Op::DivideInt || op == Op::RemainderInt) &&
-             instruction.hint != Hint::NamesFunction) {
+  } else if (is_pure_unless_it_faults(op) && instruction.hint != Hint::NamesFunction) {
     const std::string_view signature = vm::signature_of(op);
     const auto input = [&](size_t index) {
       return index < signature.size() && vm::reads_register(signature[index]) ? value_of(operands[index]) : 0;

@@ -61,7 +61,4 @@ bool is_rare(const Block& block);
 // By block: whether some way from the start to the end leads through it, and through no rare block.
 std::vector<bool> find_usual_blocks(const Function& function);
 
-// It writes its first operand, which depends only on its other operands, and it cannot fault.
-bool is_pure(vm::Op op);
-
 }  // namespace bhv::ir

@@ -18,11 +18,12 @@ using vm::Service;
 
 constexpr uint32_t kMostActionSlotsTested = 4;
 
-// It cannot fault, and gives the same answer until the agent is woken.
-bool is_steady(Service service) {
-  using enum Service;
-  return service <= DurationTimesFloat || service == ListLength || service == ListContains ||
-         service == Here || service == FindMessage || service == MessageWord || service == CountMessages;
+// Whether an instruction with these effects changes nothing, and gives the same result until the agent is
+// woken. Every effect that is not listed here keeps the agent awake.
+bool is_steady(vm::Effects effects) {
+  using enum vm::Effects;
+  return has_only(effects,
+                  Branches | ReadsSlot | ReadsSelf | ReadsActions | ReadsMail | ReadsOwnPlace | CountsItems);
 }
 
 // A function's look ahead has one more result: its earliest timer, or 0 if it gave up.
@@ -126,11 +127,8 @@ class LookAhead {
       case Op::Call: return call(each);
       case Op::CallService: return service(each);
       case Op::Return: return end(each);
-      default: break;
+      default: return is_steady(effects_of(each.op)) && copy_as_it_is(each);
     }
-    if (vm::falls_through(each.op) && !is_pure(each.op) && each.op > Op::Load64 && each.op != Op::Self)
-      return false;
-    return copy_as_it_is(each);
   }
 
   bool copy_as_it_is(const Instruction& original) {
@@ -185,7 +183,7 @@ class LookAhead {
         emit(load_constant(function_, reg, UINT32_MAX));
     }
     return service == Service::NextArrival || service == Service::ExpireMessages ||
-           (is_steady(service) && copy_as_it_is(each));
+           (is_steady(effects_of(service)) && copy_as_it_is(each));
   }
 
   bool end(const Instruction& each) {

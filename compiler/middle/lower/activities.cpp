@@ -1,3 +1,5 @@
+#include <functional>
+
 #include <stdexcept>
 
 #include "compiler/middle/lower/ticker.h"
@@ -78,11 +80,8 @@ Label Ticker::resume_label(const Node& node) {
 
 bool Ticker::is_head(const Node& node) const {
   if (node.shape == Shape::Task) return yielding_tasks_.contains(&node);
-  const auto is_checked_each_tick = [](const RulePlan& plan) {
-    return plan.rule->trigger < sema::Trigger::Success;
-  };
   return node.shape == Shape::Timed || node.shape == Shape::Manager ||
-         std::any_of(node.rules.begin(), node.rules.end(), is_checked_each_tick);
+         std::any_of(node.rules.begin(), node.rules.end(), std::mem_fn(&RulePlan::is_checked_each_tick));
 }
 
 void Ticker::collect_resumptions(const Node& node, std::vector<Case>& cases) {

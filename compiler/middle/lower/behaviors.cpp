@@ -320,7 +320,7 @@ class Ticker::BehaviorWriter {
     const std::optional<Reg> shielded = begin_rules(state);
     size_t handlers = 0;
     for (const RulePlan& plan : state.rules) {
-      if (plan.rule->trigger >= Trigger::Success) continue;
+      if (!plan.is_checked_each_tick()) continue;
       const OriginScope origin(code_, plan.rule->range);
       const Label next = code_.label();
       if (plan.handler != nullptr) {

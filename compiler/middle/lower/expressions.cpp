@@ -9,7 +9,29 @@ using ir::Type;
 using sema::BinaryOp;
 using sema::TypeKind;
 
-bool is_comparison(BinaryOp op) { return op >= BinaryOp::Equal && op <= BinaryOp::GreaterEqual; }
+enum class OperatorClass : uint8_t { Logical, Comparison, Membership, Arithmetic };
+
+OperatorClass class_of(BinaryOp op) {
+  switch (op) {
+    case BinaryOp::Or:
+    case BinaryOp::And: return OperatorClass::Logical;
+    case BinaryOp::Equal:
+    case BinaryOp::NotEqual:
+    case BinaryOp::Less:
+    case BinaryOp::LessEqual:
+    case BinaryOp::Greater:
+    case BinaryOp::GreaterEqual: return OperatorClass::Comparison;
+    case BinaryOp::In: return OperatorClass::Membership;
+    case BinaryOp::Add:
+    case BinaryOp::Subtract:
+    case BinaryOp::Multiply:
+    case BinaryOp::Divide:
+    case BinaryOp::Remainder: break;
+  }
+  return OperatorClass::Arithmetic;
+}
+
+bool is_comparison(BinaryOp op) { return class_of(op) == OperatorClass::Comparison; }
 
 Op int_op(BinaryOp op) {
   switch (op) {
@@ -88,7 +110,8 @@ Value Code::value(const sema::Expr& expression) {
                                                             : negate(value(*e.operand));
                         },
                         [&](const expr::Binary& e) {
-                          if (e.op < BinaryOp::In) return from_branches(expression);
+                          if (class_of(e.op) == OperatorClass::Logical || is_comparison(e.op))
+                            return from_branches(expression);
                           const Value left = value(*e.left);
                           if (e.op == BinaryOp::In) return Value{contains(*e.right, left)};
                           return arithmetic(e.op, left, value(*e.right));

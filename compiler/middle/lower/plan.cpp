@@ -63,6 +63,18 @@ const ActivityArgument& Environment::argument(const sema::Local* parameter) cons
                                                             : outer->argument(parameter);
 }
 
+bool RulePlan::is_checked_each_tick() const {
+  switch (rule->trigger) {
+    case sema::Trigger::When:
+    case sema::Trigger::Else:
+    case sema::Trigger::After:
+    case sema::Trigger::Message: return true;
+    case sema::Trigger::Success:
+    case sema::Trigger::Failure: break;
+  }
+  return false;
+}
+
 bool Node::has_after_rule() const {
   return std::any_of(rules.begin(), rules.end(),
                      [](const RulePlan& plan) { return plan.rule->trigger == sema::Trigger::After; });

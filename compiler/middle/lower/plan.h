@@ -74,6 +74,9 @@ struct RulePlan {
   uint32_t timer = 0;  // offsets in the frame
   uint32_t once_flag = 0;
   Node* handler = nullptr;
+
+  // False for a rule that is checked only when its state's activity ends.
+  bool is_checked_each_tick() const;
 };
 
 struct Node {
