@@ -22,8 +22,11 @@ Value Code::builtin(const sema::Expr& expression, const sema::expr::BuiltinCall&
   const auto ask = [&](Service which) { return service(which, words); };
   switch (call.builtin) {
     case Builtin::Now: return {now()};
-    case Builtin::Dt:
-      return arithmetic(BinaryOp::Subtract, {now()}, {load_long(Fields::slot(Fields::LastTurn))});
+    case Builtin::Dt: {
+      // In a statement of its own, since C++ compilers evaluate arguments in different orders.
+      const Reg last_turn = load_long(Fields::slot(Fields::LastTurn));
+      return arithmetic(BinaryOp::Subtract, {now()}, {last_turn});
+    }
     case Builtin::Random: return {compute(Op::RandomFloat, Type::Float, {stream})};
     case Builtin::RandomInt: return {compute(Op::RandomInt, Type::Int, {stream, words[0], words[1]})};
     case Builtin::Chance: {
