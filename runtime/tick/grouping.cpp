@@ -1,37 +1,81 @@
+// Both sorts here are counting sorts on the index of the agent's wait point in its kind's WaitTable.
 #include "runtime/tick/grouping.h"
 
-namespace bhv::runtime {
+#include <algorithm>
+#include <utility>
 
-// A counting sort on the tag's low byte. Equal keys in a row would make each count wait for the one before,
-// so it goes through four parts side by side.
-void group_by_wait_point(const vm::Program& program, uint32_t kind, std::span<uint8_t* const> agents,
-                         uint8_t* keys, uint8_t** grouped) {
-  const uint32_t tag_offset = program.module().kinds[kind].frame_offset;
-  constexpr size_t kParts = 4;
-  uint32_t places[256][kParts] = {};
-  const size_t length = agents.size() / kParts;
-  const auto for_each_agent = [&](auto visit) {
-    for (size_t index = 0; index < length; ++index) {
-      visit(index, 0);
-      visit(index + length, 1);
-      visit(index + length * 2, 2);
-      visit(index + length * 3, 3);
-    }
-    for (size_t index = length * kParts; index < agents.size(); ++index) visit(index, kParts - 1);
-  };
-  for_each_agent([&](size_t index, size_t) { keys[index] = agents[index][tag_offset]; });
-  for_each_agent([&](size_t index, size_t part) { ++places[keys[index]][part]; });
+namespace bhv::runtime {
+namespace {
+
+constexpr uint32_t kByteKeys = 256;
+
+// The counters are on the stack. In a kind with more wait points than this, some points share a group.
+constexpr uint32_t kMostGroups = 2048;
+
+// A run of equal keys would make each count wait for the one before it. So the sort goes through four parts
+// of the list side by side, each with its own counters.
+constexpr size_t kParts = 4;
+
+// Calls `visit(index, part)` for each index below `count`.
+template <class Visit>
+void for_each_in_parts(size_t count, Visit visit) {
+  const size_t length = count / kParts;
+  for (size_t index = 0; index < length; ++index) {
+    visit(index, 0);
+    visit(index + length, 1);
+    visit(index + length * 2, 2);
+    visit(index + length * 3, 3);
+  }
+  for (size_t index = length * kParts; index < count; ++index) visit(index, kParts - 1);
+}
+
+void sort_by_keys(std::span<uint8_t* const> agents, const uint8_t* keys, uint8_t** grouped) {
+  uint32_t places[kByteKeys][kParts] = {};
+  for_each_in_parts(agents.size(), [&](size_t index, size_t part) { ++places[keys[index]][part]; });
   uint32_t total = 0;
   for (auto& parts : places) {
     if ((parts[0] | parts[1] | parts[2] | parts[3]) == 0) continue;
     for (uint32_t& place : parts) total += std::exchange(place, total);
   }
-  for_each_agent([&](size_t index, size_t part) { grouped[places[keys[index]][part]++] = agents[index]; });
+  for_each_in_parts(agents.size(),
+                    [&](size_t index, size_t part) { grouped[places[keys[index]][part]++] = agents[index]; });
+}
+
+// For a kind whose wait points do not fit into byte keys. It looks up each agent's point twice instead.
+void sort_without_keys(const vm::WaitTable& table, uint32_t frame_offset, std::span<uint8_t* const> agents,
+                       uint8_t** grouped) {
+  uint32_t places[kMostGroups] = {};
+  const auto place_of = [&](const uint8_t* agent) -> uint32_t& {
+    return places[table.point_of(agent + frame_offset) % kMostGroups];
+  };
+  for (const uint8_t* agent : agents) ++place_of(agent);
+  uint32_t total = 0;
+  for (uint32_t& place : places) total += std::exchange(place, total);
+  for (uint8_t* agent : agents) grouped[place_of(agent)++] = agent;
+}
+
+}  // namespace
+
+void group_by_wait_point(const vm::Program& program, uint32_t kind, std::span<uint8_t* const> agents,
+                         uint8_t* keys, uint8_t** grouped) {
+  // Copies, because the compiler must assume that writing a key can change any other memory.
+  const vm::WaitTable table = program.module().kinds[kind].waits;
+  const uint32_t frame_offset = program.module().kinds[kind].frame_offset;
+  if (table.points.size() > kByteKeys) return sort_without_keys(table, frame_offset, agents, grouped);
+  if (table.tags.size() == 1) {
+    // The tag's low byte is the index of the wait point.
+    const uint32_t offset = frame_offset + table.tags[0].offset;
+    for_each_in_parts(agents.size(), [&](size_t index, size_t) { keys[index] = agents[index][offset]; });
+  } else {
+    for (size_t index = 0; index < agents.size(); ++index)
+      keys[index] = uint8_t(table.point_of(agents[index] + frame_offset));
+  }
+  sort_by_keys(agents, keys, grouped);
 }
 
 bool is_worth_grouping(const vm::Program& program, uint32_t kind) {
-  const vm::Kind& layout = program.module().kinds[kind];
-  return layout.frame_offset < layout.action_slots_offset;
+  // A kind without an activity still has the points "not started" and "finished".
+  return program.module().kinds[kind].waits.points.size() > 2;
 }
 
 void fetch_rows(std::span<uint8_t* const> agents, const vm::InputBinding& input) {

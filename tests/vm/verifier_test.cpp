@@ -69,6 +69,7 @@ class Verifier : public ::testing::Test {
   Verdict as_turn(Code code) {
     vm::Function& turn = host_.functions[turn_index()];
     const vm::Function compiled = std::exchange(turn, function_of(code));
+    host_.kinds[0].waits.resume = vm::WaitTable::kNoResume;
     Verdict verdict = load(codegen::write_module(host_));
     turn = compiled;
     return verdict;

@@ -10,7 +10,7 @@
 namespace bhv::vm {
 
 inline constexpr uint8_t kMagic[4] = {0x89, 'B', 'H', 'C'};
-inline constexpr uint32_t kFormatVersion = 1;
+inline constexpr uint32_t kFormatVersion = 2;
 
 // After the magic come three little-endian 32-bit numbers.
 inline constexpr uint32_t kVersionOffset = 4;
@@ -49,6 +49,9 @@ template <class A> void transfer(A& a, Field& v) { a(v.role, v.name, v.key, v.ty
 template <class A> void transfer(A& a, Preset& v) { a(v.field, v.value); }
 template <class A> void transfer(A& a, Frame& v) { a(v.scopes); }
 template <class A> void transfer(A& a, MailUse& v) { a(v.message, v.is_kept); }
+template <class A> void transfer(A& a, WaitTag& v) { a(v.offset, v.first_point, v.point_count); }
+template <class A> void transfer(A& a, WaitPoint& v) { a(v.next_tag); }
+template <class A> void transfer(A& a, WaitTable& v) { a(v.tags, v.points, v.resume); }
 template <class A> void transfer(A& a, Location& v) { a(v.file, v.line, v.column); }
 template <class A> void transfer(A& a, Origin& v) { a(v.instruction, v.location); }
 template <class A> void transfer(A& a, TracePoint& v) { a(v.kind, v.text, v.value_type, v.location); }
@@ -70,7 +73,7 @@ void transfer(A& a, Scope& v) {
 template <class A>
 void transfer(A& a, Kind& v) {
   a(v.name, v.key, v.frame_offset, v.action_slots_offset, v.action_slot_count, v.mailbox, v.spawn, v.turn,
-    v.stop, v.active_list, v.frame, v.fields, v.presets, v.mail);
+    v.stop, v.active_list, v.frame, v.fields, v.presets, v.mail, v.waits);
 }
 
 template <class A>

@@ -20,6 +20,11 @@ inline constexpr uint32_t kMaxScopeDepth = 4'096;
 // The scopes and slots that a walk over one agent can meet.
 inline constexpr uint32_t kMaxScopeWalk = 1 << 22;
 
+// Of one kind's wait table: its points, and the tags that are read to find an agent's point. The compiler
+// cuts a table off at these limits, so no program is refused for them.
+inline constexpr uint32_t kMaxWaitPoints = 1 << 16;
+inline constexpr uint32_t kMaxWaitDepth = 16;
+
 // Once it is loaded. The other limits keep real programs below this.
 inline constexpr uint32_t kMaxProgramMemory = 1792U << 20;
 

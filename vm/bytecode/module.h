@@ -11,6 +11,7 @@
 
 #include "vm/bytecode/limits.h"
 #include "vm/bytecode/opcodes.h"
+#include "vm/bytecode/wait_table.h"
 
 namespace bhv::vm {
 
@@ -246,6 +247,7 @@ struct Kind {
   Table<uint32_t> fields;  // ascending: the descriptors, and the others that its code reaches
   Table<Preset> presets;
   Table<MailUse> mail;  // ascending
+  WaitTable waits;
 
   const MailUse* use_of(uint32_t message) const {
     const auto use = std::partition_point(mail.begin(), mail.end(),
@@ -299,19 +301,6 @@ void for_each_operand(const Function& function, const Instruction& instruction, 
       visit(signature[i], instruction.operands[i]);
     }
   }
-}
-
-// In a turn, this is the switch that finds where the agent waits.
-inline std::optional<uint32_t> widest_frame_switch(const Function& function) {
-  std::optional<uint32_t> widest;
-  uint32_t most_cases = 0;
-  for (uint32_t at = 0; at < function.code.size(); ++at) {
-    const auto& [op, operands] = function.code[at];
-    if (op != Op::SwitchTag || is_field(operands[0]) || function.lists[operands[2]] <= most_cases) continue;
-    most_cases = function.lists[operands[2]];
-    widest = at;
-  }
-  return widest;
 }
 
 // Where an Act in this action slot can go on after the answer "running", in place of `target`: an IfPolled

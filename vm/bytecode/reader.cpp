@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "vm/bytecode/format.h"
+#include "vm/bytecode/version1.h"
 #include "vm/support/leb128.h"
 
 namespace bhv::vm {
@@ -14,7 +15,10 @@ static_assert(std::endian::native == std::endian::little, "slots and bhv_value a
 class Reader {
  public:
   Reader(std::span<const uint8_t> bytes, Arena& arena, LoadError& error)
-      : bytes_(bytes), arena_(arena), error_(error) {}
+      : bytes_(bytes),
+        arena_(arena),
+        error_(error),
+        is_version1_(read<uint32_t>(&bytes[kVersionOffset]) == 1) {}
 
   template <class... Fields>
   void operator()(Fields&... fields) {
@@ -35,8 +39,9 @@ class Reader {
     }
   }
 
-  bool finish() {
+  bool finish(Module& module) {
     if (position_ != bytes_.size()) damaged();
+    if (is_version1_ && error_.ok() && !finish_version1(module, arena_)) error_.out_of_memory();
     return error_.ok();
   }
 
@@ -118,12 +123,16 @@ class Reader {
 
   template <class Record>
   void field(Record& record) {
+    if constexpr (requires { transfer_version1(*this, record); }) {
+      if (is_version1_) return transfer_version1(*this, record);
+    }
     transfer(*this, record);
   }
 
   std::span<const uint8_t> bytes_;
   Arena& arena_;
   LoadError& error_;
+  bool is_version1_;
   size_t position_ = kFileHeaderSize;
   size_t items_ = 0;
 };
@@ -164,7 +173,7 @@ bool read_module(std::span<const uint8_t> bytes, Arena& arena, Module& module, L
   if (!check_header(bytes, error)) return false;
   Reader reader(bytes, arena, error);
   reader(module);
-  return reader.finish();
+  return reader.finish(module);
 }
 
 }  // namespace bhv::vm

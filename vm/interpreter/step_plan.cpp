@@ -38,8 +38,7 @@ bool StepPlan::make(const Allocator& allocator) {
       if (is_target(letter)) entries_[target].is_target = true;
     });
   }
-  // What a Resume has looked up ahead would lead into the wrong steps if a turn had two.
-  if (is_turn_ && mode_ != Mode::WithMail) resumption_ = widest_frame_switch(function_).value_or(kNone);
+  BHV_ASSERT(resumption_ == kNone || code(resumption_).op == Op::SwitchTag);
   find_live_registers();
   for (uint32_t at = 0; at < size; ++at) {
     entries_[at].is_unused =

@@ -11,6 +11,7 @@ namespace bhv::vm {
 class StepPlan {
  public:
   static constexpr uint32_t kNone = UINT32_MAX;
+  static_assert(kNone == WaitTable::kNoResume);
 
   // Of one instruction.
   struct Entry {
@@ -29,11 +30,15 @@ class StepPlan {
   // What the steps may take for granted.
   enum class Mode : uint8_t { Usual, WithTraces, WithMail, WithoutMail };
 
-  StepPlan(const Program& program, uint32_t function, Mode mode)
+  // `turn_of` is the kind whose turn the function is, or null.
+  StepPlan(const Program& program, uint32_t function, const Kind* turn_of, Mode mode)
       : program_(program),
         function_(program.module().functions[function]),
-        is_turn_(program.needs(function).is_turn),
-        mode_(mode) {}
+        is_turn_(turn_of != nullptr),
+        mode_(mode),
+        // A Resume step looks up its edge for the next agent. A turn must not have two, or that edge could
+        // lead into the steps of the other mode.
+        resumption_(is_turn_ && mode != Mode::WithMail ? turn_of->waits.resume : kNone) {}
 
   // Gives false if memory ran out.
   bool make(const Allocator& allocator);
@@ -83,9 +88,9 @@ class StepPlan {
   const Function& function_;
   bool is_turn_;
   Mode mode_;
+  uint32_t resumption_;  // the instruction that becomes the Resume step, or kNone
   Vector<Entry> entries_;
   uint32_t step_count_ = 0;
-  uint32_t resumption_ = kNone;
 };
 
 }  // namespace bhv::vm

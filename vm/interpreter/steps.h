@@ -17,7 +17,7 @@
 // clang-format off
 #define BHV_SPECIAL_STEPS(X)                                                                         \
   X(EndTurn, "")               /* Return in a kind's turn: goes on to the next agent */              \
-  X(Resume, "")                /* a turn's widest SwitchTag, and any Const64 0 before it */          \
+  X(Resume, "")                /* WaitTable::resume, and any Const64 0 before it */                  \
   X(Transition, "")            /* at least two of SetBit, Burn, SetTag and IfBit, in this order */   \
   X(SetTagAndAct, "")                                                                                \
   X(ActWithArguments, "")      /* plain Act has at most four bytes */                                \

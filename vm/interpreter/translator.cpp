@@ -21,7 +21,7 @@ class Translator {
         arena_(arena),
         constants_(constants),
         turn_of_(turn_of),
-        plan_(program, index, mode) {}
+        plan_(program, index, turn_of, mode) {}
 
   bool run(Edge& entry) {
     if (!plan_.make(arena_.allocator())) return false;

@@ -3,6 +3,7 @@
 
 #include "vm/verify/code_verifier.h"
 #include "vm/verify/frame_verifier.h"
+#include "vm/verify/wait_table_verifier.h"
 
 namespace bhv::vm {
 namespace {
@@ -191,6 +192,7 @@ class TableVerifier {
       // It may run inside an action's callback.
       if (error_.ok())
         require(needs_[kind.active_list].action_slots == 0, "an active list that runs actions");
+      if (!error_.ok() || !verify_wait_table(module_, kind, error_)) return;
     }
   }
 

@@ -6,6 +6,7 @@
 #include "compiler/back/codegen/writer.h"
 #include "compiler/middle/lower/lower.h"
 #include "compiler/middle/lower/tables.h"
+#include "vm/bytecode/wait_table_builder.h"
 #include "vm/verify/program.h"
 
 namespace bhv::codegen {
@@ -109,6 +110,7 @@ std::vector<uint8_t> generate(ir::Program& program, const SourceSet* sources) {
   for (const ir::Function& function : program.functions)
     functions.push_back(assemble(function, sources, program.storage));
   program.module.functions = program.storage.table(functions);
+  if (!vm::build_wait_tables(program.module, program.storage.arena())) throw std::bad_alloc();
 
   std::vector<vm::Text> files;
   for (uint32_t file = 0; sources != nullptr && file < sources->size(); ++file) {

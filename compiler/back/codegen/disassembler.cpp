@@ -97,6 +97,21 @@ class Disassembler {
       line("  agent+{}: {}", module_.fields[index].offset, field(module_.fields[index]));
     line("  agent+{}: frame {}", kind.frame_offset, kind.frame);
     line("  agent+{}: action slots ({})", kind.action_slots_offset, kind.action_slot_count);
+    wait_table(kind.waits);
+  }
+
+  void wait_table(const vm::WaitTable& table) {
+    if (table.resume != vm::WaitTable::kNoResume) line("  its turn resumes at @{}", table.resume);
+    std::vector<std::string> reached_from(table.tags.size());
+    for (size_t index = 0; index < table.tags.size(); ++index) {
+      const vm::WaitTag& tag = table.tags[index];
+      const uint32_t end = tag.first_point + tag.point_count;
+      line("  wait points {}..{}: by frame+{}{}", tag.first_point, end - 1, tag.offset, reached_from[index]);
+      for (uint32_t point = tag.first_point; point < end; ++point) {
+        if (const uint32_t next = table.points[point].next_tag; next != 0)
+          reached_from[next] = fmt::format(", within point {}", point);
+      }
+    }
   }
 
   static std::string scope(const vm::Scope& scope) {

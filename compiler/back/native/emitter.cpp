@@ -75,14 +75,13 @@ void emit_entry(llvm::Function* callee, llvm::Function* function) {
   b.CreateRet(b.run(callee, b.from_context(b.ptr, b.layout.agent), b.argument(1), b.argument(2)));
 }
 
-void emit_turns(const vm::Program& program, const vm::Kind& kind, llvm::Function* turn,
-                llvm::Function* function) {
+void emit_turns(const vm::Program& program, const vm::Kind& kind, std::optional<uint32_t> resumption,
+                llvm::Function* turn, llvm::Function* function) {
   Builder b(function);
   BasicBlock* const test = b.block();
   BasicBlock* const next = b.block();
   BasicBlock* const done = b.block();
   BasicBlock* const faulted = b.block();
-  const std::optional<uint32_t> resumption = find_resumption(program, kind.turn);
   const auto tag_of = [&](Value* agent) -> Value* {
     if (!resumption) return b.getInt64(0);
     const uint32_t slot = program.module().functions[kind.turn].code[*resumption].operands[0];
@@ -163,12 +162,14 @@ void emit_symbol(const EmitOptions& options, const std::vector<Constant*>& turns
 
 void emit_program(const vm::Program& program, const EmitOptions& options, llvm::Module& module) {
   const vm::Module& source = program.module();
+  std::vector<std::optional<uint32_t>> resumptions(source.functions.size());
+  for (const vm::Kind& kind : source.kinds) resumptions[kind.turn] = find_resumption(program, kind);
   std::vector<llvm::Function*> functions;
   std::vector<Constant*> entries(source.functions.size(),
                                  Constant::getNullValue(llvm::PointerType::getUnqual(module.getContext())));
   for (uint32_t index = 0; index < source.functions.size(); ++index) {
     functions.push_back(declare_function(source.functions[index], program.needs(index).is_turn, module));
-    emit_function(program, index, functions, options.with_traces);
+    emit_function(program, index, functions, resumptions[index], options.with_traces);
     if (!has_entry(program, index)) continue;
     llvm::Function* entry =
         declare_native_function("bhv.entry." + label(source.functions[index].name), module);
@@ -178,7 +179,7 @@ void emit_program(const vm::Program& program, const EmitOptions& options, llvm::
   std::vector<Constant*> turns;
   for (const vm::Kind& kind : source.kinds) {
     llvm::Function* function = declare_native_function("bhv.turns." + label(kind.name), module);
-    emit_turns(program, kind, functions[kind.turn], function);
+    emit_turns(program, kind, resumptions[kind.turn], functions[kind.turn], function);
     turns.push_back(function);
   }
   emit_symbol(options, turns, entries, module);

@@ -19,14 +19,14 @@ namespace intrinsic = llvm::Intrinsic;
 class FunctionEmitter {
  public:
   FunctionEmitter(const vm::Program& program, uint32_t index, const std::vector<llvm::Function*>& functions,
-                  bool with_traces)
+                  std::optional<uint32_t> resumption, bool with_traces)
       : program_(program),
         module_(program.module()),
         source_(module_.functions[index]),
         index_(index),
         functions_(functions),
         with_traces_(with_traces),
-        resumption_(find_resumption(program, index)),
+        resumption_(resumption),
         b_(functions[index]),
         blocks_(source_.code.size()) {}
 
@@ -462,8 +462,8 @@ class FunctionEmitter {
 }  // namespace
 
 void emit_function(const vm::Program& program, uint32_t index, const std::vector<llvm::Function*>& functions,
-                   bool with_traces) {
-  FunctionEmitter(program, index, functions, with_traces).run();
+                   std::optional<uint32_t> resumption, bool with_traces) {
+  FunctionEmitter(program, index, functions, resumption, with_traces).run();
 }
 
 }  // namespace bhv::native

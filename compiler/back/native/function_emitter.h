@@ -1,6 +1,7 @@
 // Translates the instructions of one function to LLVM IR.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "vm/verify/program.h"
@@ -13,6 +14,6 @@ namespace bhv::native {
 
 // Gives `functions[index]` its body. All that it calls comes before it.
 void emit_function(const vm::Program& program, uint32_t index, const std::vector<llvm::Function*>& functions,
-                   bool with_traces);
+                   std::optional<uint32_t> resumption, bool with_traces);
 
 }  // namespace bhv::native

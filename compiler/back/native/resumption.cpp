@@ -30,11 +30,11 @@ bool is_cheap_and_local(Op op) {
 
 }  // namespace
 
-std::optional<uint32_t> find_resumption(const vm::Program& program, uint32_t turn) {
-  const vm::Function& function = program.module().functions[turn];
-  const auto widest = program.needs(turn).is_turn ? vm::widest_frame_switch(function) : std::nullopt;
-  if (!widest) return std::nullopt;
-  const uint32_t tag = vm::slot_offset(function.code[*widest].operands[0]);
+std::optional<uint32_t> find_resumption(const vm::Program& program, const vm::Kind& kind) {
+  const uint32_t resume = kind.waits.resume;
+  if (resume == vm::WaitTable::kNoResume) return std::nullopt;
+  const vm::Function& function = program.module().functions[kind.turn];
+  const uint32_t tag = vm::slot_offset(function.code[resume].operands[0]);
   std::vector<uint32_t> work;
   for (uint32_t at = 0; at < function.code.size(); ++at) {
     if (may_change(program, function, function.code[at], tag)) work.push_back(at);
@@ -50,7 +50,7 @@ std::optional<uint32_t> find_resumption(const vm::Program& program, uint32_t tur
       if (vm::is_target(letter)) work.push_back(target);
     });
   }
-  return follows_change[*widest] ? std::nullopt : widest;
+  return follows_change[resume] ? std::nullopt : std::optional(resume);
 }
 
 std::vector<uint32_t> inputs_read_after(const vm::Function& turn, uint32_t resumption) {

@@ -9,8 +9,8 @@
 
 namespace bhv::native {
 
-// The turn's widest SwitchTag on its frame, if nothing on the way there can change that tag.
-std::optional<uint32_t> find_resumption(const vm::Program& program, uint32_t turn);
+// The switch that the kind's wait table names, unless the turn may change its tag on the way there.
+std::optional<uint32_t> find_resumption(const vm::Program& program, const vm::Kind& kind);
 
 // An Input instruction for each input that most cases of that switch read at once.
 std::vector<uint32_t> inputs_read_after(const vm::Function& turn, uint32_t resumption);

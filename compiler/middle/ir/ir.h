@@ -90,6 +90,8 @@ class Storage {
     return {copy.data(), letters.size()};
   }
 
+  vm::Arena& arena() { return arena_; }
+
  private:
   template <class T>
   std::span<T> make(size_t count) {
