@@ -1,13 +1,20 @@
-set(hot state/agents.cpp world/commands.cpp tick/grouping.cpp state/mailbox.cpp exec/messages.cpp state/networks.cpp
-        support/ordered_map.cpp state/paths.cpp world/places.cpp exec/services.cpp state/sleepers.cpp state/targets.cpp
-        tick/turns.cpp)
-set(cold api/aot.cpp host/bindings.cpp tick/crew.cpp support/error.cpp support/float_digits.cpp state/groups.cpp
-         world/lives.cpp program/names.cpp world/replace.cpp state/state.cpp host/tracer.cpp state/value_text.cpp
-         tick/worker.cpp world/world.cpp
-         api/agents.cpp api/arguments.cpp api/places.cpp api/programs.cpp api/sharing.cpp api/worlds.cpp
-         save/activities.cpp save/decoder.cpp save/encoder.cpp save/reader.cpp save/writer.cpp)
-bhv_game_library(bhv_runtime ${hot} LINKS bhv_vm)
-bhv_add_cold_sources(bhv_runtime ${cold})
+bhv_game_library(bhv_runtime
+  support/error.cpp support/float_digits.cpp support/ordered_map.cpp
+  program/names.cpp
+  state/agents.cpp state/groups.cpp state/mailbox.cpp state/networks.cpp state/paths.cpp state/sleepers.cpp
+  state/state.cpp state/targets.cpp state/value_text.cpp
+  host/bindings.cpp host/environment.cpp host/listeners.cpp host/tracer.cpp
+  exec/agent_services.cpp exec/effect_buffer.cpp exec/executor.cpp exec/places.cpp exec/services.cpp
+  exec/shared_services.cpp exec/value_services.cpp
+  tick/block_sorter.cpp tick/grouping.cpp tick/scheduler.cpp tick/turn_runner.cpp tick/worker_pool.cpp
+  save/encoder.cpp save/writer.cpp
+  world/command_queue.cpp world/effects.cpp world/lifecycle.cpp world/mail.cpp world/reloader.cpp
+  world/validate.cpp world/world.cpp
+  api/agents.cpp api/arguments.cpp api/places.cpp api/programs.cpp api/sharing.cpp api/worlds.cpp
+  LINKS bhv_vm)
+# A callback may call almost any function of the API, and a game may hash or restore in every tick. So only
+# loading is built for size.
+bhv_add_cold_sources(bhv_runtime api/aot.cpp save/activities.cpp save/decoder.cpp save/reader.cpp)
 target_compile_definitions(bhv_runtime PRIVATE BHV_VERSION="${PROJECT_VERSION}")
 add_library(bhv::runtime ALIAS bhv_runtime)
 

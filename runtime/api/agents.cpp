@@ -7,6 +7,7 @@
 
 using namespace bhv;
 using namespace bhv::runtime;
+using api::caller_of;
 using api::failure;
 using api::find_agent;
 using api::null_argument;
@@ -18,32 +19,32 @@ namespace {
 constexpr size_t kAgentInfoSize = offsetof(bhv_agent_info, is_listening) + 1;
 constexpr const char* kScriptNouns[] = {"personality", "parent script", "target script"};
 
-const Names::Entry* find_variable(World& world, const char* declaration) {
-  return world.names().match(Space::Field, owner_of(FieldRole::Variable), declaration, "variable",
-                             world.error());
+const Names::Entry* find_variable(Executor& caller, const char* declaration) {
+  return caller.names().match(Space::Field, owner_of(FieldRole::Variable), declaration, "variable",
+                              caller.error());
 }
 
 // This and the next give a field, or kNothing after an error.
-uint32_t find_descriptor(World& world, vm::Text name) {
-  const uint32_t field = world.names().find(Space::Field, owner_of(FieldRole::Descriptor), name);
-  if (field == kNothing) not_found(&world.error(), "descriptor", name);
+uint32_t find_descriptor(Executor& caller, vm::Text name) {
+  const uint32_t field = caller.names().find(Space::Field, owner_of(FieldRole::Descriptor), name);
+  if (field == kNothing) not_found(&caller.error(), "descriptor", name);
   return field;
 }
 
-uint32_t find_script_field(World& world, bhv_script_kind kind) {
+uint32_t find_script_field(Executor& caller, bhv_script_kind kind) {
   const uint32_t field =
       uint32_t(kind) < std::size(kScriptNouns)
-          ? world.names().field_with(FieldRole(uint32_t(FieldRole::Personality) + uint32_t(kind)))
+          ? caller.names().field_with(FieldRole(uint32_t(FieldRole::Personality) + uint32_t(kind)))
           : kNothing;
-  if (field == kNothing) set_error(&world.error(), BHV_ERROR_ARGUMENT, "%d is no kind of script", kind);
+  if (field == kNothing) set_error(&caller.error(), BHV_ERROR_ARGUMENT, "%d is no kind of script", kind);
   return field;
 }
 
-vm::Text choice_in(World& world, AgentRef agent, uint32_t field) {
-  const uint32_t type = world.module().fields[field].type;
-  return world.module()
+vm::Text choice_in(Executor& caller, AgentRef agent, uint32_t field) {
+  const uint32_t type = caller.module().fields[field].type;
+  return caller.module()
       .types[type]
-      .members[size_t(world.program().sanitize(type, world.state().field(agent, field)[0]))];
+      .members[size_t(caller.program().sanitize(type, caller.state().field(agent, field)[0]))];
 }
 
 // With no state, whether the program has the behavior. One that no agent can reach is not in the bytecode.
@@ -67,32 +68,48 @@ bool has_scope(const vm::Module& module, vm::Text behavior, vm::Text state) {
 bhv_result bhv_spawn(bhv_world* world, const char* kind, uint32_t row, bhv_agent* agent) {
   if (agent != nullptr) *agent = 0;
   if (world == nullptr || kind == nullptr) return null_argument(world, __func__);
-  const uint32_t index = world->world.names().find(Space::Kind, 0, kind);
-  return index != kNothing ? world->world.spawn(index, row, agent)
-                           : not_found(&world->world.error(), "agent", kind);
+  const uint32_t index = caller_of(world).names().find(Space::Kind, 0, kind);
+  if (index == kNothing) return not_found(&caller_of(world).error(), "agent", kind);
+  if (caller_of(world).require_order("an agent cannot be spawned") != BHV_OK) return failure(world);
+  return World::of(world).effects.spawn(index, row, agent);
 }
 
-bhv_result bhv_stop(bhv_world* world, bhv_agent agent) { return request(world, {Change::Stop, agent}); }
-bhv_result bhv_restart(bhv_world* world, bhv_agent agent) { return request(world, {Change::Restart, agent}); }
-bhv_result bhv_despawn(bhv_world* world, bhv_agent agent) { return request(world, {Change::Despawn, agent}); }
+bhv_result bhv_stop(bhv_world* world, bhv_agent agent) { return request(world, {EffectKind::Stop, agent}); }
+bhv_result bhv_restart(bhv_world* world, bhv_agent agent) {
+  return request(world, {EffectKind::Restart, agent});
+}
+bhv_result bhv_despawn(bhv_world* world, bhv_agent agent) {
+  return request(world, {EffectKind::Despawn, agent});
+}
 
 int bhv_is_alive(const bhv_world* world, bhv_agent agent) {
-  return world != nullptr && world->world.state().agents.find(agent).is_alive() ? 1 : 0;
+  return world != nullptr && caller_of(world).state().agents.find(agent).is_alive() ? 1 : 0;
 }
 
 bhv_result bhv_set_row(bhv_world* world, bhv_agent agent, uint32_t row) {
-  return world != nullptr ? world->world.set_row(agent, row) : BHV_ERROR_ARGUMENT;
+  if (world == nullptr) return BHV_ERROR_ARGUMENT;
+  Executor& caller = caller_of(world);
+  const AgentRef found = caller.state().agents.find(agent);
+  if (!found) return caller.stale(agent);
+  if (caller.require_order("a row cannot be changed") != BHV_OK) return failure(world);
+  // Running code keeps a copy of its row.
+  if (caller.is_running(agent))
+    return set_error(&caller.error(), BHV_ERROR_BUSY, "an agent's row cannot change in its own callback");
+  if (World::of(world).instance->bindings.admit(found.kind, row, caller.error()) != BHV_OK)
+    return failure(world);
+  caller.state().agents.set_row(found, row);
+  return BHV_OK;
 }
 
 bhv_result bhv_set_paused(bhv_world* world, bhv_agent agent, int is_paused) {
-  return request(world, {Change::Pause, agent, vm::to_word(is_paused != 0)});
+  return request(world, {EffectKind::Pause, agent, uint32_t(is_paused != 0)});
 }
 
 bhv_result bhv_set_pace(bhv_world* world, bhv_agent agent, uint32_t pace) {
   if (world != nullptr && pace == 0)
-    return set_error(&world->world.error(), BHV_ERROR_ARGUMENT,
+    return set_error(&caller_of(world).error(), BHV_ERROR_ARGUMENT,
                      "a pace is at least 1; to give no turns, pause the agent");
-  return request(world, {Change::Pace, agent, pace});
+  return request(world, {EffectKind::Pace, agent, pace});
 }
 
 // ---- Asking about agents
@@ -100,7 +117,7 @@ bhv_result bhv_set_pace(bhv_world* world, bhv_agent agent, uint32_t pace) {
 bhv_result bhv_get_agents(const bhv_world* world, bhv_agent* items, uint32_t capacity, uint32_t* count) {
   api::Listing listing(items, capacity, count);
   if (world == nullptr || listing.usable() == nullptr) return null_argument(world, __func__);
-  world->world.state().agents.for_each([&](AgentRef agent) {
+  caller_of(world).state().agents.for_each([&](AgentRef agent) {
     if (agent.life() != vm::Life::Gone) listing.add(agent.id());
   });
   return BHV_OK;
@@ -110,10 +127,10 @@ bhv_result bhv_get_agent(const bhv_world* world, bhv_agent agent, bhv_agent_info
   const AgentRef found = find_agent(world, agent, info, __func__);
   if (!found) return failure(world);
   if (info->size < kAgentInfoSize)
-    return set_error(&world->world.error(), BHV_ERROR_ARGUMENT,
+    return set_error(&caller_of(world).error(), BHV_ERROR_ARGUMENT,
                      "set the info's `size` to sizeof(bhv_agent_info)");
-  State& state = world->world.state();
-  const Place place = world->world.place_of(agent, agent);
+  State& state = caller_of(world).state();
+  const Place place = caller_of(world).own_place(agent);
   const Timing timing = state.timing(agent);
   const Inbox* inbox = state.inboxes.find(agent);
   const bhv_agent_info known{info->size,
@@ -137,7 +154,7 @@ bhv_result bhv_get_activities(const bhv_world* world, bhv_agent agent, bhv_activ
   api::Listing listing(items, capacity, count);
   const AgentRef found = find_agent(world, agent, listing.usable(), __func__);
   if (!found) return failure(world);
-  for_each_live_scope(world->world.module(), found, [&](const Cursor& at, Surroundings around) {
+  for_each_live_scope(caller_of(world).module(), found, [&](const Cursor& at, Surroundings around) {
     if (!is_shown(*at.scope)) return;
     const vm::ActionSlot* action_slot = at.run();
     const bool is_running = action_slot != nullptr && action_slot->is_running();
@@ -154,21 +171,21 @@ bhv_result bhv_is_in(const bhv_world* world, bhv_agent agent, const char* name, 
   if (!found) return failure(world);
   const vm::Text behavior = split_at_dot(name).first;
   const vm::Text state = split_at_dot(name).second;
-  for_each_live_scope(world->world.module(), found, [&](const Cursor& at, Surroundings around) {
+  for_each_live_scope(caller_of(world).module(), found, [&](const Cursor& at, Surroundings around) {
     if (around.behavior == nullptr || around.behavior->name != behavior) return;
     if (state.empty() || (at.scope->kind == vm::ScopeKind::State && at.scope->name == state)) *answer = 1;
   });
-  if (*answer != 0 || has_scope(world->world.module(), behavior, state)) return BHV_OK;
-  return not_found(&world->world.error(), state.empty() ? "reachable behavior" : "reachable state", name);
+  if (*answer != 0 || has_scope(caller_of(world).module(), behavior, state)) return BHV_OK;
+  return not_found(&caller_of(world).error(), state.empty() ? "reachable behavior" : "reachable state", name);
 }
 
 bhv_result bhv_is_doing(const bhv_world* world, bhv_agent agent, const char* action, int* answer) {
   if (answer != nullptr) *answer = 0;
   const AgentRef found = find_agent(world, agent, action != nullptr ? answer : nullptr, __func__);
   if (!found) return failure(world);
-  const vm::Module& module = world->world.module();
-  if (world->world.names().find(Space::Action, 0, action) == kNothing)
-    return not_found(&world->world.error(), "action", action);
+  const vm::Module& module = caller_of(world).module();
+  if (caller_of(world).names().find(Space::Action, 0, action) == kNothing)
+    return not_found(&caller_of(world).error(), "action", action);
   for (const vm::ActionSlot& action_slot : vm::action_slots_of(found.block, module.kinds[found.kind])) {
     if (action_slot.is_running() && module.actions[action_slot.action()].name == action) *answer = 1;
   }
@@ -180,82 +197,87 @@ bhv_result bhv_is_doing(const bhv_world* world, bhv_agent agent, const char* act
 bhv_result bhv_get_variable(const bhv_world* world, bhv_agent agent, const char* declaration,
                             bhv_value* value) {
   const AgentRef found = find_agent(world, agent, declaration != nullptr ? value : nullptr, __func__);
-  const Names::Entry* variable = found ? find_variable(world->world, declaration) : nullptr;
+  const Names::Entry* variable = found ? find_variable(caller_of(world), declaration) : nullptr;
   if (variable == nullptr) return failure(world);
-  const vm::Field& field = world->world.module().fields[variable->index];
+  const vm::Field& field = caller_of(world).module().fields[variable->index];
   const bool is_born = found.life() != vm::Life::Unborn;
-  *value = vm::to_cell(world->world.program(), field.type,
-                       is_born ? world->world.state().field(found, variable->index) : field.initial);
+  *value = vm::to_cell(caller_of(world).program(), field.type,
+                       is_born ? caller_of(world).state().field(found, variable->index) : field.initial);
   return BHV_OK;
 }
 
 bhv_result bhv_set_variable(bhv_world* world, bhv_agent agent, const char* declaration,
                             const bhv_value* value) {
   if (world == nullptr || declaration == nullptr || value == nullptr) return null_argument(world, __func__);
-  const Names::Entry* variable = find_variable(world->world, declaration);
+  const Names::Entry* variable = find_variable(caller_of(world), declaration);
   vm::Words words{};
-  if (variable == nullptr || api::read_cell(world->world, world->world.module().fields[variable->index].type,
-                                            *value, words) != BHV_OK)
+  if (variable == nullptr ||
+      api::read_cell(caller_of(world), caller_of(world).module().fields[variable->index].type, *value,
+                     words) != BHV_OK)
     return failure(world);
-  return request(world, {Change::SetField, agent, variable->index, words});
+  return request(world, {EffectKind::SetField, agent, variable->index, 0, words});
 }
 
 bhv_result bhv_set_descriptor(bhv_world* world, bhv_agent agent, const char* value) {
   if (world == nullptr || value == nullptr) return null_argument(world, __func__);
   const auto [root, name] = split_at_dot(value);
-  const uint32_t field = find_descriptor(world->world, root);
+  const uint32_t field = find_descriptor(caller_of(world), root);
   if (field == kNothing) return failure(world);
   const uint32_t index =
-      name.empty() ? 0
-                   : world->world.names().find(Space::Member, world->world.module().fields[field].type, name);
-  if (index == kNothing) return not_found(&world->world.error(), "descriptor value", value);
-  return request(world, {Change::SetField, agent, field, {index}});
+      name.empty()
+          ? 0
+          : caller_of(world).names().find(Space::Member, caller_of(world).module().fields[field].type, name);
+  if (index == kNothing) return not_found(&caller_of(world).error(), "descriptor value", value);
+  const uint64_t word[] = {index};
+  return request(world, {EffectKind::SetField, agent, field, 0, word});
 }
 
 bhv_result bhv_get_descriptor(const bhv_world* world, bhv_agent agent, const char* descriptor,
                               const char** value) {
   const AgentRef found =
       find_agent(world, agent, descriptor != nullptr ? static_cast<const void*>(value) : nullptr, __func__);
-  const uint32_t field = found ? find_descriptor(world->world, descriptor) : kNothing;
+  const uint32_t field = found ? find_descriptor(caller_of(world), descriptor) : kNothing;
   if (field == kNothing) return failure(world);
-  *value = choice_in(world->world, found, field).data();
+  *value = choice_in(caller_of(world), found, field).data();
   return BHV_OK;
 }
 
 bhv_result bhv_set_script(bhv_world* world, bhv_agent agent, bhv_script_kind kind, const char* name) {
-  const uint32_t field = world != nullptr ? find_script_field(world->world, kind) : kNothing;
+  const uint32_t field = world != nullptr ? find_script_field(caller_of(world), kind) : kNothing;
   if (field == kNothing) return failure(world);
   const uint32_t choice =
       name == nullptr
           ? 0
-          : world->world.names().find(Space::Member, world->world.module().fields[field].type, name);
+          : caller_of(world).names().find(Space::Member, caller_of(world).module().fields[field].type, name);
   if (name != nullptr && (choice == kNothing || choice == 0))
-    return not_found(&world->world.error(), kScriptNouns[kind], name);
-  return request(world, {Change::Use, agent, field, {choice}});
+    return not_found(&caller_of(world).error(), kScriptNouns[kind], name);
+  const uint64_t word[] = {choice};
+  return request(world, {EffectKind::UseScript, agent, field, 0, word});
 }
 
 bhv_result bhv_get_script(const bhv_world* world, bhv_agent agent, bhv_script_kind kind, const char** name) {
   const AgentRef found = find_agent(world, agent, static_cast<const void*>(name), __func__);
-  const uint32_t field = found ? find_script_field(world->world, kind) : kNothing;
+  const uint32_t field = found ? find_script_field(caller_of(world), kind) : kNothing;
   if (field == kNothing) return failure(world);
-  const vm::Text choice = choice_in(world->world, found, field);
+  const vm::Text choice = choice_in(caller_of(world), found, field);
   *name = choice.empty() ? nullptr : choice.data();
   return BHV_OK;
 }
 
 bhv_result bhv_add_target(bhv_world* world, bhv_agent agent, bhv_agent target, float importance) {
-  return request(world, {Change::AddTarget, agent, target, {vm::to_word(importance)}});
+  const uint64_t word[] = {vm::to_word(importance)};
+  return request(world, {EffectKind::AddTarget, agent, 0, target, word});
 }
 
 bhv_result bhv_remove_target(bhv_world* world, bhv_agent agent, bhv_agent target) {
-  return request(world, {Change::RemoveTarget, agent, target});
+  return request(world, {EffectKind::RemoveTarget, agent, 0, target});
 }
 
 bhv_result bhv_get_targets(const bhv_world* world, bhv_agent agent, bhv_target* items, uint32_t capacity,
                            uint32_t* count) {
   api::Listing listing(items, capacity, count);
   if (!find_agent(world, agent, listing.usable(), __func__)) return failure(world);
-  State& state = world->world.state();
+  State& state = caller_of(world).state();
   if (Targets* targets = state.targets.find(agent)) {
     for (const Targets::Target& target : targets->living(state.agents))
       listing.add({target.entity, target.importance});

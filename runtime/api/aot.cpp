@@ -1,7 +1,7 @@
 #include "runtime/program/aot.h"
 
 #include "bhv/aot.h"
-#include "runtime/program/handles.h"
+#include "runtime/program/program.h"
 #include "runtime/support/error.h"
 
 namespace {

@@ -1,11 +1,14 @@
 // What the functions of the C API share: they check their arguments and look up names, and leave the rest to
-// World.
+// the parts of the world.
 #pragma once
 
 #include "bhv/bhv.h"
 #include "runtime/world/world.h"
 
 namespace bhv::runtime::api {
+
+// The executor through which the game is calling. It has the caller's error.
+inline Executor& caller_of(const bhv_world* world) { return *world->executor; }
 
 bhv_result null_argument(bhv_error* error, const char* function);
 bhv_result null_argument(const bhv_world* world, const char* function);
@@ -16,11 +19,14 @@ bool is_usable(const bhv_allocator* allocator);
 AgentRef find_agent(const bhv_world* world, bhv_agent agent, const void* required, const char* function);
 bhv_result failure(const bhv_world* world);
 
+// Checks that the world is there, and that no callback is running. `what` begins the message.
+bool is_idle(const bhv_world* world, const char* what);
+
 // For a command that needs no other check.
-bhv_result request(bhv_world* world, const Command& command);
+bhv_result request(bhv_world* world, const Effect& command);
 
 // Fails for an index that the type does not have.
-bhv_result read_cell(World& world, uint32_t type, const bhv_value& cell, vm::Words& words);
+bhv_result read_cell(Executor& caller, uint32_t type, const bhv_value& cell, vm::Words& words);
 
 // Takes over a struct from a game that may have been built with a shorter or a longer one.
 template <class Options>

@@ -1,9 +1,11 @@
 // The C API: places and networks.
+#include "runtime/exec/places.h"
 #include "runtime/api/arguments.h"
 #include "vm/abi/values.h"
 
 using namespace bhv;
 using namespace bhv::runtime;
+using api::caller_of;
 using api::failure;
 using api::null_argument;
 
@@ -11,8 +13,8 @@ namespace {
 
 bool is_node(const bhv_world* world, uint32_t node) {
   if (world == nullptr) return false;
-  if (world->world.program().node(node) != nullptr) return true;
-  set_error(&world->world.error(), BHV_ERROR_ARGUMENT, "the program has no node number %u", node);
+  if (caller_of(world).program().node(node) != nullptr) return true;
+  set_error(&caller_of(world).error(), BHV_ERROR_ARGUMENT, "the program has no node number %u", node);
   return false;
 }
 
@@ -24,7 +26,7 @@ bool read_position(bhv_world* world, const float* given, Position& position, con
   std::copy_n(given, position.size(), position.begin());
   if (std::all_of(position.begin(), position.end(), [](float each) { return std::isfinite(each); }))
     return true;
-  set_error(&world->world.error(), BHV_ERROR_ARGUMENT, "%s was given a position that is not finite",
+  set_error(&caller_of(world).error(), BHV_ERROR_ARGUMENT, "%s was given a position that is not finite",
             function);
   return false;
 }
@@ -32,51 +34,52 @@ bool read_position(bhv_world* world, const float* given, Position& position, con
 }  // namespace
 
 bhv_result bhv_place(bhv_world* world, bhv_agent agent, uint32_t node) {
-  return world != nullptr ? world->world.place_at_node(agent, node) : BHV_ERROR_ARGUMENT;
+  return world != nullptr ? place_at_node(caller_of(world), agent, node) : BHV_ERROR_ARGUMENT;
 }
 
 bhv_result bhv_place_at(bhv_world* world, bhv_agent agent, const float position[3], const char* network,
                         bhv_reachable reachable, void* user) {
   Position where{};
   if (!read_position(world, position, where, __func__)) return failure(world);
-  if (network == nullptr) return world->world.place(agent, {0, where});
-  const uint32_t index = world->world.names().find(Space::Network, 0, network);
-  if (index == kNothing) return not_found(&world->world.error(), "network", network);
-  return world->world.place_on_network(agent, index, where, reachable, user);
+  if (network == nullptr) return place(caller_of(world), agent, {0, where});
+  const uint32_t index = caller_of(world).names().find(Space::Network, 0, network);
+  if (index == kNothing) return not_found(&caller_of(world).error(), "network", network);
+  return place_on_network(caller_of(world), agent, index, where, reachable, user);
 }
 
 bhv_result bhv_get_node_position(const bhv_world* world, uint32_t node, float position[3]) {
   if (position == nullptr) return null_argument(world, __func__);
   if (!is_node(world, node)) return failure(world);
-  std::copy_n(world->world.state().networks.position(node).begin(), 3, position);
+  std::copy_n(caller_of(world).state().networks.position(node).begin(), 3, position);
   return BHV_OK;
 }
 
 bhv_result bhv_move_node(bhv_world* world, uint32_t node, const float position[3]) {
   Position to{};
   if (!is_node(world, node) || !read_position(world, position, to, __func__)) return failure(world);
-  return world->world.request(
-      {Change::MoveNode, 0, node, {vm::to_word(to[0]), vm::to_word(to[1]), vm::to_word(to[2])}});
+  const auto words = words_of(to);
+  return caller_of(world).request({EffectKind::MoveNode, 0, node, 0, words});
 }
 
 bhv_result bhv_set_link_open(bhv_world* world, uint32_t from, uint32_t to, int is_open) {
   if (!is_node(world, from) || !is_node(world, to)) return failure(world);
-  const uint32_t link = world->world.state().networks.link_between(from, to);
+  const uint32_t link = caller_of(world).state().networks.link_between(from, to);
   if (link != kNothing)
-    return world->world.request({Change::CloseLink, 0, link, {vm::to_word(is_open == 0)}});
-  const vm::Program& program = world->world.program();
-  return set_error(&world->world.error(), BHV_ERROR_NOT_FOUND, "the program has no link from `%s` to `%s`",
-                   c_string(program.node(from)->node->name), c_string(program.node(to)->node->name));
+    return caller_of(world).request({EffectKind::CloseLink, 0, link, vm::to_word(is_open == 0)});
+  const vm::Program& program = caller_of(world).program();
+  return set_error(&caller_of(world).error(), BHV_ERROR_NOT_FOUND,
+                   "the program has no link from `%s` to `%s`", c_string(program.node(from)->node->name),
+                   c_string(program.node(to)->node->name));
 }
 
 bhv_result bhv_get_route(const bhv_world* world, uint32_t from, uint32_t to, uint32_t* next_hop,
                          float* length) {
   if (world == nullptr || (from != 0 && !is_node(world, from)) || (to != 0 && !is_node(world, to)))
     return failure(world);
-  // The routes are kept, and agents will go by them.
+  // The route is cached, and agents will use it, so it must be computed as in a tick.
   const StandardFloatMode float_mode;
   Paths::Route route;
-  if (!world->world.route(from, to, route)) return out_of_memory(&world->world.error());
+  if (!caller_of(world).route(from, to, route)) return out_of_memory(&caller_of(world).error());
   if (next_hop != nullptr) *next_hop = route.next_hop;
   if (length != nullptr) *length = route.length;
   return BHV_OK;

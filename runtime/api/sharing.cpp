@@ -4,6 +4,7 @@
 
 using namespace bhv;
 using namespace bhv::runtime;
+using api::caller_of;
 using api::failure;
 using api::null_argument;
 
@@ -11,42 +12,43 @@ namespace {
 
 bool is_there(const bhv_world* world, bool exists, const char* noun) {
   if (!exists)
-    set_error(&world->world.error(), BHV_ERROR_STALE, "the %s is `none`, or has been destroyed", noun);
+    set_error(&caller_of(world).error(), BHV_ERROR_STALE, "the %s is `none`, or has been destroyed", noun);
   return exists;
 }
 
 bool is_group(const bhv_world* world, uint64_t group) {
-  return world != nullptr && is_there(world, world->world.state().groups.members(group) != nullptr, "group");
+  return world != nullptr &&
+         is_there(world, caller_of(world).state().groups.members(group) != nullptr, "group");
 }
 
 bool is_board(const bhv_world* world, uint64_t board) {
-  return world != nullptr && is_there(world, world->world.state().boards.find(board) != nullptr, "board");
+  return world != nullptr && is_there(world, caller_of(world).state().boards.find(board) != nullptr, "board");
 }
 
 bool may_change(bhv_world* world) {
   return world != nullptr &&
-         world->world.require_order("groups, boards and listening cannot be changed") == BHV_OK;
+         caller_of(world).require_order("groups, boards and listening cannot be changed") == BHV_OK;
 }
 
-const Names::Entry* find_message(World& world, const char* signature) {
-  return world.names().match(Space::Message, 0, signature, "message", world.error());
+const Names::Entry* find_message(Executor& caller, const char* signature) {
+  return caller.names().match(Space::Message, 0, signature, "message", caller.error());
 }
 
-bhv_result send(bhv_world* world, bhv_agent sender, bhv_agent receiver, uint64_t group, const char* signature,
+bhv_result send(bhv_world* world, EffectKind kind, bhv_agent sender, uint64_t receiver, const char* signature,
                 const bhv_value* fields, const char* function) {
   if (world == nullptr || signature == nullptr) return null_argument(world, function);
-  const Names::Entry* message = find_message(world->world, signature);
+  const Names::Entry* message = find_message(caller_of(world), signature);
   if (message == nullptr) return failure(world);
-  const vm::Module& module = world->world.module();
+  const vm::Module& module = caller_of(world).module();
   uint64_t words[vm::kMaxOperandWords];
   uint64_t* end = words;
   for (const vm::Parameter& field : module.messages[message->index].fields) {
     vm::Words value{};
     if (fields == nullptr) return null_argument(world, function);
-    if (api::read_cell(world->world, field.type, *fields++, value) != BHV_OK) return failure(world);
+    if (api::read_cell(caller_of(world), field.type, *fields++, value) != BHV_OK) return failure(world);
     end = std::copy_n(value.begin(), vm::word_count(module.kind_of(field.type)), end);
   }
-  return world->world.send_for_game(sender, receiver, group, message->index, {words, end});
+  return caller_of(world).request({kind, receiver, message->index, sender, {words, end}});
 }
 
 // A board's field, with the key of an entry if it is a map.
@@ -62,32 +64,32 @@ FieldRef find_field(const bhv_world* world, uint64_t board, const char* declarat
                     const bhv_value* key, const void* required, const char* function) {
   if (declaration == nullptr || required == nullptr) null_argument(world, function);
   if (declaration == nullptr || required == nullptr || !is_board(world, board)) return {};
-  World& owner = world->world;
-  Boards::Board& found = *owner.state().boards.find(board);
+  Executor& caller = caller_of(world);
+  Boards::Board& found = *caller.state().boards.find(board);
   const Names::Entry* entry =
-      owner.names().match(Space::BoardField, found.type(), declaration, "board field", owner.error());
+      caller.names().match(Space::BoardField, found.type(), declaration, "board field", caller.error());
   if (entry == nullptr) return {};
-  const vm::BoardField& declared = owner.module().boards[found.type()].fields[entry->index];
-  if (wants_map != (owner.module().kind_of(declared.key) != vm::TypeKind::Void)) {
-    set_error(&owner.error(), BHV_ERROR_TYPE, "`%s` is %s", declaration,
+  const vm::BoardField& declared = caller.module().boards[found.type()].fields[entry->index];
+  if (wants_map != (caller.module().kind_of(declared.key) != vm::TypeKind::Void)) {
+    set_error(&caller.error(), BHV_ERROR_TYPE, "`%s` is %s", declaration,
               wants_map ? "no map, and has no keys" : "a map, and needs a key");
     return {};
   }
   vm::Words words{};
-  if (key != nullptr && api::read_cell(owner, declared.key, *key, words) != BHV_OK) return {};
+  if (key != nullptr && api::read_cell(caller, declared.key, *key, words) != BHV_OK) return {};
   return {&found, entry->index, &declared, words[0]};
 }
 
 bool has_room(bhv_world* world, bool is_full, const char* noun) {
   if (is_full)
-    set_error(&world->world.error(), BHV_ERROR_TOO_LARGE, "a world can have at most %u new %s", kMaxHandles,
-              noun);
+    set_error(&caller_of(world).error(), BHV_ERROR_TOO_LARGE, "a world can have at most %u new %s",
+              kMaxHandles, noun);
   return !is_full;
 }
 
 bhv_result give_handle(bhv_world* world, uint64_t made, uint64_t* handle) {
   *handle = made;
-  return made != 0 ? BHV_OK : out_of_memory(&world->world.error());
+  return made != 0 ? BHV_OK : out_of_memory(&caller_of(world).error());
 }
 
 }  // namespace
@@ -96,61 +98,64 @@ bhv_result give_handle(bhv_world* world, uint64_t made, uint64_t* handle) {
 
 bhv_result bhv_send(bhv_world* world, bhv_agent sender, bhv_agent receiver, const char* signature,
                     const bhv_value* fields) {
-  return send(world, sender, receiver, 0, signature, fields, __func__);
+  return send(world, EffectKind::GameSend, sender, receiver, signature, fields, __func__);
 }
 
 bhv_result bhv_send_to_group(bhv_world* world, bhv_agent sender, uint64_t group, const char* signature,
                              const bhv_value* fields) {
-  return is_group(world, group) ? send(world, sender, 0, group, signature, fields, __func__) : failure(world);
+  return is_group(world, group)
+             ? send(world, EffectKind::GameSendToGroup, sender, group, signature, fields, __func__)
+             : failure(world);
 }
 
 bhv_result bhv_set_listening(bhv_world* world, bhv_agent agent, int is_listening) {
   if (!may_change(world) || !api::find_agent(world, agent, world, __func__)) return failure(world);
-  State& state = world->world.state();
+  State& state = caller_of(world).state();
   if (is_listening == 0) {
     state.inboxes.reset(agent);
     return BHV_OK;
   }
   Inbox* inbox = state.inboxes.obtain(state.allocator, agent);
-  if (inbox == nullptr) return out_of_memory(&world->world.error());
+  if (inbox == nullptr) return out_of_memory(&caller_of(world).error());
   inbox->is_open = true;
   return BHV_OK;
 }
 
 const char* bhv_next_message(const bhv_world* world, bhv_agent agent) {
-  const uint32_t letter =
-      world != nullptr ? world->world.waiting_letter(agent, kNothing) : Mailbox::kNoLetter;
-  if (letter == Mailbox::kNoLetter) return nullptr;
-  const uint32_t message = world->world.state().inboxes.find(agent)->letters.message_of(letter);
-  return world->world.module().messages[message].name.data();
+  const uint32_t entry =
+      world != nullptr ? World::of(world).mail.first_in_inbox(agent, kNothing) : Mailbox::kNoEntry;
+  if (entry == Mailbox::kNoEntry) return nullptr;
+  const uint32_t message = caller_of(world).state().inboxes.find(agent)->messages.message_of(entry);
+  return caller_of(world).module().messages[message].name.data();
 }
 
 bhv_result bhv_receive(bhv_world* world, bhv_agent agent, const char* signature, bhv_agent* sender,
                        bhv_value* fields) {
   if (!may_change(world) || !api::find_agent(world, agent, world, __func__)) return failure(world);
-  World& owner = world->world;
-  const Names::Entry* message = signature != nullptr ? find_message(owner, signature) : nullptr;
+  Executor& caller = caller_of(world);
+  const Names::Entry* message = signature != nullptr ? find_message(caller, signature) : nullptr;
   if (signature != nullptr && message == nullptr) return failure(world);
-  const uint32_t letter = owner.waiting_letter(agent, message != nullptr ? message->index : kNothing);
-  Inbox* inbox = owner.state().inboxes.find(agent);
-  if (letter == Mailbox::kNoLetter) {
+  const uint32_t entry =
+      World::of(world).mail.first_in_inbox(agent, message != nullptr ? message->index : kNothing);
+  Inbox* inbox = caller.state().inboxes.find(agent);
+  if (entry == Mailbox::kNoEntry) {
     const bool is_listening = inbox != nullptr && inbox->is_open;
     return set_error(
-        &owner.error(), BHV_ERROR_NOT_FOUND, "%s",
+        &caller.error(), BHV_ERROR_NOT_FOUND, "%s",
         is_listening ? "no such message is waiting" : "no message is waiting; bhv_set_listening comes first");
   }
-  if (sender != nullptr) *sender = inbox->letters.word(letter, 0);
+  if (sender != nullptr) *sender = inbox->messages.word(entry, 0);
   if (message != nullptr && fields != nullptr) {
     uint32_t next_word = 1;
-    for (const vm::Parameter& field : owner.module().messages[message->index].fields) {
+    for (const vm::Parameter& field : caller.module().messages[message->index].fields) {
       vm::Words value{};
-      for (uint32_t word = 0; word < vm::word_count(owner.module().kind_of(field.type)); ++word)
-        value[word] = inbox->letters.word(letter, next_word++);
-      *fields++ = vm::to_cell(owner.program(), field.type, value);
+      for (uint32_t word = 0; word < vm::word_count(caller.module().kind_of(field.type)); ++word)
+        value[word] = inbox->messages.word(entry, next_word++);
+      *fields++ = vm::to_cell(caller.program(), field.type, value);
     }
   }
-  inbox->letters.take(letter);
-  inbox->letters.expire(false);
+  inbox->messages.take(entry);
+  inbox->messages.expire(false);
   return BHV_OK;
 }
 
@@ -158,23 +163,25 @@ bhv_result bhv_receive(bhv_world* world, bhv_agent agent, const char* signature,
 
 bhv_result bhv_group_create(bhv_world* world, uint64_t* group) {
   if (world == nullptr || group == nullptr) return null_argument(world, __func__);
-  Groups& groups = world->world.state().groups;
+  Groups& groups = caller_of(world).state().groups;
   if (!may_change(world) || !has_room(world, groups.table().is_full(), "groups")) return failure(world);
   return give_handle(world, groups.create(), group);
 }
 
 bhv_result bhv_group_destroy(bhv_world* world, uint64_t group) {
   if (!may_change(world) || !is_group(world, group)) return failure(world);
-  world->world.state().groups.destroy(group);
+  caller_of(world).state().groups.destroy(group);
   return BHV_OK;
 }
 
 bhv_result bhv_group_join(bhv_world* world, uint64_t group, bhv_agent agent) {
-  return is_group(world, group) ? world->world.request({Change::Join, agent, group}) : failure(world);
+  return is_group(world, group) ? caller_of(world).request({EffectKind::Join, agent, 0, group})
+                                : failure(world);
 }
 
 bhv_result bhv_group_leave(bhv_world* world, uint64_t group, bhv_agent agent) {
-  return is_group(world, group) ? world->world.request({Change::Leave, agent, group}) : failure(world);
+  return is_group(world, group) ? caller_of(world).request({EffectKind::Leave, agent, 0, group})
+                                : failure(world);
 }
 
 bhv_result bhv_group_members(const bhv_world* world, uint64_t group, bhv_agent* items, uint32_t capacity,
@@ -182,7 +189,8 @@ bhv_result bhv_group_members(const bhv_world* world, uint64_t group, bhv_agent* 
   api::Listing listing(items, capacity, count);
   if (listing.usable() == nullptr) return null_argument(world, __func__);
   if (!is_group(world, group)) return failure(world);
-  world->world.state().groups.members(group)->for_each_key([&](bhv_agent member) { listing.add(member); });
+  caller_of(world).state().groups.members(group)->for_each_key(
+      [&](bhv_agent member) { listing.add(member); });
   return BHV_OK;
 }
 
@@ -190,16 +198,16 @@ bhv_result bhv_group_members(const bhv_world* world, uint64_t group, bhv_agent* 
 
 bhv_result bhv_board_create(bhv_world* world, const char* type, uint64_t* board) {
   if (world == nullptr || type == nullptr || board == nullptr) return null_argument(world, __func__);
-  const uint32_t index = world->world.names().find(Space::Board, 0, type);
-  if (index == kNothing) return not_found(&world->world.error(), "board", type);
-  Boards& boards = world->world.state().boards;
+  const uint32_t index = caller_of(world).names().find(Space::Board, 0, type);
+  if (index == kNothing) return not_found(&caller_of(world).error(), "board", type);
+  Boards& boards = caller_of(world).state().boards;
   if (!may_change(world) || !has_room(world, boards.table().is_full(), "boards")) return failure(world);
   return give_handle(world, boards.create(index), board);
 }
 
 bhv_result bhv_board_destroy(bhv_world* world, uint64_t board) {
   if (!may_change(world) || !is_board(world, board)) return failure(world);
-  world->world.state().boards.destroy(board);
+  caller_of(world).state().boards.destroy(board);
   return BHV_OK;
 }
 
@@ -210,7 +218,7 @@ bhv_result bhv_board_get(const bhv_world* world, uint64_t board, const char* fie
   vm::Words words = key != nullptr ? vm::Words() : found.board->value(found.index);
   if (const vm::Words* entry = key != nullptr ? found.board->map(found.index).find(found.key) : nullptr)
     words = *entry;
-  *value = vm::to_cell(world->world.program(), found.declared->type, words);
+  *value = vm::to_cell(caller_of(world).program(), found.declared->type, words);
   return BHV_OK;
 }
 
@@ -219,14 +227,14 @@ bhv_result bhv_board_set(bhv_world* world, uint64_t board, const char* field, co
   const FieldRef found = find_field(world, board, field, key != nullptr, key, value, __func__);
   vm::Words words{};
   if (found.board == nullptr || !may_change(world) ||
-      api::read_cell(world->world, found.declared->type, *value, words) != BHV_OK)
+      api::read_cell(caller_of(world), found.declared->type, *value, words) != BHV_OK)
     return failure(world);
   if (key == nullptr) {
     found.board->set(found.index, words);
     return BHV_OK;
   }
-  vm::Words* place = found.board->map(found.index).insert(world->world.state().allocator, found.key);
-  if (place == nullptr) return out_of_memory(&world->world.error());
+  vm::Words* place = found.board->map(found.index).insert(caller_of(world).state().allocator, found.key);
+  if (place == nullptr) return out_of_memory(&caller_of(world).error());
   *place = words;
   return BHV_OK;
 }
@@ -244,7 +252,7 @@ bhv_result bhv_board_keys(const bhv_world* world, uint64_t board, const char* fi
   const FieldRef found = find_field(world, board, field, true, nullptr, listing.usable(), __func__);
   if (found.board == nullptr) return failure(world);
   found.board->map(found.index).for_each_key([&](uint64_t key) {
-    listing.add(vm::to_cell(world->world.program(), found.declared->key, {key}));
+    listing.add(vm::to_cell(caller_of(world).program(), found.declared->key, {key}));
   });
   return BHV_OK;
 }

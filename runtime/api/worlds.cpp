@@ -3,9 +3,13 @@
 
 #include "runtime/api/arguments.h"
 #include "runtime/save/save.h"
+#include "runtime/world/validate.h"
 
 using namespace bhv;
 using namespace bhv::runtime;
+using api::caller_of;
+using api::failure;
+using api::is_idle;
 using api::null_argument;
 
 struct bhv_checkpoint {
@@ -20,9 +24,9 @@ constexpr size_t kWorldOptionsSize = offsetof(bhv_world_options, memory_limit) +
 constexpr size_t kReloadOptionsSize = offsetof(bhv_reload_options, on_reset) + sizeof(void (*)());
 constexpr size_t kScheduleSize = offsetof(bhv_schedule, keeps_order) + sizeof(uint32_t);
 
-bhv_result check_native(World& world, const bhv_native* native, const bhv_program& program) {
+bhv_result check_native(Executor& caller, const bhv_native* native, const bhv_program& program) {
   if (native == nullptr || (native->abi == vm::kNativeAbi && native->program == &program)) return BHV_OK;
-  return set_error(&world.error(), BHV_ERROR_NATIVE,
+  return set_error(&caller.error(), BHV_ERROR_NATIVE,
                    "this native code was made for another program or another version of bhv");
 }
 
@@ -32,10 +36,17 @@ bhv_result bind(bhv_world* world, Space space, const char* signature, const vm::
     return null_argument(world, function);
   const uint32_t known_flags = BHV_INDEPENDENT | (space == Space::Action ? BHV_KEEP_RUNNING : 0);
   if ((binding.flags & ~known_flags) != 0)
-    return set_error(&world->world.error(), BHV_ERROR_ARGUMENT, "%s was given a flag that it does not have",
-                     function);
-  if (world->world.require_order("nothing can be bound") != BHV_OK) return api::failure(world);
-  return world->world.setup_to_bind().bindings.bind(space, signature, binding);
+    return set_error(&caller_of(world).error(), BHV_ERROR_ARGUMENT,
+                     "%s was given a flag that it does not have", function);
+  if (caller_of(world).require_order("nothing can be bound") != BHV_OK) return failure(world);
+  return World::of(world).reloader.instance_to_bind().bindings.bind(space, signature, binding,
+                                                                    caller_of(world).error());
+}
+
+// Ends a call that has changed much of the world. A build with assertions checks the whole world here.
+bhv_result validated(const bhv_world* world, bhv_result result) {
+  if constexpr (vm::kHasAssertions) assert_valid(World::of(world));
+  return result;
 }
 
 }  // namespace
@@ -51,49 +62,58 @@ bhv_result bhv_world_create(const bhv_program* program, const bhv_world_options*
   if (settings.budget < 0) return set_error(error, BHV_ERROR_ARGUMENT, "the budget cannot be negative");
   if (settings.allocator == nullptr) settings.allocator = &program->memory.source();
 
-  auto* created = vm::create<World>(*settings.allocator, settings);
-  if (created == nullptr || !created->prepare(*program)) {
-    vm::destroy(*settings.allocator, created);
-    return out_of_memory(error);
-  }
-  *world = created->handle();
+  World* created = World::create(*program, settings);
+  if (created == nullptr) return out_of_memory(error);
+  *world = created->executor.handle();
   return BHV_OK;
 }
 
 bhv_result bhv_world_destroy(bhv_world* world) {
   if (world == nullptr) return BHV_OK;
-  if (world->world.require_idle("a world cannot be destroyed") != BHV_OK) return api::failure(world);
-  world->world.shut_down();
-  vm::destroy(world->world.unlimited_allocator(), &world->world);
+  if (!is_idle(world, "a world cannot be destroyed")) return failure(world);
+  World::destroy(&World::of(world));
   return BHV_OK;
 }
 
 const char* bhv_world_error(const bhv_world* world) {
   if (world == nullptr) return "the world is null";
-  if (world->world.error().code == BHV_ERROR_MEMORY && world->world.is_at_memory_limit())
+  if (caller_of(world).error().code == BHV_ERROR_MEMORY && World::of(world).memory.is_at_limit())
     return "the world has reached its `memory_limit`";
-  return world->world.error().message;
+  return caller_of(world).error().message;
 }
 
 const bhv_program* bhv_world_program(const bhv_world* world) {
-  return world != nullptr ? &world->world.setup_to_bind().program : nullptr;
+  return world != nullptr ? &World::of(world).reloader.instance_to_bind().program : nullptr;
 }
 
 bhv_result bhv_world_use_native(bhv_world* world, const bhv_native* native) {
-  if (world == nullptr || check_native(world->world, native, world->world.loaded()) != BHV_OK)
-    return api::failure(world);
-  return world->world.use_engine(native != nullptr ? native->engine : nullptr);
+  if (world == nullptr) return BHV_ERROR_ARGUMENT;
+  Instance& instance = *World::of(world).instance;
+  if (check_native(caller_of(world), native, instance.program) != BHV_OK ||
+      !is_idle(world, "the backend cannot be changed"))
+    return failure(world);
+  instance.backend = native != nullptr ? native->engine : instance.program.engine;
+  return BHV_OK;
 }
 
 bhv_result bhv_tick(bhv_world* world, int64_t microseconds) {
-  return world != nullptr ? world->world.tick(microseconds) : BHV_ERROR_ARGUMENT;
+  if (!is_idle(world, "a tick cannot start")) return failure(world);
+  if (microseconds < 0)
+    return set_error(&caller_of(world).error(), BHV_ERROR_ARGUMENT, "a tick cannot take a negative time");
+  World::of(world).scheduler.tick(microseconds);
+  return validated(world, BHV_OK);
 }
 
-int64_t bhv_now(const bhv_world* world) { return world != nullptr ? world->world.state().now : 0; }
-uint64_t bhv_tick_count(const bhv_world* world) { return world != nullptr ? world->world.state().ticks : 0; }
+int64_t bhv_now(const bhv_world* world) { return world != nullptr ? caller_of(world).state().now : 0; }
+uint64_t bhv_tick_count(const bhv_world* world) {
+  return world != nullptr ? caller_of(world).state().ticks : 0;
+}
 
 bhv_result bhv_set_trace(bhv_world* world, bhv_trace_hook hook, void* user) {
-  return world != nullptr ? world->world.set_hook({hook, user}) : BHV_ERROR_ARGUMENT;
+  if (!is_idle(world, "the trace hook cannot be changed")) return failure(world);
+  World& owner = World::of(world);
+  return owner.set_tracing({hook, user}, owner.listeners.observer) ? BHV_OK
+                                                                   : out_of_memory(&caller_of(world).error());
 }
 
 // ---- Bindings
@@ -102,10 +122,11 @@ bhv_result bhv_bind_input(bhv_world* world, const char* declaration, const void*
                           uint32_t count) {
   if (world == nullptr || declaration == nullptr || (base == nullptr && count > 0))
     return null_argument(world, __func__);
-  if (world->world.require_order("nothing can be bound") != BHV_OK) return api::failure(world);
+  if (caller_of(world).require_order("nothing can be bound") != BHV_OK) return failure(world);
   const vm::InputBinding binding{static_cast<const uint8_t*>(base), stride};
-  return world->world.setup_to_bind().bindings.bind_input(declaration, binding, count,
-                                                          world->world.agents_to_bind());
+  const Reloader& reloader = World::of(world).reloader;
+  return reloader.instance_to_bind().bindings.bind_input(declaration, binding, count,
+                                                         reloader.agents_to_bind(), caller_of(world).error());
 }
 
 bhv_result bhv_bind_action(bhv_world* world, const char* signature, bhv_callback call, bhv_callback cancel,
@@ -125,9 +146,24 @@ uint32_t bhv_call_run(const bhv_call* call) {
 bhv_result bhv_finish(bhv_world* world, bhv_agent agent, uint32_t run, bhv_answer answer) {
   if (world == nullptr) return BHV_ERROR_ARGUMENT;
   if (answer != BHV_SUCCESS && answer != BHV_FAILURE)
-    return set_error(&world->world.error(), BHV_ERROR_ARGUMENT,
+    return set_error(&caller_of(world).error(), BHV_ERROR_ARGUMENT,
                      "an action ends with BHV_SUCCESS or BHV_FAILURE");
-  return world->world.finish(agent, run, answer == BHV_SUCCESS);
+  const AgentRef found = api::find_agent(world, agent, world, __func__);
+  if (!found) return failure(world);
+  Executor& caller = caller_of(world);
+  const bool has_succeeded = answer == BHV_SUCCESS;
+  for (vm::ActionSlot& slot : vm::action_slots_of(found.block, caller.module().kinds[found.kind])) {
+    if (!slot.is_running() || slot.run() != run) continue;
+    slot.set_phase(has_succeeded ? vm::Phase::Succeeded : vm::Phase::Failed);
+    World::of(world).scheduler.wake(found);
+    if (const Tracer* tracer = World::of(world).instance->tracer) {
+      caller.with_callbacks([&] {
+        tracer->report_end(agent, slot.action(), has_succeeded ? BHV_TRACE_SUCCESS : BHV_TRACE_FAILURE);
+      });
+    }
+    return BHV_OK;
+  }
+  return set_error(&caller.error(), BHV_ERROR_STALE, "this run of the action has already ended");
 }
 
 // ---- Grouping and threads
@@ -136,49 +172,58 @@ bhv_result bhv_set_schedule(bhv_world* world, const bhv_schedule* schedule) {
   if (world == nullptr) return BHV_ERROR_ARGUMENT;
   bhv_schedule settings;
   if (!api::read_options(schedule, kScheduleSize, settings))
-    return set_error(&world->world.error(), BHV_ERROR_ARGUMENT,
+    return set_error(&caller_of(world).error(), BHV_ERROR_ARGUMENT,
                      "set the schedule's `size` to sizeof(bhv_schedule)");
-  return world->world.set_schedule(settings);
+  if (!is_idle(world, "the schedule cannot be changed")) return failure(world);
+  if (settings.parallel_for != nullptr && (settings.workers == 0 || settings.workers > BHV_MAX_WORKERS))
+    return set_error(&caller_of(world).error(), BHV_ERROR_ARGUMENT, "a schedule has 1 to %d workers",
+                     BHV_MAX_WORKERS);
+  World::of(world).scheduler.set_schedule(settings);
+  return BHV_OK;
 }
 
 bhv_result bhv_check_independent(const bhv_world* world, const char* kind) {
   if (world == nullptr || kind == nullptr) return null_argument(world, __func__);
-  World& owner = world->world;
-  const uint32_t index = owner.names().find(Space::Kind, 0, kind);
-  if (index == kNothing) return not_found(&owner.error(), "agent", kind);
-  if (owner.require_order("a kind cannot be checked") != BHV_OK || owner.bindings().admit(index) != BHV_OK)
-    return api::failure(world);
-  return owner.check_independent(index, &owner.error());
+  Executor& caller = caller_of(world);
+  const uint32_t index = caller.names().find(Space::Kind, 0, kind);
+  if (index == kNothing) return not_found(&caller.error(), "agent", kind);
+  if (caller.require_order("a kind cannot be checked") != BHV_OK ||
+      World::of(world).instance->bindings.admit(index, caller.error()) != BHV_OK)
+    return failure(world);
+  return World::of(world).scheduler.check_independent(index, &caller.error());
 }
 
 // ---- Saves, rollback and reload
 
 bhv_result bhv_save(const bhv_world* world, bhv_write write, void* user) {
-  return world != nullptr && write != nullptr ? world->world.save(write, user)
-                                              : null_argument(world, __func__);
+  if (world == nullptr || write == nullptr) return null_argument(world, __func__);
+  return is_idle(world, "a world cannot be saved") ? World::of(world).reloader.save(write, user)
+                                                   : failure(world);
 }
 
 bhv_result bhv_load(bhv_world* world, const void* bytes, size_t size, bhv_reset_handler on_reset,
                     void* user) {
   if (world == nullptr || (bytes == nullptr && size > 0)) return null_argument(world, __func__);
-  return world->world.load({static_cast<const uint8_t*>(bytes), size}, on_reset, user);
+  if (!is_idle(world, "a save cannot be loaded")) return failure(world);
+  return validated(
+      world, World::of(world).reloader.load({static_cast<const uint8_t*>(bytes), size}, on_reset, user));
 }
 
 bhv_result bhv_checkpoint_take(const bhv_world* world, bhv_checkpoint** checkpoint) {
   if (world == nullptr || checkpoint == nullptr) return null_argument(world, __func__);
-  World& source = world->world;
-  if (source.require_idle("a checkpoint cannot be taken") != BHV_OK) return api::failure(world);
-  if (*checkpoint != nullptr && &(*checkpoint)->state->program == &source.loaded()) {
-    (*checkpoint)->is_whole = (*checkpoint)->state->assign(source.state());
-    return (*checkpoint)->is_whole ? BHV_OK : out_of_memory(&source.error());
+  if (!is_idle(world, "a checkpoint cannot be taken")) return failure(world);
+  const World& source = World::of(world);
+  if (*checkpoint != nullptr && &(*checkpoint)->state->program == &source.instance->program) {
+    (*checkpoint)->is_whole = (*checkpoint)->state->assign(*source.state);
+    return (*checkpoint)->is_whole ? BHV_OK : out_of_memory(&caller_of(world).error());
   }
-  State* state = State::create(source.loaded(), source.unlimited_allocator(), SIZE_MAX, nullptr);
-  auto* made = state != nullptr && state->assign(source.state())
-                   ? vm::create<bhv_checkpoint>(source.unlimited_allocator())
+  State* state = State::create(source.instance->program, source.memory.unlimited(), SIZE_MAX, nullptr);
+  auto* made = state != nullptr && state->assign(*source.state)
+                   ? vm::create<bhv_checkpoint>(source.memory.unlimited())
                    : nullptr;
   if (made == nullptr) {
     destroy(state);
-    return out_of_memory(&source.error());
+    return out_of_memory(&caller_of(world).error());
   }
   *made = {state, true};
   bhv_checkpoint_destroy(std::exchange(*checkpoint, made));
@@ -188,9 +233,10 @@ bhv_result bhv_checkpoint_take(const bhv_world* world, bhv_checkpoint** checkpoi
 bhv_result bhv_checkpoint_restore(bhv_world* world, const bhv_checkpoint* checkpoint) {
   if (world == nullptr || checkpoint == nullptr) return null_argument(world, __func__);
   if (!checkpoint->is_whole)
-    return set_error(&world->world.error(), BHV_ERROR_ARGUMENT,
+    return set_error(&caller_of(world).error(), BHV_ERROR_ARGUMENT,
                      "the checkpoint is empty: memory ran out as it was taken");
-  return world->world.restore(*checkpoint->state);
+  if (!is_idle(world, "a checkpoint cannot be restored")) return failure(world);
+  return validated(world, World::of(world).reloader.restore(*checkpoint->state));
 }
 
 void bhv_checkpoint_destroy(bhv_checkpoint* checkpoint) {
@@ -202,9 +248,9 @@ void bhv_checkpoint_destroy(bhv_checkpoint* checkpoint) {
 
 bhv_result bhv_hash(const bhv_world* world, uint64_t* hash) {
   if (world == nullptr || hash == nullptr) return null_argument(world, __func__);
-  if (world->world.require_idle("a world cannot be hashed") != BHV_OK) return api::failure(world);
+  if (!is_idle(world, "a world cannot be hashed")) return failure(world);
   const StandardFloatMode float_mode;
-  *hash = hash_state(world->world.state());
+  *hash = hash_state(caller_of(world).state());
   return BHV_OK;
 }
 
@@ -212,8 +258,9 @@ bhv_result bhv_reload(bhv_world* world, const bhv_program* program, const bhv_re
   if (world == nullptr || program == nullptr) return null_argument(world, __func__);
   bhv_reload_options settings;
   if (!api::read_options(options, kReloadOptionsSize, settings))
-    return set_error(&world->world.error(), BHV_ERROR_ARGUMENT,
+    return set_error(&caller_of(world).error(), BHV_ERROR_ARGUMENT,
                      "set the options' `size` to sizeof(bhv_reload_options)");
-  if (check_native(world->world, settings.native, *program) != BHV_OK) return api::failure(world);
-  return world->world.reload(*program, settings);
+  if (check_native(caller_of(world), settings.native, *program) != BHV_OK) return failure(world);
+  if (!is_idle(world, "a program cannot be reloaded")) return failure(world);
+  return validated(world, World::of(world).reloader.reload(*program, settings));
 }

@@ -23,14 +23,13 @@ constexpr size_t kOptionsSize = offsetof(bhv_recorder_options, only_chosen) + si
 constexpr size_t kSmallestRing = size_t{1} << 10;
 constexpr size_t kLargestRing = size_t{1} << 30;
 
-bhv_result pass_on(World& world, bhv_error* error) {
-  return set_error(error, world.error().code, "%s", world.error().message);
+bhv_result pass_on(runtime::Executor& caller, bhv_error* error) {
+  const bhv_error& cause = caller.error();
+  return set_error(error, cause.code, "%s", cause.message);
 }
 
-void detach(World& world) {
-  world.set_observer(nullptr);
-  if (world.hook().function == nullptr) world.set_hook({});
-}
+// It needs no memory, and so cannot fail.
+void detach(World& world) { world.set_tracing(world.listeners.hook, nullptr); }
 
 }  // namespace
 
@@ -45,22 +44,22 @@ bhv_result bhv_recorder_create(bhv_world* world, const bhv_recorder_options* opt
     return set_error(error, BHV_ERROR_ARGUMENT, "a recorder needs either `write` or `ring_size`");
   if (settings.write == nullptr && (settings.ring_size < kSmallestRing || settings.ring_size > kLargestRing))
     return set_error(error, BHV_ERROR_ARGUMENT, "a ring has from 1 KiB to 1 GiB");
-  World& owner = world->world;
-  if (owner.require_idle("a recording cannot start") != BHV_OK) return pass_on(owner, error);
-  if (owner.observer() != nullptr)
+  if (!runtime::api::is_idle(world, "a recording cannot start")) return pass_on(*world->executor, error);
+  World& owner = World::of(world);
+  if (owner.listeners.observer != nullptr)
     return set_error(error, BHV_ERROR_ARGUMENT, "this world already has a recorder");
 
-  auto* created = vm::create<bhv_recorder>(owner.unlimited_allocator(), owner, settings);
+  auto* created = vm::create<bhv_recorder>(owner.memory.unlimited(), owner, settings);
   if (created == nullptr) return out_of_memory(error);
-  owner.set_observer(&created->recorder);
-  bhv_result result = owner.set_hook(owner.hook()) != BHV_OK ? pass_on(owner, error) : BHV_OK;
+  bhv_result result =
+      owner.set_tracing(owner.listeners.hook, &created->recorder) ? BHV_OK : out_of_memory(error);
   if (result == BHV_OK && created->recorder.prepare(settings) != BHV_OK)
     result = created->recorder.status(error);
   if (result == BHV_OK) {
     *recorder = created;
   } else {
     detach(owner);
-    vm::destroy(owner.unlimited_allocator(), created);
+    vm::destroy(owner.memory.unlimited(), created);
   }
   return result;
 }
@@ -69,9 +68,9 @@ bhv_result bhv_recorder_choose(bhv_recorder* recorder, bhv_agent agent, int is_r
   if (recorder == nullptr) return null_argument(error, __func__);
   World* world = recorder->recorder.world();
   if (world == nullptr) return set_error(error, BHV_ERROR_STALE, "the recorder's world has been destroyed");
-  if (agent == 0 || !world->state().agents.find(agent)) {
-    world->stale(agent);
-    return pass_on(*world, error);
+  if (agent == 0 || !world->state->agents.find(agent)) {
+    world->executor.stale(agent);
+    return pass_on(world->executor, error);
   }
   return recorder->recorder.choose(agent, is_recorded != 0) ? BHV_OK : out_of_memory(error);
 }
@@ -88,7 +87,8 @@ bhv_result bhv_recorder_status(const bhv_recorder* recorder, bhv_error* error) {
 bhv_result bhv_recorder_destroy(bhv_recorder* recorder, bhv_error* error) {
   if (recorder == nullptr) return BHV_OK;
   if (World* world = recorder->recorder.world()) {
-    if (world->require_idle("a recorder cannot be destroyed") != BHV_OK) return pass_on(*world, error);
+    if (world->executor.require_idle("a recorder cannot be destroyed") != BHV_OK)
+      return pass_on(world->executor, error);
     detach(*world);
     recorder->recorder.world_ends();
   }

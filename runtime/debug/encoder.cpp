@@ -2,6 +2,7 @@
 
 #include "runtime/state/value_text.h"
 #include "vm/bytecode/format.h"
+#include "vm/support/leb128.h"
 
 namespace bhv::recorder {
 namespace {
@@ -24,10 +25,9 @@ void print(runtime::State& state, const Value& value, runtime::TextBuffer& text)
 }
 
 void Encoder::number(uint64_t value) {
-  uint8_t digits[10];
+  uint8_t digits[vm::kMaxLeb128Size];
   size_t count = 0;
-  for (; value >= 0x80; value >>= 7) digits[count++] = uint8_t(value | 0x80);
-  digits[count++] = uint8_t(value);
+  vm::write_leb128(value, [&](uint8_t byte) { digits[count++] = byte; });
   raw({digits, count});
 }
 

@@ -50,7 +50,7 @@ enum class LineKind : uint8_t {
   Trait,
   Place,
   Target,
-  Letter,
+  Message,
   // What is shared.
   Board,
   Field,

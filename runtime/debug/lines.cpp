@@ -103,9 +103,9 @@ void LineWriter::surroundings(bhv_agent agent) {
   }
   const runtime::Mailbox* mailbox = state_.mailboxes.find(agent);
   for (uint32_t index = 0; mailbox != nullptr && index < mailbox->arrived(); ++index) {
-    const runtime::Mailbox::Letter& letter = mailbox->letters()[index];
-    if (!letter.is_taken)
-      add({LineKind::Letter, 0, 0, module_.messages[letter.message].name}, of_agent(mailbox->word(index, 0)));
+    const runtime::Mailbox::Entry& entry = mailbox->entries()[index];
+    if (!entry.is_taken)
+      add({LineKind::Message, 0, 0, module_.messages[entry.message].name}, of_agent(mailbox->word(index, 0)));
   }
 }
 

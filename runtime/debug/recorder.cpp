@@ -53,7 +53,7 @@ struct Splice {
 
 Recorder::Recorder(runtime::World& world, const bhv_recorder_options& options)
     : world_(&world),
-      allocator_(world.unlimited_allocator()),
+      allocator_(world.memory.unlimited()),
       write_(options.write),
       user_(options.user),
       only_chosen_(options.only_chosen != 0),
@@ -274,7 +274,7 @@ void Recorder::write_entries(bool is_tick, bool is_key) {
     LineWriter writer(state(), allocator_, lines_);
     // Outside a tick, the game's arrays may be gone.
     if (is_tick) {
-      writer.inputs(agent, world_->bindings());
+      writer.inputs(agent, world_->instance->bindings);
     } else {
       writer.inputs_as_in(track->lines);
     }

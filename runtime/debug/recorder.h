@@ -51,7 +51,7 @@ class Recorder final : public runtime::Observer {
     bool is_present = false;
   };
 
-  runtime::State& state() const { return world_->state(); }
+  runtime::State& state() const { return *world_->state; }
   runtime::TextBuffer& fresh_text();
   void stop(bhv_result why);
 

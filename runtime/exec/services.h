@@ -5,6 +5,15 @@
 
 namespace bhv::runtime {
 
+// The table through which both backends reach the runtime.
 const vm::Helpers& helpers();
 
+namespace services {
+
+// The services of tests have no such function. They go to the TestHost.
+#define BHV_DECLARATION(name, ...) bool serve_##name(vm::Context& context, uint32_t count);
+BHV_SERVICES(BHV_DECLARATION)
+#undef BHV_DECLARATION
+
+}  // namespace services
 }  // namespace bhv::runtime

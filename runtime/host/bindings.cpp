@@ -32,42 +32,43 @@ void Bindings::for_each_like(const Names::Entry& entry, Visit visit) const {
 }
 
 bhv_result Bindings::bind_input(const char* declaration, vm::InputBinding binding, uint32_t rows,
-                                Agents* agents) {
-  const Names::Entry* entry = program_.names.match(Space::Input, 0, declaration, "input", error_);
-  if (entry == nullptr) return error_.code;
+                                Agents* agents, bhv_error& error) {
+  const Names::Entry* entry = program_.names.match(Space::Input, 0, declaration, "input", error);
+  if (entry == nullptr) return error.code;
   bhv_result result = BHV_OK;
   for_each_like(*entry, [&](uint32_t input) {
     if (agents == nullptr) return;
     for (const uint32_t kind : agents->kinds()) {
       const vm::Vector<uint32_t>& used = kinds_[kind].inputs;
       if (result == BHV_OK && std::binary_search(used.begin(), used.end(), input))
-        result = check_rows(input, rows, *agents, kind);
+        result = check_rows(input, rows, *agents, kind, error);
     }
   });
   if (result == BHV_OK) for_each_like(*entry, [&](uint32_t input) { set_input(input, binding, rows); });
   return result;
 }
 
-bhv_result Bindings::check_rows(uint32_t input, uint32_t rows, Agents& agents, uint32_t kind) {
-  return agents.rows_are_below(kind, rows) ? BHV_OK : lacks_row(input, rows, agents.highest_row(kind));
+bhv_result Bindings::check_rows(uint32_t input, uint32_t rows, Agents& agents, uint32_t kind,
+                                bhv_error& error) {
+  return agents.rows_are_below(kind, rows) ? BHV_OK : lacks_row(input, rows, agents.highest_row(kind), error);
 }
 
-bhv_result Bindings::lacks_row(uint32_t input, uint32_t rows, uint32_t row) {
-  return set_error(&error_, BHV_ERROR_ARGUMENT, "the input `%s` has %u rows, but an agent needs row %u",
+bhv_result Bindings::lacks_row(uint32_t input, uint32_t rows, uint32_t row, bhv_error& error) {
+  return set_error(&error, BHV_ERROR_ARGUMENT, "the input `%s` has %u rows, but an agent needs row %u",
                    module_.inputs[input].name.data(), rows, row);
 }
 
-bhv_result Bindings::bind(Space space, const char* signature, vm::Binding binding) {
+bhv_result Bindings::bind(Space space, const char* signature, vm::Binding binding, bhv_error& error) {
   const bool is_action = space == Space::Action;
   const Names::Entry* entry =
-      program_.names.match(space, 0, signature, is_action ? "action" : "extern fn", error_);
-  if (entry == nullptr) return error_.code;
+      program_.names.match(space, 0, signature, is_action ? "action" : "extern fn", error);
+  if (entry == nullptr) return error.code;
   for_each_like(*entry, [&](uint32_t index) { (is_action ? actions_ : externs_)[index] = binding; });
   return BHV_OK;
 }
 
 void Bindings::inherit(const Bindings& other) {
-  const auto for_each_heir = [&](Space space, bhv_declaration_kind kind, uint32_t index, auto visit) {
+  const auto for_each_successor = [&](Space space, bhv_declaration_kind kind, uint32_t index, auto visit) {
     bhv_error ignored;
     const char* declaration = other.program_.names.declaration(kind, index);
     if (const Names::Entry* entry = program_.names.match(space, 0, declaration, "", ignored))
@@ -75,15 +76,15 @@ void Bindings::inherit(const Bindings& other) {
   };
   for (uint32_t old = 0; old < other.inputs_.size(); ++old) {
     if (!other.is_input_bound_[old]) continue;
-    for_each_heir(Space::Input, BHV_DECLARED_INPUT, old,
-                  [&](uint32_t index) { set_input(index, other.inputs_[old], other.input_rows_[old]); });
+    for_each_successor(Space::Input, BHV_DECLARED_INPUT, old,
+                       [&](uint32_t index) { set_input(index, other.inputs_[old], other.input_rows_[old]); });
   }
   for (uint32_t old = 0; old < other.actions_.size(); ++old)
-    for_each_heir(Space::Action, BHV_DECLARED_ACTION, old,
-                  [&](uint32_t index) { actions_[index] = other.actions_[old]; });
+    for_each_successor(Space::Action, BHV_DECLARED_ACTION, old,
+                       [&](uint32_t index) { actions_[index] = other.actions_[old]; });
   for (uint32_t old = 0; old < other.externs_.size(); ++old)
-    for_each_heir(Space::Function, BHV_DECLARED_FUNCTION, old,
-                  [&](uint32_t index) { externs_[index] = other.externs_[old]; });
+    for_each_successor(Space::Function, BHV_DECLARED_FUNCTION, old,
+                       [&](uint32_t index) { externs_[index] = other.externs_[old]; });
 }
 
 bool Bindings::keeps_all_running() const {
@@ -104,27 +105,28 @@ Bindings::Dependence Bindings::first_dependence(uint32_t kind) const {
   return {};
 }
 
-bhv_result Bindings::admit(uint32_t kind, uint32_t row) {
-  if (const bhv_result result = admit(kind); result != BHV_OK) return result;
+bhv_result Bindings::admit(uint32_t kind, uint32_t row, bhv_error& error) {
+  if (const bhv_result result = admit(kind, error); result != BHV_OK) return result;
   for (const uint32_t input : kinds_[kind].inputs) {
-    if (row >= input_rows_[input]) return lacks_row(input, input_rows_[input], row);
+    if (row >= input_rows_[input]) return lacks_row(input, input_rows_[input], row, error);
   }
   return BHV_OK;
 }
 
-bhv_result Bindings::admit_all(Agents& agents) {
+bhv_result Bindings::admit_all(Agents& agents, bhv_error& error) {
   for (const uint32_t kind : agents.kinds()) {
     if (agents.is_empty(kind)) continue;
-    if (const bhv_result result = admit(kind); result != BHV_OK) return result;
+    if (const bhv_result result = admit(kind, error); result != BHV_OK) return result;
     for (const uint32_t input : kinds_[kind].inputs) {
-      if (const bhv_result result = check_rows(input, input_rows_[input], agents, kind); result != BHV_OK)
+      if (const bhv_result result = check_rows(input, input_rows_[input], agents, kind, error);
+          result != BHV_OK)
         return result;
     }
   }
   return BHV_OK;
 }
 
-bhv_result Bindings::check_kind(uint32_t kind) {
+bhv_result Bindings::check_kind(uint32_t kind, bhv_error& error) {
   const vm::Kind& layout = module_.kinds[kind];
   vm::Vector<bool> is_reached;
   vm::Vector<bool> uses_input;
@@ -136,7 +138,7 @@ bhv_result Bindings::check_kind(uint32_t kind) {
       !uses_extern.resize(allocator_, externs_.size()) || !use.inputs.reserve(allocator_, inputs_.size()) ||
       !use.actions.reserve(allocator_, actions_.size()) ||
       !use.externs.reserve(allocator_, externs_.size())) {
-    return out_of_memory(&error_);
+    return out_of_memory(&error);
   }
   is_reached[layout.spawn] = is_reached[layout.turn] = is_reached[layout.stop] =
       is_reached[layout.active_list] = true;
@@ -175,7 +177,7 @@ bhv_result Bindings::check_kind(uint32_t kind) {
     if (externs_[index].call == nullptr) report("extern fn", BHV_DECLARED_FUNCTION, index);
   }
   if (*separator != '\0') {
-    return set_error(&error_, BHV_ERROR_UNBOUND, "%s needs what is not bound: %s", layout.name.data(),
+    return set_error(&error, BHV_ERROR_UNBOUND, "%s needs what is not bound: %s", layout.name.data(),
                      missing.c_str());
   }
   kinds_[kind] = std::move(use);

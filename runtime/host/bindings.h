@@ -1,7 +1,7 @@
 // The game's inputs, actions and functions, and the checks that they fit the program.
 #pragma once
 
-#include "runtime/program/handles.h"
+#include "runtime/program/program.h"
 #include "runtime/state/agents.h"
 #include "runtime/support/error.h"
 
@@ -9,19 +9,21 @@ namespace bhv::runtime {
 
 class Bindings {
  public:
-  Bindings(const bhv_program& program, const vm::Allocator& allocator, bhv_error& error)
-      : program_(program), module_(program.module()), allocator_(allocator), error_(error) {}
+  Bindings(const bhv_program& program, const vm::Allocator& allocator)
+      : program_(program), module_(program.module()), allocator_(allocator) {}
 
   bool prepare();
+  const bhv_program& program() const { return program_; }
 
   // The tables never move, so a context can point to them.
   void attach(vm::Context& context) const;
 
   // `agents` are those whose rows the input must have, if there are any yet.
-  bhv_result bind_input(const char* declaration, vm::InputBinding binding, uint32_t rows, Agents* agents);
+  bhv_result bind_input(const char* declaration, vm::InputBinding binding, uint32_t rows, Agents* agents,
+                        bhv_error& error);
 
   // For Space::Action and Space::Function.
-  bhv_result bind(Space space, const char* signature, vm::Binding binding);
+  bhv_result bind(Space space, const char* signature, vm::Binding binding, bhv_error& error);
 
   // Takes over the bindings of another program's declarations that are spelled the same.
   void inherit(const Bindings& other);
@@ -55,12 +57,20 @@ class Bindings {
     return !kinds_[kind].actions.empty() || !kinds_[kind].externs.empty();
   }
 
-  // Checks that all that the kind can use is bound.
-  bhv_result admit(uint32_t kind) { return kinds_[kind].is_bound ? BHV_OK : check_kind(kind); }
+  // Whether the kind has been admitted, and all its inputs have this row.
+  bool has_row(uint32_t kind, uint32_t row) const {
+    return kinds_[kind].is_bound && std::all_of(kinds_[kind].inputs.begin(), kinds_[kind].inputs.end(),
+                                                [&](uint32_t input) { return row < input_rows_[input]; });
+  }
+
+  // Checks that everything that the kind can use is bound.
+  bhv_result admit(uint32_t kind, bhv_error& error) {
+    return kinds_[kind].is_bound ? BHV_OK : check_kind(kind, error);
+  }
 
   // Checks too that its inputs have this row.
-  bhv_result admit(uint32_t kind, uint32_t row);
-  bhv_result admit_all(Agents& agents);
+  bhv_result admit(uint32_t kind, uint32_t row, bhv_error& error);
+  bhv_result admit_all(Agents& agents, bhv_error& error);
 
  private:
   struct KindUse {
@@ -74,14 +84,14 @@ class Bindings {
   template <class Visit>
   void for_each_like(const Names::Entry& entry, Visit visit) const;
 
-  bhv_result check_kind(uint32_t kind);
-  bhv_result check_rows(uint32_t input, uint32_t rows, Agents& agents, uint32_t kind);
-  bhv_result lacks_row(uint32_t input, uint32_t rows, uint32_t row);
+  bhv_result check_kind(uint32_t kind, bhv_error& error);
+  bhv_result check_rows(uint32_t input, uint32_t rows, Agents& agents, uint32_t kind, bhv_error& error);
+  bhv_result lacks_row(uint32_t input, uint32_t rows, uint32_t row, bhv_error& error);
 
   const bhv_program& program_;
   const vm::Module& module_;
   const vm::Allocator& allocator_;
-  bhv_error& error_;
+
   vm::Vector<vm::InputBinding> inputs_;
   vm::Vector<uint32_t> input_rows_;
   vm::Vector<bool> is_input_bound_;

@@ -1,12 +1,11 @@
 #include "runtime/host/tracer.h"
 
 #include "runtime/state/value_text.h"
-#include "runtime/world/world.h"
 
 namespace bhv::runtime {
 
 bool Tracer::prepare() {
-  const auto count = uint32_t(program_.module().actions.size());
+  const auto count = uint32_t(module_.actions.size());
   if (!interpreter_.prepare(true) || !wrapped_.reserve(allocator_, count) ||
       !wrappers_.reserve(allocator_, count))
     return false;
@@ -25,44 +24,42 @@ bool Tracer::prepare() {
   return true;
 }
 
-void Tracer::explain(State& state, bhv_agent agent, const vm::TracePoint& point,
-                     const vm::Words& value) const {
+void Tracer::report_point(bhv_agent agent, const vm::TracePoint& point, const vm::Words& value) const {
   static_assert(int(vm::TraceKind::State) == BHV_TRACE_STATE && int(vm::TraceKind::Task) == BHV_TRACE_TASK);
-  if (hook_.function == nullptr || !point.tells_decision()) return;
+  if (listeners_.observer != nullptr) listeners_.observer->trace(agent, point, value);
+  if (!has_hook() || !point.tells_decision()) return;
   TextBuffer text(allocator_);
-  print_trace(state, point, value, text);
-  report(
-      {bhv_trace_kind(point.kind), agent, text.c_str(), public_location(program_.module(), point.location)});
+  print_trace(*state_, point, value, text);
+  call_hook({bhv_trace_kind(point.kind), agent, text.c_str(), public_location(module_, point.location)});
 }
 
-void Tracer::end(const World& world, bhv_agent agent, uint32_t action, bhv_trace_kind how) const {
-  const vm::Signature& signature = program_.module().actions[action];
-  if (world.observer() != nullptr) world.observer()->end(agent, signature, how);
-  // A zero byte follows each text of a loaded module.
-  const char* name = signature.name.data();
-  if (hook_.function != nullptr) report({how, agent, name, {}});
+void Tracer::report_start(uint32_t action, const bhv_call& call) const {
+  const vm::Signature& signature = module_.actions[action];
+  if (listeners_.observer != nullptr) listeners_.observer->start(call.agent, signature, call.args);
+  if (!has_hook()) return;
+  TextBuffer text(allocator_);
+  print_call(*state_, signature, call.args, text);
+  call_hook({BHV_TRACE_START, call.agent, text.c_str(), {}});
+}
+
+void Tracer::report_end(bhv_agent agent, uint32_t action, bhv_trace_kind how) const {
+  const vm::Signature& signature = module_.actions[action];
+  if (listeners_.observer != nullptr) listeners_.observer->end(agent, signature, how);
+  if (has_hook()) call_hook({how, agent, c_string(signature.name), {}});
 }
 
 bhv_answer Tracer::act(uint32_t action, const bhv_call& call) const {
-  World& world = call.world->world;
-  const vm::Signature& signature = program_.module().actions[action];
-  if (call.first != 0 && world.observer() != nullptr)
-    world.observer()->start(call.agent, signature, call.args);
-  if (call.first != 0 && hook_.function != nullptr) {
-    TextBuffer text(allocator_);
-    print_call(world.state(), signature, call.args, text);
-    report({BHV_TRACE_START, call.agent, text.c_str(), {}});
-  }
+  if (call.first != 0) report_start(action, call);
   const vm::Binding& binding = bindings_.action(action);
   const bhv_answer answer = binding.call(binding.user, &call);
-  // bhv_finish has already reported a run that the game finished from within.
+  // If the callback has called bhv_finish for this run, that call has already reported the end.
   if ((answer == BHV_SUCCESS || answer == BHV_FAILURE) && vm::action_slot_of(call).is_running())
-    end(world, call.agent, action, answer == BHV_SUCCESS ? BHV_TRACE_SUCCESS : BHV_TRACE_FAILURE);
+    report_end(call.agent, action, answer == BHV_SUCCESS ? BHV_TRACE_SUCCESS : BHV_TRACE_FAILURE);
   return answer;
 }
 
 bhv_answer Tracer::cancel(uint32_t action, const bhv_call& call) const {
-  end(call.world->world, call.agent, action, BHV_TRACE_CANCEL);
+  report_end(call.agent, action, BHV_TRACE_CANCEL);
   const vm::Binding& binding = bindings_.action(action);
   return binding.cancel != nullptr ? binding.cancel(binding.user, &call) : BHV_SUCCESS;
 }

@@ -34,7 +34,7 @@ void ActivityLoader::load(AgentRef agent, const vm::AgentHeader& header) {
     for (const uint32_t field : has_restarted_ ? kind.fields : vm::Table<uint32_t>()) {
       if (state_.module().fields[field].role == vm::FieldRole::Cooldown &&
           vm::as_duration(state_.own_field(agent, field)[0]) == vm::kMaxDuration) {
-        state_.set_field(agent, field, {});
+        state_.set_word(agent, field, 0);
       }
     }
     for (const Found& found : found_) carry_over(found);
@@ -234,7 +234,7 @@ bool ActivityLoader::fill_slot(const vm::Slot& slot, const SavedSlot* saved, con
 void ActivityLoader::carry_over(const Found& found) {
   const vm::Scope& scope = *found.at.scope;
   if (scope.kind == ScopeKind::Cooldown) {
-    in_.allocated(state_.set_field(agent_, scope.id, {vm::to_word(vm::kMaxDuration)}));
+    in_.allocated(state_.set_word(agent_, scope.id, vm::to_word(vm::kMaxDuration)));
     return;
   }
   SavedScope& saved = scopes_[found.saved];

@@ -2,6 +2,7 @@
 
 #include "vm/abi/values.h"
 #include "vm/bytecode/format.h"
+#include "vm/support/leb128.h"
 
 namespace bhv::runtime::save {
 
@@ -58,14 +59,9 @@ void Decoder::begin(Section section) {
 }
 
 uint64_t Decoder::number(uint64_t most) {
-  uint64_t value = 0;
-  for (uint32_t shift = 0; shift < 64 && has_more(); shift += 7) {
-    const uint8_t next = bytes_[position_++];
-    value |= uint64_t{next & 0x7FU} << shift;
-    if (next < 0x80) return require(value <= most) ? value : 0;
-  }
-  require(false);
-  return 0;
+  if (!ok()) return 0;
+  const std::optional<uint64_t> value = vm::read_leb128(bytes_.first(section_end_), position_);
+  return require(value && *value <= most) ? *value : 0;
 }
 
 uint32_t Decoder::count() {

@@ -2,6 +2,7 @@
 
 #include "vm/abi/values.h"
 #include "vm/bytecode/format.h"
+#include "vm/support/leb128.h"
 
 namespace bhv::runtime::save {
 namespace {
@@ -20,10 +21,8 @@ void Hasher::value(uint32_t type, const vm::Words& words) {
 }
 
 void Encoder::put(Bytes& bytes, uint64_t value) {
-  failed_ = failed_ || !bytes.reserve(allocator_, uint64_t{bytes.size()} + 10);
-  if (failed_) return;
-  for (; value >= 0x80; value >>= 7) bytes.push_reserved(uint8_t(value | 0x80));
-  bytes.push_reserved(uint8_t(value));
+  failed_ = failed_ || !bytes.reserve(allocator_, uint64_t{bytes.size()} + vm::kMaxLeb128Size);
+  if (!failed_) vm::write_leb128(value, [&](uint8_t byte) { bytes.push_reserved(byte); });
 }
 
 void Encoder::put_bytes(Bytes& bytes, std::span<const uint8_t> more) {

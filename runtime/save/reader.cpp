@@ -94,6 +94,12 @@ class Reader {
     }
   }
 
+  bool follows_in_spawn_order(uint32_t kind, uint64_t number) {
+    Agents& all = state_.agents;
+    return kind == kNothing || all.count(kind) == 0 ||
+           spawn_number(all.at(kind, all.count(kind) - 1).id()) < number;
+  }
+
   void agent(const SavedName& kind) {
     Agents& all = state_.agents;
     const uint32_t flags = in_.small_number(2 * kListening - 1);
@@ -103,7 +109,8 @@ class Reader {
     header.life_and_starts =
         in_.small_number(UINT32_MAX / vm::AgentHeader::kStartStep) * vm::AgentHeader::kStartStep;
     header.set_life((flags & kAlive) != 0 ? vm::Life::Active : vm::Life::Stopped);
-    if (!in_.require(number != 0 && all.is_unassigned(handle))) return;
+    if (!in_.require(number != 0 && all.is_unassigned(handle) && follows_in_spawn_order(kind.index, number)))
+      return;
 
     AgentRef agent;
     if (kind.index == kNothing) {
@@ -117,11 +124,11 @@ class Reader {
     if ((flags & (kPaused | kPaced)) != 0) timing(agent, flags);
     if ((flags & kPlaced) != 0) place(agent);
     if ((flags & kHasTargets) != 0) targets(agent);
-    if ((flags & kHasMail) != 0) letters(agent, obtain(state_.mailboxes, agent), false);
+    if ((flags & kHasMail) != 0) mail(agent, obtain(state_.mailboxes, agent), false);
     if ((flags & kListening) != 0) {
       Inbox* inbox = obtain(state_.inboxes, agent);
       if (inbox != nullptr) inbox->is_open = true;
-      letters(agent, inbox != nullptr ? &inbox->letters : nullptr, true);
+      mail(agent, inbox != nullptr ? &inbox->messages : nullptr, true);
     }
     if (agent) set_initial_fields(agent);
     repeat([&] { field(agent); });
@@ -159,8 +166,8 @@ class Reader {
     });
   }
 
-  // Reads a letter's sender and fields into `words`. Gives how many there are, or 0 if they do not fit.
-  uint32_t letter_words(uint32_t message, uint64_t* words) {
+  // Reads a message's sender and fields into `words`. Gives how many there are, or 0 if they do not fit.
+  uint32_t message_words(uint32_t message, uint64_t* words) {
     const vm::Table<vm::Parameter> declared =
         message != kNothing ? module_.messages[message].fields : vm::Table<vm::Parameter>();
     uint64_t filled = 0;
@@ -184,7 +191,7 @@ class Reader {
                : 0;
   }
 
-  void letters(AgentRef agent, Mailbox* mailbox, bool is_inbox) {
+  void mail(AgentRef agent, Mailbox* mailbox, bool is_inbox) {
     const auto report = [&](vm::Text message, const char* problem) {
       in_.report({BHV_RESET_DROPPED, "message", {}, message, problem, agent.id()});
     };
@@ -193,7 +200,7 @@ class Reader {
       const SavedName message = in_.name(Space::Message);
       const bool has_arrived = in_.flag();
       uint64_t words[vm::kMaxOperandWords];
-      const uint32_t count = letter_words(message.index, words);
+      const uint32_t count = message_words(message.index, words);
       in_.require((are_arriving || !has_arrived) && (has_arrived || !is_inbox));
       are_arriving = has_arrived;
       if (mailbox == nullptr || !in_.ok()) return;
@@ -203,12 +210,14 @@ class Reader {
       const vm::MailUse* use = kind.use_of(message.index);
       if (!is_inbox && (use == nullptr || (has_arrived && !use->is_kept)))
         return report(message.text, "is of no use to it now");
-      const Mailbox::Letter letter{.message = message.index,
-                                   .sent_in_tick = uint32_t(state_.ticks),
-                                   .is_queued = is_inbox || module_.messages[message.index].is_queued,
-                                   .is_kept = is_inbox || use->is_kept};
-      if (!in_.allocated(mailbox->post(state_.allocator, letter, {words, count})) || !has_arrived) return;
-      if (const uint32_t dropped = mailbox->admit(kind.mailbox); dropped != Mailbox::kNoLetter)
+      const Mailbox::Entry entry{.message = message.index,
+                                 .sent_in_tick = uint32_t(state_.ticks),
+                                 .is_queued = is_inbox || module_.messages[message.index].is_queued,
+                                 .is_kept = is_inbox || use->is_kept};
+      if (!in_.allocated(mailbox->post(state_.allocator, entry, words[0], {words + 1, count - 1})) ||
+          !has_arrived)
+        return;
+      if (const uint32_t dropped = mailbox->admit(kind.mailbox); dropped != Mailbox::kNoEntry)
         report(module_.messages[mailbox->message_of(dropped)].name, "has no room in the mailbox");
     });
     if (mailbox != nullptr) mailbox->expire(true);
@@ -226,7 +235,7 @@ class Reader {
     }
     for (const vm::Preset& preset : kind.presets) {
       if (state_.address_of(agent, preset.field) != nullptr)
-        state_.set_field(agent, preset.field, {preset.value});
+        state_.set_word(agent, preset.field, preset.value);
     }
   }
 

@@ -96,7 +96,7 @@ class Writer {
     const uint32_t flags = flag(agent.is_going(), kAlive) | flag(timing.is_paused, kPaused) |
                            flag(timing.pace > 1, kPaced) | flag(is_placed, kPlaced) |
                            flag(!targets.empty(), kHasTargets) |
-                           flag(mailbox != nullptr && count_letters(*mailbox) > 0, kHasMail) |
+                           flag(mailbox != nullptr && count_messages(*mailbox) > 0, kHasMail) |
                            flag(inbox != nullptr && inbox->is_open, kListening);
     out_.number(flags);
     out_.number(spawn_number(id));
@@ -115,28 +115,28 @@ class Writer {
       out_.number(target.entity);
       out_.number(vm::to_word(target.importance));
     }
-    if ((flags & kHasMail) != 0) letters(*mailbox);
-    if ((flags & kListening) != 0) letters(inbox->letters);
+    if ((flags & kHasMail) != 0) mail(*mailbox);
+    if ((flags & kListening) != 0) mail(inbox->messages);
     fields(agent);
     if ((flags & kAlive) != 0) scope(Cursor::root(module_, agent));
   }
 
   static uint32_t flag(bool is_set, AgentFlag bit) { return is_set ? uint32_t(bit) : 0; }
 
-  static uint32_t count_letters(const Mailbox& mailbox) {
-    return uint32_t(std::count_if(mailbox.letters().begin(), mailbox.letters().end(),
-                                  [](const Mailbox::Letter& letter) { return !letter.is_taken; }));
+  static uint32_t count_messages(const Mailbox& mailbox) {
+    return uint32_t(std::count_if(mailbox.entries().begin(), mailbox.entries().end(),
+                                  [](const Mailbox::Entry& entry) { return !entry.is_taken; }));
   }
 
-  void letters(const Mailbox& mailbox) {
-    out_.number(count_letters(mailbox));
-    for (uint32_t index = 0; index < mailbox.letters().size(); ++index) {
-      const Mailbox::Letter& letter = mailbox.letters()[index];
-      if (letter.is_taken) continue;
-      name(Space::Message, letter.message);
+  void mail(const Mailbox& mailbox) {
+    out_.number(count_messages(mailbox));
+    for (uint32_t index = 0; index < mailbox.entries().size(); ++index) {
+      const Mailbox::Entry& entry = mailbox.entries()[index];
+      if (entry.is_taken) continue;
+      name(Space::Message, entry.message);
       out_.number(index < mailbox.arrived() ? 1 : 0);
       out_.number(mailbox.word(index, 0));
-      const vm::Table<vm::Parameter> declared = module_.messages[letter.message].fields;
+      const vm::Table<vm::Parameter> declared = module_.messages[entry.message].fields;
       detail(declared.size());
       uint32_t next_word = 1;
       for (const vm::Parameter& field : declared) {

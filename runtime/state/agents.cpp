@@ -58,7 +58,7 @@ bool Agents::begin_load(uint32_t handles, uint32_t spawned) {
 }
 
 void Agents::add_kind(uint32_t kind) {
-  if (!std::exchange(populations_[kind].is_ordered, true)) order_.push_reserved(kind);
+  if (!std::exchange(populations_[kind].is_in_order, true)) order_.push_reserved(kind);
 }
 
 AgentRef Agents::add_as(uint32_t kind, uint32_t row, bhv_agent id) {
@@ -81,11 +81,11 @@ bool Agents::assign(const Agents& other) {
     Population& to = populations_[kind];
     const Population& from = other.populations_[kind];
     if (!make_room(to, from.count) || !to.sleepers.assign(allocator_, from.sleepers)) return false;
-    to.line.truncate(0);
+    to.last_order.truncate(0);
     to.count = from.count;
     to.tombstones = from.tombstones;
     to.highest_row = from.highest_row;
-    to.is_ordered = from.is_ordered;
+    to.is_in_order = from.is_in_order;
     for (uint32_t index = 0, chunk = 0; index < to.count; index += run_length(kind, index), ++chunk)
       std::memcpy(to.chunks[chunk].data(), from.chunks[chunk].begin(),
                   size_t{run_length(kind, index)} * to.stride);
@@ -111,19 +111,21 @@ bool Agents::rows_are_below(uint32_t kind, uint32_t rows) {
 }
 
 void Agents::remove(AgentRef agent) {
+  BHV_ASSERT(find(agent.id()).block == agent.block);
   agent.header().set_life(vm::Life::Gone);
   ++populations_[agent.kind].tombstones;
   free_handle(handle_index(agent.id()));
 }
 
-std::span<uint8_t*> Agents::line_up(uint32_t kind) {
-  vm::Vector<uint8_t*>& line = populations_[kind].line;
-  if (!line.reserve(allocator_, count(kind))) return {};
-  while (line.size() < count(kind)) line.push_reserved(at(kind, line.size()).block);
-  return {line.data(), line.size()};
+bool Agents::extend_last_order(uint32_t kind) {
+  vm::Vector<uint8_t*>& order = populations_[kind].last_order;
+  if (!order.reserve(allocator_, count(kind))) return false;
+  while (order.size() < count(kind)) order.push_reserved(at(kind, order.size()).block);
+  return true;
 }
 
 uint8_t** Agents::list_awake(uint32_t kind, uint32_t& next, uint32_t end, uint8_t** list, uint32_t room) {
+  BHV_ASSERT(next <= end && end <= count(kind) && room >= kListSlack);
   const Population& population = populations_[kind];
   uint32_t index = next;
   if (population.sleepers.is_empty()) {
@@ -137,7 +139,8 @@ uint8_t** Agents::list_awake(uint32_t kind, uint32_t& next, uint32_t end, uint8_
     }
     return list;
   }
-  for (uint8_t** const full = list + room - 64; index < end && list <= full; index = (index | 63) + 1) {
+  for (uint8_t** const full = list + room - kListSlack; index < end && list <= full;
+       index = (index | 63) + 1) {
     uint64_t awake = population.sleepers.awake(index / 64) >> index % 64;
     if (end - index < 64) awake &= (uint64_t{1} << (end - index)) - 1;
     for (; awake != 0; awake &= awake - 1) {
@@ -163,7 +166,7 @@ void Agents::compact() {
     }
     population.count = kept;
     population.sleepers.wake_all();
-    population.line.truncate(0);
+    population.last_order.truncate(0);
     population.tombstones = 0;
     population.chunks.truncate((kept >> population.chunk_shift) + 1);
   }

@@ -1,10 +1,17 @@
-// Where agents lie: those of a kind side by side, in spawn order, in chunks that never move. Only
-// `compact` moves an agent, and the world calls it between ticks.
+// Where agents are stored: those of one kind side by side, in spawn order, in chunks that never move.
+//
+// - An agent's id holds its handle index. The handle table gives its kind and its index within that kind.
+// - A despawned agent leaves a tombstone. Only `compact` removes those, and so moves agents. It runs between
+//   ticks.
+// - Within a kind, spawn numbers ascend with the index.
 #pragma once
+
+#include <atomic>
 
 #include "runtime/state/column.h"
 #include "runtime/state/sleepers.h"
 #include "vm/abi/agent.h"
+#include "vm/support/assert.h"
 
 namespace bhv::runtime {
 
@@ -16,29 +23,42 @@ struct AgentRef {
   vm::AgentHeader& header() const { return vm::header_of(block); }
   bhv_agent id() const { return header().id; }
   vm::Life life() const { return header().life(); }
-  bool is_alive() const { return block != nullptr && life() <= vm::Life::Faulted; }
-
   // Alive and not faulted, so that its frame means something.
-  bool is_going() const { return block != nullptr && life() <= vm::Life::Resting; }
+  bool is_going() const {
+    return block != nullptr && (life() == vm::Life::Active || life() == vm::Life::Resting);
+  }
+  bool is_alive() const { return is_going() || (block != nullptr && life() == vm::Life::Faulted); }
+
   void set_resting(bool is_resting) const {
     if (!is_going()) return;
     header().set_life(is_resting ? vm::Life::Resting : vm::Life::Active);
-    // Its mail may have missed its tick.
+    // The agent may have missed the tick in which a message arrived, so it must look at its mailbox.
     if (header().no_mail() != vm::AgentHeader::kNoMail) header().set_no_mail(0);
   }
 };
 
 class Agents {
  public:
+  // An independent kind is ticked, and grouped, in blocks of so many agents.
+  static constexpr uint32_t kBlockSize = 4096;
+  // `list_awake` adds up to so many agents at a time.
+  static constexpr uint32_t kListSlack = 64;
+
   Agents(const vm::Module& module, const vm::Allocator& allocator) : module_(module), allocator_(allocator) {}
 
+  // Whatever here returns a bool or an AgentRef and allocates, returns false or null if memory ran out.
   bool prepare();
+  bool assign(const Agents& other);
 
-  // Adds a zeroed, Unborn agent. Gives nothing if memory ran out.
+  // ---- Adding and removing
+
+  // Adds a zeroed, Unborn agent.
   AgentRef add(uint32_t kind, uint32_t row);
+  void remove(AgentRef agent);
+  void compact();
 
-  // For a load: first the handles, and then the kinds in their order. Each handle must then be given an agent
-  // or be freed, the last to be used again first. These give false or nothing if memory ran out.
+  // A load first makes the handle table, and then adds the kinds in their order. Each handle must then be
+  // given to an agent or be freed. The handle that is freed last is reused first.
   bool begin_load(uint32_t handles, uint32_t spawned);
   bool is_unassigned(uint32_t handle) const {
     return handle < handles_.size() && handles_[handle].kind == kFreeHandle &&
@@ -51,84 +71,105 @@ class Agents {
   }
 
   uint32_t handle_count() const { return handles_.size(); }
-
-  // In the order in which they will be used.
+  // In the order in which they will be reused.
   template <class Visit>
   void for_each_free_handle(Visit visit) const {
     for (uint32_t handle = first_free_; handle != kNoHandle; handle = handles_[handle].index) visit(handle);
   }
 
-  bool assign(const Agents& other);
-
-  void set_row(AgentRef agent, uint32_t row);
-  bool rows_are_below(uint32_t kind, uint32_t rows);
-
-  // Right after `rows_are_below` has said no.
-  uint32_t highest_row(uint32_t kind) const { return populations_[kind].highest_row; }
-
-  // Leaves a tombstone.
-  void remove(AgentRef agent);
-  void compact();
+  // ---- Finding
 
   AgentRef find(bhv_agent id) {
     if (handle_index(id) >= handles_.size()) return {};
-    const HandleEntry& handle = handles_[handle_index(id)];
-    if (handle.kind == kFreeHandle) return {};
-    const AgentRef agent = at(handle.kind, handle.index);
+    const HandleEntry& entry = handles_[handle_index(id)];
+    if (entry.kind == kFreeHandle) return {};
+    const AgentRef agent = at(entry.kind, entry.index);
     return agent.id() == id ? agent : AgentRef();
   }
 
-  // These three are for an agent that exists.
-  uint32_t index_of(bhv_agent id) const { return handles_[handle_index(id)].index; }
-  uint32_t kind_of(bhv_agent id) const { return handles_[handle_index(id)].kind; }
-  void put_to_sleep(bhv_agent id, int64_t until) {
-    Population& population = populations_[kind_of(id)];
-    population.sleepers.add(allocator_, index_of(id), population.count, until);
-  }
+  // These two are for an agent that exists.
+  uint32_t index_of(bhv_agent id) const { return entry_of(id).index; }
+  uint32_t kind_of(bhv_agent id) const { return entry_of(id).kind; }
 
-  // Gives whether it slept.
-  bool wake(AgentRef agent) {
-    return !sleepers(agent.kind).is_empty() && sleepers(agent.kind).wake(index_of(agent.id()));
-  }
-  Sleepers& sleepers(uint32_t kind) { return populations_[kind].sleepers; }
-
-  // Lists the agents from `next` on that do not sleep, and moves `next` behind them. It stops at `end`, and
-  // before there could be more than `room`, which is at least 64. Gives the end of the list.
-  uint8_t** list_awake(uint32_t kind, uint32_t& next, uint32_t end, uint8_t** list, uint32_t room);
-
-  // All agents of the kind, in an order that grouped ticking may change within each kBlockSize. Gives nothing
-  // if memory ran out.
-  static constexpr uint32_t kBlockSize = 4096;
-  std::span<uint8_t*> line_up(uint32_t kind);
-  uint32_t lined_up(uint32_t kind) const { return populations_[kind].line.size(); }
-
-  // Changes whenever the agent stops, which tells a restarted agent from its earlier self.
-  uint16_t lives(bhv_agent id) const { return handles_[handle_index(id)].lives; }
-  uint64_t stops() const { return stops_; }
-  void count_stop(bhv_agent id) {
-    ++handles_[handle_index(id)].lives;
-    ++stops_;
-  }
-
-  uint32_t spawned() const { return spawned_; }
-
-  // In the order in which each was first spawned.
-  const vm::Vector<uint32_t>& kinds() const { return order_; }
-  uint32_t count(uint32_t kind) const { return populations_[kind].count; }
-  uint32_t count_present(uint32_t kind) const { return count(kind) - populations_[kind].tombstones; }
-  bool is_empty(uint32_t kind) const { return count_present(kind) == 0; }
   AgentRef at(uint32_t kind, uint32_t index) {
     Population& population = populations_[kind];
+    BHV_ASSERT(index < population.count);
     auto* chunk = reinterpret_cast<uint8_t*>(population.chunks[index >> population.chunk_shift].data());
     return {chunk + size_t{index & ((1U << population.chunk_shift) - 1)} * population.stride, kind};
   }
 
-  // `visit` may add agents.
+  uint32_t spawned() const { return spawned_; }
+  // In the order in which each kind was first spawned.
+  const vm::Vector<uint32_t>& kinds() const { return order_; }
+  // With the tombstones, and without them.
+  uint32_t count(uint32_t kind) const { return populations_[kind].count; }
+  uint32_t count_present(uint32_t kind) const { return count(kind) - populations_[kind].tombstones; }
+  bool is_empty(uint32_t kind) const { return count_present(kind) == 0; }
+
+  // Visits the tombstones too. `visit` may add agents.
   template <class Visit>
   void for_each(Visit visit) {
     for (uint32_t place = 0; place < order_.size(); ++place) {  // NOLINT(modernize-loop-convert): it may grow
       for (uint32_t index = 0; index < count(order_[place]); ++index) visit(at(order_[place], index));
     }
+  }
+
+  // ---- Rows
+
+  void set_row(AgentRef agent, uint32_t row);
+  bool rows_are_below(uint32_t kind, uint32_t rows);
+  // No agent of the kind has a higher row. It is exact right after `rows_are_below` has returned false.
+  uint32_t highest_row(uint32_t kind) const { return populations_[kind].highest_row; }
+
+  // ---- Who takes a turn
+
+  void put_to_sleep(bhv_agent id, int64_t until) {
+    Population& population = populations_[kind_of(id)];
+    population.sleepers.add(allocator_, index_of(id), population.count, until);
+  }
+  // Returns whether the agent was asleep.
+  bool wake(AgentRef agent) {
+    return !sleepers(agent.kind).is_empty() && sleepers(agent.kind).wake(index_of(agent.id()));
+  }
+  Sleepers& sleepers(uint32_t kind) { return populations_[kind].sleepers; }
+
+  // Lists the agents from the index `next` on that are awake, and moves `next` past them. It stops at `end`,
+  // or before the list could have more than `room` agents, which is at least kListSlack. Returns the list's
+  // end.
+  uint8_t** list_awake(uint32_t kind, uint32_t& next, uint32_t end, uint8_t** list, uint32_t room);
+
+  // The kind's agents in the order of the last grouped tick, which sorts each block in place. It lacks the
+  // agents that were added after the last call of `extend_last_order`.
+  std::span<uint8_t*> last_order(uint32_t kind) {
+    return {populations_[kind].last_order.data(), populations_[kind].last_order.size()};
+  }
+  bool extend_last_order(uint32_t kind);
+
+  // ---- Faults and stops
+
+  // Any thread may mark the agent whose turn it has just run.
+  void mark_faulted(AgentRef agent) {
+    if (agent.is_going()) agent.header().set_life(vm::Life::Faulted);
+    has_faulted_.store(true, std::memory_order_relaxed);
+  }
+  bool has_faulted() const { return has_faulted_.load(std::memory_order_relaxed); }
+  // `visit` must stop each agent that it is given.
+  template <class Visit>
+  void take_faulted(Visit visit) {
+    if (!has_faulted()) return;
+    has_faulted_.store(false, std::memory_order_relaxed);
+    for_each([&](AgentRef agent) {
+      if (agent.life() == vm::Life::Faulted) visit(agent);
+    });
+  }
+
+  // It changes whenever the agent stops, and so tells a restarted agent from its earlier self.
+  uint16_t generation(bhv_agent id) const { return entry_of(id).generation; }
+  // It changes whenever any agent stops.
+  uint64_t stops() const { return stops_; }
+  void count_stop(bhv_agent id) {
+    ++handles_[handle_index(id)].generation;
+    ++stops_;
   }
 
  private:
@@ -138,10 +179,10 @@ class Agents {
     uint32_t chunk_shift = 0;
     uint32_t count = 0;  // tombstones included
     uint32_t tombstones = 0;
-    uint32_t highest_row = 0;  // or more; despawning does not lower it
-    bool is_ordered = false;
+    uint32_t highest_row = 0;  // despawning does not lower it
+    bool is_in_order = false;  // whether order_ has this kind
     Sleepers sleepers;
-    vm::Vector<uint8_t*> line;
+    vm::Vector<uint8_t*> last_order;
   };
 
   static constexpr uint16_t kFreeHandle = 0xFFFF;
@@ -149,12 +190,16 @@ class Agents {
   static constexpr uint32_t kUnassigned = UINT32_MAX - 1;
 
   struct HandleEntry {
-    uint32_t index;  // in its population; of a free handle, the next free one
-    uint16_t kind;
-    uint16_t lives;
+    uint32_t index;  // within the kind; for a free handle, the next free one
+    uint16_t kind;   // or kFreeHandle
+    uint16_t generation;
   };
 
-  // How many agents lie side by side from this one on.
+  const HandleEntry& entry_of(bhv_agent id) const {
+    BHV_ASSERT(handles_[handle_index(id)].kind != kFreeHandle);
+    return handles_[handle_index(id)];
+  }
+  // How many agents lie side by side in memory from this one on.
   uint32_t run_length(uint32_t kind, uint32_t index) const;
   bool make_room(Population& population, uint32_t count);
 
@@ -166,6 +211,7 @@ class Agents {
   uint32_t first_free_ = kNoHandle;
   uint32_t spawned_ = 0;
   uint64_t stops_ = 1;
+  std::atomic<bool> has_faulted_ = false;
 };
 
 }  // namespace bhv::runtime

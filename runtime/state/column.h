@@ -7,7 +7,8 @@
 
 namespace bhv::runtime {
 
-// An agent's id is its spawn number in the high half and its handle in the low half. A handle is reused.
+// An agent's id has its spawn number in the high half, and its handle index in the low half. A handle index
+// is reused after a despawn, but a spawn number never is.
 constexpr uint32_t handle_index(bhv_agent agent) { return uint32_t(agent); }
 constexpr uint32_t spawn_number(bhv_agent agent) { return uint32_t(agent >> 32); }
 

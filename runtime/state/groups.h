@@ -23,6 +23,8 @@ class Groups {
   bool join(uint64_t group, bhv_agent agent);
   void leave(uint64_t group, bhv_agent agent);
   void leave_all(bhv_agent agent);
+  // The groups that the agent is in. It may be null if there are none.
+  const OrderedSet* memberships(bhv_agent agent) { return memberships_.find(agent); }
 
   HandleTable<OrderedSet>& table() { return table_; }
   bool assign(const Groups& other) {

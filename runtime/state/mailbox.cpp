@@ -6,46 +6,59 @@ bool Mailbox::assign(const vm::Allocator& allocator, const Mailbox& other) {
   arrived_ = other.arrived_;
   queued_ = other.queued_;
   oldest_queued_ = other.oldest_queued_;
-  return letters_.assign(allocator, other.letters_) && words_.assign(allocator, other.words_);
+  return entries_.assign(allocator, other.entries_) && words_.assign(allocator, other.words_);
+}
+
+bool Mailbox::is_consistent() const {
+  uint32_t words = 0;
+  uint32_t queued = 0;
+  for (uint32_t index = 0; index < entries_.size(); ++index) {
+    const Entry& entry = entries_[index];
+    const bool is_waiting = index < arrived_ && entry.is_queued && !entry.is_taken;
+    if (entry.first_word != words || (is_waiting && index < oldest_queued_)) return false;
+    words += entry.word_count;
+    queued += is_waiting ? 1 : 0;
+  }
+  return arrived_ <= entries_.size() && words == words_.size() && queued == queued_;
 }
 
 uint32_t Mailbox::admit(uint32_t capacity) {
-  if (arrived_ == letters_.size()) return kNoLetter;
-  Letter& letter = letters_[arrived_++];
-  letter.is_taken = !letter.is_kept;
-  if (letter.is_taken || !letter.is_queued || ++queued_ <= capacity) return kNoLetter;
-  while (letters_[oldest_queued_].is_taken || !letters_[oldest_queued_].is_queued) ++oldest_queued_;
+  if (arrived_ == entries_.size()) return kNoEntry;
+  Entry& entry = entries_[arrived_++];
+  entry.is_taken = !entry.is_kept;
+  if (entry.is_taken || !entry.is_queued || ++queued_ <= capacity) return kNoEntry;
+  while (entries_[oldest_queued_].is_taken || !entries_[oldest_queued_].is_queued) ++oldest_queued_;
   take(oldest_queued_);
   return oldest_queued_;
 }
 
 uint32_t Mailbox::find(uint32_t message, uint32_t from) const {
   for (uint32_t index = from; index < arrived_; ++index) {
-    if (letters_[index].message == message && !letters_[index].is_taken) return index;
+    if (entries_[index].message == message && !entries_[index].is_taken) return index;
   }
-  return kNoLetter;
+  return kNoEntry;
 }
 
-void Mailbox::take(uint32_t letter) {
-  if (letter >= arrived_ || std::exchange(letters_[letter].is_taken, true)) return;
-  if (letters_[letter].is_queued) --queued_;
+void Mailbox::take(uint32_t entry) {
+  if (entry >= arrived_ || std::exchange(entries_[entry].is_taken, true)) return;
+  if (entries_[entry].is_queued) --queued_;
 }
 
 void Mailbox::expire(bool keep_plain) {
   if (arrived_ == queued_) return;
   uint32_t kept = 0;
   uint32_t kept_words = 0;
-  for (uint32_t index = 0; index < letters_.size(); ++index) {
-    Letter letter = letters_[index];
-    if (index < arrived_ && (letter.is_taken || !(letter.is_queued || keep_plain))) continue;
-    std::memmove(&words_[kept_words], &words_[letter.first_word], letter.word_count * sizeof(uint64_t));
-    letter.first_word = kept_words;
-    kept_words += letter.word_count;
-    letters_[kept++] = letter;
+  for (uint32_t index = 0; index < entries_.size(); ++index) {
+    Entry entry = entries_[index];
+    if (index < arrived_ && (entry.is_taken || !(entry.is_queued || keep_plain))) continue;
+    std::memmove(&words_[kept_words], &words_[entry.first_word], entry.word_count * sizeof(uint64_t));
+    entry.first_word = kept_words;
+    kept_words += entry.word_count;
+    entries_[kept++] = entry;
   }
-  arrived_ -= letters_.size() - kept;
+  arrived_ -= entries_.size() - kept;
   oldest_queued_ = 0;
-  letters_.truncate(kept);
+  entries_.truncate(kept);
   words_.truncate(kept_words);
 }
 

@@ -1,5 +1,5 @@
-// One agent's letters, oldest first: those in its mailbox, and behind them those still on their way.
-// A letter keeps its index until `expire`, even after it is taken.
+// One agent's messages, oldest first: those that have arrived, and behind them those that are still on their
+// way. An entry keeps its index until `expire`, even after it is taken.
 #pragma once
 
 #include <span>
@@ -10,9 +10,9 @@ namespace bhv::runtime {
 
 class Mailbox {
  public:
-  static constexpr uint32_t kNoLetter = UINT32_MAX;
+  static constexpr uint32_t kNoEntry = UINT32_MAX;
 
-  struct Letter {
+  struct Entry {
     uint32_t message;
     uint32_t sent_in_tick;
     uint32_t first_word;
@@ -22,62 +22,60 @@ class Mailbox {
     bool is_taken;
   };
 
-  // The first word is the sender. `letter.first_word` and `word_count` are filled in.
-  bool post(const vm::Allocator& allocator, Letter letter, std::span<const uint64_t> words) {
-    return post(allocator, letter, words[0], words.subspan(1));
-  }
-  bool post(const vm::Allocator& allocator, Letter letter, uint64_t sender,
-            std::span<const uint64_t> fields) {
-    letter.first_word = words_.size();
-    letter.word_count = uint8_t(fields.size() + 1);
-    if (!make_room(allocator, letter.word_count)) return false;
-    *letters_.extend_reserved(1) = letter;
-    uint64_t* word = words_.extend_reserved(letter.word_count);
+  // Fills in `entry.first_word` and `word_count`. Word 0 of an entry is its sender, and the fields follow.
+  bool post(const vm::Allocator& allocator, Entry entry, uint64_t sender, std::span<const uint64_t> fields) {
+    entry.first_word = words_.size();
+    entry.word_count = uint8_t(fields.size() + 1);
+    if (!make_room(allocator, fields.size())) return false;
+    *entries_.extend_reserved(1) = entry;
+    uint64_t* word = words_.extend_reserved(entry.word_count);
     *word = sender;
     for (const uint64_t field : fields) *++word = field;
     return true;
   }
 
-  // After this, `post` cannot fail.
-  bool make_room(const vm::Allocator& allocator, size_t words) {
-    return words_.reserve(allocator, words_.size() + words) &&
-           letters_.reserve(allocator, letters_.size() + 1);
+  // After this, posting a message with so many words of fields cannot fail.
+  bool make_room(const vm::Allocator& allocator, size_t field_words) {
+    return words_.reserve(allocator, words_.size() + field_words + 1) &&
+           entries_.reserve(allocator, entries_.size() + 1);
   }
 
   uint32_t next_arrival(uint32_t tick) const {
-    return arrived_ < letters_.size() && letters_[arrived_].sent_in_tick != tick ? arrived_ : kNoLetter;
+    return arrived_ < entries_.size() && entries_[arrived_].sent_in_tick != tick ? arrived_ : kNoEntry;
   }
 
-  // Moves the next arrival into the mailbox. Gives the letter that it pushed out, if any.
+  // Moves the next arrival into the mailbox. Returns the entry that it has pushed out, if any.
   uint32_t admit(uint32_t capacity);
 
   uint32_t find(uint32_t message, uint32_t from) const;
-  uint32_t message_of(uint32_t letter) const { return letters_[letter].message; }
-  uint64_t word(uint32_t letter, uint32_t index) const {
-    if (letter >= letters_.size() || index >= letters_[letter].word_count) return 0;
-    return words_[letters_[letter].first_word + index];
+  uint32_t message_of(uint32_t entry) const { return entries_[entry].message; }
+  uint64_t word(uint32_t entry, uint32_t index) const {
+    if (entry >= entries_.size() || index >= entries_[entry].word_count) return 0;
+    return words_[entries_[entry].first_word + index];
   }
-  void take(uint32_t letter);
+  void take(uint32_t entry);
 
   // Ends a turn: forgets what was taken, and the plain messages unless they are to be kept.
   void expire(bool keep_plain);
 
   // Oldest first; the first `arrived` are in the mailbox.
-  std::span<const Letter> letters() const { return {letters_.begin(), letters_.end()}; }
-  bool is_empty() const { return letters_.empty(); }
+  std::span<const Entry> entries() const { return {entries_.begin(), entries_.end()}; }
+  bool is_empty() const { return entries_.empty(); }
 
   // Nothing arrives or expires in the next turn.
-  bool is_at_rest() const { return letters_.size() == queued_; }
+  bool is_at_rest() const { return entries_.size() == queued_; }
   uint32_t arrived() const { return arrived_; }
 
   bool assign(const vm::Allocator& allocator, const Mailbox& other);
+  // Whether the counts agree with the entries.
+  bool is_consistent() const;
 
  private:
-  vm::SmallVector<Letter, 2> letters_;
+  vm::SmallVector<Entry, 2> entries_;
   vm::SmallVector<uint64_t, 4> words_;
   uint32_t arrived_ = 0;
   uint32_t queued_ = 0;
-  uint32_t oldest_queued_ = 0;  // no queued letter stands before this index
+  uint32_t oldest_queued_ = 0;  // no queued entry stands before this index
 };
 
 }  // namespace bhv::runtime

@@ -4,11 +4,19 @@
 #include <array>
 #include <cmath>
 
+#include "vm/abi/values.h"
 #include "vm/verify/program.h"
 
 namespace bhv::runtime {
 
 using Position = std::array<float, 3>;
+
+inline std::array<uint64_t, 3> words_of(const Position& position) {
+  return {vm::to_word(position[0]), vm::to_word(position[1]), vm::to_word(position[2])};
+}
+inline Position position_in(std::span<const uint64_t> words) {
+  return {vm::as_float(words[0]), vm::as_float(words[1]), vm::as_float(words[2])};
+}
 
 // Rounded as the language's `distance` is.
 inline float distance(const Position& a, const Position& b) {

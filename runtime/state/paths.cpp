@@ -9,19 +9,19 @@ constexpr size_t kMostKeptRoutes = 1 << 20;
 
 }  // namespace
 
-bool Paths::prepare() {
-  const uint32_t nodes = program_.node_count();
+bool Paths::prepare(const vm::Program& program) {
+  const uint32_t nodes = program.node_count();
   size_t largest = 1;
-  for (const vm::Network& network : program_.module().networks)
+  for (const vm::Network& network : program.module().networks)
     largest = std::max(largest, network.nodes.size());
   if (!tree_to_.resize(allocator_, nodes) || !first_incoming_.resize(allocator_, nodes + 1) ||
-      !incoming_.resize(allocator_, program_.link_count()) || !lengths_.resize(allocator_, largest) ||
-      !heap_.reserve(allocator_, program_.link_count() + 1)) {
+      !incoming_.resize(allocator_, program.link_count()) || !lengths_.resize(allocator_, largest) ||
+      !heap_.reserve(allocator_, program.link_count() + 1)) {
     return false;
   }
   const auto for_each_link = [&](auto visit) {
     for (uint32_t node = 1; node <= nodes; ++node) {
-      const vm::Program::NodeEntry& from = *program_.node(node);
+      const vm::Program::NodeEntry& from = *program.node(node);
       uint32_t link = from.first_link;
       for (const uint32_t to : from.node->links)
         visit(node - 1 - from.index + to, Incoming{from.index, link++});
@@ -34,12 +34,15 @@ bool Paths::prepare() {
   return true;
 }
 
-void Paths::forget() {
+void Paths::forget(Version version) {
   for (Tree& tree : trees_) {
     if (tree.goal != 0) tree_to_[std::exchange(tree.goal, 0) - 1] = 0;
   }
   next_tree_ = 0;
-  ++times_forgotten_;
+  if (std::exchange(version_, version).program == version.program) return;
+  trees_.truncate(0);
+  first_incoming_.truncate(0);
+  most_trees_ = 0;
 }
 
 Paths::Tree* Paths::spare_tree() {
@@ -51,17 +54,19 @@ Paths::Tree* Paths::spare_tree() {
   return &tree;
 }
 
-bool Paths::route(const Networks& networks, uint64_t from, uint64_t to, Route& route) {
+bool Paths::route(const Networks& networks, Version version, uint64_t from, uint64_t to, Route& route) {
+  const vm::Program& program = networks.program();
   route = {};
-  const vm::Program::NodeEntry* start = program_.node(from);
-  const vm::Program::NodeEntry* goal = program_.node(to);
+  const vm::Program::NodeEntry* start = program.node(from);
+  const vm::Program::NodeEntry* goal = program.node(to);
   if (start == nullptr || goal == nullptr || start->network != goal->network) return true;
-  if (most_trees_ == 0 && !prepare()) return false;
+  if (version != version_) forget(version);
+  if (most_trees_ == 0 && !prepare(program)) return false;
   uint32_t& known = tree_to_[size_t(to - 1)];
   if (known == 0) {
     Tree* tree = spare_tree();
     if (tree == nullptr ||
-        !tree->routes.resize(allocator_, program_.module().networks[goal->network].nodes.size()))
+        !tree->routes.resize(allocator_, program.module().networks[goal->network].nodes.size()))
       return false;
     search(networks, *goal, tree->routes);
     tree->goal = uint32_t(to);
@@ -74,7 +79,8 @@ bool Paths::route(const Networks& networks, uint64_t from, uint64_t to, Route& r
 // Dijkstra's algorithm, backwards. Lengths add up in binary64, where the order of the links does not decide
 // a tie. A hop only leads to a node settled earlier, so links of length zero cannot form a circle.
 void Paths::search(const Networks& networks, const vm::Program::NodeEntry& goal, vm::Vector<Route>& routes) {
-  const uint32_t first = program_.first_node(goal.network);
+  const vm::Program& program = networks.program();
+  const uint32_t first = program.first_node(goal.network);
   const auto is_settled = [&](uint32_t node) { return routes[node].next_hop != 0; };
   const auto through = [&](uint32_t from, uint32_t next) {
     return lengths_[next] + distance(networks.position(first + from), networks.position(first + next));
@@ -85,7 +91,7 @@ void Paths::search(const Networks& networks, const vm::Program::NodeEntry& goal,
     std::pop_heap(heap_.begin(), heap_.end(), std::greater<>());
     const auto [length, node] = heap_.pop();
     if (is_settled(node)) continue;
-    const vm::Program::NodeEntry& entry = *program_.node(first + node);
+    const vm::Program::NodeEntry& entry = *program.node(first + node);
     uint32_t hop = node;
     uint32_t link = entry.first_link;
     for (const uint32_t next : entry.node->links) {

@@ -14,15 +14,18 @@ class Paths {
     float length = INFINITY;
   };
 
-  Paths(const vm::Program& program, const vm::Allocator& allocator)
-      : program_(program), allocator_(allocator) {}
+  // What the cached answers depend on. When either count changes, they are forgotten.
+  struct Version {
+    uint32_t program = 0;
+    uint32_t networks = 0;
+
+    bool operator==(const Version&) const = default;
+  };
+
+  explicit Paths(const vm::Allocator& allocator) : allocator_(allocator) {}
 
   // Gives false if memory ran out.
-  bool route(const Networks& networks, uint64_t from, uint64_t to, Route& route);
-
-  // For when the networks have changed.
-  void forget();
-  uint32_t times_forgotten() const { return times_forgotten_; }
+  bool route(const Networks& networks, Version version, uint64_t from, uint64_t to, Route& route);
 
  private:
   struct Tree {
@@ -35,17 +38,17 @@ class Paths {
     uint32_t link;
   };
 
-  bool prepare();
+  bool prepare(const vm::Program& program);
+  void forget(Version version);
   Tree* spare_tree();
   void search(const Networks& networks, const vm::Program::NodeEntry& goal, vm::Vector<Route>& routes);
 
-  const vm::Program& program_;
   const vm::Allocator& allocator_;
   vm::Vector<Tree> trees_;
   vm::Vector<uint32_t> tree_to_;  // by node: an index + 1, or 0
-  uint32_t most_trees_ = 0;
+  uint32_t most_trees_ = 0;       // 0 until it is prepared for the program
   uint32_t next_tree_ = 0;
-  uint32_t times_forgotten_ = 0;
+  Version version_;
 
   vm::Vector<uint32_t> first_incoming_;  // by node
   vm::Vector<Incoming> incoming_;

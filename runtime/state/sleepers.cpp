@@ -1,5 +1,7 @@
 #include "runtime/state/sleepers.h"
 
+#include <bit>
+
 #include "vm/support/arithmetic.h"
 
 namespace bhv::runtime {
@@ -53,7 +55,7 @@ void Sleepers::wake_all() {
 }
 
 // Following several rings side by side lets their cache misses overlap.
-void Sleepers::ring_bell(uint32_t slot) {
+void Sleepers::wake_slot(uint32_t slot) {
   uint32_t next[kRingsPerSlot];
   for (uint32_t index = 0; index < kRingsPerSlot; ++index) {
     const uint32_t ring = slot * kRingsPerSlot + index;
@@ -75,7 +77,20 @@ void Sleepers::ring_bell(uint32_t slot) {
 void Sleepers::advance(int64_t now) {
   const int64_t first = std::exchange(slot_, now >> kSlotShift) + 1;
   for (int64_t slot = first; count_ > 0 && slot <= slot_ && slot < first + kSlots; ++slot)
-    ring_bell(uint32_t(slot % kSlots));
+    wake_slot(uint32_t(slot % kSlots));
+}
+
+bool Sleepers::is_consistent(uint32_t population) const {
+  uint32_t asleep = 0;
+  for (uint32_t word = 0; word < asleep_.size(); ++word) {
+    for (uint64_t bits = asleep_[word]; bits != 0; bits &= bits - 1, ++asleep) {
+      const uint32_t agent = word * 64 + uint32_t(std::countr_zero(bits));
+      const uint32_t own = kRings + agent;
+      if (agent >= population || own >= links_.size()) return false;
+      if (links_[links_[own].next].previous != own || links_[links_[own].previous].next != own) return false;
+    }
+  }
+  return asleep == count_;
 }
 
 bool Sleepers::assign(const vm::Allocator& allocator, const Sleepers& other) {

@@ -58,7 +58,9 @@ vm::Words State::field(AgentRef agent, uint32_t field) {
   return value != nullptr ? *value : module().fields[field].initial;
 }
 
-bool State::set_field(AgentRef agent, uint32_t field, vm::Words value) {
+bool State::set_field(AgentRef agent, uint32_t field, std::span<const uint64_t> given) {
+  vm::Words value{};
+  std::copy(given.begin(), given.end(), value.begin());
   const vm::Field& info = module().fields[field];
   if (info.role == vm::FieldRole::Drive) value[0] = vm::to_word(vm::clamp_drive(vm::as_float(value[0])));
   uint8_t* address = address_of(agent, field);

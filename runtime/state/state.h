@@ -2,7 +2,7 @@
 // so a failure changes nothing.
 #pragma once
 
-#include "runtime/program/handles.h"
+#include "runtime/program/program.h"
 #include "runtime/state/agents.h"
 #include "runtime/state/boards.h"
 #include "runtime/state/groups.h"
@@ -38,12 +38,12 @@ struct Timing {
 
 // The game's copies of an agent's mail.
 struct Inbox {
-  Mailbox letters;
+  Mailbox messages;
   bool is_open = false;
 
   bool assign(const vm::Allocator& allocator, const Inbox& other) {
     is_open = other.is_open;
-    return letters.assign(allocator, other.letters);
+    return messages.assign(allocator, other.messages);
   }
 };
 
@@ -74,9 +74,19 @@ struct State {
 
   // These work on any field. What a kind never uses is kept aside, so that the game can rely on it.
   vm::Words field(AgentRef agent, uint32_t field);
-  bool set_field(AgentRef agent, uint32_t field, vm::Words value);
+  bool set_field(AgentRef agent, uint32_t field, std::span<const uint64_t> value);
+  // For a field of one word.
+  bool set_word(AgentRef agent, uint32_t field, uint64_t word) { return set_field(agent, field, {&word, 1}); }
 
   uint64_t first_random_state(bhv_agent agent) const;
+
+  // Where an agent that exists sees itself.
+  const Place& own_place(bhv_agent agent) {
+    static constexpr Place kNowhere;
+    const Placement* placement = places.find(agent);
+    if (placement == nullptr) return kNowhere;
+    return placement->has_own ? placement->own : placement->seen;
+  }
 
   Timing timing(bhv_agent agent) {
     const Timing* found = timings.find(agent);

@@ -13,7 +13,7 @@ void Targets::add(Agents& agents, bhv_agent entity, float importance) {
     target.importance = importance;
     return;
   }
-  items_[count_++] = {entity, importance, agents.lives(entity)};
+  items_[count_++] = {entity, importance, agents.generation(entity)};
   if (count_ <= kCapacity) return;
   const Target* least = items_.data();
   for (const Target& target : items_) {
@@ -29,7 +29,7 @@ void Targets::remove(bhv_agent entity) {
 std::span<const Targets::Target> Targets::living(Agents& agents) {
   if (std::exchange(stops_seen_, agents.stops()) != agents.stops()) {
     remove_if([&](const Target& target) {
-      return !agents.find(target.entity).is_alive() || agents.lives(target.entity) != target.lives;
+      return !agents.find(target.entity).is_alive() || agents.generation(target.entity) != target.generation;
     });
   }
   return {items_.data(), count_};

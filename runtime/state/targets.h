@@ -13,7 +13,7 @@ class Targets {
   struct Target {
     bhv_agent entity;
     float importance;
-    uint16_t lives;  // a target that died and was restarted is no longer one
+    uint16_t generation;  // a target that has stopped and was restarted is no longer a target
   };
 
   void add(Agents& agents, bhv_agent entity, float importance);

@@ -6,6 +6,8 @@
 #include <thread>
 #include <utility>
 
+#include "runtime/world/validate.h"
+
 namespace bhv::differential {
 namespace {
 
@@ -146,6 +148,8 @@ Transcript Game::play() {
     // The longest is more than a lap of the sleepers' wheel.
     const int64_t odd_tick = dice_.pick({0, 1, 400'000, 1'000'000, 35'000'000});
     require(bhv_tick(world_, dice_.percent(92) ? scenario_.usual_tick : odd_tick), world_);
+    if (const char* problem = runtime::validate(runtime::World::of(world_)))
+      throw std::runtime_error(problem);
     end_moment();
   }
   transcript_.has_independent_kind = bhv_check_independent(world_, "Guard") == BHV_OK;

@@ -2,7 +2,7 @@
 #include "bhv/compiler.h"
 #include "bhv/jit.h"
 #include "compiler/back/codegen/disassembler.h"
-#include "runtime/program/handles.h"
+#include "runtime/program/program.h"
 #include "tests/fuzz/host.h"
 #include "tests/fuzz/mutations.h"
 #include "tests/fuzz/samples.h"

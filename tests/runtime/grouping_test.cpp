@@ -349,7 +349,7 @@ TEST(Grouping, RefusesWhatCouldReachAnotherAgent) {
   EXPECT_EQ(refused, std::vector<bhv_result>(25, BHV_ERROR_BUSY));
 }
 
-TEST(Grouping, AStandInIsTheWorldAfterTheTurns) {
+TEST(Grouping, AWorkersHandleIsTheWorldAfterTheTurns) {
   Colony colony(ants(), BHV_INDEPENDENT, 5000);
   colony.schedule(backwards, 2);
   bhv_world* kept = nullptr;

@@ -140,7 +140,7 @@ TEST(Sleep, IsNeverSeen) {
   }
 }
 
-TEST(Sleep, EndsInThisTickAlsoIfALetterHasComeFirst) {
+TEST(Sleep, EndsInThisTickAlsoIfAMessageHasComeFirst) {
   Game game(kSleepers);
   game.answers["job"] = [](const bhv_call&) { return BHV_PENDING; };
   game.set(game.spawn("Sleeper"), "is_poker: bool", of_int(1));

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/program/handles.h"
+#include "runtime/program/program.h"
 
 namespace bhv::testing {
 

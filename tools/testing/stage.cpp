@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "runtime/support/error.h"
 #include "vm/abi/values.h"
 
 namespace bhv::testing {
@@ -35,11 +36,12 @@ Stage::Stage(const Executable& executable, const RunOptions& options)
     : module_(executable.module()),
       options_(options),
       handle_(create_world(executable, options, this)),
-      world_(handle_->world),
-      printer_(world_, options),
+      world_(runtime::World::of(handle_)),
+      executor_(world_.executor),
+      printer_(executor_, options),
       inputs_(module_.inputs.size()) {
-  world_.set_inspector(this);
-  world_.use_engine(executable.engine());
+  executor_.set_test_host(this);
+  if (executable.engine() != nullptr) world_.instance->backend = executable.engine();
   bind_callables();
   add_input_row();
   if (options.on_world && !options.on_world(handle_)) fail("the run was given up");
@@ -65,12 +67,12 @@ void Stage::bind_callables() {
     return function.stage.answer(function, *call);
   };
   for (uint32_t index = 0; index < module_.actions.size(); ++index) {
-    world_.bindings().set_action(
+    world_.instance->bindings.set_action(
         index, {act, cancel, &actions_.emplace_back(Callable{*this, index, module_.actions[index]}),
                 BHV_KEEP_RUNNING});
   }
   for (uint32_t index = 0; index < module_.externs.size(); ++index) {
-    world_.bindings().set_extern(
+    world_.instance->bindings.set_extern(
         index, {answer, nullptr, &externs_.emplace_back(Callable{*this, index, module_.externs[index]})});
   }
 }
@@ -78,9 +80,10 @@ void Stage::bind_callables() {
 void Stage::add_input_row() {
   for (uint32_t index = 0; index < inputs_.size(); ++index) {
     std::vector<bhv_value>& rows = inputs_[index];
-    rows.push_back(vm::to_cell(world_.program(), module_.inputs[index].type, module_.inputs[index].initial));
-    world_.bindings().set_input(index, {reinterpret_cast<const uint8_t*>(rows.data()), sizeof(bhv_value)},
-                                uint32_t(rows.size()));
+    rows.push_back(
+        vm::to_cell(executor_.program(), module_.inputs[index].type, module_.inputs[index].initial));
+    world_.instance->bindings.set_input(
+        index, {reinterpret_cast<const uint8_t*>(rows.data()), sizeof(bhv_value)}, uint32_t(rows.size()));
   }
 }
 
@@ -92,7 +95,9 @@ bool Stage::fail(std::string message, std::vector<std::string> notes) {
   return false;
 }
 
-bool Stage::check(bhv_result result) { return result == BHV_OK ? !failure_ : fail(world_.error().message); }
+bool Stage::check(bhv_result result) {
+  return result == BHV_OK ? !failure_ : fail(executor_.error().message);
+}
 
 bhv_agent Stage::spawn(uint64_t kind) {
   if (kind >= module_.kinds.size()) fail("there is no such kind of agent");
@@ -100,7 +105,8 @@ bhv_agent Stage::spawn(uint64_t kind) {
   add_input_row();
   spawned_kinds_.push_back(uint32_t(kind));
   bhv_agent agent = 0;
-  return check(world_.spawn(uint32_t(kind), world_.state().agents.spawned() + 1, &agent)) ? agent : 0;
+  return check(world_.effects.spawn(uint32_t(kind), executor_.state().agents.spawned() + 1, &agent)) ? agent
+                                                                                                     : 0;
 }
 
 bool Stage::tick(int32_t count) {
@@ -113,12 +119,35 @@ bool Stage::tick(int32_t count) {
   return true;
 }
 
+// Runs a function of the test as an agent, or as nobody (0). After a fault, the agent is left to the caller.
+bhv_result Stage::invoke(uint32_t function, bhv_agent agent, int64_t budget, runtime::Fault& fault) {
+  vm::AgentHeader nobody{};
+  auto* block = reinterpret_cast<uint8_t*>(&nobody);
+  vm::Kind kind{.frame_offset = sizeof nobody, .action_slots_offset = sizeof nobody};
+  if (agent != 0) {
+    const runtime::AgentRef found = executor_.state().agents.find(agent);
+    if (!found) return executor_.stale(agent);
+    world_.scheduler.wake(found);
+    block = found.block;
+    kind = module_.kinds[found.kind];
+  }
+  // Test code gets no action slots, so it cannot disturb the action in whose callback it runs.
+  kind.action_slot_count = 0;
+  if (!executor_.program().can_invoke(function, kind) || (agent == 0 && executor_.is_running_code()))
+    return runtime::set_error(&executor_.error(), BHV_ERROR_ARGUMENT,
+                              "this test code does not fit the agent");
+  if (executor_.make_room_to_nest() != BHV_OK) return executor_.error().code;
+  fault = executor_.invoke(block, kind, function, budget);
+  if (!fault) executor_.flush();
+  return BHV_OK;
+}
+
 // Sets `fault` if the code faulted by itself, and not because the test has failed.
 bool Stage::run_code(uint32_t function, bhv_agent agent, int64_t budget,
-                     std::optional<runtime::World::TestFault>& fault) {
-  runtime::World::TestFault ended;
-  const bhv_result result = world_.run_test_code(function, agent, budget, ended);
-  if (ended.fault == vm::Fault::None) return check(result);
+                     std::optional<runtime::Fault>& fault) {
+  runtime::Fault ended;
+  const bhv_result result = invoke(function, agent, budget, ended);
+  if (!ended) return check(result);
   // The innermost code that a failure unwinds is where it happened.
   if (failure_ && failure_->location.line == 0) failure_->location = ended.location;
   if (!failure_) fault = ended;
@@ -127,20 +156,20 @@ bool Stage::run_code(uint32_t function, bhv_agent agent, int64_t budget,
 
 bool Stage::run_body(uint32_t function) {
   if (failure_) return false;
-  std::optional<runtime::World::TestFault> fault;
+  std::optional<runtime::Fault> fault;
   if (run_code(function, 0, kTestBudget, fault)) return true;
   if (!fault) return false;
-  printer_.line(0, fmt::format("fault {}", vm::fault_name(fault->fault)));
-  fail(fmt::format("the test itself faulted: {}", vm::fault_name(fault->fault)));
+  printer_.line(0, fmt::format("fault {}", vm::fault_name(fault->kind)));
+  fail(fmt::format("the test itself faulted: {}", vm::fault_name(fault->kind)));
   failure_->location = fault->location;
   return false;
 }
 
 // A fault in a `with` block is the agent's, and the test goes on.
 bool Stage::run_block(uint32_t function, bhv_agent agent) {
-  std::optional<runtime::World::TestFault> fault;
+  std::optional<runtime::Fault> fault;
   if (require_agent(agent) && !run_code(function, agent, 0, fault) && fault)
-    world_.fault_between_turns(agent, *fault);
+    executor_.with_callbacks([&] { executor_.raise(executor_.state().agents.find(agent), *fault); });
   return !failure_;
 }
 
@@ -151,11 +180,11 @@ bool Stage::run_stub(const Stub& stub, const Callable& callee, const bhv_call& c
   const bhv_value* argument = call.args;
   for (const vm::Parameter& parameter : callee.signature.parameters) {
     for (uint32_t word = 0; word < vm::word_count(module_.kind_of(parameter.type)); ++word) {
-      cell(next_cell++) = vm::read_word(world_.program(), parameter.type, argument, word);
+      cell(next_cell++) = vm::read_word(executor_.program(), parameter.type, argument, word);
     }
     ++argument;
   }
-  std::optional<runtime::World::TestFault> fault;
+  std::optional<runtime::Fault> fault;
   const bool finished = run_code(stub.function, call.agent, 0, fault);
   if (fault && !stub_fault_) stub_fault_ = fault;
   return finished;
@@ -189,14 +218,14 @@ bhv_answer Stage::answer(const Callable& function, const bhv_call& call) {
   const Stub& stub = stubs_[function.stub - 1];
   if (!run_stub(stub, function, call)) return BHV_FAULT;
   const uint64_t first = stub.first_cell;
-  *call.result = vm::to_cell(world_.program(), type, {cell(first), cell(first + 1), cell(first + 2)});
+  *call.result = vm::to_cell(executor_.program(), type, {cell(first), cell(first + 1), cell(first + 2)});
   return BHV_SUCCESS;
 }
 
 void Stage::report_fault(const bhv_fault& fault) {
-  FaultRecord record{fault.agent, printer_.agent_name(fault.agent), fault.name, {}, world_.state().ticks};
+  FaultRecord record{fault.agent, printer_.agent_name(fault.agent), fault.name, {}, executor_.state().ticks};
   if (const auto cause = std::exchange(stub_fault_, std::nullopt)) {
-    record.name = vm::fault_name(cause->fault);
+    record.name = vm::fault_name(cause->kind);
     record.location = cause->location;
   } else if (fault.location.file != nullptr) {
     const auto is_file = [&](vm::Text name) { return name.data() == fault.location.file; };

@@ -6,11 +6,12 @@
 #include <map>
 #include <unordered_map>
 
+#include "runtime/world/world.h"
 #include "tools/testing/trace_printer.h"
 
 namespace bhv::testing {
 
-class Stage final : public runtime::Inspector {
+class Stage final : public runtime::TestHost {
  public:
   Stage(const Executable& executable, const RunOptions& options);
   Stage(const Stage&) = delete;
@@ -67,8 +68,8 @@ class Stage final : public runtime::Inspector {
   bhv_answer answer(const Callable& function, const bhv_call& call);
   bool run_stub(const Stub& stub, const Callable& callee, const bhv_call& call);
   bool run_block(uint32_t function, bhv_agent agent);
-  bool run_code(uint32_t function, bhv_agent agent, int64_t budget,
-                std::optional<runtime::World::TestFault>& fault);
+  bhv_result invoke(uint32_t function, bhv_agent agent, int64_t budget, runtime::Fault& fault);
+  bool run_code(uint32_t function, bhv_agent agent, int64_t budget, std::optional<runtime::Fault>& fault);
   void report_fault(const bhv_fault& fault);
 
   bool fail(std::string message, std::vector<std::string> notes = {});
@@ -79,7 +80,7 @@ class Stage final : public runtime::Inspector {
   std::string string(uint64_t index) const;
   std::string name_of(bhv_agent agent) const;
   bool require_agent(bhv_agent agent);
-  void change_life(bhv_agent agent, runtime::Change change);
+  void change_life(bhv_agent agent, runtime::EffectKind change);
   void set_seed(uint64_t seed);
   void set_input(uint64_t input, uint32_t row, const vm::Words& value);
   void set_stub(std::deque<Callable>& callables, uint64_t index, const Stub& stub);
@@ -93,6 +94,7 @@ class Stage final : public runtime::Inspector {
   const RunOptions& options_;
   bhv_world* handle_;
   runtime::World& world_;
+  runtime::Executor& executor_;
   TracePrinter printer_;
 
   std::vector<std::vector<bhv_value>> inputs_;  // an agent's row is its spawn number
@@ -105,7 +107,7 @@ class Stage final : public runtime::Inspector {
   int64_t step_ = 100'000;
 
   std::vector<FaultRecord> faults_;
-  std::optional<runtime::World::TestFault> stub_fault_;  // the real cause of the fault that a stub answered
+  std::optional<runtime::Fault> stub_fault_;  // the real cause of the fault that a stub answered
   std::vector<std::string> notes_;
   std::optional<Failure> failure_;
 };

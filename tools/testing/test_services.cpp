@@ -1,13 +1,14 @@
 // The test services of vm/bytecode/services.h. A .bhc may come from anywhere, so every index is checked.
 #include <fmt/format.h>
 
+#include "runtime/exec/places.h"
 #include "runtime/state/scopes.h"
 #include "tools/testing/stage.h"
 #include "vm/abi/values.h"
 
 namespace bhv::testing {
 
-using runtime::Change;
+using runtime::EffectKind;
 using vm::Service;
 
 bool Stage::serve(Service service, runtime::Activation& activation, uint32_t count) {
@@ -24,17 +25,17 @@ bool Stage::serve(Service service, runtime::Activation& activation, uint32_t cou
       if (step_ < 0) fail("a `step` cannot be negative");
       break;
     case Service::TestSpawn: result = spawn(a[0]); break;
-    case Service::TestStop: change_life(a[0], Change::Stop); break;
-    case Service::TestRestart: change_life(a[0], Change::Restart); break;
-    case Service::TestDespawn: change_life(a[0], Change::Despawn); break;
+    case Service::TestStop: change_life(a[0], EffectKind::Stop); break;
+    case Service::TestRestart: change_life(a[0], EffectKind::Restart); break;
+    case Service::TestDespawn: change_life(a[0], EffectKind::Despawn); break;
     case Service::TestWith: run_block(uint32_t(a[0]), a[1]); break;
     case Service::TestSetInput: set_input(a[0], activation.call.row, {a[1], a[2], a[3]}); break;
     case Service::TestPlaceAtNode:
-      if (require_agent(a[0])) check(world_.place_at_node(a[0], a[1]));
+      if (require_agent(a[0])) check(runtime::place_at_node(executor_, a[0], a[1]));
       break;
     case Service::TestPlaceOnNetwork: {
       const runtime::Position position{vm::as_float(a[2]), vm::as_float(a[3]), vm::as_float(a[4])};
-      if (require_agent(a[0])) check(world_.place_on_network(a[0], uint32_t(a[1]), position));
+      if (require_agent(a[0])) check(runtime::place_on_network(executor_, a[0], uint32_t(a[1]), position));
       break;
     }
     case Service::TestTick: tick(vm::as_int(a[0])); break;
@@ -70,24 +71,24 @@ std::string Stage::name_of(bhv_agent agent) const {
 }
 
 bool Stage::require_agent(bhv_agent agent) {
-  if (world_.state().agents.find(agent)) return true;
+  if (executor_.state().agents.find(agent)) return true;
   if (agent == 0) return fail("this needs an agent, but it is `none`");
   return fail(fmt::format("this needs an agent, but {} has been despawned", name_of(agent)));
 }
 
-void Stage::change_life(bhv_agent agent, Change change) {
-  if (require_agent(agent)) check(world_.request({change, agent}));
+void Stage::change_life(bhv_agent agent, EffectKind change) {
+  if (require_agent(agent)) check(executor_.request({change, agent}));
 }
 
 void Stage::set_seed(uint64_t seed) {
-  if (world_.state().agents.spawned() > 0) fail("`seed` must come before the first `spawn`");
+  if (executor_.state().agents.spawned() > 0) fail("`seed` must come before the first `spawn`");
   if (options_.on_own_seed) options_.on_own_seed();
-  world_.state().seed = options_.seed.value_or(seed);
+  executor_.state().seed = options_.seed.value_or(seed);
 }
 
 void Stage::set_input(uint64_t input, uint32_t row, const vm::Words& value) {
   if (input < inputs_.size())
-    inputs_[input][row] = vm::to_cell(world_.program(), module_.inputs[input].type, value);
+    inputs_[input][row] = vm::to_cell(executor_.program(), module_.inputs[input].type, value);
 }
 
 void Stage::set_stub(std::deque<Callable>& callables, uint64_t index, const Stub& stub) {
@@ -131,7 +132,7 @@ bool Stage::is_in(bhv_agent agent, uint64_t behavior, const std::string& state) 
     states += fmt::format("{}{}{}{}", states.empty() ? "" : ", ", around.behavior->name,
                           scope.name.empty() ? "" : ".", scope.name);
   };
-  runtime::for_each_live_scope(world_.module(), world_.state().agents.find(agent), visit);
+  runtime::for_each_live_scope(executor_.module(), executor_.state().agents.find(agent), visit);
   add_note(fmt::format("{} is in {}", name_of(agent), states.empty() ? "no behavior" : states));
   return found;
 }
@@ -139,7 +140,7 @@ bool Stage::is_in(bhv_agent agent, uint64_t behavior, const std::string& state) 
 bool Stage::is_doing(bhv_agent agent, uint64_t action) {
   bool found = false;
   std::string actions;
-  if (const runtime::AgentRef each = world_.state().agents.find(agent)) {
+  if (const runtime::AgentRef each = executor_.state().agents.find(agent)) {
     for (const vm::ActionSlot& action_slot : vm::action_slots_of(each.block, module_.kinds[each.kind])) {
       if (!action_slot.is_running()) continue;
       found = found || action_slot.action() == action;

@@ -7,28 +7,28 @@
 namespace bhv::testing {
 
 std::string TracePrinter::agent_name(bhv_agent agent) const {
-  runtime::TextBuffer text(world_.allocator());
-  runtime::print_agent(world_.state(), agent, text);
+  runtime::TextBuffer text(executor_.allocator());
+  runtime::print_agent(executor_.state(), agent, text);
   return text.c_str();
 }
 
 std::string TracePrinter::value_text(uint32_t type, const vm::Words& value) const {
-  runtime::TextBuffer text(world_.allocator());
-  runtime::print_value(world_.state(), type, value, text);
+  runtime::TextBuffer text(executor_.allocator());
+  runtime::print_value(executor_.state(), type, value, text);
   return text.c_str();
 }
 
 void TracePrinter::line(bhv_agent agent, const std::string& event) const {
   if (is_muted_ || !options_.print) return;
   options_.print(
-      fmt::format("{} {} {}", world_.state().ticks, agent != 0 ? agent_name(agent) : "test", event));
+      fmt::format("{} {} {}", executor_.state().ticks, agent != 0 ? agent_name(agent) : "test", event));
 }
 
 void TracePrinter::call(bhv_agent agent, const char* verb, const vm::Signature& callee,
                         const bhv_value* arguments) const {
   if (!options_.shown.actions) return;
-  runtime::TextBuffer text(world_.allocator());
-  runtime::print_call(world_.state(), callee, arguments, text);
+  runtime::TextBuffer text(executor_.allocator());
+  runtime::print_call(executor_.state(), callee, arguments, text);
   line(agent, fmt::format("{} {}", verb, text.c_str()));
 }
 
@@ -45,8 +45,8 @@ void TracePrinter::explain(bhv_agent agent, const vm::TracePoint& point, const v
   const Shown& shown = options_.shown;
   const bool is_shown[] = {shown.states, shown.variants, shown.tasks, shown.tasks};
   if (!point.tells_decision() || !is_shown[size_t(point.kind)]) return;
-  runtime::TextBuffer text(world_.allocator());
-  runtime::print_trace(world_.state(), point, value, text << kWords[size_t(point.kind)]);
+  runtime::TextBuffer text(executor_.allocator());
+  runtime::print_trace(executor_.state(), point, value, text << kWords[size_t(point.kind)]);
   line(agent, text.c_str());
 }
 

@@ -1,14 +1,15 @@
 // The lines of a trace.
 #pragma once
 
-#include "runtime/world/world.h"
+#include "runtime/exec/executor.h"
 #include "tools/testing/runner.h"
 
 namespace bhv::testing {
 
 class TracePrinter {
  public:
-  TracePrinter(runtime::World& world, const RunOptions& options) : world_(world), options_(options) {}
+  TracePrinter(runtime::Executor& executor, const RunOptions& options)
+      : executor_(executor), options_(options) {}
 
   std::string agent_name(bhv_agent agent) const;
   std::string value_text(uint32_t type, const vm::Words& value) const;
@@ -26,7 +27,7 @@ class TracePrinter {
   void mute() { is_muted_ = true; }
 
  private:
-  runtime::World& world_;
+  runtime::Executor& executor_;
   const RunOptions& options_;
   bool is_muted_ = false;
 };

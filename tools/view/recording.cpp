@@ -7,6 +7,7 @@
 
 #include "runtime/debug/format.h"
 #include "vm/bytecode/format.h"
+#include "vm/support/leb128.h"
 #include "vm/support/memory.h"
 
 namespace bhv::view {
@@ -35,15 +36,12 @@ class Decoder {
   }
 
   uint64_t number(uint64_t most) {
-    uint64_t value = 0;
-    for (uint32_t shift = 0; shift < 64; shift += 7) {
-      const auto next = uint8_t(take(1)[0]);
-      value |= uint64_t{next & 0x7FU} << shift;
-      if (next >= 0x80) continue;
-      require(value <= most);
-      return value;
-    }
-    throw Malformed();
+    size_t size = 0;
+    const std::optional<uint64_t> value =
+        vm::read_leb128({reinterpret_cast<const uint8_t*>(rest_.data()), rest_.size()}, size);
+    require(value && *value <= most);
+    take(size);
+    return *value;
   }
 
   uint32_t small() { return uint32_t(number(UINT32_MAX)); }
@@ -89,8 +87,7 @@ std::string label_of(const std::vector<Line>& lines) {
 }
 
 void append_number(std::string& bytes, uint64_t value) {
-  for (; value >= 0x80; value >>= 7) bytes += char(value | 0x80);
-  bytes += char(value);
+  vm::write_leb128(value, [&](uint8_t byte) { bytes += char(byte); });
 }
 
 class Reader {

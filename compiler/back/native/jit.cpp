@@ -7,7 +7,7 @@
 
 #include "compiler/back/native/pipeline.h"
 #include "runtime/program/aot.h"
-#include "runtime/program/handles.h"
+#include "runtime/program/program.h"
 #include "runtime/support/error.h"
 #include "runtime/support/float_mode.h"
 

@@ -1,0 +1,211 @@
+#include "runtime/exec/executor.h"
+
+#include "runtime/exec/services.h"
+#include "runtime/support/error.h"
+
+namespace bhv::runtime {
+
+Executor::Executor(Environment& environment, EffectSink& sink)
+    : environment_(environment), sink_(sink), own_paths_(allocator()), log_line_(allocator()) {}
+
+Executor::Executor(Executor& main, uint32_t worker, EffectBuffer& buffer)
+    : Executor(main.environment_, main.sink_) {
+  buffer_ = &buffer;
+  worker_ = worker;
+  // A worker only ever runs inside a tick.
+  callback_depth_ = 1;
+  // The main executor is idle while workers run, so one of them can use its paths.
+  if (worker == 0) paths_ = main.paths_;
+}
+
+Executor::~Executor() {
+  for (Activation* activation : activations_) vm::destroy(allocator(), activation);
+}
+
+// ---- Activations
+
+bool Executor::prepare_for(const bhv_program& program) {
+  if (activation_count_ == 0) return add_activation(program);
+  const uint32_t words = program.interpreter.stack_words() + 1;
+  return std::all_of(activations_, activations_ + activation_count_, [&](Activation* activation) {
+    return activation->registers.size() >= words || activation->registers.resize(allocator(), words);
+  });
+}
+
+bool Executor::add_activation(const bhv_program& program) {
+  auto* activation = vm::create<Activation>(allocator());
+  if (activation == nullptr) return false;
+  if (!activation->registers.resize(allocator(), program.interpreter.stack_words() + 1)) {
+    vm::destroy(allocator(), activation);
+    return false;
+  }
+  activation->executor = this;
+  activation->call.world = &handle_;
+  activation->call.args = activation->arguments;
+  activation->call.result = &activation->result;
+  activation->call.worker = worker_;
+  activation->helpers = &helpers();
+  activations_[activation_count_++] = activation;
+  return true;
+}
+
+// It makes room for two levels, since the nested code may fault, and then its actions are cancelled.
+bhv_result Executor::make_room_to_nest() {
+  if (depth_ + 2 > kMaxNesting)
+    return set_error(&error_, BHV_ERROR_TOO_LARGE, "callbacks call each other too deeply");
+  while (activation_count_ < depth_ + 2) {
+    if (!add_activation(environment_.instance->program)) return out_of_memory(&error_);
+  }
+  return BHV_OK;
+}
+
+Activation& Executor::enter(uint8_t* agent, const Instance& instance) {
+  BHV_ASSERT(depth_ < activation_count_);
+  BHV_ASSERT(buffer_ != nullptr || !environment_.has_running_workers);
+  Activation& activation = *activations_[depth_++];
+  BHV_ASSERT(activation.registers.size() > environment_.instance->program.interpreter.stack_words());
+  instance.bindings.attach(activation);
+  if (instance.tracer != nullptr) activation.actions = instance.tracer->actions();
+  activation.set_agent(agent);
+  activation.stack = activation.registers.data();
+  activation.state = &state();
+  activation.now = state().now;
+  activation.no_mail = vm::AgentHeader::no_mail_in(state().ticks);
+  activation.budget = environment_.budget;
+  activation.fault = vm::Fault::None;
+  activation.copies.truncate(0);
+  activation.usage = {};
+  return activation;
+}
+
+void Executor::refresh_outermost_code() {
+  activations_[0]->state = &state();
+  activations_[0]->now = state().now;
+}
+
+// ---- Running code
+
+Fault Executor::fault_of(const Activation& activation) const {
+  BHV_ASSERT(activation.fault != vm::Fault::None);
+  return {activation.fault, program().location(activation.fault_function, activation.fault_instruction)};
+}
+
+Executor::Outcome Executor::take_turns(uint32_t kind, uint8_t* const* agents) {
+  BHV_ASSERT(is_in_callback() && *agents != nullptr);
+  Activation& activation = enter(*agents, *environment_.instance);
+  const bool has_finished = environment_.instance->engine().take_turns(activation, kind, agents);
+  leave();
+  return {activation.agent, has_finished ? Fault() : fault_of(activation)};
+}
+
+Fault Executor::invoke(uint8_t* agent, const vm::Kind& kind, uint32_t function, int64_t budget) {
+  BHV_ASSERT(program().can_invoke(function, kind));
+  Activation& activation = enter(agent, *environment_.instance);
+  if (budget > 0) activation.budget = budget;
+  const bool has_finished = environment_.instance->engine().invoke(
+      activation, function, agent + kind.frame_offset, vm::action_slots_of(agent, kind).data());
+  leave();
+  return has_finished ? Fault() : fault_of(activation);
+}
+
+// A fault is ignored. The compiler's code for this has none, and the agent may be in the middle of its turn.
+uint32_t Executor::ask(AgentRef agent, uint32_t function) {
+  BHV_ASSERT(depth_ < activation_count_);
+  uint32_t& answer = activations_[depth_]->answer;
+  answer = 0;
+  invoke(agent.block, module().kinds[agent.kind], function);
+  return answer;
+}
+
+void Executor::cancel_actions(AgentRef agent, const Instance& instance) {
+  BHV_ASSERT(is_in_callback());
+  Activation& activation = enter(agent.block, instance);
+  const uint32_t starts = agent.header().life_and_starts | vm::AgentHeader::kLifeMask;
+  for (;;) {
+    vm::ActionSlot* oldest = nullptr;
+    for (vm::ActionSlot& slot :
+         vm::action_slots_of(agent.block, instance.program.module().kinds[agent.kind])) {
+      // It compares ages and not serial numbers, which stays right when the count of starts wraps around.
+      if (slot.state != 0 && (oldest == nullptr || starts - slot.serial > starts - oldest->serial))
+        oldest = &slot;
+    }
+    if (oldest == nullptr) break;
+    vm::cancel(activation, *oldest);
+  }
+  leave();
+}
+
+void Executor::cancel_run(vm::AgentHeader agent, vm::ActionSlot run) {
+  BHV_ASSERT(is_in_callback());
+  vm::cancel(enter(reinterpret_cast<uint8_t*>(&agent), *environment_.instance), run);
+  leave();
+}
+
+// ---- Effects
+
+bhv_result Executor::defer(const Effect& effect) {
+  const bhv_agent source = activations_[0]->call.agent;
+  return buffer_->add(state().agents, source, effect) ? BHV_OK : out_of_memory(&error_);
+}
+
+bhv_result Executor::request(const Effect& command) {
+  BHV_ASSERT(rule_of(command.kind).schedule != Schedule::Immediate);
+  if (targets_agent(command.kind) && !state().agents.find(command.target)) return stale(command.target);
+  if (buffer_ != nullptr) return request_on_worker(command);
+  if (require_order("the world cannot be changed") != BHV_OK) return error_.code;
+  return sink_.apply(command);
+}
+
+bhv_result Executor::request_on_worker(const Effect& command) {
+  switch (rule_of(command.kind).access) {
+    case WorkerAccess::Refused: return require_order("scripts, targets and groups cannot be changed");
+    case WorkerAccess::OwnAgent:
+      if (require_access(command.target) != BHV_OK) return error_.code;
+      break;
+    case WorkerAccess::AnyAgent: break;
+  }
+  // The rest of the turn must see a new value in the agent's own block, and no other thread reads that.
+  if (command.kind == EffectKind::SetField && !buffer_->has_restart_of(command.target) &&
+      !sink_.is_waiting_for_start(command.target)) {
+    const AgentRef agent = state().agents.find(command.target);
+    if (state().address_of(agent, command.index) != nullptr &&
+        state().set_field(agent, command.index, command.value)) {
+      return BHV_OK;
+    }
+  }
+  return defer(command);
+}
+
+// If a worker has no memory for the effect, nobody is told, but the marked agent is still stopped.
+void Executor::raise(AgentRef agent, const Fault& fault) {
+  BHV_ASSERT(fault && is_in_callback());
+  state().agents.mark_faulted(agent);
+  const uint64_t location[] = {fault.location.file, fault.location.line, fault.location.column};
+  emit({.kind = EffectKind::Fault, .target = agent.id(), .index = uint32_t(fault.kind), .value = location});
+}
+
+// ---- What the game may do here
+
+bhv_result Executor::require_idle(const char* what) {
+  // The body of a test may be running, since it runs as no agent.
+  const bool is_idle = !is_in_callback() && (depth_ == 0 || activations_[depth_ - 1]->call.agent == 0);
+  return is_idle ? BHV_OK : set_error(&error_, BHV_ERROR_BUSY, "%s from inside a callback", what);
+}
+
+bhv_result Executor::require_order(const char* what) {
+  if (!environment_.has_running_workers) return BHV_OK;
+  return set_error(&error_, BHV_ERROR_BUSY, "%s from an independent callback%s", what,
+                   buffer_ == nullptr ? ", which must use the world in its bhv_call" : "");
+}
+
+bhv_result Executor::require_access(bhv_agent agent) {
+  return buffer_ != nullptr && is_running(agent) ? BHV_OK : require_order("another agent cannot be reached");
+}
+
+bhv_result Executor::stale(bhv_agent agent) {
+  if (agent == 0) return set_error(&error_, BHV_ERROR_STALE, "the agent is `none`");
+  return set_error(&error_, BHV_ERROR_STALE, "agent #%u has been despawned, or never was",
+                   spawn_number(agent));
+}
+
+}  // namespace bhv::runtime

@@ -1,0 +1,152 @@
+// The services for what agents share: groups and boards, and the copies that `for` loops run over.
+#include "runtime/exec/service_call.h"
+
+namespace bhv::runtime::services {
+
+// ---- Groups
+
+static bool give_handle(ServiceCall r, uint64_t handle) { return r.allocated(handle != 0) && r.give(handle); }
+
+SERVICE(NewGroup) {
+  return r.state.groups.table().is_full() ? r.raise(Fault::TooMany) : give_handle(r, r.state.groups.create());
+}
+SERVICE(IsGroupAlive) { return r.give(r.state.groups.members(r[0]) != nullptr); }
+
+SERVICE(DestroyGroup) {
+  r.state.groups.destroy(r[0]);
+  return true;
+}
+
+SERVICE(Join) {
+  return !r.state.agents.find(r.self()).is_alive() || r.allocated(r.state.groups.join(r[0], r.self()));
+}
+
+SERVICE(Leave) {
+  if (r.self() != 0) r.state.groups.leave(r[0], r.self());
+  return true;
+}
+
+SERVICE(GroupSize) {
+  const OrderedSet* members = r.state.groups.members(r[0]);
+  return r.give(members != nullptr ? members->size() : 0);
+}
+
+SERVICE(IsMember) {
+  const OrderedSet* members = r.state.groups.members(r[0]);
+  return r.give(members != nullptr && members->contains(r[1]));
+}
+
+// ---- Boards
+
+// The first two arguments are a board and one of its fields.
+template <class Use>
+static bool with_board(ServiceCall r, Use use) {
+  Boards::Board* board = r.state.boards.find(r[0]);
+  return board != nullptr && r[1] < board->field_count() ? use(*board, size_t(r[1]))
+                                                         : r.raise(Fault::NoBoard);
+}
+
+template <class Use>
+static bool with_map(ServiceCall r, Use use) {
+  return with_board(r, [&](Boards::Board& board, size_t field) { return use(board.map(field)); });
+}
+
+static size_t word_index(uint64_t word) { return word < vm::kMaxValueWords ? size_t(word) : 0; }
+
+SERVICE(NewBoard) {
+  if (r[0] >= r.state.module().boards.size()) return r.raise(Fault::NoBoard);
+  if (r.state.boards.table().is_full()) return r.raise(Fault::TooMany);
+  return give_handle(r, r.state.boards.create(uint32_t(r[0])));
+}
+
+SERVICE(DestroyBoard) {
+  r.state.boards.destroy(r[0]);
+  return true;
+}
+
+SERVICE(IsBoardAlive) { return r.give(r.state.boards.find(r[0]) != nullptr); }
+
+SERVICE(GetField) {
+  return with_board(
+      r, [&](Boards::Board& board, size_t field) { return r.give(board.word(field, word_index(r[2]))); });
+}
+
+SERVICE(SetField) {
+  return with_board(r, [&](Boards::Board& board, size_t field) {
+    board.word(field, word_index(r[2])) = r[3];
+    return true;
+  });
+}
+
+SERVICE(GetEntry) {
+  return with_map(r, [&](OrderedMap& map) {
+    const vm::Words* value = map.find(r[2]);
+    return r.give(value != nullptr ? (*value)[word_index(r[3])] : 0);
+  });
+}
+
+SERVICE(SetEntry) {
+  return with_map(r, [&](OrderedMap& map) {
+    vm::Words* value = map.insert(r.state.allocator, r[2]);
+    if (value != nullptr) (*value)[word_index(r[3])] = r[4];
+    return r.allocated(value != nullptr);
+  });
+}
+
+SERVICE(RemoveEntry) {
+  return with_map(r, [&](OrderedMap& map) {
+    map.remove(r[2]);
+    return true;
+  });
+}
+
+SERVICE(HasEntry) {
+  return with_map(r, [&](OrderedMap& map) { return r.give(map.contains(r[2])); });
+}
+
+SERVICE(MapSize) {
+  return with_map(r, [&](OrderedMap& map) { return r.give(map.size()); });
+}
+
+// ---- Copies for loops
+
+static bool copy_keys(ServiceCall r, const OrderedSet* map) {
+  vm::Vector<uint64_t>& copies = r.activation.copies;
+  const uint32_t begin = copies.size();
+  if (map != nullptr) {
+    if (!r.count_items(map->size()) ||
+        !r.allocated(copies.reserve(r.executor.allocator(), uint64_t{begin} + map->size())))
+      return false;
+    map->for_each_key([&](uint64_t key) { copies.push_reserved(key); });
+  }
+  return r.give(begin, copies.size());
+}
+
+SERVICE(CopyMembers) { return copy_keys(r, r.state.groups.members(r[0])); }
+
+SERVICE(CopyKeys) {
+  return with_map(r, [&](OrderedMap& map) { return copy_keys(r, &map); });
+}
+
+SERVICE(CopyTargets) {
+  vm::Vector<uint64_t>& copies = r.activation.copies;
+  const uint32_t begin = copies.size();
+  if (Targets* targets = r.own(r.state.targets)) {
+    for (const Targets::Target& target : targets->living(r.state.agents)) {
+      if (!r.allocated(copies.push(r.executor.allocator(), target.entity))) return false;
+    }
+  }
+  return r.give(begin, copies.size());
+}
+
+SERVICE(CopiedItem) {
+  const vm::Vector<uint64_t>& copies = r.activation.copies;
+  return r[0] < copies.size() ? r.give(copies[size_t(r[0])]) : r.raise(Fault::OutOfRange);
+}
+
+SERVICE(DropCopies) {
+  r.activation.copies.truncate(uint32_t(r[0]));
+  return true;
+}
+
+}  // namespace bhv::runtime::services

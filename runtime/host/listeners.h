@@ -1,0 +1,60 @@
+// Everyone who is told what happens in a world: the game's handlers, its trace hook, and an observer.
+#pragma once
+
+#include "bhv/bhv.h"
+#include "vm/abi/context.h"
+#include "vm/abi/values.h"
+
+namespace bhv::runtime {
+
+// An observer, such as the recorder, is told everything that happens in a world. It must only read the world.
+class Observer {
+ public:
+  virtual void trace(bhv_agent agent, const vm::TracePoint& point, const vm::Words& value) = 0;
+  virtual void start(bhv_agent agent, const vm::Signature& action, const bhv_value* arguments) = 0;
+  virtual void end(bhv_agent agent, const vm::Signature& action, bhv_trace_kind how) = 0;
+  virtual void send(bhv_agent sender, bhv_agent receiver, uint32_t message,
+                    std::span<const uint64_t> fields) = 0;
+  virtual void drop(bhv_agent agent, uint32_t message) = 0;
+  virtual void log(bhv_agent agent, const char* text) = 0;
+  virtual void fault(bhv_agent agent, vm::Fault fault, const vm::Location& location) = 0;
+
+  virtual void tick_begins() = 0;
+  virtual void tick_ends() = 0;
+  // Called just before a load, a restore or a reload replaces the state.
+  virtual void state_ends(bool is_reload) = 0;
+  virtual void world_ends() = 0;
+
+ protected:
+  ~Observer() = default;
+};
+
+struct TraceHook {
+  bhv_trace_hook function = nullptr;
+  void* user = nullptr;
+};
+
+bhv_location public_location(const vm::Module& module, const vm::Location& location);
+
+class Listeners {
+ public:
+  explicit Listeners(const bhv_world_options& options) : handlers_(options) {}
+
+  bool want_logs() const { return handlers_.on_log != nullptr || observer != nullptr; }
+  bool want_drops() const { return handlers_.on_drop != nullptr || observer != nullptr; }
+  bool want_traces() const { return hook.function != nullptr || observer != nullptr; }
+
+  void report_log(bhv_agent agent, const char* text) const;
+  void report_drop(const vm::Module& module, bhv_agent agent, uint32_t message) const;
+  void report_fault(const vm::Module& module, bhv_agent agent, vm::Fault fault,
+                    const vm::Location& location) const;
+
+  // Environment::set_tracing changes these two, since they need a Tracer.
+  TraceHook hook;
+  Observer* observer = nullptr;
+
+ private:
+  bhv_world_options handlers_;
+};
+
+}  // namespace bhv::runtime

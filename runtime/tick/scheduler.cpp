@@ -1,0 +1,85 @@
+#include "runtime/tick/scheduler.h"
+
+#include "runtime/support/error.h"
+#include "vm/bytecode/sleep.h"
+#include "vm/support/arithmetic.h"
+
+namespace bhv::runtime {
+
+void Scheduler::tick(int64_t micros) {
+  BHV_ASSERT(micros >= 0 && !main_.is_in_callback());
+  State& state = *environment_.state;
+  const Listeners& listeners = environment_.listeners;
+  state.agents.compact();
+  main_.with_callbacks([&] {
+    if (listeners.observer != nullptr) listeners.observer->tick_begins();
+    is_ticking_ = true;
+    advance_clock(micros);
+    state.mark_due_agents();
+    // A kind that is first spawned during this tick has no agent that could take a turn yet.
+    const uint32_t kinds = state.agents.kinds().size();
+    for (uint32_t position = 0; position < kinds; ++position) take_turns(state.agents.kinds()[position]);
+    is_ticking_ = false;
+  });
+  if (listeners.observer != nullptr) main_.with_callbacks([&] { listeners.observer->tick_ends(); });
+}
+
+void Scheduler::advance_clock(int64_t micros) {
+  State& state = *environment_.state;
+  state.now = vm::add_duration(state.now, micros);
+  ++state.ticks;
+  main_.refresh_outermost_code();
+  // Falling asleep and waking cost as much as a few idle turns. With a very small budget an idle turn might
+  // fault, and so must not be skipped.
+  environment_.sleep_threshold =
+      environment_.budget < vm::kLargestLookAhead
+          ? vm::kMaxDuration
+          : vm::add_duration(vm::add_duration(state.now, micros), vm::add_duration(micros, micros));
+}
+
+void Scheduler::take_turns(uint32_t kind) {
+  Agents& agents = environment_.state->agents;
+  if (agents.is_empty(kind)) return;
+  agents.sleepers(kind).advance(environment_.state->now);
+  // If the pool lacks memory, the ordered tick gives the same result.
+  if (check_independent(kind, nullptr) == BHV_OK && pool_.take_turns(kind, schedule_)) return;
+  runner_.run({kind, 0, agents.count(kind)}, nullptr);
+}
+
+void Scheduler::put_to_sleep(bhv_agent agent, int64_t until) {
+  State& state = *environment_.state;
+  // The header is in the cache, and for most agents it saves a look at the mailbox.
+  if (state.agents.find(agent).header().no_mail() != vm::AgentHeader::kNoMail) {
+    const Mailbox* mailbox = state.mailboxes.find(agent);
+    if (mailbox != nullptr && !mailbox->is_at_rest()) return;
+  }
+  state.agents.put_to_sleep(agent, until);
+}
+
+bhv_result Scheduler::check_independent(uint32_t kind, bhv_error* error) const {
+  const vm::Module& module = environment_.module();
+  const Instance& instance = *environment_.instance;
+  const auto ordered = [&](const char* format, auto... values) {
+    return error != nullptr
+               ? set_error(error, BHV_ERROR_ORDERED, format, c_string(module.kinds[kind].name), values...)
+               : BHV_ERROR_ORDERED;
+  };
+  if (const vm::Needs& needs = environment_.program().needs(module.kinds[kind].turn);
+      needs.changes_shared_state) {
+    const vm::Location at = error != nullptr ? environment_.program().location(needs.changing_function,
+                                                                               needs.changing_instruction)
+                                             : vm::Location();
+    if (at.line == 0) return ordered("%s changes a board or a group");
+    return ordered("%s changes a board or a group at %s:%u:%u", c_string(module.files[at.file]), at.line,
+                   at.column);
+  }
+  if (const auto [noun, declaration] = instance.bindings.first_dependence(kind); noun != nullptr)
+    return ordered("%s uses the %s `%s`, which is not bound with BHV_INDEPENDENT", noun, declaration);
+  if (instance.tracer != nullptr)
+    return ordered("%s ticks in order while the world has a trace hook or a recorder");
+  if (!instance.bindings.calls_game(kind) && schedule_.parallel_for == nullptr)
+    return ordered("%s has no binding that declares it independent, and the world has no threads");
+  return BHV_OK;
+}
+
+}  // namespace bhv::runtime

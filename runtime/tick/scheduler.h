@@ -1,0 +1,41 @@
+// The tick: which agents take a turn, in which order, and on which executor.
+#pragma once
+
+#include "runtime/tick/worker_pool.h"
+
+namespace bhv::runtime {
+
+class Scheduler {
+ public:
+  explicit Scheduler(Executor& main)
+      : main_(main), environment_(main.environment()), runner_(main), pool_(main) {}
+
+  // The world must be idle.
+  void tick(int64_t micros);
+  bool is_ticking() const { return is_ticking_; }
+
+  void set_schedule(const bhv_schedule& schedule) { schedule_ = schedule; }
+  // Returns BHV_ERROR_ORDERED if the kind must tick in order, with the reason in `error`, which may be null.
+  bhv_result check_independent(uint32_t kind, bhv_error* error) const;
+
+  // Gives the agent no turns before `until`, unless it has mail to deal with.
+  void put_to_sleep(bhv_agent agent, int64_t until);
+  // If the agent's turn in this tick is still to come, it gets that turn.
+  void wake(AgentRef agent) { runner_.include(agent, environment_.state->agents.wake(agent)); }
+  void wake_for_next_tick(AgentRef agent) {
+    if (environment_.state->agents.wake(agent)) runner_.note_left_out(agent);
+  }
+
+ private:
+  void advance_clock(int64_t micros);
+  void take_turns(uint32_t kind);
+
+  Executor& main_;
+  Environment& environment_;
+  TurnRunner runner_;  // for ordered kinds
+  WorkerPool pool_;    // for independent kinds
+  bhv_schedule schedule_{};
+  bool is_ticking_ = false;
+};
+
+}  // namespace bhv::runtime

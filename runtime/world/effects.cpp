@@ -1,0 +1,178 @@
+#include "runtime/world/effects.h"
+
+#include "runtime/support/error.h"
+
+namespace bhv::runtime {
+namespace {
+
+using enum EffectKind;
+
+bool stops_agent(EffectKind kind) { return kind == Stop || kind == Restart || kind == Despawn; }
+
+vm::Location location_in(std::span<const uint64_t> words) {
+  return {uint32_t(words[0]), uint32_t(words[1]), uint32_t(words[2])};
+}
+
+}  // namespace
+
+// ---- Taking effects in
+
+bhv_result Effects::apply(const Effect& effect) {
+  BHV_ASSERT(!environment_.has_running_workers);
+  if (rule_of(effect.kind).schedule != Schedule::Immediate) return submit(effect);
+  return perform(effect) ? BHV_OK : BHV_ERROR_MEMORY;
+}
+
+bhv_result Effects::submit(const Effect& command) {
+  bhv_error& error = main_.error();
+  if (command.kind == UseScript && main_.make_room_to_nest() != BHV_OK) return error.code;
+  if (!allocate_for(command)) return out_of_memory(&error);
+  if (commands_.must_wait(command)) {
+    if (commands_.add(command, &error) != BHV_OK) return error.code;
+    // The agent's code may run again before the command does: in this turn, or when it is stopped or
+    // restarted.
+    if (command.kind == EffectKind::Place && command.subject != 0)
+      environment_.state->places.find(command.target)->see_early({command.index, position_in(command.value)});
+  } else {
+    const Executor::CallbackScope scope(main_);
+    if (!perform(command)) return out_of_memory(&error);
+  }
+  main_.flush();
+  return BHV_OK;
+}
+
+// Gets the memory that the command will need, while a failure can still be reported to the caller.
+bool Effects::allocate_for(const Effect& command) {
+  State& state = *environment_.state;
+  switch (command.kind) {
+    case EffectKind::Place: return state.places.obtain(state.allocator, command.target) != nullptr;
+    case Pause:
+    case Pace: return state.timings.obtain(state.allocator, command.target) != nullptr;
+    case MoveNode:
+    case CloseLink: return state.networks.allow_changes();
+    case AddTarget: return state.targets.obtain(state.allocator, command.target) != nullptr;
+    case GameSend: return mail_.make_room(command.target, command.index, command.value);
+    case GameSendToGroup: return mail_.make_room_in_group(command.target, command.index, command.value);
+    default: return true;
+  }
+}
+
+bhv_result Effects::spawn(uint32_t kind, uint32_t row, bhv_agent* spawned) {
+  Agents& agents = environment_.state->agents;
+  bhv_error& error = main_.error();
+  if (lifecycle_.is_shut_down()) return set_error(&error, BHV_ERROR_BUSY, "the world is being destroyed");
+  if (agents.spawned() == UINT32_MAX)
+    return set_error(&error, BHV_ERROR_TOO_LARGE, "a world can spawn at most %u agents", UINT32_MAX);
+  if (environment_.instance->bindings.admit(kind, row, error) != BHV_OK ||
+      commands_.check_rounds(Spawn, &error) != BHV_OK) {
+    return error.code;
+  }
+  const AgentRef agent = commands_.make_room(1) ? agents.add(kind, row) : AgentRef();
+  if (!agent) return out_of_memory(&error);
+  if (spawned != nullptr) *spawned = agent.id();
+  return submit({Spawn, agent.id()});
+}
+
+// ---- Running the commands that wait
+
+void Effects::flush() {
+  BHV_ASSERT(!main_.is_in_callback());
+  if (commands_.empty() && !environment_.state->agents.has_faulted()) return;
+  const Executor::CallbackScope scope(main_);
+  lifecycle_.stop_faulted();
+  for (bool can_go_on = true; can_go_on && commands_.begin_round();) {
+    can_go_on = run_round();
+    lifecycle_.stop_faulted();
+  }
+  commands_.end_rounds();
+}
+
+// Returns false if a command must wait longer: it stops an agent as which a test's `with` block is running.
+bool Effects::run_round() {
+  for (; commands_.has_command_in_round(); commands_.pop()) {
+    const Effect command = commands_.front();
+    if (stops_agent(command.kind) && main_.is_running(command.target)) return false;
+    // The call that asked for the command has returned, so a lack of memory can only be the agent's fault.
+    if (!perform(command))
+      main_.raise(environment_.state->agents.find(command.target), {vm::Fault::OutOfMemory});
+  }
+  return true;
+}
+
+// ---- Performing them
+
+bool Effects::perform(const Effect& effect) {
+  State& state = *environment_.state;
+  switch (effect.kind) {
+    case Send:
+    case GameSend: return mail_.send(effect.subject, effect.target, effect.index, effect.value);
+    case SendToGroup:
+    case GameSendToGroup:
+      return mail_.send_to_group(effect.subject, effect.target, effect.index, effect.value);
+    case Log: environment_.listeners.report_log(effect.target, effect.text); break;
+    case Drop:
+    case InboxDrop: environment_.listeners.report_drop(state.module(), effect.target, effect.index); break;
+    case Sleep: scheduler_.put_to_sleep(effect.target, vm::as_duration(effect.subject)); break;
+    case EffectKind::Fault:
+      lifecycle_.handle_fault(state.agents.find(effect.target),
+                              {vm::Fault(effect.index), location_in(effect.value)});
+      break;
+    case MoveNode:
+      if (state.networks.move(effect.index, position_in(effect.value))) ++environment_.paths_version.networks;
+      break;
+    case CloseLink:
+      if (state.networks.set_closed(effect.index, effect.subject != 0)) ++environment_.paths_version.networks;
+      break;
+    case Spawn:
+    case Stop:
+    case Restart:
+    case Despawn:
+    case EffectKind::Place:
+    case Pause:
+    case Pace:
+    case SetField:
+    case UseScript:
+    case AddTarget:
+    case RemoveTarget:
+    case Join:
+    case Leave: return change_agent(effect);
+  }
+  return true;
+}
+
+bool Effects::change_agent(const Effect& command) {
+  State& state = *environment_.state;
+  // An earlier command may have despawned the agent.
+  const AgentRef agent = state.agents.find(command.target);
+  if (agent && stops_agent(command.kind)) lifecycle_.stop(agent);
+  // This comes after the stop, so that what the stop's callbacks ask of the agent waits for the restart too.
+  if (command.kind == Restart) commands_.end_wait_for_restart(command.target);
+  if (!agent) return true;
+
+  scheduler_.wake(agent);
+  switch (command.kind) {
+    case Spawn: lifecycle_.start(agent, false); break;
+    case Stop: break;
+    case Restart: lifecycle_.start(agent, true); break;
+    case Despawn: lifecycle_.despawn(agent); break;
+    case EffectKind::Place:
+      *state.places.find(agent.id()) = {.seen = {command.index, position_in(command.value)}};
+      break;
+    case Pause: state.set_paused(agent, command.index != 0); break;
+    case Pace: state.set_pace(agent, command.index); break;
+    case SetField: return state.set_field(agent, command.index, command.value);
+    case UseScript: return lifecycle_.use_script(agent, command.index, command.value);
+    case AddTarget:
+      state.targets.find(agent.id())->add(state.agents, command.subject, vm::as_float(command.value[0]));
+      break;
+    case RemoveTarget:
+      if (Targets* targets = state.targets.find(agent.id())) targets->remove(command.subject);
+      break;
+    case Join: return !agent.is_alive() || state.groups.join(command.subject, agent.id());
+    case Leave: state.groups.leave(command.subject, agent.id()); break;
+    default: BHV_ASSERT(false);
+  }
+  return true;
+}
+
+}  // namespace bhv::runtime

@@ -1,0 +1,92 @@
+#include "runtime/world/mail.h"
+
+namespace bhv::runtime {
+
+Mailbox* Mail::open_inbox(bhv_agent agent) const {
+  Inbox* inbox = environment_.state->inboxes.find(agent);
+  return inbox != nullptr && inbox->is_open ? &inbox->messages : nullptr;
+}
+
+bool Mail::send(bhv_agent sender, bhv_agent receiver, uint32_t message, Fields fields) {
+  if (Observer* observer = environment_.listeners.observer) observer->send(sender, receiver, message, fields);
+  State& state = *environment_.state;
+  const AgentRef agent = state.agents.find(receiver);
+  if (!agent.is_alive()) return true;
+  const vm::Module& module = state.module();
+  if (const vm::MailUse* use = module.kinds[agent.kind].use_of(message)) {
+    const Mailbox::Entry entry{.message = message,
+                               .sent_in_tick = uint32_t(state.ticks),
+                               .is_queued = module.messages[message].is_queued,
+                               .is_kept = use->is_kept};
+    Mailbox* mailbox = state.mailboxes.obtain(state.allocator, receiver);
+    if (mailbox == nullptr || !mailbox->post(state.allocator, entry, sender, fields)) return false;
+    agent.header().expect_mail(vm::AgentHeader::no_mail_in(state.ticks + 1));
+    scheduler_.wake_for_next_tick(agent);
+  }
+  Mailbox* inbox = open_inbox(receiver);
+  return inbox == nullptr || copy_to_inbox(*inbox, agent, message, sender, fields);
+}
+
+bool Mail::copy_to_inbox(Mailbox& inbox, AgentRef receiver, uint32_t message, bhv_agent sender,
+                         Fields fields) {
+  State& state = *environment_.state;
+
+  const Mailbox::Entry entry{
+      .message = message, .sent_in_tick = uint32_t(state.ticks), .is_queued = true, .is_kept = true};
+  if (!commands_.make_room(1) || !inbox.post(state.allocator, entry, sender, fields)) return false;
+  const uint32_t dropped = inbox.admit(state.module().kinds[receiver.kind].mailbox);
+  if (dropped == Mailbox::kNoEntry) return true;
+  // The report waits, since the game's handler could change a group that is being sent to.
+  commands_.add({EffectKind::InboxDrop, receiver.id(), inbox.message_of(dropped)}, nullptr);
+  inbox.expire(false);
+  return true;
+}
+
+bool Mail::send_to_group(bhv_agent sender, uint64_t group, uint32_t message, Fields fields) {
+  bool has_memory = true;
+  if (const OrderedSet* members = environment_.state->groups.members(group)) {
+    members->for_each_key([&](bhv_agent member) {
+      has_memory = has_memory && (member == sender || send(sender, member, message, fields));
+    });
+  }
+  return has_memory;
+}
+
+bool Mail::make_room(bhv_agent receiver, uint32_t message, Fields fields) {
+  State& state = *environment_.state;
+  if (Mailbox* inbox = open_inbox(receiver)) {
+    if (!inbox->make_room(state.allocator, fields.size()) || !commands_.make_room(1)) return false;
+  }
+  if (state.module().kinds[state.agents.kind_of(receiver)].use_of(message) == nullptr) return true;
+  Mailbox* mailbox = state.mailboxes.obtain(state.allocator, receiver);
+  return mailbox != nullptr && mailbox->make_room(state.allocator, fields.size());
+}
+
+bool Mail::make_room_in_group(uint64_t group, uint32_t message, Fields fields) {
+  bool has_memory = true;
+  uint32_t inboxes = 0;  // each may drop a message, which takes a command
+  if (const OrderedSet* members = environment_.state->groups.members(group)) {
+    members->for_each_key([&](bhv_agent member) {
+      has_memory = has_memory && make_room(member, message, fields);
+      if (open_inbox(member) != nullptr) ++inboxes;
+    });
+  }
+  return has_memory && commands_.make_room(inboxes);
+}
+
+uint32_t Mail::first_in_inbox(bhv_agent agent, uint32_t message) const {
+  State& state = *environment_.state;
+  const Mailbox* inbox = state.agents.find(agent) ? open_inbox(agent) : nullptr;
+  if (inbox == nullptr) return Mailbox::kNoEntry;
+  uint32_t index = 0;
+  for (const Mailbox::Entry& entry : inbox->entries()) {
+    // During a tick, its own messages are hidden. What the game sees must not depend on whose turn came
+    // first.
+    if (scheduler_.is_ticking() && entry.sent_in_tick == uint32_t(state.ticks)) break;
+    if (message == kNothing || entry.message == message) return index;
+    ++index;
+  }
+  return Mailbox::kNoEntry;
+}
+
+}  // namespace bhv::runtime

@@ -1,0 +1,178 @@
+#include "runtime/world/reloader.h"
+
+#include <algorithm>
+
+#include "runtime/support/error.h"
+
+namespace bhv::runtime {
+namespace {
+
+bool has_run(AgentRef agent, const vm::Module& module, uint32_t run) {
+  if (!agent) return false;
+  const std::span<vm::ActionSlot> slots = vm::action_slots_of(agent.block, module.kinds[agent.kind]);
+  return std::any_of(slots.begin(), slots.end(),
+                     [&](const vm::ActionSlot& slot) { return slot.is_running() && slot.run() == run; });
+}
+
+// Makes the agent go on counting its runs from where its earlier self was. Otherwise a late bhv_finish for a
+// run that has ended could end a new run with the same number.
+void avoid_run_numbers(AgentRef agent, AgentRef earlier) {
+  if (!agent) return;
+  uint32_t& starts = agent.header().life_and_starts;
+  const uint32_t used = earlier.header().life_and_starts & ~vm::AgentHeader::kLifeMask;
+  if (int32_t(used - starts) > 0) starts = used | (starts & vm::AgentHeader::kLifeMask);
+}
+
+// Clears the slots of the actions that do not keep running. Such an action starts again, as after a
+// suspension.
+void forget_runs(State& state, const Bindings& bindings) {
+  if (bindings.keeps_all_running()) return;
+  state.agents.for_each([&](AgentRef agent) {
+    for (vm::ActionSlot& slot : vm::action_slots_of(agent.block, state.module().kinds[agent.kind])) {
+      if (!slot.is_running() || bindings.keeps_running(slot.action())) continue;
+      slot.state = 0;
+      state.agents.wake(agent);
+    }
+  });
+}
+
+}  // namespace
+
+bhv_result Reloader::save(bhv_write write, void* user) {
+  vm::Vector<uint8_t> bytes;
+  if (!write_save(*environment_.state, &environment_.instance->bindings, environment_.memory.unlimited(),
+                  bytes))
+    return out_of_memory(&main_.error());
+  bool is_written = false;
+  main_.with_callbacks([&] { is_written = write(user, bytes.data(), bytes.size()) != 0; });
+  return is_written ? BHV_OK
+                    : set_error(&main_.error(), BHV_ERROR_WRITE, "the game could not write the save");
+}
+
+// With the world's own instance this is a load. With another it is a reload, in which every run goes on.
+State* Reloader::read_state(std::span<const uint8_t> bytes, Instance& instance, LoadReport& report) {
+  const StandardFloatMode float_mode;
+  bhv_error& error = main_.error();
+  State* state = environment_.create_state(instance.program);
+  if (state == nullptr) {
+    out_of_memory(&error);
+    return nullptr;
+  }
+  // The save of a full world must load, although an array that grows needs its old memory too for a moment.
+  const size_t limit = environment_.memory.limit();
+  state->memory.set_most(limit + std::min(limit / 4 * 3, SIZE_MAX - limit));
+  const Bindings* bindings = &instance == environment_.instance ? &instance.bindings : nullptr;
+  if (read_save(bytes, *state, bindings, report, error) != BHV_OK ||
+      instance.bindings.admit_all(state->agents, error) != BHV_OK) {
+    destroy(state);
+    return nullptr;
+  }
+  state->memory.set_most(limit);
+  return state;
+}
+
+// Returns the old state, after it has cancelled the runs that do not go on.
+State* Reloader::swap_state(State* incoming, const Instance& old_instance) {
+  const bool is_reload = &old_instance != environment_.instance;
+  const Bindings& bindings = environment_.instance->bindings;
+  if (Observer* observer = environment_.listeners.observer) observer->state_ends(is_reload);
+  State* outgoing = std::exchange(environment_.state, incoming);
+  main_.refresh_outermost_code();
+  if (is_reload) ++environment_.paths_version.program;
+  if (!incoming->networks.is_same_as(outgoing->networks)) ++environment_.paths_version.networks;
+  if (!is_reload && bindings.keeps_all_running()) return outgoing;
+
+  // It decides for all runs before it cancels any, since a cancel callback may finish a run that goes on.
+  outgoing->agents.for_each([&](AgentRef agent) {
+    const AgentRef successor = incoming->agents.find(agent.id());
+    avoid_run_numbers(successor, agent);
+    for (vm::ActionSlot& slot : vm::action_slots_of(agent.block, outgoing->module().kinds[agent.kind])) {
+      if (!slot.is_running() || (is_reload ? has_run(successor, incoming->module(), slot.run())
+                                           : bindings.keeps_running(slot.action()))) {
+        slot.state = 0;
+      }
+    }
+  });
+  outgoing->agents.for_each([&](AgentRef agent) { main_.cancel_actions(agent, old_instance); });
+  return outgoing;
+}
+
+void Reloader::deliver(const LoadReport& report, bhv_reset_handler on_reset, void* user) {
+  for (const auto& [agent, run] : report.lost_runs) main_.cancel_run(agent, run);
+  if (on_reset == nullptr) return;
+  for (const Reset& reset : report.resets) tell(reset, on_reset, user);
+}
+
+bhv_result Reloader::load(std::span<const uint8_t> bytes, bhv_reset_handler on_reset, void* user) {
+  LoadReport report(environment_.allocator());
+  State* state = read_state(bytes, *environment_.instance, report);
+  if (state == nullptr) return main_.error().code;
+  main_.with_callbacks([&] {
+    destroy(swap_state(state, *environment_.instance));
+    deliver(report, on_reset, user);
+  });
+  return BHV_OK;
+}
+
+bhv_result Reloader::restore(const State& checkpoint) {
+  Instance& instance = *environment_.instance;
+  bhv_error& error = main_.error();
+  if (&checkpoint.program != &instance.program)
+    return set_error(&error, BHV_ERROR_ARGUMENT, "the checkpoint is for another program");
+  if (spare_state_ == nullptr) spare_state_ = environment_.create_state(instance.program);
+  if (spare_state_ == nullptr || !spare_state_->assign(checkpoint)) return out_of_memory(&error);
+  if (instance.bindings.admit_all(spare_state_->agents, error) != BHV_OK) return error.code;
+  forget_runs(*spare_state_, instance.bindings);
+  main_.with_callbacks([&] { spare_state_ = swap_state(spare_state_, instance); });
+  return BHV_OK;
+}
+
+bhv_result Reloader::let_game_bind(Instance& instance, const bhv_reload_options& options) {
+  bhv_result result = BHV_OK;
+  bhv_error cause{};
+  main_.error().code = BHV_OK;
+  main_.with_callbacks([&] {
+    incoming_ = &instance;
+    result = options.on_bind(options.user, main_.handle());
+    incoming_ = nullptr;
+    cause = main_.error();
+  });
+  if (result == BHV_OK) return BHV_OK;
+  return set_error(&main_.error(), result, "%s",
+                   cause.code == result ? cause.message : "the game's `on_bind` gave up");
+}
+
+bhv_result Reloader::prepare_reload(Instance& instance, const bhv_reload_options& options,
+                                    vm::Vector<uint8_t>& save) {
+  instance.bindings.inherit(environment_.instance->bindings);
+  if (options.native != nullptr) instance.backend = options.native->engine;
+  if (options.on_bind != nullptr && let_game_bind(instance, options) != BHV_OK) return main_.error().code;
+  const bool is_ready = main_.prepare_for(instance.program) &&
+                        (!environment_.listeners.want_traces() || environment_.add_tracer(instance)) &&
+                        write_save(*environment_.state, nullptr, environment_.memory.unlimited(), save);
+  return is_ready ? BHV_OK : out_of_memory(&main_.error());
+}
+
+bhv_result Reloader::reload(const bhv_program& program, const bhv_reload_options& options) {
+  Instance* instance = environment_.create_instance(program);
+  if (instance == nullptr) return out_of_memory(&main_.error());
+  vm::Vector<uint8_t> save;
+  LoadReport report(environment_.allocator());
+  State* state = prepare_reload(*instance, options, save) == BHV_OK
+                     ? read_state({save.data(), save.size()}, *instance, report)
+                     : nullptr;
+  if (state == nullptr) {
+    vm::destroy(environment_.allocator(), instance);
+    return main_.error().code;
+  }
+  main_.with_callbacks([&] {
+    Instance* old_instance = std::exchange(environment_.instance, instance);
+    destroy(std::exchange(spare_state_, nullptr));
+    destroy(swap_state(state, *old_instance));
+    vm::destroy(environment_.allocator(), old_instance);
+    deliver(report, options.on_reset, options.user);
+  });
+  return BHV_OK;
+}
+
+}  // namespace bhv::runtime

@@ -1,0 +1,45 @@
+// Saves a world, and replaces its state: from a save, from a checkpoint, or for another program.
+//
+// Everything that can fail comes first, and leaves the world as it is. Then the states are swapped. Only then
+// is the game called, so that whatever its callbacks do applies to the new state.
+//
+// The world must be idle. Errors go to the main executor.
+#pragma once
+
+#include "runtime/exec/executor.h"
+#include "runtime/save/save.h"
+
+namespace bhv::runtime {
+
+class Reloader {
+ public:
+  explicit Reloader(Executor& main) : main_(main), environment_(main.environment()) {}
+  Reloader(const Reloader&) = delete;
+  Reloader& operator=(const Reloader&) = delete;
+  ~Reloader() { destroy(spare_state_); }
+
+  bhv_result save(bhv_write write, void* user);
+  bhv_result load(std::span<const uint8_t> bytes, bhv_reset_handler on_reset, void* user);
+  bhv_result restore(const State& checkpoint);
+  bhv_result reload(const bhv_program& program, const bhv_reload_options& options);
+
+  // What the game's bindings apply to. During a reload's `on_bind` that is the new program, which has no
+  // agents yet.
+  Instance& instance_to_bind() const { return incoming_ != nullptr ? *incoming_ : *environment_.instance; }
+  Agents* agents_to_bind() const { return incoming_ != nullptr ? nullptr : &environment_.state->agents; }
+
+ private:
+  bhv_result let_game_bind(Instance& instance, const bhv_reload_options& options);
+  bhv_result prepare_reload(Instance& instance, const bhv_reload_options& options, vm::Vector<uint8_t>& save);
+  // Returns null after an error.
+  State* read_state(std::span<const uint8_t> bytes, Instance& instance, LoadReport& report);
+  State* swap_state(State* incoming, const Instance& old_instance);
+  void deliver(const LoadReport& report, bhv_reset_handler on_reset, void* user);
+
+  Executor& main_;
+  Environment& environment_;
+  Instance* incoming_ = nullptr;
+  State* spare_state_ = nullptr;  // what the last restore replaced; the next restore uses its memory
+};
+
+}  // namespace bhv::runtime
