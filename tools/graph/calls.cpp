@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "tools/format/quoting.h"
+#include "compiler/front/model/naming.h"
 #include "tools/graph/describe.h"
 #include "tools/graph/references.h"
 
@@ -37,7 +37,7 @@ class Hierarchy {
       return add_behavior(subject_.program.behaviors[declaration.index], std::move(node));
     if (declaration.kind == DeclarationKind::Agent) node.kind = Node::Kind::Agent;
     if (declaration.kind == DeclarationKind::Script)
-      node.title = format::name_of(subject_.program.scripts[declaration.index]);
+      node.title = sema::display_name(subject_.program.scripts[declaration.index]);
     connect(std::move(node), references_of(subject_.program, declaration), {});
   }
 
@@ -53,7 +53,7 @@ class Hierarchy {
     for (size_t number = count; number-- > 0;) {
       const sema::Variant& variant = behavior.variants[number];
       for (const sema::Declaration* callee : references_of(variant)) {
-        const std::string label = variant.when.empty() ? "" : "as " + format::selection_of(variant);
+        const std::string label = variant.when.empty() ? "" : "as " + sema::display_name(variant.when);
         const auto [entry, is_new] = labels.try_emplace(callee, label);
         if (is_new) all.push_back(callee);
         if (!is_new && !entry->second.empty()) entry->second = "in some variants";

@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include "compiler/front/model/naming.h"
+#include "compiler/front/model/walker.h"
 #include "tools/format/quoting.h"
 
 namespace bhv::graph {
@@ -21,7 +23,7 @@ std::string picture_behind(Subject subject, const sema::Activity& activity) {
   }
   if (const auto* tasks = std::get_if<act::Tasks>(&activity.node))
     return tasks->list->name.empty() ? "" : id_of(subject, *tasks->list);
-  const std::vector<const sema::Activity*> parts = parts_of(activity);
+  const std::vector<const sema::Activity*> parts = sema::child_activities(activity);
   return parts.size() == 1 ? picture_behind(subject, *parts[0]) : "";
 }
 
@@ -30,7 +32,7 @@ const sema::Activity* core_of(const sema::Activity& activity) {
   if (std::holds_alternative<act::Combine>(activity.node)) return &activity;
   if (const auto* tasks = std::get_if<act::Tasks>(&activity.node))
     return tasks->list->name.empty() ? &activity : nullptr;
-  const std::vector<const sema::Activity*> parts = parts_of(activity);
+  const std::vector<const sema::Activity*> parts = sema::child_activities(activity);
   return parts.size() == 1 && !std::holds_alternative<act::Call>(activity.node) ? core_of(*parts[0])
                                                                                 : nullptr;
 }
@@ -52,7 +54,7 @@ std::string id_of(Subject subject, const sema::Declaration& declaration) {
 std::string id_of(Subject subject, const sema::Variant& variant) {
   std::string values;
   for (const sema::DescriptorValue& value : variant.when)
-    values.append(values.empty() ? "" : "+").append(format::name_of(value));
+    values.append(values.empty() ? "" : "+").append(sema::display_name(value));
   return id_of(subject, *variant.behavior) + "/" + (values.empty() ? "default" : values);
 }
 
@@ -96,7 +98,7 @@ void add_activity(Subject subject, const sema::Activity& activity, Row first, st
     return;
   }
   size_t number = 0;
-  for (const sema::Activity* part : parts_of(*core)) {
+  for (const sema::Activity* part : sema::child_activities(*core)) {
     Row row{{fmt::format("{}/{}", first.id, ++number)}};
     row.depth = first.depth + 1;
     add_activity(subject, *part, std::move(row), rows);
@@ -125,27 +127,6 @@ std::vector<Row> rows_of(Subject subject, const sema::TaskList& list, const std:
   }
   if (rows.empty()) rows.push_back({{owner + "/empty"}, Row::Kind::Faint, "", "nothing"});
   return rows;
-}
-
-std::vector<const sema::Activity*> parts_of(const sema::Activity& activity) {
-  std::vector<const sema::Activity*> parts;
-  if (const auto* call = std::get_if<act::Call>(&activity.node)) {
-    for (const sema::CallArgument& argument : call->arguments) {
-      if (const auto* inner = std::get_if<sema::ActivityPtr>(&argument)) parts.push_back(inner->get());
-    }
-  } else if (const auto* combine = std::get_if<act::Combine>(&activity.node)) {
-    for (const sema::ActivityPtr& part : combine->parts) parts.push_back(part.get());
-  } else if (const auto* tasks = std::get_if<act::Tasks>(&activity.node)) {
-    if (!tasks->list->name.empty()) return parts;
-    for (const sema::Task& task : tasks->list->tasks) parts.push_back(task.activity.get());
-  } else {
-    std::visit(
-        [&](const auto& other) {
-          if constexpr (requires { other.body.get(); }) parts.push_back(other.body.get());
-        },
-        activity.node);
-  }
-  return parts;
 }
 
 }  // namespace bhv::graph

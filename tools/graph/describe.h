@@ -20,8 +20,4 @@ void add_activity(Subject subject, const sema::Activity& activity, Row first, st
 // A row for each task, after one for the list's name if it has one. Their ids start with `owner`.
 std::vector<Row> rows_of(Subject subject, const sema::TaskList& list, const std::string& owner);
 
-// The activities written directly inside one, as its parts, its arguments or the tasks of a list without a
-// name.
-std::vector<const sema::Activity*> parts_of(const sema::Activity& activity);
-
 }  // namespace bhv::graph

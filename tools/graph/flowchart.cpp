@@ -3,7 +3,8 @@
 
 #include <algorithm>
 
-#include "tools/format/quoting.h"
+#include "compiler/front/model/naming.h"
+#include "compiler/front/model/visit.h"
 #include "tools/graph/describe.h"
 
 namespace bhv::graph {
@@ -13,25 +14,29 @@ namespace act = sema::activity;
 using sema::Effect;
 using sema::Trigger;
 
-// By its form alone: any call may end either way.
+// Judges by the form of the activity alone, so any call may end either way.
 bool may_end_in(const sema::Activity& activity, Trigger result) {
-  const auto& node = activity.node;
+  using sema::OneOf;
   const bool is_success = result == Trigger::Success;
-  const std::vector<const sema::Activity*> parts = parts_of(activity);
-  const auto may = [&](const sema::Activity* part) { return may_end_in(*part, result); };
-  if (std::holds_alternative<act::Loop>(node) || std::holds_alternative<act::ManageTasks>(node)) return false;
-  if (std::holds_alternative<act::Wait>(node) || std::holds_alternative<act::Until>(node) ||
-      std::holds_alternative<act::Run>(node))
-    return is_success;
-  if (std::holds_alternative<act::Atomic>(node)) return may(parts[0]);
-  if (std::holds_alternative<act::Cooldown>(node)) return !is_success || may(parts[0]);
-  if (const auto* timed = std::get_if<act::Timed>(&node))
-    return (timed->limit == sema::TimeLimit::For) == is_success || may(parts[0]);
-  const auto* combine = std::get_if<act::Combine>(&node);
-  if (combine == nullptr) return true;
-  const bool needs_all = combine->combinator != sema::Combinator::Race &&
-                         (combine->combinator == sema::Combinator::Fallback) != is_success;
-  return needs_all ? std::ranges::all_of(parts, may) : std::ranges::any_of(parts, may);
+  const auto may = [&](const sema::ActivityPtr& part) { return may_end_in(*part, result); };
+  return std::visit(
+      sema::Overloaded{
+          [](const OneOf<act::Invalid, act::Call, act::Tasks, act::Check> auto&) { return true; },
+          [](const OneOf<act::Loop, act::ManageTasks> auto&) { return false; },
+          [&](const OneOf<act::Wait, act::Until, act::Run> auto&) { return is_success; },
+          [&](const act::Atomic& atomic) { return may(atomic.body); },
+          [&](const act::Cooldown& cooldown) { return !is_success || may(cooldown.body); },
+          [&](const act::Timed& timed) {
+            return (timed.limit == sema::TimeLimit::For) == is_success || may(timed.body);
+          },
+          [&](const act::Combine& combine) {
+            const bool needs_all = combine.combinator != sema::Combinator::Race &&
+                                   (combine.combinator == sema::Combinator::Fallback) != is_success;
+            return needs_all ? std::ranges::all_of(combine.parts, may)
+                             : std::ranges::any_of(combine.parts, may);
+          },
+      },
+      activity.node);
 }
 
 bool ends_behavior_unsaid(const sema::State& state, Trigger result) {
@@ -45,7 +50,7 @@ class Flowchart {
       : subject_(subject), variant_(variant), picture_(picture), id_(id_of(subject, variant)) {}
 
   void draw(bool has_siblings) {
-    const std::string title = variant_.when.empty() ? "default" : "as " + format::selection_of(variant_);
+    const std::string title = variant_.when.empty() ? "default" : "as " + sema::display_name(variant_.when);
     if (variant_.states[0].name.empty()) {
       Node node{{id_, variant_.range}, Node::Kind::State, has_siblings ? title : variant_.behavior->name};
       add_activity(subject_, *variant_.states[0].activity, {{id_ + "/do"}, Row::Kind::Plain, "do"},

@@ -6,7 +6,8 @@
 #include <map>
 #include <set>
 
-#include "tools/format/quoting.h"
+#include "compiler/front/model/naming.h"
+#include "compiler/front/model/walker.h"
 #include "tools/graph/describe.h"
 
 namespace bhv::graph {
@@ -63,7 +64,7 @@ void unstack(std::vector<Point>& points) {
 
 void find_named_nodes(const sema::Activity& activity, const sema::Network& network,
                       std::set<uint32_t>& found) {
-  for (const sema::Activity* part : parts_of(activity)) find_named_nodes(*part, network, found);
+  for (const sema::Activity* part : sema::child_activities(activity)) find_named_nodes(*part, network, found);
   const auto* call = std::get_if<sema::activity::Call>(&activity.node);
   if (call == nullptr) return;
   for (const sema::CallArgument& argument : call->arguments) {
@@ -117,7 +118,7 @@ Picture draw_network(Subject subject, const sema::Network& network, const sema::
   Picture picture{id_of(subject, network), "network " + network.name, Picture::Flow::Map};
   if (script != nullptr) {
     picture.id = id_of(subject, *script);
-    picture.title = fmt::format("{} on {}", format::name_of(*script), network.name);
+    picture.title = fmt::format("{} on {}", sema::display_name(*script), network.name);
   }
   std::vector<Point> points = seen_from_above(network);
   normalize(points);

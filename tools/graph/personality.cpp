@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "tools/format/quoting.h"
+#include "compiler/front/model/naming.h"
 #include "tools/graph/describe.h"
 
 namespace bhv::graph {
@@ -13,8 +13,8 @@ Cell heading(const std::string& id, const sema::Personality::Axis& axis, size_t 
   const std::array<std::string, 3> bands{fmt::format("below {}", axis.medium_from),
                                          fmt::format("{} to below {}", axis.medium_from, axis.high_from),
                                          fmt::format("from {}", axis.high_from)};
-  Cell cell{{fmt::format("{}/{}", id, format::kLevelNames[level])},
-            fmt::format("{} {}", axis.variable->name, format::kLevelNames[level])};
+  Cell cell{{fmt::format("{}/{}", id, sema::kLevelNames[level])},
+            fmt::format("{} {}", axis.variable->name, sema::kLevelNames[level])};
   cell.rows.push_back({{cell.id + "/band"}, Row::Kind::Faint, "", bands[level]});
   return cell;
 }
@@ -35,7 +35,7 @@ Picture draw_personality(Subject subject, const sema::Personality& personality) 
       const uint32_t number = personality.cells[row][column];
       const sema::Personality::Entry& entry = personality.entries[number];
       const std::string id =
-          fmt::format("{}/cell/{}/{}", picture.id, format::kLevelNames[row], format::kLevelNames[column]);
+          fmt::format("{}/cell/{}/{}", picture.id, sema::kLevelNames[row], sema::kLevelNames[column]);
       const uint32_t shade = shades.try_emplace(number, uint32_t(shades.size() + 1)).first->second;
       cells.push_back({{id, entry.head}, "", rows_of(subject, *entry.list, id), shade});
     }

@@ -1,114 +1,74 @@
 #include "tools/graph/references.h"
 
 #include <unordered_set>
+#include <utility>
+
+#include "compiler/front/model/walker.h"
 
 namespace bhv::graph {
 namespace {
 
-class Finder {
+class Finder : public sema::Walker {
  public:
-  template <class... Things>
-  References run(const Things&... things) {
-    walk_all(things...);
-    // A chain of calls may be too long for recursion.
+  // Also visits the functions that the visited code calls. A chain of calls may be too long for recursion.
+  References finish() {
     while (!functions_.empty()) {
       const sema::Function* function = functions_.back();
       functions_.pop_back();
-      walk(function->body);
+      declaration(*function);
     }
     return std::move(found_);
   }
 
+  void expression(const sema::Expr& expression) override {
+    const auto* call = std::get_if<sema::expr::Call>(&expression.node);
+    if (call != nullptr && seen_.insert(call->function).second) functions_.push_back(call->function);
+    Walker::expression(expression);
+  }
+
+  void statement(const sema::Stmt& statement) override {
+    const auto* use = std::get_if<sema::stmt::Use>(&statement.node);
+    if (use != nullptr && use->choice != nullptr) note(*use->choice);
+    Walker::statement(statement);
+  }
+
+  void starts(const sema::Declaration& callee) override {
+    if (sema::is_inline_list(callee)) {
+      declaration(callee);
+    } else {
+      note(callee);
+    }
+  }
+
+  // The next three only set the order of a picture's arrows: `exit` is last, and an agent's activity comes
+  // before its handlers.
+
+  void variant(const sema::Variant& variant) override {
+    block(variant.locals);
+    block(variant.enter);
+    for (const sema::Rule& each : variant.rules) rule(each);
+    for (const sema::State& each : variant.states) state(each);
+    block(variant.exit);
+  }
+
+  void state(const sema::State& state) override {
+    block(state.enter);
+    if (state.activity) activity(*state.activity);
+    for (const sema::Rule& each : state.rules) rule(each);
+    block(state.exit);
+  }
+
+  void agent(const sema::AgentKind& kind) override {
+    block(kind.at_spawn);
+    if (kind.activity) activity(*kind.activity);
+    for (const sema::AgentKind::Handler& each : kind.handlers) handler(each);
+    for (const sema::AgentKind::Every& each : kind.every) every(each);
+  }
+
  private:
-  void note(const sema::Declaration* declaration) {
-    if (declaration != nullptr && seen_.insert(declaration).second) found_.push_back(declaration);
+  void note(const sema::Declaration& declaration) {
+    if (seen_.insert(&declaration).second) found_.push_back(&declaration);
   }
-
-  template <class... Things>
-  void walk_all(const Things&... things) {
-    (walk(things), ...);
-  }
-  template <class Thing>
-  void walk(const std::vector<Thing>& things) {
-    for (const Thing& thing : things) walk(thing);
-  }
-  template <class Thing>
-  void walk(const std::unique_ptr<Thing>& thing) {
-    if (thing) walk(*thing);
-  }
-  template <class... Things>
-  void walk(const std::variant<Things...>& thing) {
-    std::visit([this](const auto& chosen) { this->walk(chosen); }, thing);
-  }
-
-  // ---- Expressions
-
-  void walk(const sema::Expr& expr) { walk(expr.node); }
-  void walk(const sema::expr::Unary& unary) { walk(unary.operand); }
-  void walk(const sema::expr::Binary& binary) { walk_all(binary.left, binary.right); }
-  void walk(const sema::expr::Conditional& choice) {
-    walk_all(choice.condition, choice.then_value, choice.else_value);
-  }
-  void walk(const sema::expr::BuiltinCall& call) { walk(call.arguments); }
-  void walk(const sema::expr::Component& component) { walk(component.vector); }
-  void walk(const sema::expr::ListElement& element) { walk_all(element.list, element.index); }
-  void walk(const sema::expr::Field& field) { walk(field.board); }
-  void walk(const sema::expr::MapEntry& entry) { walk_all(entry.map, entry.key); }
-  void walk(const sema::expr::Call& call) {
-    if (seen_.insert(call.function).second) functions_.push_back(call.function);
-    walk(call.arguments);
-  }
-
-  // ---- Statements
-
-  void walk(const sema::Stmt& statement) { walk(statement.node); }
-  void walk(const sema::stmt::Declare& declare) { walk(declare.value); }
-  void walk(const sema::stmt::Assign& assign) { walk_all(assign.target, assign.value); }
-  void walk(const sema::stmt::Evaluate& evaluate) { walk(evaluate.call); }
-  void walk(const sema::stmt::If& choice) {
-    walk_all(choice.condition, choice.then_block, choice.else_block);
-  }
-  void walk(const sema::stmt::ForRange& loop) { walk_all(loop.from, loop.to, loop.body); }
-  void walk(const sema::stmt::ForEach& loop) { walk_all(loop.source, loop.body); }
-  void walk(const sema::stmt::Return& result) { walk(result.value); }
-  void walk(const sema::stmt::Send& send) { walk_all(send.arguments, send.receiver); }
-  void walk(const sema::stmt::Remove& remove) { walk(remove.entry); }
-  void walk(const sema::stmt::Use& use) { note(use.choice); }
-
-  // ---- Activities
-
-  void walk(const sema::Activity& activity) { walk(activity.node); }
-  void walk(const sema::Action* action) { note(action); }
-  void walk(const sema::Behavior* behavior) { note(behavior); }
-  void walk(const sema::activity::Call& call) { walk_all(call.callee, call.arguments); }
-  void walk(const sema::activity::Tasks& tasks) { walk(tasks.list); }
-  void walk(const sema::activity::Wait& wait) { walk(wait.duration); }
-  void walk(const sema::activity::Until& until) { walk(until.condition); }
-  void walk(const sema::activity::Check& check) { walk(check.condition); }
-  void walk(const sema::activity::Run& run) { walk(run.body); }
-  void walk(const sema::activity::Combine& combine) { walk(combine.parts); }
-  void walk(const sema::activity::Loop& loop) { walk(loop.body); }
-  void walk(const sema::activity::Atomic& atomic) { walk(atomic.body); }
-  void walk(const sema::activity::Timed& timed) { walk_all(timed.body, timed.duration); }
-  void walk(const sema::activity::Cooldown& cooldown) { walk_all(cooldown.body, cooldown.duration); }
-
-  // ---- Parts of declarations
-
-  void walk(const sema::TaskList* list) {
-    if (list == nullptr || !list->name.empty()) return note(list);
-    walk_all(list->procedural, list->tasks);
-  }
-  void walk(const sema::Task& task) { walk_all(task.weight, task.activity); }
-  void walk(const sema::Rule& rule) { walk_all(rule.delay, rule.condition, rule.handler, rule.body); }
-  void walk(const sema::State& state) { walk_all(state.enter, state.activity, state.rules, state.exit); }
-  void walk(const sema::Personality::Entry& entry) { walk(entry.list); }
-  void walk(const sema::Script::Entry& entry) { walk(entry.list); }
-  void walk(const sema::AgentKind::Handler& handler) { walk_all(handler.condition, handler.body); }
-  void walk(const sema::AgentKind::Every& every) { walk(every.body); }
-
-  // All else has no code inside it, or stands only in tests.
-  template <class Leaf>
-  void walk(const Leaf& /*leaf*/) {}
 
   References found_;
   std::unordered_set<const sema::Declaration*> seen_;
@@ -118,21 +78,15 @@ class Finder {
 }  // namespace
 
 References references_of(const sema::Variant& variant) {
-  return Finder().run(variant.locals, variant.enter, variant.rules, variant.states, variant.exit);
+  Finder finder;
+  finder.variant(variant);
+  return finder.finish();
 }
 
-References references_of(const sema::Program& program, const sema::Declaration& declaration) {
-  const uint32_t index = declaration.index;
-  switch (declaration.kind) {
-    case sema::DeclarationKind::Agent: {
-      const sema::AgentKind& kind = program.agents[index];
-      return Finder().run(kind.at_spawn, kind.activity, kind.handlers, kind.every);
-    }
-    case sema::DeclarationKind::Personality: return Finder().run(program.personalities[index].entries);
-    case sema::DeclarationKind::Script:
-      return Finder().run(program.scripts[index].entries, program.scripts[index].all);
-    default: return Finder().run(program.task_lists[index].procedural, program.task_lists[index].tasks);
-  }
+References references_of(const sema::Program& /*program*/, const sema::Declaration& declaration) {
+  Finder finder;
+  finder.declaration(declaration);
+  return finder.finish();
 }
 
 }  // namespace bhv::graph

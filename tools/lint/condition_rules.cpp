@@ -1,7 +1,7 @@
 // The rule about conditions whose answer is known beforehand.
+#include "compiler/front/model/walker.h"
 #include "tools/lint/conditions.h"
 #include "tools/lint/context.h"
-#include "tools/lint/walker.h"
 
 namespace bhv::lint {
 namespace {

@@ -1,6 +1,7 @@
 #include "tools/lint/endings.h"
 
 #include "compiler/front/model/evaluate.h"
+#include "compiler/front/model/visit.h"
 #include "tools/lint/flow.h"
 
 namespace bhv::lint {
@@ -96,34 +97,45 @@ Ending Endings::with_arguments(const Behavior& behavior, const std::vector<Endin
 }
 
 Ending Endings::of(const Activity& activity) {
-  const auto* node = &activity.node;
-  if (const auto* call = std::get_if<activity::Call>(node)) return of(*call);
-  // A list that is written in place may run the parameters.
-  if (const auto* tasks = std::get_if<activity::Tasks>(node))
-    return depth_ > 0 && tasks->list->name.empty() ? of(*tasks->list) : known_.at(tasks->list);
-  if (std::holds_alternative<activity::ManageTasks>(*node)) return {.may_shield = true};
-  if (const auto* until = std::get_if<activity::Until>(node))
-    return {.may_succeed = !is_literally(*until->condition, false)};
-  if (const auto* check = std::get_if<activity::Check>(node))
-    return {!is_literally(*check->condition, false), !is_literally(*check->condition, true)};
-  if (const auto* combine = std::get_if<activity::Combine>(node)) return of(*combine);
-  if (const auto* loop = std::get_if<activity::Loop>(node)) {
-    const Ending body = of(*loop->body);
-    return {.may_shield = body.may_shield || body.is_open, .always_shields = body.always_shields};
-  }
-  Ending result = kSucceeds;
-  if (const auto* atomic = std::get_if<activity::Atomic>(node)) {
-    result = of(*atomic->body);
-    result.may_shield = true;
-    result.always_shields = !result.may_end();
-  } else if (const auto* timed = std::get_if<activity::Timed>(node)) {
-    result = of(*timed->body);
-    result.add_alternative({timed->limit == TimeLimit::For, timed->limit == TimeLimit::Within});
-  } else if (const auto* cooldown = std::get_if<activity::Cooldown>(node)) {
-    result = of(*cooldown->body);
-    result.add_alternative({.may_fail = true});
-  }
-  return result;
+  return std::visit(
+      Overloaded{
+          [](const OneOf<activity::Invalid, activity::Wait, activity::Run> auto&) { return kSucceeds; },
+          [&](const activity::Call& call) { return of(call); },
+          [&](const activity::Combine& combine) { return of(combine); },
+          [&](const activity::Tasks& tasks) {
+            // A list that is written in place may run the activity parameters of its behavior.
+            return depth_ > 0 && tasks.list->name.empty() ? of(*tasks.list) : known_.at(tasks.list);
+          },
+          [](const activity::ManageTasks&) { return Ending{.may_shield = true}; },
+          [](const activity::Until& until) {
+            return Ending{.may_succeed = !is_literally(*until.condition, false)};
+          },
+          [](const activity::Check& check) {
+            return Ending{!is_literally(*check.condition, false), !is_literally(*check.condition, true)};
+          },
+          [&](const activity::Loop& loop) {
+            const Ending body = of(*loop.body);
+            return Ending{.may_shield = body.may_shield || body.is_open,
+                          .always_shields = body.always_shields};
+          },
+          [&](const activity::Atomic& atomic) {
+            Ending result = of(*atomic.body);
+            result.may_shield = true;
+            result.always_shields = !result.may_end();
+            return result;
+          },
+          [&](const activity::Timed& timed) {
+            Ending result = of(*timed.body);
+            result.add_alternative({timed.limit == TimeLimit::For, timed.limit == TimeLimit::Within});
+            return result;
+          },
+          [&](const activity::Cooldown& cooldown) {
+            Ending result = of(*cooldown.body);
+            result.add_alternative({.may_fail = true});
+            return result;
+          },
+      },
+      activity.node);
 }
 
 Ending Endings::of(const TaskList& list) {

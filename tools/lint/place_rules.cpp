@@ -2,9 +2,9 @@
 #include <algorithm>
 
 #include "compiler/front/model/evaluate.h"
+#include "compiler/front/model/walker.h"
 #include "compiler/front/sema/graph.h"
 #include "tools/lint/context.h"
-#include "tools/lint/walker.h"
 
 namespace bhv::lint {
 namespace {

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "compiler/front/model/visit.h"
+#include "compiler/front/model/walker.h"
 #include "compiler/front/sema/graph.h"
-#include "tools/lint/walker.h"
 
 namespace bhv::lint {
 
@@ -18,6 +19,55 @@ constexpr size_t kMostDataTracked = 64;
 bool has_early_exit(const std::vector<Rule>& rules) {
   return std::ranges::any_of(rules,
                              [](const Rule& rule) { return is_transition(rule) && !is_outcome(rule); });
+}
+
+// Whether the activity can cancel an activity inside it.
+bool can_cancel_child(const Activity& whole) {
+  using namespace activity;
+  return std::visit(Overloaded{
+                        [](const Timed&) { return true; },
+                        [](const Combine& combine) {
+                          return combine.combinator == Combinator::All ||
+                                 combine.combinator == Combinator::Race;
+                        },
+                        // A callee may do anything with an activity that it is given.
+                        [](const Call& call) {
+                          return !std::ranges::all_of(call.arguments, [](const CallArgument& each) {
+                            return std::holds_alternative<ExprPtr>(each);
+                          });
+                        },
+                        [](const OneOf<Invalid, Tasks, ManageTasks, Wait, Until, Check, Run, Loop, Atomic,
+                                       Cooldown> auto&) { return false; },
+                    },
+                    whole.node);
+}
+
+// What the statement itself changes, apart from its children.
+struct Change {
+  const Expr* place = nullptr;  // the LocalRef, VariableRef or Field that it writes
+  bool changes_world = false;
+};
+
+Change change_by(const Stmt& statement) {
+  using namespace stmt;
+  const auto writes = [](const Expr* place) {
+    if (const auto* component = std::get_if<expr::Component>(&place->node)) place = component->vector.get();
+    if (const auto* entry = std::get_if<expr::MapEntry>(&place->node)) place = entry->map.get();
+    return Change{.place = place};
+  };
+  return std::visit(
+      Overloaded{
+          [&](const Assign& assign) { return writes(assign.target.get()); },
+          [&](const Remove& remove) { return writes(remove.entry.get()); },
+          [](const OneOf<Send, Discard, Become, Use> auto&) { return Change{.changes_world = true}; },
+          [](const OneOf<Declare, Evaluate, If, ForRange, ForEach, Break, Continue, Return> auto&) {
+            return Change{};
+          },
+          // These stand only in tests, which the survey does not visit.
+          [](const OneOf<Seed, Step, ChangeLife, With, Place, Tick, TickUntil, Expect, ExpectFault,
+                         StubAction, StubFunction> auto&) { return Change{}; },
+      },
+      statement.node);
 }
 
 class UseFinder : public Walker {
@@ -39,7 +89,7 @@ class UseFinder : public Walker {
     if (const auto* become = std::get_if<stmt::Become>(node)) uses.becomes.push_back(become->value);
     if (const auto* use = std::get_if<stmt::Use>(node); use != nullptr && use->choice != nullptr)
       uses.switches.push_back(use->choice);
-    if (const Expr* place = written_by(statement)) {
+    if (const Expr* place = change_by(statement).place) {
       if (const auto* field = std::get_if<expr::Field>(&place->node))
         uses.written_fields.push_back(field->field);
     }
@@ -47,16 +97,8 @@ class UseFinder : public Walker {
   }
 
   void activity(const Activity& activity) override {
-    const auto* node = &activity.node;
-    uses.manages_tasks |= std::holds_alternative<activity::ManageTasks>(*node);
-    const auto* combine = std::get_if<activity::Combine>(node);
-    const auto* call = std::get_if<activity::Call>(node);
-    // What a callee does with an activity that it is given is not followed.
-    const auto is_value = [](const CallArgument& each) { return std::holds_alternative<ExprPtr>(each); };
-    const bool cancels = std::holds_alternative<activity::Timed>(*node) ||
-                         (combine != nullptr && combine->combinator >= Combinator::All) ||
-                         (call != nullptr && !std::ranges::all_of(call->arguments, is_value));
-    within(cancels, [&] { Walker::activity(activity); });
+    uses.manages_tasks |= std::holds_alternative<activity::ManageTasks>(activity.node);
+    within(can_cancel_child(activity), [&] { Walker::activity(activity); });
   }
 
   void variant(const Variant& variant) override {
@@ -82,7 +124,9 @@ class UseFinder : public Walker {
     Walker::handler(handler);
   }
 
-  void starts(const Declaration& callee) override { uses.starts.push_back({&callee, can_cancel_}); }
+  void starts(const Declaration& callee) override {
+    if (callee.kind != DeclarationKind::Action) uses.starts.push_back({&callee, can_cancel_});
+  }
 
  private:
   template <typename Walk>
@@ -110,11 +154,9 @@ class EffectFinder : public Walker {
   }
 
   void statement(const Stmt& statement) override {
-    const auto* node = &statement.node;
-    effects.changes_world |=
-        std::holds_alternative<stmt::Send>(*node) || std::holds_alternative<stmt::Discard>(*node) ||
-        std::holds_alternative<stmt::Become>(*node) || std::holds_alternative<stmt::Use>(*node);
-    if (const Expr* place = written_by(statement)) {
+    const Change change = change_by(statement);
+    effects.changes_world |= change.changes_world;
+    if (const Expr* place = change.place) {
       if (const auto* local = std::get_if<expr::LocalRef>(&place->node)) {
         effects.locals.insert(local->local);
       } else if (const auto* variable = std::get_if<expr::VariableRef>(&place->node)) {

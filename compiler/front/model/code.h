@@ -9,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include "compiler/front/model/element.h"
 #include "compiler/front/model/types.h"
 #include "compiler/front/source/source.h"
 
@@ -336,6 +337,7 @@ struct Stmt {
                stmt::Tick, stmt::TickUntil, stmt::Expect, stmt::ExpectFault, stmt::StubAction,
                stmt::StubFunction>
       node;
+  ElementId id = kNoElement;
 };
 
 // ---- Activities
@@ -403,6 +405,7 @@ struct Activity {
                activity::Until, activity::Check, activity::Run, activity::Combine, activity::Loop,
                activity::Atomic, activity::Timed, activity::Cooldown>
       node;
+  ElementId id = kNoElement;
 };
 
 }  // namespace bhv::sema

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "compiler/front/sema/type_table.h"
+#include "compiler/front/model/visit.h"
 #include "vm/support/arithmetic.h"
 
 namespace bhv::sema {
@@ -63,8 +63,11 @@ class Evaluator {
   }
 
  private:
-  template <typename Other>
-  Constant value(const Other& /*node*/, const Expr& /*whole*/) {
+  // The checker allows none of these in a constant.
+  Constant value(const OneOf<expr::Invalid, expr::LocalRef, expr::VariableRef, expr::Call, expr::Field,
+                             expr::MapEntry, expr::SelfIs, expr::Pending, expr::Spawn, expr::AgentVariable,
+                             expr::InBehavior, expr::Doing, expr::Starts> auto& /*node*/,
+                 const Expr& /*whole*/) {
     throw NoValue{};
   }
 

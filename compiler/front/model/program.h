@@ -38,6 +38,7 @@ struct Declaration {
   std::string documentation;
   bool is_private = false;
   uint32_t index = 0;  // in the Program's list of its kind
+  ElementId id = kNoElement;
 };
 
 struct Parameter {
@@ -102,6 +103,7 @@ struct Descriptor : Declaration {
     SourceRange range;
     uint32_t depth = 0;
     uint32_t end = 0;
+    ElementId id = kNoElement;
   };
   std::vector<Value> values;
 };
@@ -112,6 +114,7 @@ struct Node {
   const Network* network = nullptr;
   uint32_t index = 0;  // in Network::nodes
   Vec3 position;
+  ElementId id = kNoElement;
 };
 
 struct Network : Declaration {
@@ -147,6 +150,7 @@ struct Rule {
   uint32_t target = 0;  // GoTo: an index in Variant::states
   ActivityPtr handler;  // Interrupt
   Block body;
+  ElementId id = kNoElement;
 };
 
 struct State {
@@ -156,6 +160,7 @@ struct State {
   Block exit;
   ActivityPtr activity;  // null without `do`
   std::vector<Rule> rules;
+  ElementId id = kNoElement;
 };
 
 struct Variant {
@@ -168,6 +173,7 @@ struct Variant {
   Block exit;
   std::vector<Rule> rules;
   std::vector<State> states;  // at least one
+  ElementId id = kNoElement;
 };
 
 struct Behavior : Declaration {
@@ -184,6 +190,7 @@ struct Task {
   ExprPtr weight;           // a float
   bool gives_way = false;
   ActivityPtr activity;  // already wrapped in its action's `for`, where that applies
+  ElementId id = kNoElement;
 };
 
 // A named list, a `tasks { ... }` activity, or an entry of a personality or script. Only the first has a
@@ -202,10 +209,12 @@ struct Personality : Declaration {
   struct Entry {
     SourceRange head;  // `health high, aggression low`
     const TaskList* list = nullptr;
+    ElementId id = kNoElement;
   };
   std::array<Axis, 2> axes;
   std::vector<Entry> entries;
   std::array<std::array<uint32_t, 3>, 3> cells{};  // the entry for [first axis][second axis]; 0 is low
+  std::array<std::array<ElementId, 3>, 3> cell_ids{};
 };
 
 struct Script : Declaration {
@@ -213,6 +222,7 @@ struct Script : Declaration {
     SourceRange head;
     std::vector<const Node*> nodes;
     const TaskList* list = nullptr;  // null for `none`
+    ElementId id = kNoElement;
   };
   bool is_target_script = false;
   const Network* network = nullptr;
@@ -228,11 +238,13 @@ struct AgentKind : Declaration {
     MessagePattern pattern;
     ExprPtr condition;  // null without `when`
     Block body;
+    ElementId id = kNoElement;
   };
   struct Every {
     SourceRange range;
     std::optional<Duration> period;  // empty for `every tick`
     Block body;
+    ElementId id = kNoElement;
   };
   std::vector<DescriptorValue> descriptors;
   Block at_spawn;  // locals declared directly here live as long as the agent
@@ -247,10 +259,11 @@ struct Test {
   std::string name;
   SourceRange range;
   Block body;
+  ElementId id = kNoElement;
 };
 
 // Every list is in the order of the files as first imported, and then of the text, which makes the
-// bytecode reproducible. A declaration that may be repeated stands once. Elements never move.
+// bytecode reproducible. A declaration that may be repeated stands once. Declarations never move.
 struct Program {
   std::deque<Type> types;
   std::deque<Local> locals;
@@ -272,6 +285,8 @@ struct Program {
   std::deque<Script> scripts;
   std::deque<AgentKind> agents;
   std::deque<Test> tests;  // of the root file alone
+
+  std::vector<Element> elements;  // by ElementId; the first stands for kNoElement
 };
 
 }  // namespace bhv::sema

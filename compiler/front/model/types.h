@@ -1,6 +1,7 @@
 // The types of the language, and the values of constant expressions.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <variant>
@@ -43,6 +44,13 @@ struct Type {
 
 // As it is written in source: `[node]`, `map<int, Item>`.
 std::string type_name(const Type& type);
+
+inline bool is_error(const Type* type) { return type->kind == TypeKind::Error; }
+inline bool is_number(const Type* type) {
+  return type->kind == TypeKind::Int || type->kind == TypeKind::Float;
+}
+bool is_handle(const Type* type);
+size_t list_depth(const Type* type);
 
 struct Duration {
   int64_t micros = 0;

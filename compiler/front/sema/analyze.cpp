@@ -1,5 +1,6 @@
 #include "compiler/front/sema/analyze.h"
 
+#include "compiler/front/model/numbering.h"
 #include "compiler/front/model/outline.h"
 #include "compiler/front/sema/checker.h"
 
@@ -77,6 +78,7 @@ void Checker::run() {
   for (Symbol& symbol : symbols_.all()) check_body(symbol);
   for (const Module& module : modules_) check_tests(module);
   calls_.report(diagnostics_);
+  number_elements(program_);
 }
 
 std::unique_ptr<Program> analyze(const std::string& path, std::string bytes, const AnalyzeOptions& options,

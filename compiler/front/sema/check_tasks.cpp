@@ -4,13 +4,13 @@
 #include <charconv>
 
 #include "compiler/front/model/evaluate.h"
+#include "compiler/front/model/naming.h"
 #include "compiler/front/sema/checker.h"
 
 namespace bhv::sema {
 namespace {
 
 constexpr uint32_t kWhole = 10'000;  // 100%, in hundredths
-constexpr auto kLevels = std::to_array<std::string_view>({"low", "medium", "high"});
 
 std::string spell_percent(uint64_t hundredths) {
   if (hundredths % 100 == 0) return fmt::format("{}%", hundredths / 100);
@@ -182,8 +182,8 @@ void Checker::check_personality(Personality& personality, const ast::Personality
   std::vector<std::string> missing;
   for (size_t cell = 0; is_coverage_known && cell < 9; ++cell) {
     if (is_covered[cell / 3][cell % 3]) continue;
-    missing.push_back(fmt::format("`{} {}, {} {}`", syntax.axes[0].name.text, kLevels[cell / 3],
-                                  syntax.axes[1].name.text, kLevels[cell % 3]));
+    missing.push_back(fmt::format("`{} {}, {} {}`", syntax.axes[0].name.text, kLevelNames[cell / 3],
+                                  syntax.axes[1].name.text, kLevelNames[cell % 3]));
   }
   if (missing.empty()) return;
   error(Code::MissingCell, personality.range, "{} leaves {} of its 9 cells without an entry",
@@ -213,7 +213,7 @@ std::optional<Checker::Levels> Checker::entry_levels(const ast::Personality::Ent
     mention(level.axis, find_unhidden(level.axis));
     if (!is_first(seen, level.axis, "this entry")) return std::nullopt;
     levels[level.axis.text == first ? 0 : 1] =
-        size_t(std::ranges::find(kLevels, level.band.text) - kLevels.begin());
+        size_t(std::ranges::find(kLevelNames, level.band.text) - kLevelNames.begin());
   }
   return levels;
 }

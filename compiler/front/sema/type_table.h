@@ -38,11 +38,4 @@ class TypeTable {
       known_;
 };
 
-inline bool is_error(const Type* type) { return type->kind == TypeKind::Error; }
-inline bool is_number(const Type* type) {
-  return type->kind == TypeKind::Int || type->kind == TypeKind::Float;
-}
-bool is_handle(const Type* type);
-size_t list_depth(const Type* type);
-
 }  // namespace bhv::sema

@@ -7,6 +7,7 @@
 #include <set>
 #include <tuple>
 
+#include "compiler/front/model/naming.h"
 #include "compiler/front/source/spelling.h"
 
 namespace bhv::sema {
@@ -57,15 +58,6 @@ bool compete(const Selection& a, const Selection& b, Selection& combination) {
   return a_is_deeper && b_is_deeper;
 }
 
-std::string spell(const Selection& selection) {
-  std::string text;
-  for (const DescriptorValue& value : selection) {
-    text += fmt::format("{}{}.{}", text.empty() ? "" : ", ", value.descriptor->name,
-                        value.descriptor->values[value.index].name);
-  }
-  return text;
-}
-
 }  // namespace
 
 void remove_duplicate_variants(std::vector<Variant>& variants, Diagnostics& diagnostics) {
@@ -78,7 +70,7 @@ void remove_duplicate_variants(std::vector<Variant>& variants, Diagnostics& diag
       continue;
     }
     const std::string what =
-        variant.when.empty() ? "a default" : fmt::format("a variant for `{}`", spell(variant.when));
+        variant.when.empty() ? "a default" : fmt::format("a variant for `{}`", display_name(variant.when));
     diagnostics
         .error(Code::Duplicate, variant.range,
                fmt::format("{} already has {}", quote(variant.behavior->name), what))
@@ -98,7 +90,7 @@ void report_ambiguous_variants(const std::vector<Variant>& variants,
     std::vector<const Variant*>& earlier = peers[ranks_of(variant.when, precedence)];
     for (const Variant* other : earlier) {
       if (!compete(other->when, variant.when, combination) || present.contains(key_of(combination))) continue;
-      const std::string both = spell(combination);
+      const std::string both = display_name(combination);
       diagnostics
           .error(Code::AmbiguousVariant, variant.range,
                  fmt::format("two variants of {} fit an agent that is `{}` equally well",

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "compiler/middle/lower/overloaded.h"
-#include "compiler/middle/lower/plan.h"
+#include "compiler/front/model/naming.h"
+#include "compiler/front/model/walker.h"
 #include "vm/bytecode/format.h"
 
 namespace bhv::lower {
@@ -44,7 +44,7 @@ Keys::Keys(const sema::Program& program, const SourceSet& sources) : sources_(so
   name_entries(program);
   for (const sema::Behavior& behavior : program.behaviors) {
     for (const sema::Variant& variant : behavior.variants) {
-      const std::string owner = lower::name_of(variant);
+      const std::string owner = sema::display_name(variant);
       for (const sema::State& state : variant.states) {
         find_cooldowns(state.activity.get(), owner);
         for (const sema::Rule& rule : state.rules) find_cooldowns(rule.handler.get(), owner);
@@ -123,26 +123,7 @@ void Keys::find_cooldowns(const sema::Activity* activity, const std::string& own
   if (activity == nullptr) return;
   if (const auto* cooldown = std::get_if<act::Cooldown>(&activity->node))
     cooldowns_[activity] = {owner, cooldown_keys_[owner](of(cooldown->body->range))};
-  std::visit(Overloaded{
-                 [&](const act::Call& call) {
-                   for (const sema::CallArgument& argument : call.arguments) {
-                     if (const auto* inner = std::get_if<sema::ActivityPtr>(&argument))
-                       find_cooldowns(inner->get(), owner);
-                   }
-                 },
-                 [&](const act::Tasks& tasks) {
-                   if (!tasks.list->name.empty()) return;
-                   for (const sema::Task& task : tasks.list->tasks)
-                     find_cooldowns(task.activity.get(), owner);
-                 },
-                 [&](const act::Combine& combine) {
-                   for (const sema::ActivityPtr& part : combine.parts) find_cooldowns(part.get(), owner);
-                 },
-                 [&](const auto& other) {
-                   if constexpr (requires { other.body.get(); }) find_cooldowns(other.body.get(), owner);
-                 },
-             },
-             activity->node);
+  for (const sema::Activity* child : sema::child_activities(*activity)) find_cooldowns(child, owner);
 }
 
 }  // namespace bhv::lower
