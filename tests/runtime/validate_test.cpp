@@ -49,8 +49,12 @@ TEST(Validate, NamesTheInvariantThatIsBroken) {
     World& world = World::of(game.world);
     EXPECT_STREQ(runtime::validate(world), nullptr);
 
-    damage.apply(*world.state, world.state->agents.find(ant));
+    const AgentRef agent = world.state->agents.find(ant);
+    const vm::AgentHeader header = agent.header();
+    damage.apply(*world.state, agent);
     EXPECT_STREQ(runtime::validate(world), damage.problem);
+    // The game expects the agent's action to be cancelled under its real id.
+    agent.header() = header;
   }
 }
 
