@@ -2,11 +2,11 @@
 
 add_executable(embedding_first_agent first_agent.cpp)
 bhv_add_behaviors(embedding_first_agent SOURCES lookout.bhv)
-add_test(NAME embedding.first_agent COMMAND embedding_first_agent lookout.bhc)
+bhv_add_test(NAME embedding.first_agent COMMAND embedding_first_agent lookout.bhc)
 
 add_executable(embedding_lookout lookout.c)
 bhv_add_behaviors(embedding_lookout SOURCES lookout.bhv BIND h OUTPUT_DIRECTORY c)
-add_test(NAME embedding.lookout COMMAND embedding_lookout c/lookout.bhc)
+bhv_add_test(NAME embedding.lookout COMMAND embedding_lookout c/lookout.bhc)
 
 add_executable(embedding_camp camp.cpp playing.cpp keeping.cpp)
 bhv_add_behaviors(embedding_camp SOURCES camp.bhv BIND hpp)
@@ -16,7 +16,7 @@ if(BHV_JIT)
   target_link_libraries(embedding_camp PRIVATE bhv::jit)
   target_compile_definitions(embedding_camp PRIVATE CAMP_HAS_JIT)
 endif()
-add_test(NAME embedding.camp COMMAND embedding_camp camp.bhc "${CMAKE_CURRENT_SOURCE_DIR}/camp.bhv")
+bhv_add_test(NAME embedding.camp COMMAND embedding_camp camp.bhc "${CMAKE_CURRENT_SOURCE_DIR}/camp.bhv")
 
 foreach(example embedding_first_agent embedding_lookout embedding_camp)
   bhv_configure(${example})

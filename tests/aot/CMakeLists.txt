@@ -1,6 +1,6 @@
 set(here "${CMAKE_CURRENT_SOURCE_DIR}")
 if(NOT BHV_JIT)
-  add_test(NAME aot.without_llvm COMMAND "${here}/without_llvm.sh" "$<TARGET_FILE:bhv>")
+  bhv_add_test(NAME aot.without_llvm COMMAND "${here}/without_llvm.sh" "$<TARGET_FILE:bhv>")
   return()
 endif()
 
@@ -9,11 +9,10 @@ add_executable(bhv_without_llvm "$<TARGET_OBJECTS:bhv>" "${PROJECT_SOURCE_DIR}/c
 bhv_configure(bhv_without_llvm)
 target_link_libraries(bhv_without_llvm PRIVATE "$<TARGET_PROPERTY:bhv,LINK_LIBRARIES>")
 add_dependencies(bhv_without_llvm bhv)
-add_test(NAME aot.without_llvm COMMAND "${here}/without_llvm.sh" "$<TARGET_FILE:bhv_without_llvm>")
+bhv_add_test(NAME aot.without_llvm COMMAND "${here}/without_llvm.sh" "$<TARGET_FILE:bhv_without_llvm>")
 
-foreach(name command targets)
-  add_test(NAME aot.${name} COMMAND "${here}/${name}.sh" "$<TARGET_FILE:bhv>" "${LLVM_TOOLS_BINARY_DIR}")
-endforeach()
+bhv_add_test(NAME aot.command COMMAND "${here}/command.sh" "$<TARGET_FILE:bhv>" "${LLVM_TOOLS_BINARY_DIR}")
+bhv_add_test(NAME aot.targets SLOW COMMAND "${here}/targets.sh" "$<TARGET_FILE:bhv>" "${LLVM_TOOLS_BINARY_DIR}")
 
 bhv_test_suite(aot_tests load_test.cpp LINKS bhv::runtime)
 bhv_add_behaviors(aot_tests SOURCES ../platforms/echo.bhv AOT)

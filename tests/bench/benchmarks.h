@@ -8,6 +8,12 @@
 
 namespace bench {
 
+#ifdef BHV_HAS_JIT
+inline constexpr bool kHasJit = true;
+#else
+inline constexpr bool kHasJit = false;
+#endif
+
 struct Size {
   uint32_t agents = 10'000;
   uint32_t ticks = 600;

@@ -1,11 +1,17 @@
 #include "tests/bench/bhv_game.h"
 
 #include <cstdlib>
+#include <fstream>
+#include <iterator>
 #include <stdexcept>
 
-#include "bhv/compiler.h"
 #include "bhv/jit.h"
 #include "tests/bench/job_system.h"
+#include "tests/support/compile.h"
+
+BHV_AOT_DECLARE(bhv_aot_guards);
+BHV_AOT_DECLARE(bhv_aot_village);
+BHV_AOT_DECLARE(bhv_aot_squads);
 
 namespace bench {
 namespace {
@@ -16,35 +22,46 @@ void require(bhv_result result, const bhv_error& error) {
 
 }  // namespace
 
-Bytecode bytecode_of(const bhv_aot& object) {
+#ifdef BHV_HAS_JIT
+const Script kGuards{"guards", &bhv_aot_guards};
+const Script kVillage{"village", &bhv_aot_village};
+const Script kSquads{"squads", &bhv_aot_squads};
+
+Bytecode bytecode_of(const Script& script) {
   size_t size = 0;
-  const auto* bytes = static_cast<const uint8_t*>(bhv_aot_bytecode(&object, &size));
+  const auto* bytes = static_cast<const uint8_t*>(bhv_aot_bytecode(script.object, &size));
   return {bytes, bytes + size};
 }
 
-Bytecode compile(const std::string& source, uint32_t flags) {
-  std::string_view text = source;
-  const bhv_read read = [](void* user, const char*, bhv_source* file) -> bhv_read_answer {
-    const auto& whole = *static_cast<std::string_view*>(user);
-    bhv_source_append(file, whole.data(), whole.size());
-    return BHV_READ_DONE;
-  };
-  const bhv_compile_options options{.size = sizeof options, .flags = flags, .read = read, .user = &text};
-  bhv_compilation* compilation = nullptr;
+Native jit_compile(const bhv_program* program) {
+  bhv_native* native = nullptr;
   bhv_error error{};
-  const bhv_result result = bhv_compile("benchmark.bhv", &options, &compilation, &error);
-  size_t size = 0;
-  const auto* bytes = static_cast<const uint8_t*>(bhv_compilation_bytecode(compilation, &size));
-  Bytecode bytecode(bytes, bytes + size);
-  bhv_compilation_destroy(compilation);
-  require(result, error);
-  return bytecode;
+  require(bhv_jit_compile(program, &native, &error), error);
+  return {native, bhv_jit_destroy};
+}
+#else
+const Script kGuards{"guards"};
+const Script kVillage{"village"};
+const Script kSquads{"squads"};
+
+Bytecode bytecode_of(const Script& script) {
+  const std::string path = std::string(BHV_BYTECODE_DIR "/") + script.name + ".bhc";
+  std::ifstream file(path, std::ios::binary);
+  if (!file) throw std::runtime_error("cannot read " + path);
+  return {std::istreambuf_iterator<char>(file), {}};
+}
+
+Native jit_compile(const bhv_program*) { throw std::runtime_error("this build has no JIT (BHV_JIT=OFF)"); }
+#endif
+
+Bytecode compile(const std::string& source, uint32_t flags) {
+  return bhv::test::compile_text("benchmark.bhv", source, flags);
 }
 
 BhvGame::BhvGame(const Bytecode& bytecode, const Contender& contender, const bhv_aot* object)
     : contender_(contender),
       program_(nullptr, bhv_program_destroy),
-      native_(nullptr, bhv_jit_destroy),
+      native_(nullptr, nullptr),
       world_(nullptr, bhv_world_destroy) {
   bhv_error error{};
   bhv_program* program = nullptr;
@@ -53,9 +70,7 @@ BhvGame::BhvGame(const Bytecode& bytecode, const Contender& contender, const bhv
               : bhv_program_load(bytecode.data(), bytecode.size(), nullptr, &program, &error),
           error);
   program_.reset(program);
-  bhv_native* native = nullptr;
-  if (contender.engine == "jit") require(bhv_jit_compile(program, &native, &error), error);
-  native_.reset(native);
+  if (contender.engine == "jit") native_ = jit_compile(program);
 
   const bhv_allocator counting{[](void* bytes, size_t size) {
                                  *static_cast<std::atomic<size_t>*>(bytes) += size;
@@ -70,7 +85,7 @@ BhvGame::BhvGame(const Bytecode& bytecode, const Contender& contender, const bhv
   bhv_world* world = nullptr;
   require(bhv_world_create(program, &options, &world, &error), error);
   world_.reset(world);
-  check(bhv_world_use_native(world, native));
+  check(bhv_world_use_native(world, native_.get()));
   if (contender.threads == 1) return;
   jobs_ = std::make_unique<JobSystem>(contender.threads);
   const bhv_schedule schedule{sizeof schedule, JobSystem::parallel_for, jobs_.get(), contender.threads,

@@ -7,17 +7,25 @@
 #include "bhv/aot.h"
 #include "tests/bench/engine.h"
 
-extern "C" const bhv_aot bhv_aot_guards;
-extern "C" const bhv_aot bhv_aot_village;
-extern "C" const bhv_aot bhv_aot_squads;
-
 namespace bench {
 
 class JobSystem;
 
 using Bytecode = std::vector<uint8_t>;
+using Native = std::unique_ptr<bhv_native, void (*)(bhv_native*)>;
 
-Bytecode bytecode_of(const bhv_aot& object);
+// The program of a workload, which the build has compiled.
+struct Script {
+  const char* name;
+  const bhv_aot* object = nullptr;  // null in a build without LLVM
+};
+
+extern const Script kGuards;
+extern const Script kVillage;
+extern const Script kSquads;
+
+Bytecode bytecode_of(const Script& script);
+Native jit_compile(const bhv_program* program);
 Bytecode compile(const std::string& source, uint32_t flags = 0);
 
 class BhvGame final : public Engine {
@@ -41,7 +49,7 @@ class BhvGame final : public Engine {
   std::atomic<size_t> bytes_ = 0;
   std::unique_ptr<JobSystem> jobs_;
   std::unique_ptr<bhv_program, void (*)(bhv_program*)> program_;
-  std::unique_ptr<bhv_native, void (*)(bhv_native*)> native_;
+  Native native_;
   std::unique_ptr<bhv_world, bhv_result (*)(bhv_world*)> world_;
 };
 

@@ -4,8 +4,8 @@
 namespace bench {
 namespace {
 
-std::unique_ptr<BhvGame> start(const bhv_aot& object, std::span<Unit> units, const Contender& contender) {
-  auto game = std::make_unique<BhvGame>(bytecode_of(object), contender, &object);
+std::unique_ptr<BhvGame> start(const Script& script, std::span<Unit> units, const Contender& contender) {
+  auto game = std::make_unique<BhvGame>(bytecode_of(script), contender, script.object);
   game->bind(units);
   return game;
 }
@@ -13,7 +13,7 @@ std::unique_ptr<BhvGame> start(const bhv_aot& object, std::span<Unit> units, con
 }  // namespace
 
 std::unique_ptr<Engine> make_bhv_guards(std::span<Unit> units, const Contender& contender) {
-  auto game = start(bhv_aot_guards, units, contender);
+  auto game = start(kGuards, units, contender);
   for (uint32_t row = 0; row < units.size(); ++row) {
     const bhv_agent guard = game->spawn("Guard", row);
     if (is_sniper(row)) game->check(bhv_set_descriptor(game->world(), guard, "Role.Sniper"));
@@ -22,7 +22,7 @@ std::unique_ptr<Engine> make_bhv_guards(std::span<Unit> units, const Contender& 
 }
 
 std::unique_ptr<Engine> make_bhv_village(std::span<Unit> units, const Contender& contender) {
-  auto game = start(bhv_aot_village, units, contender);
+  auto game = start(kVillage, units, contender);
   const VillageRows rows(units.size());
   const uint32_t camp = bhv_node_find(game->program(), "Vale.camp");
   std::vector<bhv_agent> woodcutters;
@@ -41,7 +41,7 @@ std::unique_ptr<Engine> make_bhv_village(std::span<Unit> units, const Contender&
 }
 
 std::unique_ptr<Engine> make_bhv_squads(std::span<Unit> units, const Contender& contender) {
-  auto game = start(bhv_aot_squads, units, contender);
+  auto game = start(kSquads, units, contender);
   bhv_world* world = game->world();
   bhv_value squad{};
   bhv_value intel{};

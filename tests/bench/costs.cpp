@@ -3,7 +3,6 @@
 
 #include <cstring>
 
-#include "bhv/jit.h"
 #include "tests/bench/benchmarks.h"
 #include "tests/bench/bhv_game.h"
 
@@ -17,22 +16,22 @@ double fastest(uint32_t repeats, Work work) {
   return best;
 }
 
-void measure_program(const char* name, const bhv_aot& object, const Size& size) {
-  const Bytecode bytecode = bytecode_of(object);
+void measure_program(const Script& script, const Size& size) {
+  const Bytecode bytecode = bytecode_of(script);
   const BhvGame game(bytecode, {"vm"});
   const double loading = fastest(size.repeats, [&] {
     bhv_program* program = nullptr;
     game.check(bhv_program_load(bytecode.data(), bytecode.size(), nullptr, &program, nullptr));
     bhv_program_destroy(program);
   });
-  const double compiling = fastest(size.repeats, [&] {
-    bhv_native* native = nullptr;
-    game.check(bhv_jit_compile(game.program(), &native, nullptr));
-    bhv_jit_destroy(native);
-  });
-  fmt::print(R"({{"benchmark":"program","workload":"{}","bhc_bytes":{},"load_ms":{:.2f},"jit_ms":{:.0f}}})"
+  std::string compiling;
+  if (kHasJit) {
+    const double time = fastest(size.repeats, [&] { jit_compile(game.program()); });
+    compiling = fmt::format(R"(,"jit_ms":{:.0f})", time / 1e6);
+  }
+  fmt::print(R"({{"benchmark":"program","workload":"{}","bhc_bytes":{},"load_ms":{:.2f}{}}})"
              "\n",
-             name, bytecode.size(), loading / 1e6, compiling / 1e6);
+             script.name, bytecode.size(), loading / 1e6, compiling);
 }
 
 // As a rollback game does, it keeps its actions running across a restore.
@@ -81,7 +80,7 @@ void measure_state(const char* name, Engine& engine, std::span<Unit> units, cons
 
 void measure_spawning(const Size& size) {
   std::vector<Unit> units(size.agents);
-  BhvGame game(bytecode_of(bhv_aot_guards), {"vm"});
+  BhvGame game(bytecode_of(kGuards), {"vm"});
   game.bind(units);
   std::vector<bhv_agent> guards(size.agents);
   const double spawning = nanoseconds_for([&] {
@@ -137,14 +136,14 @@ void measure_network(uint32_t side) {
 }  // namespace
 
 void measure_costs(const Size& size) {
-  const auto measure = [&](const char* name, const bhv_aot& object, auto make) {
-    measure_program(name, object, size);
+  const auto measure = [&](const Script& script, auto make) {
+    measure_program(script, size);
     std::vector<Unit> units(size.agents);
-    measure_state(name, *make(units, {"vm"}), units, size);
+    measure_state(script.name, *make(units, {"vm"}), units, size);
   };
-  measure("guards", bhv_aot_guards, make_bhv_guards);
-  measure("village", bhv_aot_village, make_bhv_village);
-  measure("squads", bhv_aot_squads, make_bhv_squads);
+  measure(kGuards, make_bhv_guards);
+  measure(kVillage, make_bhv_village);
+  measure(kSquads, make_bhv_squads);
   measure_spawning(size);
   measure_network(100);
 }

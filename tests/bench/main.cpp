@@ -15,6 +15,19 @@ struct Settings {
   Size size;
 };
 
+// A build without LLVM has no engine that runs native code.
+bool is_missing(const std::string& engine) { return !kHasJit && (engine == "jit" || engine == "aot"); }
+
+std::vector<std::string> available_engines(std::vector<std::string> engines) {
+  std::erase_if(engines, is_missing);
+  return engines;
+}
+
+std::vector<Contender> available(std::vector<Contender> contenders) {
+  std::erase_if(contenders, [](const Contender& each) { return is_missing(each.engine); });
+  return contenders;
+}
+
 // Only bhv has a schedule to choose.
 std::vector<Contender> contenders_of(const Settings& settings) {
   std::vector<Contender> contenders;
@@ -38,12 +51,12 @@ void run_all(const Settings& settings) {
   std::vector<Contender> everyone = ordered;
   everyone.insert(everyone.end(),
                   {{"aot"}, {"vm", true}, {"jit", true}, {"aot", true}, {"lua"}, {"luajit"}, {"luajit-off"}});
-  const std::vector<Result> guards = race("guards", everyone, size);
-  race("village", {{"switch"}, {"vm"}, {"jit"}, {"vm", true}, {"jit", true}}, size);
-  race("squads", ordered, size);
-  race("guards", {{"vm", true}, {"vm", true, 2}, {"jit", true}, {"jit", true, 2}}, scaled(10, 1));
-  race("guards", {{"switch"}, {"vm"}, {"jit"}, {"vm", true}, {"jit", true}}, scaled(100, 4));
-  measure_sleepers({{"vm"}, {"jit"}}, scaled(10, 1));
+  const std::vector<Result> guards = race("guards", available(everyone), size);
+  race("village", available({{"switch"}, {"vm"}, {"jit"}, {"vm", true}, {"jit", true}}), size);
+  race("squads", available(ordered), size);
+  race("guards", available({{"vm", true}, {"vm", true, 2}, {"jit", true}, {"jit", true, 2}}), scaled(10, 1));
+  race("guards", available({{"switch"}, {"vm"}, {"jit"}, {"vm", true}, {"jit", true}}), scaled(100, 4));
+  measure_sleepers(available({{"vm"}, {"jit"}}), scaled(10, 1));
   measure_costs(size);
   if (settings.chart.empty()) return;
   if (!(std::ofstream(settings.chart) << draw_chart(guards, size) << std::flush))
@@ -92,10 +105,11 @@ class CommandLine {
 
   void add_engines(const std::string& name, std::vector<std::string>& engines,
                    const std::vector<std::string>& known) {
+    engines = available_engines(engines);
     app_.get_subcommand(name)
         ->add_option("--engine", engines, "One, or several with commas between")
         ->delimiter(',')
-        ->check(CLI::IsMember(known));
+        ->check(CLI::IsMember(available_engines(known)));
   }
 
   void add_race(const std::string& name, const char* description, std::vector<std::string> known) {

@@ -11,7 +11,7 @@ foreach(language c cpp)
   bhv_configure(${game})
   target_compile_options(${game} PRIVATE -O0 ${strict})
   target_link_libraries(${game} PRIVATE bhv::runtime)
-  add_test(NAME bind.${language}.plays COMMAND ${game} ${language}/everything.bhc ${language}/reordered.bhc)
+  bhv_add_test(NAME bind.${language}.plays COMMAND ${game} ${language}/everything.bhc ${language}/reordered.bhc)
 endforeach()
 
 # The game with one mistake must not build, for the reason that `message` matches. No warning counts as an error.
@@ -24,8 +24,8 @@ function(bhv_mistake_test language mistake message)
     set(command "${CMAKE_CXX_COMPILER}" -std=c++17 -fsyntax-only "${CMAKE_CURRENT_SOURCE_DIR}/cpp_game.cpp")
   endif()
   string(TOLOWER "bind.${language}.refuses_${mistake}" name)
-  add_test(NAME ${name} COMMAND ${command} -w -DMISTAKE_${mistake} "-I${PROJECT_SOURCE_DIR}/include"
-                                "-I${CMAKE_CURRENT_BINARY_DIR}/${game}.behaviors")
+  bhv_add_test(NAME ${name} COMMAND ${command} -w -DMISTAKE_${mistake} "-I${PROJECT_SOURCE_DIR}/include"
+                                    "-I${CMAKE_CURRENT_BINARY_DIR}/${game}.behaviors")
   set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION "${message}" ENVIRONMENT LC_ALL=C)
 endfunction()
 

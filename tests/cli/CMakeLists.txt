@@ -1,5 +1,6 @@
 bhv_test_suite(cli_tests build_test.cpp commands_test.cpp format_test.cpp game_test.cpp graph_test.cpp
-  input_test.cpp testing_test.cpp workspace.cpp)
+  input_test.cpp testing_test.cpp workspace.cpp
+  SLOW Build.GivesTheSameBytesEachTime Testing.ALongRunShowsProgressOnlyOnATerminal)
 add_dependencies(cli_tests bhv minimal_game)
 target_compile_definitions(cli_tests PRIVATE
   BHV_PROGRAM="$<TARGET_FILE:bhv>" BHV_MINIMAL_GAME="$<TARGET_FILE:minimal_game>" BHV_NM="${CMAKE_NM}"
@@ -7,6 +8,6 @@ target_compile_definitions(cli_tests PRIVATE
 
 find_program(BHV_GENHTML genhtml)
 if(BHV_GENHTML)
-  add_test(NAME cli.genhtml COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/genhtml.sh" $<TARGET_FILE:bhv>
-           WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  bhv_add_test(NAME cli.genhtml COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/genhtml.sh" $<TARGET_FILE:bhv>
+               WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
 endif()

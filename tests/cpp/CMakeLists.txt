@@ -7,7 +7,7 @@ foreach(suite cpp_with_exceptions cpp_without_exceptions)
   set_target_properties(${suite} PROPERTIES CXX_STANDARD 17)
   target_compile_options(${suite} PRIVATE -O0 -Wpedantic -Wshadow -Wconversion -Wmissing-field-initializers)
   target_link_libraries(${suite} PRIVATE bhv::compiler bhv::runtime Threads::Threads GTest::gtest_main)
-  gtest_discover_tests(${suite} DISCOVERY_MODE PRE_TEST TEST_PREFIX ${suite}.)
+  bhv_discover_tests(${suite} TEST_PREFIX ${suite}.)
 endforeach()
 target_compile_options(cpp_without_exceptions PRIVATE -fno-exceptions -fno-rtti)
 

@@ -11,6 +11,7 @@
 #include "bhv/compiler.h"
 #include "bhv/jit.h"
 #include "tests/differential/game.h"
+#include "tests/support/compile.h"
 #include "tests/support/text.h"
 
 namespace bhv::differential {
@@ -38,24 +39,12 @@ struct Totals {
   uint64_t threaded = 0;
 };
 
-Program compile(std::string source, uint32_t flags) {
-  const bhv_read read = [](void* user, const char* path, bhv_source* file) -> bhv_read_answer {
-    if (std::strcmp(path, "random.bhv") != 0) return BHV_READ_MISSING;
-    const auto& text = *static_cast<std::string*>(user);
-    bhv_source_append(file, text.data(), text.size());
-    return BHV_READ_DONE;
-  };
-  const bhv_compile_options options{sizeof options, nullptr, 0, flags, read, &source};
-  bhv_compilation* compilation = nullptr;
+Program compile(const std::string& source, uint32_t flags) {
+  const std::vector<uint8_t> bytecode = test::compile_text("random.bhv", source, flags);
   bhv_program* program = nullptr;
   bhv_error error;
-  if (bhv_compile("random.bhv", &options, &compilation, &error) == BHV_OK) {
-    size_t size = 0;
-    const void* bytes = bhv_compilation_bytecode(compilation, &size);
-    bhv_program_load(bytes, size, nullptr, &program, &error);
-  }
-  bhv_compilation_destroy(compilation);
-  if (program == nullptr) throw std::runtime_error(error.message);
+  if (bhv_program_load(bytecode.data(), bytecode.size(), nullptr, &program, &error) != BHV_OK)
+    throw std::runtime_error(error.message);
   return {program, bhv_program_destroy};
 }
 

@@ -1,8 +1,12 @@
 add_library(fuzz_targets OBJECT bytecode.cpp calls.cpp host.cpp mutations.cpp samples.cpp recording.cpp save.cpp
             source.cpp)
 bhv_configure(fuzz_targets)
-target_link_libraries(fuzz_targets PUBLIC bhv::compiler bhv::jit bhv::recorder bhv_lint bhv_view test_text)
+target_link_libraries(fuzz_targets PUBLIC bhv::compiler bhv::recorder bhv_lint bhv_view test_compile test_text)
 target_compile_definitions(fuzz_targets PUBLIC BHV_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+if(BHV_JIT)
+  target_link_libraries(fuzz_targets PUBLIC bhv::jit)
+  target_compile_definitions(fuzz_targets PRIVATE BHV_HAS_JIT)
+endif()
 
 add_executable(bhv-replay replay.cpp)
 bhv_configure(bhv-replay)
@@ -12,7 +16,7 @@ if(TARGET runtime_asan)
   target_link_libraries(bhv-replay PRIVATE runtime_asan)
 endif()
 foreach(target source bytecode save recording calls)
-  add_test(NAME fuzz.${target} COMMAND bhv-replay ${target})
+  bhv_add_test(NAME fuzz.${target} SLOW COMMAND bhv-replay ${target})
 endforeach()
 
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")

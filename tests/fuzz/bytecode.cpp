@@ -6,14 +6,13 @@
 #include "tests/fuzz/host.h"
 #include "tests/fuzz/mutations.h"
 #include "tests/fuzz/samples.h"
+#include "tests/support/compile.h"
 #include "vm/bytecode/format.h"
 
 namespace bhv::fuzz {
 namespace {
 
 constexpr size_t kLongestSeed = 6000;
-// LLVM takes as long as about this many inputs without it. The checksum chooses, so a replay does the same.
-constexpr uint32_t kInputsForEachJit = 32;
 
 void look_things_up(const bhv_program* program) {
   for (uint32_t index = 0; index < 4; ++index) {
@@ -50,19 +49,24 @@ void run(Input input) {
   look_things_up(program.get());
   codegen::disassemble(program->verified);
   play(program.get(), nullptr);
+#ifdef BHV_HAS_JIT
+  // One JIT compilation takes about as long as this many inputs on the interpreter. The checksum decides
+  // which inputs get one, so a replay makes the same choice.
+  constexpr uint32_t kInputsForEachJit = 32;
   if (vm::checksum(bytecode) % kInputsForEachJit != 0) return;
   bhv_native* native = nullptr;
   bhv_error error{};
   check(bhv_jit_compile(program.get(), &native, &error) == BHV_OK, error.message);
   play(program.get(), native);
   bhv_jit_destroy(native);
+#endif
 }
 
 std::vector<Bytes> seeds() {
-  std::vector<Bytes> all{compile_file("tests/fuzz/scene.bhv")};
+  std::vector<Bytes> all{test::compile_project_file("tests/fuzz/scene.bhv")};
   for (const std::string& path : valid_sources()) {
     for (const uint32_t flags : {0U, uint32_t{BHV_COMPILE_STRIP | BHV_COMPILE_UNOPTIMIZED}}) {
-      if (Bytes bytes = compile_file(path, flags); bytes.size() <= kLongestSeed)
+      if (Bytes bytes = test::compile_project_file(path, flags); bytes.size() <= kLongestSeed)
         all.push_back(std::move(bytes));
     }
   }

@@ -3,6 +3,7 @@
 #include "bhv/compiler.h"
 #include "compiler/front/source/files.h"
 #include "tests/fuzz/host.h"
+#include "tests/support/compile.h"
 #include "tests/support/text.h"
 
 namespace bhv::fuzz {
@@ -22,17 +23,6 @@ Program load(Input bytecode) {
   return {program, bhv_program_destroy};
 }
 
-Bytes compile_file(const std::string& path, uint32_t flags) {
-  const bhv_compile_options options{.size = sizeof options, .flags = flags};
-  bhv_compilation* compilation = nullptr;
-  bhv_compile((BHV_SOURCE_DIR "/" + path).c_str(), &options, &compilation, nullptr);
-  size_t size = 0;
-  const auto* first = static_cast<const uint8_t*>(bhv_compilation_bytecode(compilation, &size));
-  Bytes bytecode(first, first + size);
-  bhv_compilation_destroy(compilation);
-  return bytecode;
-}
-
 std::vector<std::string> valid_sources() {
   std::vector<std::string> paths = test::programs_in("tests/cases/run");
   for (std::string& path : test::programs_in("tests/cases/language")) paths.push_back(std::move(path));
@@ -43,7 +33,7 @@ const std::vector<Program>& scenes() {
   static const std::vector<Program> kScenes = [] {
     std::vector<Program> programs;
     const auto add = [&](const std::string& path, uint32_t flags = 0) {
-      programs.push_back(load(compile_file(path, flags)));
+      programs.push_back(load(test::compile_project_file(path, flags)));
       check(programs.back() != nullptr, "the scenes compile");
     };
     add("tests/fuzz/scene.bhv");

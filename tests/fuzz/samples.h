@@ -16,9 +16,6 @@ Bytes read_bytes(const std::string& path);
 // Null if it is refused.
 Program load(Input bytecode);
 
-// By its path in the source tree. Empty if it has errors.
-Bytes compile_file(const std::string& path, uint32_t flags = 0);
-
 // The paths of the conformance cases that run, and of the tests of the language.
 std::vector<std::string> valid_sources();
 

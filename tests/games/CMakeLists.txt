@@ -1,13 +1,8 @@
-set(backends vm)
-if(BHV_JIT)
-  list(APPEND backends jit)
-endif()
-
 foreach(game hostage_rescue village)
   set(folder "${PROJECT_SOURCE_DIR}/examples/${game}")
-  add_test(NAME games.${game}.behaviors COMMAND bhv test "${folder}/${game}.bhv")
-  add_test(NAME games.${game}.matches
-           COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/${game}.sh" "$<TARGET_FILE:${game}>" ${backends})
+  bhv_add_test(NAME games.${game}.behaviors COMMAND bhv test "${folder}/${game}.bhv")
+  bhv_add_test(NAME games.${game}.matches SLOW
+               COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/${game}.sh" "$<TARGET_FILE:${game}>" ${backends})
 endforeach()
 
 bhv_test_suite(games_tests session_test.cpp LINKS hostage_rescue_game village_game)

@@ -1,17 +1,26 @@
 set(extension "${PROJECT_SOURCE_DIR}/editors/vscode")
 
-find_program(BHV_NODE node)
-find_program(BHV_NPM npm)
+# scripts/with-node may have installed a newer Node.js since the last run of CMake, so search again.
+unset(BHV_NODE CACHE)
+unset(BHV_NPM CACHE)
+find_program(BHV_NODE node HINTS "${PROJECT_SOURCE_DIR}/build-node/bin")
+find_program(BHV_NPM npm HINTS "${PROJECT_SOURCE_DIR}/build-node/bin")
 set(node_version "")
 if(BHV_NODE)
   execute_process(COMMAND "${BHV_NODE}" -p process.versions.node OUTPUT_VARIABLE node_version)
 endif()
 if(BHV_NPM AND node_version VERSION_GREATER_EQUAL 20)
-  add_test(NAME lsp.install COMMAND "${extension}/install.sh")
-  set_tests_properties(lsp.install PROPERTIES FIXTURES_SETUP npm_packages)
-  foreach(part completion extension grammar navigation problems protocol)
-    add_test(NAME lsp.${part} COMMAND "${BHV_NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/${part}_test.js")
-    set_tests_properties(lsp.${part} PROPERTIES
+  cmake_path(GET BHV_NODE PARENT_PATH node_folder)
+  set(node_on_path ENVIRONMENT_MODIFICATION "PATH=path_list_prepend:${node_folder}")
+  bhv_add_test(NAME lsp.install SLOW COMMAND "${extension}/install.sh")
+  set_tests_properties(lsp.install PROPERTIES FIXTURES_SETUP npm_packages ${node_on_path})
+  bhv_add_test(NAME lsp.extension SLOW COMMAND "${BHV_NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/extension_test.js")
+  set(parts completion grammar navigation problems protocol)
+  foreach(part IN LISTS parts)
+    bhv_add_test(NAME lsp.${part} COMMAND "${BHV_NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/${part}_test.js")
+  endforeach()
+  foreach(part extension ${parts})
+    set_tests_properties(lsp.${part} PROPERTIES ${node_on_path}
       FIXTURES_REQUIRED npm_packages
       ENVIRONMENT "BHV=$<TARGET_FILE:bhv>;NODE_PATH=${extension}/node_modules")
   endforeach()
@@ -21,7 +30,8 @@ endif()
 
 find_program(BHV_NEOVIM nvim)
 if(BHV_NEOVIM)
-  add_test(NAME lsp.neovim COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/neovim.sh" "$<TARGET_FILE:bhv>" "${BHV_NEOVIM}")
+  bhv_add_test(NAME lsp.neovim
+               COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/neovim.sh" "$<TARGET_FILE:bhv>" "${BHV_NEOVIM}")
 else()
   message(WARNING "Without Neovim, its setup is not tested.")
 endif()

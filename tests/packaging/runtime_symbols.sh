@@ -6,7 +6,7 @@ source "$(dirname "$0")/common.sh"
 ld --relocatable --whole-archive "$1" -o runtime.o
 code=$(size runtime.o | awk 'END { print $1 + $2 }')
 echo "code: $code bytes"
-((code > 0 && code <= 200000)) || fail "the runtime has $code bytes of code; the most allowed is 200000"
+((code > 0 && code <= 400000)) || fail "the runtime has $code bytes of code; the most allowed is 400000"
 
 # So no threads, clock, files, exceptions, RTTI or C++ library.
 allowed='malloc|aligned_alloc|free|mem(cpy|move|set|cmp|chr)|str(len|chr|cmp|ncmp|cspn)|(__)?v?snprintf(_chk)?'

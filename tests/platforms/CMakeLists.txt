@@ -6,17 +6,27 @@ if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(../.. bhv)
 endif()
 
+add_executable(crowd crowd.c)
+target_link_libraries(crowd PRIVATE bhv::runtime)
+
+# Without LLVM there is no native code. The trial compares native code with the interpreter, so it is left out.
+if(NOT PROJECT_IS_TOP_LEVEL AND NOT BHV_JIT)
+  bhv_configure(crowd)
+  bhv_add_behaviors(crowd SOURCES crowd.bhv)
+  target_compile_definitions(crowd PRIVATE CROWD_BYTECODE="${CMAKE_CURRENT_BINARY_DIR}/crowd.bhc")
+  bhv_add_test(NAME platforms.crowd COMMAND "${PROJECT_SOURCE_DIR}/compare_crowds.sh" --vm-only $<TARGET_FILE:crowd>)
+  return()
+endif()
+bhv_add_behaviors(crowd SOURCES crowd.bhv AOT)
+
 add_executable(trial trial.c)
 target_link_libraries(trial PRIVATE bhv::runtime)
 bhv_add_behaviors(trial SOURCES trial.bhv echo.bhv AOT)
 
-add_executable(crowd crowd.c)
-target_link_libraries(crowd PRIVATE bhv::runtime)
-bhv_add_behaviors(crowd SOURCES crowd.bhv AOT)
-
 if(NOT PROJECT_IS_TOP_LEVEL)
   bhv_configure(trial)
   bhv_configure(crowd)
-  add_test(NAME platforms.trial COMMAND "${PROJECT_SOURCE_DIR}/compare_trial.sh" $<TARGET_FILE:trial> $<TARGET_FILE:trial>)
-  add_test(NAME platforms.crowd COMMAND "${PROJECT_SOURCE_DIR}/compare_crowds.sh" $<TARGET_FILE:crowd>)
+  bhv_add_test(NAME platforms.trial
+               COMMAND "${PROJECT_SOURCE_DIR}/compare_trial.sh" $<TARGET_FILE:trial> $<TARGET_FILE:trial>)
+  bhv_add_test(NAME platforms.crowd COMMAND "${PROJECT_SOURCE_DIR}/compare_crowds.sh" $<TARGET_FILE:crowd>)
 endif()

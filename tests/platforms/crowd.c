@@ -6,8 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-BHV_AOT_DECLARE(bhv_aot_crowd);
-
 enum { AGENT_COUNT = 300, TICK_COUNT = 400, TICK_MICROSECONDS = 16667 };
 
 static float winds[AGENT_COUNT][3];
@@ -18,6 +16,28 @@ static void require(int holds, const char* why) {
   fprintf(stderr, "crowd: %s\n", why);
   exit(1);
 }
+
+#ifdef CROWD_BYTECODE
+/* A build without LLVM cannot make an object file, so it names the .bhc file. */
+static bhv_result load(int is_native, bhv_program** program, bhv_error* error) {
+  static uint8_t bytecode[1 << 20];
+  require(!is_native, "this build has no native code");
+  FILE* file = fopen(CROWD_BYTECODE, "rb");
+  require(file != NULL, "cannot read " CROWD_BYTECODE);
+  const size_t size = fread(bytecode, 1, sizeof bytecode, file);
+  fclose(file);
+  return bhv_program_load(bytecode, size, NULL, program, error);
+}
+#else
+BHV_AOT_DECLARE(bhv_aot_crowd);
+
+static bhv_result load(int is_native, bhv_program** program, bhv_error* error) {
+  if (is_native) return bhv_program_load_aot(&bhv_aot_crowd, NULL, program, error);
+  size_t size = 0;
+  const void* bytecode = bhv_aot_bytecode(&bhv_aot_crowd, &size);
+  return bhv_program_load(bytecode, size, NULL, program, error);
+}
+#endif
 
 static bhv_answer glide(void* user, const bhv_call* call) {
   uint64_t* calls = call->scratch;
@@ -56,16 +76,12 @@ static void play_until(bhv_world* world, uint64_t last_tick) {
 
 int main(int argc, char** argv) {
   require(argc >= 2 && (strcmp(argv[1], "native") == 0 || strcmp(argv[1], "vm") == 0), "say native or vm");
-  size_t size = 0;
-  const void* bytecode = bhv_aot_bytecode(&bhv_aot_crowd, &size);
   const bhv_world_options options = {.size = sizeof options, .seed = 2026, .on_fault = on_fault};
   bhv_program* program = NULL;
   bhv_world* world = NULL;
   bhv_error error;
-  const bhv_result loaded = strcmp(argv[1], "vm") == 0
-                                ? bhv_program_load(bytecode, size, NULL, &program, &error)
-                                : bhv_program_load_aot(&bhv_aot_crowd, NULL, &program, &error);
-  require(loaded == BHV_OK && bhv_world_create(program, &options, &world, &error) == BHV_OK, error.message);
+  require(load(strcmp(argv[1], "native") == 0, &program, &error) == BHV_OK, error.message);
+  require(bhv_world_create(program, &options, &world, &error) == BHV_OK, error.message);
   const char* why = bhv_world_error(world);
   require(bhv_bind_input(world, "wind: vec3", winds, sizeof winds[0], AGENT_COUNT) == BHV_OK, why);
   require(bhv_bind_action(world, "glide(vec3, float)", glide, NULL, NULL, BHV_KEEP_RUNNING) == BHV_OK, why);

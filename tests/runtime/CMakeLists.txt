@@ -6,12 +6,12 @@ add_library(runtime_test_objects OBJECT
   sleep_test.cpp validate_test.cpp)
 bhv_configure_for_tests(runtime_test_objects)
 target_link_libraries(runtime_test_objects PUBLIC bhv::compiler bhv_testing test_text Threads::Threads GTest::gtest_main)
-bhv_test_suite(runtime_tests LINKS runtime_test_objects)
+bhv_test_suite(runtime_tests LINKS runtime_test_objects SLOW *Mutant* Grouping.AndThreadsChangeNothing)
 
 if(BHV_JIT)
   target_compile_definitions(runtime_test_objects PRIVATE BHV_HAS_JIT)
   # EveryTick changes backend by itself, and the mutants would each be compiled by LLVM.
-  add_test(NAME runtime.on_jit COMMAND runtime_tests --gtest_brief=1 "--gtest_filter=-*EveryTick*:*Mutant*")
+  bhv_add_test(NAME runtime.on_jit SLOW COMMAND runtime_tests --gtest_brief=1 "--gtest_filter=-*EveryTick*:*Mutant*")
   set_tests_properties(runtime.on_jit PROPERTIES ENVIRONMENT BHV_TEST_JIT=1)
 endif()
 
@@ -24,7 +24,8 @@ if(TARGET runtime_asan)
     # The sanitized objects come first, so that their copies of inline functions are the ones kept.
     target_link_libraries(runtime_tests_${sanitizer} PRIVATE runtime_${sanitizer} runtime_test_objects)
     # GCC 12's sanitizers do not always fit the addresses that newer kernels choose.
-    add_test(NAME runtime.${sanitizer} COMMAND setarch --addr-no-randomize $<TARGET_FILE:runtime_tests_${sanitizer}>
-             --gtest_brief=1 --gtest_filter=-${left_out_${sanitizer}})
+    bhv_add_test(NAME runtime.${sanitizer} SLOW
+                 COMMAND setarch --addr-no-randomize $<TARGET_FILE:runtime_tests_${sanitizer}>
+                 --gtest_brief=1 --gtest_filter=-${left_out_${sanitizer}})
   endforeach()
 endif()

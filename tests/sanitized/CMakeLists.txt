@@ -1,5 +1,5 @@
-# runtime_asan and runtime_tsan: what games link, compiled again under sanitizers. A program that links one
-# gets its objects, and so takes nothing from the plain libraries.
+# runtime_asan and runtime_tsan: what games link, compiled again with sanitizers and assertions. A program that
+# links one of them gets its objects, and so takes nothing from the plain libraries.
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   return()
 endif()
@@ -17,7 +17,8 @@ function(add_sanitized_runtime name sanitizers)
   bhv_configure(${name}_objects)
   bhv_configure_for_games(${name}_objects)
   target_include_directories(${name}_objects PRIVATE "${PROJECT_SOURCE_DIR}/include")
-  target_compile_definitions(${name}_objects PRIVATE "$<TARGET_PROPERTY:bhv_runtime,COMPILE_DEFINITIONS>")
+  target_compile_definitions(${name}_objects PRIVATE BHV_ASSERTIONS
+                             "$<TARGET_PROPERTY:bhv_runtime,COMPILE_DEFINITIONS>")
   target_compile_options(${name}_objects PRIVATE -O1 -g1 -fsanitize=${sanitizers} -fno-sanitize-recover=all)
   # The linters would otherwise see each file three times.
   set_target_properties(${name}_objects PROPERTIES EXPORT_COMPILE_COMMANDS OFF)

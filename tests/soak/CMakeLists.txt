@@ -1,5 +1,4 @@
 add_executable(bhv-soak main.cpp)
 bhv_configure(bhv-soak)
-target_link_libraries(bhv-soak PRIVATE bhv::compiler bhv::runtime)
-target_compile_definitions(bhv-soak PRIVATE BHV_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-add_test(NAME soak COMMAND bhv-soak 500 10000)
+target_link_libraries(bhv-soak PRIVATE bhv::runtime test_compile)
+bhv_add_test(NAME soak SLOW COMMAND bhv-soak 500 10000)

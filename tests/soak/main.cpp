@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "bhv/compiler.h"
+#include "tests/support/compile.h"
 
 namespace {
 
@@ -20,17 +21,11 @@ constexpr int kPeriods = 10;
 constexpr double kMostGrowth = 1.05;
 
 bhv_program* compile(uint32_t flags) {
-  const bhv_compile_options options{.size = sizeof options, .flags = flags};
-  bhv_compilation* compilation = nullptr;
+  const std::vector<uint8_t> bytecode = bhv::test::compile_project_file("tests/soak/town.bhv", flags);
   bhv_program* program = nullptr;
   bhv_error error{};
-  size_t size = 0;
-  if (bhv_compile(BHV_SOURCE_DIR "/tests/soak/town.bhv", &options, &compilation, &error) == BHV_OK) {
-    const void* bytecode = bhv_compilation_bytecode(compilation, &size);
-    bhv_program_load(bytecode, size, nullptr, &program, &error);
-  }
-  bhv_compilation_destroy(compilation);
-  if (program == nullptr) throw std::runtime_error(error.message);
+  if (bhv_program_load(bytecode.data(), bytecode.size(), nullptr, &program, &error) != BHV_OK)
+    throw std::runtime_error(error.message);
   return program;
 }
 

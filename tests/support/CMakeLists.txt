@@ -1,2 +1,5 @@
 bhv_library(test_text text.cpp LINKS bhv_source)
-target_compile_definitions(test_text PRIVATE BHV_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+bhv_library(test_compile compile.cpp LINKS bhv::compiler)
+foreach(library test_text test_compile)
+  target_compile_definitions(${library} PRIVATE BHV_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+endforeach()

@@ -1,11 +1,11 @@
-add_test(NAME view.command COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/command.sh" "$<TARGET_FILE:bhv>")
+bhv_add_test(NAME view.command COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/command.sh" "$<TARGET_FILE:bhv>")
 
 find_program(BHV_DOT dot)
 find_program(BHV_CHROMIUM NAMES chromium chromium-browser google-chrome)
 # The language server's tests install the npm packages.
 get_property(lsp_tests DIRECTORY ../lsp PROPERTY TESTS)
 if("lsp.install" IN_LIST lsp_tests AND BHV_CHROMIUM AND BHV_DOT)
-  add_test(NAME view.page COMMAND "${BHV_NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/page_test.js")
+  bhv_add_test(NAME view.page SLOW COMMAND "${BHV_NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/page_test.js")
   set_tests_properties(view.page PROPERTIES
     FIXTURES_REQUIRED npm_packages
     ENVIRONMENT "BHV=$<TARGET_FILE:bhv>;CHROMIUM=${BHV_CHROMIUM};NODE_PATH=${PROJECT_SOURCE_DIR}/editors/vscode/node_modules")
