@@ -9,6 +9,9 @@ namespace {
 
 constexpr uint32_t kByteKeys = 256;
 
+// Every kind has the points "not started" and "finished".
+constexpr uint32_t kIdlePoints = 2;
+
 // The counters are on the stack. In a kind with more wait points than this, some points share a group.
 constexpr uint32_t kMostGroups = 2048;
 
@@ -54,6 +57,15 @@ void sort_without_keys(const vm::WaitTable& table, uint32_t frame_offset, std::s
   for (uint8_t* agent : agents) grouped[place_of(agent)++] = agent;
 }
 
+// The tag whose low byte alone separates the running agents, or null if the table must be walked.
+const vm::WaitTag* only_deciding_tag(const vm::WaitTable& table) {
+  if (table.tags.size() == 1) return table.tags.data();
+  // If the kind's activity is one shared behavior, the first tag says only "running", or one of the idle
+  // values.
+  const bool is_one_call = table.tags.size() == 2 && table.tags[0].point_count == kIdlePoints + 1;
+  return is_one_call ? &table.tags[1] : nullptr;
+}
+
 }  // namespace
 
 void group_by_wait_point(const vm::Program& program, uint32_t kind, std::span<uint8_t* const> agents,
@@ -62,9 +74,8 @@ void group_by_wait_point(const vm::Program& program, uint32_t kind, std::span<ui
   const vm::WaitTable table = program.module().kinds[kind].waits;
   const uint32_t frame_offset = program.module().kinds[kind].frame_offset;
   if (table.points.size() > kByteKeys) return sort_without_keys(table, frame_offset, agents, grouped);
-  if (table.tags.size() == 1) {
-    // The tag's low byte is the index of the wait point.
-    const uint32_t offset = frame_offset + table.tags[0].offset;
+  if (const vm::WaitTag* tag = only_deciding_tag(table)) {
+    const uint32_t offset = frame_offset + tag->offset;
     for_each_in_parts(agents.size(), [&](size_t index, size_t) { keys[index] = agents[index][offset]; });
   } else {
     for (size_t index = 0; index < agents.size(); ++index)
@@ -74,8 +85,7 @@ void group_by_wait_point(const vm::Program& program, uint32_t kind, std::span<ui
 }
 
 bool is_worth_grouping(const vm::Program& program, uint32_t kind) {
-  // A kind without an activity still has the points "not started" and "finished".
-  return program.module().kinds[kind].waits.points.size() > 2;
+  return program.module().kinds[kind].waits.points.size() > kIdlePoints;
 }
 
 void fetch_rows(std::span<uint8_t* const> agents, const vm::InputBinding& input) {

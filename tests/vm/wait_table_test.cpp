@@ -92,6 +92,13 @@ TEST(WaitTable, GroupsInsideAnOutlinedBehavior) {
   EXPECT_EQ(count_runs(bytecode, 60), 60U);
 }
 
+TEST(WaitTable, GroupsInsideAndOutsideAnOutlinedBehavior) {
+  const Bytes bytecode = worker("fallback { Large(), " + choice("job - 60", 3) + " }",
+                                "behavior Large() = " + choice("job", 60));
+  EXPECT_EQ(Decoded(bytecode).table().tags.size(), 2U);
+  EXPECT_EQ(count_runs(bytecode, 63), 63U);
+}
+
 TEST(WaitTable, GroupsByEveryPartOfAnAllAtTheRoot) {
   EXPECT_EQ(count_runs(worker("all { " + choice("job % 3", 3) + ", " + choice("job / 3", 4) + " }"), 12),
             12U);
