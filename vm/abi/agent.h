@@ -9,14 +9,17 @@
 
 namespace bhv::vm {
 
-// Only an Active agent takes turns. A Resting one is paused or not due, a Faulted one counts as alive until
-// the tick ends, an Unborn one waits for that end, and a Gone one is a tombstone.
+// Only an Active agent takes turns.
+// - Resting: it is paused, or its next turn is not due.
+// - Faulted: it counts as alive until the tick ends.
+// - Unborn: it was spawned during a tick, and starts when that tick ends.
+// - Gone: it was despawned, and its block is only a tombstone.
 enum class Life : uint8_t { Active, Resting, Faulted, Stopped, Unborn, Gone };
 
 struct AgentHeader {
   static constexpr uint32_t kLifeMask = 0xFF;
-  // A letter arrives in the tick after it was sent, so there is one bit for even ticks and one for odd ticks.
-  // It is set only if a turn in such a tick would find no letter.
+  // A message arrives in the tick after it was sent, so there is one bit for even ticks and one for odd
+  // ticks. A bit is set only if a turn in such a tick would find no message.
   static constexpr uint32_t kNoMail = 0xC0;
   static constexpr uint32_t no_mail_in(uint64_t tick) { return 0x40U << tick % 2; }
   static constexpr uint32_t kStartStep = 0x100;

@@ -30,7 +30,7 @@ struct Context;
 // Context::fault.
 using ServiceFunction = bool (*)(Context& context, uint32_t count);
 
-// Settle's answer when the action slot has been cleared and the action must start.
+// What `settle` answers when it has cleared the action slot, and the action must be started.
 inline constexpr bhv_answer kStartAction = -1;
 
 // Native code is compiled against this table, so a change to it, to Context or to agent.h needs a new
@@ -38,8 +38,8 @@ inline constexpr bhv_answer kStartAction = -1;
 inline constexpr uint32_t kNativeAbi = 1;
 
 struct Helpers {
-  // The slow paths of Act: an action slot that is neither idle nor polled for this action, and an answer that
-  // is not running, success or failure. The second gives false for a fault.
+  // The slow paths of Act. `settle` handles an action slot that is neither idle nor polling this action.
+  // `take_rare_answer` handles an answer other than running, success or failure, and gives false for a fault.
   bhv_answer (*settle)(Context& context, ActionSlot& action_slot, uint32_t action);
   bool (*take_rare_answer)(Context& context, ActionSlot& action_slot, bhv_answer answer);
   void (*cancel)(Context& context, ActionSlot& action_slot);

@@ -25,7 +25,7 @@ inline constexpr uint32_t kMaxScopeWalk = 1 << 22;
 inline constexpr uint32_t kMaxWaitPoints = 1 << 16;
 inline constexpr uint32_t kMaxWaitDepth = 16;
 
-// Once it is loaded. The other limits keep real programs below this.
+// The memory of a loaded program. The other limits keep real programs below this.
 inline constexpr uint32_t kMaxProgramMemory = 1792U << 20;
 
 // The instructions that can run, calls included, with no Burn among them.

@@ -21,8 +21,8 @@ using Text = std::string_view;
 template <class T>
 using Table = std::span<T>;
 
-// A `key` below tells apart what has one name: for a private declaration it is a hash of its file's name,
-// and for what has no name a hash of its source text.
+// Several records have a `key`, which tells apart records of the same name. For a private declaration it is a
+// hash of its file's name. For something without a name it is a hash of its source text.
 
 // A value as registers hold it. Only a vec3 needs more than the first word.
 using Words = std::array<uint64_t, kMaxValueWords>;
@@ -133,7 +133,7 @@ struct Network {
   uint32_t key = 0;
 };
 
-// The three in the middle are in the order of bhv_script_kind. Saves hold these numbers.
+// Personality, ParentScript and TargetScript are in the order of bhv_script_kind. Saves hold these numbers.
 enum class FieldRole : uint8_t {
   Variable,
   Drive,
@@ -148,8 +148,9 @@ enum class FieldRole : uint8_t {
   Cooldown,  // when it runs out; the largest duration while its activity runs
 };
 
-// What an agent holds outside its frame. It lies at the same offset in each kind that has it. A descriptor,
-// a personality and a script have a nameless enum type, whose first member is the root, or "" for `none`.
+// A value that an agent holds outside its frame. A field has the same offset in each kind that has it. A
+// descriptor, a personality and a script have a nameless enum type. Its first member is the descriptor's
+// root, or "" for `none`.
 struct Field {
   FieldRole role = FieldRole::Variable;
   Text name;
@@ -189,9 +190,12 @@ enum class ScopeKind : uint8_t {
   Frame,    // stands for the first scope of another frame
 };
 
-// Names a part of a frame. Scopes stand in preorder. One is live if the one around it is and the tag at `tag`
-// is within first_point..last_point. Of those in one scope, any Branches and Handlers can be live, and one
-// other. Its kind, name, variant and key tell it from them, and find it again in a changed program.
+// Describes one part of a frame, such as a state or an action. Scopes are stored in preorder.
+//
+// A scope is live if its parent is live and the tag at offset `tag` is within first_point..last_point. Among
+// the children of one scope, any number of Branches and Handlers can be live, and at most one other. The
+// kind, name, variant and key tell a scope from its siblings, so a save can find it again in a changed
+// program.
 struct Scope {
   ScopeKind kind = ScopeKind::Behavior;
   Text name;
@@ -221,7 +225,7 @@ struct Preset {
   uint32_t value = 0;
 };
 
-// What a kind does with a message. One that it has no use for is not delivered.
+// What a kind does with a message. A message that the kind has no use for is not delivered.
 struct MailUse {
   uint32_t message = 0;
   bool is_kept = false;  // after the handlers, for the rules
@@ -303,15 +307,15 @@ void for_each_operand(const Function& function, const Instruction& instruction, 
   }
 }
 
-// Where an Act in this action slot can go on after the answer "running", in place of `target`: an IfPolled
-// there has a known outcome.
+// Jump threading for the "running" target of an Act. If an IfPolled on the same action slot stands at
+// `target`, its outcome is known, and this gives where it leads.
 inline uint32_t target_if_polled(const Function& function, uint32_t action_slot, uint32_t target) {
   const Instruction& next = function.code[target];
   return next.op == Op::IfPolled && next.operands[0] == action_slot ? next.operands[1] : target;
 }
 
-// The first four tell what was decided. The others tell what was looked at, and only reach an observer.
-// Recordings hold these numbers.
+// A trace point tells either what was decided (see is_decision) or what was looked at. The second sort only
+// reaches an observer. Recordings hold these numbers.
 enum class TraceKind : uint8_t {
   State,
   Variant,
@@ -337,7 +341,7 @@ constexpr bool is_decision(TraceKind kind) {
   return false;
 }
 
-// One without text is never shown, and only counts for coverage.
+// A trace point without text is never shown, and only counts for coverage.
 struct TracePoint {
   TraceKind kind = TraceKind::State;
   Text text;

@@ -5,8 +5,9 @@
 
 namespace bhv::vm {
 
-// In instructions, with all that it calls. A look ahead has no loop, so no turn that an agent sleeps through
-// would spend more budget than this. With a smaller budget such a turn might fault, and so nobody sleeps.
+// The size limit of a sleep check (see compiler/middle/ir/sleep.cpp), in instructions, with all that it
+// calls. A sleep check has no loop, so a turn that an agent sleeps through would not spend more budget than
+// this. In a world with a smaller budget such a turn might fault, so there no agent sleeps.
 inline constexpr uint32_t kLargestLookAhead = 10'000;
 
 }  // namespace bhv::vm

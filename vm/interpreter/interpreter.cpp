@@ -1,5 +1,13 @@
-// The dispatch loop. It checks nothing that the verifier has proved, and trusts no value: every switch has
-// a default, and whatever goes to the game is first brought into its type's range.
+// The interpreter's dispatch loop. It runs steps (see steps.h), and the loop over a kind's agents is inside
+// it, so going from one agent to the next costs no call.
+//
+// Invariants:
+// - The verifier has proved that every register, slot, action slot and jump is in range, so nothing here
+//   checks them again.
+// - No value is trusted. Every switch has a default, and a value is brought into its type's range before the
+//   game sees it.
+// - The game may change its inputs and bindings in any callback, so they are read again at each use.
+// - compiler/back/native/function_emitter.cpp must give every instruction the same meaning as this file.
 #include "vm/interpreter/interpreter.h"
 
 #include <cmath>
@@ -117,7 +125,8 @@ bool holds(const InputTest& test, const Context& context) {
 #define NEXT() do { ++step; DISPATCH(step->handler); } while (false)
 #define FOLLOW(edge) do { const Edge& taken = (edge); step = taken.step; DISPATCH(taken.handler); } while (false)
 
-// The same, but with a guess at the next step: a direct jump costs much less than an indirect one.
+// Like NEXT and FOLLOW, but with a guess at the next step. If the guess is right, the jump is direct, which
+// costs much less than an indirect one.
 #define NEXT_LIKELY(name) do { ++step; TRY(step->handler, name); DISPATCH(step->handler); } while (false)
 #define FOLLOW_LIKELY(edge, name) \
   do { const Edge& taken = (edge); step = taken.step; TRY(taken.handler, name); DISPATCH(taken.handler); } while (false)
@@ -168,15 +177,16 @@ bool holds(const InputTest& test, const Context& context) {
     FOLLOW(step->target[BHV_PENDING]); \
   } while (false)
 
-// Copying an argument that is not there costs less than a branch. The action slots lie behind the frame, so those
-// four bytes are the agent's.
+// This copies a word even for an action without arguments, which costs less than a branch. The read is safe:
+// the action slots lie behind the frame, so those four bytes are still inside the agent.
 #define PASS_WORD(from) (context.arguments[0].as_index = at_most(read<uint32_t>(from), step->number[2]))
 #define INPUTS_ARE_AS_USUAL() \
   (holds(step->tests[0], context) && holds(step->tests[1], context) && holds(step->tests[2], context))
 // NOLINTEND(bugprone-macro-parentheses)
 // clang-format on
 
-// Without a job it only gives the table of handlers, since a label's address cannot be taken from outside.
+// Runs the job. With a null job it only gives the table of handlers, because the address of a label cannot be
+// taken from outside its function.
 bool execute(const Job* job, [[maybe_unused]] const Handler** table) {
 #if BHV_COMPUTED_GOTO
   static const Handler kHandlers[] = {
@@ -193,7 +203,7 @@ bool execute(const Job* job, [[maybe_unused]] const Handler** table) {
 #endif
 
   Context& context = job->context;
-  uint8_t* const* next_in_line = job->agents;
+  uint8_t* const* remaining_agents = job->agents;
   const Edge entry = job->entry;
   Bases bases = {reinterpret_cast<uint8_t*>(context.stack),
                  context.agent,
@@ -203,9 +213,9 @@ bool execute(const Job* job, [[maybe_unused]] const Handler** table) {
                  reinterpret_cast<uint8_t*>(const_cast<uint64_t*>(job->constants))};
   int64_t fuel = context.budget;
   const Step* step = nullptr;
-  uint32_t foreseen_tag = UINT32_MAX;
-  Edge foreseen{};
-  if (next_in_line != nullptr) goto next_agent;
+  uint32_t prefetched_tag = UINT32_MAX;
+  Edge prefetched_edge{};
+  if (remaining_agents != nullptr) goto next_agent;
   FOLLOW(entry);
 
 #if !BHV_COMPUTED_GOTO
@@ -300,14 +310,15 @@ dispatch:
     }
     STEP(Switch) { FOLLOW(CASE_FOR(IN(uint32_t, 0))); }
     STEP(SwitchTag) { FOLLOW(CASE_FOR(read<uint16_t>(SLOT()))); }
-    // All that follows depends on the case, so that is looked up one agent ahead.
+    // This switch is hard to predict, and the whole turn depends on it. So the case for the next agent is
+    // looked up now, and is ready when that agent's turn begins.
     STEP(Resume) {
       const uint32_t tag = read<uint16_t>(AGENT + step->slot.offset);
-      Edge edge = foreseen;
-      if (tag != foreseen_tag) [[unlikely]] edge = CASE_FOR(tag);
-      if (const uint8_t* coming = *next_in_line) [[likely]] {
-        foreseen_tag = read<uint16_t>(coming + step->slot.offset);
-        foreseen = CASE_FOR(foreseen_tag);
+      Edge edge = prefetched_edge;
+      if (tag != prefetched_tag) [[unlikely]] edge = CASE_FOR(tag);
+      if (const uint8_t* following = *remaining_agents) [[likely]] {
+        prefetched_tag = read<uint16_t>(following + step->slot.offset);
+        prefetched_edge = CASE_FOR(prefetched_tag);
       }
       OUT() = 0;
       FOLLOW_LIKELY(edge, IfInputsThenAct);
@@ -382,7 +393,7 @@ dispatch:
 
     STEP(EndTurn) {
     next_agent:
-      uint8_t* agent = *next_in_line++;
+      uint8_t* agent = *remaining_agents++;
       if (agent == nullptr) [[unlikely]] return true;
       if (header_of(agent).life() != Life::Active) [[unlikely]] goto next_agent;
       AGENT = agent;

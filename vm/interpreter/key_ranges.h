@@ -35,7 +35,8 @@ inline std::optional<KeyRange> range_for(Op op, uint32_t constant, bool is_value
   return KeyRange{flipped, uint32_t(first), uint32_t(last - first)};
 }
 
-// A part of the range in which bits and keys are the same: all of an int's, and no negative float.
+// The part of a range that can be tested on the raw bits, without order_key: all of it for an int, and the
+// part that is not negative for a float.
 inline std::optional<InputTest> plain_part(uint32_t binding, const KeyRange& range) {
   if (range.flipped == 0) return InputTest{binding, range.first, range.span};
   const uint32_t first = range.contains(0) ? 0 : range.first;

@@ -22,7 +22,7 @@ bool gives_32_bits(Op op) {
   return is_pure_unless_it_faults(op) && (signature_of(op)[0] == 'I' || signature_of(op)[0] == 'F');
 }
 
-bool can_stand_for(Op load, char letter) {
+bool can_fold(Op load, char letter) {
   if (load == Op::Load32) return letter == 'i' || letter == 'f' || letter == 'v';
   return load == Op::Const32 || load == Op::Const64 || load == Op::Load64 || load == Op::Now ||
          load == Op::Self;
@@ -43,19 +43,19 @@ bool StepPlan::make(const Allocator& allocator) {
   for (uint32_t at = 0; at < size; ++at) {
     entries_[at].is_unused =
         is_constant(code(at).op) && (~entries_[at].live_after & bit(code(at).operands[0])) != 0;
-    leave_loads_to(at);
+    fold_loads_into(at);
   }
   for (uint32_t at = 0; at < size; at = entries_[at].last + 1) choose_step(at);
   for (uint32_t at = 0; at < size; ++at) {
     Entry& entry = entries_[at];
-    InputTest tests[kShortCutTests];
+    InputTest tests[kFastPathTests];
     uint32_t end = at;
-    const uint32_t count = usual_tests(end, tests);
+    const uint32_t count = likely_tests(end, tests);
     const bool then_acts = count > 0 && is_turn_ && entries_[end].kind == StepKind::Act;
-    entry.has_short_cut = then_acts || count > 1;
-    entry.short_cut = then_acts ? StepKind::IfInputsThenAct : StepKind::IfInputsAsUsual;
+    entry.has_fast_path = then_acts || count > 1;
+    entry.fast_path = then_acts ? StepKind::IfInputsThenAct : StepKind::IfInputsAsUsual;
     entry.step = step_count_;
-    step_count_ += uint32_t(entry.has_step) + uint32_t(entry.has_short_cut);
+    step_count_ += uint32_t(entry.has_step) + uint32_t(entry.has_fast_path);
   }
   return true;
 }
@@ -99,7 +99,8 @@ bool StepPlan::is_left_out(uint32_t at) const {
   return code(at).op == (mode_ == Mode::WithTraces ? Op::Sleep : Op::Trace);
 }
 
-// The instruction that gave the register its value, if nothing else has read that, and memory is as it was.
+// Finds the instruction that last wrote the register before `at`. Gives kNone if another instruction in
+// between reads the register or may change memory.
 uint32_t StepPlan::writer_of(uint32_t at, uint32_t reg) const {
   for (uint32_t before = at; before > 0 && at - before < kFarthestLoad && !entries_[before].is_target;) {
     const Instruction& instruction = code(--before);
@@ -116,20 +117,21 @@ uint32_t StepPlan::load_for(uint32_t at, uint32_t reg) const {
   return writer != kNone && entries_[writer].is_operand ? writer : kNone;
 }
 
-void StepPlan::leave_loads_to(uint32_t at) {
+void StepPlan::fold_loads_into(uint32_t at) {
   if (is_left_out(at)) return;
-  // An instruction may read a register twice, and then both ways must fit.
+  // An instruction may read a register twice. The first round folds each load that fits one of the reads, and
+  // the second takes that back if it does not fit the other.
   for (const bool is_check : {false, true}) {
     for_each_operand(function_, code(at), [&](char letter, uint32_t reg) {
       const uint32_t writer = reads_register(letter) ? writer_of(at, reg) : kNone;
-      if (writer == kNone || can_stand_for(code(writer).op, letter) == is_check) return;
+      if (writer == kNone || can_fold(code(writer).op, letter) == is_check) return;
       entries_[writer].is_operand = !is_check && is_dead_after(at, reg);
     });
   }
 }
 
-// The next instruction that needs a step, if only this one leads to it.
-uint32_t StepPlan::next_in_line(uint32_t at) const {
+// The next instruction that needs a step, or kNone if a jump can lead there too.
+uint32_t StepPlan::next_to_fuse(uint32_t at) const {
   if (!falls_through(code(at).op)) return kNone;
   while (!entries_[++at].is_target) {
     if (!is_dropped(at)) return at;
@@ -163,7 +165,7 @@ void StepPlan::choose_step(uint32_t at) {
   if (is_dropped(at)) return;
   const Op op = code(at).op;
   const auto& operands = code(at).operands;
-  const uint32_t next = next_in_line(at);
+  const uint32_t next = next_to_fuse(at);
   const auto is_before = [&](Op other) { return next != kNone && code(next).op == other; };
   entry.has_step = true;
   entry.kind = StepKind(op);
@@ -204,7 +206,7 @@ void StepPlan::choose_for_input(uint32_t at) {
   const TypeKind type = program_.module().kind_of(program_.module().inputs[code(at).operands[1]].type);
   const bool is_number = type == TypeKind::Int || type == TypeKind::Float;
   if (is_number || type == TypeKind::Vec3) entry.kind = StepKind::NumberInput;
-  const uint32_t next = next_in_line(at);
+  const uint32_t next = next_to_fuse(at);
   if (next == kNone || !is_dead_after(next, reg)) return;
   const Instruction& test = code(next);
   if (type == TypeKind::Bool && test.op == Op::IfBit && test.operands[1] == 0 && test.operands[0] == reg &&
@@ -241,8 +243,8 @@ bool StepPlan::choose_transition(uint32_t at) {
       if (read != operands[0] || load_for(next, read) != kNone || (flags != kNone && flags != read)) break;
       flags = read;
     }
-    const uint32_t after = next_in_line(next);
-    // That SetTag is better left to the action's step.
+    const uint32_t after = next_to_fuse(next);
+    // A SetTag before an Act is better fused with the Act.
     if (op == Op::SetTag && after != kNone && code(after).op == Op::Act) break;
     last = std::exchange(next, after);
   }
@@ -250,10 +252,10 @@ bool StepPlan::choose_transition(uint32_t at) {
   return last != at;
 }
 
-// The compiler puts rare code last, so the earlier target is the usual one.
-uint32_t StepPlan::usual_tests(uint32_t& at, InputTest* tests) const {
+// The compiler puts rare code last, so the earlier of two targets is the likely one.
+uint32_t StepPlan::likely_tests(uint32_t& at, InputTest* tests) const {
   uint32_t count = 0;
-  while (count < kShortCutTests && entries_[at].has_step && entries_[at].kind == StepKind::IfInputInRange) {
+  while (count < kFastPathTests && entries_[at].has_step && entries_[at].kind == StepKind::IfInputInRange) {
     const uint32_t last = entries_[at].last;
     const bool usually_holds = code(last).operands[2] < code(last).operands[3];
     const KeyRange range = *input_range(at, last);

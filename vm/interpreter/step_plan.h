@@ -1,4 +1,14 @@
-// Decides which instructions of a function become which steps.
+// Instruction selection for the interpreter: decides which instructions of a function become which steps. The
+// translator then builds the steps.
+//
+// An instruction either gets a step, is fused into the step of an earlier instruction, or is dropped. A load
+// or a constant is dropped if its only reader can take the value straight from memory.
+//
+// Invariants:
+// - Only the first instruction of a step can be the target of a jump.
+// - No instruction between a dropped load and its reader writes memory.
+// - Liveness is tracked for the first 64 registers. All others count as always live.
+// - The bytecode is verified, but may be hostile. Every search has a fixed bound, so the time is linear.
 #pragma once
 
 #include <optional>
@@ -13,21 +23,21 @@ class StepPlan {
   static constexpr uint32_t kNone = UINT32_MAX;
   static_assert(kNone == WaitTable::kNoResume);
 
-  // Of one instruction.
+  // What was decided for one instruction.
   struct Entry {
     uint64_t live_after;  // of the first 64 registers
     uint32_t step;        // the number of its step, or of the next one
     uint32_t last;        // the last instruction that its step stands for
     StepKind kind;
-    StepKind short_cut;
+    StepKind fast_path;
     bool is_target;
     bool has_step;
-    bool is_operand;     // a load that is left to the step that uses it
+    bool is_operand;     // a load that is folded into the step that uses it
     bool is_unused;      // a constant that nothing reads
-    bool has_short_cut;  // a step of that kind stands before its own
+    bool has_fast_path;  // a step of the kind `fast_path` stands before its own step
   };
 
-  // What the steps may take for granted.
+  // What the steps may assume about traces and mail. A branch that the mode decides becomes a jump.
   enum class Mode : uint8_t { Usual, WithTraces, WithMail, WithoutMail };
 
   // `turn_of` is the kind whose turn the function is, or null.
@@ -47,20 +57,22 @@ class StepPlan {
   const Entry& operator[](uint32_t at) const { return entries_[at]; }
   const Instruction& code(uint32_t at) const { return function_.code[at]; }
 
-  // Of a Jump, or of a branch that the mode decides; otherwise kNone.
+  // The target of a Jump, or of a branch that the mode decides; otherwise kNone.
   uint32_t jump_target(uint32_t at) const;
 
-  // The first instruction with a step that a jump to `at` comes to.
+  // Follows jumps and dropped instructions from `at`, and gives the first instruction that does real work.
   uint32_t destination(uint32_t at) const;
 
-  // The load that stands for a register which the instruction reads, or kNone.
+  // If the instruction takes this register's value straight from a dropped load, gives that load; otherwise
+  // kNone.
   uint32_t load_for(uint32_t at, uint32_t reg) const;
 
   // For an Input: the values for which the comparison after it holds, if that is one with a constant.
   std::optional<KeyRange> input_range(uint32_t at, uint32_t comparison) const;
 
-  // Fills in the tests on the usual way from an IfInputInRange on, and moves `at` behind them.
-  uint32_t usual_tests(uint32_t& at, InputTest* tests) const;
+  // Collects the input tests on the likely path that starts at an IfInputInRange, and moves `at` behind them.
+  // Gives their number.
+  uint32_t likely_tests(uint32_t& at, InputTest* tests) const;
 
  private:
   // The first 64 registers, as bits.
@@ -75,10 +87,10 @@ class StepPlan {
   }
   Access access_of(uint32_t at) const;
   bool is_dead_after(uint32_t at, uint32_t reg) const;
-  uint32_t next_in_line(uint32_t at) const;
+  uint32_t next_to_fuse(uint32_t at) const;
   uint32_t writer_of(uint32_t at, uint32_t reg) const;
   void find_live_registers();
-  void leave_loads_to(uint32_t at);
+  void fold_loads_into(uint32_t at);
   void choose_step(uint32_t at);
   void choose_for_input(uint32_t at);
   bool choose_transition(uint32_t at);

@@ -24,7 +24,7 @@
   X(NumberInput, "")           /* one that needs no check of its range */                            \
   X(IfInputSet, "")            /* Input of a bool, IfBit */                                          \
   X(IfInputInRange, "")        /* Input, and any comparison of it with a constant */                 \
-  X(IfInputsAsUsual, "")       /* a short cut past two or three of those */                          \
+  X(IfInputsAsUsual, "")       /* a fast path over two or three of those */                          \
   X(IfInputsThenAct, "")       /* the same, and the Act behind them: how most turns go */            \
   X(CallService4, "")          /* with so many arguments, and at most two results */                 \
   X(CallService3, "")                                                                                \
@@ -67,8 +67,9 @@ struct ArgumentCopy {
   uint32_t highest;  // a value above it becomes 0
 };
 
-// Flipping these bits of a negative number makes its bits order as it does: all but the sign for a float, and
-// none for an int. Any comparison with a constant then asks for one range of keys, which may wrap around.
+// Maps the bits of a number to a key that orders like the number. `flipped` holds the bits to flip in a
+// negative number: all but the sign for a float, and none for an int. Any comparison with a constant is then
+// a test for one range of keys, which may wrap around.
 constexpr uint32_t order_key(uint32_t bits, uint32_t flipped) {
   return bits ^ (uint32_t(int32_t(bits) >> 31) & flipped);
 }
@@ -82,8 +83,9 @@ struct KeyRange {
   KeyRange complement() const { return {flipped, first + span + 1, ~span - 1}; }
 };
 
-// Where a step finds a value. So a load or a constant before an instruction needs no step of its own, and
-// neither does a store after it. A turn finds even its frame and its action slots from kAgent.
+// Where a step finds a value: an offset from one of a few base addresses. With this, a load or a constant
+// before an instruction needs no step of its own, and neither does a store after it. In a kind's turn, the
+// frame and the action slots are also addressed from kAgent.
 struct Operand {
   enum Base : uint32_t { kRegisters, kAgent, kFrame, kActionSlots, kContext, kConstants, kBaseCount };
 
@@ -101,19 +103,19 @@ struct InputTest {
   uint32_t span;
 };
 
-inline constexpr uint32_t kShortCutTests = 3;
+inline constexpr uint32_t kFastPathTests = 3;
 
 struct Step {
   Handler handler;
   Operand in[2];  // the registers read, in the signature's order; or an action slot, and a place in the frame
-  Operand slot;   // without one of its own, where a 32-bit result goes besides its register
+  Operand slot;   // the slot operand; or where a 32-bit result is stored, besides its register
   uint32_t out;   // the register written
   uint32_t number[3];  // the other operands
   union {
     const Edge* cases;           // number[1] of them, and then the default
     const ArgumentCopy* copies;  // number[2] of them
     KeyRange range;
-    InputTest tests[kShortCutTests];
+    InputTest tests[kFastPathTests];
     struct {
       uint64_t set;
       uint64_t tested;
@@ -124,7 +126,7 @@ struct Step {
       uint32_t argument_count;
     } call;
   };
-  Edge target[4];  // the last is an Act's if it is pending
+  Edge target[4];  // for an Act: running, success, failure and pending
   uint32_t function;
   uint32_t instruction;
 };

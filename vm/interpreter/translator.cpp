@@ -27,7 +27,7 @@ class Translator {
     if (!plan_.make(arena_.allocator())) return false;
     steps_ = arena_.make<Step>(plan_.step_count());
     for (uint32_t at = 0; at < function_.code.size() && !has_failed(); ++at) {
-      if (plan_[at].has_short_cut) build_short_cut(at);
+      if (plan_[at].has_fast_path) build_fast_path(at);
       if (plan_[at].has_step) build(at);
     }
     if (has_failed()) return false;
@@ -60,7 +60,7 @@ class Translator {
   Edge edge(uint32_t target) const {
     const StepPlan::Entry& entry = plan_[plan_.destination(target)];
     BHV_ASSERT(entry.has_step);
-    return {handler_of(entry.has_short_cut ? entry.short_cut : entry.kind), &steps_[entry.step]};
+    return {handler_of(entry.has_fast_path ? entry.fast_path : entry.kind), &steps_[entry.step]};
   }
 
   // For an instruction that only fetches a value.
@@ -80,15 +80,15 @@ class Translator {
     return load != StepPlan::kNone ? source_of(plan_.code(load)) : in_register(reg);
   }
 
-  void build_short_cut(uint32_t at) {
+  void build_fast_path(uint32_t at) {
     const StepPlan::Entry& entry = plan_[at];
     Step& step = steps_[entry.step];
-    step.handler = handler_of(entry.short_cut);
-    // Testing one twice costs less than asking how many there are.
-    for (uint32_t count = plan_.usual_tests(at, step.tests); count < kShortCutTests; ++count)
+    step.handler = handler_of(entry.fast_path);
+    // Unused tests repeat the first one, which costs less than a check of how many there are.
+    for (uint32_t count = plan_.likely_tests(at, step.tests); count < kFastPathTests; ++count)
       step.tests[count] = step.tests[0];
     step.target[0] = edge(at);
-    if (entry.short_cut == StepKind::IfInputsThenAct) build_act(at, step);
+    if (entry.fast_path == StepKind::IfInputsThenAct) build_act(at, step);
   }
 
   void build_act(uint32_t at, Step& step) {
@@ -112,19 +112,19 @@ class Translator {
     const StepPlan::Entry& entry = plan_[at];
     const Instruction& first = plan_.code(at);
     const Instruction& last = plan_.code(entry.last);
-    Step& step = steps_[entry.step + uint32_t(entry.has_short_cut)];
+    Step& step = steps_[entry.step + uint32_t(entry.has_fast_path)];
     step.handler = handler_of(entry.kind);
     step.function = index_;
     step.instruction = at;
     step.slot = in_register(spare_register());
     if (entry.kind == StepKind::Transition) return build_transition(at, step);
     if (entry.last != at && last.op == Op::Store32) {
-      sort_operands(at, step);
+      assign_operands(at, step);
       step.slot = in_slot(last.operands[1]);
       return;
     }
     step.instruction = entry.last;
-    sort_operands(entry.last, step);
+    assign_operands(entry.last, step);
     if (last.op == Op::Act) build_act(entry.last, step);
     switch (entry.kind) {
       case StepKind::Const32:
@@ -158,7 +158,8 @@ class Translator {
       step.number[result] = result <= step.call.results[0] ? step.call.results[result] : spare_register();
   }
 
-  // What is missing from the four gets operands that change nothing.
+  // A Transition always does all four of SetBit, Burn, SetTag and IfBit. Any that the bytecode lacks gets
+  // operands that change nothing.
   void build_transition(uint32_t first, Step& step) {
     step.out = spare_register();
     step.bits = {};
@@ -185,7 +186,7 @@ class Translator {
     step.target[1] = edge(plan_[first].last + 1);
   }
 
-  void sort_operands(uint32_t at, Step& step) {
+  void assign_operands(uint32_t at, Step& step) {
     const Instruction& instruction = plan_.code(at);
     Operand* in = step.in;
     uint32_t* number = step.number;

@@ -34,7 +34,7 @@ void destroy(Allocator allocator, T* object) {
   allocator.release(allocator.user, object, sizeof(T));
 }
 
-// What is the same in every Vector, and so is compiled once.
+// The part of Vector that does not depend on the item type, so that it is compiled only once.
 class VectorMemory {
  protected:
   bool grow(const Allocator& allocator, uint64_t count, size_t item_size);
@@ -102,8 +102,9 @@ class Vector : VectorMemory {
     return true;
   }
 
-  // Becomes a copy, in the memory that it has if that is enough. An item that owns memory has an `assign`
-  // too. Unlike the rest, a failure leaves the content mixed.
+  // Copies `other`, and reuses this vector's memory if that is large enough. An item type that owns memory
+  // must have an `assign` too. Unlike the other functions, this one leaves a mix of old and new items if it
+  // fails.
   [[nodiscard]] bool assign(const Allocator& allocator, const Vector& other) {
     if constexpr (std::is_trivially_copyable_v<T>) {
       size_ = 0;
@@ -172,13 +173,13 @@ class SmallVector {
     return count <= std::max(kInline, spilled_.size()) || spill(allocator, count);
   }
 
-  // Gives the new items, for which there must be room.
+  // Adds items for which `reserve` has made room, and gives the first of them.
   T* extend_reserved(uint32_t count) {
     BHV_ASSERT(uint64_t{size_} + count <= std::max(kInline, spilled_.size()));
     return begin() + std::exchange(size_, size_ + count);
   }
 
-  // The memory outside stays for the next time, unless it is from a flood.
+  // The heap memory is kept for later use, unless it is very large.
   void truncate(uint32_t count) {
     constexpr uint32_t kMostKept = 1 << 16;
     size_ = std::min(size_, count);

@@ -152,14 +152,15 @@ class CodeVerifier {
     });
   }
 
-  // A callee that opens with Burn pays for itself.
+  // A callee that begins with a Burn spends budget itself, so its instructions do not count for the caller.
   uint32_t cost(const Instruction& instruction) const {
     if (instruction.op != Op::Call) return 1;
     const uint32_t callee = instruction.operands[0];
     return module_.functions[callee].code[0].op == Op::Burn ? 1 : 1 + all_needs_[callee].unmetered_path;
   }
 
-  // Without the edges that leave a Burn the code must have no cycle, and no path above the limit.
+  // Checks that every loop spends budget. Without the edges that leave a Burn, the code must have no cycle,
+  // and no path that is longer than the limit.
   bool check_metering() {
     Vector<uint32_t> waiting_for;
     Vector<uint32_t> longest;

@@ -8,7 +8,7 @@
 
 namespace bhv::vm {
 
-// What a scope takes, with all inside it.
+// The resources that a scope needs, including all scopes inside it.
 struct FrameNeeds {
   uint64_t bytes = 0;
   uint64_t action_slots = 0;

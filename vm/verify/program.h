@@ -9,7 +9,7 @@
 
 namespace bhv::vm {
 
-// What running a function takes, with all that it calls.
+// The resources that a function needs and the effects that it has, including all functions that it calls.
 struct Needs {
   uint32_t field_bytes = 0;  // counted from the agent's start
   uint32_t frame_bytes = 0;

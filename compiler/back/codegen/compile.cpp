@@ -120,7 +120,8 @@ std::vector<uint8_t> generate(ir::Program& program, const SourceSet* sources) {
   return write_module(program.module);
 }
 
-// The verifier knows the limits best, and no file leaves here that a game would refuse.
+// Runs the verifier, which knows the limits best. So the compiler never writes a file that a game would
+// refuse.
 std::optional<ir::TooLarge> find_excess(const std::vector<uint8_t>& bytes, const ir::Program& program) {
   vm::Program loaded(vm::system_allocator());
   vm::LoadError error;

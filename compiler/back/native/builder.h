@@ -11,8 +11,9 @@ namespace bhv::native {
 using llvm::BasicBlock;
 using llvm::Value;
 
-// Every function takes these, and then its parameters; a turn has its resumption's tag in their place. It
-// gives whether it ended without a fault, and then its results.
+// Every native function takes these arguments, and then its own parameters. A turn has no parameters, and
+// takes the tag of its resume switch there. A function returns whether it ended without a fault, and then its
+// results.
 enum Argument : unsigned { kContext, kAgent, kFrame, kActionSlots, kFirstParameter };
 
 // An IRBuilder that knows the runtime's layout on the module's target.

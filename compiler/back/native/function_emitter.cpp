@@ -327,7 +327,7 @@ class FunctionEmitter {
     }
   }
 
-  // Work before the switch is not lost when that is mispredicted. LLVM uses these loads for the later ones.
+  // Loads that come before the switch are not lost when it is mispredicted. LLVM reuses them in the cases.
   void resume(const Operands& o) {
     for (const uint32_t at : inputs_read_after(source_, at_)) input(source_.code[at].operands);
     dispatch(b_.CreateTrunc(b_.argument(kFirstParameter), b_.i32), o);

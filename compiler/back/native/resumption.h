@@ -1,5 +1,6 @@
-// The switch with which a turn finds where its agent waits is the branch that is hardest to predict. The
-// sooner its tag is there, the less a wrong guess costs, so the loop over agents reads it one agent ahead.
+// The switch that sends an agent on to where it waits is the branch of a turn that is hardest to predict. The
+// earlier its tag is loaded, the less a wrong prediction costs. So the loop over agents loads the tag one
+// agent ahead.
 #pragma once
 
 #include <optional>
@@ -12,7 +13,7 @@ namespace bhv::native {
 // The switch that the kind's wait table names, unless the turn may change its tag on the way there.
 std::optional<uint32_t> find_resumption(const vm::Program& program, const vm::Kind& kind);
 
-// An Input instruction for each input that most cases of that switch read at once.
+// Finds the inputs that most cases of that switch read first, and gives one Input instruction for each.
 std::vector<uint32_t> inputs_read_after(const vm::Function& turn, uint32_t resumption);
 
 }  // namespace bhv::native

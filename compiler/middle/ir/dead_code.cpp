@@ -79,7 +79,8 @@ void remove_untested_flags(Function& function, uint32_t word) {
   }
 }
 
-// The game can ask where an agent is whenever it is called. After a fault the frame means nothing.
+// Removes a SetTag if the same tag is set again before anything can see it. The game can see tags whenever it
+// is called. A fault in between does not matter, because after a fault the frame is not used.
 void remove_overwritten_tags(Block& block) {
   std::set<uint32_t> overwritten;
   remove_from(block, [&](const Instruction& each) {

@@ -1,4 +1,13 @@
-// Whenever the game is called it may change its inputs and the agent's fields, but never the agent's frame.
+// The data-flow facts behind constant folding and jump threading: known bits of registers, ranges of slots,
+// and the outcomes of earlier tests.
+//
+// Invariants:
+// - A fact holds on every path that leads to its place. Forgetting a fact is always safe.
+// - An instruction makes us forget every fact about what it may write. The opcode and service tables say what
+//   that is.
+// - Whenever the game is called, it may change its inputs and the agent's fields, but never the agent's
+//   frame. A Call may change the frame too.
+// - `meet` only loses knowledge, so the analysis of a loop ends.
 #include "compiler/middle/ir/facts.h"
 
 #include <map>
@@ -99,7 +108,7 @@ bool Facts::meet(const Facts& other) {
   return has_lost;
 }
 
-// ---- Asking
+// ---- Queries
 
 std::pair<uint64_t, uint64_t> Facts::bits_of(uint32_t reg) const {
   if (const auto& constant = (*constants_)[reg]) return {kAllBits, *constant};
@@ -118,7 +127,7 @@ Facts::Source Facts::source_of(uint32_t reg) const {
   return fact != nullptr ? fact->other : in_register(reg);
 }
 
-std::optional<Facts::Fact> Facts::question_of(const Instruction& branch) const {
+std::optional<Facts::Fact> Facts::condition_of(const Instruction& branch) const {
   if (branch.op == Op::IfTimerDue)
     return Fact{Fact::Kind::Outcome, in_slot(branch.operands[0], 8), {}, branch.op};
   if (!is_comparison(branch.op) && branch.op != Op::IfBit) return std::nullopt;
@@ -128,20 +137,20 @@ std::optional<Facts::Fact> Facts::question_of(const Instruction& branch) const {
 }
 
 std::optional<bool> Facts::outcome_of(const Instruction& branch) const {
-  const std::optional<Fact> question = question_of(branch);
-  if (!question) return std::nullopt;
+  const std::optional<Fact> condition = condition_of(branch);
+  if (!condition) return std::nullopt;
   if (branch.op == Op::IfBit) {
     const auto [known, bits] = bits_of(branch.operands[0]);
     if ((known & bit(branch.operands[1])) != 0) return (bits & bit(branch.operands[1])) != 0;
-  } else if (question->subject.kind == Source::Kind::Constant &&
-             question->other.kind == Source::Kind::Constant) {
-    return compare(branch.op, question->subject.id, question->other.id);
-  } else if (question->subject == question->other &&
+  } else if (condition->subject.kind == Source::Kind::Constant &&
+             condition->other.kind == Source::Kind::Constant) {
+    return compare(branch.op, condition->subject.id, condition->other.id);
+  } else if (condition->subject == condition->other &&
              (branch.op == Op::IfSame || branch.op == Op::IfEqualInt)) {
     return true;
   }
   const auto found =
-      std::ranges::find_if(facts_, [&](const Fact& each) { return each.is_about_same(*question); });
+      std::ranges::find_if(facts_, [&](const Fact& each) { return each.is_about_same(*condition); });
   return found != facts_.end() ? std::optional(found->first != 0) : std::nullopt;
 }
 
@@ -172,20 +181,20 @@ std::optional<uint32_t> Facts::known_target(const Function& function, const Inst
   return outcome ? std::optional(last.operands[*outcome ? yes : yes + 1]) : std::nullopt;
 }
 
-// ---- Going on
+// ---- Transfer functions
 
 void Facts::learn(const Instruction& branch, bool outcome) {
-  std::optional<Fact> question = question_of(branch);
-  if (!question) return;
+  std::optional<Fact> condition = condition_of(branch);
+  if (!condition) return;
   // Only flags are tested twice in the same register.
-  if (question->subject.kind == Source::Kind::Register && branch.op == Op::IfBit) {
+  if (condition->subject.kind == Source::Kind::Register && branch.op == Op::IfBit) {
     const auto [known, bits] = bits_of(branch.operands[0]);
     const uint64_t tested = bit(branch.operands[1]);
-    add({Fact::Kind::Bits, question->subject, {}, {}, known | tested, outcome ? bits | tested : bits});
-  } else if (question->subject.kind != Source::Kind::Register &&
-             question->other.kind != Source::Kind::Register) {
-    question->first = outcome ? 1 : 0;
-    add(*question);
+    add({Fact::Kind::Bits, condition->subject, {}, {}, known | tested, outcome ? bits | tested : bits});
+  } else if (condition->subject.kind != Source::Kind::Register &&
+             condition->other.kind != Source::Kind::Register) {
+    condition->first = outcome ? 1 : 0;
+    add(*condition);
   }
 }
 
@@ -204,7 +213,7 @@ std::vector<std::pair<uint32_t, Facts>> Facts::successors(const Function& functi
     }
   } else if (const auto target = known_target(function, last)) {
     edges.emplace_back(*target, after);
-  } else if (question_of(last)) {
+  } else if (condition_of(last)) {
     for (const bool outcome : {true, false}) {
       Facts facts = last.op == Op::IfTimerDue ? after : *this;
       facts.learn(last, outcome);

@@ -13,15 +13,16 @@ class Facts {
  public:
   explicit Facts(const Constants& constants) : constants_(&constants) {}
 
-  // Goes past an instruction that falls through, and gives a simpler one that does the same, if any is
-  // needed.
+  // Updates the facts for an instruction that falls through. Gives the instruction to use in its place, which
+  // may be simpler, or nothing if it can be removed.
   std::optional<Instruction> step(const Function& function, const Instruction& instruction);
 
-  // These two are for the end of a block. The first gives its target if only one is possible.
+  // These two take the last instruction of a block. The first gives its target if only one is possible. The
+  // second gives each possible target, with the facts that hold on that edge.
   std::optional<uint32_t> known_target(const Function& function, const Instruction& last) const;
   std::vector<std::pair<uint32_t, Facts>> successors(const Function& function, const Instruction& last) const;
 
-  // Keeps what also holds in the other. Gives whether anything was lost.
+  // Keeps only the facts that also hold in `other`. Gives whether anything was lost.
   bool meet(const Facts& other);
 
  private:
@@ -65,7 +66,7 @@ class Facts {
   std::pair<uint64_t, uint64_t> bits_of(uint32_t reg) const;
   std::optional<uint64_t> value_of(uint32_t reg) const;
   Source source_of(uint32_t reg) const;
-  std::optional<Fact> question_of(const Instruction& branch) const;
+  std::optional<Fact> condition_of(const Instruction& branch) const;
   std::optional<bool> outcome_of(const Instruction& branch) const;
   std::pair<uint64_t, uint64_t> range_of(const Instruction& choice) const;
   void learn(const Instruction& branch, bool outcome);

@@ -1,4 +1,4 @@
-// The passes that use what is known at the start of each block.
+// Constant folding and jump threading. Both use the facts that are known at the start of each block.
 #include <map>
 #include <set>
 
@@ -12,7 +12,7 @@ using vm::Op;
 constexpr size_t kMostThreaded = 10;  // instructions copied for one edge
 constexpr size_t kMostHops = 16;
 
-// By block; nothing for one that is never reached.
+// The facts at the start of each block. A block that is never reached has none.
 std::vector<std::optional<Facts>> find_facts(const Function& function, const Constants& constants) {
   constexpr uint32_t kMostVisits = 24;
   std::vector<std::optional<Facts>> known(function.blocks.size());
@@ -33,14 +33,14 @@ std::vector<std::optional<Facts>> find_facts(const Function& function, const Con
   return known;
 }
 
-// Appends the folded instructions of a block, but for its last.
+// Appends the folded instructions of a block, except for its last instruction.
 void fold_body(const Function& function, const Block& block, Facts& facts, Block& folded) {
   for (size_t at = 0; at + 1 < block.size(); ++at) {
     if (const auto instruction = facts.step(function, block[at])) folded.push_back(*instruction);
   }
 }
 
-// The way from an edge to behind the last branch that is known on it, as a block.
+// Follows an edge for as long as the outcome of each branch is known, and gives that path as one block.
 std::optional<Block> find_short_cut(const Function& function, uint32_t start, Facts facts) {
   Block way;
   std::optional<Block> best;
@@ -81,7 +81,7 @@ void fold_constants(Function& function) {
   }
 }
 
-void thread_known_branches(Function& function) {
+void thread_jumps(Function& function) {
   const Constants constants = find_constants(function);
   std::vector<std::optional<Facts>> known = find_facts(function, constants);
   // The copies are all made from the function as it was, for which the facts hold.

@@ -21,7 +21,7 @@ void compare_single_cases(Function& function) {
   }
 }
 
-// The backends take the earlier of a branch's targets for the usual one.
+// The backends assume that the earlier of a branch's two targets is the likely one.
 void put_rare_blocks_last(Function& function) {
   const std::vector<bool> is_usual = find_usual_blocks(function);
   std::vector<uint32_t> order;
@@ -57,7 +57,7 @@ void optimize(Program& program) {
     inline_calls(program, index, call_counts);
     clean_up(function);
     for (int round = 0; round < 2; ++round) {
-      thread_known_branches(function);
+      thread_jumps(function);
       clean_up(function);
     }
     compare_single_cases(function);

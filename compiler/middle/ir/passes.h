@@ -11,16 +11,17 @@ void inline_calls(Program& program, uint32_t index, const std::vector<uint32_t>&
 // Computes what is constant, and drops the branches that cannot be taken.
 void fold_constants(Function& function);
 
-// Leads an edge past the branches whose outcome is known on that edge.
-void thread_known_branches(Function& function);
+// Jump threading: if the outcome of a branch is known on one edge that leads to it, that edge skips the
+// branch.
+void thread_jumps(Function& function);
 
 // Removes results that nothing reads, flags that nothing tests, and tags that are set again at once.
 void remove_dead_code(Function& function);
 
-// Gives each waiting point its own copy of the rules on the way to it.
+// Gives each wait point its own copy of the rules that are checked on the way to it.
 void specialize_resumption(Function& function);
 
-// Ends each kind's turn with a look ahead, which puts the agent to sleep if its next turns would do nothing.
+// Ends each kind's turn with a sleep check, which puts the agent to sleep if its next turns would do nothing.
 void add_sleep(Program& program);
 
 // ---- Shared
@@ -28,10 +29,10 @@ void add_sleep(Program& program);
 // Folds constants and removes dead code.
 void clean_up(Function& function);
 
-// By function.
+// For each function, the number of instructions that call it.
 std::vector<uint32_t> count_calls(const Program& program);
 
-// All functions, each behind those that it calls.
+// All functions, ordered so that each comes after those that it calls.
 std::vector<uint32_t> callees_first(const Program& program);
 
 // `order` has each block once, and the entry first.
@@ -44,8 +45,8 @@ uint32_t case_for(const Function& function, const Instruction& choice, uint64_t 
 uint32_t add_list(Function& function, std::span<const uint32_t> items);
 std::vector<uint32_t> list_items(const Function& function, uint32_t list);
 
-// For an instruction of `from`, which may be the same function. Passes rewrite lists in place, so no two
-// instructions may share one.
+// Prepares an instruction of `from` for use in `function`, by copying its lists. The two may be the same
+// function. Passes rewrite lists in place, so no two instructions may share one.
 Instruction copy_into(Function& function, const Function& from, Instruction instruction);
 
 uint32_t add_register(Function& function, Type type);
@@ -58,7 +59,7 @@ size_t size_of(const Block& block);
 size_t size_of(const Function& function);
 bool is_rare(const Block& block);
 
-// By block: whether some way from the start to the end leads through it, and through no rare block.
+// For each block: whether it lies on a path from the entry to a Return that has no rare block.
 std::vector<bool> find_usual_blocks(const Function& function);
 
 }  // namespace bhv::ir

@@ -37,7 +37,7 @@ std::vector<uint32_t> count_predecessors(Function& function) {
 }
 
 void merge_and_prune_blocks(Function& function) {
-  // Code that moved far from what follows it would keep its registers busy all the way there.
+  // A block that is moved far from its successors would keep its registers live all the way there.
   constexpr uint32_t kFar = 256;
   std::vector<uint32_t> predecessors = count_predecessors(function);
   std::vector<std::pair<uint32_t, uint32_t>> places;

@@ -1,7 +1,17 @@
-// The look ahead is a copy of the turn that changes nothing. Where the turn would change something, or read
-// what can change unnoticed (an input, the clock, a board, another agent), it gives up. If it gets to the
-// end, every turn will be the same until a timer that it has passed is due, or until the runtime wakes the
-// agent for a letter, a finished action or a change by the game.
+// Adds a *sleep check* to the end of each kind's turn. The check predicts whether the agent's next turns
+// would do nothing, and if so, until when. The runtime then skips those turns.
+//
+// A sleep check is a copy of the turn that changes nothing. It gives up wherever the turn would change
+// something, or would read something that can change without the agent being woken: an input, the clock, a
+// board or another agent. If the check reaches its end, every turn will be the same until one of the timers
+// that it has passed is due.
+//
+// Invariants:
+// - Giving up is always safe: the agent just stays awake. So the check gives up on every effect that
+//   `is_steady` does not list.
+// - The runtime wakes an agent when it gets a message, when its pending action is finished, and when the game
+//   changes it. So the check may read the agent's slots, mail, action slots and place.
+// - The check has no loop and spends no budget.
 #include <map>
 #include <ranges>
 
@@ -26,17 +36,18 @@ bool is_steady(vm::Effects effects) {
                   Branches | ReadsSlot | ReadsSelf | ReadsActions | ReadsMail | ReadsOwnPlace | CountsItems);
 }
 
-// A function's look ahead has one more result: its earliest timer, or 0 if it gave up.
+// The sleep check of a function returns one more result than the function: the time of its earliest timer, or
+// 0 if it gave up.
 struct Callee {
   uint32_t function;
   size_t size;
 };
 using Callees = std::map<uint32_t, std::optional<Callee>>;
 
-class LookAhead {
+class SleepCheck {
  public:
-  LookAhead(const Function& source, const Callees& callees)
-      : function_{"look ahead in " + source.name, source.range, source.parameter_count, source.results,
+  SleepCheck(const Function& source, const Callees& callees)
+      : function_{"sleep check of " + source.name, source.range, source.parameter_count, source.results,
                   source.registers},
         source_(source),
         callees_(callees),
@@ -52,8 +63,8 @@ class LookAhead {
     for (uint32_t index = 0; index < source_.blocks.size(); ++index) {
       current_ = kFirstCopy + index;
       for (const Instruction& each : source_.blocks[index]) {
-        // A callee's own Burn stands at its start, and fits the budget of any world that sleeps. Any other
-        // is in a loop or a transition.
+        // The Burn at the start of a callee can be left out, since it fits the budget of any world that
+        // sleeps. Any other Burn is in a loop or a transition, and makes the check give up.
         if (each.op == Op::Burn && &each == source_.blocks[0].data()) continue;
         if (copy(each)) continue;
         emit(jump_to(give_up_));
@@ -109,16 +120,16 @@ class LookAhead {
     current_ = done;
   }
 
-  // These give false to give up.
+  // Copies one instruction into the check. This and the functions below give false if the check must give up.
   bool copy(const Instruction& each) {
     const auto& operands = each.operands;
     switch (each.op) {
       case Op::Trace: return true;
       case Op::IfTracing: emit(jump_to(kFirstCopy + operands[1])); return true;
-      case Op::SetTag: return keeps(Op::Load16, operands[0], constant(Type::Int, operands[1]));
-      case Op::Store8: return keeps(Op::Load8, operands[1], operands[0]);
-      case Op::Store32: return keeps(Op::Load32, operands[1], operands[0]);
-      case Op::Store64: return keeps(Op::Load64, operands[1], operands[0]);
+      case Op::SetTag: return require_unchanged(Op::Load16, operands[0], constant(Type::Int, operands[1]));
+      case Op::Store8: return require_unchanged(Op::Load8, operands[1], operands[0]);
+      case Op::Store32: return require_unchanged(Op::Load32, operands[1], operands[0]);
+      case Op::Store64: return require_unchanged(Op::Load64, operands[1], operands[0]);
       case Op::IfTimerDue: return timer(each);
       case Op::Act:
         emit({.op = Op::IfPending,
@@ -141,7 +152,7 @@ class LookAhead {
     return true;
   }
 
-  bool keeps(Op load, uint32_t slot, uint32_t value) {
+  bool require_unchanged(Op load, uint32_t slot, uint32_t value) {
     const Type type = function_.registers[value];
     require(type == Type::Int ? Op::IfEqualInt : Op::IfSame, compute(load, type, slot), value, give_up_);
     return true;
@@ -175,7 +186,8 @@ class LookAhead {
     return true;
   }
 
-  // The runtime lets no agent sleep whose letters are still to arrive or to expire.
+  // The runtime does not let an agent sleep while it has messages that are still to arrive or to expire. So
+  // the check can assume that there are none.
   bool service(const Instruction& each) {
     const auto service = Service(each.operands[0]);
     if (service == Service::NextArrival) {
@@ -193,7 +205,7 @@ class LookAhead {
     return true;
   }
 
-  // Gives up at once wherever the end cannot be reached. Gives whether it can from the start.
+  // Makes each block give up at once if it cannot reach the end. Gives whether the entry can reach it.
   bool prune() {
     std::vector<std::vector<uint32_t>> predecessors(function_.blocks.size());
     std::vector<uint32_t> work;
@@ -227,7 +239,7 @@ class LookAhead {
   size_t called_size_ = 0;
 };
 
-void add_to_turn(Function& turn, const vm::Kind& kind, uint32_t look_ahead) {
+void add_to_turn(Function& turn, const vm::Kind& kind, uint32_t sleep_check) {
   const size_t own_blocks = turn.blocks.size();
   const uint32_t alarm = add_register(turn, Type::Long);
   const uint32_t zero = add_register(turn, Type::Long);
@@ -235,10 +247,11 @@ void add_to_turn(Function& turn, const vm::Kind& kind, uint32_t look_ahead) {
   const uint32_t sleep = add_block(turn, {{.op = Op::Sleep, .operands = {alarm}}, jump_to(end)});
   const uint32_t no_arguments = add_list(turn, {});
   uint32_t start = add_block(
-      turn, {{.op = Op::Call, .operands = {look_ahead, 0, 0, no_arguments, add_list(turn, {&alarm, 1})}},
+      turn, {{.op = Op::Call, .operands = {sleep_check, 0, 0, no_arguments, add_list(turn, {&alarm, 1})}},
              load_constant(turn, zero, 0),
              {.op = Op::IfLessDuration, .operands = {zero, alarm, sleep, end}}});
-  // Most agents that stay awake do so for an action, and these tests spare them the rest.
+  // Most agents that stay awake do so because they poll an action. These cheap tests spare them the full
+  // check.
   for (uint32_t action_slot = std::min(kind.action_slot_count, kMostActionSlotsTested); action_slot-- > 0;)
     start = add_block(turn, {{.op = Op::IfPolled, .operands = {action_slot, end, start}}});
   for (Block& block : std::span(turn.blocks).first(own_blocks)) {
@@ -261,11 +274,11 @@ void add_sleep(Program& program) {
   for (const uint32_t index : order) {
     const Function& source = program.functions[index];
     const bool fits = is_in_turn[index] && source.results.size() < vm::kMaxValueWords;
-    callees[index] = fits ? LookAhead(source, callees).add_to(program) : std::nullopt;
+    callees[index] = fits ? SleepCheck(source, callees).add_to(program) : std::nullopt;
   }
   for (const vm::Kind& kind : program.module.kinds) {
-    if (const auto& look_ahead = callees[kind.turn])
-      add_to_turn(program.functions[kind.turn], kind, look_ahead->function);
+    if (const auto& sleep_check = callees[kind.turn])
+      add_to_turn(program.functions[kind.turn], kind, sleep_check->function);
   }
 }
 

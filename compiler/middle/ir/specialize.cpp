@@ -1,6 +1,14 @@
-// A resuming agent passes its rules, and then a switch finds where it waits. Here each waiting point gets its
-// own copy of the way there, with those later switches resolved. The first switch then tells the processor
-// all that is hard to predict, and the rules after it almost always go the same way: on to the next block.
+// Tail duplication for the switch that resumes an agent.
+//
+// A resuming agent first passes the rules of its behavior, and then another switch on the same tag finds
+// where it waits. This pass gives each wait point its own copy of that path, with the later switches
+// resolved. The first switch is then the only branch that is hard to predict, and the rules after it almost
+// always fall through to the next block.
+//
+// Invariants:
+// - A block is copied only if the tag still has the same value at its end.
+// - Only a fixed number of instructions is copied for each point, and none that spends budget. So the copies
+//   contain no loop.
 #include <unordered_map>
 
 #include "compiler/middle/ir/passes.h"
@@ -56,7 +64,8 @@ class PathCopier {
     copied_ += size_of(block);
     const uint32_t copy = add_block(function_, {});
     for (Instruction& each : block) each = copy_into(function_, function_, each);
-    // The way ends at the action; and a list may move while its items are being copied.
+    // The copied path ends at an action. Lists of targets are not followed, because a list may move in memory
+    // while its items are being copied.
     if (block.back().op != Op::Act) {
       const std::string_view signature = vm::signature_of(block.back().op);
       for (size_t i = 0; i < signature.size(); ++i) {

@@ -91,8 +91,8 @@ class Resolver {
     found(*script.all, script.all->range, "`all` of " + name + " at", node);
   }
 
-  // Calls `write` for low, medium and high, each where the axis has that level. It leaves out a level that
-  // `is_like_medium`, and so the test for it.
+  // Calls `write` for low, medium and high, each in the branch where the axis has that level. A level that
+  // `is_like_medium` gets neither a branch nor a test.
   void for_each_level(const sema::Personality::Axis& axis, const std::function<bool(size_t)>& is_like_medium,
                       const std::function<void(size_t)>& write) {
     const Label levels[] = {code_.label(), code_.label(), code_.label()};
@@ -205,7 +205,7 @@ Reg active_list_number(Code& code) {
   return code.call(function, {}, {Type::Int})[0];
 }
 
-uint32_t active_list_teller(Lowering& lowering, bool has_manager) {
+uint32_t active_list_query(Lowering& lowering, bool has_manager) {
   const auto write = [has_manager](Code& code) {
     if (has_manager) code.service(Service::Answer, {active_list_number(code)});
     code.return_nothing();

@@ -15,7 +15,7 @@ uint32_t list_number(const sema::TaskList* list);
 Reg active_list_number(Code& code);
 
 // The function for Kind::active_list. Without a manager nothing depends on the list, and it does nothing.
-uint32_t active_list_teller(Lowering& lowering, bool has_manager);
+uint32_t active_list_query(Lowering& lowering, bool has_manager);
 
 // Counts the switch in Fields::OwnSwitches if it changes the active list.
 void use(Code& code, const sema::stmt::Use& statement);

@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "compiler/middle/lower/ticker.h"
+#include "compiler/middle/lower/activity_writer.h"
 #include "compiler/middle/lower/walks.h"
 #include "vm/support/arithmetic.h"
 
@@ -33,14 +33,14 @@ void store_arguments(Code& code, const std::vector<Argument>& arguments, uint32_
   }
 }
 
-// A unit's function answers as an action does.
+// A unit's function returns running, success or failure, as an action does.
 uint32_t tick_function(Lowering& lowering, const Unit& unit) {
   return lowering.function(Purpose::Tick, &unit, unit.name, [&unit](Code& code) {
     code.set_results({Type::Int});
     code.set_origin(unit.first_call);
     code.emit(Op::Burn, {});
     const Label ends[] = {code.label(), code.label(), code.label()};
-    Ticker(code, true)
+    ActivityWriter(code, true)
         .root(*unit.root, {ends[BHV_RUNNING], ends[BHV_SUCCESS], ends[BHV_FAILURE]}, std::nullopt);
     for (uint32_t answer = 0; answer < 3; ++answer) {
       code.place(ends[answer]);
@@ -51,7 +51,7 @@ uint32_t tick_function(Lowering& lowering, const Unit& unit) {
 
 }  // namespace
 
-void Ticker::root(const Node& root, const Exits& exits, std::optional<Label> finished) {
+void ActivityWriter::root(const Node& root, const Exits& exits, std::optional<Label> finished) {
   // How many flags there are is known only after the rest is written.
   const Label clear_flags = code_.label();
   const Label start = code_.label();
@@ -65,44 +65,44 @@ void Ticker::root(const Node& root, const Exits& exits, std::optional<Label> fin
   resume_parts(root, start);
 }
 
-Ticker::TurnFlag Ticker::new_turn_flag() {
+ActivityWriter::TurnFlag ActivityWriter::new_turn_flag() {
   if (flag_count_ % 64 == 0) flag_words_.push_back(code_.reg(Type::Long));
   return {flag_words_.back(), flag_count_++ % 64};
 }
 
 // ---- Resuming
 
-Label Ticker::resume_label(const Node& node) {
+Label ActivityWriter::resume_label(const Node& node) {
   const auto [entry, is_new] = resume_labels_.try_emplace(&node);
   if (is_new) entry->second = code_.label();
   return entry->second;
 }
 
-bool Ticker::is_head(const Node& node) const {
+bool ActivityWriter::has_work_each_tick(const Node& node) const {
   if (node.shape == Shape::Task) return yielding_tasks_.contains(&node);
   return node.shape == Shape::Timed || node.shape == Shape::Manager ||
          std::any_of(node.rules.begin(), node.rules.end(), std::mem_fn(&RulePlan::is_checked_each_tick));
 }
 
-void Ticker::collect_resumptions(const Node& node, std::vector<Case>& cases) {
+void ActivityWriter::collect_resumptions(const Node& node, std::vector<Case>& cases) {
   if (node.first_point == node.end_point) return;
-  if (node.parts.empty() || is_head(node))
+  if (node.parts.empty() || has_work_each_tick(node))
     return cases.push_back({node.first_point, node.end_point, resume_label(node)});
   for (const Node* part : node.parts) collect_resumptions(*part, cases);
 }
 
-void Ticker::resume_parts(const Node& node, std::optional<Label> otherwise) {
+void ActivityWriter::resume_parts(const Node& node, std::optional<Label> otherwise) {
   std::vector<Case> cases;
   for (const Node* part : node.parts) collect_resumptions(*part, cases);
   // The tag is known to be in the node, so its last case can serve as the default.
   code_.dispatch(Op::SwitchTag, node.tag, cases, otherwise ? *otherwise : cases.back().target);
 }
 
-void Ticker::wait_at(const Node& node) { code_.emit(Op::SetTag, {node.tag, node.first_point}); }
+void ActivityWriter::wait_at(const Node& node) { code_.emit(Op::SetTag, {node.tag, node.first_point}); }
 
 // ---- The activities. Each leaves the builder after a jump.
 
-void Ticker::tick(const Node& node, const Exits& exits) {
+void ActivityWriter::tick(const Node& node, const Exits& exits) {
   const Environment* outer = std::exchange(code_.environment, node.environment);
   std::optional<OriginScope> origin;
   if (node.activity != nullptr) origin.emplace(code_, node.activity->range);
@@ -146,7 +146,7 @@ void Ticker::tick(const Node& node, const Exits& exits) {
 }
 
 // Starting and resuming are two instructions, so that native code can predict each by itself.
-void Ticker::action(const Node& node, const Exits& exits) {
+void ActivityWriter::action(const Node& node, const Exits& exits) {
   const auto act = [&] {
     code_.emit(Op::Act, {node.as<sema::Action>().index, node.first_action_slot, node.offset, exits.running,
                          exits.success, exits.failure});
@@ -158,7 +158,7 @@ void Ticker::action(const Node& node, const Exits& exits) {
   act();
 }
 
-void Ticker::serial(const Node& node, const Exits& exits) {
+void ActivityWriter::serial(const Node& node, const Exits& exits) {
   const bool is_sequence = node.source<act::Combine>().combinator == sema::Combinator::Sequence;
   for (const Node* part : node.parts) {
     const Label next = code_.label();
@@ -168,7 +168,7 @@ void Ticker::serial(const Node& node, const Exits& exits) {
   code_.jump(is_sequence ? exits.success : exits.failure);
 }
 
-void Ticker::parallel(const Node& node, const Exits& exits) {
+void ActivityWriter::parallel(const Node& node, const Exits& exits) {
   const bool is_race = node.source<act::Combine>().combinator == sema::Combinator::Race;
   const Label won = code_.label();
   const Label lost = code_.label();
@@ -206,7 +206,7 @@ void Ticker::parallel(const Node& node, const Exits& exits) {
   }
 }
 
-void Ticker::loop(const Node& node, const Exits& exits) {
+void ActivityWriter::loop(const Node& node, const Exits& exits) {
   const Node& between_rounds = *node.parts[1];
   const Label ended = code_.label();
   code_.place(resume_label(between_rounds));
@@ -216,7 +216,7 @@ void Ticker::loop(const Node& node, const Exits& exits) {
   code_.jump(exits.running);
 }
 
-void Ticker::atomic(const Node& node, const Exits& exits) {
+void ActivityWriter::atomic(const Node& node, const Exits& exits) {
   const Exits inner{exits.running, code_.label(), code_.label()};
   tick(*node.parts[0], inner);
   const auto hold_result = [&](Label ended, const Node& point, Label result) {
@@ -230,7 +230,7 @@ void Ticker::atomic(const Node& node, const Exits& exits) {
   hold_result(inner.failure, *node.parts[2], exits.failure);
 }
 
-void Ticker::timed(const Node& node, const Exits& exits) {
+void ActivityWriter::timed(const Node& node, const Exits& exits) {
   const auto& source = node.source<act::Timed>();
   const Label result = source.limit == sema::TimeLimit::For ? exits.success : exits.failure;
   const Label start = code_.label();
@@ -251,7 +251,7 @@ void Ticker::timed(const Node& node, const Exits& exits) {
   code_.jump(result);
 }
 
-void Ticker::cooldown(const Node& node, const Exits& exits) {
+void ActivityWriter::cooldown(const Node& node, const Exits& exits) {
   const uint32_t until = code_.lowering.fields.cooldown_slot(*node.activity);
   const Label ready = code_.label();
   code_.emit(Op::IfTimerDue, {until, ready, exits.failure});
@@ -268,7 +268,7 @@ void Ticker::cooldown(const Node& node, const Exits& exits) {
   }
 }
 
-void Ticker::call(const Node& node, const Exits& exits) {
+void ActivityWriter::call(const Node& node, const Exits& exits) {
   const auto variants = std::span(node.parts).first(node.parts.size() - 1);
   code_.place(resume_label(*node.parts.back()));
   const std::vector<Argument> arguments = evaluate_arguments(code_, node);
@@ -289,7 +289,7 @@ void Ticker::call(const Node& node, const Exits& exits) {
   }
 }
 
-void Ticker::shared(const Node& node, const Exits& exits) {
+void ActivityWriter::shared(const Node& node, const Exits& exits) {
   const Reg answer = code_.reg(Type::Int);
   code_.emit(Op::SetTag, {node.slot(), 0U});
   wait_at(node);

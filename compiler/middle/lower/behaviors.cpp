@@ -3,7 +3,7 @@
 // "No state runs twice in a tick" takes one flag for each state that a rule leads to. It is set on leaving
 // the state and tested on entering it, so a tick without a transition pays nothing. No node is started twice
 // in one turn, so the flags need no clearing when a behavior starts.
-#include "compiler/middle/lower/ticker.h"
+#include "compiler/middle/lower/activity_writer.h"
 #include "compiler/middle/lower/walks.h"
 
 namespace bhv::lower {
@@ -12,9 +12,9 @@ using ir::Type;
 using sema::Effect;
 using sema::Trigger;
 
-class Ticker::BehaviorWriter {
+class ActivityWriter::BehaviorWriter {
  public:
-  BehaviorWriter(Ticker& ticker, const Node& node, const Exits& exits)
+  BehaviorWriter(ActivityWriter& ticker, const Node& node, const Exits& exits)
       : ticker_(ticker),
         code_(ticker.code_),
         node_(node),
@@ -83,10 +83,10 @@ class Ticker::BehaviorWriter {
 
   // ---- Checking rules
 
-  // Gives whether an `atomic` holds the rules off, if there is one that could.
+  // Gives a register that says whether an `atomic` is blocking the rules, or nothing if there is no `atomic`.
   std::optional<Reg> begin_rules(const Node& owner) {
     code_.place(ticker_.resume_label(owner));
-    // A paused timer must go on from this tick, even if its rule is not reached.
+    // A paused timer must run again from this tick on, even if its rule is not reached.
     for (const RulePlan& plan : owner.rules) {
       if (plan.rule->trigger != Trigger::After || !ticker_.can_be_suspended_) continue;
       const Label next = code_.label();
@@ -102,7 +102,7 @@ class Ticker::BehaviorWriter {
     code_.place(clear);
   }
 
-  // These traces stand before the tests that they explain. Behind one they would need a block of their own.
+  // These traces come before the tests that they explain. After a test, they would need a block of their own.
   void announce(const sema::Rule& rule, const std::string& state) {
     code_.trace(vm::TraceKind::Rule, rule.range,
                 variant_.behavior->name + (state.empty() ? "" : ".") + state + ": " +
@@ -118,8 +118,8 @@ class Ticker::BehaviorWriter {
     mark(rule.range);
   }
 
-  // Goes on here if the rule holds, and gives the letter that it took, if any. `state` is empty for a
-  // behavior's rule.
+  // The code continues here if the rule holds. Gives the mailbox index of the message that the rule took, if
+  // any. `state` is empty for a behavior's rule.
   std::optional<Reg> check(const RulePlan& plan, const std::string& state, std::optional<Reg> shielded,
                            Label skip) {
     const sema::Rule& rule = *plan.rule;
@@ -139,40 +139,40 @@ class Ticker::BehaviorWriter {
       code_.emit(Op::IfTimerDue, {vm::frame_slot(plan.timer), due, skip});
       code_.place(due);
     }
-    std::optional<Reg> letter;
+    std::optional<Reg> mail_index;
     if (rule.trigger == Trigger::Message) {
-      letter = take_letter(rule, skip);
+      mail_index = take_message(rule, skip);
     } else {
       if (rule.condition && (can_be_held_off || rule.is_once || rule.trigger == Trigger::After))
         rejection(rule, "its condition is false");
       require_condition(rule, skip);
     }
     if (rule.is_once) code_.emit(Op::Store8, {code_.integer(1), vm::frame_slot(plan.once_flag)});
-    return letter;
+    return mail_index;
   }
 
-  // A rule with just a block takes every letter that fits, and so never goes on here.
-  Reg take_letter(const sema::Rule& rule, Label none) {
+  // A rule that has only a block takes every message that fits, so the code never continues here for it.
+  Reg take_message(const sema::Rule& rule, Label none) {
     code_.await(*rule.pattern.message);
     const Label has_mail = code_.label();
     rejection(rule, "the mailbox has no " + rule.pattern.message->name);
     code_.emit(Op::IfMail, {has_mail, none});
     code_.place(has_mail);
     code_.hint(ir::Hint::Rare);
-    const Reg letter = code_.integer(0);
+    const Reg mail_index = code_.integer(0);
     const Label search = code_.label();
     const Label found = code_.label();
     const Label next = code_.label();
     const Label taken = code_.label();
     code_.place(search);
-    code_.move(letter,
-               code_.service(Service::FindMessage, {code_.integer(rule.pattern.message->index), letter})[0]);
-    code_.branch_if_less(letter, code_.integer(0), none, found);
+    code_.move(mail_index, code_.service(Service::FindMessage,
+                                         {code_.integer(rule.pattern.message->index), mail_index})[0]);
+    code_.branch_if_less(mail_index, code_.integer(0), none, found);
     code_.place(found);
-    code_.bind_letter(rule.pattern, letter);
+    code_.bind_message(rule.pattern, mail_index);
     if (rule.condition) rejection(rule, "no " + rule.pattern.message->name + " meets its condition");
     require_condition(rule, next);
-    code_.service(Service::TakeMessage, {letter});
+    code_.service(Service::TakeMessage, {mail_index});
     if (rule.effect == Effect::Consume) {
       code_.block(rule.body);
     } else {
@@ -180,10 +180,10 @@ class Ticker::BehaviorWriter {
     }
     code_.place(next);
     code_.emit(Op::Burn, {});
-    code_.increment(letter);
+    code_.increment(mail_index);
     code_.jump(search);
     code_.place(taken);
-    return letter;
+    return mail_index;
   }
 
   // ---- Transitions
@@ -220,7 +220,7 @@ class Ticker::BehaviorWriter {
   // Any state may be current here, so all the rules share one switch that leaves it.
   void behavior_rules() {
     const Reg fired = code_.reg(Type::Int);
-    const Reg letter = code_.reg(Type::Int);
+    const Reg mail_index = code_.reg(Type::Int);
     const bool takes_letters = std::any_of(node_.rules.begin(), node_.rules.end(), [](const RulePlan& plan) {
       return plan.rule->trigger == Trigger::Message && plan.rule->effect != Effect::Consume;
     });
@@ -236,7 +236,7 @@ class Ticker::BehaviorWriter {
         if (rule.effect == Effect::GoTo && !taken) stay_if_current(*node_.parts[rule.target]);
         code_.hint(ir::Hint::Rare);
         code_.move(fired, code_.integer(index));
-        if (takes_letters) code_.move(letter, taken ? *taken : code_.integer(0));
+        if (takes_letters) code_.move(mail_index, taken ? *taken : code_.integer(0));
         code_.jump(leave_current);
         transitions.push_back({index, index + 1, code_.label()});
       }
@@ -252,7 +252,7 @@ class Ticker::BehaviorWriter {
       const sema::Rule& rule = *node_.rules[transition.first].rule;
       const OriginScope origin(code_, rule.range);
       code_.place(transition.target);
-      if (rule.trigger == Trigger::Message) code_.bind_letter(rule.pattern, letter);
+      if (rule.trigger == Trigger::Message) code_.bind_message(rule.pattern, mail_index);
       follow(rule);
     }
   }
@@ -296,7 +296,7 @@ class Ticker::BehaviorWriter {
       code_.place(first_time);
     }
     if (!node_.rules.empty()) code_.jump(ticker_.resume_label(node_));
-    if (ticker_.is_head(state)) state_rules(index);
+    if (ticker_.has_work_each_tick(state)) state_rules(index);
 
     code_.place(ticker_.resume_label(idle));
     if (!variant_.states[index].activity) return code_.jump(exits_.running);
@@ -381,7 +381,7 @@ class Ticker::BehaviorWriter {
     code_.jump(succeeded ? succeed_ : fail_);
   }
 
-  Ticker& ticker_;
+  ActivityWriter& ticker_;
   Code& code_;
   const Node& node_;
   const sema::Variant& variant_;
@@ -392,6 +392,8 @@ class Ticker::BehaviorWriter {
   std::vector<std::optional<TurnFlag>> has_run_;
 };
 
-void Ticker::behavior(const Node& node, const Exits& exits) { BehaviorWriter(*this, node, exits).write(); }
+void ActivityWriter::behavior(const Node& node, const Exits& exits) {
+  BehaviorWriter(*this, node, exits).write();
+}
 
 }  // namespace bhv::lower

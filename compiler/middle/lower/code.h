@@ -37,10 +37,10 @@ class Code : public ir::Builder {
   void branch(const sema::Expr& condition, Label yes, Label no);  // for `until` and `check`
   void branch_if_less(Reg left, Reg right, Label yes, Label no);
 
-  // Who is told the values that a condition compares.
+  // Where the values that a condition compares are reported.
   enum class Witness { Nobody, FailureReport, Trace };
 
-  // Goes on here if the condition holds. A null condition does.
+  // The code continues here if the condition holds. A null condition always holds.
   void require(const sema::Expr* condition, Label otherwise, Witness witness = Witness::Nobody);
   void require_descriptor(const sema::DescriptorValue& value, Label otherwise);
 
@@ -63,7 +63,7 @@ class Code : public ir::Builder {
   void become(const sema::DescriptorValue& value) {
     emit(Op::SetTag, {lowering.fields.slot(*value.descriptor), value.index});
   }
-  void bind_letter(const sema::MessagePattern& pattern, Reg letter);
+  void bind_message(const sema::MessagePattern& pattern, Reg mail_index);
   void await(const sema::Message& message) { lowering.awaited_messages[number_].insert(message.index); }
 
   // ---- test_code.cpp
@@ -147,7 +147,7 @@ class Code : public ir::Builder {
   bool is_test_body_ = false;
 };
 
-// While it lives, instructions are reported as coming from this place.
+// While this object lives, new instructions get this source range as their origin.
 class OriginScope {
  public:
   OriginScope(Code& code, SourceRange origin) : code_(code), outer_(code.set_origin(origin)) {}
@@ -160,7 +160,7 @@ class OriginScope {
   SourceRange outer_;
 };
 
-// By its form: literals and named constants, and arithmetic on them.
+// Whether the expression consists only of literals, named constants and arithmetic on them.
 bool is_constant(const sema::Expr& expression);
 
 // The number of a `fn`'s function.

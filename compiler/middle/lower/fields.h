@@ -1,8 +1,8 @@
 // What an agent holds outside its frame: variables, descriptors, scripts in use, cooldowns and so on.
 //
-// A field has one offset in the whole program, so that code can be shared between kinds, but a kind only
-// has the fields that its code reaches. That is known last, so until `lay_out` a slot names its field by
-// number.
+// A field has one offset in the whole program, so that kinds can share code. But a kind has only the fields
+// that its code reaches, and that is known only when all code is written. So until `lay_out`, a slot operand
+// names its field by number and not by offset.
 #pragma once
 
 #include <unordered_map>
@@ -51,7 +51,8 @@ class Fields {
   uint32_t offset_of(uint32_t slot) const { return offsets_[field_in(slot)] + vm::slot_offset(slot) % kSpan; }
 
  private:
-  // No field is larger, so adding a word's offset to a slot keeps its field.
+  // No field is larger than this. So a slot operand still names the same field after the offset of a word is
+  // added to it.
   static constexpr uint32_t kSpan = 16;
 
   static uint32_t slot_of(uint32_t field) { return vm::field_slot(field * kSpan); }

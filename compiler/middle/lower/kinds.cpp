@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "compiler/middle/lower/active_list.h"
-#include "compiler/middle/lower/ticker.h"
+#include "compiler/middle/lower/activity_writer.h"
 #include "compiler/middle/lower/walks.h"
 
 namespace bhv::lower {
@@ -47,16 +47,16 @@ void KindWriter::write_arrivals() {
   const Label arrived = turn_.label();
   turn_.place(arrivals_);
   const Value arrival = turn_.service(Service::NextArrival, {});
-  const Reg letter = arrival[0];
+  const Reg mail_index = arrival[0];
   const Reg message = arrival[1];
-  turn_.branch_if_less(letter, turn_.integer(0), after_arrivals_, arrived);
+  turn_.branch_if_less(mail_index, turn_.integer(0), after_arrivals_, arrived);
   turn_.place(arrived);
   for (const sema::AgentKind::Handler& handler : kind_.handlers) {
     const Label fits = turn_.label();
     const Label next = turn_.label();
     turn_.emit(Op::IfSame, {message, turn_.integer(handler.pattern.message->index), fits, next});
     turn_.place(fits);
-    turn_.bind_letter(handler.pattern, letter);
+    turn_.bind_message(handler.pattern, mail_index);
     turn_.require(handler.condition.get(), next);
     turn_.block(handler.body);
     turn_.place(next);
@@ -95,7 +95,7 @@ void KindWriter::write_activity() {
   const Node& root = *plan_.unit.root;
   if (kind_.activity) {
     const Label ended = turn_.label();
-    Ticker(turn_, false)
+    ActivityWriter(turn_, false)
         .root(root, {turn_ends_, ended, ended}, kind_.runs_once ? std::optional(turn_ends_) : std::nullopt);
     turn_.place(ended);
     turn_.emit(Op::SetTag, {root.tag, kind_.runs_once ? root.parts.back()->first_point : 0});
@@ -177,7 +177,7 @@ vm::Kind KindWriter::finish(const Reach& reach) {
           .spawn = spawn_.number(),
           .turn = turn_.number(),
           .stop = stop_.number(),
-          .active_list = active_list_teller(lowering_, plan_.unit.root->has_manager),
+          .active_list = active_list_query(lowering_, plan_.unit.root->has_manager),
           .mail = lowering_.output.storage.table(mail)};
 }
 

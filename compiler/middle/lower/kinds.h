@@ -5,7 +5,7 @@
 
 namespace bhv::lower {
 
-// What some functions, and all that they call, touch.
+// What a set of functions uses, including all functions that they call.
 struct Reach {
   std::vector<uint32_t> fields;  // ascending
   std::set<uint32_t> awaited_messages;

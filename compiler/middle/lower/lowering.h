@@ -15,7 +15,7 @@ namespace bhv::lower {
 
 class Code;
 
-// Why a function exists. With what it is about, this names the function.
+// The purpose of a function. A purpose and a subject together identify the function.
 enum class Purpose {
   Source,
   Tick,

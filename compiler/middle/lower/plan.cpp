@@ -19,7 +19,8 @@ constexpr uint32_t kMaxPoints = 65'535;
 constexpr uint32_t kTagSize = 2;
 constexpr uint32_t kTimerSize = 8;
 
-// A callee is expanded if it weighs at most the first, and its extra copies at most the second.
+// A callee is expanded if its weight is at most the first number, and the weight of its extra copies is at
+// most the second.
 constexpr uint32_t kHeaviestExpansion = 120;
 constexpr uint32_t kCopyAllowance = 64;
 
@@ -292,7 +293,7 @@ Node& Planner::activity(const sema::Activity& activity, const Spot& spot) {
           [&](const act::Cooldown& cooldown) { return &wrapper(Shape::Cooldown, *cooldown.body, 8, spot); },
       },
       activity.node);
-  // A parameter's node is that of its argument, and keeps the argument's source.
+  // The node of an activity parameter is the node of its argument, and keeps the argument's source.
   if (node->activity == nullptr) node->activity = &activity;
   node->has_timers |= node->shape == Shape::Wait || node->shape == Shape::Timed;
   node->has_cleanup |= node->shape == Shape::Cooldown;
@@ -429,7 +430,8 @@ Node& Planner::state(const sema::State& state, std::vector<RulePlan> rules, cons
   if (state.activity) add_part(node, activity(*state.activity, inside(node, node.frame_end)));
   add_point(node);
 
-  // Suspending cancels actions, so a handler can use the same action slots, but not the same frame space.
+  // Suspending an activity cancels its actions, but keeps its frame. So a handler can reuse the activity's
+  // action slots, but needs frame space of its own.
   for (RulePlan& plan : node.rules) {
     const sema::Rule& rule = *plan.rule;
     if (rule.effect != sema::Effect::Interrupt) continue;

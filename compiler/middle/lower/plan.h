@@ -1,17 +1,20 @@
-// The layout of running activities, fixed before any code is written.
+// Lays out an agent's running activities: their tags, frame space and action slots. This is fixed before any
+// code is written.
 //
 // A *point* is a place where an agent can wait. Activities that run one at a time share a two-byte *tag*,
-// which holds the current point, and each activity's points form one range of it. So a single switch leads
-// from a behavior's rules to the action that waits three levels below, and "is this activity live?" is a
-// range test. Parts that are live together (those of `all` and `race`, and interrupt handlers) are
-// *branches*, each with its own tag, where 0 means "not started".
+// which holds the current point. Parts that are live together (those of `all` and `race`, and interrupt
+// handlers) are *branches*. Each branch has its own tag, where 0 means "not started".
 //
-// Parts that exclude each other share frame space and action slots, and nothing is ever cleared: starting an
-// activity writes all that it will read.
+// A behavior, a named task list or manage_tasks is either expanded where it is called, or becomes a *unit*: a
+// function whose callers share its code, and give it a place in their own frames.
 //
-// A behavior, a named task list or manage_tasks is either expanded where it is called, or is a *unit* whose
-// frame-relative code its callers share. One that takes activities is always expanded, so an argument finds
-// its own caller's locals at fixed offsets.
+// Invariants:
+// - The points of an activity form one range of its tag. So a single switch leads from a behavior's rules to
+//   an action three levels below, and "is this activity live?" is a range test.
+// - Parts that exclude each other share frame space and action slots. Nothing is ever cleared, so an activity
+//   must write at its start all that it will read.
+// - A behavior that takes activities as parameters is always expanded. So an argument finds the locals of its
+//   own caller at fixed offsets.
 #pragma once
 
 #include <deque>

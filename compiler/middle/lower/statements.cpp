@@ -120,13 +120,14 @@ void Code::return_statement(const stmt::Return& statement) {
   emit(Op::Return, {result});
 }
 
-void Code::bind_letter(const sema::MessagePattern& pattern, Reg letter) {
+void Code::bind_message(const sema::MessagePattern& pattern, Reg mail_index) {
   uint32_t first_word = 0;
   const auto bind = [&](const sema::Local* local, uint32_t count) {
     if (local != nullptr) {
       Value words;
       for (uint32_t word = first_word; word < first_word + count; ++word) {
-        words.push_back(service(Service::MessageWord, {letter, integer(word)}, word_type(*local->type))[0]);
+        words.push_back(
+            service(Service::MessageWord, {mail_index, integer(word)}, word_type(*local->type))[0]);
       }
       declare(*local, words);
     }

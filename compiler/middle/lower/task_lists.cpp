@@ -1,6 +1,6 @@
 // Choosing a task from a list, and manage_tasks.
 #include "compiler/middle/lower/active_list.h"
-#include "compiler/middle/lower/ticker.h"
+#include "compiler/middle/lower/activity_writer.h"
 #include "compiler/middle/lower/walks.h"
 
 namespace bhv::lower {
@@ -79,7 +79,7 @@ bool ends_with_time(const sema::Task& task) {
 
 }  // namespace
 
-void Ticker::choose_task(const Node& list, const Exits& exits, Management* management) {
+void ActivityWriter::choose_task(const Node& list, const Exits& exits, Management* management) {
   const std::vector<sema::Task>& tasks = list.as<sema::TaskList>().tasks;
   if (tasks.empty()) return code_.jump(exits.success);
   std::vector<Label> chosen(tasks.size());
@@ -100,7 +100,7 @@ void Ticker::choose_task(const Node& list, const Exits& exits, Management* manag
   }
 }
 
-void Ticker::give_way(const Node& task, Management& management) {
+void ActivityWriter::give_way(const Node& task, Management& management) {
   const size_t calls_before = code_.call_count();
   yielding_tasks_.insert(&task);
   const Label in_time = code_.label();
@@ -119,10 +119,10 @@ void Ticker::give_way(const Node& task, Management& management) {
   management.harmless_calls += code_.call_count() - calls_before;
 }
 
-// A `use` that changes the active list counts up one of two fields. The manager drops its task when either
-// differs from its own copy, and adds to that copy what the task itself has counted. The fields lie
-// side by side, so one 64-bit word is both.
-void Ticker::manager(const Node& node, const Exits& exits) {
+// A `use` that changes the active list increments one of two counters. The manager keeps a copy of both, and
+// drops its task when either differs from the copy. Switches that the task itself has made are added to the
+// copy, so they do not drop it. The counters lie side by side, so one 64-bit word holds both.
+void ActivityWriter::manager(const Node& node, const Exits& exits) {
   const uint32_t own_switches = Fields::slot(Fields::OwnSwitches);
   const uint32_t seen_own = slot_plus(node.slot(), ManagerLayout::kOwnSwitches);
   static_assert(ManagerLayout::kGameSwitches == ManagerLayout::kOwnSwitches + 4);

@@ -1,5 +1,5 @@
-// The statements and expressions that exist only in tests. A test's body runs as nobody; its `with` blocks
-// and stubs are functions of their own, which the test runner runs as an agent.
+// The statements and expressions that exist only in tests. A test's body runs without an agent. Its `with`
+// blocks and stubs are functions of their own, which the test runner runs as an agent.
 #include <stdexcept>
 
 #include "compiler/middle/lower/code.h"
@@ -12,7 +12,8 @@ namespace expr = sema::expr;
 namespace stmt = sema::stmt;
 using ir::Type;
 
-// Test code plays the game, so a `use` in it comes from outside even the task whose action it answers.
+// Test code stands for the game. So a `use` in it counts as the game's switch, even inside the stub of an
+// action that the current task runs.
 void as_the_game(Code& code, const std::function<void()>& body) {
   if (code.lowering.program.personalities.empty() && code.lowering.program.scripts.empty()) return body();
   const uint32_t own = Fields::slot(Fields::OwnSwitches);

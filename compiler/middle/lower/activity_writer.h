@@ -1,8 +1,9 @@
-// Writes the code that ticks the activities of one unit, all in one function.
+// Writes the code that runs the activities of one unit, all in one function.
 //
-// An activity has two ways in. It *starts* at the builder's current place. It *resumes* through a switch on
-// its tag, which leads straight to the nearest node that has something to do on each tick (a *head*: rules,
-// a time limit) or else to the point that waits. It leaves through one of three labels.
+// There are two ways into an activity. It *starts* at the builder's current place. It *resumes* through a
+// switch on its tag. That switch leads to the outermost node that has work to do on each tick, such as rules
+// or a time limit, or else straight to the point that waits. An activity leaves through one of the three
+// labels of its Exits.
 #pragma once
 
 #include <unordered_set>
@@ -17,13 +18,13 @@ struct Exits {
   Label failure;
 };
 
-class Ticker {
+class ActivityWriter {
  public:
   // A shared unit can be called from anywhere, and so may be suspended.
-  Ticker(Code& code, bool can_be_suspended) : code_(code), can_be_suspended_(can_be_suspended) {}
+  ActivityWriter(Code& code, bool can_be_suspended) : code_(code), can_be_suspended_(can_be_suspended) {}
 
-  // Starts or resumes a unit's root. `finished` is where a root that waits at its last Point goes,
-  // if it is not to start again.
+  // Starts or resumes a unit's root. A root that has ended waits at its last Point. From there it goes to
+  // `finished`, or starts again if there is no such label.
   void root(const Node& root, const Exits& exits, std::optional<Label> finished);
 
  private:
@@ -47,7 +48,7 @@ class Ticker {
   // activities.cpp
   void tick(const Node& node, const Exits& exits);
   Label resume_label(const Node& node);
-  bool is_head(const Node& node) const;
+  bool has_work_each_tick(const Node& node) const;
   void collect_resumptions(const Node& node, std::vector<Case>& cases);
   void resume_parts(const Node& node, std::optional<Label> otherwise = std::nullopt);
   void wait_at(const Node& node);
