@@ -1,20 +1,10 @@
 #include "compiler/front/sema/analyze.h"
 
-#include "compiler/front/model/numbering.h"
 #include "compiler/front/model/outline.h"
-#include "compiler/front/sema/checker.h"
+#include "compiler/front/sema/check_program.h"
 
 namespace bhv::sema {
 namespace {
-
-bool is_variant(const ast::Declaration& declaration) {
-  const auto* behavior = std::get_if<ast::Behavior>(&declaration.node);
-  return behavior != nullptr && !behavior->selection.empty();
-}
-
-bool is_unparsed(const ast::Declaration& declaration) {
-  return std::holds_alternative<ast::Unparsed>(declaration.node);
-}
 
 Outline outline_of(const std::deque<Module>& modules, const std::deque<Symbol>& symbols) {
   Outline outline;
@@ -45,49 +35,13 @@ Outline outline_of(const std::deque<Module>& modules, const std::deque<Symbol>& 
 
 }  // namespace
 
-Checker::Checker(const std::deque<Module>& modules, const SourceSet& sources, Program& program,
-                 Diagnostics& diagnostics, std::vector<Mention>* mentions)
-    : modules_(modules),
-      sources_(sources),
-      program_(program),
-      diagnostics_(diagnostics),
-      mentions_(mentions),
-      types_(program.types),
-      symbols_(modules, sources) {}
-
-// Each step needs only the steps before it, so the order of declarations never matters.
-void Checker::run() {
-  std::vector<const ast::Declaration*> all;
-  for (const Module& module : modules_) {
-    for (const ast::Declaration& declaration : module.tree->declarations) all.push_back(&declaration);
-  }
-  for (const ast::Declaration* it : all) {
-    if (it->name.is_written() && !is_variant(*it) && !is_unparsed(*it)) declare(*it);
-  }
-  for (const ast::Declaration* it : all) {
-    if (it->name.is_written() && is_unparsed(*it)) declare(*it);
-  }
-  for (const ast::Declaration* it : all) {
-    if (is_variant(*it)) declare_variant(*it);
-  }
-  // A variant has looked up its default, but does not use it.
-  for (Symbol& symbol : symbols_.all()) symbol.users.clear();
-  check_constants();
-  for (Symbol& symbol : symbols_.all()) check_signature(symbol);
-  for (const ast::Declaration* it : all) check_precedence(*it);
-  for (Symbol& symbol : symbols_.all()) check_body(symbol);
-  for (const Module& module : modules_) check_tests(module);
-  calls_.report(diagnostics_);
-  number_elements(program_);
-}
-
 std::unique_ptr<Program> analyze(const std::string& path, std::string bytes, const AnalyzeOptions& options,
                                  SourceSet& sources, Diagnostics& diagnostics, Outline* outline) {
   const std::deque<Module> modules = load_modules(path, std::move(bytes), options, sources, diagnostics);
   auto program = std::make_unique<Program>();
-  Checker checker(modules, sources, *program, diagnostics);
-  checker.run();
-  if (outline != nullptr) *outline = outline_of(modules, checker.symbols());
+  Context context{modules, sources, *program, diagnostics};
+  check_program(context);
+  if (outline != nullptr) *outline = outline_of(modules, context.symbols.all());
   return program;
 }
 
@@ -95,11 +49,12 @@ Names find_names(const std::string& path, std::string bytes, const AnalyzeOption
                  SourceSet& sources, Diagnostics& diagnostics) {
   Names names{load_modules(path, std::move(bytes), options, sources, diagnostics),
               std::make_unique<Program>()};
-  Checker checker(names.modules, sources, *names.program, diagnostics, &names.mentions);
-  checker.run();
-  for (const Symbol& symbol : checker.symbols())
-    names.top_level.push_back(
-        {symbol.syntax, symbol.others, symbol.declaration, checker.is_visible(symbol, 0)});
+  Context context{names.modules, sources, *names.program, diagnostics};
+  context.checks_damaged_bodies = true;
+  check_program(context, &names.mentions);
+  for (const Symbol& symbol : context.symbols.all())
+    names.top_level.push_back({symbol.syntax, symbol.others, symbol.declaration,
+                               context.symbols.find(symbol.name(), 0) == &symbol});
   return names;
 }
 

@@ -49,6 +49,8 @@ class SymbolTable {
   Symbol& create(const ast::Declaration& syntax);
   void publish(Symbol& symbol);
   void publish_member(std::string_view name, Symbol& owner);
+  void publish_board(const Symbol& board) { boards_.emplace(board.declaration, &board); }
+  const Symbol& board_of(const Type& type) const { return *boards_.at(type.declaration); }
   std::deque<Symbol>& all() { return symbols_; }
 
   // The published symbol that this declaration's name cannot stand beside.
@@ -78,6 +80,7 @@ class SymbolTable {
   std::deque<Symbol> symbols_;
   Candidates by_name_;
   Candidates by_member_;
+  std::unordered_map<const Declaration*, const Symbol*> boards_;
   Components cycles_;
   std::vector<std::vector<uint64_t>> visible_;  // for each cycle of imports, a bit for each that it sees
   std::vector<bool> sees_incomplete_;

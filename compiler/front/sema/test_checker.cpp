@@ -1,18 +1,25 @@
-// Tests, and the statements and expressions that exist only in them.
+#include "compiler/front/sema/test_checker.h"
+
 #include <algorithm>
-#include <array>
+#include <stdexcept>
 
 #include "compiler/front/model/evaluate.h"
-#include "compiler/front/sema/checker.h"
+#include "compiler/front/sema/call_checker.h"
+#include "compiler/front/sema/expression_checker.h"
+#include "compiler/front/sema/statement_checker.h"
+#include "vm/abi/context.h"
 
 namespace bhv::sema {
 namespace {
 
 using Kind = ast::Stmt::Kind;
 
-constexpr auto kFaults =
-    std::to_array<std::string_view>({"divide-by-zero", "out-of-range", "no-board", "no-place", "budget",
-                                     "too-many", "out-of-memory", "game"});
+std::vector<std::string_view> fault_names() {
+  std::vector<std::string_view> names;
+  for (auto fault = uint32_t(vm::Fault::None) + 1; fault <= uint32_t(vm::Fault::Game); ++fault)
+    names.emplace_back(vm::fault_name(vm::Fault(fault)));
+  return names;
+}
 
 bool drives_the_world(Kind kind) {
   return kind == Kind::Seed || kind == Kind::Step || kind == Kind::With || kind == Kind::Tick ||
@@ -41,7 +48,7 @@ const ast::Word* lasting_local(const ast::Declaration& declaration, std::string_
 
 }  // namespace
 
-void Checker::check_tests(const Module& module) {
+void TestChecker::check_tests(const Module& module) {
   Seen titles;
   for (const ast::Declaration& declaration : module.tree->declarations) {
     const auto* test = std::get_if<ast::Test>(&declaration.node);
@@ -53,100 +60,93 @@ void Checker::check_tests(const Module& module) {
             .note(first->second, "the first is here");
       }
     }
-    const Scope scope(*this);
-    context_.runner = Runner::Test;
-    context_.test = test;
+    const Scope scope(scopes());
+    enclosing().runner = Runner::Test;
+    enclosing().test = test;
     first_spawn_.reset();
-    Block body = block(test->body);
+    Block body = statements_.block(test->body);
     if (declaration.range.file == 0)
-      program_.tests.push_back({test->title.text, test->title.range, std::move(body)});
+      program().tests.push_back({test->title.text, test->title.range, std::move(body)});
   }
-}
-
-bool Checker::allow_in_tests(SourceRange range, std::string_view what, bool only_in_body) {
-  if (!allow_run_time(range)) return false;
-  if (context_.runner == Runner::Agent) {
-    error(Code::TestOnly, range, "{} exists only in tests", what);
-    return false;
-  }
-  if (only_in_body && context_.runner == Runner::AgentInTest) {
-    error(Code::Misplaced, range, "{} cannot stand inside a stub or a `with` block", what);
-    return false;
-  }
-  return true;
 }
 
 // ---- Statements
 
-std::optional<Stmt> Checker::test_statement(const ast::Stmt& syntax) {
-  if (!allow_in_tests(syntax.keyword.range, quote(syntax.keyword.text), drives_the_world(syntax.kind)))
+std::optional<Stmt> TestChecker::test_statement(const ast::Stmt& syntax) {
+  if (!placement_.allow_in_tests(syntax.keyword.range, quote(syntax.keyword.text),
+                                 drives_the_world(syntax.kind)))
     return std::nullopt;
   const SourceRange range = syntax.range;
   const auto change_life = [&](Lifecycle change) {
-    return Stmt{range, stmt::ChangeLife{change, value(*syntax.first, TypeKind::Entity)}};
+    return Stmt{range, stmt::ChangeLife{change, expressions_.value(*syntax.first, TypeKind::Entity)}};
   };
   const auto tick_count = [&](const ast::Expr& written) {
-    ExprPtr count = value(written, TypeKind::Int);
+    ExprPtr count = expressions_.value(written, TypeKind::Int);
     if (is_known_below(*count, 0))
       error(Code::InvalidValue, count->range, "a number of ticks cannot be negative");
     return count;
   };
   switch (syntax.kind) {
     case Kind::Seed: return Stmt{range, seed(syntax)};
-    case Kind::Step: return Stmt{range, stmt::Step{value(*syntax.first, TypeKind::Duration)}};
+    case Kind::Step: return Stmt{range, stmt::Step{expressions_.value(*syntax.first, TypeKind::Duration)}};
     case Kind::Stop: return change_life(Lifecycle::Stop);
     case Kind::Restart: return change_life(Lifecycle::Restart);
     case Kind::Despawn: return change_life(Lifecycle::Despawn);
     case Kind::With: {
-      ExprPtr agent = value(*syntax.first, TypeKind::Entity);
-      const Scope scope(*this);
-      context_.runner = Runner::AgentInTest;
-      context_.is_in_loop = false;
-      return Stmt{range, stmt::With{std::move(agent), block(*syntax.body)}};
+      ExprPtr agent = expressions_.value(*syntax.first, TypeKind::Entity);
+      const Scope scope(scopes());
+      enclosing().runner = Runner::AgentInTest;
+      enclosing().is_in_loop = false;
+      return Stmt{range, stmt::With{std::move(agent), statements_.block(*syntax.body)}};
     }
     case Kind::Place: return Stmt{range, place(syntax)};
     case Kind::Tick: return Stmt{range, stmt::Tick{syntax.first ? tick_count(*syntax.first) : nullptr}};
     case Kind::TickUntil:
-      return Stmt{range, stmt::TickUntil{value(*syntax.first, TypeKind::Bool), tick_count(*syntax.second)}};
-    case Kind::Expect: return Stmt{range, stmt::Expect{value(*syntax.first, TypeKind::Bool)}};
+      return Stmt{range, stmt::TickUntil{expressions_.value(*syntax.first, TypeKind::Bool),
+                                         tick_count(*syntax.second)}};
+    case Kind::Expect: return Stmt{range, stmt::Expect{expressions_.value(*syntax.first, TypeKind::Bool)}};
     case Kind::ExpectFault: return Stmt{range, expect_fault(syntax)};
-    default: return stub(syntax);
+    case Kind::Stub: return stub(syntax);
+    default: throw std::logic_error("a statement of tests has no check");
   }
 }
 
-stmt::Seed Checker::seed(const ast::Stmt& syntax) {
+stmt::Seed TestChecker::seed(const ast::Stmt& syntax) {
   if (first_spawn_)
     error(Code::Misplaced, syntax.range, "`seed` must come before the first `spawn`")
         .note(*first_spawn_, "the first is here");
   // Only a literal can use all 64 bits.
   const ast::Expr& written = without_parentheses(*syntax.first);
   if (written.kind == ast::Expr::Kind::Int) return {written.integer};
-  const int32_t number = value_of<int32_t>(constant(written, type(TypeKind::Int)).value_or(Constant{}));
+  const int32_t number =
+      value_of<int32_t>(expressions_.constant(written, type(TypeKind::Int)).value_or(Constant{}));
   if (number < 0) error(Code::InvalidValue, written.range, "a seed cannot be negative");
   return {uint64_t(number)};
 }
 
-stmt::Place Checker::place(const ast::Stmt& syntax) {
-  stmt::Place result{value(*syntax.first, TypeKind::Entity), value(*syntax.second), nullptr};
+stmt::Place TestChecker::place(const ast::Stmt& syntax) {
+  stmt::Place result{expressions_.value(*syntax.first, TypeKind::Entity), expressions_.value(*syntax.second),
+                     nullptr};
   if (syntax.name.is_written()) {
-    result.where = convert(std::move(result.where), type(TypeKind::Vec3));
-    if (const Symbol* network = resolve(syntax.name, DeclarationKind::Network))
+    result.where = type_rules_.convert(std::move(result.where), type(TypeKind::Vec3));
+    if (const Symbol* network = names_.resolve(syntax.name, DeclarationKind::Network))
       result.network = &network->as<Network>();
   } else if (result.where->type->kind == TypeKind::Vec3) {
     error(Code::TypeMismatch, result.where->range, "a position needs its network")
         .with_help("add `on` and the network's name");
   } else {
-    result.where = convert(std::move(result.where), type(TypeKind::Node));
+    result.where = type_rules_.convert(std::move(result.where), type(TypeKind::Node));
   }
   return result;
 }
 
-stmt::ExpectFault Checker::expect_fault(const ast::Stmt& syntax) {
+stmt::ExpectFault TestChecker::expect_fault(const ast::Stmt& syntax) {
   const ast::Word& fault = syntax.second->word;
-  if (syntax.second->kind == ast::Expr::Kind::String && std::ranges::count(kFaults, fault.text) == 0) {
+  const std::vector<std::string_view> faults = fault_names();
+  if (syntax.second->kind == ast::Expr::Kind::String && std::ranges::count(faults, fault.text) == 0) {
     std::vector<std::string> names;
     NearestWord nearest(fault.text);
-    for (const std::string_view known : kFaults) {
+    for (const std::string_view known : faults) {
       names.push_back(quote(known));
       nearest.consider(known);
     }
@@ -156,28 +156,28 @@ stmt::ExpectFault Checker::expect_fault(const ast::Stmt& syntax) {
       diagnostic.with_fix(fmt::format("did you mean `{}`?", nearest.best()), fault.range,
                           fmt::format("\"{}\"", nearest.best()));
   }
-  return {value(*syntax.first, TypeKind::Entity), fault.text};
+  return {expressions_.value(*syntax.first, TypeKind::Entity), fault.text};
 }
 
-std::optional<Stmt> Checker::stub(const ast::Stmt& syntax) {
-  const Symbol* named = symbols_.find(syntax.name.text, syntax.range.file);
-  mention(syntax.name, named);
+std::optional<Stmt> TestChecker::stub(const ast::Stmt& syntax) {
+  const Symbol* named = symbols().find(syntax.name.text, syntax.range.file);
+  names_.mention(syntax.name, named);
   if (named != nullptr && !named->is_unusable && !named->is(DeclarationKind::Action)) {
     if (named->is(DeclarationKind::Function) && named->as<Function>().is_extern)
       return Stmt{syntax.range, function_stub(syntax, named->as<Function>())};
-    report_wrong_kind(syntax.name, *named, "an action or an `extern fn`");
+    names_.report_wrong_kind(syntax.name, *named, "an action or an `extern fn`");
     return std::nullopt;
   }
   if (named == nullptr && syntax.second) {
-    resolve(syntax.name, DeclarationKind::Function);
+    names_.resolve(syntax.name, DeclarationKind::Function);
     return std::nullopt;
   }
-  const Symbol* symbol = resolve(syntax.name, DeclarationKind::Action);
+  const Symbol* symbol = names_.resolve(syntax.name, DeclarationKind::Action);
   stmt::StubAction result{.action = symbol != nullptr ? &symbol->as<Action>() : nullptr,
                           .end = StubEnd::Succeeds};
   if (syntax.word.is_written()) result.end = syntax.word.text == "fails" ? StubEnd::Fails : StubEnd::Runs;
   if (syntax.first) {
-    result.takes = value(*syntax.first, TypeKind::Int);
+    result.takes = expressions_.value(*syntax.first, TypeKind::Int);
     if (is_known_below(*result.takes, 1))
       error(Code::InvalidValue, result.takes->range, "an action takes at least 1 call");
   }
@@ -186,24 +186,24 @@ std::optional<Stmt> Checker::stub(const ast::Stmt& syntax) {
           quote(symbol->name()))
         .with_help("its stub may have `takes`, `fails`, `runs` and a block");
   }
-  const Scope scope(*this);
-  context_.runner = Runner::AgentInTest;
-  context_.is_in_loop = false;
+  const Scope scope(scopes());
+  enclosing().runner = Runner::AgentInTest;
+  enclosing().is_in_loop = false;
   result.parameters =
-      bindings(syntax.name, syntax.bindings, symbol != nullptr ? &result.action->parameters : nullptr);
-  if (syntax.body) result.body = block(*syntax.body);
+      calls_.bindings(syntax.name, syntax.bindings, symbol != nullptr ? &result.action->parameters : nullptr);
+  if (syntax.body) result.body = statements_.block(*syntax.body);
   return Stmt{syntax.range, std::move(result)};
 }
 
-stmt::StubFunction Checker::function_stub(const ast::Stmt& syntax, const Function& function) {
-  const Scope scope(*this);
-  context_.runner = Runner::AgentInTest;
-  context_.is_in_loop = false;
-  context_.stubbed = &function;
-  stmt::StubFunction result{&function, bindings(syntax.name, syntax.bindings, &function.parameters)};
+stmt::StubFunction TestChecker::function_stub(const ast::Stmt& syntax, const Function& function) {
+  const Scope scope(scopes());
+  enclosing().runner = Runner::AgentInTest;
+  enclosing().is_in_loop = false;
+  enclosing().stubbed = &function;
+  stmt::StubFunction result{&function, calls_.bindings(syntax.name, syntax.bindings, &function.parameters)};
   const bool is_query = function.result->kind != TypeKind::Void;
   if (is_query && syntax.second) {
-    result.answer = value(*syntax.second, function.result);
+    result.answer = expressions_.value(*syntax.second, function.result);
   } else if (is_query) {
     error(Code::TypeMismatch, syntax.name.range, "{} is a query, so its stub needs an answer",
           quote(function.name))
@@ -212,29 +212,29 @@ stmt::StubFunction Checker::function_stub(const ast::Stmt& syntax, const Functio
     error(Code::TypeMismatch, syntax.name.range, "{} is a command, so its stub can only have a block",
           quote(function.name));
   } else if (syntax.body) {
-    result.body = block(*syntax.body);
+    result.body = statements_.block(*syntax.body);
   }
   return result;
 }
 
 // ---- Expressions
 
-ExprPtr Checker::spawn(const ast::Expr& syntax) {
-  if (!allow_in_tests(syntax.range, "`spawn`", true)) return invalid(syntax.range);
+ExprPtr TestChecker::spawn(const ast::Expr& syntax) {
+  if (!placement_.allow_in_tests(syntax.range, "`spawn`", true)) return invalid(syntax.range);
   if (!first_spawn_) first_spawn_ = syntax.range;
-  const Symbol* kind = resolve(syntax.word, DeclarationKind::Agent);
+  const Symbol* kind = names_.resolve(syntax.word, DeclarationKind::Agent);
   return kind != nullptr ? make(syntax.range, type(TypeKind::Entity), expr::Spawn{&kind->as<AgentKind>()})
                          : invalid(syntax.range);
 }
 
 // Whether `name` is unknown because it is not declared at the top level, which is then reported.
-bool Checker::report_lasting_local(const ast::Word& name) {
-  if (symbols_.find(name.text, name.range.file) != nullptr) return false;
-  for (const Module& module : modules_) {
+bool TestChecker::report_lasting_local(const ast::Word& name) {
+  if (symbols().find(name.text, name.range.file) != nullptr) return false;
+  for (const Module& module : modules()) {
     for (const ast::Declaration& declaration : module.tree->declarations) {
       const ast::Word* local = lasting_local(declaration, name.text);
       if (local == nullptr) continue;
-      if (Diagnostic* diagnostic = report_unknown(name, "variable")) {
+      if (Diagnostic* diagnostic = names_.report_unknown(name, "variable")) {
         diagnostic->note(local->range, fmt::format("this one is local to {}", quote(declaration.name.text)))
             .with_help("a test can reach it if it is a `var` at the top level; each agent still has its own");
       }
@@ -244,45 +244,47 @@ bool Checker::report_lasting_local(const ast::Word& name) {
   return false;
 }
 
-ExprPtr Checker::agent_variable(const ast::Expr& syntax, ExprPtr agent) {
-  if (context_.runner == Runner::Agent && syntax.operands[0].kind == ast::Expr::Kind::Self) {
+ExprPtr TestChecker::agent_variable(const ast::Expr& syntax, ExprPtr agent) {
+  if (enclosing().runner == Runner::Agent && syntax.operands[0].kind == ast::Expr::Kind::Self) {
     error(Code::TestOnly, syntax.range, "an agent's own variables are written without `self.`")
         .with_fix(fmt::format("write `{}`", syntax.word.text), syntax.range, syntax.word.text);
     return invalid(syntax.range);
   }
-  if (!allow_in_tests(syntax.range, "access to another agent's variables")) return invalid(syntax.range);
+  if (!placement_.allow_in_tests(syntax.range, "access to another agent's variables"))
+    return invalid(syntax.range);
   if (report_lasting_local(syntax.word)) return invalid(syntax.range);
-  const Symbol* symbol = resolve(syntax.word, DeclarationKind::Variable);
+  const Symbol* symbol = names_.resolve(syntax.word, DeclarationKind::Variable);
   if (symbol == nullptr) return invalid(syntax.range);
   const auto& variable = symbol->as<Variable>();
   return make(syntax.range, variable.type, expr::AgentVariable{std::move(agent), &variable});
 }
 
-ExprPtr Checker::in_behavior(const ast::Expr& syntax, const Symbol& symbol, const ast::Word* state) {
-  if (!allow_in_tests(syntax.range, "`in` with a behavior")) return invalid(syntax.range);
+ExprPtr TestChecker::in_behavior(const ast::Expr& syntax, const Symbol& symbol, const ast::Word* state) {
+  if (!placement_.allow_in_tests(syntax.range, "`in` with a behavior")) return invalid(syntax.range);
   const auto& behavior = symbol.as<Behavior>();
-  if (state != nullptr) resolve_member(symbol, *state);
+  if (state != nullptr) names_.resolve_member(symbol, *state);
   return make(syntax.range, type(TypeKind::Bool),
-              expr::InBehavior{value(syntax.operands[0], TypeKind::Entity), &behavior,
+              expr::InBehavior{expressions_.value(syntax.operands[0], TypeKind::Entity), &behavior,
                                state != nullptr ? state->text : ""});
 }
 
-ExprPtr Checker::doing(const ast::Expr& syntax) {
-  if (!allow_in_tests(syntax.word.range, "`doing`")) return invalid(syntax.range);
-  ExprPtr agent = value(syntax.operands[0], TypeKind::Entity);
-  const Symbol* action = resolve(syntax.name->first, DeclarationKind::Action);
+ExprPtr TestChecker::doing(const ast::Expr& syntax) {
+  if (!placement_.allow_in_tests(syntax.word.range, "`doing`")) return invalid(syntax.range);
+  ExprPtr agent = expressions_.value(syntax.operands[0], TypeKind::Entity);
+  const Symbol* action = names_.resolve(syntax.name->first, DeclarationKind::Action);
   if (action == nullptr) return invalid(syntax.range);
   if (syntax.name->second.is_written())
     error(Code::TypeMismatch, syntax.name->range, "an action has no states");
   return make(syntax.range, type(TypeKind::Bool), expr::Doing{std::move(agent), &action->as<Action>()});
 }
 
-ExprPtr Checker::starts(const ast::Expr& syntax) {
-  if (!allow_in_tests(syntax.word.range, "`starts`") || !check_count(syntax.word, syntax.operands, 2, 2))
+ExprPtr TestChecker::starts(const ast::Expr& syntax) {
+  if (!placement_.allow_in_tests(syntax.word.range, "`starts`") ||
+      !calls_.check_count(syntax.word, syntax.operands, 2, 2))
     return invalid(syntax.range);
-  ExprPtr agent = value(syntax.operands[0], TypeKind::Entity);
-  const ast::Word* named = name_argument(syntax.operands[1], "an action");
-  const Symbol* action = named != nullptr ? resolve(*named, DeclarationKind::Action) : nullptr;
+  ExprPtr agent = expressions_.value(syntax.operands[0], TypeKind::Entity);
+  const ast::Word* named = calls_.name_argument(syntax.operands[1], "an action");
+  const Symbol* action = named != nullptr ? names_.resolve(*named, DeclarationKind::Action) : nullptr;
   if (action == nullptr) return invalid(syntax.range);
   return make(syntax.range, type(TypeKind::Int), expr::Starts{std::move(agent), &action->as<Action>()});
 }

@@ -1,8 +1,12 @@
-// Literals, names, fields and elements.
+#include "compiler/front/sema/expression_checker.h"
+
 #include <limits>
 
 #include "compiler/front/model/evaluate.h"
-#include "compiler/front/sema/checker.h"
+#include "compiler/front/sema/builtins.h"
+#include "compiler/front/sema/call_checker.h"
+#include "compiler/front/sema/limits.h"
+#include "compiler/front/sema/test_checker.h"
 
 namespace bhv::sema {
 namespace {
@@ -21,7 +25,7 @@ size_t count_values(const Constant& constant) {
 
 }  // namespace
 
-ExprPtr Checker::expression(const ast::Expr& syntax) {
+ExprPtr ExpressionChecker::expression(const ast::Expr& syntax) {
   const auto literal = [&](TypeKind kind, Constant constant) {
     return make(syntax.range, type(kind), expr::Value{std::move(constant)});
   };
@@ -40,13 +44,13 @@ ExprPtr Checker::expression(const ast::Expr& syntax) {
     case Kind::Unary: return unary(syntax);
     case Kind::Binary: return binary(syntax);
     case Kind::If: return conditional(syntax);
-    case Kind::Call: return call(syntax);
+    case Kind::Call: return calls_.call(syntax);
     case Kind::Member: return member(syntax);
     case Kind::Index: return index(syntax);
     case Kind::Is: return self_is(syntax);
-    case Kind::Doing: return doing(syntax);
+    case Kind::Doing: return tests_.doing(syntax);
     case Kind::New: return creation(syntax);
-    case Kind::Spawn: return spawn(syntax);
+    case Kind::Spawn: return tests_.spawn(syntax);
     case Kind::Run:
     case Kind::Tasks:
     case Kind::Combine:
@@ -57,7 +61,7 @@ ExprPtr Checker::expression(const ast::Expr& syntax) {
   return invalid(syntax.range);
 }
 
-ExprPtr Checker::integer(const ast::Expr& digits, SourceRange range, bool is_negative) {
+ExprPtr ExpressionChecker::integer(const ast::Expr& digits, SourceRange range, bool is_negative) {
   constexpr auto kLargest = uint64_t(std::numeric_limits<int32_t>::max());
   if (digits.integer > kLargest + (is_negative ? 1 : 0)) {
     error(Code::InvalidLiteral, range, "{} is out of range for an int", quoted(range))
@@ -70,23 +74,24 @@ ExprPtr Checker::integer(const ast::Expr& digits, SourceRange range, bool is_neg
 
 // ---- Names
 
-ExprPtr Checker::name(const ast::Word& written) {
+ExprPtr ExpressionChecker::name(const ast::Word& written) {
   const SourceRange range = written.range;
-  if (const Local* local = find_local(written.text)) {
-    mention(written, local->range);
+  if (const Local* local = scopes().find(written.text)) {
+    names_.mention(written, local->range);
     if (local->type->kind == TypeKind::Activity) {
       error(Code::TypeMismatch, range, "{} is an activity, which can only be run or passed on",
             quote(written.text));
       return invalid(range);
     }
-    return allow_run_time(range) ? make(range, local->type, expr::LocalRef{local}) : invalid(range);
+    return placement_.allow_run_time(range) ? make(range, local->type, expr::LocalRef{local})
+                                            : invalid(range);
   }
-  const Lookup found = find_value(written);
+  const Lookup found = names_.find_value(written);
   if (found.symbol == nullptr) return builtin_name(written);
   if (found.member) {
-    mention_member(written, *found.symbol);
+    names_.mention_member(written, *found.symbol);
   } else {
-    mention(written, found.symbol);
+    names_.mention(written, found.symbol);
   }
   if (found.symbol->is_unusable) return invalid(range);
   if (found.rival != nullptr) {
@@ -100,32 +105,33 @@ ExprPtr Checker::name(const ast::Word& written) {
                       : declared_value(written, *found.symbol);
 }
 
-ExprPtr Checker::builtin_name(const ast::Word& written) {
+ExprPtr ExpressionChecker::builtin_name(const ast::Word& written) {
   const SourceRange range = written.range;
   const BuiltinInfo* info = find_builtin(written.text);
-  if (info != nullptr || written.text == "sender") mention_builtin(written);
+  if (info != nullptr || written.text == "sender") names_.mention_builtin(written);
   if (written.text == "sender") {
-    if (!allow_run_time(range)) return invalid(range);
-    if (MessagePattern* pattern = context_.pattern) {
+    if (!placement_.allow_run_time(range)) return invalid(range);
+    if (MessagePattern* pattern = enclosing().pattern) {
       if (pattern->sender == nullptr)
-        pattern->sender = &program_.locals.emplace_back(Local{written.text, range, type(TypeKind::Entity)});
+        pattern->sender = &program().locals.emplace_back(Local{written.text, range, type(TypeKind::Entity)});
       return make(range, type(TypeKind::Entity), expr::LocalRef{pattern->sender});
     }
     error(Code::Misplaced, range, "`sender` stands only inside an `on` handler or rule for a message");
   } else if (info == nullptr) {
-    report_unknown(written, Wanted::Value);
+    names_.report_unknown(written, Wanted::Value);
   } else if (info->parameter_count != BuiltinInfo::kNoParentheses) {
     error(Code::TypeMismatch, range, "{} is a function, not a value", quote(written.text))
         .with_help("call it, with parentheses");
   } else if (info->builtin == Builtin::Targets) {
     error(Code::Misplaced, range, "`targets` stands only in `for e in targets`");
-  } else if (info->needs == BuiltinInfo::Needs::Agent ? allow_agent_use(range) : allow_run_time(range)) {
+  } else if (info->needs == BuiltinInfo::Needs::Agent ? placement_.allow_agent_use(range)
+                                                      : placement_.allow_run_time(range)) {
     return make(range, type(info->result), expr::BuiltinCall{info->builtin, {}});
   }
   return invalid(range);
 }
 
-ExprPtr Checker::declared_value(const ast::Word& written, const Symbol& symbol) {
+ExprPtr ExpressionChecker::declared_value(const ast::Word& written, const Symbol& symbol) {
   const SourceRange range = written.range;
   const Declaration* declaration = symbol.declaration;
   switch (declaration->kind) {
@@ -137,13 +143,13 @@ ExprPtr Checker::declared_value(const ast::Word& written, const Symbol& symbol) 
     }
     case DeclarationKind::Variable: {
       const auto& variable = symbol.as<Variable>();
-      return allow_agent_use(range) ? make(range, variable.type, expr::VariableRef{&variable})
-                                    : invalid(range);
+      return placement_.allow_agent_use(range) ? make(range, variable.type, expr::VariableRef{&variable})
+                                               : invalid(range);
     }
     case DeclarationKind::Group:
       return make(range, type(TypeKind::Group), expr::Value{{declaration}, declaration});
     case DeclarationKind::Board:
-      return make(range, types_.declared(TypeKind::Board, declaration),
+      return make(range, types().declared(TypeKind::Board, declaration),
                   expr::Value{{declaration}, declaration});
     case DeclarationKind::Network: {
       const std::vector<Node>& nodes = symbol.as<Network>().nodes;
@@ -151,28 +157,28 @@ ExprPtr Checker::declared_value(const ast::Word& written, const Symbol& symbol) 
       std::vector<Constant> elements;
       elements.reserve(nodes.size());
       for (const Node& node : nodes) elements.emplace_back().value = &node;
-      return make(range, types_.list(type(TypeKind::Node)), expr::Value{{std::move(elements)}, declaration});
+      return make(range, types().list(type(TypeKind::Node)), expr::Value{{std::move(elements)}, declaration});
     }
-    default: report_wrong_kind(written, symbol, "a value"); return invalid(range);
+    default: names_.report_wrong_kind(written, symbol, "a value"); return invalid(range);
   }
 }
 
-ExprPtr Checker::member_value(SourceRange range, const Symbol& owner, uint32_t index) {
+ExprPtr ExpressionChecker::member_value(SourceRange range, const Symbol& owner, uint32_t index) {
   if (owner.is(DeclarationKind::Enum)) {
-    return make(range, types_.declared(TypeKind::Enum, owner.declaration),
+    return make(range, types().declared(TypeKind::Enum, owner.declaration),
                 expr::Value{{int32_t(index)}, owner.declaration});
   }
   const Node* node = &owner.as<Network>().nodes[index];
   return make(range, type(TypeKind::Node), expr::Value{{node}, owner.declaration});
 }
 
-ExprPtr Checker::default_argument(const Parameter& parameter, SourceRange range) {
+ExprPtr ExpressionChecker::default_argument(const Parameter& parameter, SourceRange range) {
   if (copied_values_ > kMaxCopiedValues || !may_copy(count_values(*parameter.default_value), range))
     return invalid(range);
   return make(range, parameter.local->type, expr::Value{*parameter.default_value});
 }
 
-bool Checker::may_copy(size_t values, SourceRange range) {
+bool ExpressionChecker::may_copy(size_t values, SourceRange range) {
   if (copied_values_ > kMaxCopiedValues) return false;
   copied_values_ += values;
   if (copied_values_ <= kMaxCopiedValues) return true;
@@ -183,15 +189,15 @@ bool Checker::may_copy(size_t values, SourceRange range) {
 
 // ---- Compound values
 
-ExprPtr Checker::list(const ast::Expr& syntax) {
+ExprPtr ExpressionChecker::list(const ast::Expr& syntax) {
   Arguments elements;
   const Type* element_type = type(TypeKind::Void);
   bool is_sound = true;
   for (const ast::Expr& operand : syntax.operands) {
     const Expr& element = *elements.emplace_back(constant_expression(operand));
-    const Type* common = is_error(element.type) ? nullptr : types_.common(element_type, element.type);
+    const Type* common = is_error(element.type) ? nullptr : types().common(element_type, element.type);
     if (common == nullptr)
-      mismatch(element, fmt::format("{} like the elements before", quoted(element_type)));
+      type_rules_.mismatch(element, fmt::format("{} like the elements before", quoted(element_type)));
     is_sound &= common != nullptr;
     if (common != nullptr) element_type = common;
   }
@@ -205,7 +211,8 @@ ExprPtr Checker::list(const ast::Expr& syntax) {
   values.reserve(elements.size());
   size_t count = 0;
   for (ExprPtr& element : elements) {
-    std::optional<Constant> value = evaluate(*convert(std::move(element), element_type), diagnostics_);
+    std::optional<Constant> value =
+        evaluate(*type_rules_.convert(std::move(element), element_type), diagnostics());
     if (!value) return invalid(syntax.range);
     count += 1 + count_values(*value);
     if (count > kMaxListValues) {
@@ -215,29 +222,30 @@ ExprPtr Checker::list(const ast::Expr& syntax) {
     }
     values.push_back(std::move(*value));
   }
-  return make(syntax.range, types_.list(element_type), expr::Value{{std::move(values)}});
+  return make(syntax.range, types().list(element_type), expr::Value{{std::move(values)}});
 }
 
-ExprPtr Checker::conditional(const ast::Expr& syntax) {
+ExprPtr ExpressionChecker::conditional(const ast::Expr& syntax) {
   ExprPtr condition = value(syntax.operands[0], TypeKind::Bool);
   ExprPtr then_value = value(syntax.operands[1]);
   ExprPtr else_value = value(syntax.operands[2]);
   if (is_error(then_value->type) || is_error(else_value->type)) return invalid(syntax.range);
-  const Type* common = types_.common(then_value->type, else_value->type);
+  const Type* common = types().common(then_value->type, else_value->type);
   if (common == nullptr)
-    return mismatch(*else_value, fmt::format("{} like the first branch", quoted(then_value->type)));
+    return type_rules_.mismatch(*else_value,
+                                fmt::format("{} like the first branch", quoted(then_value->type)));
   return make(syntax.range, common,
-              expr::Conditional{std::move(condition), convert(std::move(then_value), common),
-                                convert(std::move(else_value), common)});
+              expr::Conditional{std::move(condition), type_rules_.convert(std::move(then_value), common),
+                                type_rules_.convert(std::move(else_value), common)});
 }
 
-ExprPtr Checker::member(const ast::Expr& syntax) {
+ExprPtr ExpressionChecker::member(const ast::Expr& syntax) {
   const ast::Expr& left = syntax.operands[0];
-  const Symbol* owner = left.kind == Kind::Name ? find_unhidden(left.word) : nullptr;
+  const Symbol* owner = left.kind == Kind::Name ? names_.find_unhidden(left.word) : nullptr;
   if (owner != nullptr && !owner->is_unusable) {
     if (owner->is(DeclarationKind::Enum) || owner->is(DeclarationKind::Network)) {
-      mention(left.word, owner);
-      const std::optional<uint32_t> found = resolve_member(*owner, syntax.word);
+      names_.mention(left.word, owner);
+      const std::optional<uint32_t> found = names_.resolve_member(*owner, syntax.word);
       return found ? member_value(syntax.range, *owner, *found) : invalid(syntax.range);
     }
     if (owner->is(DeclarationKind::Descriptor)) {
@@ -252,7 +260,7 @@ ExprPtr Checker::member(const ast::Expr& syntax) {
   const std::string& field = syntax.word.text;
   switch (object->type->kind) {
     case TypeKind::Error: break;
-    case TypeKind::Entity: return agent_variable(syntax, std::move(object));
+    case TypeKind::Entity: return tests_.agent_variable(syntax, std::move(object));
     case TypeKind::Vec3:
       if (field == "x" || field == "y" || field == "z") {
         return make(syntax.range, type(TypeKind::Float),
@@ -262,9 +270,9 @@ ExprPtr Checker::member(const ast::Expr& syntax) {
           .with_help("its fields are `x`, `y` and `z`");
       break;
     case TypeKind::Board: {
-      const Symbol& board = *boards_.at(object->type->declaration);
-      const std::optional<uint32_t> found = resolve_member(board, syntax.word);
-      if (!found || !allow_run_time(syntax.range)) break;
+      const Symbol& board = symbols().board_of(*object->type);
+      const std::optional<uint32_t> found = names_.resolve_member(board, syntax.word);
+      if (!found || !placement_.allow_run_time(syntax.range)) break;
       const BoardField& declared = board.as<Board>().fields[*found];
       return make(syntax.range, declared.type, expr::Field{std::move(object), &declared});
     }
@@ -273,8 +281,8 @@ ExprPtr Checker::member(const ast::Expr& syntax) {
   return invalid(syntax.range);
 }
 
-ExprPtr Checker::index(const ast::Expr& syntax) {
-  ExprPtr container = settle(expression(syntax.operands[0]));
+ExprPtr ExpressionChecker::index(const ast::Expr& syntax) {
+  ExprPtr container = type_rules_.settle(expression(syntax.operands[0]));
   const Type& kind = *container->type;
   if (kind.kind == TypeKind::Map)
     return make(syntax.range, kind.element,
@@ -284,31 +292,118 @@ ExprPtr Checker::index(const ast::Expr& syntax) {
                 expr::ListElement{std::move(container), value(syntax.operands[1], TypeKind::Int)});
   }
   value(syntax.operands[1]);
-  return mismatch(*require_value(std::move(container)), "a list or a map");
+  return type_rules_.mismatch(*type_rules_.require_value(std::move(container)), "a list or a map");
 }
 
-ExprPtr Checker::self_is(const ast::Expr& syntax) {
+ExprPtr ExpressionChecker::self_is(const ast::Expr& syntax) {
   const ast::Expr& left = without_parentheses(syntax.operands[0]);
   if (left.kind != Kind::Self) {
     error(Code::TypeMismatch, left.range, "only `self` can stand before `is`")
         .with_help("`is` asks for a value of a descriptor; to compare, write `==`");
     return invalid(syntax.range);
   }
-  const std::optional<DescriptorValue> asked = descriptor_value(*syntax.name);
-  if (!allow_agent_use(left.range) || !asked) return invalid(syntax.range);
+  const std::optional<DescriptorValue> asked = names_.descriptor_value(*syntax.name);
+  if (!placement_.allow_agent_use(left.range) || !asked) return invalid(syntax.range);
   return make(syntax.range, type(TypeKind::Bool), expr::SelfIs{*asked});
 }
 
-ExprPtr Checker::creation(const ast::Expr& syntax) {
-  if (!allow_run_time(syntax.range)) return invalid(syntax.range);
-  const Symbol* declared = symbols_.find(syntax.word.text, syntax.range.file);
+ExprPtr ExpressionChecker::creation(const ast::Expr& syntax) {
+  if (!placement_.allow_run_time(syntax.range)) return invalid(syntax.range);
+  const Symbol* declared = symbols().find(syntax.word.text, syntax.range.file);
   if (syntax.word.text == "group" && (declared == nullptr || !declared->is(DeclarationKind::Board))) {
     return make(syntax.range, type(TypeKind::Group), expr::BuiltinCall{Builtin::NewGroup, {}});
   }
-  const Symbol* board = resolve(syntax.word, DeclarationKind::Board);
+  const Symbol* board = names_.resolve(syntax.word, DeclarationKind::Board);
   if (board == nullptr) return invalid(syntax.range);
-  return make(syntax.range, types_.declared(TypeKind::Board, board->declaration),
+  return make(syntax.range, types().declared(TypeKind::Board, board->declaration),
               expr::BuiltinCall{Builtin::NewBoard, {}});
+}
+
+// ---- Expressions that must be values or constants
+
+ExprPtr ExpressionChecker::value(const ast::Expr& syntax) {
+  return type_rules_.require_value(expression(syntax));
+}
+
+ExprPtr ExpressionChecker::constant_expression(const ast::Expr& syntax) {
+  const bool outer = std::exchange(enclosing().needs_constant, true);
+  ExprPtr checked = value(syntax);
+  enclosing().needs_constant = outer;
+  return checked;
+}
+
+std::optional<Constant> ExpressionChecker::constant(const ast::Expr& syntax, const Type* wanted) {
+  return evaluate(*type_rules_.convert(constant_expression(syntax), wanted), diagnostics());
+}
+
+// ---- Operators
+
+ExprPtr ExpressionChecker::unary(const ast::Expr& syntax) {
+  const ast::Expr& inner = syntax.operands[0];
+  if (syntax.word.text == "not")
+    return make(syntax.range, type(TypeKind::Bool), expr::Unary{UnaryOp::Not, value(inner, TypeKind::Bool)});
+  if (inner.kind == Kind::Int) return integer(inner, syntax.range, true);
+  if (inner.kind == Kind::Float) return make(syntax.range, type(TypeKind::Float), expr::Value{{-inner.real}});
+  ExprPtr operand = value(inner);
+  const Type* result = operand->type;
+  if (!is_ordered(result) && result->kind != TypeKind::Vec3)
+    return type_rules_.mismatch(*operand, "a number, a duration or a vector");
+  return make(syntax.range, result, expr::Unary{UnaryOp::Negate, std::move(operand)});
+}
+
+ExprPtr ExpressionChecker::binary(const ast::Expr& syntax) {
+  const BinaryOp op = operator_for(syntax.word.text);
+  if (op == BinaryOp::In) return membership(syntax);
+  if (op == BinaryOp::And || op == BinaryOp::Or) {
+    return make(syntax.range, type(TypeKind::Bool),
+                expr::Binary{op, value(syntax.operands[0], TypeKind::Bool),
+                             value(syntax.operands[1], TypeKind::Bool)});
+  }
+  ExprPtr left = value(syntax.operands[0]);
+  ExprPtr right = value(syntax.operands[1]);
+  const Type* result = type_rules_.operate(syntax.word, op, left, right);
+  return is_error(result) ? invalid(syntax.range)
+                          : make(syntax.range, result, expr::Binary{op, std::move(left), std::move(right)});
+}
+
+ExprPtr ExpressionChecker::membership(const ast::Expr& syntax) {
+  const ast::Expr& written = syntax.operands[1];
+  const bool has_state = written.kind == Kind::Member;
+  const ast::Expr& head = has_state ? written.operands[0] : written;
+  const Symbol* symbol = head.kind == Kind::Name ? names_.find_unhidden(head.word) : nullptr;
+  if (symbol != nullptr && symbol->is(DeclarationKind::Behavior) && !symbol->is_unusable) {
+    names_.mention(head.word, symbol);
+    return tests_.in_behavior(syntax, *symbol, has_state ? &written.word : nullptr);
+  }
+
+  ExprPtr item = value(syntax.operands[0]);
+  ExprPtr container = expression(written);
+  const Type* item_type = nullptr;
+  switch (container->type->kind) {
+    case TypeKind::Map: item_type = container->type->key; break;
+    case TypeKind::None:
+      container = type_rules_.convert(std::move(container), type(TypeKind::Group));
+      [[fallthrough]];
+    case TypeKind::Group:
+      if (!placement_.allow_run_time(syntax.range)) return invalid(syntax.range);
+      item_type = type(TypeKind::Entity);
+      break;
+    case TypeKind::List: {
+      const Type* common = types().common(container->type->element, item->type);
+      const Type* wider = common != nullptr ? types().settled(types().list(common)) : nullptr;
+      container = wider != nullptr && type_rules_.fits(*container, wider)
+                      ? type_rules_.convert(std::move(container), wider)
+                      : type_rules_.settle(std::move(container));
+      item_type = container->type->element;
+      break;
+    }
+    default:
+      return type_rules_.mismatch(*type_rules_.require_value(std::move(container)),
+                                  "a list, a group or a map");
+  }
+  return make(
+      syntax.range, type(TypeKind::Bool),
+      expr::Binary{BinaryOp::In, type_rules_.convert(std::move(item), item_type), std::move(container)});
 }
 
 }  // namespace bhv::sema

@@ -1,8 +1,8 @@
-// Making an expression fit its context: a type, a constant, a test's body.
-#include <utility>
+#include "compiler/front/sema/type_rules.h"
 
-#include "compiler/front/model/evaluate.h"
-#include "compiler/front/sema/checker.h"
+#include <algorithm>
+#include <array>
+#include <utility>
 
 namespace bhv::sema {
 namespace {
@@ -24,11 +24,19 @@ bool is_number_literal(const Expr& checked) {
   return literal != nullptr && literal->origin == nullptr && is_number(checked.type);
 }
 
+// In the order of BinaryOp.
+constexpr auto kSpellings = std::to_array<std::string_view>(
+    {"or", "and", "==", "!=", "<", "<=", ">", ">=", "in", "+", "-", "*", "/", "%"});
+
 }  // namespace
 
-ExprPtr Checker::value(const ast::Expr& syntax) { return require_value(expression(syntax)); }
+BinaryOp operator_for(std::string_view spelling) {
+  return BinaryOp(std::ranges::find(kSpellings, spelling) - kSpellings.begin());
+}
 
-ExprPtr Checker::require_value(ExprPtr checked) {
+bool is_ordered(const Type* type) { return is_number(type) || type->kind == TypeKind::Duration; }
+
+ExprPtr TypeRules::require_value(ExprPtr checked) {
   if (checked->type->kind == TypeKind::Void) {
     error(Code::TypeMismatch, checked->range, "{} gives no value", quoted(checked->range));
   } else if (checked->type->kind == TypeKind::Map) {
@@ -40,9 +48,9 @@ ExprPtr Checker::require_value(ExprPtr checked) {
   return invalid(checked->range);
 }
 
-bool Checker::fits(const Expr& checked, const Type* wanted) {
+bool TypeRules::fits(const Expr& checked, const Type* wanted) {
   if (checked.type == wanted) return true;
-  if (types_.common(checked.type, wanted) != wanted) return false;
+  if (types().common(checked.type, wanted) != wanted) return false;
   if (wanted->kind != TypeKind::List) return true;
   // A list converts only as it is written out, element by element.
   if (const auto* choice = std::get_if<expr::Conditional>(&checked.node))
@@ -51,7 +59,7 @@ bool Checker::fits(const Expr& checked, const Type* wanted) {
   return literal != nullptr && literal->origin == nullptr;
 }
 
-ExprPtr Checker::convert(ExprPtr checked, const Type* wanted) {
+ExprPtr TypeRules::convert(ExprPtr checked, const Type* wanted) {
   if (checked->type == wanted) return checked;
   if (is_error(checked->type) || is_error(wanted)) return invalid(checked->range);
   if (!fits(*checked, wanted)) {
@@ -75,20 +83,20 @@ ExprPtr Checker::convert(ExprPtr checked, const Type* wanted) {
   return checked;
 }
 
-ExprPtr Checker::settle(ExprPtr checked) {
+ExprPtr TypeRules::settle(ExprPtr checked) {
   if (checked->type->kind != TypeKind::None && checked->type->kind != TypeKind::List) return checked;
-  const Type* settled = types_.settled(checked->type);
+  const Type* settled = types().settled(checked->type);
   return convert(std::move(checked), settled);
 }
 
-ExprPtr Checker::mismatch(const Expr& checked, std::string_view wanted) {
+ExprPtr TypeRules::mismatch(const Expr& checked, std::string_view wanted) {
   if (!is_error(checked.type))
     error(Code::TypeMismatch, checked.range, "expected {}, found {}", wanted, quoted(checked.type));
   return invalid(checked.range);
 }
 
-void Checker::suggest_conversion(Diagnostic& diagnostic, const Expr& checked, TypeKind wanted) const {
-  const std::string_view text = sources_.text(checked.range);
+void TypeRules::suggest_conversion(Diagnostic& diagnostic, const Expr& checked, TypeKind wanted) const {
+  const std::string_view text = sources().text(checked.range);
   const auto write = [&](const std::string& fixed) {
     diagnostic.with_fix(fmt::format("write {}", quote(fixed)), checked.range, fixed);
   };
@@ -111,41 +119,62 @@ void Checker::suggest_conversion(Diagnostic& diagnostic, const Expr& checked, Ty
   }
 }
 
-const Type* Checker::inferred_type(const ast::Word& name, const Expr* initial) {
-  if (initial != nullptr && types_.settled(initial->type) == initial->type) return initial->type;
-  const std::string example = initial != nullptr ? type_name(*types_.settled(initial->type)) : "int";
+const Type* TypeRules::inferred_type(const ast::Word& name, const Expr* initial) {
+  if (initial != nullptr && types().settled(initial->type) == initial->type) return initial->type;
+  const std::string example = initial != nullptr ? type_name(*types().settled(initial->type)) : "int";
   error(Code::MissingType, name.range, "nothing says which type {} has", quote(name.text))
       .with_help(fmt::format("state it, as in `{}: {}`", name.text, example));
   return type(TypeKind::Error);
 }
 
-ExprPtr Checker::constant_expression(const ast::Expr& syntax) {
-  const bool outer = std::exchange(context_.needs_constant, true);
-  ExprPtr checked = value(syntax);
-  context_.needs_constant = outer;
-  return checked;
+// Converts the operands, and gives the result's type.
+const Type* TypeRules::operate(const ast::Word& written, BinaryOp op, ExprPtr& left, ExprPtr& right) {
+  if (is_error(left->type) || is_error(right->type)) return type(TypeKind::Error);
+  if (op >= BinaryOp::Add) {
+    if (const Type* result = arithmetic(op, left, right)) return result;
+  } else if (const Type* common = types().common(left->type, right->type)) {
+    common = types().settled(common);
+    const bool is_equality = op == BinaryOp::Equal || op == BinaryOp::NotEqual;
+    if ((is_equality || is_ordered(common)) && fits(*left, common) && fits(*right, common)) {
+      left = convert(std::move(left), common);
+      right = convert(std::move(right), common);
+      return type(TypeKind::Bool);
+    }
+  }
+  Diagnostic& diagnostic = error(Code::TypeMismatch, written.range, "{} does not work on {} and {}",
+                                 quote(written.text), quoted(left->type), quoted(right->type));
+  if (left->type->kind == TypeKind::Duration && is_number(right->type))
+    suggest_conversion(diagnostic, *right, TypeKind::Duration);
+  if (right->type->kind == TypeKind::Duration && is_number(left->type))
+    suggest_conversion(diagnostic, *left, TypeKind::Duration);
+  if (op == BinaryOp::Add && left->type->kind == TypeKind::String)
+    diagnostic.with_help("strings cannot be joined; `log` takes several values");
+  return type(TypeKind::Error);
 }
 
-std::optional<Constant> Checker::constant(const ast::Expr& syntax, const Type* wanted) {
-  return evaluate(*convert(constant_expression(syntax), wanted), diagnostics_);
-}
+// Null if the operator does not work on these.
+const Type* TypeRules::arithmetic(BinaryOp op, ExprPtr& left, ExprPtr& right) {
+  const Type* a = left->type;
+  const Type* b = right->type;
+  const bool scales = op == BinaryOp::Multiply || op == BinaryOp::Divide;
+  if (is_number(a) && is_number(b)) {
+    const Type* common = types().common(a, b);
+    left = convert(std::move(left), common);
+    right = convert(std::move(right), common);
+    return common;
+  }
+  if (a == b && a->kind == TypeKind::Duration && op != BinaryOp::Multiply)
+    return op == BinaryOp::Divide ? type(TypeKind::Float) : a;
+  if (a == b && a->kind == TypeKind::Vec3 && (op == BinaryOp::Add || op == BinaryOp::Subtract)) return a;
 
-bool Checker::allow_run_time(SourceRange range) {
-  if (!context_.needs_constant) return true;
-  error(Code::NotConstant, range, "{} is not a constant", quoted(range))
-      .note(
-          "the elements of a list, initial values, defaults and settings must be known before the program "
-          "runs");
-  return false;
-}
-
-bool Checker::allow_agent_use(SourceRange range) {
-  if (!allow_run_time(range)) return false;
-  if (context_.function != nullptr) calls_.add_agent_use(*context_.function, range);
-  if (context_.runner != Runner::Test) return true;
-  error(Code::NeedsAgent, range, "{} needs an agent, and a test's body is not one", quoted(range))
-      .with_help("put it inside `with g { ... }`; a variable can also be written `g.name`");
-  return false;
+  const bool factor_is_first = op == BinaryOp::Multiply && is_number(a);
+  ExprPtr& factor = factor_is_first ? left : right;
+  const Type* scaled = factor_is_first ? b : a;
+  if (!scales || !is_number(factor->type)) return nullptr;
+  if (scaled->kind == TypeKind::Duration) return scaled;
+  if (scaled->kind != TypeKind::Vec3) return nullptr;
+  factor = convert(std::move(factor), type(TypeKind::Float));
+  return scaled;
 }
 
 }  // namespace bhv::sema

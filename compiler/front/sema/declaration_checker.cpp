@@ -1,9 +1,12 @@
-// Constants, signatures, and the bodies of functions, boards and networks.
+#include "compiler/front/sema/declaration_checker.h"
+
 #include <algorithm>
 #include <cmath>
 
 #include "compiler/front/model/evaluate.h"
-#include "compiler/front/sema/checker.h"
+#include "compiler/front/sema/expression_checker.h"
+#include "compiler/front/sema/limits.h"
+#include "compiler/front/sema/statement_checker.h"
 
 namespace bhv::sema {
 namespace {
@@ -58,9 +61,9 @@ const Node& node_of(const Symbol& symbol) {
 }  // namespace
 
 // Each is checked after those that it names, so that a long chain needs no recursion.
-void Checker::check_constants() {
+void DeclarationChecker::check_constants() {
   std::vector<const Symbol*> constants;
-  for (const Symbol& symbol : symbols_.all()) {
+  for (const Symbol& symbol : symbols().all()) {
     if (symbol.is(DeclarationKind::Constant)) constants.push_back(&symbol);
   }
   Graph uses(constants.size());
@@ -68,19 +71,19 @@ void Checker::check_constants() {
     std::vector<const ast::Word*> names;
     collect_names(*node_of<ast::Data>(*symbol).value, names);
     for (const ast::Word* name : names) {
-      const Symbol* used = find_value(*name).symbol;
+      const Symbol* used = names_.find_value(*name).symbol;
       if (used != nullptr && used->is(DeclarationKind::Constant) && !used->is_unusable)
         uses[symbol->declaration->index].push_back(used->declaration->index);
     }
   }
   for (const std::vector<uint32_t>& cycle : find_components(uses).members) {
     const uint32_t first = std::ranges::min(cycle);
-    NamedConstant& constant = program_.constants[first];
+    NamedConstant& constant = program().constants[first];
     if (cycle.size() > 1 || std::ranges::count(uses[first], first) > 0) {
       Diagnostic& diagnostic =
           error(Code::Recursion, constant.range, "the value of {} depends on itself", quote(constant.name));
       if (cycle.size() > 1)
-        diagnostic.note(program_.constants[std::ranges::max(cycle)].range,
+        diagnostic.note(program().constants[std::ranges::max(cycle)].range,
                         "this constant is part of the cycle");
       continue;
     }
@@ -89,26 +92,27 @@ void Checker::check_constants() {
   }
 }
 
-std::pair<const Type*, Constant> Checker::initial_value(const ast::Word& name, const ast::Data& syntax) {
-  const Type* stated = syntax.type ? resolve_type(*syntax.type) : nullptr;
+std::pair<const Type*, Constant> DeclarationChecker::initial_value(const ast::Word& name,
+                                                                   const ast::Data& syntax) {
+  const Type* stated = syntax.type ? names_.resolve_type(*syntax.type) : nullptr;
   if (syntax.kind == ast::Data::Kind::Drive) {
     if (stated != nullptr && stated->kind != TypeKind::Float && !is_error(stated))
       error(Code::InvalidType, syntax.type->range, "a drive is always a `float`");
     stated = type(TypeKind::Float);
   }
-  ExprPtr initial = syntax.value ? constant_expression(*syntax.value) : nullptr;
-  const Type* result = stated != nullptr ? stated : inferred_type(name, initial.get());
+  ExprPtr initial = syntax.value ? expressions_.constant_expression(*syntax.value) : nullptr;
+  const Type* result = stated != nullptr ? stated : type_rules_.inferred_type(name, initial.get());
   if (!initial) return {result, {}};
-  std::optional<Constant> value = evaluate(*convert(std::move(initial), result), diagnostics_);
+  std::optional<Constant> value = evaluate(*type_rules_.convert(std::move(initial), result), diagnostics());
   if (value) return {result, std::move(*value)};
   // A made-up value would make further constants fault.
   return {syntax.kind == ast::Data::Kind::Const ? type(TypeKind::Error) : result, {}};
 }
 
-void Checker::check_signature(Symbol& symbol) {
+void DeclarationChecker::check_signature(Symbol& symbol) {
   if (symbol.declaration == nullptr) return;
   const ast::Declaration& syntax = *symbol.syntax;
-  const size_t errors_before = diagnostics_.error_count();
+  const size_t errors_before = diagnostics().error_count();
   switch (symbol.declaration->kind) {
     case DeclarationKind::Variable: signature(symbol.as<Variable>(), syntax); break;
     case DeclarationKind::Function: signature(symbol.as<Function>(), syntax); break;
@@ -122,18 +126,18 @@ void Checker::check_signature(Symbol& symbol) {
       break;
     default: break;
   }
-  if (diagnostics_.error_count() == errors_before) check_repeats(symbol);
+  if (diagnostics().error_count() == errors_before) check_repeats(symbol);
 }
 
 template <typename Kind>
-bool Checker::repeats_identically(const Symbol& symbol, const ast::Declaration& syntax) {
-  const size_t errors_before = diagnostics_.error_count();
+bool DeclarationChecker::repeats_identically(const Symbol& symbol, const ast::Declaration& syntax) {
+  const size_t errors_before = diagnostics().error_count();
   Kind repeat;
   signature(repeat, syntax);
-  return diagnostics_.error_count() != errors_before || are_same(symbol.as<Kind>(), repeat);
+  return diagnostics().error_count() != errors_before || are_same(symbol.as<Kind>(), repeat);
 }
 
-void Checker::check_repeats(Symbol& symbol) {
+void DeclarationChecker::check_repeats(Symbol& symbol) {
   for (const ast::Declaration* other : symbol.others) {
     bool is_identical = true;
     if (symbol.is(DeclarationKind::Variable)) is_identical = repeats_identically<Variable>(symbol, *other);
@@ -148,37 +152,38 @@ void Checker::check_repeats(Symbol& symbol) {
   }
 }
 
-void Checker::signature(Variable& variable, const ast::Declaration& syntax) {
+void DeclarationChecker::signature(Variable& variable, const ast::Declaration& syntax) {
   std::tie(variable.type, variable.initial) = initial_value(syntax.name, std::get<ast::Data>(syntax.node));
   if (variable.storage != Storage::Drive) return;
   const float level = value_of<float>(variable.initial);
   variable.initial = {level > 0 ? std::min(level, kHighestDrive) : 0.0F};
 }
 
-void Checker::signature(Function& function, const ast::Declaration& syntax) {
+void DeclarationChecker::signature(Function& function, const ast::Declaration& syntax) {
   const auto& written = std::get<ast::Function>(syntax.node);
   function.is_extern = !written.body;
   function.parameters = parameters(written.parameters);
-  function.result = written.result ? resolve_type(*written.result) : type(TypeKind::Void);
+  function.result = written.result ? names_.resolve_type(*written.result) : type(TypeKind::Void);
 }
 
-void Checker::signature(Action& action, const ast::Declaration& syntax) {
+void DeclarationChecker::signature(Action& action, const ast::Declaration& syntax) {
   const auto& written = std::get<ast::Action>(syntax.node);
   action.parameters = parameters(written.parameters);
   if (!written.time_limit) return;
-  action.time_limit =
-      value_of<Duration>(constant(*written.time_limit, type(TypeKind::Duration)).value_or(Constant{}));
+  action.time_limit = value_of<Duration>(
+      expressions_.constant(*written.time_limit, type(TypeKind::Duration)).value_or(Constant{}));
   if (action.time_limit->micros < 0)
     error(Code::InvalidValue, written.time_limit->range, "a time limit cannot be negative");
 }
 
-void Checker::signature(Message& message, const ast::Declaration& syntax) {
+void DeclarationChecker::signature(Message& message, const ast::Declaration& syntax) {
   const auto& written = std::get<ast::Message>(syntax.node);
   message.is_queued = written.is_queued;
   message.fields = parameters(written.fields);
 }
 
-std::vector<Parameter> Checker::parameters(const std::vector<ast::Parameter>& written, TypeUse use) {
+std::vector<Parameter> DeclarationChecker::parameters(const std::vector<ast::Parameter>& written,
+                                                      TypeUse use) {
   if (written.size() > kMaxParameters) {
     error(Code::TooLarge, written[kMaxParameters].name.range,
           "there can be at most {} parameters or fields of a message", kMaxParameters);
@@ -186,43 +191,44 @@ std::vector<Parameter> Checker::parameters(const std::vector<ast::Parameter>& wr
   std::vector<Parameter> result;
   Seen seen;
   for (const ast::Parameter& it : written) {
-    const bool is_new = is_first(seen, it.name, "this list of parameters");
-    const Type* stated = resolve_type(it.type, use);
-    Parameter& added = result.emplace_back(Parameter{&program_.locals.emplace_back(
+    const bool is_new = names_.is_first(seen, it.name, "this list of parameters");
+    const Type* stated = names_.resolve_type(it.type, use);
+    Parameter& added = result.emplace_back(Parameter{&program().locals.emplace_back(
         Local{it.name.text, it.name.range, is_new ? stated : type(TypeKind::Error)})});
     if (!it.value) continue;
     added.default_value.emplace();
     if (stated->kind == TypeKind::Activity) {
       error(Code::NotConstant, it.value->range,
             "a default must be a constant, so an activity parameter cannot have one");
-    } else if (std::optional<Constant> value = constant(*it.value, stated)) {
+    } else if (std::optional<Constant> value = expressions_.constant(*it.value, stated)) {
       added.default_value = std::move(value);
     }
   }
   return result;
 }
 
-void Checker::check_board(Symbol& symbol) {
+void DeclarationChecker::check_board(Symbol& symbol) {
   for (const ast::Parameter& written : node_of<ast::Board>(symbol).fields) {
     BoardField& field = symbol.as<Board>().fields[symbol.members.at(written.name.text)];
-    const Type* stated = resolve_type(written.type, TypeUse::BoardField);
+    const Type* stated = names_.resolve_type(written.type, TypeUse::BoardField);
     field.type = field.type == nullptr ? stated : type(TypeKind::Error);
     if (!written.value) continue;
     if (stated->kind == TypeKind::Map) {
       error(Code::TypeMismatch, written.value->range, "a map starts empty, and takes no initial value");
     } else {
-      field.initial = constant(*written.value, stated).value_or(Constant{});
+      field.initial = expressions_.constant(*written.value, stated).value_or(Constant{});
     }
   }
 }
 
-void Checker::check_network(Symbol& symbol) {
+void DeclarationChecker::check_network(Symbol& symbol) {
   auto& network = symbol.as<Network>();
   const auto& syntax = node_of<ast::Network>(symbol);
   for (const ast::Network::Node& node : syntax.nodes) {
     std::array<float, 3> at{};
     for (size_t i = 0; i < node.coordinates.size(); ++i) {
-      at[i] = value_of<float>(constant(node.coordinates[i], type(TypeKind::Float)).value_or(Constant{}));
+      at[i] = value_of<float>(
+          expressions_.constant(node.coordinates[i], type(TypeKind::Float)).value_or(Constant{}));
       if (!std::isfinite(at[i]))
         error(Code::InvalidValue, node.coordinates[i].range, "a node's place must be a finite number");
     }
@@ -233,8 +239,8 @@ void Checker::check_network(Symbol& symbol) {
   for (const ast::Network::Link& link : syntax.links) {
     // In a chain, a node ends one link and starts the next.
     const bool is_chained = last_name != nullptr && last_name->range.begin == link.from.range.begin;
-    const std::optional<uint32_t> from = is_chained ? to : resolve_member(symbol, link.from);
-    to = resolve_member(symbol, link.to);
+    const std::optional<uint32_t> from = is_chained ? to : names_.resolve_member(symbol, link.from);
+    to = names_.resolve_member(symbol, link.to);
     last_name = &link.to;
     if (!from || !to) continue;
     network.links.push_back({*from, *to});
@@ -242,32 +248,11 @@ void Checker::check_network(Symbol& symbol) {
   }
 }
 
-void Checker::check_body(Symbol& symbol) {
-  if (symbol.is(DeclarationKind::Behavior)) check_behavior(symbol);
-  if (symbol.declaration == nullptr || skips_body(*symbol.syntax)) return;
-  const Scope scope(*this);
-  switch (symbol.declaration->kind) {
-    case DeclarationKind::Function:
-      check_function(symbol.as<Function>(), node_of<ast::Function>(symbol));
-      break;
-    case DeclarationKind::TaskList:
-      context_.caller = symbol.declaration;
-      check_task_list(symbol.as<TaskList>(), node_of<ast::Tasks>(symbol).list);
-      break;
-    case DeclarationKind::Personality:
-      check_personality(symbol.as<Personality>(), node_of<ast::Personality>(symbol));
-      break;
-    case DeclarationKind::Script: check_script(symbol.as<Script>(), node_of<ast::Script>(symbol)); break;
-    case DeclarationKind::Agent: check_agent(symbol.as<AgentKind>(), node_of<ast::Agent>(symbol)); break;
-    default: break;
-  }
-}
-
-void Checker::check_function(Function& function, const ast::Function& syntax) {
+void DeclarationChecker::check_function(Function& function, const ast::Function& syntax) {
   if (!syntax.body) return;
-  context_.caller = context_.function = &function;
-  for (const Parameter& parameter : function.parameters) bind(parameter.local);
-  function.body = block(*syntax.body);
+  enclosing().caller = enclosing().function = &function;
+  for (const Parameter& parameter : function.parameters) scopes().bind(parameter.local);
+  function.body = statements_.block(*syntax.body);
   if (syntax.result && !always_returns(*syntax.body)) {
     const SourceRange body = syntax.body->range;
     error(Code::MissingReturn, function.range, "{} can end without returning {}", quote(function.name),

@@ -1,14 +1,16 @@
-// Scopes, and what a name or a written type stands for.
+#include "compiler/front/sema/name_lookup.h"
+
 #include <algorithm>
 #include <array>
 
-#include "compiler/front/sema/checker.h"
+#include "compiler/front/sema/builtins.h"
+#include "compiler/front/sema/limits.h"
 #include "compiler/front/stdlib/modules.h"
 
 namespace bhv::sema {
 namespace {
 
-// Each suggestion looks at every name, so a flood of errors goes without.
+// A suggestion searches all names, and perhaps the standard library, so only the first errors get one.
 constexpr size_t kMostSuggestions = 100;
 
 constexpr std::array kNamedTypes{TypeKind::Bool,  TypeKind::Int,     TypeKind::Float,  TypeKind::Duration,
@@ -34,17 +36,17 @@ std::string_view without_article(std::string_view words) { return words.substr(w
 
 // ---- Mentions
 
-void Checker::mention(const ast::Word& name, std::optional<SourceRange> declared) {
+void NameLookup::mention(const ast::Word& name, std::optional<SourceRange> declared) {
   if (mentions_ != nullptr) mentions_->push_back({name.range, declared});
 }
 
 // Of whichever is not null.
-void Checker::mention(const ast::Word& name, const Symbol* symbol, const Local* local) {
+void NameLookup::mention(const ast::Word& name, const Symbol* symbol, const Local* local) {
   if (local != nullptr) mention(name, local->range);
   if (symbol != nullptr) mention(name, symbol->syntax->name.range);
 }
 
-void Checker::mention_member(const ast::Word& name, const Symbol& owner) {
+void NameLookup::mention_member(const ast::Word& name, const Symbol& owner) {
   if (mentions_ == nullptr) return;
   for (auto [it, end] = owner.member_ranges.equal_range(name.text); it != end; ++it)
     mention(name, it->second);
@@ -52,39 +54,16 @@ void Checker::mention_member(const ast::Word& name, const Symbol& owner) {
 
 // ---- Locals
 
-Checker::Scope::Scope(Checker& checker) : checker_(checker), outer_(checker.context_) {
-  checker.context_.first_local = checker.locals_.size();
-}
-
-Checker::Scope::~Scope() {
-  for (auto& locals = checker_.locals_; locals.size() > checker_.context_.first_local; locals.pop_back()) {
-    checker_.local_places_.find(locals.back()->name)->second.pop_back();
-  }
-  checker_.context_ = outer_;
-}
-
-const Local* Checker::declare_local(const ast::Word& name, const Type* local_type, bool is_mutable) {
-  const std::vector<size_t>& places = local_places_[name.text];
-  if (!places.empty() && places.back() >= context_.first_local) {
+const Local* NameLookup::declare_local(const ast::Word& name, const Type* local_type, bool is_mutable) {
+  if (const Local* first = scopes().find_in_innermost(name.text))
     error(Code::Duplicate, name.range, "{} is declared twice", quote(name.text))
-        .note(locals_[places.back()]->range, "the first is here");
-  }
-  const Local* local = &program_.locals.emplace_back(Local{name.text, name.range, local_type, is_mutable});
-  bind(local);
+        .note(first->range, "the first is here");
+  const Local* local = &program().locals.emplace_back(Local{name.text, name.range, local_type, is_mutable});
+  scopes().bind(local);
   return local;
 }
 
-void Checker::bind(const Local* local) {
-  local_places_[local->name].push_back(locals_.size());
-  locals_.push_back(local);
-}
-
-const Local* Checker::find_local(std::string_view name) const {
-  const auto found = local_places_.find(name);
-  return found == local_places_.end() || found->second.empty() ? nullptr : locals_[found->second.back()];
-}
-
-bool Checker::is_first(Seen& seen, const ast::Word& name, std::string_view what) {
+bool NameLookup::is_first(Seen& seen, const ast::Word& name, std::string_view what) {
   const auto [first, is_new] = seen.try_emplace(name.text, name.range);
   if (!is_new)
     error(Code::Duplicate, name.range, "{} has {} twice", what, quote(name.text))
@@ -94,25 +73,25 @@ bool Checker::is_first(Seen& seen, const ast::Word& name, std::string_view what)
 
 // ---- Top-level names
 
-Lookup Checker::find_value(const ast::Word& name) const {
-  if (Symbol* network = context_.script_network) {
+Lookup NameLookup::find_value(const ast::Word& name) const {
+  if (Symbol* network = enclosing().script_network) {
     if (const auto node = network->members.find(name.text); node != network->members.end())
       return {network, node->second};
   }
-  return symbols_.find_value(name.text, name.range.file);
+  return symbols().find_value(name.text, name.range.file);
 }
 
-Symbol* Checker::find_unhidden(const ast::Word& name) const {
-  return find_local(name.text) == nullptr ? symbols_.find(name.text, name.range.file) : nullptr;
+Symbol* NameLookup::find_unhidden(const ast::Word& name) const {
+  return scopes().find(name.text) == nullptr ? symbols().find(name.text, name.range.file) : nullptr;
 }
 
-Symbol* Checker::resolve(const ast::Word& name, DeclarationKind kind) {
-  Symbol* symbol = symbols_.find(name.text, name.range.file);
+Symbol* NameLookup::resolve(const ast::Word& name, DeclarationKind kind) {
+  Symbol* symbol = symbols().find(name.text, name.range.file);
   mention(name, symbol);
   if (symbol == nullptr) {
     if (Diagnostic* diagnostic = report_unknown(name, without_article(describe(kind)))) {
       suggest(*diagnostic, name, [&](NearestWord& nearest) {
-        symbols_.for_each_visible(name.range.file, [&](const Symbol& it) {
+        symbols().for_each_visible(name.range.file, [&](const Symbol& it) {
           if (it.is(kind)) nearest.consider(it.name());
         });
       });
@@ -125,7 +104,7 @@ Symbol* Checker::resolve(const ast::Word& name, DeclarationKind kind) {
   return nullptr;
 }
 
-std::optional<uint32_t> Checker::resolve_member(const Symbol& owner, const ast::Word& name) {
+std::optional<uint32_t> NameLookup::resolve_member(const Symbol& owner, const ast::Word& name) {
   mention_member(name, owner);
   if (const auto found = owner.members.find(name.text); found != owner.members.end()) return found->second;
   if (owner.is_incomplete) return std::nullopt;
@@ -142,13 +121,13 @@ std::optional<uint32_t> Checker::resolve_member(const Symbol& owner, const ast::
   return std::nullopt;
 }
 
-std::optional<DescriptorValue> Checker::descriptor_value(const ast::QualifiedName& name) {
+std::optional<DescriptorValue> NameLookup::descriptor_value(const ast::QualifiedName& name) {
   const ast::Word& first = name.first;
-  if (!name.second.is_written() && symbols_.find(first.text, first.range.file) == nullptr) {
+  if (!name.second.is_written() && symbols().find(first.text, first.range.file) == nullptr) {
     Diagnostic* diagnostic = report_unknown(first, "descriptor");
     if (diagnostic == nullptr) return std::nullopt;
     suggest(*diagnostic, first, [&](NearestWord& nearest) {
-      symbols_.for_each_visible(first.range.file, [&](const Symbol& it) {
+      symbols().for_each_visible(first.range.file, [&](const Symbol& it) {
         if (!it.is(DeclarationKind::Descriptor)) return;
         nearest.consider(it.name());
         const std::string full = fmt::format("{}.{}", it.name(), first.text);
@@ -166,7 +145,8 @@ std::optional<DescriptorValue> Checker::descriptor_value(const ast::QualifiedNam
 }
 
 // Sorted by descriptor, and without roots, which say nothing.
-std::optional<std::vector<DescriptorValue>> Checker::selection(const std::vector<ast::QualifiedName>& names) {
+std::optional<std::vector<DescriptorValue>> NameLookup::selection(
+    const std::vector<ast::QualifiedName>& names) {
   std::vector<DescriptorValue> values;
   Seen seen;
   bool is_sound = true;
@@ -189,11 +169,11 @@ std::optional<std::vector<DescriptorValue>> Checker::selection(const std::vector
 
 // ---- Types
 
-const Type* Checker::resolve_type(const ast::Type& written, TypeUse use) {
+const Type* NameLookup::resolve_type(const ast::Type& written, TypeUse use) {
   const Type* resolved = nullptr;
   switch (written.kind) {
     case ast::Type::Kind::Named: resolved = named_type(written.name); break;
-    case ast::Type::Kind::List: resolved = types_.list(resolve_type(written.arguments[0])); break;
+    case ast::Type::Kind::List: resolved = types().list(resolve_type(written.arguments[0])); break;
     case ast::Type::Kind::Map: {
       const Type* key = resolve_type(written.arguments[0]);
       if (key->kind == TypeKind::Float || key->kind == TypeKind::Vec3 || key->kind == TypeKind::List) {
@@ -201,7 +181,7 @@ const Type* Checker::resolve_type(const ast::Type& written, TypeUse use) {
             .note("keys may be of any type but `float`, `vec3` and lists");
         key = type(TypeKind::Error);
       }
-      resolved = types_.map(key, resolve_type(written.arguments[1]));
+      resolved = types().map(key, resolve_type(written.arguments[1]));
       break;
     }
     case ast::Type::Kind::Activity: {
@@ -213,7 +193,7 @@ const Type* Checker::resolve_type(const ast::Type& written, TypeUse use) {
         error(Code::TooLarge, written.range, "an activity can have at most {} parameters", kMaxParameters);
         return type(TypeKind::Error);
       }
-      resolved = types_.activity(std::move(parameters));
+      resolved = types().activity(std::move(parameters));
       break;
     }
   }
@@ -228,15 +208,15 @@ const Type* Checker::resolve_type(const ast::Type& written, TypeUse use) {
 }
 
 // Only a type hides a type, so `input duration: duration` works.
-const Type* Checker::named_type(const ast::Word& name) {
-  const Symbol* symbol = symbols_.find(name.text, name.range.file);
+const Type* NameLookup::named_type(const ast::Word& name) {
+  const Symbol* symbol = symbols().find(name.text, name.range.file);
   if (symbol != nullptr && !symbol->is_unusable) {
     if (is_any(*symbol, {DeclarationKind::Enum, DeclarationKind::Board, DeclarationKind::ExternType}))
       mention(name, symbol);
-    if (symbol->is(DeclarationKind::Enum)) return types_.declared(TypeKind::Enum, symbol->declaration);
-    if (symbol->is(DeclarationKind::Board)) return types_.declared(TypeKind::Board, symbol->declaration);
+    if (symbol->is(DeclarationKind::Enum)) return types().declared(TypeKind::Enum, symbol->declaration);
+    if (symbol->is(DeclarationKind::Board)) return types().declared(TypeKind::Board, symbol->declaration);
     if (symbol->is(DeclarationKind::ExternType))
-      return types_.declared(TypeKind::Extern, symbol->declaration);
+      return types().declared(TypeKind::Extern, symbol->declaration);
   }
   for (const TypeKind kind : kNamedTypes) {
     if (type_name(*type(kind)) == name.text) return type(kind);
@@ -253,10 +233,10 @@ const Type* Checker::named_type(const ast::Word& name) {
 // ---- Errors
 
 // Null if nothing is reported, or if the cause is already clear.
-Diagnostic* Checker::report_unknown(const ast::Word& name, std::string_view what) {
-  if (symbols_.may_be_lost(name.text, name.range.file)) return nullptr;
+Diagnostic* NameLookup::report_unknown(const ast::Word& name, std::string_view what) {
+  if (symbols().may_be_lost(name.text, name.range.file)) return nullptr;
   Diagnostic& diagnostic = error(Code::UnknownName, name.range, "unknown {} {}", what, quote(name.text));
-  const Symbol* elsewhere = symbols_.find_anywhere(name.text);
+  const Symbol* elsewhere = symbols().find_anywhere(name.text);
   if (elsewhere == nullptr) return &diagnostic;
   diagnostic.note(elsewhere->syntax->name.range, elsewhere->syntax->is_private
                                                      ? "this one is private to its file"
@@ -264,7 +244,7 @@ Diagnostic* Checker::report_unknown(const ast::Word& name, std::string_view what
   return nullptr;
 }
 
-void Checker::report_unknown(const ast::Word& name, Wanted wanted) {
+void NameLookup::report_unknown(const ast::Word& name, Wanted wanted) {
   constexpr auto kWhat = std::to_array<std::string_view>({"name", "function", "activity", "type"});
   Diagnostic* diagnostic = report_unknown(name, kWhat[size_t(wanted)]);
   if (diagnostic == nullptr) return;
@@ -273,14 +253,14 @@ void Checker::report_unknown(const ast::Word& name, Wanted wanted) {
     diagnostic->with_fix(fmt::format("write `{}`", meant), name.range, meant);
     return;
   }
-  if (wanted == Wanted::Function || wanted == Wanted::Activity) {
+  if ((wanted == Wanted::Function || wanted == Wanted::Activity) && suggestions_ < kMostSuggestions) {
     if (const auto* module = library_module_with(wanted == Wanted::Function ? "fn" : "behavior", name.text)) {
       diagnostic->with_help(fmt::format("the standard library has it: add `import std.{}`", module->name));
       return;
     }
   }
   suggest(*diagnostic, name, [&](NearestWord& nearest) {
-    symbols_.for_each_visible(name.range.file, [&](const Symbol& it) {
+    symbols().for_each_visible(name.range.file, [&](const Symbol& it) {
       using enum DeclarationKind;
       const std::array fits{is_any(it, {Constant, Variable, Group, Board, Network, Enum}), it.is(Function),
                             is_any(it, {Action, Behavior, TaskList}), is_any(it, {Enum, Board, ExternType})};
@@ -288,7 +268,7 @@ void Checker::report_unknown(const ast::Word& name, Wanted wanted) {
       if (wanted != Wanted::Value || !is_any(it, {Enum, Network})) return;
       for (const auto& [member, index] : it.members) nearest.consider(member);
     });
-    for (const Local* local : locals_) {
+    for (const Local* local : scopes().locals()) {
       if (wanted == (local->type->kind == TypeKind::Activity ? Wanted::Activity : Wanted::Value))
         nearest.consider(local->name);
     }
@@ -308,8 +288,8 @@ void Checker::report_unknown(const ast::Word& name, Wanted wanted) {
   });
 }
 
-void Checker::suggest(Diagnostic& diagnostic, const ast::Word& name,
-                      const std::function<void(NearestWord&)>& offer) {
+void NameLookup::suggest(Diagnostic& diagnostic, const ast::Word& name,
+                         const std::function<void(NearestWord&)>& offer) {
   if (++suggestions_ > kMostSuggestions) return;
   NearestWord nearest(name.text);
   offer(nearest);
@@ -318,7 +298,7 @@ void Checker::suggest(Diagnostic& diagnostic, const ast::Word& name,
   }
 }
 
-void Checker::report_wrong_kind(const ast::Word& name, const Symbol& symbol, std::string_view wanted) {
+void NameLookup::report_wrong_kind(const ast::Word& name, const Symbol& symbol, std::string_view wanted) {
   error(Code::TypeMismatch, name.range, "{} is {}, not {}", quote(name.text), describe(*symbol.declaration),
         wanted)
       .note(symbol.declaration->range, "it is declared here");

@@ -1,8 +1,14 @@
-// Behaviors with their variants, states and rules; and agents.
+#include "compiler/front/sema/behavior_checker.h"
+
 #include <algorithm>
 
 #include "compiler/front/model/evaluate.h"
-#include "compiler/front/sema/checker.h"
+#include "compiler/front/sema/activity_checker.h"
+#include "compiler/front/sema/call_checker.h"
+#include "compiler/front/sema/declaration_checker.h"
+#include "compiler/front/sema/expression_checker.h"
+#include "compiler/front/sema/limits.h"
+#include "compiler/front/sema/statement_checker.h"
 #include "compiler/front/sema/variants.h"
 
 namespace bhv::sema {
@@ -34,7 +40,7 @@ std::string outcome_like(const std::string& word) {
 
 }  // namespace
 
-void Checker::check_precedence(const ast::Declaration& syntax) {
+void BehaviorChecker::check_precedence(const ast::Declaration& syntax) {
   if (const auto* unparsed = std::get_if<ast::Unparsed>(&syntax.node))
     is_precedence_known_ &= !unparsed->keyword.empty() && unparsed->keyword != "precedence";
   const auto* precedence = std::get_if<ast::Precedence>(&syntax.node);
@@ -48,20 +54,20 @@ void Checker::check_precedence(const ast::Declaration& syntax) {
   precedence_range_ = syntax.range;
   Seen seen;
   for (const ast::Word& descriptor : precedence->descriptors) {
-    const Symbol* symbol = resolve(descriptor, DeclarationKind::Descriptor);
+    const Symbol* symbol = names_.resolve(descriptor, DeclarationKind::Descriptor);
     is_precedence_known_ &= symbol != nullptr;
-    if (symbol != nullptr && is_first(seen, descriptor, "`precedence`"))
+    if (symbol != nullptr && names_.is_first(seen, descriptor, "`precedence`"))
       precedence_.push_back(&symbol->as<Descriptor>());
   }
 }
 
 // ---- Variants
 
-void Checker::check_behavior(Symbol& symbol) {
+void BehaviorChecker::check_behavior(Symbol& symbol) {
   auto& behavior = symbol.as<Behavior>();
   std::vector<const ast::Declaration*> declarations{symbol.syntax};
   declarations.insert(declarations.end(), symbol.others.begin(), symbol.others.end());
-  bool are_all_known = !symbol.is_incomplete && is_precedence_known_ && !symbols_.is_incomplete();
+  bool are_all_known = !symbol.is_incomplete && is_precedence_known_ && !symbols().is_incomplete();
   if (declarations.size() > kMaxVariants) {
     error(Code::TooLarge, declarations[kMaxVariants]->name.range,
           "a behavior can have at most {} variants, its default included", kMaxVariants);
@@ -71,9 +77,10 @@ void Checker::check_behavior(Symbol& symbol) {
     const auto& written = std::get<ast::Behavior>(syntax->node);
     const bool is_default = syntax == symbol.syntax;
     const std::vector<Parameter> own =
-        is_default ? behavior.parameters : parameters(written.parameters, TypeUse::BehaviorParameter);
+        is_default ? behavior.parameters
+                   : declarations_.parameters(written.parameters, TypeUse::BehaviorParameter);
     if (!is_default) check_variant_signature(*syntax, own, behavior);
-    const auto when = selection(written.selection);
+    const auto when = names_.selection(written.selection);
     Variant variant{.behavior = &behavior,
                     .range = syntax->name.range,
                     .when = when.value_or(std::vector<DescriptorValue>())};
@@ -88,13 +95,13 @@ void Checker::check_behavior(Symbol& symbol) {
     if (when) behavior.variants.push_back(std::move(variant));
   }
   if (behavior.variants.size() < 2) return;
-  remove_duplicate_variants(behavior.variants, diagnostics_);
-  if (are_all_known) report_ambiguous_variants(behavior.variants, precedence_, diagnostics_);
+  remove_duplicate_variants(behavior.variants, diagnostics());
+  if (are_all_known) report_ambiguous_variants(behavior.variants, precedence_, diagnostics());
   sort_variants(behavior.variants, precedence_);
 }
 
-void Checker::check_variant_signature(const ast::Declaration& syntax, std::span<const Parameter> own,
-                                      const Behavior& behavior) {
+void BehaviorChecker::check_variant_signature(const ast::Declaration& syntax, std::span<const Parameter> own,
+                                              const Behavior& behavior) {
   const std::vector<ast::Parameter>& written = std::get<ast::Behavior>(syntax.node).parameters;
   if (own.size() != behavior.parameters.size()) {
     error(Code::VariantSignature, syntax.name.range,
@@ -121,22 +128,23 @@ void Checker::check_variant_signature(const ast::Declaration& syntax, std::span<
   }
 }
 
-void Checker::check_variant(Variant& variant, const ast::Declaration& syntax) {
+void BehaviorChecker::check_variant(Variant& variant, const ast::Declaration& syntax) {
   const auto& written = std::get<ast::Behavior>(syntax.node);
-  const Scope outer(*this);
-  context_.caller = variant.behavior;
-  for (const Local* parameter : variant.parameters) bind(parameter);
+  const Scope outer(scopes());
+  enclosing().caller = variant.behavior;
+  for (const Local* parameter : variant.parameters) scopes().bind(parameter);
   if (written.activity) {
-    variant.states.push_back({.range = written.activity->range, .activity = activity(*written.activity)});
+    variant.states.push_back(
+        {.range = written.activity->range, .activity = activities_.activity(*written.activity)});
     return;
   }
 
-  const Scope inner(*this);
+  const Scope inner(scopes());
   StateNumbers states;
   Seen state_names;
   for (const ast::Member& member : written.members) {
-    if (member.kind == MemberKind::Statement) add_statement(variant.locals, *member.statement);
-    if (member.kind == MemberKind::State && is_first(state_names, member.name, "this behavior"))
+    if (member.kind == MemberKind::Statement) statements_.add_statement(variant.locals, *member.statement);
+    if (member.kind == MemberKind::State && names_.is_first(state_names, member.name, "this behavior"))
       states.emplace(member.name.text, StateNumber{uint32_t(states.size()), member.name.range});
   }
   Seen seen;
@@ -146,7 +154,7 @@ void Checker::check_variant(Variant& variant, const ast::Declaration& syntax) {
       case MemberKind::Enter:
       case MemberKind::Exit:
         check_only(seen, member, "a behavior");
-        (member.kind == MemberKind::Enter ? variant.enter : variant.exit) = block(member.body);
+        (member.kind == MemberKind::Enter ? variant.enter : variant.exit) = statements_.block(member.body);
         break;
       case MemberKind::Rule: variant.rules.push_back(rule(member, states, false)); break;
       case MemberKind::State: variant.states.push_back(state(member, states)); break;
@@ -164,23 +172,23 @@ void Checker::check_variant(Variant& variant, const ast::Declaration& syntax) {
 
 // ---- States and rules
 
-State Checker::state(const ast::Member& syntax, const StateNumbers& states) {
+State BehaviorChecker::state(const ast::Member& syntax, const StateNumbers& states) {
   State result{.name = syntax.name.text, .range = syntax.name.range};
-  const Scope scope(*this);
+  const Scope scope(scopes());
   Seen seen;
   for (const ast::Member& member : syntax.members) {
     switch (member.kind) {
       case MemberKind::Enter:
       case MemberKind::Exit:
         check_only(seen, member, "a state");
-        (member.kind == MemberKind::Enter ? result.enter : result.exit) = block(member.body);
+        (member.kind == MemberKind::Enter ? result.enter : result.exit) = statements_.block(member.body);
         break;
       case MemberKind::Do:
         check_only(seen, member, "a state");
         if (member.is_once)
           error(Code::Misplaced, member.keyword.range, "`do once` stands only in an agent")
               .with_help("a state runs its activity once anyway");
-        result.activity = activity(*member.value);
+        result.activity = activities_.activity(*member.value);
         break;
       case MemberKind::Rule: result.rules.push_back(rule(member, states, true)); break;
       case MemberKind::State:
@@ -190,20 +198,20 @@ State Checker::state(const ast::Member& syntax, const StateNumbers& states) {
       default:
         error(Code::Misplaced, member.keyword.range, "a state cannot have variables")
             .with_help("declare it in the behavior, and set it in the state's `enter`");
-        local(*member.statement);
+        statements_.local(*member.statement);
     }
   }
   return result;
 }
 
-void Checker::check_only(Seen& seen, const ast::Member& member, std::string_view owner) {
+void BehaviorChecker::check_only(Seen& seen, const ast::Member& member, std::string_view owner) {
   const auto [first, is_new] = seen.try_emplace(member.keyword.text, member.keyword.range);
   if (!is_new)
     error(Code::Duplicate, member.keyword.range, "{} has only one `{}`", owner, member.keyword.text)
         .note(first->second, "the first is here");
 }
 
-Rule Checker::rule(const ast::Member& member, const StateNumbers& states, bool is_in_state) {
+Rule BehaviorChecker::rule(const ast::Member& member, const StateNumbers& states, bool is_in_state) {
   const ast::Rule& syntax = *member.rule;
   Rule result{.range = member.range,
               .head = syntax.head,
@@ -217,16 +225,16 @@ Rule Checker::rule(const ast::Member& member, const StateNumbers& states, bool i
   }
   check_rule_place(syntax, result, is_in_state);
 
-  const Scope scope(*this);
+  const Scope scope(scopes());
   if (result.trigger == Trigger::Message) bind_message(result.pattern, syntax);
-  if (syntax.delay) result.delay = value(*syntax.delay, TypeKind::Duration);
-  if (syntax.condition) result.condition = value(*syntax.condition, TypeKind::Bool);
-  if (syntax.handler) result.handler = activity(*syntax.handler);
-  if (syntax.body) result.body = block(*syntax.body);
+  if (syntax.delay) result.delay = expressions_.value(*syntax.delay, TypeKind::Duration);
+  if (syntax.condition) result.condition = expressions_.value(*syntax.condition, TypeKind::Bool);
+  if (syntax.handler) result.handler = activities_.activity(*syntax.handler);
+  if (syntax.body) result.body = statements_.block(*syntax.body);
   return result;
 }
 
-void Checker::check_rule_place(const ast::Rule& syntax, const Rule& checked, bool is_in_state) {
+void BehaviorChecker::check_rule_place(const ast::Rule& syntax, const Rule& checked, bool is_in_state) {
   const bool is_outcome = checked.trigger == Trigger::Success || checked.trigger == Trigger::Failure;
   const ast::Word& modifier = syntax.urgent.is_written() ? syntax.urgent : syntax.once;
   if (!is_in_state && is_outcome) {
@@ -241,18 +249,18 @@ void Checker::check_rule_place(const ast::Rule& syntax, const Rule& checked, boo
   }
 }
 
-void Checker::set_target(Rule& checked, const ast::Word& target, const StateNumbers& states) {
+void BehaviorChecker::set_target(Rule& checked, const ast::Word& target, const StateNumbers& states) {
   const bool ends_behavior = target.text == "succeed" || target.text == "fail";
   if (const auto found = states.find(target.text); found != states.end()) {
     checked.target = found->second.number;
-    mention(target, found->second.range);
+    names_.mention(target, found->second.range);
     if (ends_behavior) {
       error(Code::AmbiguousName, target.range, "{} could end the behavior, or go to its state of that name",
             quote(target.text))
           .with_help("give the state another name");
     }
   } else if (ends_behavior) {
-    mention_builtin(target);
+    names_.mention_builtin(target);
     checked.effect = target.text == "succeed" ? Effect::Succeed : Effect::Fail;
   } else {
     Diagnostic& diagnostic = error(Code::UnknownName, target.range, "unknown state {}", quote(target.text));
@@ -260,7 +268,7 @@ void Checker::set_target(Rule& checked, const ast::Word& target, const StateNumb
       const std::string meant = target.text == "success" ? "succeed" : "fail";
       diagnostic.with_fix(fmt::format("write `{}`", meant), target.range, meant);
     }
-    suggest(diagnostic, target, [&](NearestWord& nearest) {
+    names_.suggest(diagnostic, target, [&](NearestWord& nearest) {
       for (const auto& [known, number] : states) nearest.consider(known);
       nearest.consider("succeed");
       nearest.consider("fail");
@@ -269,50 +277,51 @@ void Checker::set_target(Rule& checked, const ast::Word& target, const StateNumb
 }
 
 // Declares the names of the fields in the current scope.
-void Checker::bind_message(MessagePattern& pattern, const ast::Rule& syntax) {
-  if (names_outcome(syntax) && symbols_.find(syntax.event.text, syntax.head.file) == nullptr) {
+void BehaviorChecker::bind_message(MessagePattern& pattern, const ast::Rule& syntax) {
+  if (names_outcome(syntax) && symbols().find(syntax.event.text, syntax.head.file) == nullptr) {
     error(Code::Misplaced, syntax.head, "`on {}` stands only in a state, and needs a target",
           syntax.event.text)
         .with_help(fmt::format("write `on {} -> State`", syntax.event.text));
   } else if (const std::string lower = ascii_lowercase(syntax.event.text);
              (lower == "success" || lower == "failure") && lower != syntax.event.text &&
-             symbols_.find(syntax.event.text, syntax.head.file) == nullptr) {
-    if (Diagnostic* unknown = report_unknown(syntax.event, "message"))
+             symbols().find(syntax.event.text, syntax.head.file) == nullptr) {
+    if (Diagnostic* unknown = names_.report_unknown(syntax.event, "message"))
       unknown->with_fix(fmt::format("keywords are written in lower case: `{}`", lower), syntax.event.range,
                         lower);
   } else if (const std::string outcome = outcome_like(std::string(syntax.event.text));
-             !outcome.empty() && symbols_.find(syntax.event.text, syntax.head.file) == nullptr) {
-    if (Diagnostic* unknown = report_unknown(syntax.event, "message"))
+             !outcome.empty() && symbols().find(syntax.event.text, syntax.head.file) == nullptr) {
+    if (Diagnostic* unknown = names_.report_unknown(syntax.event, "message"))
       unknown->with_help(fmt::format("for the end of the state's activity, write `on {}`", outcome));
-  } else if (const Symbol* message = resolve(syntax.event, DeclarationKind::Message)) {
+  } else if (const Symbol* message = names_.resolve(syntax.event, DeclarationKind::Message)) {
     pattern.message = &message->as<Message>();
   }
   if (syntax.bindings)
-    pattern.fields = bindings(syntax.event, *syntax.bindings,
-                              pattern.message != nullptr ? &pattern.message->fields : nullptr);
-  context_.pattern = &pattern;
+    pattern.fields = calls_.bindings(syntax.event, *syntax.bindings,
+                                     pattern.message != nullptr ? &pattern.message->fields : nullptr);
+  enclosing().pattern = &pattern;
 }
 
 // ---- Agents
 
-void Checker::check_agent(AgentKind& kind, const ast::Agent& syntax) {
-  kind.descriptors = selection(syntax.selection).value_or(std::vector<DescriptorValue>());
+void BehaviorChecker::check_agent(AgentKind& kind, const ast::Agent& syntax) {
+  kind.descriptors = names_.selection(syntax.selection).value_or(std::vector<DescriptorValue>());
   for (const ast::Member& member : syntax.members) {
-    if (member.kind == MemberKind::Statement) add_statement(kind.at_spawn, *member.statement);
+    if (member.kind == MemberKind::Statement) statements_.add_statement(kind.at_spawn, *member.statement);
   }
   Seen seen;
   for (const ast::Member& member : syntax.members) {
-    const Scope scope(*this);
+    const Scope scope(scopes());
     if (member.kind == MemberKind::Rule) {
       AgentKind::Handler& handler = kind.handlers.emplace_back(AgentKind::Handler{.range = member.range});
       bind_message(handler.pattern, *member.rule);
-      if (member.rule->condition) handler.condition = value(*member.rule->condition, TypeKind::Bool);
-      handler.body = block(*member.rule->body);
+      if (member.rule->condition)
+        handler.condition = expressions_.value(*member.rule->condition, TypeKind::Bool);
+      handler.body = statements_.block(*member.rule->body);
     } else if (member.kind == MemberKind::Every) {
-      AgentKind::Every& every =
-          kind.every.emplace_back(AgentKind::Every{.range = member.range, .body = block(member.body)});
+      AgentKind::Every& every = kind.every.emplace_back(
+          AgentKind::Every{.range = member.range, .body = statements_.block(member.body)});
       const std::optional<Constant> period =
-          member.value ? constant(*member.value, type(TypeKind::Duration)) : std::nullopt;
+          member.value ? expressions_.constant(*member.value, type(TypeKind::Duration)) : std::nullopt;
       if (!period) continue;
       every.period = value_of<Duration>(*period);
       if (every.period->micros <= 0)
@@ -320,14 +329,14 @@ void Checker::check_agent(AgentKind& kind, const ast::Agent& syntax) {
             .with_help("for each tick, write `every tick`");
     } else if (member.kind == MemberKind::Mailbox) {
       check_only(seen, member, "an agent");
-      const int32_t size =
-          value_of<int32_t>(constant(*member.value, type(TypeKind::Int)).value_or(Constant{int32_t{1}}));
+      const int32_t size = value_of<int32_t>(
+          expressions_.constant(*member.value, type(TypeKind::Int)).value_or(Constant{int32_t{1}}));
       if (size < 1 || size > kMaxMailbox)
         error(Code::InvalidValue, member.value->range, "a mailbox holds from 1 to {} messages", kMaxMailbox);
       kind.mailbox = uint32_t(size);
     } else if (member.kind == MemberKind::Do) {
       check_only(seen, member, "an agent");
-      kind.activity = activity(*member.value);
+      kind.activity = activities_.activity(*member.value);
       kind.runs_once = member.is_once;
     }
   }

@@ -1,5 +1,7 @@
-// Gives every top-level name, and every member of one, its symbol.
-#include "compiler/front/sema/checker.h"
+#include "compiler/front/sema/declarer.h"
+
+#include "compiler/front/sema/builtins.h"
+#include "compiler/front/sema/limits.h"
 
 namespace bhv::sema {
 namespace {
@@ -37,8 +39,8 @@ bool may_repeat(const ast::Declaration& first, const ast::Declaration& second) {
 
 }  // namespace
 
-void Checker::declare(const ast::Declaration& syntax) {
-  Symbol* first = symbols_.find_clash(syntax);
+void Declarer::declare(const ast::Declaration& syntax) {
+  Symbol* first = symbols().find_clash(syntax);
   if (first != nullptr && is<ast::Unparsed>(syntax)) {
     first->is_incomplete = true;
     return;
@@ -47,9 +49,9 @@ void Checker::declare(const ast::Declaration& syntax) {
     first->others.push_back(&syntax);
     return;
   }
-  Symbol& symbol = symbols_.create(syntax);
+  Symbol& symbol = symbols().create(syntax);
   if (first == nullptr) {
-    symbols_.publish(symbol);
+    symbols().publish(symbol);
   } else {
     Diagnostic& diagnostic =
         error(Code::Duplicate, syntax.name.range, "{} is declared twice", quote(symbol.name()));
@@ -71,12 +73,12 @@ void Checker::declare(const ast::Declaration& syntax) {
   }
 }
 
-void Checker::declare_variant(const ast::Declaration& syntax) {
+void Declarer::declare_variant(const ast::Declaration& syntax) {
   const ast::Word& name = syntax.name;
-  Symbol* base = symbols_.find(name.text, name.range.file);
+  Symbol* base = symbols().find(name.text, name.range.file);
   if (base == nullptr) {
     // The default need not be imported here, as long as the program has it.
-    base = symbols_.find_anywhere(name.text);
+    base = symbols().find_anywhere(name.text);
     if (base != nullptr && base->syntax->is_private) base = nullptr;
   }
   if (base != nullptr && base->is(DeclarationKind::Behavior)) {
@@ -88,44 +90,44 @@ void Checker::declare_variant(const ast::Declaration& syntax) {
     error(Code::Duplicate, name.range, "{} is already {}, and only a behavior has variants", quote(name.text),
           describe(*base->declaration))
         .note(base->declaration->range, "it is declared here");
-  } else if (base == nullptr && !symbols_.is_incomplete() &&
-             (syntax.is_damaged || !symbols_.may_be_lost(name.text, name.range.file))) {
+  } else if (base == nullptr && !symbols().is_incomplete() &&
+             (syntax.is_damaged || !symbols().may_be_lost(name.text, name.range.file))) {
     error(Code::MissingDefault, name.range, "{} has a variant but no default", quote(name.text))
         .with_help(fmt::format("add a `behavior {}(...)` without `as`, for the agents that match no variant",
                                name.text));
   }
   // The variant stands in for the default, so that its body and its uses are checked.
-  Symbol& symbol = symbols_.create(syntax);
+  Symbol& symbol = symbols().create(syntax);
   symbol.is_incomplete = true;
   create_declaration(symbol);
-  if (base == nullptr) symbols_.publish(symbol);
+  if (base == nullptr) symbols().publish(symbol);
 }
 
-void Checker::create_declaration(Symbol& symbol) {
+void Declarer::create_declaration(Symbol& symbol) {
   const ast::Declaration& syntax = *symbol.syntax;
   if (const auto* data = std::get_if<ast::Data>(&syntax.node);
       data != nullptr && data->kind == ast::Data::Kind::Const) {
-    add(program_.constants, DeclarationKind::Constant, symbol).type = type(TypeKind::Error);
+    add(program().constants, DeclarationKind::Constant, symbol).type = type(TypeKind::Error);
   } else if (data != nullptr) {
-    Variable& variable = add(program_.variables, DeclarationKind::Variable, symbol);
+    Variable& variable = add(program().variables, DeclarationKind::Variable, symbol);
     if (data->kind == ast::Data::Kind::Input) variable.storage = Storage::Input;
     if (data->kind == ast::Data::Kind::Drive) variable.storage = Storage::Drive;
   } else if (const auto* members = std::get_if<ast::Enum>(&syntax.node)) {
     declare_enum(symbol, *members);
   } else if (is<ast::ExternType>(syntax)) {
-    add(program_.extern_types, DeclarationKind::ExternType, symbol);
+    add(program().extern_types, DeclarationKind::ExternType, symbol);
   } else if (is<ast::Function>(syntax)) {
-    add(program_.functions, DeclarationKind::Function, symbol);
+    add(program().functions, DeclarationKind::Function, symbol);
   } else if (is<ast::Action>(syntax)) {
-    add(program_.actions, DeclarationKind::Action, symbol);
+    add(program().actions, DeclarationKind::Action, symbol);
   } else if (is<ast::Message>(syntax)) {
-    add(program_.messages, DeclarationKind::Message, symbol);
+    add(program().messages, DeclarationKind::Message, symbol);
   } else if (is<ast::Group>(syntax)) {
-    add(program_.groups, DeclarationKind::Group, symbol);
+    add(program().groups, DeclarationKind::Group, symbol);
   } else if (const auto* board = std::get_if<ast::Board>(&syntax.node)) {
     declare_board(symbol, *board);
   } else if (const auto* tree = std::get_if<ast::Descriptor>(&syntax.node)) {
-    const Descriptor& descriptor = add(program_.descriptors, DeclarationKind::Descriptor, symbol);
+    const Descriptor& descriptor = add(program().descriptors, DeclarationKind::Descriptor, symbol);
     Seen seen;
     declare_descriptor(symbol, syntax.name, tree->values, 0, seen);
     if (descriptor.values.size() > kMaxDescriptorValues) {
@@ -135,31 +137,31 @@ void Checker::create_declaration(Symbol& symbol) {
   } else if (const auto* network = std::get_if<ast::Network>(&syntax.node)) {
     declare_network(symbol, *network);
   } else if (is<ast::Behavior>(syntax)) {
-    add(program_.behaviors, DeclarationKind::Behavior, symbol);
+    add(program().behaviors, DeclarationKind::Behavior, symbol);
   } else if (is<ast::Tasks>(syntax)) {
-    add(program_.task_lists, DeclarationKind::TaskList, symbol);
+    add(program().task_lists, DeclarationKind::TaskList, symbol);
   } else if (is<ast::Personality>(syntax)) {
-    add(program_.personalities, DeclarationKind::Personality, symbol);
+    add(program().personalities, DeclarationKind::Personality, symbol);
   } else if (const auto* script = std::get_if<ast::Script>(&syntax.node)) {
-    add(program_.scripts, DeclarationKind::Script, symbol).is_target_script = script->is_target_script;
+    add(program().scripts, DeclarationKind::Script, symbol).is_target_script = script->is_target_script;
   } else if (is<ast::Agent>(syntax)) {
-    add(program_.agents, DeclarationKind::Agent, symbol);
+    add(program().agents, DeclarationKind::Agent, symbol);
   } else {
     symbol.is_unusable = true;
   }
 }
 
-bool Checker::add_member(Symbol& symbol, const ast::Word& name, Seen& seen) {
-  if (!is_first(seen, name, quote(symbol.name()))) return false;
+bool Declarer::add_member(Symbol& symbol, const ast::Word& name, Seen& seen) {
+  if (!names_.is_first(seen, name, quote(symbol.name()))) return false;
   symbol.members.emplace(name.text, uint32_t(symbol.members.size()));
   symbol.member_ranges.emplace(name.text, name.range);
   if (symbol.is(DeclarationKind::Enum) || symbol.is(DeclarationKind::Network))
-    symbols_.publish_member(name.text, symbol);
+    symbols().publish_member(name.text, symbol);
   return true;
 }
 
-void Checker::declare_enum(Symbol& symbol, const ast::Enum& syntax) {
-  Enum& declared = add(program_.enums, DeclarationKind::Enum, symbol);
+void Declarer::declare_enum(Symbol& symbol, const ast::Enum& syntax) {
+  Enum& declared = add(program().enums, DeclarationKind::Enum, symbol);
   Seen seen;
   for (const ast::Word& member : syntax.members) {
     if (add_member(symbol, member, seen)) declared.members.push_back(member.text);
@@ -168,8 +170,8 @@ void Checker::declare_enum(Symbol& symbol, const ast::Enum& syntax) {
     error(Code::Empty, declared.range, "an enum needs at least one member");
 }
 
-void Checker::declare_network(Symbol& symbol, const ast::Network& syntax) {
-  Network& network = add(program_.networks, DeclarationKind::Network, symbol);
+void Declarer::declare_network(Symbol& symbol, const ast::Network& syntax) {
+  Network& network = add(program().networks, DeclarationKind::Network, symbol);
   Seen seen;
   for (const ast::Network::Node& node : syntax.nodes) {
     if (add_member(symbol, node.name, seen))
@@ -177,9 +179,9 @@ void Checker::declare_network(Symbol& symbol, const ast::Network& syntax) {
   }
 }
 
-void Checker::declare_board(Symbol& symbol, const ast::Board& syntax) {
-  Board& board = add(program_.boards, DeclarationKind::Board, symbol);
-  boards_.emplace(&board, &symbol);
+void Declarer::declare_board(Symbol& symbol, const ast::Board& syntax) {
+  Board& board = add(program().boards, DeclarationKind::Board, symbol);
+  symbols().publish_board(symbol);
   Seen seen;
   for (const ast::Parameter& field : syntax.fields) {
     if (add_member(symbol, field.name, seen))
@@ -188,9 +190,9 @@ void Checker::declare_board(Symbol& symbol, const ast::Board& syntax) {
   }
 }
 
-void Checker::declare_descriptor(Symbol& symbol, const ast::Word& name,
-                                 const std::vector<ast::Descriptor::Value>& below, uint32_t depth,
-                                 Seen& seen) {
+void Declarer::declare_descriptor(Symbol& symbol, const ast::Word& name,
+                                  const std::vector<ast::Descriptor::Value>& below, uint32_t depth,
+                                  Seen& seen) {
   std::vector<Descriptor::Value>& values = symbol.as<Descriptor>().values;
   const size_t index = values.size();
   const bool is_new = add_member(symbol, name, seen);

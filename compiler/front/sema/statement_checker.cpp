@@ -1,24 +1,28 @@
-// Statements, except those of tests.
-#include "compiler/front/sema/checker.h"
+#include "compiler/front/sema/statement_checker.h"
+
+#include "compiler/front/sema/activity_checker.h"
+#include "compiler/front/sema/call_checker.h"
+#include "compiler/front/sema/expression_checker.h"
+#include "compiler/front/sema/test_checker.h"
 
 namespace bhv::sema {
 
 using Kind = ast::Stmt::Kind;
 
-Block Checker::block(const ast::Block& syntax) {
-  const Scope scope(*this);
+Block StatementChecker::block(const ast::Block& syntax) {
+  const Scope scope(scopes());
   Block result;
   result.reserve(syntax.statements.size());
   for (const ast::Stmt& it : syntax.statements) add_statement(result, it);
   return result;
 }
 
-void Checker::add_statement(Block& block, const ast::Stmt& syntax) {
+void StatementChecker::add_statement(Block& block, const ast::Stmt& syntax) {
   if (std::optional<Stmt> checked = statement(syntax)) block.push_back(std::move(*checked));
 }
 
 // After an error there may be none.
-std::optional<Stmt> Checker::statement(const ast::Stmt& syntax) {
+std::optional<Stmt> StatementChecker::statement(const ast::Stmt& syntax) {
   const SourceRange range = syntax.range;
   switch (syntax.kind) {
     case Kind::Let:
@@ -26,28 +30,28 @@ std::optional<Stmt> Checker::statement(const ast::Stmt& syntax) {
     case Kind::Assign: return Stmt{range, assignment(syntax)};
     case Kind::Evaluate: return Stmt{range, evaluation(*syntax.first)};
     case Kind::If:
-      return Stmt{range, stmt::If{value(*syntax.first, TypeKind::Bool), block(*syntax.body),
+      return Stmt{range, stmt::If{expressions_.value(*syntax.first, TypeKind::Bool), block(*syntax.body),
                                   syntax.else_body ? block(*syntax.else_body) : Block()}};
     case Kind::For: return for_loop(syntax);
     case Kind::Break:
     case Kind::Continue:
-      if (!context_.is_in_loop) {
+      if (!enclosing().is_in_loop) {
         Diagnostic& diagnostic =
             error(Code::Misplaced, range, "`{}` stands only inside a `for` loop", syntax.keyword.text);
-        if (context_.runner == Runner::AgentInTest)
+        if (enclosing().runner == Runner::AgentInTest)
           diagnostic.note("it cannot leave a stub or a `with` block");
       }
       return syntax.kind == Kind::Break ? Stmt{range, stmt::Break{}} : Stmt{range, stmt::Continue{}};
     case Kind::Return: return Stmt{range, return_statement(syntax)};
     case Kind::Send: return send(syntax);
     case Kind::Discard: {
-      allow_agent_use(syntax.keyword.range);
-      const Symbol* message = resolve(syntax.name, DeclarationKind::Message);
+      placement_.allow_agent_use(syntax.keyword.range);
+      const Symbol* message = names_.resolve(syntax.name, DeclarationKind::Message);
       if (message == nullptr) return std::nullopt;
       return Stmt{range, stmt::Discard{&message->as<Message>()}};
     }
     case Kind::Remove: {
-      ExprPtr entry = expression(*syntax.first);
+      ExprPtr entry = expressions_.expression(*syntax.first);
       if (!std::holds_alternative<expr::MapEntry>(entry->node) && !is_error(entry->type)) {
         error(Code::TypeMismatch, entry->range,
               "`remove` takes an entry of a map, such as `Intel.posts[key]`");
@@ -55,36 +59,48 @@ std::optional<Stmt> Checker::statement(const ast::Stmt& syntax) {
       return Stmt{range, stmt::Remove{std::move(entry)}};
     }
     case Kind::Become: {
-      allow_agent_use(syntax.keyword.range);
-      const std::optional<DescriptorValue> chosen = descriptor_value(*syntax.value);
+      placement_.allow_agent_use(syntax.keyword.range);
+      const std::optional<DescriptorValue> chosen = names_.descriptor_value(*syntax.value);
       if (!chosen) return std::nullopt;
       return Stmt{range, stmt::Become{*chosen}};
     }
     case Kind::Use: return use(syntax);
-    default: return test_statement(syntax);
+    case Kind::Seed:
+    case Kind::Step:
+    case Kind::Stop:
+    case Kind::Restart:
+    case Kind::Despawn:
+    case Kind::With:
+    case Kind::Place:
+    case Kind::Tick:
+    case Kind::TickUntil:
+    case Kind::Expect:
+    case Kind::ExpectFault:
+    case Kind::Stub: break;
   }
+  return tests_.test_statement(syntax);
 }
 
-stmt::Declare Checker::local(const ast::Stmt& syntax) {
-  ExprPtr initial = syntax.first ? value(*syntax.first) : nullptr;
+stmt::Declare StatementChecker::local(const ast::Stmt& syntax) {
+  ExprPtr initial = syntax.first ? expressions_.value(*syntax.first) : nullptr;
   const Type* local_type =
-      syntax.type ? resolve_type(*syntax.type) : inferred_type(syntax.name, initial.get());
-  initial =
-      initial ? convert(std::move(initial), local_type) : make(syntax.name.range, local_type, expr::Value{});
-  return {declare_local(syntax.name, local_type, syntax.kind == Kind::Var), std::move(initial)};
+      syntax.type ? names_.resolve_type(*syntax.type) : type_rules_.inferred_type(syntax.name, initial.get());
+  initial = initial ? type_rules_.convert(std::move(initial), local_type)
+                    : make(syntax.name.range, local_type, expr::Value{});
+  return {names_.declare_local(syntax.name, local_type, syntax.kind == Kind::Var), std::move(initial)};
 }
 
-stmt::Evaluate Checker::evaluation(const ast::Expr& syntax) {
+stmt::Evaluate StatementChecker::evaluation(const ast::Expr& syntax) {
   const ast::Expr& bare = without_parentheses(syntax);
-  if (bare.kind != ast::Expr::Kind::Call && is_activity(bare)) {
+  if (bare.kind != ast::Expr::Kind::Call && activities_.is_activity(bare)) {
     error(Code::ActivityAsStatement, bare.range, "{} is an activity, not a statement", quoted(bare.range))
         .with_help("run it with `do`, as a task, or as a part of a `sequence`");
     return {invalid(bare.range)};
   }
-  ExprPtr checked = expression(bare);
+  ExprPtr checked = expressions_.expression(bare);
   if (!has_effect(bare) && !is_error(checked->type)) {
     Diagnostic& diagnostic = error(Code::UnusedValue, bare.range, "this value is not used");
-    if (context_.function != nullptr && context_.function->result->kind != TypeKind::Void) {
+    if (enclosing().function != nullptr && enclosing().function->result->kind != TypeKind::Void) {
       diagnostic.with_fix("to make it the function's result, write `return` before it",
                           {syntax.range.file, syntax.range.begin, syntax.range.begin}, "return ");
     } else {
@@ -94,55 +110,56 @@ stmt::Evaluate Checker::evaluation(const ast::Expr& syntax) {
   return {std::move(checked)};
 }
 
-Stmt Checker::for_loop(const ast::Stmt& syntax) {
+Stmt StatementChecker::for_loop(const ast::Stmt& syntax) {
   const ast::Expr& first = without_parentheses(*syntax.first);
   ExprPtr source;
   ExprPtr end;
   const Type* element = type(TypeKind::Entity);
   if (syntax.second) {
     element = type(TypeKind::Int);
-    source = value(first, element);
-    end = value(*syntax.second, element);
+    source = expressions_.value(first, element);
+    end = expressions_.value(*syntax.second, element);
   } else if (first.kind == ast::Expr::Kind::Name && first.word.text == "targets" &&
-             find_local("targets") == nullptr && find_value(first.word).symbol == nullptr) {
-    allow_agent_use(first.range);
-    mention_builtin(first.word);
-    source = make(first.range, types_.list(element), expr::BuiltinCall{Builtin::Targets, {}});
+             scopes().find("targets") == nullptr && names_.find_value(first.word).symbol == nullptr) {
+    placement_.allow_agent_use(first.range);
+    names_.mention_builtin(first.word);
+    source = make(first.range, types().list(element), expr::BuiltinCall{Builtin::Targets, {}});
   } else {
-    source = expression(first);
-    source = source->type->kind == TypeKind::None ? convert(std::move(source), type(TypeKind::Group))
-                                                  : settle(std::move(source));
+    source = expressions_.expression(first);
+    source = source->type->kind == TypeKind::None
+                 ? type_rules_.convert(std::move(source), type(TypeKind::Group))
+                 : type_rules_.settle(std::move(source));
     if (source->type->kind == TypeKind::List) {
       element = source->type->element;
     } else if (source->type->kind == TypeKind::Map) {
       element = source->type->key;
     } else if (source->type->kind != TypeKind::Group) {
-      source =
-          mismatch(*require_value(std::move(source)), "a range such as `0..n`, a list, a group or a map");
+      source = type_rules_.mismatch(*type_rules_.require_value(std::move(source)),
+                                    "a range such as `0..n`, a list, a group or a map");
       element = source->type;
     }
   }
-  const Scope scope(*this);
-  context_.is_in_loop = true;
-  const Local* variable = declare_local(syntax.name, element);
+  const Scope scope(scopes());
+  enclosing().is_in_loop = true;
+  const Local* variable = names_.declare_local(syntax.name, element);
   if (end)
     return {syntax.range, stmt::ForRange{variable, std::move(source), std::move(end), block(*syntax.body)}};
   return {syntax.range, stmt::ForEach{variable, std::move(source), block(*syntax.body)}};
 }
 
-stmt::Return Checker::return_statement(const ast::Stmt& syntax) {
-  ExprPtr result = syntax.first ? value(*syntax.first) : nullptr;
-  const Function* function = context_.function;
+stmt::Return StatementChecker::return_statement(const ast::Stmt& syntax) {
+  ExprPtr result = syntax.first ? expressions_.value(*syntax.first) : nullptr;
+  const Function* function = enclosing().function;
   if (function == nullptr) {
     error(Code::Misplaced, syntax.keyword.range, "`return` stands only in a function");
   } else if (function->result->kind == TypeKind::Void) {
     if (result && !is_error(result->type)) {
       error(Code::TypeMismatch, result->range, "{} has no result to return", quote(function->name))
           .with_help(fmt::format("give it one with `-> {}` after its parameters",
-                                 type_name(*types_.settled(result->type))));
+                                 type_name(*types().settled(result->type))));
     }
   } else if (result) {
-    result = convert(std::move(result), function->result);
+    result = type_rules_.convert(std::move(result), function->result);
   } else if (!is_error(function->result)) {
     error(Code::TypeMismatch, syntax.range, "{} must return {}", quote(function->name),
           quoted(function->result));
@@ -150,30 +167,31 @@ stmt::Return Checker::return_statement(const ast::Stmt& syntax) {
   return {std::move(result)};
 }
 
-std::optional<Stmt> Checker::send(const ast::Stmt& syntax) {
-  ExprPtr receiver = value(*syntax.first);
+std::optional<Stmt> StatementChecker::send(const ast::Stmt& syntax) {
+  ExprPtr receiver = expressions_.value(*syntax.first);
   const TypeKind kind = receiver->type->kind;
   const bool can_receive = kind == TypeKind::Entity || kind == TypeKind::Group || kind == TypeKind::None;
-  receiver = can_receive ? settle(std::move(receiver)) : mismatch(*receiver, "an entity or a group");
-  const Symbol* symbol = resolve(syntax.name, DeclarationKind::Message);
+  receiver = can_receive ? type_rules_.settle(std::move(receiver))
+                         : type_rules_.mismatch(*receiver, "an entity or a group");
+  const Symbol* symbol = names_.resolve(syntax.name, DeclarationKind::Message);
   if (symbol == nullptr) {
-    check_alone(syntax.arguments);
+    calls_.check_alone(syntax.arguments);
     return std::nullopt;
   }
   const auto& message = symbol->as<Message>();
   return Stmt{syntax.range,
-              stmt::Send{&message, arguments(syntax.name, syntax.arguments, message.fields, message),
+              stmt::Send{&message, calls_.arguments(syntax.name, syntax.arguments, message.fields, message),
                          std::move(receiver)}};
 }
 
-std::optional<Stmt> Checker::use(const ast::Stmt& syntax) {
-  allow_agent_use(syntax.keyword.range);
+std::optional<Stmt> StatementChecker::use(const ast::Stmt& syntax) {
+  placement_.allow_agent_use(syntax.keyword.range);
   UseSlot slot = UseSlot::Personality;
   if (syntax.word.text == "parent") slot = UseSlot::ParentScript;
   if (syntax.word.text == "target") slot = UseSlot::TargetScript;
   if (syntax.name.text == "none") return Stmt{syntax.range, stmt::Use{slot, nullptr}};
 
-  const Symbol* symbol = resolve(
+  const Symbol* symbol = names_.resolve(
       syntax.name, slot == UseSlot::Personality ? DeclarationKind::Personality : DeclarationKind::Script);
   if (symbol == nullptr) return std::nullopt;
   if (slot != UseSlot::Personality &&
@@ -184,6 +202,27 @@ std::optional<Stmt> Checker::use(const ast::Stmt& syntax) {
         .with_fix(fmt::format("write `use {} script {}`", other, symbol->name()), syntax.word.range, other);
   }
   return Stmt{syntax.range, stmt::Use{slot, symbol->declaration}};
+}
+
+stmt::Assign StatementChecker::assignment(const ast::Stmt& syntax) {
+  stmt::Assign result{expressions_.value(*syntax.first), std::nullopt, expressions_.value(*syntax.second)};
+  if (!placement_.is_writable(*result.target)) return result;
+  const Type* target_type = result.target->type;
+  if (syntax.word.text == "=") {
+    result.value = type_rules_.convert(std::move(result.value), target_type);
+    return result;
+  }
+  result.op = operator_for(std::string_view(syntax.word.text).substr(0, 1));
+  // The target itself must not be converted.
+  ExprPtr operand = make(result.target->range, target_type, expr::Invalid{});
+  const Type* outcome = type_rules_.operate(syntax.word, *result.op, operand, result.value);
+  if (outcome != target_type && !is_error(outcome)) {
+    type_rules_.suggest_conversion(
+        error(Code::TypeMismatch, result.value->range, "this makes {}, but {} is {}", quoted(outcome),
+              quoted(result.target->range), quoted(target_type)),
+        *result.value, target_type->kind == TypeKind::Int ? TypeKind::Int : TypeKind::Error);
+  }
+  return result;
 }
 
 }  // namespace bhv::sema

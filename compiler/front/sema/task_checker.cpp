@@ -1,11 +1,14 @@
-// Task lists, personalities and scripts.
+#include "compiler/front/sema/task_checker.h"
+
 #include <algorithm>
 #include <array>
 #include <charconv>
 
 #include "compiler/front/model/evaluate.h"
 #include "compiler/front/model/naming.h"
-#include "compiler/front/sema/checker.h"
+#include "compiler/front/sema/activity_checker.h"
+#include "compiler/front/sema/expression_checker.h"
+#include "compiler/front/sema/statement_checker.h"
 
 namespace bhv::sema {
 namespace {
@@ -26,25 +29,26 @@ const ast::Expr* plain_task(const ast::EntryList& syntax) {
 
 }  // namespace
 
-TaskList& Checker::new_task_list(SourceRange range) {
-  TaskList& added = program_.task_lists.emplace_back();
+TaskList& TaskChecker::new_task_list(SourceRange range) {
+  TaskList& added = program().task_lists.emplace_back();
   added.kind = DeclarationKind::TaskList;
   added.range = range;
-  added.index = uint32_t(program_.task_lists.size() - 1);
+  added.index = uint32_t(program().task_lists.size() - 1);
   return added;
 }
 
-void Checker::check_task_list(TaskList& checked, const ast::TaskList& syntax) {
-  const Scope scope(*this);
+void TaskChecker::check_task_list(TaskList& checked, const ast::TaskList& syntax) {
+  const Scope scope(scopes());
   bool is_sum_known = true;
   for (const ast::Stmt& procedural : syntax.statements) {
-    if (procedural.kind == ast::Stmt::Kind::Evaluate && is_activity(without_parentheses(*procedural.first))) {
+    if (procedural.kind == ast::Stmt::Kind::Evaluate &&
+        activities_.is_activity(without_parentheses(*procedural.first))) {
       error(Code::ActivityAsStatement, procedural.range, "{} is an activity, so as a task it needs a share",
             quoted(procedural.range))
           .with_help("put a percentage such as `100%` before it, or a `weight`");
       is_sum_known = false;
     } else {
-      add_statement(checked.procedural, procedural);
+      statements_.add_statement(checked.procedural, procedural);
     }
   }
   uint64_t sum = 0;
@@ -56,7 +60,7 @@ void Checker::check_task_list(TaskList& checked, const ast::TaskList& syntax) {
           .note(syntax.tasks[0].range, "its first task is here");
       is_mixed = true;
     }
-    if (written.weight) added.weight = value(*written.weight, TypeKind::Float);
+    if (written.weight) added.weight = expressions_.value(*written.weight, TypeKind::Float);
     const std::optional<uint32_t> share = written.weight ? std::nullopt : hundredths(written.percent);
     is_sum_known &= share.has_value();
     added.hundredths = share.value_or(0);
@@ -69,8 +73,8 @@ void Checker::check_task_list(TaskList& checked, const ast::TaskList& syntax) {
   }
 }
 
-Task Checker::task(const ast::Task& syntax) {
-  Task result{.range = syntax.range, .activity = activity(syntax.activity)};
+Task TaskChecker::task(const ast::Task& syntax) {
+  Task result{.range = syntax.range, .activity = activities_.activity(syntax.activity)};
   const auto* call = std::get_if<activity::Call>(&result.activity->node);
   const Action* const* action = call != nullptr ? std::get_if<const Action*>(&call->callee) : nullptr;
   if (action != nullptr && (*action)->time_limit) {
@@ -85,7 +89,7 @@ Task Checker::task(const ast::Task& syntax) {
 }
 
 // Read from the digits, since a float cannot hold 33.33 exactly.
-std::optional<uint32_t> Checker::hundredths(const ast::Word& percent) {
+std::optional<uint32_t> TaskChecker::hundredths(const ast::Word& percent) {
   std::string digits = percent.text;
   const size_t point = digits.find('.');
   const size_t decimals = point == std::string::npos ? 0 : digits.size() - point - 1;
@@ -102,19 +106,19 @@ std::optional<uint32_t> Checker::hundredths(const ast::Word& percent) {
   return std::nullopt;
 }
 
-const TaskList* Checker::entry_list(const ast::EntryList& syntax, SourceRange head) {
+const TaskList* TaskChecker::entry_list(const ast::EntryList& syntax, SourceRange head) {
   const ast::Expr* plain = plain_task(syntax);
   const Symbol* named =
-      plain != nullptr && plain->kind == ast::Expr::Kind::Name ? find_unhidden(plain->word) : nullptr;
+      plain != nullptr && plain->kind == ast::Expr::Kind::Name ? names_.find_unhidden(plain->word) : nullptr;
   if (named != nullptr && named->is(DeclarationKind::TaskList)) {
-    mention(plain->word, named);
-    calls_.add_call(calls_.manage_tasks(), *named->declaration, std::nullopt);
+    names_.mention(plain->word, named);
+    call_graph().add_call(call_graph().manage_tasks(), *named->declaration, std::nullopt);
     return &named->as<TaskList>();
   }
   TaskList& checked = new_task_list(head);
-  calls_.add_call(calls_.manage_tasks(), checked, std::nullopt);
-  const Scope scope(*this);
-  context_.caller = &checked;
+  call_graph().add_call(call_graph().manage_tasks(), checked, std::nullopt);
+  const Scope scope(scopes());
+  enclosing().caller = &checked;
   if (const auto* braced = std::get_if<ast::TaskList>(&syntax)) {
     check_task_list(checked, *braced);
   } else if (plain != nullptr && plain->kind == ast::Expr::Kind::None) {
@@ -128,16 +132,16 @@ const TaskList* Checker::entry_list(const ast::EntryList& syntax, SourceRange he
 
 // ---- Personalities
 
-Personality::Axis Checker::axis(const ast::Personality::Axis& syntax) {
+Personality::Axis TaskChecker::axis(const ast::Personality::Axis& syntax) {
   Personality::Axis result;
-  if (const Symbol* symbol = resolve(syntax.name, DeclarationKind::Variable)) {
+  if (const Symbol* symbol = names_.resolve(syntax.name, DeclarationKind::Variable)) {
     result.variable = &symbol->as<Variable>();
     if (!is_number(result.variable->type))
-      mismatch(Expr{syntax.name.range, result.variable->type, {}}, "an `int` or a `float`");
+      type_rules_.mismatch(Expr{syntax.name.range, result.variable->type, {}}, "an `int` or a `float`");
   }
   if (!syntax.from) return result;
-  const std::optional<Constant> from = constant(*syntax.from, type(TypeKind::Float));
-  const std::optional<Constant> to = constant(*syntax.to, type(TypeKind::Float));
+  const std::optional<Constant> from = expressions_.constant(*syntax.from, type(TypeKind::Float));
+  const std::optional<Constant> to = expressions_.constant(*syntax.to, type(TypeKind::Float));
   if (!from || !to) return result;
   result.medium_from = value_of<float>(*from);
   result.high_from = value_of<float>(*to);
@@ -149,14 +153,15 @@ Personality::Axis Checker::axis(const ast::Personality::Axis& syntax) {
   return result;
 }
 
-void Checker::check_personality(Personality& personality, const ast::Personality& syntax) {
+void TaskChecker::check_personality(Personality& personality, const ast::Personality& syntax) {
   bool are_axes_sound = syntax.axes.size() == 2;
   if (!are_axes_sound)
     error(Code::ArgumentCount, personality.range, "a personality has 2 axes, not {}", syntax.axes.size());
   Seen seen;
   for (size_t i = 0; i < syntax.axes.size(); ++i) {
     const Personality::Axis checked = axis(syntax.axes[i]);
-    are_axes_sound &= is_first(seen, syntax.axes[i].name, "this personality") && checked.variable != nullptr;
+    are_axes_sound &=
+        names_.is_first(seen, syntax.axes[i].name, "this personality") && checked.variable != nullptr;
     if (i < 2) personality.axes[i] = checked;
   }
 
@@ -193,8 +198,8 @@ void Checker::check_personality(Personality& personality, const ast::Personality
 }
 
 // For each of the two axes, the level that the entry names, if any.
-std::optional<Checker::Levels> Checker::entry_levels(const ast::Personality::Entry& entry,
-                                                     const ast::Personality& syntax) {
+std::optional<TaskChecker::Levels> TaskChecker::entry_levels(const ast::Personality::Entry& entry,
+                                                             const ast::Personality& syntax) {
   Levels levels;
   Seen seen;
   for (const ast::Personality::Level& level : entry.levels) {
@@ -203,15 +208,15 @@ std::optional<Checker::Levels> Checker::entry_levels(const ast::Personality::Ent
     if (level.axis.text != first && level.axis.text != second) {
       Diagnostic& diagnostic = error(Code::UnknownName, level.axis.range,
                                      "{} is not an axis of this personality", quote(level.axis.text));
-      suggest(diagnostic.note(fmt::format("its axes are {} and {}", quote(first), quote(second))), level.axis,
-              [&](NearestWord& nearest) {
-                nearest.consider(first);
-                nearest.consider(second);
-              });
+      names_.suggest(diagnostic.note(fmt::format("its axes are {} and {}", quote(first), quote(second))),
+                     level.axis, [&](NearestWord& nearest) {
+                       nearest.consider(first);
+                       nearest.consider(second);
+                     });
       return std::nullopt;
     }
-    mention(level.axis, find_unhidden(level.axis));
-    if (!is_first(seen, level.axis, "this entry")) return std::nullopt;
+    names_.mention(level.axis, names_.find_unhidden(level.axis));
+    if (!names_.is_first(seen, level.axis, "this entry")) return std::nullopt;
     levels[level.axis.text == first ? 0 : 1] =
         size_t(std::ranges::find(kLevelNames, level.band.text) - kLevelNames.begin());
   }
@@ -220,12 +225,12 @@ std::optional<Checker::Levels> Checker::entry_levels(const ast::Personality::Ent
 
 // ---- Scripts
 
-void Checker::check_script(Script& script, const ast::Script& syntax) {
-  Symbol* network = resolve(syntax.network, DeclarationKind::Network);
+void TaskChecker::check_script(Script& script, const ast::Script& syntax) {
+  Symbol* network = names_.resolve(syntax.network, DeclarationKind::Network);
   // Without it, no bare name in the entries can be judged.
   if (network == nullptr) return;
   script.network = &network->as<Network>();
-  context_.script_network = network;
+  enclosing().script_network = network;
   std::unordered_map<const Node*, SourceRange> seen;  // null for `all`
   for (const ast::Script::Entry& entry : syntax.entries) {
     const ast::Expr* plain = plain_task(entry.list);
@@ -250,15 +255,16 @@ void Checker::check_script(Script& script, const ast::Script& syntax) {
   }
 }
 
-const Node* Checker::script_node(const ast::QualifiedName& written, const Symbol& network) {
+const Node* TaskChecker::script_node(const ast::QualifiedName& written, const Symbol& network) {
   const bool is_bare = !written.second.is_written();
-  const Symbol* owner =
-      is_bare ? find_value(written.first).symbol : resolve(written.first, DeclarationKind::Network);
+  const Symbol* owner = is_bare ? names_.find_value(written.first).symbol
+                                : names_.resolve(written.first, DeclarationKind::Network);
   if (is_bare && (owner == nullptr || !owner->is(DeclarationKind::Network) ||
                   !owner->members.contains(written.first.text) || network.is_incomplete))
     owner = &network;
   const std::optional<uint32_t> found =
-      owner != nullptr ? resolve_member(*owner, is_bare ? written.first : written.second) : std::nullopt;
+      owner != nullptr ? names_.resolve_member(*owner, is_bare ? written.first : written.second)
+                       : std::nullopt;
   if (!found) return nullptr;
   if (owner == &network) return &network.as<Network>().nodes[*found];
   error(Code::WrongNetwork, written.range, "{} is a node of {}, but this script is on {}",

@@ -1,7 +1,10 @@
-// Calls of functions and built-ins, and lists of arguments.
+#include "compiler/front/sema/call_checker.h"
+
 #include <algorithm>
 
-#include "compiler/front/sema/checker.h"
+#include "compiler/front/sema/activity_checker.h"
+#include "compiler/front/sema/expression_checker.h"
+#include "compiler/front/sema/test_checker.h"
 
 namespace bhv::sema {
 namespace {
@@ -16,24 +19,25 @@ std::string count_of(size_t least, size_t most) {
 
 }  // namespace
 
-ExprPtr Checker::call(const ast::Expr& syntax) {
+ExprPtr CallChecker::call(const ast::Expr& syntax) {
   const ast::Word& callee = syntax.word;
-  const Local* local = find_local(callee.text);
-  const Symbol* symbol = find_unhidden(callee);
+  const Local* local = scopes().find(callee.text);
+  const Symbol* symbol = names_.find_unhidden(callee);
   const BuiltinInfo* info = find_builtin(callee.text);
-  mention(callee, symbol, local);
+  names_.mention(callee, symbol, local);
   if (symbol != nullptr && symbol->is(DeclarationKind::Function) && !symbol->is_unusable)
     return function_call(syntax, symbol->as<Function>());
   if (local == nullptr && symbol == nullptr) {
-    if (info != nullptr || callee.text == "pending" || callee.text == "starts") mention_builtin(callee);
+    if (info != nullptr || callee.text == "pending" || callee.text == "starts")
+      names_.mention_builtin(callee);
     if (info != nullptr) return builtin_call(syntax, *info);
     if (callee.text == "pending") return pending(syntax);
-    if (callee.text == "starts") return starts(syntax);
+    if (callee.text == "starts") return tests_.starts(syntax);
   }
 
   if ((symbol != nullptr && symbol->is_unusable) || (local != nullptr && is_error(local->type)))
     return invalid(syntax.range);
-  if (is_activity(syntax)) {
+  if (activities_.is_activity(syntax)) {
     error(Code::ActivityAsStatement, syntax.range,
           "{} is an activity, and cannot be called from a statement or an expression", quote(callee.text))
         .note("activities take time, and statements take none")
@@ -41,7 +45,7 @@ ExprPtr Checker::call(const ast::Expr& syntax) {
     return invalid(syntax.range);
   }
   if (local == nullptr && symbol == nullptr) {
-    report_unknown(callee, Wanted::Function);
+    names_.report_unknown(callee, Wanted::Function);
   } else {
     Diagnostic& diagnostic =
         error(Code::TypeMismatch, callee.range, "{} is {}, not a function", quote(callee.text),
@@ -55,31 +59,31 @@ ExprPtr Checker::call(const ast::Expr& syntax) {
   return invalid(syntax.range);
 }
 
-ExprPtr Checker::function_call(const ast::Expr& syntax, const Function& function) {
-  if (!allow_run_time(syntax.range)) return invalid(syntax.range);
+ExprPtr CallChecker::function_call(const ast::Expr& syntax, const Function& function) {
+  if (!placement_.allow_run_time(syntax.range)) return invalid(syntax.range);
   if (function.is_extern) {
-    allow_agent_use(syntax.word.range);
-  } else if (context_.runner == Runner::Test) {
-    calls_.add_test_call(function, syntax.word.range);
+    placement_.allow_agent_use(syntax.word.range);
+  } else if (enclosing().runner == Runner::Test) {
+    call_graph().add_test_call(function, syntax.word.range);
   }
-  if (context_.stubbed != nullptr)
-    calls_.add_stub_call(*context_.test, *context_.stubbed, function, syntax.word.range);
-  note_call(function, syntax.word.range);
+  if (enclosing().stubbed != nullptr)
+    call_graph().add_stub_call(*enclosing().test, *enclosing().stubbed, function, syntax.word.range);
+  placement_.note_call(function, syntax.word.range);
   return make(syntax.range, function.result,
               expr::Call{&function, arguments(syntax.word, syntax.operands, function.parameters, function)});
 }
 
 // ---- Built-ins
 
-ExprPtr Checker::builtin_call(const ast::Expr& syntax, const BuiltinInfo& info) {
+ExprPtr CallChecker::builtin_call(const ast::Expr& syntax, const BuiltinInfo& info) {
   if (info.parameter_count == BuiltinInfo::kNoParentheses) {
     error(Code::TypeMismatch, syntax.range, "{} is a value, not a function", quote(info.name))
         .with_fix(fmt::format("write `{}`", info.name), syntax.range, syntax.word.text);
     return invalid(syntax.range);
   }
-  if (info.needs != BuiltinInfo::Needs::Nothing && !allow_run_time(syntax.range))
+  if (info.needs != BuiltinInfo::Needs::Nothing && !placement_.allow_run_time(syntax.range))
     return invalid(syntax.range);
-  if (info.needs == BuiltinInfo::Needs::Agent) allow_agent_use(syntax.word.range);
+  if (info.needs == BuiltinInfo::Needs::Agent) placement_.allow_agent_use(syntax.word.range);
   const bool takes_any = info.parameter_count == BuiltinInfo::kAnyCount;
   const auto count = size_t(info.parameter_count);
   if (!takes_any && !check_count(syntax.word, syntax.operands, count, count)) return invalid(syntax.range);
@@ -89,58 +93,59 @@ ExprPtr Checker::builtin_call(const ast::Expr& syntax, const BuiltinInfo& info) 
   for (const ast::Expr& operand : syntax.operands) {
     const TypeKind wanted = takes_any ? BuiltinInfo::kVaries : info.parameters[given.size()];
     given.push_back(wanted == BuiltinInfo::kVaries ? overloaded_argument(operand, info.builtin)
-                                                   : value(operand, wanted));
+                                                   : expressions_.value(operand, wanted));
   }
   const bool converts = info.builtin == Builtin::ToFloat || info.builtin == Builtin::ToInt;
   if (converts && given[0]->type->kind == info.result) {
     // Multiplying by one keeps every value, and keeps `int(x)` from being assigned.
     ExprPtr one = make(syntax.range, type(TypeKind::Int), expr::Value{{int32_t{1}}});
-    return make(
-        syntax.range, type(info.result),
-        expr::Binary{BinaryOp::Multiply, std::move(given[0]), convert(std::move(one), type(info.result))});
+    return make(syntax.range, type(info.result),
+                expr::Binary{BinaryOp::Multiply, std::move(given[0]),
+                             type_rules_.convert(std::move(one), type(info.result))});
   }
   return make(syntax.range, type(info.result), expr::BuiltinCall{info.builtin, std::move(given)});
 }
 
 // `min`, `max`, `clamp` and `abs`, whose arguments and result have one type.
-ExprPtr Checker::numeric_call(const ast::Expr& syntax, Builtin builtin) {
+ExprPtr CallChecker::numeric_call(const ast::Expr& syntax, Builtin builtin) {
   Arguments given;
   const Type* common = type(TypeKind::Int);
   bool is_sound = true;
   for (const ast::Expr& operand : syntax.operands) {
-    const Expr& argument = *given.emplace_back(value(operand));
+    const Expr& argument = *given.emplace_back(expressions_.value(operand));
     if (argument.type->kind == TypeKind::Duration ||
         (argument.type->kind == TypeKind::Float && is_number(common))) {
       common = argument.type;
     } else if (!is_number(argument.type)) {
-      mismatch(argument, "a number or a duration");
+      type_rules_.mismatch(argument, "a number or a duration");
       is_sound = false;
     }
   }
   if (!is_sound) return invalid(syntax.range);
   for (ExprPtr& argument : given) {
-    argument = convert(std::move(argument), common);
+    argument = type_rules_.convert(std::move(argument), common);
     is_sound &= !is_error(argument->type);
   }
   return is_sound ? make(syntax.range, common, expr::BuiltinCall{builtin, std::move(given)})
                   : invalid(syntax.range);
 }
 
-ExprPtr Checker::overloaded_argument(const ast::Expr& syntax, Builtin builtin) {
-  if (builtin == Builtin::Nearest) return value(syntax, types_.list(type(TypeKind::Node)));
-  ExprPtr given = expression(syntax);
+ExprPtr CallChecker::overloaded_argument(const ast::Expr& syntax, Builtin builtin) {
+  if (builtin == Builtin::Nearest) return expressions_.value(syntax, types().list(type(TypeKind::Node)));
+  ExprPtr given = expressions_.expression(syntax);
   if (builtin == Builtin::Len && given->type->kind == TypeKind::Map) return given;
-  given = require_value(std::move(given));
+  given = type_rules_.require_value(std::move(given));
   const auto one_of = [&](std::initializer_list<TypeKind> kinds, std::string_view wanted) {
     if (given->type->kind == TypeKind::None && is_handle(type(*kinds.begin())))
-      return convert(std::move(given), type(*kinds.begin()));
-    return std::ranges::count(kinds, given->type->kind) > 0 ? settle(std::move(given))
-                                                            : mismatch(*given, wanted);
+      return type_rules_.convert(std::move(given), type(*kinds.begin()));
+    return std::ranges::count(kinds, given->type->kind) > 0 ? type_rules_.settle(std::move(given))
+                                                            : type_rules_.mismatch(*given, wanted);
   };
   switch (builtin) {
     case Builtin::ToFloat:
     case Builtin::ToInt:
-      if (given->type->kind == TypeKind::Duration) return convert(std::move(given), type(TypeKind::Float));
+      if (given->type->kind == TypeKind::Duration)
+        return type_rules_.convert(std::move(given), type(TypeKind::Float));
       return one_of({TypeKind::Int, TypeKind::Float}, "a number");
     case Builtin::Alive:
       return one_of({TypeKind::Entity, TypeKind::Group, TypeKind::Board}, "an entity, a group or a board");
@@ -148,25 +153,26 @@ ExprPtr Checker::overloaded_argument(const ast::Expr& syntax, Builtin builtin) {
     case Builtin::Destroy: return one_of({TypeKind::Group, TypeKind::Board}, "a group or a board");
     case Builtin::Len:
       given = one_of({TypeKind::Group, TypeKind::List}, "a list, a group or a map");
-      return given->type->kind != TypeKind::Group || allow_run_time(syntax.range) ? std::move(given)
-                                                                                  : invalid(syntax.range);
-    default: return settle(std::move(given));
+      return given->type->kind != TypeKind::Group || placement_.allow_run_time(syntax.range)
+                 ? std::move(given)
+                 : invalid(syntax.range);
+    default: return type_rules_.settle(std::move(given));
   }
 }
 
-ExprPtr Checker::pending(const ast::Expr& syntax) {
-  if (!allow_agent_use(syntax.word.range) || !check_count(syntax.word, syntax.operands, 1, 1))
+ExprPtr CallChecker::pending(const ast::Expr& syntax) {
+  if (!placement_.allow_agent_use(syntax.word.range) || !check_count(syntax.word, syntax.operands, 1, 1))
     return invalid(syntax.range);
   const ast::Word* named = name_argument(syntax.operands[0], "a message");
-  const Symbol* message = named != nullptr ? resolve(*named, DeclarationKind::Message) : nullptr;
+  const Symbol* message = named != nullptr ? names_.resolve(*named, DeclarationKind::Message) : nullptr;
   return message != nullptr ? make(syntax.range, type(TypeKind::Int), expr::Pending{&message->as<Message>()})
                             : invalid(syntax.range);
 }
 
 // ---- Arguments
 
-bool Checker::check_count(const ast::Word& callee, std::span<const ast::Expr> given, size_t least,
-                          size_t most, const Declaration* declaration) {
+bool CallChecker::check_count(const ast::Word& callee, std::span<const ast::Expr> given, size_t least,
+                              size_t most, const Declaration* declaration) {
   if (given.size() >= least && given.size() <= most) return true;
   Diagnostic& diagnostic = error(Code::ArgumentCount, callee.range, "{} takes {}, not {}", quote(callee.text),
                                  count_of(least, most), given.size());
@@ -182,8 +188,8 @@ bool Checker::check_count(const ast::Word& callee, std::span<const ast::Expr> gi
   return false;
 }
 
-bool Checker::check_count(const ast::Word& callee, std::span<const ast::Expr> given,
-                          std::span<const Parameter> expected, const Declaration* declaration) {
+bool CallChecker::check_count(const ast::Word& callee, std::span<const ast::Expr> given,
+                              std::span<const Parameter> expected, const Declaration* declaration) {
   size_t least = expected.size();
   while (least > 0 && expected[least - 1].default_value) --least;
   const auto left_out = expected.subspan(std::min(given.size(), expected.size()));
@@ -199,43 +205,43 @@ bool Checker::check_count(const ast::Word& callee, std::span<const ast::Expr> gi
   return check_count(callee, given, least, expected.size(), declaration);
 }
 
-Arguments Checker::arguments(const ast::Word& callee, std::span<const ast::Expr> given,
-                             std::span<const Parameter> expected, const Declaration& declaration) {
+Arguments CallChecker::arguments(const ast::Word& callee, std::span<const ast::Expr> given,
+                                 std::span<const Parameter> expected, const Declaration& declaration) {
   Arguments result;
   if (!check_count(callee, given, expected, &declaration)) return result;
   for (size_t i = 0; i < expected.size(); ++i) {
-    result.push_back(i < given.size() ? value(given[i], expected[i].local->type)
-                                      : default_argument(expected[i], callee.range));
+    result.push_back(i < given.size() ? expressions_.value(given[i], expected[i].local->type)
+                                      : expressions_.default_argument(expected[i], callee.range));
   }
   return result;
 }
 
 // Finds the errors inside arguments that have no parameter to be held against.
-void Checker::check_alone(std::span<const ast::Expr> given) {
+void CallChecker::check_alone(std::span<const ast::Expr> given) {
   for (const ast::Expr& argument : given) {
     const ast::Expr& bare = without_parentheses(argument);
     if (bare.kind == Kind::Name) {
-      const Symbol* symbol = find_unhidden(bare.word);
-      mention(bare.word, symbol, find_local(bare.word.text));
+      const Symbol* symbol = names_.find_unhidden(bare.word);
+      names_.mention(bare.word, symbol, scopes().find(bare.word.text));
       if (symbol != nullptr) continue;
     }
-    if (!is_activity(bare)) {
-      expression(bare);
-    } else if (bare.kind != Kind::Name && !context_.needs_constant) {
-      activity(bare);
+    if (!activities_.is_activity(bare)) {
+      expressions_.expression(bare);
+    } else if (bare.kind != Kind::Name && !enclosing().needs_constant) {
+      activities_.activity(bare);
     }
   }
 }
 
-const ast::Word* Checker::name_argument(const ast::Expr& syntax, std::string_view what) {
+const ast::Word* CallChecker::name_argument(const ast::Expr& syntax, std::string_view what) {
   if (syntax.kind == Kind::Name) return &syntax.word;
   error(Code::TypeMismatch, syntax.range, "expected the name of {}", what);
   return nullptr;
 }
 
 // Declares names for the first of `fields`, which is null after an error.
-std::vector<const Local*> Checker::bindings(const ast::Word& owner, std::span<const ast::Word> names,
-                                            const std::vector<Parameter>* fields) {
+std::vector<const Local*> CallChecker::bindings(const ast::Word& owner, std::span<const ast::Word> names,
+                                                const std::vector<Parameter>* fields) {
   if (fields != nullptr && names.size() > fields->size()) {
     error(Code::ArgumentCount, names[fields->size()].range, "{} has {} to name, not {}", quote(owner.text),
           count_of(fields->size(), fields->size()), names.size());
@@ -245,7 +251,7 @@ std::vector<const Local*> Checker::bindings(const ast::Word& owner, std::span<co
     const Type* field_type = fields != nullptr && locals.size() < fields->size()
                                  ? (*fields)[locals.size()].local->type
                                  : type(TypeKind::Error);
-    locals.push_back(bound.text == "_" ? nullptr : declare_local(bound, field_type));
+    locals.push_back(bound.text == "_" ? nullptr : names_.declare_local(bound, field_type));
   }
   return locals;
 }

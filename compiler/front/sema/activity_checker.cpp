@@ -1,7 +1,12 @@
-// Activities, and their arguments.
+#include "compiler/front/sema/activity_checker.h"
+
 #include <algorithm>
 
-#include "compiler/front/sema/checker.h"
+#include "compiler/front/sema/builtins.h"
+#include "compiler/front/sema/call_checker.h"
+#include "compiler/front/sema/expression_checker.h"
+#include "compiler/front/sema/statement_checker.h"
+#include "compiler/front/sema/task_checker.h"
 
 namespace bhv::sema {
 namespace {
@@ -50,17 +55,17 @@ Callee callee_for(const Symbol& symbol) {
 
 }  // namespace
 
-ActivityPtr Checker::activity(const ast::Expr& syntax) {
+ActivityPtr ActivityChecker::activity(const ast::Expr& syntax) {
   const SourceRange range = syntax.range;
   switch (syntax.kind) {
     case Kind::Invalid: return no_activity(range);
     case Kind::Parentheses: return activity(syntax.operands[0]);
     case Kind::Name:
     case Kind::Call: return named_activity(syntax, false);
-    case Kind::Run: return make_activity(range, activity::Run{block(*syntax.block)});
+    case Kind::Run: return make_activity(range, activity::Run{statements_.block(*syntax.block)});
     case Kind::Tasks: {
-      TaskList& checked = new_task_list(syntax.word.range);
-      check_task_list(checked, *syntax.tasks);
+      TaskList& checked = tasks_.new_task_list(syntax.word.range);
+      tasks_.check_task_list(checked, *syntax.tasks);
       return make_activity(range, activity::Tasks{&checked});
     }
     case Kind::Combine: {
@@ -73,7 +78,7 @@ ActivityPtr Checker::activity(const ast::Expr& syntax) {
     case Kind::Prefixed: return prefixed(syntax, activity(syntax.operands[0]));
     case Kind::Limited: {
       ActivityPtr body = activity(syntax.operands[0]);
-      ExprPtr duration = value(syntax.operands[1], TypeKind::Duration);
+      ExprPtr duration = expressions_.value(syntax.operands[1], TypeKind::Duration);
       if (syntax.word.text == "cooldown")
         return make_activity(range, activity::Cooldown{std::move(body), std::move(duration)});
       return make_activity(range,
@@ -87,15 +92,15 @@ ActivityPtr Checker::activity(const ast::Expr& syntax) {
   }
 }
 
-ActivityPtr Checker::named_activity(const ast::Expr& syntax, bool is_argument) {
+ActivityPtr ActivityChecker::named_activity(const ast::Expr& syntax, bool is_argument) {
   const ast::Word& word = syntax.word;
-  const Local* local = find_local(word.text);
-  const Symbol* symbol = find_unhidden(word);
+  const Local* local = scopes().find(word.text);
+  const Symbol* symbol = names_.find_unhidden(word);
   const bool is_parameter = local != nullptr && local->type->kind == TypeKind::Activity;
-  if (is_parameter || !is_builtin_call(syntax)) mention(word, symbol, local);
+  if (is_parameter || !is_builtin_call(syntax)) names_.mention(word, symbol, local);
   if (is_parameter) {
     const std::vector<const Type*>& expected = local->type->parameters;
-    if (!check_count(word, syntax.operands, expected.size(), expected.size()))
+    if (!calls_.check_count(word, syntax.operands, expected.size(), expected.size()))
       return no_activity(syntax.range);
     activity::Call call{local, {}};
     for (size_t i = 0; i < expected.size(); ++i)
@@ -111,7 +116,7 @@ ActivityPtr Checker::named_activity(const ast::Expr& syntax, bool is_argument) {
       error(Code::TypeMismatch, syntax.range, "a task list is named without parentheses")
           .with_fix(fmt::format("write `{}`", word.text), syntax.range, word.text);
     }
-    note_call(*symbol->declaration, word.range);
+    placement_.note_call(*symbol->declaration, word.range);
     return make_activity(syntax.range, activity::Tasks{&symbol->as<TaskList>()});
   }
   if (syntax.kind == Kind::Name &&
@@ -127,7 +132,7 @@ ActivityPtr Checker::named_activity(const ast::Expr& syntax, bool is_argument) {
   if (names_activity(symbol)) return activity_call(syntax, *symbol);
 
   if (local == nullptr && symbol == nullptr && find_builtin(word.text) == nullptr) {
-    report_unknown(word, Wanted::Activity);
+    names_.report_unknown(word, Wanted::Activity);
   } else {
     std::string_view what = local != nullptr ? "a value" : "a built-in";
     if (symbol != nullptr) what = describe(*symbol->declaration);
@@ -136,87 +141,90 @@ ActivityPtr Checker::named_activity(const ast::Expr& syntax, bool is_argument) {
     if (syntax.kind == Kind::Call && local == nullptr)
       diagnostic.with_help("put statements in `run { ... }`, and a condition in `check(...)`");
   }
-  check_alone(syntax.operands);
+  calls_.check_alone(syntax.operands);
   return no_activity(syntax.range);
 }
 
-ActivityPtr Checker::builtin_activity(const ast::Expr& syntax) {
+ActivityPtr ActivityChecker::builtin_activity(const ast::Expr& syntax) {
   const std::string& word = syntax.word.text;
-  mention_builtin(syntax.word);
+  names_.mention_builtin(syntax.word);
   const size_t count = word == "manage_tasks" ? 0 : 1;
-  if (!check_count(syntax.word, syntax.operands, count, count)) return no_activity(syntax.range);
+  if (!calls_.check_count(syntax.word, syntax.operands, count, count)) return no_activity(syntax.range);
   if (count == 0) {
-    note_call(calls_.manage_tasks(), syntax.word.range);
+    placement_.note_call(call_graph().manage_tasks(), syntax.word.range);
     return make_activity(syntax.range, activity::ManageTasks{});
   }
   const ast::Expr& operand = syntax.operands[0];
-  if (word == "wait") return make_activity(syntax.range, activity::Wait{value(operand, TypeKind::Duration)});
-  if (word == "until") return make_activity(syntax.range, activity::Until{value(operand, TypeKind::Bool)});
-  if (word == "check") return make_activity(syntax.range, activity::Check{value(operand, TypeKind::Bool)});
+  if (word == "wait")
+    return make_activity(syntax.range, activity::Wait{expressions_.value(operand, TypeKind::Duration)});
+  if (word == "until")
+    return make_activity(syntax.range, activity::Until{expressions_.value(operand, TypeKind::Bool)});
+  if (word == "check")
+    return make_activity(syntax.range, activity::Check{expressions_.value(operand, TypeKind::Bool)});
   return prefixed(syntax, activity(operand));
 }
 
-ActivityPtr Checker::activity_call(const ast::Expr& syntax, const Symbol& symbol) {
+ActivityPtr ActivityChecker::activity_call(const ast::Expr& syntax, const Symbol& symbol) {
   const std::vector<Parameter>& expected = parameters_of(symbol);
-  note_call(*symbol.declaration, syntax.word.range);
-  if (!check_count(syntax.word, syntax.operands, expected, symbol.declaration))
+  placement_.note_call(*symbol.declaration, syntax.word.range);
+  if (!calls_.check_count(syntax.word, syntax.operands, expected, symbol.declaration))
     return no_activity(syntax.range);
   activity::Call call{callee_for(symbol), {}};
   for (size_t i = 0; i < expected.size(); ++i) {
     call.arguments.push_back(i < syntax.operands.size()
                                  ? activity_argument(syntax.operands[i], expected[i].local->type)
-                                 : default_argument(expected[i], syntax.word.range));
+                                 : expressions_.default_argument(expected[i], syntax.word.range));
   }
   return make_activity(syntax.range, std::move(call));
 }
 
-CallArgument Checker::activity_argument(const ast::Expr& syntax, const Type* wanted) {
+CallArgument ActivityChecker::activity_argument(const ast::Expr& syntax, const Type* wanted) {
   const ast::Expr& bare = without_parentheses(syntax);
   if (is_error(wanted)) {
-    check_alone({&bare, 1});
+    calls_.check_alone({&bare, 1});
     return invalid(bare.range);
   }
   if (wanted->kind == TypeKind::Activity) {
     if (!wanted->parameters.empty()) return callee_argument(bare, wanted);
     return bare.kind == Kind::Name ? named_activity(bare, true) : activity(bare);
   }
-  if (bare.kind != Kind::Call || !is_activity(bare)) return value(bare, wanted);
+  if (bare.kind != Kind::Call || !is_activity(bare)) return expressions_.value(bare, wanted);
   error(Code::TypeMismatch, bare.range, "expected {}, found an activity", quoted(wanted));
   return invalid(bare.range);
 }
 
-CallArgument Checker::callee_argument(const ast::Expr& syntax, const Type* wanted) {
+CallArgument ActivityChecker::callee_argument(const ast::Expr& syntax, const Type* wanted) {
   const ast::Word* word =
-      name_argument(syntax, fmt::format("an action or a behavior that is an {}", quoted(wanted)));
+      calls_.name_argument(syntax, fmt::format("an action or a behavior that is an {}", quoted(wanted)));
   if (word == nullptr) return invalid(syntax.range);
-  const Symbol* symbol = find_unhidden(*word);
-  mention(*word, symbol, find_local(word->text));
+  const Symbol* symbol = names_.find_unhidden(*word);
+  names_.mention(*word, symbol, scopes().find(word->text));
   const auto fitting = [&](const Type* found, Callee callee) -> CallArgument {
     if (found == wanted) return callee;
-    return mismatch(Expr{word->range, found, {}}, quoted(wanted));
+    return type_rules_.mismatch(Expr{word->range, found, {}}, quoted(wanted));
   };
-  if (const Local* local = find_local(word->text)) return fitting(local->type, local);
+  if (const Local* local = scopes().find(word->text)) return fitting(local->type, local);
   if (symbol == nullptr && is_builtin_activity(word->text)) {
     error(Code::TypeMismatch, word->range, "only an action or a behavior can be passed by name")
         .with_help(fmt::format("wrap `{}` in a behavior", word->text));
   } else if (symbol == nullptr) {
-    report_unknown(*word, Wanted::Activity);
+    names_.report_unknown(*word, Wanted::Activity);
   } else if (symbol->is_unusable) {
     return invalid(syntax.range);
   } else if (symbol->is(DeclarationKind::Action) || symbol->is(DeclarationKind::Behavior)) {
-    note_call(*symbol->declaration, word->range);
+    placement_.note_call(*symbol->declaration, word->range);
     std::vector<const Type*> parameter_types;
     for (const Parameter& parameter : parameters_of(*symbol))
       parameter_types.push_back(parameter.local->type);
-    return fitting(types_.activity(std::move(parameter_types)), callee_for(*symbol));
+    return fitting(types().activity(std::move(parameter_types)), callee_for(*symbol));
   } else {
-    report_wrong_kind(*word, *symbol, "an action or a behavior");
+    names_.report_wrong_kind(*word, *symbol, "an action or a behavior");
   }
   return invalid(syntax.range);
 }
 
 // Whether this can be meant only as an activity.
-bool Checker::is_activity(const ast::Expr& syntax) const {
+bool ActivityChecker::is_activity(const ast::Expr& syntax) const {
   switch (syntax.kind) {
     case Kind::Run:
     case Kind::Tasks:
@@ -225,17 +233,13 @@ bool Checker::is_activity(const ast::Expr& syntax) const {
     case Kind::Limited: return true;
     case Kind::Name:
     case Kind::Call: {
-      if (const Local* local = find_local(syntax.word.text)) return local->type->kind == TypeKind::Activity;
-      const Symbol* symbol = find_unhidden(syntax.word);
+      if (const Local* local = scopes().find(syntax.word.text))
+        return local->type->kind == TypeKind::Activity;
+      const Symbol* symbol = names_.find_unhidden(syntax.word);
       return symbol != nullptr ? names_activity(symbol) && !symbol->is_unusable : is_builtin_call(syntax);
     }
     default: return false;
   }
-}
-
-// An argument counts as called by whoever passes it, so a behavior may be passed a call of itself.
-void Checker::note_call(const Declaration& callee, SourceRange range) {
-  if (context_.caller != nullptr) calls_.add_call(*context_.caller, callee, range);
 }
 
 }  // namespace bhv::sema

@@ -1,0 +1,49 @@
+// Checks activities and their arguments.
+#pragma once
+
+#include "compiler/front/sema/context.h"
+#include "compiler/front/sema/name_lookup.h"
+#include "compiler/front/sema/placement_rules.h"
+#include "compiler/front/sema/type_rules.h"
+
+namespace bhv::sema {
+
+class CallChecker;
+class ExpressionChecker;
+class StatementChecker;
+class TaskChecker;
+
+class ActivityChecker : CheckerBase {
+ public:
+  ActivityChecker(Context& context, NameLookup& names, TypeRules& type_rules, PlacementRules& placement,
+                  ExpressionChecker& expressions, CallChecker& calls, StatementChecker& statements,
+                  TaskChecker& tasks)
+      : CheckerBase(context),
+        names_(names),
+        type_rules_(type_rules),
+        placement_(placement),
+        expressions_(expressions),
+        calls_(calls),
+        statements_(statements),
+        tasks_(tasks) {}
+
+  ActivityPtr activity(const ast::Expr& syntax);
+  bool is_activity(const ast::Expr& syntax) const;
+
+ private:
+  ActivityPtr named_activity(const ast::Expr& syntax, bool is_argument);
+  ActivityPtr builtin_activity(const ast::Expr& syntax);
+  ActivityPtr activity_call(const ast::Expr& syntax, const Symbol& symbol);
+  CallArgument activity_argument(const ast::Expr& syntax, const Type* wanted);
+  CallArgument callee_argument(const ast::Expr& syntax, const Type* wanted);
+
+  NameLookup& names_;
+  TypeRules& type_rules_;
+  PlacementRules& placement_;
+  ExpressionChecker& expressions_;
+  CallChecker& calls_;
+  StatementChecker& statements_;
+  TaskChecker& tasks_;
+};
+
+}  // namespace bhv::sema

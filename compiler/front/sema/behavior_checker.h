@@ -1,0 +1,65 @@
+// Checks behaviors with their variants, states and rules, and the bodies of agents.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "compiler/front/sema/context.h"
+#include "compiler/front/sema/name_lookup.h"
+
+namespace bhv::sema {
+
+class ActivityChecker;
+class CallChecker;
+class DeclarationChecker;
+class ExpressionChecker;
+class StatementChecker;
+
+class BehaviorChecker : CheckerBase {
+ public:
+  BehaviorChecker(Context& context, NameLookup& names, ExpressionChecker& expressions, CallChecker& calls,
+                  StatementChecker& statements, ActivityChecker& activities, DeclarationChecker& declarations)
+      : CheckerBase(context),
+        names_(names),
+        expressions_(expressions),
+        calls_(calls),
+        statements_(statements),
+        activities_(activities),
+        declarations_(declarations) {}
+
+  void check_precedence(const ast::Declaration& syntax);
+  void check_behavior(Symbol& symbol);
+  void check_agent(AgentKind& kind, const ast::Agent& syntax);
+
+ private:
+  struct StateNumber {
+    uint32_t number;
+    SourceRange range;
+  };
+  using StateNumbers = std::unordered_map<std::string_view, StateNumber>;
+
+  void check_variant_signature(const ast::Declaration& syntax, std::span<const Parameter> own,
+                               const Behavior& behavior);
+  void check_variant(Variant& variant, const ast::Declaration& syntax);
+  State state(const ast::Member& syntax, const StateNumbers& states);
+  void check_only(Seen& seen, const ast::Member& member, std::string_view owner);
+  Rule rule(const ast::Member& member, const StateNumbers& states, bool is_in_state);
+  void check_rule_place(const ast::Rule& syntax, const Rule& checked, bool is_in_state);
+  void set_target(Rule& checked, const ast::Word& target, const StateNumbers& states);
+  void bind_message(MessagePattern& pattern, const ast::Rule& syntax);
+
+  NameLookup& names_;
+  ExpressionChecker& expressions_;
+  CallChecker& calls_;
+  StatementChecker& statements_;
+  ActivityChecker& activities_;
+  DeclarationChecker& declarations_;
+  std::vector<const Descriptor*> precedence_;
+  std::optional<SourceRange> precedence_range_;
+  bool is_precedence_known_ = true;
+};
+
+}  // namespace bhv::sema

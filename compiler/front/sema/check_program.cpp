@@ -1,0 +1,111 @@
+// Connects the parts of the checker, and runs them in order.
+//
+// NameLookup, TypeRules and PlacementRules depend only on the Context. The checkers of code call each other,
+// because the language is recursive: an activity contains statements, and an argument may be an activity.
+#include "compiler/front/sema/check_program.h"
+
+#include "compiler/front/model/numbering.h"
+#include "compiler/front/sema/activity_checker.h"
+#include "compiler/front/sema/behavior_checker.h"
+#include "compiler/front/sema/call_checker.h"
+#include "compiler/front/sema/declaration_checker.h"
+#include "compiler/front/sema/declarer.h"
+#include "compiler/front/sema/expression_checker.h"
+#include "compiler/front/sema/name_lookup.h"
+#include "compiler/front/sema/placement_rules.h"
+#include "compiler/front/sema/statement_checker.h"
+#include "compiler/front/sema/task_checker.h"
+#include "compiler/front/sema/test_checker.h"
+#include "compiler/front/sema/type_rules.h"
+
+namespace bhv::sema {
+namespace {
+
+bool is_variant(const ast::Declaration& declaration) {
+  const auto* behavior = std::get_if<ast::Behavior>(&declaration.node);
+  return behavior != nullptr && !behavior->selection.empty();
+}
+
+bool is_unparsed(const ast::Declaration& declaration) {
+  return std::holds_alternative<ast::Unparsed>(declaration.node);
+}
+
+class Passes {
+ public:
+  Passes(Context& context, std::vector<Mention>* mentions) : context_(context), mentions_(mentions) {}
+
+  // Each pass needs only the passes before it, so the order of the declarations never matters.
+  void run() {
+    std::vector<const ast::Declaration*> all;
+    for (const Module& module : context_.modules) {
+      for (const ast::Declaration& declaration : module.tree->declarations) all.push_back(&declaration);
+    }
+    declare(all);
+    declarations_.check_constants();
+    for (Symbol& symbol : context_.symbols.all()) declarations_.check_signature(symbol);
+    for (const ast::Declaration* it : all) behaviors_.check_precedence(*it);
+    for (Symbol& symbol : context_.symbols.all()) check_body(symbol);
+    for (const Module& module : context_.modules) tests_.check_tests(module);
+    context_.call_graph.report(context_.diagnostics);
+    number_elements(context_.program);
+  }
+
+ private:
+  void declare(const std::vector<const ast::Declaration*>& all) {
+    for (const ast::Declaration* it : all) {
+      if (it->name.is_written() && !is_variant(*it) && !is_unparsed(*it)) declarer_.declare(*it);
+    }
+    for (const ast::Declaration* it : all) {
+      if (it->name.is_written() && is_unparsed(*it)) declarer_.declare(*it);
+    }
+    for (const ast::Declaration* it : all) {
+      if (is_variant(*it)) declarer_.declare_variant(*it);
+    }
+    // Declaring a variant looks up its default, which must not count as a use of the default.
+    for (Symbol& symbol : context_.symbols.all()) symbol.users.clear();
+  }
+
+  void check_body(Symbol& symbol) {
+    // Each variant of a behavior has a body of its own, which may or may not be damaged.
+    if (symbol.is(DeclarationKind::Behavior)) return behaviors_.check_behavior(symbol);
+    if (symbol.declaration == nullptr || context_.skips_body(*symbol.syntax)) return;
+    const auto& syntax = symbol.syntax->node;
+    const Scope scope(context_.scopes);
+    if (const auto* function = std::get_if<ast::Function>(&syntax)) {
+      declarations_.check_function(symbol.as<Function>(), *function);
+    } else if (const auto* named = std::get_if<ast::Tasks>(&syntax)) {
+      context_.scopes.enclosing().caller = symbol.declaration;
+      tasks_.check_task_list(symbol.as<TaskList>(), named->list);
+    } else if (const auto* personality = std::get_if<ast::Personality>(&syntax)) {
+      tasks_.check_personality(symbol.as<Personality>(), *personality);
+    } else if (const auto* script = std::get_if<ast::Script>(&syntax)) {
+      tasks_.check_script(symbol.as<Script>(), *script);
+    } else if (const auto* agent = std::get_if<ast::Agent>(&syntax)) {
+      behaviors_.check_agent(symbol.as<AgentKind>(), *agent);
+    }
+  }
+
+  Context& context_;
+  std::vector<Mention>* mentions_;
+  // A constructor only stores its references, so it may be given a part that is constructed later.
+  NameLookup names_{context_, mentions_};
+  TypeRules type_rules_{context_};
+  PlacementRules placement_{context_};
+  ExpressionChecker expressions_{context_, names_, type_rules_, placement_, calls_, tests_};
+  CallChecker calls_{context_, names_, type_rules_, placement_, expressions_, activities_, tests_};
+  StatementChecker statements_{context_,     names_, type_rules_, placement_,
+                               expressions_, calls_, activities_, tests_};
+  ActivityChecker activities_{context_,     names_, type_rules_, placement_,
+                              expressions_, calls_, statements_, tasks_};
+  TaskChecker tasks_{context_, names_, type_rules_, expressions_, statements_, activities_};
+  BehaviorChecker behaviors_{context_, names_, expressions_, calls_, statements_, activities_, declarations_};
+  TestChecker tests_{context_, names_, type_rules_, placement_, expressions_, calls_, statements_};
+  Declarer declarer_{context_, names_};
+  DeclarationChecker declarations_{context_, names_, type_rules_, expressions_, statements_};
+};
+
+}  // namespace
+
+void check_program(Context& context, std::vector<Mention>* mentions) { Passes(context, mentions).run(); }
+
+}  // namespace bhv::sema

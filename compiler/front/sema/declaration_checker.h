@@ -1,0 +1,49 @@
+// Checks constants, signatures, boards, networks and the bodies of functions.
+#pragma once
+
+#include <utility>
+#include <vector>
+
+#include "compiler/front/sema/context.h"
+#include "compiler/front/sema/name_lookup.h"
+#include "compiler/front/sema/type_rules.h"
+
+namespace bhv::sema {
+
+class ExpressionChecker;
+class StatementChecker;
+
+class DeclarationChecker : CheckerBase {
+ public:
+  DeclarationChecker(Context& context, NameLookup& names, TypeRules& type_rules,
+                     ExpressionChecker& expressions, StatementChecker& statements)
+      : CheckerBase(context),
+        names_(names),
+        type_rules_(type_rules),
+        expressions_(expressions),
+        statements_(statements) {}
+
+  void check_constants();
+  void check_signature(Symbol& symbol);
+  std::vector<Parameter> parameters(const std::vector<ast::Parameter>& written, TypeUse use = TypeUse::Value);
+  void check_function(Function& function, const ast::Function& syntax);
+
+ private:
+  void check_repeats(Symbol& symbol);
+  std::pair<const Type*, Constant> initial_value(const ast::Word& name, const ast::Data& syntax);
+  void signature(Variable& variable, const ast::Declaration& syntax);
+  void signature(Function& function, const ast::Declaration& syntax);
+  void signature(Action& action, const ast::Declaration& syntax);
+  void signature(Message& message, const ast::Declaration& syntax);
+  template <typename Kind>
+  bool repeats_identically(const Symbol& symbol, const ast::Declaration& syntax);
+  void check_board(Symbol& symbol);
+  void check_network(Symbol& symbol);
+
+  NameLookup& names_;
+  TypeRules& type_rules_;
+  ExpressionChecker& expressions_;
+  StatementChecker& statements_;
+};
+
+}  // namespace bhv::sema

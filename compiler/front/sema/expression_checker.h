@@ -1,0 +1,62 @@
+// Checks expressions: literals, names, fields, elements and operators.
+#pragma once
+
+#include <optional>
+
+#include "compiler/front/sema/context.h"
+#include "compiler/front/sema/name_lookup.h"
+#include "compiler/front/sema/placement_rules.h"
+#include "compiler/front/sema/type_rules.h"
+
+namespace bhv::sema {
+
+class CallChecker;
+class TestChecker;
+
+class ExpressionChecker : CheckerBase {
+ public:
+  ExpressionChecker(Context& context, NameLookup& names, TypeRules& type_rules, PlacementRules& placement,
+                    CallChecker& calls, TestChecker& tests)
+      : CheckerBase(context),
+        names_(names),
+        type_rules_(type_rules),
+        placement_(placement),
+        calls_(calls),
+        tests_(tests) {}
+
+  ExprPtr value(const ast::Expr& syntax);
+  ExprPtr value(const ast::Expr& syntax, const Type* wanted) {
+    return type_rules_.convert(value(syntax), wanted);
+  }
+  ExprPtr value(const ast::Expr& syntax, TypeKind wanted) { return value(syntax, type(wanted)); }
+  ExprPtr constant_expression(const ast::Expr& syntax);
+  std::optional<Constant> constant(const ast::Expr& syntax, const Type* wanted);
+  ExprPtr expression(const ast::Expr& syntax);
+  ExprPtr default_argument(const Parameter& parameter, SourceRange range);
+
+ private:
+  ExprPtr integer(const ast::Expr& digits, SourceRange range, bool is_negative);
+  ExprPtr name(const ast::Word& written);
+  ExprPtr builtin_name(const ast::Word& written);
+  ExprPtr declared_value(const ast::Word& written, const Symbol& symbol);
+  ExprPtr member_value(SourceRange range, const Symbol& owner, uint32_t index);
+  ExprPtr list(const ast::Expr& syntax);
+  ExprPtr conditional(const ast::Expr& syntax);
+  ExprPtr member(const ast::Expr& syntax);
+  ExprPtr index(const ast::Expr& syntax);
+  ExprPtr self_is(const ast::Expr& syntax);
+  ExprPtr creation(const ast::Expr& syntax);
+  bool may_copy(size_t values, SourceRange range);
+  ExprPtr unary(const ast::Expr& syntax);
+  ExprPtr binary(const ast::Expr& syntax);
+  ExprPtr membership(const ast::Expr& syntax);
+
+  NameLookup& names_;
+  TypeRules& type_rules_;
+  PlacementRules& placement_;
+  CallChecker& calls_;
+  TestChecker& tests_;
+  size_t copied_values_ = 0;  // see kMaxCopiedValues
+};
+
+}  // namespace bhv::sema

@@ -1,0 +1,52 @@
+// Finds what a name or a written type stands for, and reports the names that stand for nothing. It also
+// records each use of a name, if an editor asked for that.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "compiler/front/sema/context.h"
+#include "compiler/front/sema/names.h"
+
+namespace bhv::sema {
+
+// The names that a list has had so far, to find a repeated one.
+using Seen = std::unordered_map<std::string_view, SourceRange>;
+// Which of the types that are not values may stand in a place.
+enum class TypeUse { Value, BoardField, BehaviorParameter };
+// What an unknown name should have been. This decides which names are suggested.
+enum class Wanted { Value, Function, Activity, Type };
+
+class NameLookup : CheckerBase {
+ public:
+  NameLookup(Context& context, std::vector<Mention>* mentions) : CheckerBase(context), mentions_(mentions) {}
+
+  void mention(const ast::Word& name, std::optional<SourceRange> declared);
+  void mention(const ast::Word& name, const Symbol* symbol, const Local* local = nullptr);
+  void mention_member(const ast::Word& name, const Symbol& owner);
+  void mention_builtin(const ast::Word& name) { mention(name, std::nullopt); }
+  const Local* declare_local(const ast::Word& name, const Type* local_type, bool is_mutable = false);
+  bool is_first(Seen& seen, const ast::Word& name, std::string_view what);
+  Lookup find_value(const ast::Word& name) const;
+  Symbol* find_unhidden(const ast::Word& name) const;
+  Symbol* resolve(const ast::Word& name, DeclarationKind kind);
+  std::optional<uint32_t> resolve_member(const Symbol& owner, const ast::Word& name);
+  std::optional<DescriptorValue> descriptor_value(const ast::QualifiedName& name);
+  std::optional<std::vector<DescriptorValue>> selection(const std::vector<ast::QualifiedName>& names);
+  const Type* resolve_type(const ast::Type& written, TypeUse use = TypeUse::Value);
+  Diagnostic* report_unknown(const ast::Word& name, std::string_view what);
+  void report_unknown(const ast::Word& name, Wanted wanted);
+  void suggest(Diagnostic& diagnostic, const ast::Word& name, const std::function<void(NearestWord&)>& offer);
+  void report_wrong_kind(const ast::Word& name, const Symbol& symbol, std::string_view wanted);
+
+ private:
+  const Type* named_type(const ast::Word& name);
+
+  std::vector<Mention>* mentions_;  // null if nobody wants them
+  size_t suggestions_ = 0;
+};
+
+}  // namespace bhv::sema
