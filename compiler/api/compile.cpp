@@ -9,6 +9,7 @@
 #include "compiler/api/compilation.h"
 #include "compiler/api/source_reader.h"
 #include "compiler/front/sema/analyze.h"
+#include "compiler/front/source/utf8.h"
 
 namespace bhv::api {
 namespace {
@@ -33,8 +34,7 @@ class DefaultFloatMode {
 
 bhv_result report(bhv_error* error, bhv_result code, std::string_view message) {
   if (error == nullptr) return code;
-  size_t size = std::min(message.size(), sizeof error->message - 1);
-  while (size > 0 && size < message.size() && (uint8_t(message[size]) & 0xC0U) == 0x80U) --size;
+  const size_t size = character_boundary(message, sizeof error->message - 1);
   error->code = code;
   error->message[message.copy(error->message, size)] = '\0';
   return code;

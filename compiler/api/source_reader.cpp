@@ -1,7 +1,5 @@
 #include "compiler/api/source_reader.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 struct bhv_source {
@@ -46,7 +44,7 @@ ReadResult SourceReader::read(const std::string& path) {
     return {.error = "the read function threw an exception"};
   }
   if (source.is_out_of_memory) throw std::bad_alloc();
-  if (source.is_too_large) return {.error = fmt::format("it is larger than {} MiB", kMaxSourceBytes >> 20)};
+  if (source.is_too_large) return too_large_to_read();
   switch (answer) {
     case BHV_READ_DONE: return {.bytes = std::move(source.bytes)};
     case BHV_READ_MISSING: return {.error = "no such file", .is_missing = true};

@@ -1,6 +1,7 @@
 // What the syntax tree and the checked model hold.
 #include <gtest/gtest.h>
 
+#include "compiler/front/syntax/keywords.h"
 #include "compiler/front/syntax/parse.h"
 #include "tests/frontend/analysis.h"
 
@@ -38,6 +39,23 @@ TEST(SyntaxTree, KeepsWhatSurroundsAnError) {
   ASSERT_EQ(states.size(), 2U);
   EXPECT_EQ(states[0].members.at(0).kind, ast::Member::Kind::Do);
   EXPECT_EQ(file.declarations[1].name.text, "a");
+}
+
+TEST(Keywords, ComeFromTheGrammar) {
+  using syntax::Construct;
+  const auto list = [](Construct construct) {
+    std::string words;
+    for (const std::string& word : syntax::keywords_that_start(construct)) words += word + " ";
+    return words;
+  };
+  EXPECT_EQ(list(Construct::Task), "interruptible " + list(Construct::Activity));
+  EXPECT_EQ(list(Construct::Activity), list(Construct::BlockActivity) + "atomic loop ");
+  EXPECT_TRUE(syntax::can_start(Construct::BlockActivity, "race"));
+  EXPECT_TRUE(syntax::can_start(Construct::Declaration, "message"));  // after the optional `queued`
+  EXPECT_FALSE(syntax::can_start(Construct::Declaration, "script"));
+  EXPECT_TRUE(syntax::can_start(Construct::Statement, "let"));
+  EXPECT_FALSE(syntax::can_start(Construct::Statement, "spawn"));  // starts an expression
+  EXPECT_FALSE(syntax::can_start(Construct::Statement, "state"));  // can be a variable
 }
 
 TEST(Constants, FollowTheLanguagesArithmetic) {

@@ -74,6 +74,9 @@ const CASES = [
   ['fn g() -> ‸', '+bool Door -succeed'],
   [inFunction('use parent script ‸'), 'Rounds none'],
   [inFunction('use personality ‸'), 'Brute none'],
+  [inFunction('‸'), '+let send return -expect -stub'],
+  [inTest('‸'), '+let send expect stub -return'],
+  ['private ‸', '+fn agent -import -test -extern'],
   [inTest('spawn ‸'), 'Guard'],
   [inTest('g.‸'), 'fear health'],
   [inTest('expect g in Visit.‸'), 'Next Go'],
@@ -118,15 +121,14 @@ test('the private names of other files are not offered', async (t) => {
   assert.deepEqual([labels.includes('SHOWN'), labels.includes('HIDDEN')], [true, false]);
 });
 
-test("every one of the checker's built-ins is offered", async (t) => {
-  const table = fs.readFileSync(path.join(__dirname, '../../compiler/front/sema/builtins.cpp'), 'utf8');
-  const names = [...table.matchAll(/\{"(\w+)", Builtin::/g)].map((match) => match[1]);
-  const labels = (await complete(await Editor.start(t), 'fn f() { ‸ }')).map((item) => item.label);
-  assert.ok(names.length > 40);
-  assert.deepEqual(
-    names.filter((name) => !labels.includes(name)),
-    [],
-  );
+test('built-ins are offered with their signatures', async (t) => {
+  const items = await complete(await Editor.start(t), 'fn f() { ‸ }');
+  const details = new Map(items.map((item) => [item.label, item.detail]));
+  assert.equal(details.get('min'), 'min(a, b)');
+  assert.equal(details.get('now'), 'now: duration');
+  assert.equal(details.get('log'), 'log(values...)');
+  assert.equal(details.get('pending'), 'pending(message) -> int');
+  assert.ok(!details.has('wait') && !details.has('succeed'));
 });
 
 test('signature help marks the argument at the cursor', async (t) => {

@@ -21,8 +21,7 @@ ReadResult read_standard_input() {
   std::array<char, 16384> buffer{};
   while (const size_t count = std::fread(buffer.data(), 1, buffer.size(), stdin)) {
     bytes.append(buffer.data(), count);
-    if (bytes.size() > kMaxSourceBytes)
-      return {.error = fmt::format("it is larger than {} MiB", kMaxSourceBytes >> 20)};
+    if (bytes.size() > kMaxSourceBytes) return too_large_to_read();
   }
   if (std::ferror(stdin) != 0) return {.error = std::generic_category().message(errno)};
   return {.bytes = std::move(bytes)};

@@ -1,5 +1,6 @@
 #include "tools/format/quoting.h"
 
+#include "compiler/front/source/utf8.h"
 #include "compiler/front/syntax/layout.h"
 
 namespace bhv::format {
@@ -29,8 +30,7 @@ std::string one_line(std::string_view source, size_t longest) {
     follows_line_end = false;
   }
   if (line.size() <= longest) return line;
-  while (longest > 0 && (uint8_t(line[longest]) & 0xC0U) == 0x80U) --longest;
-  return line.substr(0, longest) + "...";
+  return line.substr(0, character_boundary(line, longest)) + "...";
 }
 
 }  // namespace bhv::format

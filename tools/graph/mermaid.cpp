@@ -4,6 +4,7 @@
 #include <map>
 
 #include "compiler/front/source/diagnostics.h"
+#include "compiler/front/source/utf8.h"
 #include "tools/graph/style.h"
 #include "tools/graph/writers.h"
 
@@ -14,7 +15,7 @@ namespace {
 // number.
 std::string label_text(std::string_view text) {
   const auto is_in_word = [&](size_t at) {
-    return at < text.size() && (uint8_t(text[at]) >= 0x80 || std::isalnum(uint8_t(text[at])) != 0);
+    return at < text.size() && is_word_byte(text[at]) && text[at] != '_';
   };
   std::string escaped;
   for (size_t at = 0; at < text.size(); ++at) {

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <map>
 
+#include "compiler/front/model/naming.h"
 #include "tools/lint/context.h"
 
 namespace bhv::lint {
@@ -181,8 +182,7 @@ class VariantChecker {
     for (const DescriptorValue& wanted : variant.when) {
       const std::vector<uint32_t> values = possible_values(wanted);
       if (values.empty()) {
-        report(variant, fmt::format("no agent is ever `{}.{}`", wanted.descriptor->name,
-                                    wanted.descriptor->values[wanted.index].name));
+        report(variant, fmt::format("no agent is ever `{}`", display_name(wanted)));
         return;
       }
       if (combinations.size() * values.size() > kMostCombinations) return;

@@ -4,7 +4,9 @@
 #include <ranges>
 #include <set>
 
+#include "compiler/front/model/naming.h"
 #include "compiler/front/stdlib/modules.h"
+#include "compiler/front/syntax/keywords.h"
 #include "tools/lsp/builtins.h"
 #include "tools/lsp/cursor.h"
 #include "tools/lsp/features.h"
@@ -14,6 +16,8 @@ namespace {
 
 using Body = Cursor::Body;
 using Keywords = std::initializer_list<std::string_view>;
+using syntax::Construct;
+using syntax::keywords_that_start;
 using syntax::TokenKind;
 
 class Completer {
@@ -52,11 +56,7 @@ class Completer {
     if (level_.body != Body::File || has("=") || has("for")) return false;
     const std::string_view keyword = cursor_.keyword();
     if (keyword.empty()) {
-      add_keywords(
-          {"behavior", "agent",      "action",  "fn",    "extern fn",   "extern type",    "input",
-           "var",      "drive",      "const",   "enum",  "message",     "queued message", "group",
-           "board",    "descriptor", "network", "tasks", "personality", "parent script",  "target script"});
-      if (item_.empty()) add_keywords({"private", "import", "precedence", "test"});
+      add_declaration_keywords();
     } else if (previous_ == "import") {
       add_modules("std.");
     } else if (keyword == "precedence") {
@@ -117,7 +117,7 @@ class Completer {
       for (const syntax::Token& name : cursor_.axes()) add_declared(name, Kind::Variable);
       if (item_.empty()) add_keywords({"else"});
     } else {
-      add_keywords({"low", "medium", "high"});
+      for (const std::string_view level : sema::kLevelNames) add_keywords({level});
     }
     return true;
   }
@@ -172,10 +172,7 @@ class Completer {
       default: return false;
     }
     add_values();
-    add_keywords({"let", "var", "for", "break", "continue", "send", "discard", "remove", "become", "use"});
-    if (cursor_.keyword() == "fn") add_keywords({"return"});
-    if (is_in_test_)
-      add_keywords({"expect", "tick", "stub", "with", "place", "seed", "step", "stop", "restart", "despawn"});
+    add_statement_keywords();
     return true;
   }
 
@@ -197,8 +194,8 @@ class Completer {
     if (wanted != nullptr && !wanted->parameters.empty()) return true;
     add_all({Kind::TaskList});
     add_builtins(Kind::Action);
-    add_keywords({"sequence", "fallback", "all", "race", "loop", "atomic", "run", "tasks"});
-    if (starts_task) add_keywords({"interruptible"});
+    for (const std::string& word : keywords_that_start(starts_task ? Construct::Task : Construct::Activity))
+      add_keywords({word});
     if (previous_ == "do" && level_.body == Body::Agent) add_keywords({"once"});
     return true;
   }
@@ -258,6 +255,29 @@ class Completer {
 
   void add_keywords(Keywords words) {
     for (const std::string_view word : words) add(Completions::Item{std::string(word)});
+  }
+
+  void add_declaration_keywords() {
+    for (const std::string& word : keywords_that_start(Construct::Declaration)) {
+      if (word == "extern") {
+        add_keywords({"extern fn", "extern type"});
+      } else if (word == "queued") {
+        add_keywords({"queued message"});
+      } else if (is_any(word, {"parent", "target"})) {
+        add_keywords({word + " script"});
+      } else if (item_.empty() || !is_any(word, {"private", "import", "precedence", "test"})) {
+        add_keywords({word});
+      }
+    }
+  }
+
+  void add_statement_keywords() {
+    for (const std::string& word : keywords_that_start(Construct::Statement)) {
+      const bool needs_test = is_any(
+          word, {"expect", "tick", "stub", "with", "place", "seed", "step", "stop", "restart", "despawn"});
+      if ((is_in_test_ || !needs_test) && (word != "return" || cursor_.keyword() == "fn"))
+        add_keywords({word});
+    }
   }
 
   void add_all(std::initializer_list<Kind> kinds) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/front/syntax/keywords.h"
 #include "compiler/front/syntax/layout.h"
 #include "tools/lsp/builtins.h"
 
@@ -136,7 +137,8 @@ Cursor::Body Cursor::body_of_braces() const {
   const std::string_view previous = from_end(outer.item);
   if (outer.body == Body::NewNames) return Body::NewNames;
   if (outer.body == Body::Behavior && from_end(outer.item, 1) == "state") return Body::State;
-  if (is_any(previous, {"sequence", "fallback", "all", "race"})) return Body::Parts;
+  if (syntax::can_start(syntax::Construct::BlockActivity, previous) && !is_any(previous, {"run", "tasks"}))
+    return Body::Parts;
   if (previous == "tasks" || previous == ":") return Body::Tasks;
   if (outer.body != Body::File || previous == "run") return Body::Block;
   const std::string_view word = keyword();

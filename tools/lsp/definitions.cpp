@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "compiler/front/source/utf8.h"
 #include "compiler/front/syntax/parse.h"
 
 namespace bhv::lsp {
@@ -137,7 +138,7 @@ class Describer {
     auto comment = std::ranges::lower_bound(tree_.comments, range.begin, {}, &SourceRange::begin);
     std::string line;
     for (uint32_t at = range.begin; at < range.end; ++at) {
-      if (line.size() >= kMostQuotedBytes && (uint8_t(source[at]) & 0xC0U) != 0x80U) return line + "...";
+      if (line.size() >= kMostQuotedBytes && !is_continuation_byte(source[at])) return line + "...";
       const bool is_comment = comment != tree_.comments.end() && comment->begin == at;
       if (!is_comment && source[at] != '\n') {
         line += source[at];

@@ -5,13 +5,14 @@
 #include <charconv>
 
 #include "compiler/front/source/spelling.h"
+#include "compiler/front/source/utf8.h"
 
 namespace bhv::lsp {
 namespace {
 
 // The UTF-16 code units of the character that starts with this byte; none for a byte inside one.
 uint32_t units_of(char byte) {
-  if ((uint8_t(byte) & 0xC0U) == 0x80U) return 0;
+  if (is_continuation_byte(byte)) return 0;
   return uint8_t(byte) >= 0xF0U ? 2 : 1;
 }
 

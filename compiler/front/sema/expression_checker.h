@@ -31,6 +31,7 @@ class ExpressionChecker : CheckerBase {
   ExprPtr value(const ast::Expr& syntax, TypeKind wanted) { return value(syntax, type(wanted)); }
   ExprPtr constant_expression(const ast::Expr& syntax);
   std::optional<Constant> constant(const ast::Expr& syntax, const Type* wanted);
+  // Unlike `value`, this also accepts a map and a call without a result.
   ExprPtr expression(const ast::Expr& syntax);
   ExprPtr default_argument(const Parameter& parameter, SourceRange range);
 

@@ -272,18 +272,18 @@ void NameLookup::report_unknown(const ast::Word& name, Wanted wanted) {
       if (wanted == (local->type->kind == TypeKind::Activity ? Wanted::Activity : Wanted::Value))
         nearest.consider(local->name);
     }
-    for (const BuiltinInfo& info : builtins()) {
-      if (wanted == (info.parameter_count == BuiltinInfo::kNoParentheses ? Wanted::Value : Wanted::Function))
-        nearest.consider(info.name);
+    for (const BuiltinName& builtin : builtin_names()) {
+      using Role = BuiltinName::Role;
+      const std::array fits{builtin.role == Role::Value, builtin.role == Role::Function,
+                            builtin.role == Role::Activity, false};
+      if (fits[size_t(wanted)]) nearest.consider(builtin.name);
     }
     const auto offer = [&](Wanted when, const auto& words) {
       for (const std::string_view word : words) {
         if (wanted == when) nearest.consider(word);
       }
     };
-    offer(Wanted::Value, std::array{"true", "false", "none", "sender"});
-    offer(Wanted::Function, std::array{"pending", "starts"});
-    offer(Wanted::Activity, builtin_activities());
+    offer(Wanted::Value, std::array{"true", "false", "none"});
     for (const TypeKind kind : kNamedTypes) offer(Wanted::Type, std::array{type_name(*type(kind))});
   });
 }

@@ -29,9 +29,12 @@ class NameLookup : CheckerBase {
   void mention_member(const ast::Word& name, const Symbol& owner);
   void mention_builtin(const ast::Word& name) { mention(name, std::nullopt); }
   const Local* declare_local(const ast::Word& name, const Type* local_type, bool is_mutable = false);
+  // Reports the name if `seen` already has it.
   bool is_first(Seen& seen, const ast::Word& name, std::string_view what);
   Lookup find_value(const ast::Word& name) const;
+  // The top-level symbol, unless a local hides it. The `find_` functions report nothing.
   Symbol* find_unhidden(const ast::Word& name) const;
+  // The next five report an error and give nothing, or the type Error, if the name does not fit.
   Symbol* resolve(const ast::Word& name, DeclarationKind kind);
   std::optional<uint32_t> resolve_member(const Symbol& owner, const ast::Word& name);
   std::optional<DescriptorValue> descriptor_value(const ast::QualifiedName& name);

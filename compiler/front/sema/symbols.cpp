@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <span>
 
+#include "compiler/front/source/utf8.h"
+#include "compiler/front/syntax/keywords.h"
 #include "compiler/front/syntax/layout.h"
 
 namespace bhv::sema {
@@ -18,12 +20,6 @@ std::span<Symbol* const> candidates_for(const Candidates& candidates, std::strin
 int rank(const Symbol& symbol) {
   if (symbol.syntax->is_private) return 0;
   return symbol.is_library ? 2 : 1;
-}
-
-bool is_name_byte(char byte) {
-  const auto lower = char(uint8_t(byte) | 0x20U);
-  return uint8_t(byte) >= 0x80 || byte == '_' || (byte >= '0' && byte <= '9') ||
-         (lower >= 'a' && lower <= 'z');
 }
 
 }  // namespace
@@ -68,12 +64,13 @@ void SymbolTable::note_lost_names(const ast::Declaration& declaration, std::stri
       (unparsed != nullptr &&
        (!declaration.name.is_written() || unparsed->keyword == "enum" || unparsed->keyword == "network"));
   std::string_view previous;
-  for (auto begin = std::ranges::find_if(text, is_name_byte); begin != text.end();) {
-    const auto end = std::find_if_not(begin, text.end(), is_name_byte);
+  for (auto begin = std::ranges::find_if(text, is_word_byte); begin != text.end();) {
+    const auto end = std::find_if_not(begin, text.end(), is_word_byte);
     const std::string_view word(begin, end);
-    if (any_word_may_be_declared || syntax::is_declaration_keyword(previous)) lost_names_.insert(word);
+    if (any_word_may_be_declared || syntax::can_start(syntax::Construct::Declaration, previous))
+      lost_names_.insert(word);
     previous = word;
-    begin = std::find_if(end, text.end(), is_name_byte);
+    begin = std::find_if(end, text.end(), is_word_byte);
   }
 }
 

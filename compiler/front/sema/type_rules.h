@@ -1,5 +1,5 @@
 // Which types convert to which, and what the operators do with them. It works on checked expressions, and
-// never looks at the syntax tree or at a scope.
+// never looks up a name.
 #pragma once
 
 #include <string_view>
@@ -16,10 +16,14 @@ class TypeRules : CheckerBase {
  public:
   explicit TypeRules(Context& context) : CheckerBase(context) {}
 
+  // Reports a call without a result, and a map.
   ExprPtr require_value(ExprPtr checked);
+  // Whether `convert` would succeed.
   bool fits(const Expr& checked, const Type* wanted);
   ExprPtr convert(ExprPtr checked, const Type* wanted);
+  // Gives `none` and `[]` their default types, for a place that accepts any type.
   ExprPtr settle(ExprPtr checked);
+  // Reports that the expression is not what was `wanted`, and gives an Invalid one.
   ExprPtr mismatch(const Expr& checked, std::string_view wanted);
   void suggest_conversion(Diagnostic& diagnostic, const Expr& checked, TypeKind wanted) const;
   const Type* inferred_type(const ast::Word& name, const Expr* initial);

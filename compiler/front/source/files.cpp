@@ -23,9 +23,11 @@ ReadResult failure(std::error_code cause) {
   return {.error = cause == std::errc::permission_denied ? "permission denied" : cause.message()};
 }
 
-ReadResult too_large() { return {.error = fmt::format("it is larger than {} MiB", kMaxSourceBytes >> 20)}; }
-
 }  // namespace
+
+ReadResult too_large_to_read() {
+  return {.error = fmt::format("it is larger than {} MiB", kMaxSourceBytes >> 20)};
+}
 
 ReadResult read_file(const std::string& path) {
   namespace fs = std::filesystem;
@@ -42,7 +44,7 @@ ReadResult read_file(const std::string& path) {
   std::string bytes;
   std::array<char, 16384> buffer{};
   while (const size_t count = std::fread(buffer.data(), 1, buffer.size(), file.get())) {
-    if (bytes.size() + count > kMaxSourceBytes) return too_large();
+    if (bytes.size() + count > kMaxSourceBytes) return too_large_to_read();
     bytes.append(buffer.data(), count);
   }
   if (std::ferror(file.get()) != 0) return failure({errno, std::generic_category()});

@@ -15,6 +15,9 @@ struct ReadResult {
   bool is_missing = false;  // nothing is there, as opposed to something unreadable
 };
 
+// The result for a source of more than kMaxSourceBytes.
+ReadResult too_large_to_read();
+
 // Reads only regular files, since a device or a pipe may never end.
 ReadResult read_file(const std::string& path);
 

@@ -6,6 +6,7 @@
 
 #include "compiler/front/source/diagnostics.h"
 #include "compiler/front/source/encoding.h"
+#include "compiler/front/source/utf8.h"
 
 namespace bhv {
 namespace {
@@ -25,11 +26,6 @@ size_t width(std::string_view text) {
   size_t cells = 0;
   while (!text.empty()) cells += size_t(utf8proc_charwidth(take_code_point(text)));
   return cells;
-}
-
-size_t code_point_start(std::string_view text, size_t at) {
-  while (at > 0 && at < text.size() && (uint8_t(text[at]) & 0xC0U) == 0x80U) --at;
-  return at;
 }
 
 class Renderer {
@@ -78,8 +74,8 @@ class Renderer {
     size_t from = 0;
     size_t to = line.size();
     if (line.size() > kLongestLine) {
-      from = code_point_start(line, begin - std::min(begin, kBytesBeforeRange));
-      to = code_point_start(line, std::min(line.size(), from + kLongestLine));
+      from = character_boundary(line, begin - std::min(begin, kBytesBeforeRange));
+      to = character_boundary(line, std::min(line.size(), from + kLongestLine));
     }
     const size_t end = std::clamp(range.end - line_start, begin, to);
     const std::string before = (from > 0 ? "..." : "") + printable(line.substr(from, begin - from));

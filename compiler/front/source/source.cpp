@@ -3,13 +3,15 @@
 #include <algorithm>
 #include <utility>
 
+#include "compiler/front/source/utf8.h"
+
 namespace bhv {
 namespace {
 
 constexpr uint32_t kMarkStride = 64;
 
 uint32_t count_code_points(std::string_view text) {
-  return uint32_t(std::ranges::count_if(text, [](char byte) { return (uint8_t(byte) & 0xC0U) != 0x80U; }));
+  return uint32_t(std::ranges::count_if(text, [](char byte) { return !is_continuation_byte(byte); }));
 }
 
 uint32_t code_points_before(const SourceFile& file, uint32_t offset) {

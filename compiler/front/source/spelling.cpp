@@ -4,6 +4,8 @@
 #include <numeric>
 #include <vector>
 
+#include "compiler/front/source/utf8.h"
+
 namespace bhv {
 namespace {
 
@@ -52,8 +54,7 @@ std::string ascii_lowercase(std::string_view text) {
 }
 
 std::string quote(std::string_view text) {
-  size_t length = std::min({text.size(), text.find('\n'), kLongestWord});
-  while (length > 0 && length < text.size() && (uint8_t(text[length]) & 0xC0U) == 0x80U) --length;
+  const size_t length = character_boundary(text, std::min(text.find('\n'), kLongestWord));
   return std::string("`").append(text.substr(0, length)).append(length < text.size() ? "...`" : "`");
 }
 

@@ -5,14 +5,11 @@
 #include <utility>
 
 #include "compiler/front/syntax/ast.h"
+#include "compiler/front/syntax/keywords.h"
 
 namespace bhv::syntax {
 namespace {
 
-constexpr auto kDeclarationKeywords = std::to_array<std::string_view>(
-    {"action",      "agent",      "behavior", "board",  "const",  "descriptor", "drive",   "enum",
-     "extern",      "fn",         "group",    "import", "input",  "message",    "network", "parent",
-     "personality", "precedence", "private",  "queued", "target", "tasks",      "test",    "var"});
 constexpr auto kContinuingTokens = std::to_array<std::string_view>(
     {",", "+", "-", "*", "/", "%", "==", "!=", "<", "<=", ">", ">=", "and", "or", "in", "is"});
 
@@ -23,9 +20,10 @@ char opener_of(char closer) {
 
 // Whether these two tokens can only be the start of a declaration.
 bool surely_declares(const Token& first, const Token& second) {
-  if (first.kind != TokenKind::Keyword || !is_declaration_keyword(first.text)) return false;
+  if (first.kind != TokenKind::Keyword || !can_start(Construct::Declaration, first.text)) return false;
   return second.kind == TokenKind::Name || second.kind == TokenKind::String || second.is("script") ||
-         (second.kind == TokenKind::Keyword && (is_declaration_keyword(second.text) || second.is("type")));
+         (second.kind == TokenKind::Keyword &&
+          (can_start(Construct::Declaration, second.text) || second.is("type")));
 }
 
 // Finds where the section ends, and which of its opening brackets are closed.
@@ -95,10 +93,6 @@ std::optional<SourceRange> find_too_deep(std::span<const Token> tokens) {
 }
 
 }  // namespace
-
-bool is_declaration_keyword(std::string_view word) {
-  return std::ranges::binary_search(kDeclarationKeywords, word);
-}
 
 bool continues(const Token& before, const Token& after) {
   return after.is("{") || (before.is("}") && after.is("else")) ||

@@ -22,8 +22,6 @@ struct Section {
 // Takes the first section off `rest`, which keeps its End. There is none if only separators are left.
 std::optional<Section> take_section(std::span<const Token>& rest);
 
-bool is_declaration_keyword(std::string_view word);
-
 // Whether a line end after `before` and ahead of `after` leaves the item unfinished.
 bool continues(const Token& before, const Token& after);
 

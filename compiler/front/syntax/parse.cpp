@@ -6,6 +6,7 @@
 
 #include "compiler/front/source/encoding.h"
 #include "compiler/front/source/spelling.h"
+#include "compiler/front/syntax/keywords.h"
 #include "compiler/front/syntax/parse_section.h"
 #include "compiler/front/syntax/recovery.h"
 
@@ -24,7 +25,7 @@ ast::Declaration salvage(std::span<const Token> tokens) {
     if (tokens[at].is(modifier)) ++at;
   }
   const std::string keyword = ascii_lowercase(tokens[at].text);
-  if (is_declaration_keyword(keyword) || keyword == "script" || keyword == "type") {
+  if (can_start(Construct::Declaration, keyword) || keyword == "script" || keyword == "type") {
     unparsed.keyword = keyword;
     const bool has_name = keyword != "import" && keyword != "precedence" && keyword != "test";
     if (has_name && tokens[at + 1].can_be_name())
@@ -101,7 +102,7 @@ class FileParser {
   // A `}` too many, a `{` too few or an early line end leaves the rest of a declaration outside it.
   bool spills_from_previous(const Section& section) const {
     const Token& first = section.tokens[0];
-    if (file_.declarations.empty() || is_declaration_keyword(first.text)) return false;
+    if (file_.declarations.empty() || can_start(Construct::Declaration, first.text)) return false;
     return first.is("}") || first.indentation > previous_indentation_ || previous_lacks_value_;
   }
 

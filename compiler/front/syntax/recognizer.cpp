@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <set>
 
+#include "compiler/front/syntax/grammar_tables.h"
+
 namespace bhv::syntax {
 namespace {
 
@@ -13,11 +15,6 @@ namespace atn = antlr4::atn;
 
 // Items that can be read in two ways double the readings when they nest.
 constexpr size_t kMostReadings = 64;
-
-const Parser& grammar_tables() {
-  static const Parser parser(nullptr);
-  return parser;
-}
 
 const char* phrase_for(size_t rule) {
   switch (rule) {
@@ -60,12 +57,6 @@ bool is_optional_extension(size_t rule, std::string_view spelling) {
     case Parser::RuleArguments: return spelling == "(";
     default: return false;
   }
-}
-
-std::string spelling_of(size_t type) {
-  if (type == Parser::NL || type == antlr4::Token::EOF) return "\n";
-  const std::string literal(grammar_tables().getVocabulary().getLiteralName(type));
-  return literal.empty() ? "" : literal.substr(1, literal.size() - 2);
 }
 
 void add_once(std::vector<std::string>& list, const std::string& item) {
@@ -156,13 +147,6 @@ std::vector<std::string> Recognizer::leading_keywords(const Position& position) 
         }
       });
   return keywords;
-}
-
-bool is_keyword(std::string_view word) {
-  for (size_t type = 1; type < Parser::NAME; ++type) {
-    if (spelling_of(type) == word) return true;
-  }
-  return false;
 }
 
 }  // namespace bhv::syntax

@@ -43,7 +43,4 @@ class Recognizer {
   std::map<std::pair<Position, uint16_t>, Position> known_steps_;
 };
 
-// Whether the word is reserved or a keyword.
-bool is_keyword(std::string_view word);
-
 }  // namespace bhv::syntax

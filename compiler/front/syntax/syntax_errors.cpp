@@ -8,7 +8,7 @@
 
 #include "compiler/front/source/encoding.h"
 #include "compiler/front/source/spelling.h"
-#include "compiler/front/syntax/layout.h"
+#include "compiler/front/syntax/keywords.h"
 
 namespace bhv::syntax {
 namespace {
@@ -94,11 +94,7 @@ class Reporter {
     const SourceRange range = is_at_line_end ? SourceRange{last.file, last.end, last.end} : found_.range;
     Diagnostic& diagnostic = error(
         range, fmt::format("expected {}, found {}", describe(expected_here(), found_), describe(found_)));
-    if (const std::string_view form = intended_form(); !form.empty()) {
-      diagnostic.with_help(std::string(form));
-    } else {
-      add_help(diagnostic);
-    }
+    add_help(diagnostic);
     add_unclosed_note(diagnostic);
   }
 
@@ -129,17 +125,6 @@ class Reporter {
   // Traces print a vec3 as `(1, 2, 3)`.
   bool may_be_tuple() const {
     return found_.is(",") && item_.size() > 1 && item_.end()[-2].is("(") && has(error_.expected.tokens, ")");
-  }
-
-  // For a construct that is nearly right.
-  std::string_view intended_form() const {
-    if (may_be_tuple()) return kVectorForm;
-    if (previous_.is("-") && has(error_.expected.tokens, "-"))
-      return "a link is written `a -- b` or `a -> b`";
-    if (found_.is("(") && item_.size() > 1 && item_.end()[-2].is("spawn"))
-      return "a kind is named without parentheses";
-    if (item_.empty() && found_.is("script")) return "write `parent script` or `target script`";
-    return {};
   }
 
   bool bad_token() {
@@ -232,8 +217,9 @@ class Reporter {
       const std::string lower = ascii_lowercase(word.text);
       const bool is_operator =
           is_one_of(lower, {"and", "or", "in", "is", "for", "within", "cooldown", "doing"});
-      const bool is_prefix = is_one_of(lower, {"not", "if", "new", "spawn", "loop", "atomic", "once", "run",
-                                               "sequence", "fallback", "all", "race", "until"});
+      // `Tasks` is more likely a name than a miswritten keyword.
+      const bool is_prefix = is_one_of(lower, {"not", "if", "new", "spawn", "once", "until"}) ||
+                             (can_start(Construct::Activity, lower) && lower != "tasks");
       const bool fits =
           starts_item || (is_found ? is_operator || has(error_.expected.tokens, lower) : is_prefix);
       if (fits && is_keyword(lower)) {
@@ -278,7 +264,7 @@ class Reporter {
       diagnostic.with_help(fmt::format("it is a function: write `{}(...)`", previous_.text));
     } else if (previous_.is("while")) {
       diagnostic.with_help("there is no `while`: use `for`, or the activity `loop`");
-    } else if (is_declaration_keyword(previous_.text)) {
+    } else if (can_start(Construct::Declaration, previous_.text)) {
       diagnostic.with_help("declarations stand at the top level of a file");
     } else {
       suggest_keyword(diagnostic, previous_);
@@ -306,7 +292,15 @@ class Reporter {
     const auto is_comparison = [](const Token& it) {
       return is_one_of(it.text, {"==", "!=", "<", "<=", ">", ">="});
     };
-    if (found_.is("==") && has(error_.expected.tokens, "=")) {
+    if (may_be_tuple()) {
+      diagnostic.with_help(std::string(kVectorForm));
+    } else if (previous_.is("-") && has(error_.expected.tokens, "-")) {
+      diagnostic.with_help("a link is written `a -- b` or `a -> b`");
+    } else if (found_.is("(") && item_.size() > 1 && item_.end()[-2].is("spawn")) {
+      diagnostic.with_help("a kind is named without parentheses");
+    } else if (item_.empty() && found_.is("script")) {
+      diagnostic.with_help("write `parent script` or `target script`");
+    } else if (found_.is("==") && has(error_.expected.tokens, "=")) {
       diagnostic.with_fix("to assign, write `=`", found_.range, "=");
     } else if (found_.is("=") && !item_.empty() && is_one_of(item_[0].text, {"if", "when", "expect"}) &&
                !wants_value) {
@@ -323,8 +317,7 @@ class Reporter {
       diagnostic.with_help("a block that may be left out must open on the line that it belongs to");
     } else if (item_.empty() && is_one_of(found_.text, {"and", "or", "+", "-", "*", "/"})) {
       diagnostic.with_help("to go on in the next line, end the line before with the operator");
-    } else if (found_.is("{") &&
-               is_one_of(previous_.text, {"sequence", "fallback", "all", "race", "run", "tasks"})) {
+    } else if (found_.is("{") && can_start(Construct::BlockActivity, previous_.text)) {
       diagnostic.with_help("an activity cannot stand among statements; run it with `do`");
     } else if (found_.is("{") && is_one_of(previous_.text, {"parallel", "selector"})) {
       suggest(diagnostic, previous_.range, previous_.is("parallel") ? "all" : "fallback");

@@ -4,6 +4,8 @@
 
 #include <string>
 
+#include "compiler/front/source/utf8.h"
+
 namespace bhv::syntax {
 namespace {
 
@@ -35,7 +37,7 @@ class ByteOffsets {
   uint32_t of(size_t code_point) {
     for (; code_point_ < code_point; ++code_point_) {
       ++byte_;
-      while (byte_ < text_.size() && (uint8_t(text_[byte_]) & 0xC0U) == 0x80U) ++byte_;
+      while (byte_ < text_.size() && is_continuation_byte(text_[byte_])) ++byte_;
     }
     return byte_;
   }

@@ -4,6 +4,7 @@
 
 #include "compiler/front/model/naming.h"
 #include "compiler/front/model/walker.h"
+#include "compiler/front/source/utf8.h"
 #include "vm/bytecode/format.h"
 
 namespace bhv::lower {
@@ -15,11 +16,6 @@ constexpr const char* kUnnamedList = "tasks";
 
 uint32_t hash(std::string_view text) {
   return vm::checksum({reinterpret_cast<const uint8_t*>(text.data()), text.size()});
-}
-
-bool is_in_word(char letter) {
-  return uint8_t(letter) >= 0x80 || letter == '_' || (letter >= '0' && letter <= '9') ||
-         ((letter | 0x20) >= 'a' && (letter | 0x20) <= 'z');
 }
 
 // The length of the space, separator or comment at the start, if there is one.
@@ -67,7 +63,7 @@ std::string Keys::words_of(SourceRange range) const {
     const size_t gap = gap_length(rest);
     const size_t length = gap > 0 ? gap : (rest[0] == '"' ? string_length(rest) : 1);
     if (gap == 0) {
-      if (is_after_gap && !words.empty() && is_in_word(words.back()) && is_in_word(rest[0])) words += ' ';
+      if (is_after_gap && !words.empty() && is_word_byte(words.back()) && is_word_byte(rest[0])) words += ' ';
       words += rest.substr(0, length);
     }
     is_after_gap = gap > 0;
