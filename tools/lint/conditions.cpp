@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "compiler/front/model/evaluate.h"
+#include "compiler/front/model/visit.h"
 #include "tools/lint/bounds.h"
 
 namespace bhv::lint {
@@ -253,62 +254,71 @@ Conditions::Operand Conditions::builtin(const expr::BuiltinCall& call, const Exp
 
 // Of a `bool`, only what `holds` cannot take apart.
 Conditions::Operand Conditions::leaf(const Expr& expression, Moment& moment) {
-  const auto* node = &expression.node;
   const Type& type = *expression.type;
   const ValueSet any = values_of(type);
-  if (const auto* literal = std::get_if<expr::Value>(node)) return constant(*literal, type);
-  if (const auto* local = std::get_if<expr::LocalRef>(node)) {
-    if (const auto found = bound_.find(local->local); found != bound_.end()) return found->second.operand;
-    return compound(Tag::Storage, key_of(local->local), last_change(local->local, moment.start, moment), {},
-                    any);
-  }
-  if (const auto* named = std::get_if<expr::VariableRef>(node)) {
-    const uint32_t version = last_change(named->variable, moment.anything, moment);
-    return compound(Tag::Storage, key_of(named->variable), version, {}, values_of(*named->variable));
-  }
-  if (const auto* field = std::get_if<expr::Field>(node)) {
-    const Operand board = value(*field->board, moment);
-    return compound(Tag::Storage, key_of(field->field), last_change(field->field, moment.anything, moment),
-                    {board}, any);
-  }
-  if (const auto* count = std::get_if<expr::Pending>(node))
-    return compound(Tag::Storage, key_of(count->message), moment.world, {}, {0, INT32_MAX});
-  if (const auto* unary = std::get_if<expr::Unary>(node)) {
-    const Operand operand = value(*unary->operand, moment);
-    return compound(Tag::Operator, int64_t(BinaryOp::Subtract), 0, {operand},
-                    arithmetic(BinaryOp::Subtract, {0, 0}, logic.values_of(operand.term), type));
-  }
-  if (const auto* binary = std::get_if<expr::Binary>(node)) {
-    const std::vector parts{value(*binary->left, moment), value(*binary->right, moment)};
-    const bool is_uniform = binary->left->type == &type && binary->right->type == &type;
-    return compound(Tag::Operator, int64_t(binary->op), 0, parts,
-                    is_uniform ? arithmetic(binary->op, logic.values_of(parts[0].term),
-                                            logic.values_of(parts[1].term), type)
-                               : any);
-  }
-  if (const auto* choice = std::get_if<expr::Conditional>(node)) {
-    const std::vector parts{value(*choice->condition, moment), value(*choice->then_value, moment),
-                            value(*choice->else_value, moment)};
-    return compound(Tag::Choice, 0, 0, parts,
-                    logic.values_of(parts[1].term) | logic.values_of(parts[2].term));
-  }
-  if (const auto* call = std::get_if<expr::Call>(node)) {
-    if (const auto result = type.kind != TypeKind::Bool ? expand(*call, moment) : std::nullopt)
-      return result->operand;
-    const std::vector<Operand> arguments = values(call->arguments, moment);
-    const Effects& effects = survey_.effects_of(*call->function);
-    pass(effects, moment);
-    if (effects.is_unrepeatable || !effects.changes_nothing()) return {logic.fresh(any)};
-    return compound(Tag::Call, key_of(call->function), moment.world, arguments, any);
-  }
-  if (const auto* call = std::get_if<expr::BuiltinCall>(node)) return builtin(*call, expression, moment);
-  if (const auto* component = std::get_if<expr::Component>(node))
-    return compound(Tag::Part, component->axis, 0, {value(*component->vector, moment)}, any);
-  if (const auto* element = std::get_if<expr::ListElement>(node))
-    return compound(Tag::Part, 0, 0, {value(*element->list, moment), value(*element->index, moment)}, any);
-  const auto& entry = std::get<expr::MapEntry>(*node);
-  const std::vector parts{value(*entry.map, moment), value(*entry.key, moment)};
-  return compound(Tag::Part, 0, moment.world, parts, any);
+  const Overloaded cases{
+      [&](const expr::Value& literal) -> Operand { return constant(literal, type); },
+      [&](const expr::LocalRef& local) -> Operand {
+        if (const auto found = bound_.find(local.local); found != bound_.end()) return found->second.operand;
+        return compound(Tag::Storage, key_of(local.local), last_change(local.local, moment.start, moment), {},
+                        any);
+      },
+      [&](const expr::VariableRef& named) -> Operand {
+        const uint32_t version = last_change(named.variable, moment.anything, moment);
+        return compound(Tag::Storage, key_of(named.variable), version, {}, values_of(*named.variable));
+      },
+      [&](const expr::Field& field) -> Operand {
+        const Operand board = value(*field.board, moment);
+        return compound(Tag::Storage, key_of(field.field), last_change(field.field, moment.anything, moment),
+                        {board}, any);
+      },
+      [&](const expr::Pending& count) -> Operand {
+        return compound(Tag::Storage, key_of(count.message), moment.world, {}, {0, INT32_MAX});
+      },
+      [&](const expr::Unary& unary) -> Operand {
+        const Operand operand = value(*unary.operand, moment);
+        return compound(Tag::Operator, int64_t(BinaryOp::Subtract), 0, {operand},
+                        arithmetic(BinaryOp::Subtract, {0, 0}, logic.values_of(operand.term), type));
+      },
+      [&](const expr::Binary& binary) -> Operand {
+        const std::vector parts{value(*binary.left, moment), value(*binary.right, moment)};
+        const bool is_uniform = binary.left->type == &type && binary.right->type == &type;
+        return compound(Tag::Operator, int64_t(binary.op), 0, parts,
+                        is_uniform ? arithmetic(binary.op, logic.values_of(parts[0].term),
+                                                logic.values_of(parts[1].term), type)
+                                   : any);
+      },
+      [&](const expr::Conditional& choice) -> Operand {
+        const std::vector parts{value(*choice.condition, moment), value(*choice.then_value, moment),
+                                value(*choice.else_value, moment)};
+        return compound(Tag::Choice, 0, 0, parts,
+                        logic.values_of(parts[1].term) | logic.values_of(parts[2].term));
+      },
+      [&](const expr::Call& call) -> Operand {
+        if (const auto result = type.kind != TypeKind::Bool ? expand(call, moment) : std::nullopt)
+          return result->operand;
+        const std::vector<Operand> arguments = values(call.arguments, moment);
+        const Effects& effects = survey_.effects_of(*call.function);
+        pass(effects, moment);
+        if (effects.is_unrepeatable || !effects.changes_nothing()) return {logic.fresh(any)};
+        return compound(Tag::Call, key_of(call.function), moment.world, arguments, any);
+      },
+      [&](const expr::BuiltinCall& call) -> Operand { return builtin(call, expression, moment); },
+      [&](const expr::Component& component) -> Operand {
+        return compound(Tag::Part, component.axis, 0, {value(*component.vector, moment)}, any);
+      },
+      [&](const expr::ListElement& element) -> Operand {
+        return compound(Tag::Part, 0, 0, {value(*element.list, moment), value(*element.index, moment)}, any);
+      },
+      [&](const expr::MapEntry& entry) -> Operand {
+        const std::vector parts{value(*entry.map, moment), value(*entry.key, moment)};
+        return compound(Tag::Part, 0, moment.world, parts, any);
+      },
+      // `holds` takes `self is` apart, and the others are never in code that is linted.
+      [&](const OneOf<expr::SelfIs, expr::Invalid, expr::Spawn, expr::AgentVariable, expr::InBehavior,
+                      expr::Doing, expr::Starts> auto&) -> Operand { return {logic.fresh(any)}; },
+  };
+  return std::visit(cases, expression.node);
 }
 
 }  // namespace bhv::lint
