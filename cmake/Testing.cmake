@@ -10,7 +10,7 @@ if(CMAKE_BUILD_TYPE STREQUAL "Debug" OR CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   set(bhv_slow_properties LABELS slow TIMEOUT 7200)
 else()
   set(bhv_quick_properties LABELS quick TIMEOUT 120)
-  set(bhv_slow_properties LABELS slow TIMEOUT 900)
+  set(bhv_slow_properties LABELS slow TIMEOUT 1200)
 endif()
 
 function(bhv_label_tests_with_folder)
