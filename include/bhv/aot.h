@@ -24,8 +24,8 @@ typedef struct bhv_aot bhv_aot;
 BHV_API bhv_result bhv_program_load_aot(const bhv_aot* object, const bhv_allocator* allocator,
                                         bhv_program** program, bhv_error* error);
 
-/* The .bhc inside the object, which bhv_program_load takes to interpret the same program. Null, with a `size`
- * of 0, if bhv_program_load_aot would refuse the object. */
+/* Returns the .bhc inside the object. Pass it to bhv_program_load to run the same program on the interpreter.
+ * Returns null, with a `size` of 0, if bhv_program_load_aot would refuse the object. */
 BHV_API const void* bhv_aot_bytecode(const bhv_aot* object, size_t* size);
 
 #ifdef __cplusplus

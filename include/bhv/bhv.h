@@ -3,15 +3,18 @@
  * Threads. A program is immutable, and worlds on any threads may share it. A world belongs to one thread at
  * a time.
  *
- * Callbacks. A callback may call any function here on its own world. Most work at once. Those marked
- * "Deferred" take effect when the tick, or the outer call, ends, in the order asked; so does any change to an
- * agent whose spawn or restart is still deferred. Those marked "Not in callbacks" give BHV_ERROR_BUSY.
+ * Callbacks. A callback may call any function here on its own world. Most functions take effect immediately.
+ * Functions marked "Deferred" take effect when the tick or the outer call ends, in the order in which they
+ * were called. A change to an agent whose spawn or restart is still deferred is deferred too. Functions
+ * marked "Not in callbacks" return BHV_ERROR_BUSY.
  *
- * Declarations. Where values cross, a name comes with the types that the game expects, as in "fear: float"
- * or "walk_to(node, float)", and a mismatch is BHV_ERROR_TYPE. Spaces do not matter.
+ * Declarations. When a function passes values between the game and the program, it takes the name together
+ * with the types that the game expects, as in "fear: float" or "walk_to(node, float)". If the program
+ * declares other types, the result is BHV_ERROR_TYPE. Spaces do not matter.
  *
- * Errors. A call that fails changes nothing, and bhv_world_error says why. Strings that bhv returns belong to
- * the program unless said otherwise, and bhv keeps none that it is given. */
+ * Errors. A call that fails changes nothing, and bhv_world_error says why. A string that bhv returns belongs
+ * to the program, unless the function says otherwise. bhv never keeps a pointer to a string that the game
+ * passes in. */
 #ifndef BHV_BHV_H
 #define BHV_BHV_H
 
@@ -62,12 +65,13 @@ BHV_API const char* bhv_version(void);
 /* Verified bytecode. */
 typedef struct bhv_program bhv_program;
 
-/* Reads and verifies a .bhc file, which need not be trusted. The bytes may be freed afterwards. A null
- * allocator means malloc. */
+/* Reads and verifies a .bhc file, which is safe even if you do not trust the file. The bytes may be freed
+ * afterwards. A null allocator means malloc. */
 BHV_API bhv_result bhv_program_load(const void* bytes, size_t size, const bhv_allocator* allocator,
                                     bhv_program** program, bhv_error* error);
 
-/* No world may still run it, and its checkpoints and native code must be destroyed first. Null is ignored. */
+/* Destroy the program only when no world runs it, and after its checkpoints and native code. Null is ignored.
+ */
 BHV_API void bhv_program_destroy(bhv_program* program);
 
 /* What bhv_program_declaration lists. */
@@ -81,14 +85,14 @@ enum {
   BHV_DECLARED_AGENT = 5     /* "Guard" */
 };
 
-/* The program's declarations of one kind, counted from 0; null after the last. */
+/* Returns the declaration of this kind at `index`, counted from 0, or null after the last one. */
 BHV_API const char* bhv_program_declaration(const bhv_program* program, bhv_declaration_kind kind,
                                             uint32_t index);
 
 /* The text of a `string` value; null if there is none. */
 BHV_API const char* bhv_string_text(const bhv_program* program, uint32_t string);
 
-/* The `string` with this text, or -1: a program has only the strings that its source writes. */
+/* The `string` with this text, or -1. A program has only the strings that appear in its source. */
 BHV_API int32_t bhv_string_find(const bhv_program* program, const char* text);
 
 /* The value of the enum member called "Item.Wood", or -1. */
@@ -141,7 +145,7 @@ typedef struct bhv_world_options {
   void* user;                     /* given to the three handlers, each of which may be null */
   /* A line from `log`, valid until the handler returns. */
   void (*on_log)(void* user, bhv_agent agent, const char* text);
-  /* Comes before the agent's running actions are cancelled. It may call bhv_restart. */
+  /* Called after a fault, before the agent's running actions are cancelled. It may call bhv_restart. */
   void (*on_fault)(void* user, const bhv_fault* fault);
   /* A message was pushed out of a full mailbox. */
   void (*on_drop)(void* user, bhv_agent agent, const char* message);
@@ -164,8 +168,8 @@ BHV_API const bhv_program* bhv_world_program(const bhv_world* world);
 /* Native code for one program, from bhv/jit.h. */
 typedef struct bhv_native bhv_native;
 
-/* Runs this code from now on; null goes back to the program's own. Agents keep their state. Not in
- * callbacks. */
+/* Makes the world run this native code. Null switches back to the program's own code, which is the
+ * interpreter or the program's ahead-of-time code. Agents keep their state. Not in callbacks. */
 BHV_API bhv_result bhv_world_use_native(bhv_world* world, const bhv_native* native);
 
 /* Advances the clock and gives every agent its turn. Not in callbacks. */
@@ -187,8 +191,8 @@ BHV_API bhv_result bhv_bind_input(bhv_world* world, const char* declaration, con
 
 /* Flags of a binding, to be combined with `|`. */
 enum {
-  /* The game saves and restores its side of the action's runs together with the world. So a load or a
-   * restore neither cancels the outgoing runs nor starts the saved ones again: they just go on. */
+  /* The game saves and restores its own state for this action together with the world. So a load or a restore
+     does not cancel the current runs, and does not start the saved runs again. The saved runs continue. */
   BHV_KEEP_RUNNING = 1,
   /* The callbacks may run for different agents in any order and at the same time. See bhv_set_schedule. */
   BHV_INDEPENDENT = 2
@@ -205,23 +209,26 @@ BHV_API bhv_result bhv_bind_function(bhv_world* world, const char* signature, bh
 /* In an action's callback or its cancel function: the number of this run among the agent's runs. */
 BHV_API uint32_t bhv_call_run(const bhv_call* call);
 
-/* Ends an action that answered BHV_PENDING, with BHV_SUCCESS or BHV_FAILURE. The agent learns of it when
- * a tick next reaches the action. If the run has already ended, nothing happens: BHV_ERROR_STALE. */
+/* Ends an action that answered BHV_PENDING, with BHV_SUCCESS or BHV_FAILURE. The agent sees the result when a
+ * tick next reaches the action. If the run has already ended, the call changes nothing and returns
+ * BHV_ERROR_STALE. */
 BHV_API bhv_result bhv_finish(bhv_world* world, bhv_agent agent, uint32_t run, bhv_answer answer);
 
 /* ---- Grouping and threads
  *
  * A kind is independent if its turns change no board or group, and all of its actions and functions are bound
  * with BHV_INDEPENDENT. Its agents then take their turns grouped by where they wait, which is much faster,
- * and on several threads if the world has any. Each agent's calls and the world's state stay those of the
- * ordered tick. The handlers for logs, faults and drops run in turn order, after the kind's turns.
+ * and on several threads if the world has any. The calls that each agent makes, and the world's state, are
+ * the same as in an ordered tick. The handlers for logs, faults and drops run in turn order, after the kind's
+ * turns.
  *
- * An independent callback changes no input of another agent, and reaches bhv only through the `world` in its
- * bhv_call. That is a stand-in during the turns, and the world itself afterwards. Through it the callback can
+ * An independent callback must not change an input of another agent, and must call bhv only through the
+ * `world` in its bhv_call. During the turns, that pointer gives restricted access to the world; after the
+ * turns it is the world itself. Through the restricted pointer the callback can
  * - read its own agent, boards, groups, networks and bhv_is_alive;
- * - finish, restart, and set variables and descriptors of, its own agent;
+ * - finish the actions of its own agent, restart that agent, and set its variables and descriptors;
  * - send, and call the other functions marked "Deferred", except bhv_spawn.
- * All else gives BHV_ERROR_BUSY. */
+ * Every other call returns BHV_ERROR_BUSY. */
 
 /* One worker's share of a kind's turns. */
 typedef void (*bhv_job)(void* data, uint32_t worker);
@@ -248,14 +255,16 @@ BHV_API bhv_result bhv_check_independent(const bhv_world* world, const char* kin
 
 /* ---- An agent's life */
 
-/* Fails, by name, unless all that the kind can use is bound. `row` is the agent's row in the inputs.
- * `agent` may be null. Deferred, but the id is given at once. */
+/* Fails unless every input, action and function that the kind can use is bound; the error names what is
+ * missing. `row` is the agent's row in the inputs. `agent` may be null. Deferred, but `agent` gets the id
+ * immediately. */
 BHV_API bhv_result bhv_spawn(bhv_world* world, const char* kind, uint32_t row, bhv_agent* agent);
 
 /* Cancels the agent's activity and ends its turns. It keeps its id, place and variables. Deferred. */
 BHV_API bhv_result bhv_stop(bhv_world* world, bhv_agent agent);
 
-/* Stops the agent and makes it as at spawn, with the same id, row, place, turn, pace and pause. Deferred. */
+/* Stops the agent and initializes it again, as if it were newly spawned. It keeps its id, row, place,
+ * position in the turn order, pace and pause. Deferred. */
 BHV_API bhv_result bhv_restart(bhv_world* world, bhv_agent agent);
 
 /* Stops the agent and removes it. Deferred. */
@@ -271,8 +280,8 @@ BHV_API bhv_result bhv_set_row(bhv_world* world, bhv_agent agent, uint32_t row);
  * `every` and `dt`. It stays alive, its actions are not cancelled, and its mail waits. Deferred. */
 BHV_API bhv_result bhv_set_paused(bhv_world* world, bhv_agent agent, int is_paused);
 
-/* The agent takes a turn in every `pace`-th tick, 1 by default. Agents are staggered by their order of
- * spawning. `dt` spans the ticks left out, and mail waits for the next turn. Deferred. */
+/* The agent takes a turn in every `pace`-th tick, 1 by default. Agents are spread over the ticks by their
+ * order of spawning. `dt` includes the skipped ticks, and messages wait for the next turn. Deferred. */
 BHV_API bhv_result bhv_set_pace(bhv_world* world, bhv_agent agent, uint32_t pace);
 
 /* ---- Asking about agents
@@ -305,19 +314,19 @@ typedef int32_t bhv_activity_kind;
 enum {
   BHV_ACTIVITY_BEHAVIOR = 0,
   BHV_ACTIVITY_STATE = 1,
-  BHV_ACTIVITY_LIST = 2, /* a task list; one without a name is called after its place */
+  BHV_ACTIVITY_LIST = 2, /* a task list; one without a name is named after where it is written */
   BHV_ACTIVITY_ACTION = 3
 };
 
 /* One thing that an agent is in the middle of. */
 typedef struct bhv_activity {
   bhv_activity_kind kind;
-  uint32_t depth; /* how many of the entries before it are around it */
+  uint32_t depth; /* how many of the earlier entries contain this one */
   const char* name;
   const char* variant;   /* of a behavior, such as "Role.Leader"; otherwise "" */
   uint32_t is_running;   /* of an action: 0 while it is suspended or waits to start again */
   uint32_t run;          /* of a running action, as bhv_call_run gives it */
-  uint32_t is_suspended; /* 1 while an interrupt around it holds it up, else 0 */
+  uint32_t is_suspended; /* 1 while an interrupt has suspended it, else 0 */
 } bhv_activity;
 
 /* What the agent is doing, outermost first. */
@@ -336,7 +345,7 @@ BHV_API bhv_result bhv_is_doing(const bhv_world* world, bhv_agent agent, const c
 BHV_API bhv_result bhv_get_variable(const bhv_world* world, bhv_agent agent, const char* declaration,
                                     bhv_value* value);
 
-/* Writes one. A drive is clamped. */
+/* Writes a `var` or a `drive`. The value of a drive is clamped. */
 BHV_API bhv_result bhv_set_variable(bhv_world* world, bhv_agent agent, const char* declaration,
                                     const bhv_value* value);
 
@@ -383,9 +392,9 @@ BHV_API bhv_result bhv_place(bhv_world* world, bhv_agent agent, uint32_t node);
 /* Says whether the agent could get from `position` to the node. */
 typedef int (*bhv_reachable)(void* user, bhv_agent agent, const float position[3], uint32_t node);
 
-/* Puts the agent at a position. Its `here` is the network's nearest node that `reachable` accepts, which is
- * asked during this call, nearest first. A null `reachable` accepts all. With a null `network`, or if none is
- * accepted, `here` is `none`. Deferred like bhv_place. */
+/* Puts the agent at a position. Its `here` becomes the nearest node of the network that `reachable` accepts.
+ * `reachable` is called during this call, for the nearest node first. A null `reachable` accepts every node.
+ * If `network` is null, or no node is accepted, `here` is `none`. Deferred like bhv_place. */
 BHV_API bhv_result bhv_place_at(bhv_world* world, bhv_agent agent, const float position[3],
                                 const char* network, bhv_reachable reachable, void* user);
 
@@ -409,32 +418,34 @@ BHV_API bhv_result bhv_get_route(const bhv_world* world, uint32_t from, uint32_t
 BHV_API bhv_result bhv_send(bhv_world* world, bhv_agent sender, bhv_agent receiver, const char* signature,
                             const bhv_value* fields);
 
-/* The same, to every member but the sender. */
+/* As bhv_send, to every member of the group except the sender. */
 BHV_API bhv_result bhv_send_to_group(bhv_world* world, bhv_agent sender, uint64_t group,
                                      const char* signature, const bhv_value* fields);
 
-/* While the game listens for an agent, such as the player's, it gets a copy of each message sent to it, from
- * the end of that tick. As many wait as the agent's `mailbox` says; one more pushes out the oldest. Those
- * that wait are lost when the listening ends or the agent stops. */
+/* While the game listens for an agent, such as the player's, the game gets a copy of each message sent to
+ * that agent. The copy is available from the end of the tick in which it was sent. The agent's `mailbox` size
+ * limits how many copies can wait, and one more pushes out the oldest. The waiting copies are lost when the
+ * listening ends or the agent stops. */
 BHV_API bhv_result bhv_set_listening(bhv_world* world, bhv_agent agent, int is_listening);
 
 /* The bare name of the oldest message that waits for the game; null if there is none. */
 BHV_API const char* bhv_next_message(const bhv_world* world, bhv_agent agent);
 
-/* Takes the oldest waiting message of this type, or gives BHV_ERROR_NOT_FOUND. `fields` needs room for a
- * value for each; it and `sender` may be null. A null `signature` throws away the oldest of any type. */
+/* Takes the oldest waiting message of this type, or gives BHV_ERROR_NOT_FOUND. `fields` needs room for one
+ * value for each field. `fields` and `sender` may be null. A null `signature` throws away the oldest of any
+ * type. */
 BHV_API bhv_result bhv_receive(bhv_world* world, bhv_agent agent, const char* signature, bhv_agent* sender,
                                bhv_value* fields);
 
 /* ---- Groups */
 
-/* As `new group`. The handle outlasts saves and reloads. */
+/* As `new group`. The handle stays valid across saves and reloads. */
 BHV_API bhv_result bhv_group_create(bhv_world* world, uint64_t* group);
 
 /* As `destroy`: it does nothing to a declared group. */
 BHV_API bhv_result bhv_group_destroy(bhv_world* world, uint64_t group);
 
-/* As `join` by that agent: a stopped one joins nothing. */
+/* As `join` by that agent. It has no effect on a stopped agent. */
 BHV_API bhv_result bhv_group_join(bhv_world* world, uint64_t group, bhv_agent agent);
 
 /* As `leave` by that agent. */
@@ -446,7 +457,7 @@ BHV_API bhv_result bhv_group_members(const bhv_world* world, uint64_t group, bhv
 
 /* ---- Boards. A `field` is like "sightings: int" or "posts: map<node, entity>". */
 
-/* As `new Intel`. The handle outlasts saves and reloads. */
+/* As `new Intel`. The handle stays valid across saves and reloads. */
 BHV_API bhv_result bhv_board_create(bhv_world* world, const char* type, uint64_t* board);
 
 /* As `destroy`: it does nothing to a declared board. */
@@ -470,7 +481,7 @@ BHV_API bhv_result bhv_board_keys(const bhv_world* world, uint64_t board, const 
 
 /* ---- Tracing */
 
-/* What a trace event tells of. A program built with --strip has only the last four. */
+/* What a trace event reports. A program built with --strip has only the last four. */
 typedef int32_t bhv_trace_kind;
 enum {
   BHV_TRACE_STATE = 0,   /* a state is entered or interrupted, or a behavior ends, and the rule behind it */
@@ -500,10 +511,10 @@ BHV_API bhv_result bhv_set_trace(bhv_world* world, bhv_trace_hook hook, void* us
 
 /* ---- Saves. None of the functions from here on can be called in callbacks. */
 
-/* Takes the next piece of a save, and gives 0 if it could not. */
+/* Receives the next piece of a save. It returns 0 if it could not write the piece. */
 typedef int (*bhv_write)(void* user, const void* bytes, size_t size);
 
-/* Writes the whole world as portable bytes: all but the bindings, the options and the game's own data. */
+/* Writes the whole world as portable bytes, except for the bindings, the options and the game's own data. */
 BHV_API bhv_result bhv_save(const bhv_world* world, bhv_write write, void* user);
 
 /* What happened to state that does not fit a changed program. */
@@ -523,23 +534,25 @@ typedef struct bhv_reset {
   const char* text; /* a sentence for the log */
 } bhv_reset;
 
-/* Is told of each reset, once the load or reload has succeeded. */
+/* Called for each reset, after the load or reload has succeeded. */
 typedef void (*bhv_reset_handler)(void* user, const bhv_reset* reset);
 
-/* Replaces the world's state with a save, which need not be trusted, and may come from an older or newer
- * state of the program. Bind first, with all the rows that the saved agents have. Then the outgoing runs of
- * actions are cancelled, and the saved ones start again in their next turn, but see BHV_KEEP_RUNNING.
- * `on_reset` may be null. */
+/* Replaces the world's state with a save. That is safe even if you do not trust the save. The save may come
+ * from an older or newer version of the program. Bind first, with all the rows that the saved agents have.
+ * The load cancels the actions that are running now, and the saved actions start again in their agent's next
+ * turn, unless they are bound with BHV_KEEP_RUNNING. `on_reset` may be null. */
 BHV_API bhv_result bhv_load(bhv_world* world, const void* bytes, size_t size, bhv_reset_handler on_reset,
                             void* user);
 
 /* ---- Rollback */
 
-/* A raw copy of a world's state. It is much faster than a save, but lives in memory and fits one program. */
+/* A raw copy of a world's state. It is much faster than a save, but it exists only in memory, and works with
+ * only one program. */
 typedef struct bhv_checkpoint bhv_checkpoint;
 
-/* Copies the world into `*checkpoint`, which is made if it is null, and otherwise reuses its memory. That
- * comes from the world's allocator. If it runs out, an old checkpoint is left empty. */
+/* Copies the world into `*checkpoint`. If `*checkpoint` is null, a new checkpoint is created; otherwise its
+ * memory is reused. The memory comes from the world's allocator. If memory runs out, an existing checkpoint
+ * is left empty. */
 BHV_API bhv_result bhv_checkpoint_take(const bhv_world* world, bhv_checkpoint** checkpoint);
 
 /* Puts any world of the same program into that state. Actions are treated as in bhv_load. */
@@ -559,14 +572,16 @@ typedef struct bhv_reload_options {
   size_t size;
   const bhv_native* native; /* for the new program; null for its own code */
   void* user;               /* given to the two handlers, each of which may be null */
-  /* Bindings whose declarations are unchanged carry over. In here, the bhv_bind functions and
-   * bhv_world_program apply to the new program, and the rest to the old. Anything but BHV_OK gives up. */
+  /* A binding is kept if its declaration is unchanged. Bind the others in this handler. Inside it, the
+   * bhv_bind functions and bhv_world_program apply to the new program, and all other functions apply to the
+   * old one. Any result other than BHV_OK cancels the reload. */
   bhv_result (*on_bind)(void* user, bhv_world* world);
   bhv_reset_handler on_reset;
 } bhv_reload_options;
 
-/* Makes the world run another program. State that still fits is kept, and its actions go on undisturbed.
- * After a failure the old program runs on; after a success it may be destroyed. `options` may be null. */
+/* Makes the world run another program. State that still matches the new program is kept, and its actions
+ * continue. If the reload fails, the old program keeps running. If it succeeds, you may destroy the old
+ * program. `options` may be null. */
 BHV_API bhv_result bhv_reload(bhv_world* world, const bhv_program* program,
                               const bhv_reload_options* options);
 

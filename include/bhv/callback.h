@@ -20,11 +20,12 @@
 extern "C" {
 #endif
 
-/* Agents, all that they share, a clock and the game's bindings. */
+/* A world holds agents, their shared data, a clock and the game's bindings. */
 typedef struct bhv_world bhv_world;
 
-/* An agent's id, and the value of an `entity`. It outlasts saves and reloads, and is never given to
- * another agent, unless a load or a restore goes back to before its spawn. 0 is `none`. */
+/* An agent's id, and the value of an `entity`. It stays valid across saves and reloads. It is never given to
+ * another agent, unless a load or a restore goes back to a time before this agent was spawned. 0 is `none`.
+ */
 typedef uint64_t bhv_agent;
 
 /* One value of any type. */
@@ -52,7 +53,7 @@ enum {
 /* The bytes that one run of an action may use as it likes. Saves hold them only for BHV_KEEP_RUNNING. */
 #define BHV_SCRATCH_SIZE 8
 
-/* Valid, with all that it points to, until the callback returns. */
+/* The struct, and everything that it points to, is valid until the callback returns. */
 typedef struct bhv_call {
   bhv_world* world;
   bhv_agent agent;

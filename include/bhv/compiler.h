@@ -1,6 +1,7 @@
 /* The bhv compiler as a library, for a game's editor or for hot reload. C99; link bhv::compiler.
  *
- * Any threads may compile at once. Unlike the runtime, the compiler takes its memory from the C++ heap. */
+ * Several threads may compile at the same time. Unlike the runtime, the compiler takes its memory from the
+ * C++ heap. */
 #ifndef BHV_COMPILER_H
 #define BHV_COMPILER_H
 
@@ -15,7 +16,8 @@ extern "C" {
 /* Collects the bytes of one file. Valid until the read function returns. */
 typedef struct bhv_source bhv_source;
 
-/* Copies the file's next bytes. Gives 0 once no more are wanted: the file is too large, or memory ran out. */
+/* Copies the file's next bytes. Returns 0 if the compiler wants no more bytes, because the file is too large
+ * or memory ran out. */
 int bhv_source_append(bhv_source* source, const void* bytes, size_t size);
 
 /* Says why the file cannot be read, for the message of BHV_READ_FAILED. The text is copied. */
@@ -27,10 +29,10 @@ enum {
   BHV_READ_DONE = 0,     /* the file is what was appended */
   BHV_READ_MISSING = 1,  /* there is no such file: an import is looked for in the next folder */
   BHV_READ_FAILED = 2,   /* it is there, but cannot be read */
-  BHV_READ_FROM_DISK = 3 /* the compiler is to read it, as it does without a read function */
+  BHV_READ_FROM_DISK = 3 /* the compiler reads the file from disk itself */
 };
 
-/* Is asked for the first file and for each place where an import may be, on the thread that compiles. */
+/* Called for the main file, and for each path where an import may be. It runs on the thread that compiles. */
 typedef bhv_read_answer (*bhv_read)(void* user, const char* path, bhv_source* source);
 
 /* ---- Compiling */
@@ -56,8 +58,9 @@ typedef struct bhv_compile_options {
 typedef struct bhv_compilation bhv_compilation;
 
 /* Compiles a file and all that it imports, to the same bytes as `bhv build`. If a file has errors or cannot
- * be read, the result is BHV_ERROR_SOURCE, and `error` has the first. With that result and with BHV_OK there
- * is a compilation to destroy; otherwise `*compilation` is null. `options` and `error` may be null. */
+ * be read, the result is BHV_ERROR_SOURCE, and `error` has the first error. After BHV_ERROR_SOURCE or BHV_OK,
+ * the caller must destroy `*compilation`. After any other result, `*compilation` is null. `options` and
+ * `error` may be null. */
 bhv_result bhv_compile(const char* path, const bhv_compile_options* options, bhv_compilation** compilation,
                        bhv_error* error);
 
@@ -67,14 +70,15 @@ void bhv_compilation_destroy(bhv_compilation* compilation);
 /* The bytes for bhv_program_load, and in `size` their number; null and 0 if there were errors. */
 const void* bhv_compilation_bytecode(const bhv_compilation* compilation, size_t* size);
 
-/* The paths that were read or looked for, each once, counted from 0; null after the last. The outcome can
- * change only when one of them does, so these are the files to watch, also after an error. */
+/* The paths that were read or looked for, each once, counted from 0; null after the last. The result of
+ * compiling can change only when one of these files changes. So watch these files, even after an error. */
 const char* bhv_compilation_file(const bhv_compilation* compilation, uint32_t index);
 
 /* ---- Diagnostics */
 
-/* A piece of source, up to but without its end. Lines and columns count from 1, and a column counts code
- * points. All four numbers are 0 if the whole file is meant, and `file` is null if no place is. */
+/* A range of source text. The end is exclusive. Lines and columns count from 1, and a column counts code
+ * points. All four numbers are 0 if the whole file is meant, and `file` is null if there is no location at
+ * all. */
 typedef struct bhv_source_range {
   const char* file;
   uint32_t line;

@@ -12,7 +12,7 @@ extern "C" {
  * comes from LLVM, not from the game's allocator. */
 bhv_result bhv_jit_compile(const bhv_program* program, bhv_native** native, bhv_error* error);
 
-/* No world may still use it. Null is ignored. */
+/* Destroy the code only when no world uses it. Null is ignored. */
 void bhv_jit_destroy(bhv_native* native);
 
 #ifdef __cplusplus

@@ -2,8 +2,8 @@
  * the static runtime. C99.
  *
  * While a world has a recorder it runs as it does with a trace hook: on the interpreter, in order, and with
- * the same results. It can have both. A recorder belongs to its world's thread, and takes its memory from the
- * world's allocator. */
+ * the same results. A world can have both a recorder and a trace hook. A recorder belongs to its world's
+ * thread, and takes its memory from the world's allocator. */
 #ifndef BHV_RECORDER_H
 #define BHV_RECORDER_H
 
@@ -43,13 +43,15 @@ bhv_result bhv_recorder_choose(bhv_recorder* recorder, bhv_agent agent, int is_r
  * is. It allocates nothing, and also works in callbacks and after the world is destroyed. */
 bhv_result bhv_recorder_dump(const bhv_recorder* recorder, bhv_write write, void* user, bhv_error* error);
 
-/* What has gone wrong so far; no tick fails because of it. After BHV_ERROR_WRITE or BHV_ERROR_MEMORY the
- * recording has stopped, and opens up to there. After BHV_ERROR_TOO_LARGE it goes on, but lacks the ticks
- * that would each take more than a third of the ring. */
+/* Returns what has gone wrong so far. An error of the recorder never makes a tick fail. After BHV_ERROR_WRITE
+ * or BHV_ERROR_MEMORY the recording has stopped, and can be opened up to that point. After
+ * BHV_ERROR_TOO_LARGE the recording continues, but it lacks each tick that would take more than a third of
+ * the ring. */
 bhv_result bhv_recorder_status(const bhv_recorder* recorder, bhv_error* error);
 
-/* Ends the recording, unless the world's destruction has, and gives its last status. Null is ignored. Not in
- * callbacks: only after BHV_ERROR_BUSY does the recorder still exist. */
+/* Ends the recording, if destroying the world has not already ended it, and returns its last status. Null is
+ * ignored. Not in callbacks: there it returns BHV_ERROR_BUSY, and the recorder still exists. After any other
+ * result the recorder is destroyed. */
 bhv_result bhv_recorder_destroy(bhv_recorder* recorder, bhv_error* error);
 
 #ifdef __cplusplus

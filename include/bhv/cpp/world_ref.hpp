@@ -90,13 +90,14 @@ class WorldRef : protected detail::WorldAccess {
 
   // ---- An agent's life
 
-  // Fails, by name, unless all that the kind can use is bound. `row` is the agent's row in the inputs.
+  // Fails unless everything that the kind can use is bound; the error names what is missing. `row` is the
+  // agent's row in the inputs.
   Result<Agent> spawn(KindName kind, uint32_t row = 0) { return fetch<Agent>(bhv_spawn, kind.text, row); }
 
   // Cancels the agent's activity and ends its turns. It keeps its id, place and variables.
   Result<> stop(Agent agent) { return call(bhv_stop, agent); }
 
-  // Stops the agent and makes it as at spawn.
+  // Stops the agent and initializes it again, as if it were newly spawned.
   Result<> restart(Agent agent) { return call(bhv_restart, agent); }
 
   // Stops the agent and removes it.
