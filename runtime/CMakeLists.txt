@@ -1,8 +1,8 @@
 bhv_game_library(bhv_runtime
   support/error.cpp support/float_digits.cpp support/ordered_map.cpp
   program/names.cpp
-  state/agents.cpp state/groups.cpp state/mailbox.cpp state/networks.cpp state/paths.cpp state/sleepers.cpp
-  state/state.cpp state/targets.cpp state/value_text.cpp
+  state/agents.cpp state/boards.cpp state/groups.cpp state/mailbox.cpp state/networks.cpp state/paths.cpp
+  state/sleepers.cpp state/state.cpp state/targets.cpp state/value_text.cpp
   host/bindings.cpp host/environment.cpp host/listeners.cpp host/tracer.cpp
   exec/agent_services.cpp exec/effect_buffer.cpp exec/executor.cpp exec/places.cpp exec/services.cpp
   exec/shared_services.cpp exec/value_services.cpp

@@ -41,10 +41,9 @@ uint32_t find_script_field(Executor& caller, bhv_script_kind kind) {
 }
 
 vm::Text choice_in(Executor& caller, AgentRef agent, uint32_t field) {
-  const uint32_t type = caller.module().fields[field].type;
-  return caller.module()
-      .types[type]
-      .members[size_t(caller.program().sanitize(type, caller.state().field(agent, field)[0]))];
+  const vm::Type& type = caller.module().types[caller.module().fields[field].type];
+  vm::ValueBuffer buffer;
+  return type.members[size_t(type.scalars[0].sanitize(caller.state().field(agent, field, buffer)[0]))];
 }
 
 // With no state, whether the program has the behavior. One that no agent can reach is not in the bytecode.
@@ -201,20 +200,22 @@ bhv_result bhv_get_variable(const bhv_world* world, bhv_agent agent, const char*
   if (variable == nullptr) return failure(world);
   const vm::Field& field = caller_of(world).module().fields[variable->index];
   const bool is_born = found.life() != vm::Life::Unborn;
-  *value = vm::to_cell(caller_of(world).program(), field.type,
-                       is_born ? caller_of(world).state().field(found, variable->index) : field.initial);
-  return BHV_OK;
+  vm::ValueBuffer buffer;
+  return api::write_cell(
+      caller_of(world), field.type,
+      is_born ? caller_of(world).state().field(found, variable->index, buffer) : field.initial, *value);
 }
 
 bhv_result bhv_set_variable(bhv_world* world, bhv_agent agent, const char* declaration,
                             const bhv_value* value) {
   if (world == nullptr || declaration == nullptr || value == nullptr) return null_argument(world, __func__);
   const Names::Entry* variable = find_variable(caller_of(world), declaration);
-  vm::Words words{};
-  if (variable == nullptr ||
-      api::read_cell(caller_of(world), caller_of(world).module().fields[variable->index].type, *value,
-                     words) != BHV_OK)
-    return failure(world);
+  if (variable == nullptr) return failure(world);
+  const vm::Module& module = caller_of(world).module();
+  const uint32_t type = module.fields[variable->index].type;
+  vm::ValueBuffer buffer;
+  const std::span<uint64_t> words = buffer.words_for(module.types[type]);
+  if (api::read_cell(caller_of(world), type, *value, words.data()) != BHV_OK) return failure(world);
   return request(world, {EffectKind::SetField, agent, variable->index, 0, words});
 }
 

@@ -38,16 +38,33 @@ bhv_result request(bhv_world* world, const Effect& command) {
   return world != nullptr ? caller_of(world).request(command) : BHV_ERROR_ARGUMENT;
 }
 
-bhv_result read_cell(Executor& caller, uint32_t type, const bhv_value& cell, vm::Words& words) {
-  const vm::Type& info = caller.module().types[type];
-  words = vm::read_value(caller.program(), type, &cell);
-  const uint32_t limit = caller.program().value_limit(type);
-  if (limit == 0) return BHV_OK;
-  const bool is_other_list = info.kind == vm::TypeKind::List && words[0] != 0 &&
-                             caller.module().lists[size_t(words[0])].element != info.element;
-  if (cell.as_index < limit && !is_other_list) return BHV_OK;
-  return set_error(&caller.error(), BHV_ERROR_TYPE, "%u is no value of the type `%s`", cell.as_index,
-                   c_string(info.name));
+static bool fits_cell(Executor& caller, const vm::Type& type) {
+  if (type.extent.size <= sizeof(bhv_value)) return true;
+  set_error(&caller.error(), BHV_ERROR_TYPE, "the type `%s` is too large for a bhv_value",
+            c_string(type.name));
+  return false;
+}
+
+bhv_result read_cell(Executor& caller, uint32_t type, const bhv_value& cell, uint64_t* words) {
+  const vm::Module& module = caller.module();
+  if (!fits_cell(caller, module.types[type])) return BHV_ERROR_TYPE;
+  for (const vm::Scalar& scalar : module.types[type].scalars) {
+    const uint64_t given = vm::read_bits(scalar, &cell);
+    const uint64_t word = *words++ = scalar.sanitize(given);
+    const vm::Type& own = module.types[scalar.type];
+    const bool is_other_list =
+        own.kind == vm::TypeKind::List && word != 0 && module.lists[size_t(word)].element != own.element;
+    if (scalar.limit != 0 && (word != given || is_other_list))
+      return set_error(&caller.error(), BHV_ERROR_TYPE, "%u is no value of the type `%s`", uint32_t(given),
+                       c_string(own.name));
+  }
+  return BHV_OK;
+}
+
+bhv_result write_cell(Executor& caller, uint32_t type, vm::Value value, bhv_value& cell) {
+  if (!fits_cell(caller, caller.module().types[type])) return BHV_ERROR_TYPE;
+  cell = vm::to_cell(caller.module().types[type], value);
+  return BHV_OK;
 }
 
 }  // namespace bhv::runtime::api

@@ -25,8 +25,10 @@ bool is_idle(const bhv_world* world, const char* what);
 // For a command that needs no other check.
 bhv_result request(bhv_world* world, const Effect& command);
 
-// Fails for an index that the type does not have.
-bhv_result read_cell(Executor& caller, uint32_t type, const bhv_value& cell, vm::Words& words);
+// Both fail for a type that is larger than a bhv_value. The first also fails for an index that the type does
+// not have. It fills in as many `words` as the type has.
+bhv_result read_cell(Executor& caller, uint32_t type, const bhv_value& cell, uint64_t* words);
+bhv_result write_cell(Executor& caller, uint32_t type, vm::Value value, bhv_value& cell);
 
 // Takes over a struct from a game that may have been built with a shorter or a longer one.
 template <class Options>

@@ -25,10 +25,6 @@ uint32_t find_member(const bhv_program* program, Space owners, Space space, cons
   return program != nullptr && name != nullptr ? program->names.find_member(owners, space, name) : kNothing;
 }
 
-uint32_t width_of(const bhv_program& program, const vm::List& list) {
-  return vm::word_count(program.module().kind_of(list.element));
-}
-
 }  // namespace
 
 const char* bhv_version(void) { return BHV_VERSION; }
@@ -90,8 +86,7 @@ const char* bhv_enum_name(const bhv_program* program, const char* type, uint32_t
 
 uint32_t bhv_list_length(const bhv_program* program, uint32_t list) {
   if (program == nullptr || list >= program->module().lists.size()) return 0;
-  const vm::List& found = program->module().lists[list];
-  return uint32_t(found.words.size() / width_of(*program, found));
+  return program->module().length_of(program->module().lists[list]);
 }
 
 bhv_value bhv_list_item(const bhv_program* program, uint32_t list, uint32_t index) {
@@ -99,10 +94,10 @@ bhv_value bhv_list_item(const bhv_program* program, uint32_t list, uint32_t inde
   std::memset(&item, 0, sizeof item);
   if (index >= bhv_list_length(program, list)) return item;
   const vm::List& found = program->module().lists[list];
-  const uint32_t width = width_of(*program, found);
-  vm::Words words{};
-  std::copy_n(&found.words[size_t{index} * width], width, words.begin());
-  return vm::to_cell(program->verified, found.element, words);
+  const vm::Type& type = program->module().types[found.element];
+  return type.extent.size <= sizeof item
+             ? vm::to_cell(type, vm::value_in(found.words, index * type.scalars.size(), type))
+             : item;
 }
 
 uint32_t bhv_node_find(const bhv_program* program, const char* name) {

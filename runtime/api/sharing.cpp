@@ -43,23 +43,22 @@ bhv_result send(bhv_world* world, EffectKind kind, bhv_agent sender, uint64_t re
   uint64_t words[vm::kMaxOperandWords];
   uint64_t* end = words;
   for (const vm::Parameter& field : module.messages[message->index].fields) {
-    vm::Words value{};
     if (fields == nullptr) return null_argument(world, function);
-    if (api::read_cell(caller_of(world), field.type, *fields++, value) != BHV_OK) return failure(world);
-    end = std::copy_n(value.begin(), vm::word_count(module.kind_of(field.type)), end);
+    if (api::read_cell(caller_of(world), field.type, *fields++, end) != BHV_OK) return failure(world);
+    end += module.word_count_of(field.type);
   }
   return caller_of(world).request({kind, receiver, message->index, sender, {words, end}});
 }
 
 // A board's field, with the key of an entry if it is a map.
 struct FieldRef {
-  Boards::Board* board = nullptr;
-  uint32_t index = 0;
   const vm::BoardField* declared = nullptr;
+  std::span<uint64_t> value;
+  OrderedMap* map = nullptr;
   uint64_t key = 0;
 };
 
-// Gives no board after an error.
+// After an error, the result's `declared` is null.
 FieldRef find_field(const bhv_world* world, uint64_t board, const char* declaration, bool wants_map,
                     const bhv_value* key, const void* required, const char* function) {
   if (declaration == nullptr || required == nullptr) null_argument(world, function);
@@ -70,14 +69,15 @@ FieldRef find_field(const bhv_world* world, uint64_t board, const char* declarat
       caller.names().match(Space::BoardField, found.type(), declaration, "board field", caller.error());
   if (entry == nullptr) return {};
   const vm::BoardField& declared = caller.module().boards[found.type()].fields[entry->index];
-  if (wants_map != (caller.module().kind_of(declared.key) != vm::TypeKind::Void)) {
+  if (wants_map != caller.module().is_map(declared)) {
     set_error(&caller.error(), BHV_ERROR_TYPE, "`%s` is %s", declaration,
               wants_map ? "no map, and has no keys" : "a map, and needs a key");
     return {};
   }
-  vm::Words words{};
-  if (key != nullptr && api::read_cell(caller, declared.key, *key, words) != BHV_OK) return {};
-  return {&found, entry->index, &declared, words[0]};
+  uint64_t word = 0;
+  if (key != nullptr && api::read_cell(caller, declared.key, *key, &word) != BHV_OK) return {};
+  const Boards& boards = caller.state().boards;
+  return {&declared, boards.value(found, entry->index), boards.map(found, entry->index), word};
 }
 
 bool has_room(bhv_world* world, bool is_full, const char* noun) {
@@ -146,13 +146,12 @@ bhv_result bhv_receive(bhv_world* world, bhv_agent agent, const char* signature,
   }
   if (sender != nullptr) *sender = inbox->messages.word(entry, 0);
   if (message != nullptr && fields != nullptr) {
-    uint32_t next_word = 1;
-    for (const vm::Parameter& field : caller.module().messages[message->index].fields) {
-      vm::Words value{};
-      for (uint32_t word = 0; word < vm::word_count(caller.module().kind_of(field.type)); ++word)
-        value[word] = inbox->messages.word(entry, next_word++);
-      *fields++ = vm::to_cell(caller.program(), field.type, value);
-    }
+    bool fits = true;
+    vm::for_each_field(caller.module(), caller.module().messages[message->index].fields,
+                       inbox->messages.fields(entry), [&](const vm::Parameter& field, vm::Value value) {
+                         fits = fits && api::write_cell(caller, field.type, value, *fields++) == BHV_OK;
+                       });
+    if (!fits) return failure(world);
   }
   inbox->messages.take(entry);
   inbox->messages.expire(false);
@@ -214,35 +213,34 @@ bhv_result bhv_board_destroy(bhv_world* world, uint64_t board) {
 bhv_result bhv_board_get(const bhv_world* world, uint64_t board, const char* field, const bhv_value* key,
                          bhv_value* value) {
   const FieldRef found = find_field(world, board, field, key != nullptr, key, value, __func__);
-  if (found.board == nullptr) return failure(world);
-  vm::Words words = key != nullptr ? vm::Words() : found.board->value(found.index);
-  if (const vm::Words* entry = key != nullptr ? found.board->map(found.index).find(found.key) : nullptr)
-    words = *entry;
-  *value = vm::to_cell(caller_of(world).program(), found.declared->type, words);
-  return BHV_OK;
+  if (found.declared == nullptr) return failure(world);
+  vm::Value words = found.value;
+  if (found.map != nullptr) {
+    const uint64_t* entry = found.map->find(found.key);
+    words = {entry != nullptr ? entry : vm::kZeroWords, found.map->width()};
+  }
+  return api::write_cell(caller_of(world), found.declared->type, words, *value);
 }
 
 bhv_result bhv_board_set(bhv_world* world, uint64_t board, const char* field, const bhv_value* key,
                          const bhv_value* value) {
   const FieldRef found = find_field(world, board, field, key != nullptr, key, value, __func__);
-  vm::Words words{};
-  if (found.board == nullptr || !may_change(world) ||
+  uint64_t words[vm::kMaxValueWords];
+  if (found.declared == nullptr || !may_change(world) ||
       api::read_cell(caller_of(world), found.declared->type, *value, words) != BHV_OK)
     return failure(world);
-  if (key == nullptr) {
-    found.board->set(found.index, words);
-    return BHV_OK;
-  }
-  vm::Words* place = found.board->map(found.index).insert(caller_of(world).state().allocator, found.key);
-  if (place == nullptr) return out_of_memory(&caller_of(world).error());
-  *place = words;
+  Executor& caller = caller_of(world);
+  uint64_t* place =
+      found.map != nullptr ? found.map->insert(caller.state().allocator, found.key) : found.value.data();
+  if (place == nullptr) return out_of_memory(&caller.error());
+  std::copy_n(words, caller.module().word_count_of(found.declared->type), place);
   return BHV_OK;
 }
 
 bhv_result bhv_board_remove(bhv_world* world, uint64_t board, const char* field, const bhv_value* key) {
   const FieldRef found = find_field(world, board, field, true, key, key, __func__);
-  if (found.board == nullptr || !may_change(world)) return failure(world);
-  found.board->map(found.index).remove(found.key);
+  if (found.declared == nullptr || !may_change(world)) return failure(world);
+  found.map->remove(found.key);
   return BHV_OK;
 }
 
@@ -250,9 +248,9 @@ bhv_result bhv_board_keys(const bhv_world* world, uint64_t board, const char* fi
                           uint32_t capacity, uint32_t* count) {
   api::Listing listing(items, capacity, count);
   const FieldRef found = find_field(world, board, field, true, nullptr, listing.usable(), __func__);
-  if (found.board == nullptr) return failure(world);
-  found.board->map(found.index).for_each_key([&](uint64_t key) {
-    listing.add(vm::to_cell(caller_of(world).program(), found.declared->key, {key}));
+  if (found.declared == nullptr) return failure(world);
+  found.map->for_each_key([&](uint64_t key) {
+    listing.add(vm::to_cell(caller_of(world).module().types[found.declared->key], {&key, 1}));
   });
   return BHV_OK;
 }

@@ -9,18 +9,27 @@ namespace {
 
 Bytes bytes_of(std::string_view text) { return {reinterpret_cast<const uint8_t*>(text.data()), text.size()}; }
 
+// Whether it is a record of three floats.
+bool is_vector(const vm::Module& module, const Value& value) {
+  if (value.record.size() != 3) return false;
+  if (value.type == Value::kPosition) return true;
+  const vm::Table<vm::Scalar> scalars = module.types[value.type].scalars;
+  return std::all_of(scalars.begin(), scalars.end(),
+                     [](const vm::Scalar& each) { return each.kind == vm::TypeKind::Float; });
+}
+
 }  // namespace
 
 void print(runtime::State& state, const Value& value, runtime::TextBuffer& text) {
   if (value.kind == vm::TypeKind::Void) {
     text << value.text;
   } else if (value.kind == vm::TypeKind::Entity) {
-    runtime::print_agent(state, value.words[0], text);
+    runtime::print_agent(state, value.word, text);
   } else if (value.kind == vm::TypeKind::Node) {
-    const auto* entry = state.program.verified.node(uint32_t(value.words[0]));
+    const auto* entry = state.program.verified.node(uint32_t(value.word));
     text << (entry != nullptr ? entry->node->name : "none");
   } else {
-    runtime::print_value(state, value.type, value.words, text);
+    runtime::print_value(state, state.module().types[value.type], value.words(), text);
   }
 }
 
@@ -43,10 +52,9 @@ void Encoder::text_value(std::string_view text) {
 
 // Floats change the most and are slow to print, so that is left to the viewer.
 void Encoder::value(runtime::State& state, const Value& value, runtime::TextBuffer& scratch) {
-  if (value.kind == vm::TypeKind::Float || value.kind == vm::TypeKind::Vec3) {
+  if (value.kind == vm::TypeKind::Float || is_vector(state.module(), value)) {
     number(value.kind == vm::TypeKind::Float ? kFloatValue : kVectorValue);
-    for (uint32_t word = 0; word < vm::word_count(value.kind); ++word)
-      raw({reinterpret_cast<const uint8_t*>(&value.words[word]), sizeof(float)});
+    for (const uint64_t& word : value.words()) raw({reinterpret_cast<const uint8_t*>(&word), sizeof(float)});
     return;
   }
   scratch.clear();

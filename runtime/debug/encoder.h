@@ -9,17 +9,29 @@ namespace bhv::recorder {
 
 using Bytes = std::span<const uint8_t>;
 
-// An entity, a node, a float and a vec3 need no `type`, which the program may lack. A Void stands for `text`.
+// An entity, a node, a float and a position need no `type`, which the program may lack. A Void stands for
+// `text`.
 struct Value {
+  static constexpr uint32_t kPosition = UINT32_MAX;  // as the `type` of a record
+
   vm::TypeKind kind = vm::TypeKind::Void;
   uint32_t type = 0;
-  vm::Words words{};
+  uint64_t word = 0;  // of anything but a record
+  vm::Value record;
   std::string_view text;
 
-  static Value of(const vm::Module& module, uint32_t type, const vm::Words& words) {
-    return {module.kind_of(type), type, words};
+  static Value of(const vm::Module& module, uint32_t type, vm::Value words) {
+    const vm::TypeKind kind = module.kind_of(type);
+    if (kind == vm::TypeKind::Record) return {.kind = kind, .type = type, .record = words};
+    return {kind, type, words.empty() ? 0 : words[0]};
   }
-  bool operator==(const Value&) const = default;
+
+  vm::Value words() const { return kind == vm::TypeKind::Record ? record : vm::Value(&word, 1); }
+
+  bool operator==(const Value& other) const {
+    return kind == other.kind && type == other.type && word == other.word && text == other.text &&
+           std::equal(record.begin(), record.end(), other.record.begin(), other.record.end());
+  }
 };
 
 void print(runtime::State& state, const Value& value, runtime::TextBuffer& text);

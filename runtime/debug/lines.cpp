@@ -13,7 +13,7 @@ using vm::ScopeKind;
 using vm::TypeKind;
 
 Value of_text(std::string_view text) { return {.text = text}; }
-Value of_agent(bhv_agent agent) { return {TypeKind::Entity, 0, {agent}}; }
+Value of_agent(bhv_agent agent) { return {TypeKind::Entity, 0, agent}; }
 
 // The other parts only lead to what is inside them.
 bool is_worth_a_line(std::string_view part) {
@@ -36,13 +36,29 @@ std::optional<Line::Shape> shape_of(const vm::Scope& scope, uint32_t depth) {
 
 }  // namespace
 
+bool Lines::add(const vm::Allocator& allocator, const Line& line) {
+  const uint64_t* const old_words = words_.begin();
+  if (!lines_.reserve(allocator, uint64_t{size()} + 1) || !words_.append(allocator, line.value.record))
+    return false;
+  lines_.push_reserved(line);
+  // If the words have moved, every record must follow them.
+  const uint32_t first = words_.begin() != old_words ? 0 : size() - 1;
+  const uint64_t* end = words_.end();
+  for (uint32_t index = size(); index-- > first;) {
+    vm::Value& record = lines_[index].value.record;
+    end -= record.size();
+    record = {end, record.size()};
+  }
+  return true;
+}
+
 LineWriter::LineWriter(runtime::State& state, const vm::Allocator& allocator, Lines& lines)
     : state_(state), module_(state.module()), allocator_(allocator), lines_(lines) {
-  lines.truncate(0);
+  lines.clear();
 }
 
 void LineWriter::add(const Line::Shape& shape, const Value& value) {
-  failed_ = !lines_.push(allocator_, {shape, value}) || failed_;
+  failed_ = !lines_.add(allocator_, {shape, value}) || failed_;
 }
 
 // ---- An agent. What comes and goes stands last, which keeps the splices short.
@@ -51,7 +67,7 @@ void LineWriter::inputs(AgentRef agent, const runtime::Bindings& bindings) {
   bindings.for_each_input(agent.kind, agent.header().row, [&](uint32_t index, const void* address) {
     const vm::Input& input = module_.inputs[index];
     add({LineKind::Input, 0, 0, input.name},
-        Value::of(module_, input.type, vm::read_value(state_.program.verified, input.type, address)));
+        Value::of(module_, input.type, buffer_.read(module_.types[input.type], address)));
   });
 }
 
@@ -73,13 +89,13 @@ void LineWriter::fields(AgentRef agent) {
   static constexpr std::string_view kScripts[] = {"personality", "parent script", "target script"};
   for (const uint32_t index : module_.kinds[agent.kind].fields) {
     const vm::Field& field = module_.fields[index];
-    if (field.role > FieldRole::TargetScript) continue;
-    const Value value = Value::of(module_, field.type, state_.own_field(agent, index));
-    if (field.role <= FieldRole::Drive) {
+    if (!vm::is_declared_by_user(field.role)) continue;
+    const Value value = Value::of(module_, field.type, state_.own_field(agent, index, buffer_));
+    if (vm::is_variable(field.role)) {
       add({LineKind::Variable, 0, 0, field.name}, value);
     } else if (field.role == FieldRole::Descriptor) {
       add({LineKind::Trait, 0, 0, field.name}, value);
-    } else if (value.words[0] != 0) {
+    } else if (value.word != 0) {
       add({LineKind::Trait, 0, 0, kScripts[size_t(field.role) - size_t(FieldRole::Personality)]}, value);
     }
   }
@@ -88,17 +104,17 @@ void LineWriter::fields(AgentRef agent) {
 void LineWriter::surroundings(bhv_agent agent) {
   const runtime::Placement* placement = state_.places.find(agent);
   const runtime::Place place = placement != nullptr ? placement->seen : runtime::Place();
-  if (place.node != 0) add({LineKind::Place, 0, 0, "here"}, {TypeKind::Node, 0, {place.node}});
+  if (place.node != 0) add({LineKind::Place, 0, 0, "here"}, {TypeKind::Node, 0, place.node});
   if (const auto& [x, y, z] = place.position; place.node != 0 || x != 0 || y != 0 || z != 0) {
-    add({LineKind::Place, 0, 0, "position"},
-        {TypeKind::Vec3, 0, {vm::to_word(x), vm::to_word(y), vm::to_word(z)}});
+    const auto words = runtime::words_of(place.position);
+    add({LineKind::Place, 0, 0, "position"}, {TypeKind::Record, Value::kPosition, 0, words});
   }
   if (const runtime::Targets* own = state_.targets.find(agent)) {
     // Asking for the living ones forgets the others, and recording must change nothing.
     runtime::Targets targets = *own;
     for (const auto& target : targets.living(state_.agents)) {
       add({LineKind::Target, 0, 0, "target", of_agent(target.entity)},
-          {TypeKind::Float, 0, {vm::to_word(target.importance)}});
+          {TypeKind::Float, 0, vm::to_word(target.importance)});
     }
   }
   const runtime::Mailbox* mailbox = state_.mailboxes.find(agent);
@@ -116,7 +132,7 @@ void LineWriter::scope(const runtime::Cursor& at, uint32_t depth) {
     ++depth;
   }
   for (const vm::Slot& slot : at.scope->slots) {
-    const vm::Words words = vm::read_value(state_.program.verified, slot.type, at.frame + slot.offset);
+    const vm::Value words = buffer_.read(module_.types[slot.type], at.frame + slot.offset);
     const Value value = Value::of(module_, slot.type, words);
     if (at.scope->kind == ScopeKind::Action) {
       add({LineKind::Argument, depth, 0, ""}, value);
@@ -149,13 +165,15 @@ void LineWriter::board(runtime::Boards::Board& board, bool is_declared) {
   add({LineKind::Board, 0, 0, type.name}, of_text(is_declared ? "" : "new"));
   for (uint32_t index = 0; index < type.fields.size(); ++index) {
     const vm::BoardField& field = type.fields[index];
-    if (module_.kind_of(field.key) == TypeKind::Void) {
-      add({LineKind::Field, 1, 0, field.name}, Value::of(module_, field.type, board.value(index)));
+    const runtime::OrderedMap* map = state_.boards.map(board, index);
+    if (map == nullptr) {
+      add({LineKind::Field, 1, 0, field.name},
+          Value::of(module_, field.type, state_.boards.value(board, index)));
       continue;
     }
-    if (board.map(index).size() == 0) add({LineKind::Field, 1, 0, field.name}, of_text("empty"));
-    board.map(index).for_each([&](uint64_t key, const vm::Words& value) {
-      add({LineKind::Field, 1, 0, field.name, Value::of(module_, field.key, {key})},
+    if (map->size() == 0) add({LineKind::Field, 1, 0, field.name}, of_text("empty"));
+    map->for_each([&](uint64_t key, vm::Value value) {
+      add({LineKind::Field, 1, 0, field.name, Value::of(module_, field.key, {&key, 1})},
           Value::of(module_, field.type, value));
     });
   }

@@ -24,7 +24,25 @@ struct Line {
   Value value;
 };
 
-using Lines = vm::Vector<Line>;
+// Keeps a copy of the words of each line's record.
+class Lines {
+ public:
+  uint32_t size() const { return lines_.size(); }
+  const Line& operator[](size_t index) const { return lines_[index]; }
+  const Line* begin() const { return lines_.begin(); }
+  const Line* end() const { return lines_.end(); }
+
+  // Returns false if memory ran out.
+  bool add(const vm::Allocator& allocator, const Line& line);
+  void clear() {
+    lines_.truncate(0);
+    words_.truncate(0);
+  }
+
+ private:
+  vm::Vector<Line> lines_;
+  vm::Vector<uint64_t> words_;
+};
 
 class LineWriter {
  public:
@@ -50,6 +68,7 @@ class LineWriter {
   const vm::Module& module_;
   const vm::Allocator& allocator_;
   Lines& lines_;
+  vm::ValueBuffer buffer_;
   bool failed_ = false;
 };
 

@@ -109,16 +109,16 @@ runtime::TextBuffer& Recorder::fresh_text() {
 
 Recorder::Track* Recorder::track_of(bhv_agent agent) {
   if (failure_ != BHV_OK || (choices_.find(agent) != nullptr) != only_chosen_) return nullptr;
-  if (const vm::Words* number = track_numbers_.find(agent)) return &tracks_[size_t((*number)[0])];
+  if (const uint64_t* number = track_numbers_.find(agent)) return &tracks_[size_t(*number)];
   const AgentRef found = state().agents.find(agent);
   if (agent == 0 || !found) return nullptr;
-  vm::Words* number =
+  uint64_t* number =
       tracks_.reserve(allocator_, tracks_.size() + 1) ? track_numbers_.insert(allocator_, agent) : nullptr;
   if (number == nullptr) {
     stop(BHV_ERROR_MEMORY);
     return nullptr;
   }
-  (*number)[0] = tracks_.size();
+  *number = tracks_.size();
   tracks_.push_reserved(
       {agent, state().module().kinds[found.kind].name, Encoder(allocator_), Encoder(allocator_)});
   return &tracks_.back();
@@ -131,7 +131,7 @@ void Recorder::note(bhv_agent agent, Event event, std::string_view text) {
   }
 }
 
-void Recorder::trace(bhv_agent agent, const vm::TracePoint& point, const vm::Words& value) {
+void Recorder::trace(bhv_agent agent, const vm::TracePoint& point, vm::Value value) {
   Track* track = track_of(agent);
   if (track == nullptr) return;
   const vm::Module& module = state().module();
@@ -160,15 +160,9 @@ void Recorder::send(bhv_agent sender, bhv_agent receiver, uint32_t message,
   const auto tell = [&](bhv_agent agent, Event event, const char* preposition, bhv_agent other) {
     if (track_of(agent) == nullptr) return;
     runtime::TextBuffer& text = fresh_text() << module.messages[message].name;
-    size_t next = 0;
-    for (const vm::Parameter& field : module.messages[message].fields) {
-      text << (next == 0 ? "(" : ", ");
-      vm::Words words{};
-      for (uint32_t word = 0; word < vm::word_count(module.kind_of(field.type)); ++word, ++next)
-        words[word] = next < fields.size() ? fields[next] : 0;
-      runtime::print_value(state(), field.type, words, text);
-    }
-    text << (next > 0 ? ")" : "") << preposition;
+    if (const auto declared = module.messages[message].fields; !declared.empty())
+      runtime::print_fields(state(), declared, fields, text);
+    text << preposition;
     if (event == Event::Received && other == 0) {
       text << "the game";
     } else {
@@ -207,7 +201,7 @@ void Recorder::state_ends(bool is_reload) {
   write_frame(false);
   tracks_ = {};
   track_numbers_ = {};
-  shared_.lines.truncate(0);
+  shared_.lines.clear();
   next_flags_ |= kKeyFrame | (is_reload ? kAfterReload : kAfterLoad);
 }
 
@@ -269,7 +263,7 @@ void Recorder::write_frame(bool is_tick) {
 
 void Recorder::write_entries(bool is_tick, bool is_key) {
   state().agents.for_each([&](AgentRef agent) {
-    Track* track = agent.life() < vm::Life::Unborn ? track_of(agent.id()) : nullptr;
+    Track* track = agent.is_alive() || agent.life() == vm::Life::Stopped ? track_of(agent.id()) : nullptr;
     if (track == nullptr) return;
     LineWriter writer(state(), allocator_, lines_);
     // Outside a tick, the game's arrays may be gone.
@@ -292,10 +286,10 @@ void Recorder::write_entries(bool is_tick, bool is_key) {
   for (uint32_t index = tracks_.size(); index-- > 0;) {
     Track& track = tracks_[index];
     if (std::exchange(track.is_present, false)) continue;
-    lines_.truncate(0);
+    lines_.clear();
     write_entry(track, is_key, kGone);
     // The key is there already.
-    (*track_numbers_.insert(allocator_, tracks_.back().agent))[0] = index;
+    *track_numbers_.insert(allocator_, tracks_.back().agent) = index;
     track_numbers_.remove(track.agent);
     std::swap(track, tracks_.back());
     tracks_.pop();
@@ -306,7 +300,7 @@ void Recorder::write_entries(bool is_tick, bool is_key) {
 void Recorder::write_entry(Track& track, bool is_key, uint8_t flags) {
   if (!std::exchange(track.is_known, true) || is_key) {
     flags |= kAfresh;
-    track.lines.truncate(0);
+    track.lines.clear();
     track.last_events.clear();
   }
   const Splice splice(track.lines, lines_);

@@ -27,7 +27,7 @@ class Recorder final : public runtime::Observer {
   runtime::World* world() const { return world_; }
   const vm::Allocator& allocator() const { return allocator_; }
 
-  void trace(bhv_agent agent, const vm::TracePoint& point, const vm::Words& value) override;
+  void trace(bhv_agent agent, const vm::TracePoint& point, vm::Value value) override;
   void start(bhv_agent agent, const vm::Signature& action, const bhv_value* arguments) override;
   void end(bhv_agent agent, const vm::Signature& action, bhv_trace_kind how) override;
   void send(bhv_agent sender, bhv_agent receiver, uint32_t message,

@@ -31,7 +31,7 @@ struct Activation : vm::Context {
 class TestHost {
  public:
   virtual bool serve(vm::Service service, Activation& activation, uint32_t count) = 0;
-  virtual void trace(bhv_agent agent, const vm::TracePoint& point, const vm::Words& value) = 0;
+  virtual void trace(bhv_agent agent, const vm::TracePoint& point, vm::Value value) = 0;
 
  protected:
   ~TestHost() = default;

@@ -14,7 +14,7 @@
 // Each line has a kind of effect, its Schedule and its WorkerAccess. The comment says what the effect's
 // `index`, `subject` and `value` hold, if it uses them.
 // clang-format off
-#define BHV_EFFECTS(X)                                                                                  \
+#define BHV_EFFECT_KINDS(X)                                                                                  \
   X(Send,            Immediate,  AnyAgent)  /* index: message; subject: sender; value: its fields */    \
   X(SendToGroup,     Immediate,  AnyAgent)  /* the same, and `target` is a group */                     \
   X(Log,             Immediate,  AnyAgent)  /* `text` is the line */                                    \
@@ -46,7 +46,7 @@ namespace bhv::runtime {
 
 enum class EffectKind : uint8_t {
 #define BHV_ENUMERATOR(name, schedule, access) name,
-  BHV_EFFECTS(BHV_ENUMERATOR)
+  BHV_EFFECT_KINDS(BHV_ENUMERATOR)
 #undef BHV_ENUMERATOR
 };
 
@@ -68,7 +68,7 @@ struct EffectRule {
 
 inline constexpr EffectRule kEffectRules[] = {
 #define BHV_RULE(name, schedule, access) {Schedule::schedule, WorkerAccess::access},
-    BHV_EFFECTS(BHV_RULE)
+    BHV_EFFECT_KINDS(BHV_RULE)
 #undef BHV_RULE
 };
 

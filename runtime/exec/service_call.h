@@ -29,11 +29,8 @@ class ServiceCall {
     return activation.words[index];
   }
   std::span<const uint64_t> rest(size_t from) const { return {activation.words + from, count_ - from}; }
-  vm::Words value(size_t from) const {
-    vm::Words words{};
-    std::copy_n(rest(from).begin(), std::min(rest(from).size(), words.size()), words.begin());
-    return words;
-  }
+  // The value of this type that begins with the argument `from`.
+  vm::Value value(size_t from, const vm::Type& type) const { return vm::value_in(rest(0), from, type); }
 
   // It is 0 in the body of a test.
   bhv_agent self() const { return activation.call.agent; }

@@ -18,9 +18,10 @@ bool serve_test(vm::Context& context, uint32_t count) {
 void trace(vm::Context& context, uint32_t index) {
   const ServiceCall r(context, vm::kMaxValueWords);
   const vm::TracePoint& point = r.state.module().trace_points[index];
-  if (TestHost* host = r.executor.test_host()) host->trace(r.self(), point, r.value(0));
+  const vm::Value value = r.value(0, r.state.module().types[point.value_type]);
+  if (TestHost* host = r.executor.test_host()) host->trace(r.self(), point, value);
   if (const Tracer* tracer = r.executor.environment().instance->tracer)
-    tracer->report_point(r.self(), point, r.value(0));
+    tracer->report_point(r.self(), point, value);
 }
 
 void sleep(vm::Context& context, int64_t until) {

@@ -42,16 +42,26 @@ SERVICE(IsMember) {
 template <class Use>
 static bool with_board(ServiceCall r, Use use) {
   Boards::Board* board = r.state.boards.find(r[0]);
-  return board != nullptr && r[1] < board->field_count() ? use(*board, size_t(r[1]))
+  return board != nullptr && r[1] < board->field_count() ? use(*board, uint32_t(r[1]))
                                                          : r.raise(Fault::NoBoard);
+}
+
+// The third argument is a word of the field.
+template <class Use>
+static bool with_word(ServiceCall r, Use use) {
+  return with_board(r, [&](Boards::Board& board, uint32_t field) {
+    const std::span<uint64_t> value = r.state.boards.value(board, field);
+    return r[2] < value.size() ? use(value[size_t(r[2])]) : r.raise(Fault::NoBoard);
+  });
 }
 
 template <class Use>
 static bool with_map(ServiceCall r, Use use) {
-  return with_board(r, [&](Boards::Board& board, size_t field) { return use(board.map(field)); });
+  return with_board(r, [&](Boards::Board& board, uint32_t field) {
+    OrderedMap* map = r.state.boards.map(board, field);
+    return map != nullptr ? use(*map) : r.raise(Fault::NoBoard);
+  });
 }
-
-static size_t word_index(uint64_t word) { return word < vm::kMaxValueWords ? size_t(word) : 0; }
 
 SERVICE(NewBoard) {
   if (r[0] >= r.state.module().boards.size()) return r.raise(Fault::NoBoard);
@@ -67,28 +77,27 @@ SERVICE(DestroyBoard) {
 SERVICE(IsBoardAlive) { return r.give(r.state.boards.find(r[0]) != nullptr); }
 
 SERVICE(GetField) {
-  return with_board(
-      r, [&](Boards::Board& board, size_t field) { return r.give(board.word(field, word_index(r[2]))); });
+  return with_word(r, [&](uint64_t word) { return r.give(word); });
 }
 
 SERVICE(SetField) {
-  return with_board(r, [&](Boards::Board& board, size_t field) {
-    board.word(field, word_index(r[2])) = r[3];
+  return with_word(r, [&](uint64_t& word) {
+    word = r[3];
     return true;
   });
 }
 
 SERVICE(GetEntry) {
   return with_map(r, [&](OrderedMap& map) {
-    const vm::Words* value = map.find(r[2]);
-    return r.give(value != nullptr ? (*value)[word_index(r[3])] : 0);
+    const uint64_t* value = map.find(r[2]);
+    return r.give(value != nullptr && r[3] < map.width() ? value[r[3]] : 0);
   });
 }
 
 SERVICE(SetEntry) {
   return with_map(r, [&](OrderedMap& map) {
-    vm::Words* value = map.insert(r.state.allocator, r[2]);
-    if (value != nullptr) (*value)[word_index(r[3])] = r[4];
+    uint64_t* value = map.insert(r.state.allocator, r[2]);
+    if (value != nullptr && r[3] < map.width()) value[r[3]] = r[4];
     return r.allocated(value != nullptr);
   });
 }

@@ -37,38 +37,28 @@ SERVICE(DurationRemainder) {
 
 // ---- Lists and output
 
-struct ListView {
-  vm::Table<uint64_t> words;
-  vm::TypeKind element;
-  uint32_t width;
-
-  size_t size() const { return words.size() / width; }
-};
-
-static ListView list_in(ServiceCall r) {
+static const vm::List& list_in(ServiceCall r) {
   const vm::Module& module = r.state.module();
-  const vm::List& list = module.lists[r[0] < module.lists.size() ? size_t(r[0]) : 0];
-  return {list.words, module.kind_of(list.element), vm::word_count(module.kind_of(list.element))};
+  return module.lists[r[0] < module.lists.size() ? size_t(r[0]) : 0];
 }
 
-SERVICE(ListLength) { return r.give(uint32_t(list_in(r).size())); }
+SERVICE(ListLength) { return r.give(r.state.module().length_of(list_in(r))); }
 
 SERVICE(ListElement) {
-  const ListView list = list_in(r);
-  if (r[1] >= list.size() || r[2] >= list.width) return r.raise(Fault::OutOfRange);
-  return r.give(list.words[size_t(r[1] * list.width + r[2])]);
+  const vm::List& list = list_in(r);
+  const uint32_t width = r.state.module().word_count_of(list.element);
+  const uint64_t word = uint64_t{uint32_t(r[1])} * width + r[2];
+  if (r[2] >= width || word >= list.words.size()) return r.raise(Fault::OutOfRange);
+  return r.give(list.words[size_t(word)]);
 }
 
 SERVICE(ListContains) {
-  const ListView list = list_in(r);
-  if (!r.count_items(list.size())) return false;
-  const vm::Words wanted = r.value(1);
-  const bool holds_floats = list.element == vm::TypeKind::Float || list.element == vm::TypeKind::Vec3;
-  const auto same = [&](uint64_t a, uint64_t b) {
-    return holds_floats ? as_float(a) == as_float(b) : a == b;
-  };
-  for (size_t at = 0; at < list.words.size(); at += list.width) {
-    if (std::equal(wanted.begin(), wanted.begin() + list.width, &list.words[at], same)) return r.give(true);
+  const vm::List& list = list_in(r);
+  const vm::Type& type = r.state.module().types[list.element];
+  if (!r.count_items(r.state.module().length_of(list))) return false;
+  const vm::Value wanted = r.value(1, type);
+  for (size_t first = 0; first < list.words.size(); first += wanted.size()) {
+    if (vm::are_equal(type, wanted, vm::value_in(list.words, first, type))) return r.give(true);
   }
   return r.give(false);
 }
@@ -83,12 +73,13 @@ SERVICE(Nearest) {
 SERVICE(Log) {
   const vm::Module& module = r.state.module();
   if (!r.executor.environment().listeners.want_logs() || r[0] >= module.types.size()) return true;
-  const auto type = uint32_t(r[0]);
+  const vm::Type& type = module.types[size_t(r[0])];
+  const vm::Value value = r.value(1, type);
   TextBuffer& line = r.executor.log_line().next_value();
-  if (module.kind_of(type) == vm::TypeKind::String) {
-    line << module.strings[size_t(r.executor.program().sanitize(type, r.value(1)[0]))];
+  if (type.kind == vm::TypeKind::String) {
+    line << module.strings[size_t(type.scalars[0].sanitize(value[0]))];
   } else {
-    print_value(r.state, type, r.value(1), line);
+    print_value(r.state, type, value, line);
   }
   return true;
 }

@@ -10,7 +10,7 @@ namespace bhv::runtime {
 // An observer, such as the recorder, is told everything that happens in a world. It must only read the world.
 class Observer {
  public:
-  virtual void trace(bhv_agent agent, const vm::TracePoint& point, const vm::Words& value) = 0;
+  virtual void trace(bhv_agent agent, const vm::TracePoint& point, vm::Value value) = 0;
   virtual void start(bhv_agent agent, const vm::Signature& action, const bhv_value* arguments) = 0;
   virtual void end(bhv_agent agent, const vm::Signature& action, bhv_trace_kind how) = 0;
   virtual void send(bhv_agent sender, bhv_agent receiver, uint32_t message,

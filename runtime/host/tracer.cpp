@@ -24,7 +24,7 @@ bool Tracer::prepare() {
   return true;
 }
 
-void Tracer::report_point(bhv_agent agent, const vm::TracePoint& point, const vm::Words& value) const {
+void Tracer::report_point(bhv_agent agent, const vm::TracePoint& point, vm::Value value) const {
   static_assert(int(vm::TraceKind::State) == BHV_TRACE_STATE && int(vm::TraceKind::Task) == BHV_TRACE_TASK);
   if (listeners_.observer != nullptr) listeners_.observer->trace(agent, point, value);
   if (!has_hook() || !point.tells_decision()) return;

@@ -27,7 +27,7 @@ class Tracer {
   const vm::Engine& engine() const { return interpreter_; }
   const vm::Binding* actions() const { return wrappers_.begin(); }
 
-  void report_point(bhv_agent agent, const vm::TracePoint& point, const vm::Words& value) const;
+  void report_point(bhv_agent agent, const vm::TracePoint& point, vm::Value value) const;
   void report_end(bhv_agent agent, uint32_t action, bhv_trace_kind how) const;
 
  private:

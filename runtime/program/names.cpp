@@ -142,7 +142,7 @@ void Names::add_data(const vm::Module& module, TextBuffer& text) {
     const vm::Field& field = module.fields[index];
     role_fields_[size_t(field.role)] = index;
     add(Space::Field, owner_of(field.role), field.name, field.key, index);
-    if (field.role <= vm::FieldRole::Drive)
+    if (vm::is_variable(field.role))
       declare(text << field.name << ": " << module.types[field.type].name, BHV_DECLARED_VARIABLE);
   }
   for (uint32_t index = 0; index < module.groups.size(); ++index)
@@ -151,7 +151,7 @@ void Names::add_data(const vm::Module& module, TextBuffer& text) {
     add(Space::Board, 0, module.boards[board].name, module.boards[board].key, board);
     for (uint32_t index = 0; index < module.boards[board].fields.size(); ++index) {
       const vm::BoardField& field = module.boards[board].fields[index];
-      const bool is_map = module.kind_of(field.key) != vm::TypeKind::Void;
+      const bool is_map = module.is_map(field);
       add(Space::BoardField, board, field.name, 0, index);
       text << field.name << ": ";
       if (is_map) text << "map<" << module.types[field.key].name << ", ";

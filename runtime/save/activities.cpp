@@ -33,7 +33,7 @@ void ActivityLoader::load(AgentRef agent, const vm::AgentHeader& header) {
     // A cooldown whose activity was given up would never run out.
     for (const uint32_t field : has_restarted_ ? kind.fields : vm::Table<uint32_t>()) {
       if (state_.module().fields[field].role == vm::FieldRole::Cooldown &&
-          vm::as_duration(state_.own_field(agent, field)[0]) == vm::kMaxDuration) {
+          vm::as_duration(state_.own_field(agent, field, buffer_)[0]) == vm::kMaxDuration) {
         state_.set_word(agent, field, 0);
       }
     }
@@ -204,17 +204,19 @@ bool ActivityLoader::fit_slots(const SavedScope& saved, const Cursor& at, Where 
 }
 
 bool ActivityLoader::fill_slot(const vm::Slot& slot, const SavedSlot* saved, const Cursor& at, Where where) {
-  vm::Words value = slot.initial;
+  const vm::Type& type = state_.module().types[slot.type];
+  const std::span<uint64_t> value = buffer_.words_for(type);
   const bool fits = saved != nullptr && in_.fit(saved->value, slot.type, value);
+  if (!fits) std::copy_n(vm::value_in(slot.initial, 0, type).begin(), value.size(), value.begin());
   const char* problem =
       saved != nullptr ? "held a value that no longer fits" : "is new, and does not start as a constant";
   if (!fits && slot.kind == vm::SlotKind::Local) {
     // An agent's own locals are set only at its spawn, which cannot be run again.
     const bool is_agents = at.scope->kind == ScopeKind::Branch;
-    if (!slot.has_initial && !is_agents) return give_up("local", {where.name, slot.name}, problem);
-    if (saved != nullptr || !slot.has_initial)
+    if (!slot.has_initial() && !is_agents) return give_up("local", {where.name, slot.name}, problem);
+    if (saved != nullptr || !slot.has_initial())
       in_.report({BHV_RESET_VALUE, "local", where.name, slot.name, problem, agent_.id()});
-  } else if (!fits && !slot.has_initial) {
+  } else if (!fits && !slot.has_initial()) {
     return give_up(slot.kind == vm::SlotKind::Timer ? "time of an `after` in" : "argument of an action in",
                    where, problem);
   }
@@ -225,7 +227,7 @@ bool ActivityLoader::fill_slot(const vm::Slot& slot, const SavedSlot* saved, con
     if (at.is_suspended && timer >= 0) timer = ~std::max<int64_t>(timer - now_, 0);
     value[0] = vm::to_word(timer);
   }
-  vm::write_value(state_.module().kind_of(slot.type), at.frame + slot.offset, value);
+  vm::write_value(type, value, at.frame + slot.offset);
   return true;
 }
 

@@ -82,6 +82,7 @@ class ActivityLoader {
   vm::Vector<SavedScope> scopes_;
   vm::Vector<SavedSlot> slots_;
   vm::Vector<Found> found_;
+  vm::ValueBuffer buffer_;
 };
 
 }  // namespace bhv::runtime::save

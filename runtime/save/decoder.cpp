@@ -39,6 +39,7 @@ void Decoder::check_header() {
 
 void Decoder::open() {
   check_header();
+  if (ok()) version_ = vm::read<uint32_t>(&bytes_[vm::kVersionOffset]);
   position_ = vm::kFileHeaderSize;
   begin(Section::Names);
   while (has_more()) read_name();
@@ -114,18 +115,32 @@ Position Decoder::position() {
   return position;
 }
 
-SavedValue Decoder::value() {
+// The only record of version 1 is a vec3, which has neither names nor types in the file.
+void Decoder::read_record(SavedValue& record, uint32_t depth) {
+  const std::span<const vm::Text> vec3 = vm::kVec3Fields;
+  const uint32_t field_count = version_ == 1 ? uint32_t(vec3.size()) : count();
+  if (!require(depth < vm::kMaxTypeDepth && field_count <= vm::kMaxValueWords)) return;
+  record.word = fields_.size();
+  if (!allocated(fields_.resize(report_.allocator, record.word + field_count))) return;
+  record.field_count = field_count;
+  for (uint32_t index = 0; index < field_count && ok(); ++index) {
+    const SavedField field = version_ == 1
+                                 ? SavedField{vec3[index], {.kind = TypeKind::Float, .word = small_number()}}
+                                 : SavedField{word(), value(depth + 1)};
+    fields_[size_t(record.word) + index] = field;
+  }
+}
+
+SavedValue Decoder::value(uint32_t depth) {
   SavedValue saved{.kind = TypeKind(number(uint8_t(TypeKind::Extern)))};
-  uint64_t& first = saved.words[0];
+  uint64_t& first = saved.word;
   if (saved.kind == TypeKind::Board || saved.kind == TypeKind::Extern) saved.type_name = word();
   switch (saved.kind) {
     case TypeKind::Void: require(false); break;
     case TypeKind::Bool: first = number(1); break;
     case TypeKind::Int:
-    case TypeKind::Float:
-    case TypeKind::Vec3:
-      for (uint32_t axis = 0; axis < vm::word_count(saved.kind); ++axis) saved.words[axis] = small_number();
-      break;
+    case TypeKind::Float: first = small_number(); break;
+    case TypeKind::Record: read_record(saved, depth); break;
     case TypeKind::String: first = name_number(Space::String, number()); break;
     case TypeKind::Enum: first = name_number(Space::Word, number()); break;
     case TypeKind::List:
@@ -147,15 +162,29 @@ SavedValue Decoder::value() {
   return saved;
 }
 
-bool Decoder::fit(const SavedValue& saved, uint32_t type, vm::Words& words) {
+// Fields are matched by name.
+bool Decoder::fit_record(const SavedValue& saved, const vm::Type& type, std::span<uint64_t> words) {
+  const std::span<const SavedField> fields(fields_.begin() + saved.word, saved.field_count);
+  for (const vm::Parameter& field : type.fields) {
+    const auto match = std::find_if(fields.begin(), fields.end(),
+                                    [&](const SavedField& each) { return each.name == field.name; });
+    const uint32_t width = module_.word_count_of(field.type);
+    if (match == fields.end() || !fit(match->value, field.type, words.first(width))) return false;
+    words = words.subspan(width);
+  }
+  return true;
+}
+
+bool Decoder::fit(const SavedValue& saved, uint32_t type, std::span<uint64_t> words) {
+  BHV_ASSERT(words.size() == module_.word_count_of(type));
   const vm::Type& info = module_.types[type];
-  const auto first = size_t(saved.words[0]);
+  const auto first = size_t(saved.word);
   const auto use = [&](uint32_t index, uint32_t offset = 0) {
-    if (index != kNothing) words = {index + offset};
+    if (index != kNothing) words[0] = index + offset;
     return index != kNothing;
   };
   if (saved.kind == TypeKind::Int && info.kind == TypeKind::Float) {
-    words = {vm::to_word(float(vm::as_int(first)))};
+    words[0] = vm::to_word(float(vm::as_int(first)));
     return true;
   }
   if (!ok() || saved.kind != info.kind) return false;
@@ -167,7 +196,8 @@ bool Decoder::fit(const SavedValue& saved, uint32_t type, vm::Words& words) {
     case TypeKind::Enum: return use(program_.names.find(Space::Member, type, names_[first].text));
     case TypeKind::List: return use(fit_list(uint32_t(first), info.element));
     case TypeKind::Node: return use(first == 0 ? 0 : names_[first - 1].index);
-    default: words = saved.words; return true;
+    case TypeKind::Record: return fit_record(saved, info, words);
+    default: words[0] = saved.word; return true;
   }
 }
 
@@ -176,15 +206,14 @@ uint32_t Decoder::fit_list(uint32_t list, uint32_t element) {
   const SavedList saved = lists_[list];
   if (saved.count == 0) return 0;
   const uint64_t identity = uint64_t{element} << 32 | list;
-  if (const vm::Words* known = fitted_lists_.find(identity)) return uint32_t((*known)[0]);
+  if (const uint64_t* known = fitted_lists_.find(identity)) return uint32_t(*known);
 
   vm::Vector<uint64_t> content;
+  const size_t width = module_.word_count_of(element);
   bool fits = true;
   for (uint32_t index = 0; index < saved.count && fits; ++index) {
-    vm::Words item{};
-    fits =
-        fit(items_[saved.first + index], element, item) &&
-        allocated(content.append(report_.allocator, {item.data(), vm::word_count(module_.kind_of(element))}));
+    fits = allocated(content.resize(report_.allocator, content.size() + width)) &&
+           fit(items_[saved.first + index], element, {content.end() - width, width});
   }
   uint32_t found = kNothing;
   for (uint32_t index = 0; index < module_.lists.size() && fits && found == kNothing; ++index) {
@@ -193,8 +222,8 @@ uint32_t Decoder::fit_list(uint32_t list, uint32_t element) {
         std::equal(content.begin(), content.end(), each.words.begin(), each.words.end()))
       found = index;
   }
-  vm::Words* known = fitted_lists_.insert(report_.allocator, identity);
-  if (allocated(known != nullptr)) (*known)[0] = found;
+  uint64_t* known = fitted_lists_.insert(report_.allocator, identity);
+  if (allocated(known != nullptr)) *known = found;
   return found;
 }
 

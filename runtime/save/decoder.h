@@ -18,7 +18,8 @@ struct SavedValue {
   vm::TypeKind kind = vm::TypeKind::Void;
   bool is_declared = false;  // a Group or Board
   vm::Text type_name;        // of a Board or Extern
-  vm::Words words{};
+  uint64_t word = 0;         // of a Record: its first field in the decoder's table
+  uint32_t field_count = 0;  // of a Record
 };
 
 // After the first problem everything reads as zero, so only loops need to ask `ok`.
@@ -52,10 +53,11 @@ class Decoder {
   vm::Text word() { return name(Space::Word).text; }
   vm::Text owner_text(const SavedName& name) const { return ok() ? names_[name.owner].text : vm::Text(); }
   Position position();
-  SavedValue value();
+  SavedValue value() { return value(0); }
 
-  // Gives false if the type has no such value.
-  bool fit(const SavedValue& saved, uint32_t type, vm::Words& words);
+  // Fills in `words`, which are as many as the type has. Returns false if the type has no such value, and may
+  // then have changed some of them.
+  bool fit(const SavedValue& saved, uint32_t type, std::span<uint64_t> words);
 
   void report(const Reset& reset) { allocated(report_.resets.push(report_.allocator, reset)); }
   LoadReport& load_report() { return report_; }
@@ -66,7 +68,15 @@ class Decoder {
     uint32_t count;
   };
 
+  struct SavedField {
+    vm::Text name;
+    SavedValue value;
+  };
+
   void check_header();
+  SavedValue value(uint32_t depth);
+  void read_record(SavedValue& record, uint32_t depth);
+  bool fit_record(const SavedValue& saved, const vm::Type& type, std::span<uint64_t> words);
   void read_name();
   uint32_t resolve(const SavedName& name, uint32_t key, bool is_unique) const;
   uint32_t name_number(Space space, uint64_t number);
@@ -78,11 +88,13 @@ class Decoder {
   LoadReport& report_;
   bhv_error& error_;
   bhv_result result_ = BHV_OK;
+  uint32_t version_ = 0;
   size_t position_ = 0;
   size_t section_end_ = 0;
   vm::Vector<SavedName> names_;
   vm::Vector<SavedList> lists_;
   vm::Vector<SavedValue> items_;
+  vm::Vector<SavedField> fields_;
   OrderedMap fitted_lists_;
 };
 

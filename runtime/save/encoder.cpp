@@ -14,10 +14,21 @@ uint64_t float_bits(uint64_t word) { return (word & 0x7FFFFFFF) > 0x7F800000 ? 0
 
 }  // namespace
 
-void Hasher::value(uint32_t type, const vm::Words& words) {
-  const TypeKind kind = program_.module().kind_of(type);
-  if (kind == TypeKind::Vec3) number(float_bits(words[1]) << 32 | float_bits(words[2]));
-  number(kind == TypeKind::Float || kind == TypeKind::Vec3 ? float_bits(words[0]) : words[0]);
+// It goes from the last scalar to the first. Two narrow ones share a step of the hash, unless one is the
+// first.
+void Hasher::value(uint32_t type, vm::Value words) {
+  const vm::Table<vm::Scalar> scalars = program_.module().types[type].scalars;
+  const auto bits = [&](size_t index) {
+    return scalars[index].kind == TypeKind::Float ? float_bits(words[index]) : words[index];
+  };
+  for (size_t index = scalars.size(); index-- > 0;) {
+    if (index >= 2 && scalars[index].size <= 4 && scalars[index - 1].size <= 4) {
+      number(bits(index - 1) << 32 | bits(index));
+      --index;
+    } else {
+      number(bits(index));
+    }
+  }
 }
 
 void Encoder::put(Bytes& bytes, uint64_t value) {
@@ -52,9 +63,9 @@ bool Encoder::finish(Bytes& bytes) {
 // ---- Names
 
 uint64_t Encoder::remember(OrderedMap& known, uint64_t key) {
-  vm::Words* number = known.insert(allocator_, key);
+  uint64_t* number = known.insert(allocator_, key);
   failed_ = failed_ || number == nullptr;
-  return failed_ ? 0 : (*number)[0] = known.size() - 1;
+  return failed_ ? 0 : *number = known.size() - 1;
 }
 
 void Encoder::put_name(Space space, uint64_t owner, vm::Text text, uint32_t key, bool is_unique) {
@@ -69,14 +80,14 @@ void Encoder::put_name(Space space, uint64_t owner, vm::Text text, uint32_t key,
 // Words are known by their addresses, which are even, and names by odd numbers.
 uint64_t Encoder::word_number(vm::Text text) {
   const uint64_t key = text.empty() ? 0 : uint64_t{reinterpret_cast<uintptr_t>(text.data())} << 1;
-  if (const vm::Words* known = known_names_.find(key)) return (*known)[0];
+  if (const uint64_t* known = known_names_.find(key)) return *known;
   put_name(Space::Word, 0, text, 0, true);
   return remember(known_names_, key);
 }
 
 uint64_t Encoder::name_number(Space space, uint32_t index, uint32_t owner) {
   const uint64_t identity = uint64_t{owner} << 37 | uint64_t{index} << 5 | uint8_t(space) << 1 | 1;
-  if (const vm::Words* known = known_names_.find(identity)) return (*known)[0];
+  if (const uint64_t* known = known_names_.find(identity)) return *known;
   vm::Text text;
   uint32_t key = 0;
   uint64_t saved_owner = 0;
@@ -113,17 +124,14 @@ uint64_t Encoder::name_number(Space space, uint32_t index, uint32_t owner) {
 
 uint64_t Encoder::list_number(uint32_t element, uint32_t list) {
   const uint64_t identity = uint64_t{element} << 32 | list;
-  if (const vm::Words* known = known_lists_.find(identity)) return (*known)[0];
+  if (const uint64_t* known = known_lists_.find(identity)) return *known;
   const vm::Table<uint64_t> words = module_.lists[list].words;
-  const uint32_t width = vm::word_count(module_.kind_of(element));
+  const uint32_t width = module_.word_count_of(element);
   // The lists inside it get their entries meanwhile.
   Bytes entry;
   put(entry, words.size() / width);
-  for (size_t at = 0; at + width <= words.size() && !failed_; at += width) {
-    vm::Words item{};
-    std::copy_n(&words[at], width, item.begin());
-    put_value(entry, element, item);
-  }
+  for (size_t at = 0; at + width <= words.size() && !failed_; at += width)
+    put_value(entry, element, words.subspan(at, width));
   put_bytes(lists_, {entry.data(), entry.size()});
   return remember(known_lists_, identity);
 }
@@ -134,19 +142,24 @@ void Encoder::put_handle(Bytes& bytes, Space space, uint64_t handle, size_t decl
   put(bytes, is_declared ? name_number(space, uint32_t(handle - 1)) : handle);
 }
 
-void Encoder::put_value(Bytes& bytes, uint32_t type, const vm::Words& words) {
+void Encoder::put_value(Bytes& bytes, uint32_t type, vm::Value words) {
   const vm::Type& info = module_.types[type];
-  const uint64_t word = program_.verified.sanitize(type, words[0]);
   put(bytes, uint8_t(info.kind));
-  if (info.kind == TypeKind::Board || info.kind == TypeKind::Extern) put(bytes, word_number(info.name));
-  switch (info.kind) {
-    case TypeKind::Float:
-    case TypeKind::Vec3:
-      for (uint32_t axis = 0; axis < vm::word_count(info.kind); ++axis) put(bytes, float_bits(words[axis]));
-      break;
+  if (info.kind != TypeKind::Record) return put_scalar(bytes, info, info.scalars[0].sanitize(words[0]));
+  put(bytes, info.fields.size());
+  vm::for_each_field(module_, info.fields, words, [&](const vm::Parameter& field, vm::Value value) {
+    put(bytes, word_number(field.name));
+    put_value(bytes, field.type, value);
+  });
+}
+
+void Encoder::put_scalar(Bytes& bytes, const vm::Type& type, uint64_t word) {
+  if (type.kind == TypeKind::Board || type.kind == TypeKind::Extern) put(bytes, word_number(type.name));
+  switch (type.kind) {
+    case TypeKind::Float: put(bytes, float_bits(word)); break;
     case TypeKind::String: put(bytes, name_number(Space::String, uint32_t(word))); break;
-    case TypeKind::Enum: put(bytes, word_number(info.members[size_t(word)])); break;
-    case TypeKind::List: put(bytes, list_number(info.element, uint32_t(word))); break;
+    case TypeKind::Enum: put(bytes, word_number(type.members[size_t(word)])); break;
+    case TypeKind::List: put(bytes, list_number(type.element, uint32_t(word))); break;
     case TypeKind::Node: put(bytes, word == 0 ? 0 : name_number(Space::Node, uint32_t(word)) + 1); break;
     case TypeKind::Group: put_handle(bytes, Space::Group, word, module_.groups.size()); break;
     case TypeKind::Board: put_handle(bytes, Space::Board, word, module_.boards.size()); break;

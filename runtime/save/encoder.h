@@ -16,7 +16,7 @@ class Output {
 
   // `owner` is a BoardField's board, and otherwise 0.
   virtual void name(Space space, uint32_t index, uint32_t owner) = 0;
-  virtual void value(uint32_t type, const vm::Words& words) = 0;
+  virtual void value(uint32_t type, vm::Value words) = 0;
   virtual void end(Section section) = 0;
 
  protected:
@@ -36,7 +36,7 @@ class Hasher final : public Output {
     number(vm::checksum({reinterpret_cast<const uint8_t*>(text.data()), text.size()}));
   }
   void name(Space, uint32_t index, uint32_t) override { number(index); }
-  void value(uint32_t type, const vm::Words& words) override;
+  void value(uint32_t type, vm::Value words) override;
   void end(Section) override {}
 
   uint64_t finish() const { return vm::mix(hash_); }
@@ -57,7 +57,7 @@ class Encoder final : public Output {
   void name(Space space, uint32_t index, uint32_t owner) override {
     number(name_number(space, index, owner));
   }
-  void value(uint32_t type, const vm::Words& words) override { put_value(section_, type, words); }
+  void value(uint32_t type, vm::Value words) override { put_value(section_, type, words); }
 
   void end(Section section) override { put_section(body_, section, section_); }
 
@@ -69,7 +69,8 @@ class Encoder final : public Output {
   void put(Bytes& bytes, uint64_t value);
   void put_bytes(Bytes& bytes, std::span<const uint8_t> more);
   void put_section(Bytes& bytes, Section section, Bytes& content);
-  void put_value(Bytes& bytes, uint32_t type, const vm::Words& words);
+  void put_value(Bytes& bytes, uint32_t type, vm::Value words);
+  void put_scalar(Bytes& bytes, const vm::Type& type, uint64_t word);
   void put_handle(Bytes& bytes, Space space, uint64_t handle, size_t declared);
 
   // Each adds an entry to its section the first time.

@@ -7,7 +7,7 @@ namespace bhv::runtime::save {
 
 // The header is laid out like that of a .bhc file.
 inline constexpr uint8_t kMagic[4] = {0x89, 'B', 'H', 'S'};
-inline constexpr uint32_t kVersion = 1;
+inline constexpr uint32_t kVersion = 2;
 
 enum class Section : uint8_t { Names = 1, Lists, Clock, Agents, Groups, Boards, Networks };
 

@@ -14,7 +14,7 @@ using vm::FieldRole;
 constexpr const char* kNoLongerFits = "held a value that no longer fits";
 
 const char* noun_for(FieldRole role) {
-  return role <= FieldRole::Drive ? "variable" : (role == FieldRole::Descriptor ? "descriptor" : "choice of");
+  return vm::is_variable(role) ? "variable" : (role == FieldRole::Descriptor ? "descriptor" : "choice of");
 }
 
 class Reader {
@@ -59,6 +59,12 @@ class Reader {
     T* item = agent && in_.ok() ? column.obtain(state_.allocator, agent.id()) : nullptr;
     if (agent) in_.allocated(item != nullptr);
     return item;
+  }
+
+  // Empty if the type has no such value. The result is valid until the next call.
+  vm::Value fit(const SavedValue& saved, uint32_t type) {
+    const std::span<uint64_t> words = buffer_.words_for(module_.types[type]);
+    return in_.fit(saved, type, words) ? words : vm::Value();
   }
 
   void clock() {
@@ -177,12 +183,9 @@ class Reader {
       const SavedValue saved = in_.value();
       uint64_t* word = words + 1;
       for (size_t index = 0; index < declared.size(); ++index) {
-        const uint32_t count = vm::word_count(module_.kind_of(declared[index].type));
-        vm::Words value{};
-        if (declared[index].name == name && in_.fit(saved, declared[index].type, value)) {
-          std::copy_n(value.begin(), count, word);
+        const uint32_t count = module_.word_count_of(declared[index].type);
+        if (declared[index].name == name && in_.fit(saved, declared[index].type, {word, count}))
           filled |= uint64_t{1} << index;
-        }
         word += count;
       }
     });
@@ -228,10 +231,13 @@ class Reader {
     const vm::Kind& kind = module_.kinds[agent.kind];
     for (const uint32_t index : kind.fields) {
       const vm::Field& each = module_.fields[index];
-      vm::Words value = each.initial;
-      if (each.role == FieldRole::RandomStream) value = {state_.first_random_state(agent.id())};
-      if (each.role == FieldRole::LastTurn) value = {vm::to_word(state_.clock_of(agent.id()))};
-      state_.set_field(agent, index, value);
+      if (each.role == FieldRole::RandomStream) {
+        state_.set_word(agent, index, state_.first_random_state(agent.id()));
+      } else if (each.role == FieldRole::LastTurn) {
+        state_.set_word(agent, index, vm::to_word(state_.clock_of(agent.id())));
+      } else {
+        state_.set_field(agent, index, each.initial);
+      }
     }
     for (const vm::Preset& preset : kind.presets) {
       if (state_.address_of(agent, preset.field) != nullptr)
@@ -244,11 +250,10 @@ class Reader {
     const SavedValue saved = in_.value();
     if (!agent || !in_.ok()) return;
     const auto role = FieldRole(std::min(name.owner, uint32_t(FieldRole::Cooldown)));
-    const bool is_users = role <= FieldRole::TargetScript;
-    vm::Words value{};
+    const bool is_users = vm::is_declared_by_user(role);
     if (name.index == kNothing) {
       if (is_users) in_.report({BHV_RESET_DROPPED, noun_for(role), {}, name.text, "is gone", agent.id()});
-    } else if (!in_.fit(saved, module_.fields[name.index].type, value)) {
+    } else if (const vm::Value value = fit(saved, module_.fields[name.index].type); value.empty()) {
       in_.report({BHV_RESET_VALUE, noun_for(role), {}, name.text, kNoLongerFits, agent.id()});
     } else if (is_users || state_.address_of(agent, name.index) != nullptr) {
       in_.allocated(state_.set_field(agent, name.index, value));
@@ -317,26 +322,26 @@ class Reader {
     const vm::BoardField* declared = board != nullptr && name.index < board->field_count()
                                          ? &module_.boards[board->type()].fields[name.index]
                                          : nullptr;
-    const bool is_same_form =
-        declared != nullptr && was_map == (module_.kind_of(declared->key) != vm::TypeKind::Void);
+    const bool is_same_form = declared != nullptr && was_map == module_.is_map(*declared);
     bool fits = is_same_form;
     if (!was_map) {
       const SavedValue saved = in_.value();
-      vm::Words value{};
-      fits = fits && in_.fit(saved, declared->type, value);
-      if (fits) board->set(name.index, value);
+      const vm::Value value = fits ? fit(saved, declared->type) : vm::Value();
+      fits = !value.empty();
+      if (fits) std::copy(value.begin(), value.end(), state_.boards.value(*board, name.index).begin());
     }
     for (uint32_t index = 1; index < entries && in_.ok(); ++index) {
       const SavedValue saved_key = in_.value();
       const SavedValue saved = in_.value();
-      vm::Words key{};
-      vm::Words value{};
-      if (!is_same_form || !in_.fit(saved_key, declared->key, key) ||
-          !in_.fit(saved, declared->type, value)) {
+      uint64_t key = 0;
+      const vm::Value value = is_same_form && in_.fit(saved_key, declared->key, {&key, 1})
+                                  ? fit(saved, declared->type)
+                                  : vm::Value();
+      if (value.empty()) {
         fits = false;
-      } else if (vm::Words* entry = board->map(name.index).insert(state_.allocator, key[0]);
+      } else if (uint64_t* entry = state_.boards.map(*board, name.index)->insert(state_.allocator, key);
                  in_.allocated(entry != nullptr)) {
-        *entry = value;
+        std::copy(value.begin(), value.end(), entry);
       }
     }
     if (fits || board == nullptr) return;
@@ -376,6 +381,7 @@ class Reader {
   const vm::Allocator& scratch_;
   ActivityLoader activities_;
   vm::Vector<SavedTarget> targets_;
+  vm::ValueBuffer buffer_;
 };
 
 int length_of(vm::Text text) { return int(std::min<size_t>(text.size(), 200)); }

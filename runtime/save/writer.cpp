@@ -138,27 +138,25 @@ class Writer {
       out_.number(mailbox.word(index, 0));
       const vm::Table<vm::Parameter> declared = module_.messages[entry.message].fields;
       detail(declared.size());
-      uint32_t next_word = 1;
-      for (const vm::Parameter& field : declared) {
-        vm::Words value{};
-        for (uint32_t word = 0; word < vm::word_count(module_.kind_of(field.type)); ++word)
-          value[word] = mailbox.word(index, next_word++);
-        detail(field.name);
-        out_.value(field.type, value);
-      }
+      vm::for_each_field(module_, declared, mailbox.fields(index),
+                         [&](const vm::Parameter& field, vm::Value value) {
+                           detail(field.name);
+                           out_.value(field.type, value);
+                         });
     }
   }
 
   void fields(AgentRef agent) {
     const vm::Table<uint32_t> own = module_.kinds[agent.kind].fields;
-    const OrderedMap* unused = state_.unused_fields.find(agent.id());
-    const auto field = [&](uint64_t index, const vm::Words& value) {
-      name(Space::Field, uint32_t(index));
-      out_.value(module_.fields[size_t(index)].type, value);
+    const UnusedFields* unused = state_.unused_fields.find(agent.id());
+    const auto field = [&](uint32_t index, vm::Value value) {
+      name(Space::Field, index);
+      out_.value(module_.fields[index].type, value);
     };
     out_.number(own.size() + (unused != nullptr ? unused->size() : 0));
-    for (const uint32_t index : own) field(index, state_.own_field(agent, index));
-    if (unused != nullptr) unused->for_each(field);
+    for (const uint32_t index : own) field(index, state_.own_field(agent, index, buffer_));
+    if (unused != nullptr)
+      unused->for_each_field([&](uint32_t index) { field(index, state_.field(agent, index, buffer_)); });
   }
 
   void scope(const Cursor& at) {
@@ -172,7 +170,7 @@ class Writer {
       detail(uint8_t(slot.kind));
       detail(slot.name);
       detail(slot.key);
-      out_.value(slot.type, vm::read_value(program_, slot.type, at.frame + slot.offset));
+      out_.value(slot.type, buffer_.read(module_.types[slot.type], at.frame + slot.offset));
     }
     if (scope.kind == vm::ScopeKind::Action) run(at.run());
     at.for_each_live_part([&](const Cursor& part) { this->scope(part); });
@@ -225,15 +223,15 @@ class Writer {
       out_.number(board.field_count());
       for (uint32_t index = 0; index < board.field_count(); ++index) {
         const vm::BoardField& declared = module_.boards[board.type()].fields[index];
-        const bool is_map = module_.kind_of(declared.key) != vm::TypeKind::Void;
+        const OrderedMap* map = state_.boards.map(board, index);
         out_.name(Space::BoardField, index, board.type());
-        out_.number(is_map ? uint64_t{board.map(index).size()} + 1 : 0);
-        if (!is_map) {
-          out_.value(declared.type, board.value(index));
+        out_.number(map != nullptr ? uint64_t{map->size()} + 1 : 0);
+        if (map == nullptr) {
+          out_.value(declared.type, state_.boards.value(board, index));
           continue;
         }
-        board.map(index).for_each([&](uint64_t key, const vm::Words& value) {
-          out_.value(declared.key, {key});
+        map->for_each([&](uint64_t key, vm::Value value) {
+          out_.value(declared.key, {&key, 1});
           out_.value(declared.type, value);
         });
       }
@@ -266,6 +264,7 @@ class Writer {
   const Bindings* bindings_;
   Output& out_;
   bool is_hash_;
+  vm::ValueBuffer buffer_;
 };
 
 }  // namespace

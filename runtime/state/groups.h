@@ -4,6 +4,7 @@
 #include "runtime/state/column.h"
 #include "runtime/support/handle_table.h"
 #include "runtime/support/ordered_map.h"
+#include "vm/bytecode/module.h"
 
 namespace bhv::runtime {
 

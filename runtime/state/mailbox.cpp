@@ -40,7 +40,8 @@ uint32_t Mailbox::find(uint32_t message, uint32_t from) const {
 }
 
 void Mailbox::take(uint32_t entry) {
-  if (entry >= arrived_ || std::exchange(entries_[entry].is_taken, true)) return;
+  if (entry >= arrived_ || entries_[entry].is_taken) return;
+  entries_[entry].is_taken = true;
   if (entries_[entry].is_queued) --queued_;
 }
 

@@ -16,16 +16,16 @@ class Mailbox {
     uint32_t message;
     uint32_t sent_in_tick;
     uint32_t first_word;
-    uint8_t word_count;
-    bool is_queued;
-    bool is_kept;  // for the rules, after the handlers have seen it
-    bool is_taken;
+    uint16_t word_count;
+    bool is_queued : 1;
+    bool is_kept : 1;  // for the rules, after the handlers have seen it
+    bool is_taken : 1;
   };
 
   // Fills in `entry.first_word` and `word_count`. Word 0 of an entry is its sender, and the fields follow.
   bool post(const vm::Allocator& allocator, Entry entry, uint64_t sender, std::span<const uint64_t> fields) {
     entry.first_word = words_.size();
-    entry.word_count = uint8_t(fields.size() + 1);
+    entry.word_count = uint16_t(fields.size() + 1);
     if (!make_room(allocator, fields.size())) return false;
     *entries_.extend_reserved(1) = entry;
     uint64_t* word = words_.extend_reserved(entry.word_count);
@@ -53,6 +53,10 @@ class Mailbox {
     if (entry >= entries_.size() || index >= entries_[entry].word_count) return 0;
     return words_[entries_[entry].first_word + index];
   }
+  std::span<const uint64_t> fields(uint32_t entry) const {
+    return {words_.begin() + entries_[entry].first_word + 1, entries_[entry].word_count - 1U};
+  }
+
   void take(uint32_t entry);
 
   // Ends a turn: forgets what was taken, and the plain messages unless they are to be kept.

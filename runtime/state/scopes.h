@@ -67,7 +67,9 @@ struct Surroundings {
 
 // Whether the user knows it by its name.
 inline bool is_shown(const vm::Scope& scope) {
-  return scope.kind <= vm::ScopeKind::Action && !scope.name.empty();
+  using enum vm::ScopeKind;
+  return (scope.kind == Behavior || scope.kind == State || scope.kind == List || scope.kind == Action) &&
+         !scope.name.empty();
 }
 
 template <class Visit>

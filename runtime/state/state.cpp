@@ -44,36 +44,42 @@ uint8_t* State::address_of(AgentRef agent, uint32_t field) const {
                                                            : nullptr;
 }
 
-vm::Words State::own_field(AgentRef agent, uint32_t field) const {
+// A descriptor is kept as a tag, in two bytes, so that code can switch on it.
+vm::Value State::own_field(AgentRef agent, uint32_t field, vm::ValueBuffer& buffer) const {
   const vm::Field& info = module().fields[field];
+  const vm::Type& type = module().types[info.type];
   const uint8_t* address = agent.block + info.offset;
-  if (info.role != vm::FieldRole::Descriptor) return vm::read_value(program.verified, info.type, address);
-  return {program.verified.sanitize(info.type, vm::read<uint16_t>(address))};
+  if (info.role != vm::FieldRole::Descriptor) return buffer.read(type, address);
+  const std::span<uint64_t> words = buffer.words_for(type);
+  words[0] = type.scalars[0].sanitize(vm::read<uint16_t>(address));
+  return words;
 }
 
-vm::Words State::field(AgentRef agent, uint32_t field) {
-  if (address_of(agent, field) != nullptr) return own_field(agent, field);
-  const OrderedMap* aside = unused_fields.find(agent.id());
-  const vm::Words* value = aside != nullptr ? aside->find(field) : nullptr;
-  return value != nullptr ? *value : module().fields[field].initial;
+vm::Value State::field(AgentRef agent, uint32_t field, vm::ValueBuffer& buffer) {
+  if (address_of(agent, field) != nullptr) return own_field(agent, field, buffer);
+  const vm::Value initial = module().fields[field].initial;
+  const UnusedFields* unused = unused_fields.find(agent.id());
+  const uint64_t* value = unused != nullptr ? unused->find(field) : nullptr;
+  return value != nullptr ? vm::Value(value, initial.size()) : initial;
 }
 
-bool State::set_field(AgentRef agent, uint32_t field, std::span<const uint64_t> given) {
-  vm::Words value{};
-  std::copy(given.begin(), given.end(), value.begin());
+bool State::set_field(AgentRef agent, uint32_t field, vm::Value value) {
   const vm::Field& info = module().fields[field];
-  if (info.role == vm::FieldRole::Drive) value[0] = vm::to_word(vm::clamp_drive(vm::as_float(value[0])));
+  BHV_ASSERT(value.size() == module().word_count_of(info.type));
+  uint64_t clamped = 0;
+  if (info.role == vm::FieldRole::Drive) {
+    clamped = vm::to_word(vm::clamp_drive(vm::as_float(value[0])));
+    value = {&clamped, 1};
+  }
   uint8_t* address = address_of(agent, field);
   if (address == nullptr) {
-    OrderedMap* aside = unused_fields.obtain(allocator, agent.id());
-    vm::Words* entry = aside != nullptr ? aside->insert(allocator, field) : nullptr;
-    if (entry != nullptr) *entry = value;
-    return entry != nullptr;
+    UnusedFields* unused = unused_fields.obtain(allocator, agent.id());
+    return unused != nullptr && unused->set(allocator, field, value);
   }
   if (info.role == vm::FieldRole::Descriptor) {
     vm::write(address, uint16_t(value[0]));
   } else {
-    vm::write_value(module().kind_of(info.type), address, value);
+    vm::write_value(module().types[info.type], value, address);
   }
   return true;
 }

@@ -9,6 +9,7 @@
 #include "runtime/state/mailbox.h"
 #include "runtime/state/networks.h"
 #include "runtime/state/targets.h"
+#include "runtime/state/unused_fields.h"
 #include "vm/support/memory_limit.h"
 
 namespace bhv::runtime {
@@ -70,11 +71,11 @@ struct State {
   }
 
   // For a field that the kind has.
-  vm::Words own_field(AgentRef agent, uint32_t field) const;
+  vm::Value own_field(AgentRef agent, uint32_t field, vm::ValueBuffer& buffer) const;
 
   // These work on any field. What a kind never uses is kept aside, so that the game can rely on it.
-  vm::Words field(AgentRef agent, uint32_t field);
-  bool set_field(AgentRef agent, uint32_t field, std::span<const uint64_t> value);
+  vm::Value field(AgentRef agent, uint32_t field, vm::ValueBuffer& buffer);
+  bool set_field(AgentRef agent, uint32_t field, vm::Value value);
   // For a field of one word.
   bool set_word(AgentRef agent, uint32_t field, uint64_t word) { return set_field(agent, field, {&word, 1}); }
 
@@ -121,7 +122,7 @@ struct State {
   Column<Targets> targets;
   Column<Placement> places;
   Column<Timing> timings;
-  Column<OrderedMap> unused_fields;
+  Column<UnusedFields> unused_fields;
 };
 
 inline void destroy(State* state) {

@@ -31,16 +31,12 @@ void print_duration(int64_t micros, TextBuffer& text) {
   text << "s";
 }
 
-void print_list(State& state, uint32_t element, uint64_t list, TextBuffer& text) {
+void print_list(State& state, const vm::Type& element, uint64_t list, TextBuffer& text) {
   const vm::Table<uint64_t> words = state.module().lists[size_t(list)].words;
-  const uint32_t width = vm::word_count(state.module().kind_of(element));
+  const size_t width = element.scalars.size();
   text << "[";
-  for (size_t at = 0; at + width <= words.size() && !text.failed(); at += width) {
-    vm::Words value{};
-    std::copy_n(&words[at], width, value.begin());
-    if (at > 0) text << ", ";
-    print_value(state, element, value, text);
-  }
+  for (size_t first = 0; first + width <= words.size() && !text.failed(); first += width)
+    print_value(state, element, vm::value_in(words, first, element), text << (first > 0 ? ", " : ""));
   text << "]";
 }
 
@@ -104,32 +100,38 @@ void print_agent(State& state, bhv_agent agent, TextBuffer& text) {
   }
 }
 
-void print_value(State& state, uint32_t type, const vm::Words& value, TextBuffer& text) {
-  const vm::Type& info = state.module().types[type];
-  const uint64_t word = state.program.verified.sanitize(type, value[0]);
-  switch (info.kind) {
+void print_fields(State& state, vm::Table<vm::Parameter> fields, std::span<const uint64_t> words,
+                  TextBuffer& text) {
+  const char* separator = "";
+  text << "(";
+  vm::for_each_field(state.module(), fields, words, [&](const vm::Parameter& field, vm::Value value) {
+    print_value(state, state.module().types[field.type], value, text << std::exchange(separator, ", "));
+  });
+  text << ")";
+}
+
+void print_value(State& state, const vm::Type& type, vm::Value value, TextBuffer& text) {
+  BHV_ASSERT(value.size() == type.scalars.size());
+  const uint64_t word = value.empty() ? 0 : type.scalars[0].sanitize(value[0]);
+  switch (type.kind) {
     case TypeKind::Void: break;
     case TypeKind::Bool: text << (word != 0 ? "true" : "false"); break;
     case TypeKind::Int: print_integer(vm::as_int(word), text); break;
     case TypeKind::Float: print_float(vm::as_float(word), text); break;
     case TypeKind::Duration: print_duration(vm::as_duration(word), text); break;
-    case TypeKind::Vec3:
-      for (size_t axis = 0; axis < 3; ++axis)
-        print_float(vm::as_float(value[axis]), text << (axis == 0 ? "(" : ", "));
-      text << ")";
-      break;
+    case TypeKind::Record: print_fields(state, type.fields, value, text); break;
     case TypeKind::String: print_string_literal(state.module().strings[size_t(word)], text); break;
-    case TypeKind::Enum: text << info.members[size_t(word)]; break;
-    case TypeKind::List: print_list(state, info.element, word, text); break;
+    case TypeKind::Enum: text << type.members[size_t(word)]; break;
+    case TypeKind::List: print_list(state, state.module().types[type.element], word, text); break;
     case TypeKind::Entity: print_agent(state, word, text); break;
     case TypeKind::Node:
     case TypeKind::Group:
-    case TypeKind::Board: text << handle_name(state, info.kind, word); break;
+    case TypeKind::Board: text << handle_name(state, type.kind, word); break;
     case TypeKind::Extern:
       if (word == 0) {
         text << "none";
       } else {
-        print_integer(word, text << info.name << "#");
+        print_integer(word, text << type.name << "#");
       }
       break;
   }
@@ -138,26 +140,27 @@ void print_value(State& state, uint32_t type, const vm::Words& value, TextBuffer
 void print_call(State& state, const vm::Signature& callee, const bhv_value* arguments, TextBuffer& text) {
   text << callee.name << "(";
   const char* separator = "";
+  vm::ValueBuffer buffer;
   for (const vm::Parameter& parameter : callee.parameters) {
-    const vm::Words value = vm::read_value(state.program.verified, parameter.type, arguments++);
-    print_value(state, parameter.type, value, text << std::exchange(separator, ", "));
+    const vm::Type& type = state.module().types[parameter.type];
+    print_value(state, type, buffer.read(type, arguments++), text << std::exchange(separator, ", "));
   }
   text << ")";
 }
 
-void print_trace(State& state, const vm::TracePoint& point, const vm::Words& value, TextBuffer& text) {
-  const TypeKind type = state.module().kind_of(point.value_type);
+void print_trace(State& state, const vm::TracePoint& point, vm::Value value, TextBuffer& text) {
+  const vm::Type& type = state.module().types[point.value_type];
   text << point.text;
-  if (type == TypeKind::Void) return;
-  if (point.kind != vm::TraceKind::Task) return print_value(state, point.value_type, value, text << " ");
+  if (type.kind == TypeKind::Void) return;
+  if (point.kind != vm::TraceKind::Task) return print_value(state, type, value, text << " ");
   text << " (rolled ";
   // A roll for percentages is in hundredths; one for weights is a float.
-  if (type == TypeKind::Int) {
+  if (type.kind == TypeKind::Int) {
     print_integer(value[0] / 100, text);
     print_integer(value[0] % 100, text << (value[0] % 100 < 10 ? ".0" : "."));
     text << "%";
   } else {
-    print_value(state, point.value_type, value, text);
+    print_value(state, type, value, text);
   }
   text << ")";
 }

@@ -7,13 +7,17 @@
 namespace bhv::runtime {
 
 // A string comes out as its literal.
-void print_value(State& state, uint32_t type, const vm::Words& value, TextBuffer& text);
+void print_value(State& state, const vm::Type& type, vm::Value value, TextBuffer& text);
+
+// Such as `(n2, 1.5)`. `words` holds one value after another.
+void print_fields(State& state, vm::Table<vm::Parameter> fields, std::span<const uint64_t> words,
+                  TextBuffer& text);
 
 // Such as `walk_to(n2, 1.5)`.
 void print_call(State& state, const vm::Signature& callee, const bhv_value* arguments, TextBuffer& text);
 
 // The point's text, with its node or its roll.
-void print_trace(State& state, const vm::TracePoint& point, const vm::Words& value, TextBuffer& text);
+void print_trace(State& state, const vm::TracePoint& point, vm::Value value, TextBuffer& text);
 
 void print_agent(State& state, bhv_agent agent, TextBuffer& text);
 void print_float(float value, TextBuffer& text);

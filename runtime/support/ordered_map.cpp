@@ -18,15 +18,16 @@ uint32_t OrderedSet::place_of(uint64_t key) const {
   return place != 0 && entries_[place - 1].is_live ? place : 0;
 }
 
-bool OrderedSet::append(const vm::Allocator& allocator, uint64_t key, vm::Vector<vm::Words>* values) {
+bool OrderedSet::append(const vm::Allocator& allocator, uint64_t key, vm::Vector<uint64_t>* values,
+                        uint32_t width) {
   if (entries_.size() * 2 >= buckets_.size()) {
     const bool is_crowded = size_ * 4 >= buckets_.size();
     if (is_crowded && !buckets_.resize(allocator, std::max(buckets_.size() * 2, 8U))) return false;
-    rebuild(values);
+    rebuild(values, width);
   }
-  if (values != nullptr && !values->reserve(allocator, entries_.size() + 1)) return false;
+  if (values != nullptr && !values->reserve(allocator, uint64_t{values->size()} + width)) return false;
   if (!entries_.push(allocator, {key, true})) return false;
-  if (values != nullptr) values->push_reserved({});
+  for (uint32_t word = 0; word < width; ++word) values->push_reserved(0);
   buckets_[bucket_of(key)] = entries_.size();
   ++size_;
   return true;
@@ -44,23 +45,24 @@ bool OrderedSet::assign(const vm::Allocator& allocator, const OrderedSet& other)
   return entries_.assign(allocator, other.entries_) && buckets_.assign(allocator, other.buckets_);
 }
 
-void OrderedSet::rebuild(vm::Vector<vm::Words>* values) {
+void OrderedSet::rebuild(vm::Vector<uint64_t>* values, uint32_t width) {
   std::fill(buckets_.begin(), buckets_.end(), 0);
   uint32_t kept = 0;
   for (uint32_t index = 0; index < entries_.size(); ++index) {
     if (!entries_[index].is_live) continue;
-    if (values != nullptr) (*values)[kept] = (*values)[index];
+    for (size_t word = 0; word < width; ++word)
+      (*values)[size_t{kept} * width + word] = (*values)[size_t{index} * width + word];
     entries_[kept] = entries_[index];
     const uint32_t bucket = bucket_of(entries_[kept].key);
     buckets_[bucket] = ++kept;
   }
   entries_.truncate(kept);
-  if (values != nullptr) values->truncate(kept);
+  if (values != nullptr) values->truncate(kept * width);
 }
 
-vm::Words* OrderedMap::insert(const vm::Allocator& allocator, uint64_t key) {
-  if (const uint32_t place = place_of(key); place != 0) return &values_[place - 1];
-  return append(allocator, key, &values_) ? &values_.back() : nullptr;
+uint64_t* OrderedMap::insert(const vm::Allocator& allocator, uint64_t key) {
+  if (const uint32_t place = place_of(key); place != 0) return &values_[size_t{place - 1} * width_];
+  return append(allocator, key, &values_, width_) ? &values_[values_.size() - width_] : nullptr;
 }
 
 }  // namespace bhv::runtime

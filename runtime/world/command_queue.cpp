@@ -42,17 +42,17 @@ bhv_result CommandQueue::add(const Effect& command, bhv_error* error) {
   if (const bhv_result result = check_rounds(command.kind, error); result != BHV_OK) return result;
   if (command.kind == EffectKind::Restart) {
     // The room comes first, so that the restart is only counted if it is also added.
-    vm::Words* count =
+    uint64_t* count =
         make_room(1) ? waiting_restarts_.insert(environment_.allocator(), command.target) : nullptr;
     if (count == nullptr) return out_of_memory(error);
-    ++(*count)[0];
+    ++*count;
   }
   return next_round_.add(environment_.allocator(), command) ? BHV_OK : out_of_memory(error);
 }
 
 void CommandQueue::end_wait_for_restart(bhv_agent agent) {
   BHV_ASSERT(waiting_restarts_.contains(agent));
-  if (--(*waiting_restarts_.insert(environment_.allocator(), agent))[0] == 0) waiting_restarts_.remove(agent);
+  if (--*waiting_restarts_.insert(environment_.allocator(), agent) == 0) waiting_restarts_.remove(agent);
 }
 
 bool CommandQueue::begin_round() {

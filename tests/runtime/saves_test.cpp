@@ -193,8 +193,8 @@ TEST_F(Saves, ThatAreDamagedSayHow) {
   const char* const no_save = "this is not a save of a bhv world";
   EXPECT_ERROR(game.load({}), BHV_ERROR_NOT_SAVE, no_save);
   EXPECT_ERROR(load_edited([](Bytes& bytes) { bytes[3] = 'C'; }), BHV_ERROR_NOT_SAVE, no_save);
-  EXPECT_ERROR(load_edited([](Bytes& bytes) { bytes[4] = 2; }), BHV_ERROR_VERSION,
-               "the save has format version 2, newer than version 1, which this bhv reads");
+  EXPECT_ERROR(load_edited([](Bytes& bytes) { bytes[4] = 3; }), BHV_ERROR_VERSION,
+               "the save has format version 3, newer than version 2, which this bhv reads");
   EXPECT_ERROR(load_edited([](Bytes& bytes) { bytes.resize(9); }), BHV_ERROR_CORRUPT,
                "the save is truncated: it ends within its header");
   EXPECT_ERROR(load_edited([](Bytes& bytes) { bytes.resize(99); }), BHV_ERROR_CORRUPT,

@@ -280,10 +280,10 @@ static inline bhv_result @reload(bhv_world* world, const bhv_program* program, c
       write_function(
           "bhv_result", file_.claim("place_on", outer),
           fmt::format("bhv_world* world, bhv_agent agent, {} position, bhv_reachable reachable, void* user",
-                      type(vm::TypeKind::Vec3).name),
+                      type(vm::TypeKind::Record).name),
           fmt::format("const bhv_value raw = {}(position);\n"
                       "  return bhv_place_at(world, agent, raw.as_vec3, {}, reachable, user)",
-                      type(vm::TypeKind::Vec3).write, literal(network.name)));
+                      type(vm::TypeKind::Record).write, literal(network.name)));
       CFile::for_each(network.members, [&](const std::string& node, const std::string& word) {
         write_lookup(type(vm::TypeKind::Node), file_.claim("node", outer, word), "bhv_node_find",
                      network.name + "." + node);

@@ -38,11 +38,7 @@ class TypeWriter {
       case Duration: write_plain(own, "int64_t", "as_duration", "value.as_duration"); break;
       case Entity: write_plain(own, "bhv_agent", "as_handle", "value.as_handle"); break;
       case Enum: write_enum(type, own); break;
-      case Vec3:
-        write_struct(
-            own, "float x, y, z", "value.as_vec3[0], value.as_vec3[1], value.as_vec3[2]",
-            "value.as_vec3[0] = given.x;\n  value.as_vec3[1] = given.y;\n  value.as_vec3[2] = given.z");
-        break;
+      case Record: write_record(type, own); break;
       case String:
       case Node:
       case List: write_struct(own, "uint32_t index", "value.as_index", "value.as_index = given.index"); break;
@@ -73,6 +69,17 @@ class TypeWriter {
     file_.add("typedef struct {0} {{\n  {1};\n}} {0};\n", own.name, members);
     write_conversions(own, fmt::format("const {} typed = {{{}}};\n  return typed", own.name, reading),
                       writing);
+  }
+
+  // A bhv_value holds a record as a C struct would.
+  void write_record(const Type& type, CType& own) {
+    own.name = file_.claim(own.word);
+    file_.add("typedef struct {} {{\n", own.name);
+    for (const auto& [name, field] : type.fields) file_.add("  {} {};\n", types_.at(field).name, name);
+    file_.add("}} {};\n", own.name);
+    write_conversions(
+        own, fmt::format("{} typed;\n  memcpy(&typed, &value, sizeof typed);\n  return typed", own.name),
+        "memcpy(&value, &given, sizeof given)");
   }
 
   void write_enum(const Type& type, CType& own) {

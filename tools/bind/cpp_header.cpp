@@ -67,7 +67,7 @@ class CppWriter {
       case Int: return "::std::int32_t";
       case Float: return "float";
       case Duration: return "::bhv::Duration";
-      case Vec3: return "::bhv::Vec3";
+      case Record: return "::bhv::Vec3";
       case String: return form == Form::View ? "const char*" : "::bhv::String";
       case Entity: return "::bhv::Agent";
       case Node: return "::bhv::Node";

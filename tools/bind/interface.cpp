@@ -16,7 +16,7 @@ using enum vm::TypeKind;
 using Families = std::map<std::string, std::set<std::string>>;
 
 constexpr std::pair<vm::TypeKind, const char*> kBuiltIn[] = {
-    {Bool, "bool"},     {Int, "int"},       {Float, "float"}, {Duration, "duration"}, {Vec3, "vec3"},
+    {Bool, "bool"},     {Int, "int"},       {Float, "float"}, {Duration, "duration"}, {Record, "vec3"},
     {String, "string"}, {Entity, "entity"}, {Node, "node"},   {Group, "group"}};
 
 std::string spell(const Signature& signature, bool with_names) {
@@ -62,7 +62,11 @@ class Reader {
   Reader(const vm::Module& module, Interface& output) : module_(module), output_(output) {}
 
   void run() {
-    for (const auto& [kind, name] : kBuiltIn) output_.types.push_back({kind, name});
+    for (const auto& [kind, name] : kBuiltIn) {
+      Type& type = output_.types.emplace_back(Type{kind, name});
+      if (kind != Record) continue;
+      for (const vm::Text field : vm::kVec3Fields) type.fields.emplace_back(field, &output_.built_in(Float));
+    }
     for (const vm::Input& each : module_.inputs)
       output_.inputs.push_back({std::string(each.name), type(each.type)});
     for (const vm::Signature& each : module_.actions)
@@ -105,6 +109,10 @@ class Reader {
         const Type* element = type(given.element);
         return keep({List, "[" + element->name + "]", element});
       }
+      case Record:
+        if (given.name != output_.built_in(Record).name)
+          throw Unbindable(fmt::format("the record `{}` is not built in", given.name));
+        return &output_.built_in(Record);
       case vm::TypeKind::Board:
       case Extern: break;
       default: return &output_.built_in(given.kind);

@@ -14,8 +14,9 @@ namespace bhv::bind {
 struct Type {
   vm::TypeKind kind = vm::TypeKind::Void;
   std::string name;
-  const Type* element = nullptr;     // of a list
-  std::vector<std::string> members;  // of an enum
+  const Type* element = nullptr;                            // of a list
+  std::vector<std::string> members;                         // of an enum
+  std::vector<std::pair<std::string, const Type*>> fields;  // of a record
 
   bool is_declared() const {
     return kind == vm::TypeKind::Enum || kind == vm::TypeKind::Board || kind == vm::TypeKind::Extern;

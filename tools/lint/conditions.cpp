@@ -304,8 +304,8 @@ Conditions::Operand Conditions::leaf(const Expr& expression, Moment& moment) {
         return compound(Tag::Call, key_of(call.function), moment.world, arguments, any);
       },
       [&](const expr::BuiltinCall& call) -> Operand { return builtin(call, expression, moment); },
-      [&](const expr::Component& component) -> Operand {
-        return compound(Tag::Part, component.axis, 0, {value(*component.vector, moment)}, any);
+      [&](const expr::RecordField& field) -> Operand {
+        return compound(Tag::Part, field.index, 0, {value(*field.record, moment)}, any);
       },
       [&](const expr::ListElement& element) -> Operand {
         return compound(Tag::Part, 0, 0, {value(*element.list, moment), value(*element.index, moment)}, any);

@@ -51,7 +51,7 @@ struct Change {
 Change change_by(const Stmt& statement) {
   using namespace stmt;
   const auto writes = [](const Expr* place) {
-    if (const auto* component = std::get_if<expr::Component>(&place->node)) place = component->vector.get();
+    if (const auto* field = std::get_if<expr::RecordField>(&place->node)) place = field->record.get();
     if (const auto* entry = std::get_if<expr::MapEntry>(&place->node)) place = entry->map.get();
     return Change{.place = place};
   };
@@ -225,9 +225,9 @@ Survey::Survey(const Program& program) : effects_(program.functions.size()) {
     for (const Uses::Start& start : finder.uses.starts) edges.push_back(numbers.at(start.callee));
     uses_.emplace(each, std::move(finder.uses));
   }
-  // The checker has refused recursion, so each component is one declaration.
-  for (const std::vector<uint32_t>& component : find_components(graph).members) {
-    const Declaration& each = *order_.emplace_back(all[component.front()]);
+  // The checker has refused recursion, so each field is one declaration.
+  for (const std::vector<uint32_t>& field : find_components(graph).members) {
+    const Declaration& each = *order_.emplace_back(all[field.front()]);
     if (each.kind != DeclarationKind::Function) continue;
     const auto& function = static_cast<const Function&>(each);
     Effects effects = effects_of(function.body);

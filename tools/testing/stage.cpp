@@ -80,8 +80,7 @@ void Stage::bind_callables() {
 void Stage::add_input_row() {
   for (uint32_t index = 0; index < inputs_.size(); ++index) {
     std::vector<bhv_value>& rows = inputs_[index];
-    rows.push_back(
-        vm::to_cell(executor_.program(), module_.inputs[index].type, module_.inputs[index].initial));
+    rows.push_back(vm::to_cell(module_.types[module_.inputs[index].type], module_.inputs[index].initial));
     world_.instance->bindings.set_input(
         index, {reinterpret_cast<const uint8_t*>(rows.data()), sizeof(bhv_value)}, uint32_t(rows.size()));
   }
@@ -179,9 +178,8 @@ bool Stage::run_stub(const Stub& stub, const Callable& callee, const bhv_call& c
   uint64_t next_cell = stub.first_cell;
   const bhv_value* argument = call.args;
   for (const vm::Parameter& parameter : callee.signature.parameters) {
-    for (uint32_t word = 0; word < vm::word_count(module_.kind_of(parameter.type)); ++word) {
-      cell(next_cell++) = vm::read_word(executor_.program(), parameter.type, argument, word);
-    }
+    for (const vm::Scalar& scalar : module_.types[parameter.type].scalars)
+      cell(next_cell++) = vm::read_scalar(scalar, argument);
     ++argument;
   }
   std::optional<runtime::Fault> fault;
@@ -217,8 +215,9 @@ bhv_answer Stage::answer(const Callable& function, const bhv_call& call) {
   if (function.stub == 0) return BHV_SUCCESS;
   const Stub& stub = stubs_[function.stub - 1];
   if (!run_stub(stub, function, call)) return BHV_FAULT;
-  const uint64_t first = stub.first_cell;
-  *call.result = vm::to_cell(executor_.program(), type, {cell(first), cell(first + 1), cell(first + 2)});
+  std::vector<uint64_t> words(module_.word_count_of(type));
+  for (size_t word = 0; word < words.size(); ++word) words[word] = cell(stub.first_cell + word);
+  *call.result = vm::to_cell(module_.types[type], words);
   return BHV_SUCCESS;
 }
 
@@ -239,7 +238,7 @@ void Stage::report_fault(const bhv_fault& fault) {
   faults_.push_back(std::move(record));
 }
 
-void Stage::trace(bhv_agent agent, const vm::TracePoint& point, const vm::Words& value) {
+void Stage::trace(bhv_agent agent, const vm::TracePoint& point, vm::Value value) {
   if (!options_.trace_counts.empty()) {
     if (uint64_t* count = options_.trace_counts[size_t(&point - module_.trace_points.data())]) ++*count;
   }

@@ -27,7 +27,7 @@ class Stage final : public runtime::TestHost {
   std::optional<Failure> verdict(bool can_claim_faults);
 
   bool serve(vm::Service service, runtime::Activation& activation, uint32_t count) override;
-  void trace(bhv_agent agent, const vm::TracePoint& point, const vm::Words& value) override;
+  void trace(bhv_agent agent, const vm::TracePoint& point, vm::Value value) override;
 
  private:
   struct Stub {
@@ -82,10 +82,10 @@ class Stage final : public runtime::TestHost {
   bool require_agent(bhv_agent agent);
   void change_life(bhv_agent agent, runtime::EffectKind change);
   void set_seed(uint64_t seed);
-  void set_input(uint64_t input, uint32_t row, const vm::Words& value);
+  void set_input(uint64_t input, uint32_t row, vm::Value value);
   void set_stub(std::deque<Callable>& callables, uint64_t index, const Stub& stub);
   void add_note(std::string text);
-  void note(uint64_t text, uint64_t type, const vm::Words& value);
+  void note(uint64_t text, uint64_t type, vm::Value value);
   void claim_fault(bhv_agent agent, const std::string& name);
   bool is_in(bhv_agent agent, uint64_t behavior, const std::string& state);
   bool is_doing(bhv_agent agent, uint64_t action);

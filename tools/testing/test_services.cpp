@@ -15,6 +15,7 @@ bool Stage::serve(Service service, runtime::Activation& activation, uint32_t cou
   // A copy, since the results go into the same words.
   std::array<uint64_t, 5> a{};
   std::copy_n(activation.words, std::min<size_t>(count, a.size()), a.begin());
+  const auto rest = [&](size_t first) { return vm::Value(activation.words, count).subspan(first); };
   uint64_t& result = activation.words[0];
   switch (service) {
     case Service::TestLoad: result = cell(a[0]); break;
@@ -29,7 +30,7 @@ bool Stage::serve(Service service, runtime::Activation& activation, uint32_t cou
     case Service::TestRestart: change_life(a[0], EffectKind::Restart); break;
     case Service::TestDespawn: change_life(a[0], EffectKind::Despawn); break;
     case Service::TestWith: run_block(uint32_t(a[0]), a[1]); break;
-    case Service::TestSetInput: set_input(a[0], activation.call.row, {a[1], a[2], a[3]}); break;
+    case Service::TestSetInput: set_input(a[0], activation.call.row, rest(1)); break;
     case Service::TestPlaceAtNode:
       if (require_agent(a[0])) check(runtime::place_at_node(executor_, a[0], a[1]));
       break;
@@ -39,7 +40,7 @@ bool Stage::serve(Service service, runtime::Activation& activation, uint32_t cou
       break;
     }
     case Service::TestTick: tick(vm::as_int(a[0])); break;
-    case Service::TestNote: note(a[0], a[1], {a[2], a[3], a[4]}); break;
+    case Service::TestNote: note(a[0], a[1], rest(2)); break;
     case Service::TestClearNotes: notes_.clear(); break;
     case Service::TestFail: fail(string(a[0]), notes_); break;
     case Service::TestClaimFault: claim_fault(a[0], string(a[1])); break;
@@ -86,9 +87,10 @@ void Stage::set_seed(uint64_t seed) {
   executor_.state().seed = options_.seed.value_or(seed);
 }
 
-void Stage::set_input(uint64_t input, uint32_t row, const vm::Words& value) {
-  if (input < inputs_.size())
-    inputs_[input][row] = vm::to_cell(executor_.program(), module_.inputs[input].type, value);
+void Stage::set_input(uint64_t input, uint32_t row, vm::Value value) {
+  if (input >= inputs_.size()) return;
+  const vm::Type& type = module_.types[module_.inputs[input].type];
+  inputs_[input][row] = vm::to_cell(type, vm::value_in(value, 0, type));
 }
 
 void Stage::set_stub(std::deque<Callable>& callables, uint64_t index, const Stub& stub) {
@@ -104,9 +106,9 @@ void Stage::add_note(std::string text) {
   }
 }
 
-void Stage::note(uint64_t text, uint64_t type, const vm::Words& value) {
+void Stage::note(uint64_t text, uint64_t type, vm::Value value) {
   if (type >= module_.types.size()) return;
-  const std::string shown = printer_.value_text(uint32_t(type), value);
+  const std::string shown = printer_.value_text(uint32_t(type), vm::value_in(value, 0, module_.types[type]));
   // A literal says what it is already.
   if (shown != string(text)) add_note(fmt::format("`{}` is {}", string(text), shown));
 }

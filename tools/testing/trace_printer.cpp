@@ -12,9 +12,9 @@ std::string TracePrinter::agent_name(bhv_agent agent) const {
   return text.c_str();
 }
 
-std::string TracePrinter::value_text(uint32_t type, const vm::Words& value) const {
+std::string TracePrinter::value_text(uint32_t type, vm::Value value) const {
   runtime::TextBuffer text(executor_.allocator());
-  runtime::print_value(executor_.state(), type, value, text);
+  runtime::print_value(executor_.state(), executor_.module().types[type], value, text);
   return text.c_str();
 }
 
@@ -40,7 +40,7 @@ void TracePrinter::log(bhv_agent agent, const std::string& text) const {
   if (options_.shown.log) line(agent, text.empty() ? "log" : "log " + text);
 }
 
-void TracePrinter::explain(bhv_agent agent, const vm::TracePoint& point, const vm::Words& value) const {
+void TracePrinter::explain(bhv_agent agent, const vm::TracePoint& point, vm::Value value) const {
   static constexpr const char* kWords[] = {"state ", "variant ", "list ", "task "};
   const Shown& shown = options_.shown;
   const bool is_shown[] = {shown.states, shown.variants, shown.tasks, shown.tasks};

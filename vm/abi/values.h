@@ -1,7 +1,10 @@
 // Moves values between registers, slots and the game's cells.
 #pragma once
 
-#include "vm/verify/program.h"
+#include "bhv/callback.h"
+#include "vm/bytecode/types.h"
+#include "vm/support/assert.h"
+#include "vm/support/memory.h"
 
 namespace bhv::vm {
 
@@ -17,35 +20,62 @@ constexpr uint64_t to_word(float value) { return __builtin_bit_cast(uint32_t, va
 constexpr uint64_t to_word(int64_t value) { return uint64_t(value); }
 constexpr uint64_t to_word(uint64_t value) { return value; }
 
-// Reads one word of a value that lies in a slot, an input or a bhv_value.
-inline uint64_t read_word(const Program& program, uint32_t type, const void* value, uint32_t word) {
-  const auto* bytes = static_cast<const uint8_t*>(value);
-  switch (word_size(program.module().kind_of(type))) {
-    case 1: return program.sanitize(type, *bytes);
-    case 4: return program.sanitize(type, read<uint32_t>(bytes + size_t{word} * 4));
-    default: return read<uint64_t>(bytes);
-  }
+// In the functions below, `bytes` is the start of a whole value in memory: a slot, an input or a bhv_value.
+
+inline uint64_t read_bits(const Scalar& scalar, const void* bytes) {
+  const uint8_t* address = static_cast<const uint8_t*>(bytes) + scalar.offset;
+  if (scalar.size == 4) return read<uint32_t>(address);
+  return scalar.size == 8 ? read<uint64_t>(address) : *address;
 }
 
-inline Words read_value(const Program& program, uint32_t type, const void* value) {
-  Words words{};
-  for (uint32_t word = 0; word < word_count(program.module().kind_of(type)); ++word) {
-    words[word] = read_word(program, type, value, word);
-  }
-  return words;
+inline uint64_t read_scalar(const Scalar& scalar, const void* bytes) {
+  return scalar.sanitize(read_bits(scalar, bytes));
 }
 
-inline void write_value(TypeKind kind, void* value, const Words& words) {
-  for (uint32_t word = 0; word < word_count(kind); ++word)
-    std::memcpy(static_cast<uint8_t*>(value) + size_t{word} * word_size(kind), &words[word], word_size(kind));
+inline void write_scalar(const Scalar& scalar, uint64_t word, void* bytes) {
+  uint8_t* address = static_cast<uint8_t*>(bytes) + scalar.offset;
+  if (scalar.size == 4) return write(address, uint32_t(word));
+  if (scalar.size == 8) return write(address, word);
+  *address = uint8_t(word);
 }
 
-inline bhv_value to_cell(const Program& program, uint32_t type, const Words& words) {
+inline void write_value(const Type& type, Value value, void* bytes) {
+  BHV_ASSERT(value.size() == type.scalars.size());
+  const uint64_t* word = value.data();
+  for (const Scalar& scalar : type.scalars) write_scalar(scalar, scalar.sanitize(*word++), bytes);
+}
+
+inline bhv_value to_cell(const Type& type, Value value) {
+  BHV_ASSERT(type.extent.size <= sizeof(bhv_value));
   bhv_value cell;
-  const bool is_vector = program.module().kind_of(type) == TypeKind::Vec3;
-  cell.reserved[0] = is_vector ? uint32_t(words[0]) | words[1] << 32 : program.sanitize(type, words[0]);
-  cell.reserved[1] = is_vector ? uint32_t(words[2]) : 0;
+  std::memset(&cell, 0, sizeof cell);
+  write_value(type, value, &cell);
   return cell;
+}
+
+// Has room for one value of any type. It is large, so a recursive function should not have its own.
+class ValueBuffer {
+ public:
+  // Each result is valid until the next call.
+  std::span<uint64_t> words_for(const Type& type) { return {words_, type.scalars.size()}; }
+
+  Value read(const Type& type, const void* bytes) {
+    uint64_t* word = words_;
+    for (const Scalar& scalar : type.scalars) *word++ = read_scalar(scalar, bytes);
+    return {words_, word};
+  }
+
+ private:
+  uint64_t words_[kMaxValueWords];
+};
+
+// As the language's `==` decides it.
+inline bool are_equal(const Type& type, Value a, Value b) {
+  for (size_t index = 0; index < type.scalars.size(); ++index) {
+    const bool is_float = type.scalars[index].kind == TypeKind::Float;
+    if (is_float ? as_float(a[index]) != as_float(b[index]) : a[index] != b[index]) return false;
+  }
+  return true;
 }
 
 }  // namespace bhv::vm

@@ -34,7 +34,7 @@ constexpr uint32_t decode_target(uint32_t from, uint32_t stored) {
 }
 
 // clang-format off
-template <class A> void transfer(A& a, Type& v) { a(v.kind, v.name, v.element, v.members); }
+template <class A> void transfer(A& a, Type& v) { a(v.kind, v.name, v.element, v.members, v.fields); }
 template <class A> void transfer(A& a, List& v) { a(v.element, v.words); }
 template <class A> void transfer(A& a, Parameter& v) { a(v.name, v.type); }
 template <class A> void transfer(A& a, Input& v) { a(v.name, v.type, v.initial); }
@@ -46,6 +46,7 @@ template <class A> void transfer(A& a, Board& v) { a(v.name, v.fields, v.key); }
 template <class A> void transfer(A& a, Node& v) { a(v.name, v.position, v.links); }
 template <class A> void transfer(A& a, Network& v) { a(v.name, v.nodes, v.key); }
 template <class A> void transfer(A& a, Field& v) { a(v.role, v.name, v.key, v.type, v.offset, v.initial); }
+template <class A> void transfer(A& a, Slot& v) { a(v.kind, v.name, v.key, v.type, v.offset, v.initial); }
 template <class A> void transfer(A& a, Preset& v) { a(v.field, v.value); }
 template <class A> void transfer(A& a, Frame& v) { a(v.scopes); }
 template <class A> void transfer(A& a, MailUse& v) { a(v.message, v.is_kept); }
@@ -57,12 +58,6 @@ template <class A> void transfer(A& a, Origin& v) { a(v.instruction, v.location)
 template <class A> void transfer(A& a, TracePoint& v) { a(v.kind, v.text, v.value_type, v.location); }
 template <class A> void transfer(A& a, Test& v) { a(v.name, v.function); }
 // clang-format on
-
-template <class A>
-void transfer(A& a, Slot& v) {
-  a(v.kind, v.name, v.key, v.type, v.offset, v.has_initial);
-  if (v.has_initial) a(v.initial);
-}
 
 template <class A>
 void transfer(A& a, Scope& v) {

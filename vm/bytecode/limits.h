@@ -31,8 +31,13 @@ inline constexpr uint32_t kMaxProgramMemory = 1792U << 20;
 // The instructions that can run, calls included, with no Burn among them.
 inline constexpr uint32_t kMaxUnmeteredPath = 1 << 20;
 
-// A value is at most three words (a vec3). The longest list is a send: receiver, message and fields.
-inline constexpr uint32_t kMaxValueWords = 3;
-inline constexpr uint32_t kMaxOperandWords = kMaxParameters * kMaxValueWords + 2;
+// The scalars of one type, and of all the parameters of one declaration.
+inline constexpr uint32_t kMaxValueWords = 256;
+// The bytes of one type.
+inline constexpr uint32_t kMaxValueSize = 1'024;
+// The scalars of all records together.
+inline constexpr uint32_t kMaxRecordScalars = 1 << 20;
+// The longest list of operands is that of a send: the receiver, the message and its fields.
+inline constexpr uint32_t kMaxOperandWords = kMaxValueWords + 2;
 
 }  // namespace bhv::vm

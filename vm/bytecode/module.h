@@ -11,81 +11,23 @@
 
 #include "vm/bytecode/limits.h"
 #include "vm/bytecode/opcodes.h"
+#include "vm/bytecode/types.h"
 #include "vm/bytecode/wait_table.h"
 
 namespace bhv::vm {
 
-// In a loaded module a zero byte follows each text, so that it can go to C as it is.
-using Text = std::string_view;
-
-template <class T>
-using Table = std::span<T>;
-
 // Several records have a `key`, which tells apart records of the same name. For a private declaration it is a
 // hash of its file's name. For something without a name it is a hash of its source text.
-
-// A value as registers hold it. Only a vec3 needs more than the first word.
-using Words = std::array<uint64_t, kMaxValueWords>;
-
-// Saves hold these numbers.
-enum class TypeKind : uint8_t {
-  Void,
-  Bool,
-  Int,
-  Float,
-  Duration,
-  Vec3,
-  String,
-  Enum,
-  List,
-  Entity,
-  Node,
-  Group,
-  Board,
-  Extern,
-};
-
-struct Type {
-  TypeKind kind = TypeKind::Void;
-  Text name;
-  uint32_t element = 0;  // of a list: an earlier type
-  Table<Text> members;   // of an enum
-};
-
-constexpr uint32_t word_count(TypeKind kind) {
-  if (kind == TypeKind::Void) return 0;
-  return kind == TypeKind::Vec3 ? 3 : 1;
-}
-
-// The bytes of each word, in a slot, in an input and in a bhv_value alike.
-constexpr uint32_t word_size(TypeKind kind) {
-  switch (kind) {
-    case TypeKind::Bool: return 1;
-    case TypeKind::Duration:
-    case TypeKind::Entity:
-    case TypeKind::Group:
-    case TypeKind::Board:
-    case TypeKind::Extern: return 8;
-    default: return 4;
-  }
-}
-
-constexpr uint32_t value_size(TypeKind kind) { return word_count(kind) * word_size(kind); }
 
 struct List {
   uint32_t element = 0;
   Table<uint64_t> words;
 };
 
-struct Parameter {
-  Text name;
-  uint32_t type = 0;
-};
-
 struct Input {
   Text name;
   uint32_t type = 0;
-  Words initial{};
+  Table<uint64_t> initial;
 };
 
 // An action or an extern function.
@@ -111,7 +53,7 @@ struct BoardField {
   Text name;
   uint32_t type = 0;
   uint32_t key = 0;  // of a map; otherwise a Void type
-  Words initial{};
+  Table<uint64_t> initial;
 };
 
 struct Board {
@@ -148,6 +90,26 @@ enum class FieldRole : uint8_t {
   Cooldown,  // when it runs out; the largest duration while its activity runs
 };
 
+constexpr bool is_variable(FieldRole role) { return role == FieldRole::Variable || role == FieldRole::Drive; }
+
+// Whether the program's author knows the field. The others are the compiler's own.
+constexpr bool is_declared_by_user(FieldRole role) {
+  switch (role) {
+    case FieldRole::Variable:
+    case FieldRole::Drive:
+    case FieldRole::Descriptor:
+    case FieldRole::Personality:
+    case FieldRole::ParentScript:
+    case FieldRole::TargetScript: return true;
+    case FieldRole::OwnSwitches:
+    case FieldRole::GameSwitches:
+    case FieldRole::RandomStream:
+    case FieldRole::LastTurn:
+    case FieldRole::Cooldown: break;
+  }
+  return false;
+}
+
 // A value that an agent holds outside its frame. A field has the same offset in each kind that has it. A
 // descriptor, a personality and a script have a nameless enum type. Its first member is the descriptor's
 // root, or "" for `none`.
@@ -157,7 +119,7 @@ struct Field {
   uint32_t key = 0;
   uint32_t type = 0;
   uint32_t offset = 0;
-  Words initial{};
+  Table<uint64_t> initial;
 };
 
 // Saves hold these numbers. Only a Local is known to the user by its name.
@@ -171,8 +133,9 @@ struct Slot {
   uint32_t key = 0;
   uint32_t type = 0;
   uint32_t offset = 0;
-  bool has_initial = false;
-  Words initial{};
+  Table<uint64_t> initial;  // empty if it has none
+
+  bool has_initial() const { return !initial.empty(); }
 };
 
 // Saves hold these numbers.
@@ -376,16 +339,36 @@ struct Module {
   Table<TracePoint> trace_points;
 
   TypeKind kind_of(uint32_t type) const { return types[type].kind; }
+  bool is_map(const BoardField& field) const { return kind_of(field.key) != TypeKind::Void; }
+
+  // The rest need the layout of the types, which the verifier fills in.
+  uint32_t size_of(uint32_t type) const { return types[type].extent.size; }
+  uint32_t word_count_of(uint32_t type) const { return uint32_t(types[type].scalars.size()); }
+  uint32_t length_of(const List& list) const {
+    return uint32_t(list.words.size() / word_count_of(list.element));
+  }
 
   uint32_t size_of(const Field& field) const {
-    return field.role == FieldRole::Descriptor ? 2 : value_size(kind_of(field.type));
+    return field.role == FieldRole::Descriptor ? 2 : size_of(field.type);
   }
 
   uint32_t word_count_of(Table<Parameter> parameters) const {
     uint32_t count = 0;
-    for (const Parameter& parameter : parameters) count += word_count(kind_of(parameter.type));
+    for (const Parameter& parameter : parameters) count += word_count_of(parameter.type);
     return count;
   }
 };
+
+// Calls `visit(field, value)` for the fields of a record or a message. `words` has one value after another.
+template <class Visit>
+void for_each_field(const Module& module, Table<Parameter> fields, std::span<const uint64_t> words,
+                    Visit visit) {
+  size_t first = 0;
+  for (const Parameter& field : fields) {
+    const Value value = value_in(words, first, module.types[field.type]);
+    first += value.size();
+    visit(field, value);
+  }
+}
 
 }  // namespace bhv::vm

@@ -45,6 +45,14 @@ class Reader {
     return error_.ok();
   }
 
+  // A table whose length the file does not hold.
+  template <class T>
+  void fixed_table(Table<T>& table, size_t count) {
+    table = arena_.make<T>(count);
+    if (arena_.failed()) error_.out_of_memory();
+    for (T& each : table) field(each);
+  }
+
  private:
   void damaged() { error_.fail(LoadProblem::Corrupt, "the bytecode is malformed at byte %zu", position_); }
 

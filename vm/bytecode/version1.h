@@ -7,9 +7,45 @@
 #pragma once
 
 #include "vm/bytecode/module.h"
-#include "vm/bytecode/wait_table_builder.h"
+#include "vm/support/memory.h"
 
 namespace bhv::vm {
+
+// Version 1 has three words for every initial value. `finish_version1` drops those that the type lacks.
+template <class A>
+void transfer_initial_version1(A& a, Table<uint64_t>& initial) {
+  a.fixed_table(initial, std::size(kVec3Fields));
+}
+
+template <class A>
+void transfer_version1(A& a, Type& v) {
+  a(v.kind, v.name, v.element, v.members);
+}
+
+template <class A>
+void transfer_version1(A& a, Input& v) {
+  a(v.name, v.type);
+  transfer_initial_version1(a, v.initial);
+}
+
+template <class A>
+void transfer_version1(A& a, BoardField& v) {
+  a(v.name, v.type, v.key);
+  transfer_initial_version1(a, v.initial);
+}
+
+template <class A>
+void transfer_version1(A& a, Field& v) {
+  a(v.role, v.name, v.key, v.type, v.offset);
+  transfer_initial_version1(a, v.initial);
+}
+
+template <class A>
+void transfer_version1(A& a, Slot& v) {
+  bool has_initial = false;
+  a(v.kind, v.name, v.key, v.type, v.offset, has_initial);
+  if (has_initial) transfer_initial_version1(a, v.initial);
+}
 
 template <class A>
 void transfer_version1(A& a, Kind& v) {
@@ -18,6 +54,6 @@ void transfer_version1(A& a, Kind& v) {
 }
 
 // Runs when all tables have been read, and before any is verified. Gives false if memory ran out.
-inline bool finish_version1(Module& module, Arena& arena) { return build_wait_tables(module, arena); }
+bool finish_version1(Module& module, Arena& arena);
 
 }  // namespace bhv::vm

@@ -81,16 +81,17 @@ bool call_extern(const Program& program, Context& context, const Step& step, uin
   const uint64_t* next = context.words;
   bhv_value* cell = context.arguments;
   for (const Parameter& parameter : callee.parameters) {
-    *cell++ = to_cell(program, parameter.type, {next[0], next[1], next[2]});
-    next += word_count(program.module().kind_of(parameter.type));
+    const Type& type = program.module().types[parameter.type];
+    *cell++ = to_cell(type, {next, type.scalars.size()});
+    next += type.scalars.size();
   }
   std::memset(&context.result, 0, sizeof context.result);
   context.call.scratch = nullptr;
   const Binding& binding = context.externs[step.number[0]];
   if (binding.call(binding.user, &context.call) == BHV_FAULT) return context.raise(Fault::Game);
-  uint32_t word = 0;
+  const Scalar* scalar = program.module().types[callee.result].scalars.data();
   for (const uint32_t reg : items(step.call.results))
-    registers[reg] = read_word(program, callee.result, &context.result, word++);
+    registers[reg] = read_scalar(*scalar++, &context.result);
   return true;
 }
 
@@ -234,11 +235,10 @@ dispatch:
     STEP(SetTag) { write(SLOT(), uint16_t(step->number[0])); NEXT_LIKELY(EndTurn); }
 
     STEP(Input) {
-      const uint32_t type = job->program.module().inputs[step->number[0] / sizeof(InputBinding)].type;
-      OUT() = read_word(job->program, type, input_of(context, step->number[0]), step->number[1]);
+      OUT() = read_scalar(*step->scalar, input_of(context, step->number[0]));
       NEXT();
     }
-    STEP(NumberInput) { GIVE32(read<uint32_t>(input_of(context, step->number[0]) + size_t{step->number[1]} * 4)); }
+    STEP(NumberInput) { GIVE32(read<uint32_t>(input_of(context, step->number[0]) + step->number[1])); }
 
     BINARY(AddInt, int32_t, add_int(a, b))
     BINARY(SubtractInt, int32_t, subtract_int(a, b))

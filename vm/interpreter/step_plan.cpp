@@ -156,7 +156,8 @@ uint32_t StepPlan::destination(uint32_t at) const {
 bool StepPlan::has_simple_arguments(uint32_t act) const {
   const Module& module = program_.module();
   const Table<Parameter> list = module.actions[code(act).operands[0]].parameters;
-  return list.empty() || (list.size() == 1 && value_size(module.kind_of(list[0].type)) == 4);
+  return list.empty() ||
+         (list.size() == 1 && module.word_count_of(list[0].type) == 1 && module.size_of(list[0].type) == 4);
 }
 
 void StepPlan::choose_step(uint32_t at) {
@@ -203,9 +204,11 @@ void StepPlan::choose_step(uint32_t at) {
 void StepPlan::choose_for_input(uint32_t at) {
   Entry& entry = entries_[at];
   const uint32_t reg = code(at).operands[0];
-  const TypeKind type = program_.module().kind_of(program_.module().inputs[code(at).operands[1]].type);
+  const TypeKind type = input_scalar(at).kind;
   const bool is_number = type == TypeKind::Int || type == TypeKind::Float;
-  if (is_number || type == TypeKind::Vec3) entry.kind = StepKind::NumberInput;
+  if (is_number) entry.kind = StepKind::NumberInput;
+  // The fused steps read the start of the input.
+  if (input_scalar(at).offset != 0) return;
   const uint32_t next = next_to_fuse(at);
   if (next == kNone || !is_dead_after(next, reg)) return;
   const Instruction& test = code(next);

@@ -56,6 +56,11 @@ class StepPlan {
   uint32_t step_count() const { return step_count_; }
   const Entry& operator[](uint32_t at) const { return entries_[at]; }
   const Instruction& code(uint32_t at) const { return function_.code[at]; }
+  // What the Input instruction reads.
+  const Scalar& input_scalar(uint32_t at) const {
+    const Module& module = program_.module();
+    return module.types[module.inputs[code(at).operands[1]].type].scalars[code(at).operands[2]];
+  }
 
   // The target of a Jump, or of a branch that the mode decides; otherwise kNone.
   uint32_t jump_target(uint32_t at) const;

@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "vm/bytecode/opcodes.h"
+#include "vm/bytecode/types.h"
 
 #if defined(__GNUC__) && !defined(__wasm__) && !defined(BHV_NO_COMPUTED_GOTO)
 #define BHV_COMPUTED_GOTO 1
@@ -114,6 +115,7 @@ struct Step {
   union {
     const Edge* cases;           // number[1] of them, and then the default
     const ArgumentCopy* copies;  // number[2] of them
+    const Scalar* scalar;        // of an Input
     KeyRange range;
     InputTest tests[kFastPathTests];
     struct {

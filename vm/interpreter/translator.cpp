@@ -101,7 +101,7 @@ class Translator {
     step.number[0] = operands[0] + 1;
     step.number[1] = operands[0] * uint32_t{sizeof(Binding)};
     // No limit is 0, which wraps around to the largest.
-    step.number[2] = (parameters.empty() ? 0 : program_.value_limit(parameters[0].type)) - 1;
+    step.number[2] = (parameters.empty() ? 0 : module_.types[parameters[0].type].scalars[0].limit) - 1;
     step.target[BHV_RUNNING] = edge(target_if_polled(function_, operands[1], plan_.destination(operands[3])));
     step.target[BHV_SUCCESS] = edge(operands[4]);
     step.target[BHV_FAILURE] = edge(operands[5]);
@@ -118,6 +118,7 @@ class Translator {
     step.instruction = at;
     step.slot = in_register(spare_register());
     if (entry.kind == StepKind::Transition) return build_transition(at, step);
+    if (first.op == Op::Input) step.scalar = &plan_.input_scalar(at);
     if (entry.last != at && last.op == Op::Store32) {
       assign_operands(at, step);
       step.slot = in_slot(last.operands[1]);
@@ -213,6 +214,8 @@ class Translator {
         *in++ = in_action_slot(value);
       } else if (letter == 'n') {
         *number++ = value * uint32_t{sizeof(InputBinding)};
+      } else if (instruction.op == Op::Input && letter == 'k') {
+        *number++ = plan_.input_scalar(at).offset;
       } else if (is_slot(letter)) {
         step.slot = in_slot(value);
       } else if (reads_register(letter)) {
@@ -234,12 +237,10 @@ class Translator {
     uint32_t from = 0;
     uint32_t cell = 0;
     for (const Parameter& parameter : action.parameters) {
-      const TypeKind kind = module_.kind_of(parameter.type);
-      for (uint32_t word = 0; word < word_count(kind); ++word) {
-        *copy++ = {from, cell + word * word_size(kind), word_size(kind),
-                   program_.value_limit(parameter.type) - 1};
-        from += word_size(kind);
-      }
+      const Type& type = module_.types[parameter.type];
+      for (const Scalar& scalar : type.scalars)
+        *copy++ = {from + scalar.offset, cell + scalar.offset, scalar.size, scalar.limit - 1};
+      from += type.extent.size;
       cell += sizeof(bhv_value);
     }
     step.copies = copies.data();

@@ -86,13 +86,11 @@ class CodeVerifier {
     const auto count = [&](int operand) { return function_.list(operands[operand]).size(); };
     bool fits = true;
     switch (instruction.op) {
-      case Op::Input:
-        fits = operands[2] < word_count(module_.kind_of(module_.inputs[operands[1]].type));
-        break;
+      case Op::Input: fits = operands[2] < module_.word_count_of(module_.inputs[operands[1]].type); break;
       case Op::Act: {
         uint64_t end = operands[2];
         for (const Parameter& parameter : module_.actions[operands[0]].parameters) {
-          end += value_size(module_.kind_of(parameter.type));
+          end += module_.size_of(parameter.type);
         }
         need_frame(end);
         break;
@@ -100,7 +98,7 @@ class CodeVerifier {
       case Op::CallExtern: {
         const Signature& callee = module_.externs[operands[0]];
         fits = count(1) == module_.word_count_of(callee.parameters) &&
-               count(2) == word_count(module_.kind_of(callee.result));
+               count(2) == module_.word_count_of(callee.result);
         break;
       }
       case Op::CallService: {
@@ -116,7 +114,7 @@ class CodeVerifier {
         break;
       }
       case Op::Trace:
-        fits = count(1) == word_count(module_.kind_of(module_.trace_points[operands[0]].value_type));
+        fits = count(1) == module_.word_count_of(module_.trace_points[operands[0]].value_type);
         break;
       case Op::Return: fits = count(0) == function_.result_count; break;
       default: break;

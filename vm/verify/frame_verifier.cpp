@@ -36,7 +36,9 @@ class FrameVerifier {
       const TypeKind type = module_.kind_of(slot.type);
       require(slot.kind == SlotKind::Timer ? type == TypeKind::Duration : type != TypeKind::Void,
               "a slot of the wrong type");
-      needs.bytes = std::max(needs.bytes, uint64_t{slot.offset} + value_size(type));
+      require(!slot.has_initial() || slot.initial.size() == module_.word_count_of(slot.type),
+              "an initial value of the wrong size");
+      needs.bytes = std::max(needs.bytes, uint64_t{slot.offset} + module_.size_of(slot.type));
     }
     if (scope.kind == ScopeKind::Action) {
       require(scope.id < module_.actions.size(), "an unknown action");

@@ -1,6 +1,7 @@
 #include "vm/verify/program.h"
 
 #include "vm/bytecode/reader.h"
+#include "vm/verify/type_verifier.h"
 #include "vm/verify/verifier.h"
 
 namespace bhv::vm {
@@ -9,7 +10,7 @@ bool Program::load(std::span<const uint8_t> bytes, LoadError& error) {
   if (!read_module(bytes, arena_, module_, error)) return false;
   needs_ = arena_.make<Needs>(module_.functions.size());
   if (arena_.failed() || !index_nodes()) return error.out_of_memory();
-  return verify(module_, allocator(), needs_, error);
+  return verify_types(module_, arena_, error) && verify(module_, allocator(), needs_, error);
 }
 
 bool Program::index_nodes() {
@@ -33,24 +34,6 @@ bool Program::index_nodes() {
 bool Program::can_invoke(uint32_t function, const Kind& kind) const {
   return function < needs_.size() && !needs_[function].is_turn &&
          is_entry_for(module_.functions[function], needs_[function], kind);
-}
-
-uint32_t Program::value_limit(uint32_t type) const {
-  switch (module_.kind_of(type)) {
-    case TypeKind::String: return uint32_t(module_.strings.size());
-    case TypeKind::Enum: return uint32_t(module_.types[type].members.size());
-    case TypeKind::List: return uint32_t(module_.lists.size());
-    case TypeKind::Node: return node_count() + 1;
-    default: return 0;
-  }
-}
-
-uint64_t Program::sanitize(uint32_t type, uint64_t word) const {
-  const TypeKind kind = module_.kind_of(type);
-  if (kind == TypeKind::Bool) return uint8_t(word) != 0 ? 1 : 0;
-  if (word_size(kind) == 8) return word;
-  const uint32_t limit = value_limit(type);
-  return limit == 0 || uint32_t(word) < limit ? uint32_t(word) : 0;
 }
 
 Location Program::location(uint32_t function, uint32_t instruction) const {

@@ -39,12 +39,6 @@ class Program {
   // Whether the runtime may run the function as an agent of this kind, outside its turn.
   bool can_invoke(uint32_t function, const Kind& kind) const;
 
-  // How many values an index type has (enum, string, list, node), or 0 for any other type.
-  uint32_t value_limit(uint32_t type) const;
-
-  // Makes a word a value of its type: a bool is 0 or 1, and an index out of range is the zero value.
-  uint64_t sanitize(uint32_t type, uint64_t word) const;
-
   uint32_t node_count() const { return uint32_t(nodes_.size()); }
   struct NodeEntry {
     const Node* node;

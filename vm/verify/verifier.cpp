@@ -1,6 +1,8 @@
 // The module's tables. Functions are checked in code_verifier.cpp, and frames in frame_verifier.cpp.
 #include "vm/verify/verifier.h"
 
+#include "bhv/callback.h"
+
 #include "vm/verify/code_verifier.h"
 #include "vm/verify/frame_verifier.h"
 #include "vm/verify/wait_table_verifier.h"
@@ -17,9 +19,8 @@ class TableVerifier {
     // In this order, each step relies only on what those before it have checked.
     // Static, or GCC puts the list into writable memory.
     static constexpr void (TableVerifier::* kSteps[])() = {
-        &TableVerifier::counts,   &TableVerifier::types,  &TableVerifier::declarations,
-        &TableVerifier::networks, &TableVerifier::frames, &TableVerifier::functions,
-        &TableVerifier::kinds};
+        &TableVerifier::counts, &TableVerifier::declarations, &TableVerifier::networks,
+        &TableVerifier::frames, &TableVerifier::functions,    &TableVerifier::kinds};
     for (const auto step : kSteps) {
       (this->*step)();
       if (!error_.ok()) return false;
@@ -48,7 +49,21 @@ class TableVerifier {
 
   void parameters(Table<Parameter> list) {
     limit(list.size(), kMaxParameters, "parameters in one declaration");
-    for (const Parameter& parameter : list) value_type(parameter.type);
+    for (const Parameter& parameter : list) {
+      if (!value_type(parameter.type)) return;
+    }
+    limit(module_.word_count_of(list), kMaxValueWords, "scalars in one declaration");
+  }
+
+  // Inputs, arguments and results pass between the game and running code without a check of their size.
+  void fits_cell(uint32_t index) {
+    if (type(index))
+      require(module_.size_of(index) <= sizeof(bhv_value), "a value that is too large for the game");
+  }
+
+  bool initial_value(uint32_t type, Table<uint64_t> words) {
+    return value_type(type) &&
+           require(words.size() == module_.word_count_of(type), "an initial value of the wrong size");
   }
 
   void counts() {
@@ -61,39 +76,27 @@ class TableVerifier {
     require(!module_.lists.empty() && module_.lists[0].words.empty(), "no empty list");
   }
 
-  void types() {
-    for (uint32_t index = 0; index < module_.types.size(); ++index) {
-      const Type& each = module_.types[index];
-      require(each.kind != TypeKind::Enum || !each.members.empty(), "an enum without members");
-      if (each.kind != TypeKind::List) continue;
-      if (!require(each.element < index, "a list type that contains itself") || !value_type(each.element))
-        return;
-      uint32_t depth = 0;
-      for (const Type* inner = &each; inner->kind == TypeKind::List; inner = &module_.types[inner->element])
-        ++depth;
-      limit(depth, kMaxTypeDepth, "nested list types");
-      if (!error_.ok()) return;
-    }
-  }
-
   void declarations() {
     for (const List& list : module_.lists) {
       if (!value_type(list.element)) return;
-      require(list.words.size() % word_count(module_.kind_of(list.element)) == 0,
-              "a list with half an element");
+      require(list.words.size() % module_.word_count_of(list.element) == 0, "a list with half an element");
     }
-    for (const Input& input : module_.inputs) value_type(input.type);
+    for (const Input& input : module_.inputs) {
+      initial_value(input.type, input.initial);
+      fits_cell(input.type);
+    }
     for (const Table<Signature> table : {module_.actions, module_.externs}) {
       for (const Signature& signature : table) {
         parameters(signature.parameters);
-        type(signature.result);
+        for (const Parameter& parameter : signature.parameters) fits_cell(parameter.type);
+        fits_cell(signature.result);
       }
     }
     for (const Message& message : module_.messages) parameters(message.fields);
     for (const Board& board : module_.boards) {
       for (const BoardField& field : board.fields) {
-        value_type(field.type);
-        type(field.key);
+        initial_value(field.type, field.initial);
+        if (type(field.key)) require(module_.word_count_of(field.key) <= 1, "a map whose key is a record");
       }
     }
     for (const Field& each : module_.fields) field(each);
@@ -114,7 +117,7 @@ class TableVerifier {
   }
 
   void field(const Field& field) {
-    if (!value_type(field.type)) return;
+    if (!initial_value(field.type, field.initial)) return;
     const Type& held = module_.types[field.type];
     const auto fits = [&] {
       switch (field.role) {
@@ -179,7 +182,9 @@ class TableVerifier {
                 "a field outside its agent");
       }
       for (const Preset& preset : kind.presets)
-        require(preset.field < module_.fields.size(), "an unknown field");
+        require(preset.field < module_.fields.size() &&
+                    module_.kind_of(module_.fields[preset.field].type) == TypeKind::Enum,
+                "an unknown field");
       for (size_t i = 0; i < kind.mail.size(); ++i) {
         require(kind.mail[i].message < module_.messages.size() &&
                     (i == 0 || kind.mail[i - 1].message < kind.mail[i].message),

@@ -20,8 +20,7 @@ class FunctionEmitter {
  public:
   FunctionEmitter(const vm::Program& program, uint32_t index, const std::vector<llvm::Function*>& functions,
                   std::optional<uint32_t> resumption, bool with_traces)
-      : program_(program),
-        module_(program.module()),
+      : module_(program.module()),
         source_(module_.functions[index]),
         index_(index),
         functions_(functions),
@@ -67,18 +66,20 @@ class FunctionEmitter {
   }
   Value* now() { return b_.from_context(b_.i64, b_.layout.now); }
 
-  // As vm::read_word.
-  Value* read_word(uint32_t type, Value* value, uint32_t index) {
-    const uint32_t size = vm::word_size(module_.kind_of(type));
-    return sanitize(type, b_.load(b_.getIntNTy(size * 8), value, size_t{index} * size));
+  const vm::Scalar& scalar_of(uint32_t type, uint32_t index) const {
+    return module_.types[type].scalars[index];
   }
 
-  // As Program::sanitize, for a word of the type's own size.
-  Value* sanitize(uint32_t type, Value* value) {
-    if (module_.kind_of(type) == vm::TypeKind::Bool) return b_.CreateZExt(b_.CreateIsNotNull(value), b_.i8);
-    const uint32_t limit = program_.value_limit(type);
-    return limit == 0 ? value
-                      : b_.CreateSelect(b_.CreateICmpULT(value, b_.getInt32(limit)), value, b_.getInt32(0));
+  // As vm::read_scalar.
+  Value* read_scalar(const vm::Scalar& scalar, Value* bytes) {
+    return sanitize(scalar, b_.load(b_.getIntNTy(scalar.size * 8), bytes, scalar.offset));
+  }
+
+  // As vm::Scalar::sanitize, for an integer of the scalar's own size.
+  Value* sanitize(const vm::Scalar& scalar, Value* value) {
+    if (scalar.kind == vm::TypeKind::Bool) return b_.CreateZExt(b_.CreateIsNotNull(value), b_.i8);
+    if (scalar.limit == 0) return value;
+    return b_.CreateSelect(b_.CreateICmpULT(value, b_.getInt32(scalar.limit)), value, b_.getInt32(0));
   }
 
   // ---- Faults and calls out
@@ -127,15 +128,18 @@ class FunctionEmitter {
     for (const uint32_t reg : source_.list(list)) b_.to_context(word(reg), std::exchange(offset, offset + 8));
   }
 
-  // Fills the game's cells with `next_word(type)`, word after word.
-  template <class NextWord>
-  void pass_arguments(const vm::Signature& callee, NextWord next_word) {
+  // Fills the game's cells. `word_for(scalar, offset)` gives each word. The offset is that of its argument in
+  // a frame, where the arguments lie side by side.
+  template <class WordFor>
+  void pass_arguments(const vm::Signature& callee, WordFor word_for) {
     size_t cell = b_.layout.arguments;
+    size_t offset = 0;
     for (const vm::Parameter& parameter : callee.parameters) {
-      for (size_t index = 0; index < vm::word_count(module_.kind_of(parameter.type)); ++index) {
-        b_.to_context(next_word(parameter.type), cell + index * sizeof(float));
-      }
+      const vm::Type& type = module_.types[parameter.type];
+      for (const vm::Scalar& scalar : type.scalars)
+        b_.to_context(word_for(scalar, offset), cell + scalar.offset);
       cell += sizeof(bhv_value);
+      offset += type.extent.size;
     }
   }
 
@@ -180,12 +184,8 @@ class FunctionEmitter {
     b_.CreateBr(call);
 
     b_.SetInsertPoint(call);
-    size_t offset = o[2];
-    pass_arguments(module_.actions[o[0]], [&](uint32_t type) {
-      return read_word(
-          type,
-          b_.at(b_.argument(kFrame), std::exchange(offset, offset + vm::word_size(module_.kind_of(type)))),
-          0);
+    pass_arguments(module_.actions[o[0]], [&](const vm::Scalar& scalar, size_t offset) {
+      return read_scalar(scalar, b_.at(b_.argument(kFrame), o[2] + offset));
     });
     take_answer(call_game(b_.layout.actions, o[0], b_.at(record, offsetof(vm::ActionSlot, scratch))), record,
                 o);
@@ -214,16 +214,16 @@ class FunctionEmitter {
   void call_extern(const Operands& o) {
     const vm::Signature& callee = module_.externs[o[0]];
     const uint32_t* reg = source_.list(o[1]).data();
-    pass_arguments(callee, [&](uint32_t type) {
-      return sanitize(type,
-                      b_.CreateTrunc(word(*reg++), b_.getIntNTy(vm::word_size(module_.kind_of(type)) * 8)));
+    pass_arguments(callee, [&](const vm::Scalar& scalar, size_t) {
+      return sanitize(scalar, b_.CreateTrunc(word(*reg++), b_.getIntNTy(scalar.size * 8)));
     });
     Value* result = b_.at(b_.argument(kContext), b_.layout.result);
     b_.store(b_.getIntN(sizeof(bhv_value) * 8, 0), result);
     Value* answer = call_game(b_.layout.externs, o[0], llvm::Constant::getNullValue(b_.ptr));
     b_.require(b_.CreateICmpNE(answer, b_.getInt32(BHV_FAULT)), fault(vm::Fault::Game));
     uint32_t index = 0;
-    for (const uint32_t each : source_.list(o[2])) set(each, read_word(callee.result, result, index++));
+    for (const uint32_t each : source_.list(o[2]))
+      set(each, read_scalar(scalar_of(callee.result, index++), result));
   }
 
   void call_service(const Operands& o) {
@@ -250,7 +250,7 @@ class FunctionEmitter {
     Value* row = b_.CreateZExt(b_.load(b_.i32, b_.argument(kAgent), offsetof(AgentHeader, row)), b_.usize);
     Value* offset = b_.CreateMul(row, b_.load(b_.usize, binding, b_.layout.input_stride));
     Value* address = b_.CreateGEP(b_.i8, b_.load(b_.ptr, binding, b_.layout.input_base), offset);
-    return read_word(module_.inputs[o[1]].type, address, o[2]);
+    return read_scalar(scalar_of(module_.inputs[o[1]].type, o[2]), address);
   }
 
   void divide(const Operands& o, bool wants_remainder) {
@@ -445,7 +445,6 @@ class FunctionEmitter {
     }
   }
 
-  const vm::Program& program_;
   const vm::Module& module_;
   const vm::Function& source_;
   uint32_t index_;

@@ -155,9 +155,9 @@ struct BuiltinCall {
   Builtin builtin;
   Arguments arguments;
 };
-struct Component {
-  ExprPtr vector;
-  uint32_t axis;
+struct RecordField {
+  ExprPtr record;
+  uint32_t index;  // in Type::fields
 };
 struct ListElement {
   ExprPtr list;
@@ -207,7 +207,7 @@ struct Expr {
   SourceRange range;
   const Type* type = nullptr;
   std::variant<expr::Invalid, expr::Value, expr::LocalRef, expr::VariableRef, expr::Unary, expr::Binary,
-               expr::Conditional, expr::Call, expr::BuiltinCall, expr::Component, expr::ListElement,
+               expr::Conditional, expr::Call, expr::BuiltinCall, expr::RecordField, expr::ListElement,
                expr::Field, expr::MapEntry, expr::SelfIs, expr::Pending, expr::Spawn, expr::AgentVariable,
                expr::InBehavior, expr::Doing, expr::Starts>
       node;
@@ -228,7 +228,7 @@ struct Declare {
   const Local* local;
   ExprPtr value;
 };
-// The target is a LocalRef, VariableRef, Field, MapEntry or AgentVariable, or a Component of one. With
+// The target is a LocalRef, VariableRef, Field, MapEntry or AgentVariable, or a RecordField of one. With
 // an `op`, target and value are operands as BinaryOp describes, and the result has the target's type.
 struct Assign {
   ExprPtr target;

@@ -26,7 +26,19 @@ float length(Vec3 a) { return std::sqrt(dot(a, a)); }
 int32_t int_of(const Constant& constant) { return value_of<int32_t>(constant); }
 float float_of(const Constant& constant) { return value_of<float>(constant); }
 int64_t micros_of(const Constant& constant) { return value_of<Duration>(constant).micros; }
-Vec3 vector_of(const Constant& constant) { return value_of<Vec3>(constant); }
+Vec3 vector_of(const Constant& record) {
+  return {float_of(field_of(record, 0)), float_of(field_of(record, 1)), float_of(field_of(record, 2))};
+}
+Constant record_of(Vec3 vector) { return {List{{vector.x}, {vector.y}, {vector.z}}}; }
+
+template <class Same>
+bool have_same_fields(const Constant& a, const Constant& b, const Type& record, Same same) {
+  for (uint32_t index = 0; index < record.fields.size(); ++index) {
+    if (!same(field_of(a, index), field_of(b, index), *record.fields[index].type)) return false;
+  }
+  return true;
+}
+
 double number_of(const Constant& constant, TypeKind kind) {
   return kind == TypeKind::Int ? double(int_of(constant)) : double(float_of(constant));
 }
@@ -40,7 +52,7 @@ Constant negated(const Constant& value, TypeKind kind) {
   if (kind == TypeKind::Float) return {-float_of(value)};
   if (kind == TypeKind::Duration) return {Duration{vm::subtract_duration(0, micros_of(value))}};
   const Vec3 vector = vector_of(value);
-  return {Vec3{-vector.x, -vector.y, -vector.z}};
+  return record_of({-vector.x, -vector.y, -vector.z});
 }
 
 float float_arithmetic(BinaryOp op, float a, float b) {
@@ -82,10 +94,8 @@ class Evaluator {
     return value(value_of<bool>(value(*node.condition)) ? *node.then_value : *node.else_value);
   }
 
-  Constant value(const expr::Component& node, const Expr& /*whole*/) {
-    const Vec3 vector = vector_of(value(*node.vector));
-    if (node.axis == 0) return {vector.x};
-    return {node.axis == 1 ? vector.y : vector.z};
+  Constant value(const expr::RecordField& node, const Expr& /*whole*/) {
+    return field_of(value(*node.record), node.index);
   }
 
   Constant value(const expr::ListElement& node, const Expr& /*whole*/) {
@@ -125,10 +135,11 @@ class Evaluator {
       return duration_arithmetic(node.op, micros_of(b), a, type.kind, whole.range);
     if (type.kind == TypeKind::Int) return {int_arithmetic(node.op, int_of(a), int_of(b), whole.range)};
     if (whole.type->kind == TypeKind::Float) return {float_arithmetic(node.op, float_of(a), float_of(b))};
-    if (type.kind == TypeKind::Float) return {vector_of(b) * float_of(a)};
+    if (type.kind == TypeKind::Float) return record_of(vector_of(b) * float_of(a));
     if (right == TypeKind::Float)
-      return {node.op == BinaryOp::Multiply ? vector_of(a) * float_of(b) : vector_of(a) / float_of(b)};
-    return {node.op == BinaryOp::Add ? vector_of(a) + vector_of(b) : vector_of(a) - vector_of(b)};
+      return record_of(node.op == BinaryOp::Multiply ? vector_of(a) * float_of(b)
+                                                     : vector_of(a) / float_of(b));
+    return record_of(node.op == BinaryOp::Add ? vector_of(a) + vector_of(b) : vector_of(a) - vector_of(b));
   }
 
   int32_t int_arithmetic(BinaryOp op, int32_t a, int32_t b, SourceRange range) {
@@ -181,16 +192,17 @@ class Evaluator {
       case Builtin::ToFloat: return {float(int_of(values[0]))};
       case Builtin::ToInt: return {vm::float_to_int(number(0))};
       case Builtin::Seconds: return {vm::duration_to_seconds(micros_of(values[0]))};
-      case Builtin::MakeVec3: return {Vec3{number(0), number(1), number(2)}};
+      case Builtin::MakeVec3: return record_of({number(0), number(1), number(2)});
       case Builtin::Length: return {length(vector(0))};
       case Builtin::Distance: return {length(vector(0) - vector(1))};
       case Builtin::Dot: return {dot(vector(0), vector(1))};
       case Builtin::Cross: {
         const Vec3 a = vector(0);
         const Vec3 b = vector(1);
-        return {Vec3{a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x}};
+        return record_of({a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x});
       }
-      case Builtin::Normalize: return {length(vector(0)) == 0 ? vector(0) : vector(0) / length(vector(0))};
+      case Builtin::Normalize:
+        return record_of(length(vector(0)) == 0 ? vector(0) : vector(0) / length(vector(0)));
       case Builtin::Len: return {int32_t(value_of<List>(values[0]).size())};
       default: throw NoValue{};
     }
@@ -217,17 +229,14 @@ std::optional<Constant> evaluate(const Expr& expression, Diagnostics& diagnostic
 }
 
 bool are_equal(const Constant& a, const Constant& b, const Type& type) {
+  if (type.is_record()) return have_same_fields(a, b, type, are_equal);
   switch (type.kind) {
     case TypeKind::Bool: return value_of<bool>(a) == value_of<bool>(b);
     case TypeKind::Int:
     case TypeKind::Enum: return int_of(a) == int_of(b);
     case TypeKind::Float: return float_of(a) == float_of(b);
     case TypeKind::Duration: return micros_of(a) == micros_of(b);
-    case TypeKind::Vec3: {
-      const Vec3 u = vector_of(a);
-      const Vec3 v = vector_of(b);
-      return u.x == v.x && u.y == v.y && u.z == v.z;
-    }
+
     case TypeKind::String: return value_of<std::string>(a) == value_of<std::string>(b);
     case TypeKind::Node: return value_of<const Node*>(a) == value_of<const Node*>(b);
     case TypeKind::List:
@@ -243,10 +252,7 @@ bool are_identical(const Constant& a, const Constant& b, const Type& type) {
     return std::isnan(x) ? std::isnan(y) : x == y && std::signbit(x) == std::signbit(y);
   };
   if (type.kind == TypeKind::Float) return same(float_of(a), float_of(b));
-  if (type.kind != TypeKind::Vec3) return are_equal(a, b, type);
-  const Vec3 u = vector_of(a);
-  const Vec3 v = vector_of(b);
-  return same(u.x, v.x) && same(u.y, v.y) && same(u.z, v.z);
+  return type.is_record() ? have_same_fields(a, b, type, are_identical) : are_equal(a, b, type);
 }
 
 }  // namespace bhv::sema

@@ -20,6 +20,13 @@ const Value& value_of(const Constant& constant) {
   return value != nullptr ? *value : zero;
 }
 
+// A field of a constant record.
+inline const Constant& field_of(const Constant& record, uint32_t index) {
+  static const Constant zero;
+  const auto& fields = value_of<std::vector<Constant>>(record);
+  return fields.empty() ? zero : fields[index];
+}
+
 // As `==` decides it.
 bool are_equal(const Constant& a, const Constant& b, const Type& type);
 

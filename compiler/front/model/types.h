@@ -35,11 +35,19 @@ enum class TypeKind {
 
 // Types are interned: equal types are the same object.
 struct Type {
+  struct Field {
+    std::string name;
+    const Type* type = nullptr;
+  };
+
   TypeKind kind = TypeKind::Error;
   const Declaration* declaration = nullptr;  // the Enum, Board or ExternType
   const Type* element = nullptr;             // of a List; the value of a Map
   const Type* key = nullptr;                 // of a Map
   std::vector<const Type*> parameters;       // of an Activity
+  std::vector<Field> fields;                 // of a record, such as Vec3
+
+  bool is_record() const { return !fields.empty(); }
 };
 
 // As it is written in source: `[node]`, `map<int, Item>`.
@@ -63,10 +71,11 @@ struct Vec3 {
 };
 
 // std::monostate is the zero value of any type, `none` included. An enum member is its index as an
-// int32_t, and a Declaration is a declared Group or Board.
+// int32_t, and a Declaration is a declared Group or Board. A vector holds the elements of a list, or the
+// fields of a record.
 struct Constant {
-  std::variant<std::monostate, bool, int32_t, float, Duration, Vec3, std::string, const Node*,
-               const Declaration*, std::vector<Constant>>
+  std::variant<std::monostate, bool, int32_t, float, Duration, std::string, const Node*, const Declaration*,
+               std::vector<Constant>>
       value;
 };
 

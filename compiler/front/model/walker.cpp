@@ -31,7 +31,7 @@ class Children {
   }
   void operator()(const expr::Call& node) const { visit(node.arguments); }
   void operator()(const expr::BuiltinCall& node) const { visit(node.arguments); }
-  void operator()(const expr::Component& node) const { visit(node.vector); }
+  void operator()(const expr::RecordField& node) const { visit(node.record); }
   void operator()(const expr::ListElement& node) const { visit(node.list, node.index); }
   void operator()(const expr::Field& node) const { visit(node.board); }
   void operator()(const expr::MapEntry& node) const { visit(node.map, node.key); }

@@ -1,5 +1,6 @@
 #include "compiler/front/sema/expression_checker.h"
 
+#include <algorithm>
 #include <limits>
 
 #include "compiler/front/model/evaluate.h"
@@ -261,14 +262,19 @@ ExprPtr ExpressionChecker::member(const ast::Expr& syntax) {
   switch (object->type->kind) {
     case TypeKind::Error: break;
     case TypeKind::Entity: return tests_.agent_variable(syntax, std::move(object));
-    case TypeKind::Vec3:
-      if (field == "x" || field == "y" || field == "z") {
-        return make(syntax.range, type(TypeKind::Float),
-                    expr::Component{std::move(object), uint32_t(field[0] - 'x')});
-      }
-      error(Code::UnknownName, syntax.word.range, "a `vec3` has no field {}", quote(field))
-          .with_help("its fields are `x`, `y` and `z`");
+    case TypeKind::Vec3: {
+      const std::vector<Type::Field>& fields = object->type->fields;
+      if (const auto found = std::ranges::find(fields, field, &Type::Field::name); found != fields.end())
+        return make(syntax.range, found->type,
+                    expr::RecordField{std::move(object), uint32_t(found - fields.begin())});
+      std::vector<std::string> names;
+      names.reserve(fields.size());
+      for (const Type::Field& each : fields) names.push_back(quote(each.name));
+      error(Code::UnknownName, syntax.word.range, "a {} has no field {}", quote(type_name(*object->type)),
+            quote(field))
+          .with_help("its fields are " + join_words(names, "and"));
       break;
+    }
     case TypeKind::Board: {
       const Symbol& board = symbols().board_of(*object->type);
       const std::optional<uint32_t> found = names_.resolve_member(board, syntax.word);

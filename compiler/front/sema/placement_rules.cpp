@@ -22,8 +22,7 @@ bool PlacementRules::allow_agent_use(SourceRange range) {
 
 bool PlacementRules::is_writable(const Expr& target) {
   if (is_error(target.type)) return false;
-  if (const auto* component = std::get_if<expr::Component>(&target.node))
-    return is_writable(*component->vector);
+  if (const auto* field = std::get_if<expr::RecordField>(&target.node)) return is_writable(*field->record);
   if (const auto* named = std::get_if<expr::LocalRef>(&target.node)) {
     if (named->local->is_mutable) return true;
     error(Code::ReadOnly, target.range, "{} is read-only", quote(named->local->name))

@@ -3,14 +3,20 @@
 #include <algorithm>
 #include <utility>
 
+#include "vm/bytecode/types.h"
+
 namespace bhv::sema {
 
 TypeTable::TypeTable(std::deque<Type>& storage) : storage_(storage) {
   using enum TypeKind;
   for (const TypeKind kind :
-       {Error, Void, None, Bool, Int, Float, Duration, Vec3, String, Entity, Node, Group, Activity}) {
+       {Error, Void, None, Bool, Int, Float, Duration, String, Entity, Node, Group, Activity}) {
     plain_[size_t(kind)] = intern({kind});
   }
+  Type vector{Vec3};
+  for (const std::string_view name : vm::kVec3Fields)
+    vector.fields.push_back({std::string(name), get(Float)});
+  plain_[size_t(Vec3)] = intern(std::move(vector));
 }
 
 const Type* TypeTable::intern(Type type) {

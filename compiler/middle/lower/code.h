@@ -86,6 +86,13 @@ class Code : public ir::Builder {
   };
 
   // expressions.cpp
+  // Calls `make(word, scalar)` for each scalar of the type, and collects the registers that it returns.
+  template <class Make>
+  static Value for_each_word(const sema::Type& type, Make make) {
+    Value words;
+    for (const Scalar& scalar : scalars_of(type)) words.push_back(make(uint32_t(words.size()), scalar));
+    return words;
+  }
   Value fresh(const sema::Type& type);
   void assign(const Value& to, const Value& from);
   Value from_branches(const sema::Expr& condition);
@@ -116,6 +123,12 @@ class Code : public ir::Builder {
   void write(const Place& place, const Value& value);
   Value read_local(const sema::Local& local);
   void write_local(const sema::Local& local, const Value& value);
+  // The words of a record that are one of its fields, perhaps through other records.
+  struct Part {
+    const sema::Expr& whole;
+    uint32_t first_word;
+  };
+  static Part part_of(const sema::Expr& target);
   void assignment(const sema::stmt::Assign& assign);
 
   // statements.cpp

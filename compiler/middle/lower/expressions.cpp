@@ -76,9 +76,7 @@ bool is_constant(const sema::Expr& expression) {
 }
 
 Value Code::fresh(const sema::Type& type) {
-  Value words(word_count(type));
-  for (Reg& word : words) word = reg(word_type(type));
-  return words;
+  return for_each_word(type, [&](uint32_t, const Scalar& scalar) { return reg(scalar.type); });
 }
 
 void Code::assign(const Value& to, const Value& from) {
@@ -86,11 +84,9 @@ void Code::assign(const Value& to, const Value& from) {
 }
 
 Value Code::constant_value(const sema::Constant& constant, const sema::Type& type) {
-  const vm::Words bits = lowering.tables.words(constant, type);
-  Value words;
-  for (uint32_t word = 0; word < word_count(type); ++word)
-    words.push_back(this->constant(word_type(type), bits[word]));
-  return words;
+  const std::vector<uint64_t> bits = lowering.tables.words(constant, type);
+  return for_each_word(
+      type, [&](uint32_t word, const Scalar& scalar) { return this->constant(scalar.type, bits[word]); });
 }
 
 // A local's value is its own registers. That is safe because no expression can assign a local.
@@ -130,7 +126,11 @@ Value Code::value(const sema::Expr& expression) {
                         },
                         [&](const expr::Call& e) { return call_function(e); },
                         [&](const expr::BuiltinCall& e) { return builtin(expression, e); },
-                        [&](const expr::Component& e) { return Value{value(*e.vector)[e.axis]}; },
+                        [&](const expr::RecordField& e) {
+                          const Value record = value(*e.record);
+                          const auto first = record.begin() + first_word_of(*e.record->type, e.index);
+                          return Value(first, first + word_count(type));
+                        },
                         [&](const expr::ListElement& e) {
                           const Reg list = scalar(*e.list);
                           return list_element(list, scalar(*e.index), type);
@@ -155,11 +155,9 @@ Value Code::values(const sema::Arguments& arguments) {
 }
 
 Value Code::list_element(Reg list, Reg index, const sema::Type& element) {
-  Value words;
-  for (uint32_t word = 0; word < word_count(element); ++word) {
-    words.push_back(service(Service::ListElement, {list, index, integer(word)}, word_type(element))[0]);
-  }
-  return words;
+  return for_each_word(element, [&](uint32_t word, const Scalar& scalar) {
+    return service(Service::ListElement, {list, index, integer(word)}, scalar.type)[0];
+  });
 }
 
 Value Code::call_function(const expr::Call& call) {
@@ -289,12 +287,13 @@ void Code::compare(const expr::Binary& comparison, Label yes, Label no, Witness 
   tell(witness, *comparison.left, left);
   tell(witness, *comparison.right, right);
   const BinaryOp op = comparison.op;
-  const bool is_float = type_of(left[0]) == Type::Float;
+
   if (op == BinaryOp::Equal || op == BinaryOp::NotEqual) {
     if (op == BinaryOp::NotEqual) std::swap(yes, no);
     for (size_t word = 0; word < left.size(); ++word) {
       const Label same = label();
-      emit(is_float ? Op::IfEqualFloat : Op::IfSame, {left[word], right[word], same, no});
+      emit(type_of(left[word]) == Type::Float ? Op::IfEqualFloat : Op::IfSame,
+           {left[word], right[word], same, no});
       place(same);
     }
     return jump(yes);
@@ -302,7 +301,7 @@ void Code::compare(const expr::Binary& comparison, Label yes, Label no, Witness 
   if (op == BinaryOp::Greater || op == BinaryOp::GreaterEqual) std::swap(left, right);
   if (op == BinaryOp::Less || op == BinaryOp::Greater) return branch_if_less(left[0], right[0], yes, no);
   // With a NaN, "not greater" is not "at most".
-  if (is_float) return emit(Op::IfAtMostFloat, {left[0], right[0], yes, no});
+  if (type_of(left[0]) == Type::Float) return emit(Op::IfAtMostFloat, {left[0], right[0], yes, no});
   branch_if_less(right[0], left[0], no, yes);
 }
 

@@ -30,10 +30,10 @@ FieldTable::FieldTable(Lowering& lowering) : lowering_(lowering) {
 }
 
 void FieldTable::add(uint32_t field, FieldRole role, const std::string& name, uint32_t type, uint32_t key,
-                     const vm::Words& initial) {
+                     const std::vector<uint64_t>& initial) {
   indices_[field] = uint32_t(fields_.size());
   fields_.push_back({role, lowering_.output.storage.text(name), key, type,
-                     lowering_.fields.offset_of_field(field), initial});
+                     lowering_.fields.offset_of_field(field), lowering_.output.storage.table(initial)});
 }
 
 void FieldTable::add_builtins() {

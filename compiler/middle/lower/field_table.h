@@ -18,7 +18,7 @@ class FieldTable {
 
  private:
   void add(uint32_t field, vm::FieldRole role, const std::string& name, uint32_t type, uint32_t key = 0,
-           const vm::Words& initial = {});
+           const std::vector<uint64_t>& initial = {0});
   void add_builtins();
 
   Lowering& lowering_;

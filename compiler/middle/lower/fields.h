@@ -5,6 +5,7 @@
 // names its field by number and not by offset.
 #pragma once
 
+#include <cassert>
 #include <unordered_map>
 
 #include "compiler/middle/lower/tables.h"
@@ -53,9 +54,16 @@ class Fields {
  private:
   // No field is larger than this. So a slot operand still names the same field after the offset of a word is
   // added to it.
-  static constexpr uint32_t kSpan = 16;
+  static constexpr uint32_t kSpan = vm::kMaxValueSize;
 
-  static uint32_t slot_of(uint32_t field) { return vm::field_slot(field * kSpan); }
+  // Each field takes at least two of a program's 4,000,000 tokens, and a slot operand has 31 bits for the
+  // offset.
+  static constexpr uint32_t kMaxFields = (1U << 31) / kSpan;
+
+  static uint32_t slot_of(uint32_t field) {
+    assert(field < kMaxFields);
+    return vm::field_slot(field * kSpan);
+  }
 
   const sema::Program& program_;
   std::vector<uint32_t> sizes_;

@@ -152,7 +152,9 @@ vm::Kind KindWriter::finish(const Reach& reach) {
   note_time(spawn_);
   for (const uint32_t field : reach.fields) {
     const sema::Variable* variable = lowering_.fields.variable_in(field);
-    if (variable == nullptr || lowering_.tables.words(variable->initial, *variable->type) == vm::Words{})
+    const auto is_zero = [](uint64_t word) { return word == 0; };
+    if (variable == nullptr ||
+        std::ranges::all_of(lowering_.tables.words(variable->initial, *variable->type), is_zero))
       continue;
     spawn_.store(lowering_.fields.slot(*variable), *variable->type,
                  spawn_.constant_value(variable->initial, *variable->type));

@@ -17,19 +17,18 @@ Value with(Value operands, std::initializer_list<Reg> more) {
 }  // namespace
 
 Value Code::load(uint32_t slot, const sema::Type& type) {
-  const uint32_t size = vm::word_size(kind_of(type));
-  const Op op = size == 4 ? Op::Load32 : (size == 8 ? Op::Load64 : Op::Load8);
-  Value words;
-  for (uint32_t word = 0; word < word_count(type); ++word) {
-    words.push_back(compute(op, word_type(type), {slot_plus(slot, word * size)}));
-  }
-  return words;
+  return for_each_word(type, [&](uint32_t, const Scalar& scalar) {
+    const Op op = scalar.size == 4 ? Op::Load32 : (scalar.size == 8 ? Op::Load64 : Op::Load8);
+    return compute(op, scalar.type, {slot_plus(slot, scalar.offset)});
+  });
 }
 
 void Code::store(uint32_t slot, const sema::Type& type, const Value& value) {
-  const uint32_t size = vm::word_size(kind_of(type));
-  const Op op = size == 4 ? Op::Store32 : (size == 8 ? Op::Store64 : Op::Store8);
-  for (uint32_t word = 0; word < value.size(); ++word) emit(op, {value[word], slot_plus(slot, word * size)});
+  auto word = value.begin();
+  for (const Scalar& scalar : scalars_of(type)) {
+    const Op op = scalar.size == 4 ? Op::Store32 : (scalar.size == 8 ? Op::Store64 : Op::Store8);
+    emit(op, {*word++, slot_plus(slot, scalar.offset)});
+  }
 }
 
 // ---- Locals live in the frame if the plan says so, in cells if they are a test's, and else in registers.
@@ -65,11 +64,9 @@ void Code::write_local(const sema::Local& local, const Value& value) {
 
 Value Code::read_variable(const sema::Variable& variable) {
   if (variable.storage != sema::Storage::Input) return load(lowering.fields.slot(variable), *variable.type);
-  Value words;
-  for (uint32_t word = 0; word < word_count(*variable.type); ++word) {
-    words.push_back(compute(Op::Input, word_type(*variable.type), {lowering.tables.input(variable), word}));
-  }
-  return words;
+  return for_each_word(*variable.type, [&](uint32_t word, const Scalar& scalar) {
+    return compute(Op::Input, scalar.type, {lowering.tables.input(variable), word});
+  });
 }
 
 void Code::write_variable(const sema::Variable& variable, const Value& value) {
@@ -113,11 +110,9 @@ Value Code::read(const Place& place) {
     return read_agent_variable(place.operands[0], *each->variable);
   }
   const Service get = std::holds_alternative<expr::Field>(node) ? Service::GetField : Service::GetEntry;
-  Value words;
-  for (uint32_t word = 0; word < word_count(type); ++word) {
-    words.push_back(service(get, with(place.operands, {integer(word)}), word_type(type))[0]);
-  }
-  return words;
+  return for_each_word(type, [&](uint32_t word, const Scalar& scalar) {
+    return service(get, with(place.operands, {integer(word)}), scalar.type)[0];
+  });
 }
 
 void Code::write(const Place& place, const Value& value) {
@@ -132,21 +127,29 @@ void Code::write(const Place& place, const Value& value) {
     service(set, with(place.operands, {integer(word), value[word]}));
 }
 
+Code::Part Code::part_of(const sema::Expr& target) {
+  const auto* field = std::get_if<expr::RecordField>(&target.node);
+  if (field == nullptr) return {target, 0};
+  const Part outer = part_of(*field->record);
+  return {outer.whole, outer.first_word + first_word_of(*field->record->type, field->index)};
+}
+
 void Code::assignment(const sema::stmt::Assign& assign) {
-  const auto* component = std::get_if<expr::Component>(&assign.target->node);
-  const Place place = place_of(component != nullptr ? *component->vector : *assign.target);
+  const Part part = part_of(*assign.target);
+  const Place place = place_of(part.whole);
   Value result;
   if (assign.op) {
-    Value old = read(place);
-    if (component != nullptr) old = {old[component->axis]};
+    const Value whole = read(place);
+    const Value old(whole.begin() + part.first_word,
+                    whole.begin() + part.first_word + word_count(*assign.target->type));
     result = arithmetic(*assign.op, old, value(*assign.value));
   } else {
     result = value(*assign.value);
   }
-  if (component != nullptr) {
-    // Read again: the right side may have changed the other components.
+  if (&part.whole != assign.target.get()) {
+    // The record is read again, since the right side may have changed its other fields.
     Value whole = read(place);
-    whole[component->axis] = result[0];
+    std::ranges::copy(result, whole.begin() + part.first_word);
     result = whole;
   }
   write(place, result);

@@ -49,13 +49,8 @@ uint32_t SchemaWriter::frame(const sema::AgentKind& kind, const KindPlan& plan) 
   for (size_t index = 0; index < kind.every.size(); ++index) {
     if (const auto& period = kind.every[index].period) {
       const auto micros = uint64_t(period->micros);
-      slots.push_back({SlotKind::Timer,
-                       "every",
-                       distinct(uint32_t(micros ^ micros >> 32)),
-                       Tables::kDuration,
-                       plan.due_times[index],
-                       true,
-                       {micros}});
+      slots.push_back({SlotKind::Timer, "every", distinct(uint32_t(micros ^ micros >> 32)), Tables::kDuration,
+                       plan.due_times[index], one_word(micros)});
     }
   }
   Scopes scopes{place_of(root, ScopeKind::Branch)};
@@ -229,7 +224,8 @@ void SchemaWriter::add_once_flags(const Node& owner, const std::string& name, Sl
   for (const RulePlan& plan : owner.rules) {
     if (!plan.rule->is_once) continue;
     slots.push_back({SlotKind::Hidden, lowering_.output.storage.text(name),
-                     distinct(lowering_.keys.of(plan.rule->head)), Tables::kBool, plan.once_flag, true});
+                     distinct(lowering_.keys.of(plan.rule->head)), Tables::kBool, plan.once_flag,
+                     one_word(0)});
   }
 }
 
@@ -256,21 +252,15 @@ SchemaWriter::Slots SchemaWriter::slots_under_manager(const Node& manager, const
       names.push_back(lowering_.keys.name_of(each));
     list_type_ = lowering_.tables.choice_type(names);
   }
-  slots.push_back({SlotKind::Hidden,
-                   "active list",
-                   0,
-                   *list_type_,
-                   manager.offset + ManagerLayout::kActiveList,
-                   true,
-                   {list_number(&list)}});
+  slots.push_back({SlotKind::Hidden, "active list", 0, *list_type_,
+                   manager.offset + ManagerLayout::kActiveList, one_word(list_number(&list))});
   return slots;
 }
 
 vm::Slot SchemaWriter::with_initial(vm::Slot slot, const sema::Expr& value) {
   Diagnostics faults;
   if (const auto constant = is_constant(value) ? sema::evaluate(value, faults) : std::nullopt) {
-    slot.has_initial = true;
-    slot.initial = lowering_.tables.words(*constant, *value.type);
+    slot.initial = lowering_.tables.stored_words(*constant, *value.type);
   }
   return slot;
 }

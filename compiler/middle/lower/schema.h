@@ -37,6 +37,9 @@ class SchemaWriter {
   void add_once_flags(const Node& owner, const std::string& name, Slots& slots) const;
   void add_after_timers(const Node& owner, Slots& slots);
   Slots slots_under_manager(const Node& manager, const sema::TaskList& list);
+  vm::Table<uint64_t> one_word(uint64_t word) const {
+    return lowering_.output.storage.table(std::vector{word});
+  }
   vm::Slot with_initial(vm::Slot slot, const sema::Expr& value);
 
   Lowering& lowering_;

@@ -10,10 +10,13 @@ uint32_t source_function(Lowering& lowering, const sema::Function& function) {
   return lowering.function(Purpose::Source, &function, function.name, [&function](Code& code) {
     std::vector<Value> arguments;
     for (const sema::Parameter& parameter : function.parameters) {
-      const sema::Type& type = *parameter.local->type;
-      for (Reg& word : arguments.emplace_back(word_count(type))) word = code.parameter(word_type(type));
+      Value& words = arguments.emplace_back();
+      for (const Scalar& scalar : scalars_of(*parameter.local->type))
+        words.push_back(code.parameter(scalar.type));
     }
-    code.set_results(std::vector(word_count(*function.result), word_type(*function.result)));
+    std::vector<ir::Type> results;
+    for (const Scalar& scalar : scalars_of(*function.result)) results.push_back(scalar.type);
+    code.set_results(std::move(results));
     code.set_origin(function.range);
     code.emit(Op::Burn, {});
     for (size_t index = 0; index < arguments.size(); ++index)
@@ -108,7 +111,7 @@ void Code::for_each(const stmt::ForEach& loop) {
                       loop.body);
   }
   const Reg index = copy(range[0]);
-  const auto item = [&] { return service(Service::CopiedItem, {index}, word_type(element)); };
+  const auto item = [&] { return service(Service::CopiedItem, {index}, scalars_of(element)[0].type); };
   count_loop(index, range[1], range[0], *loop.variable, item, loop.body);
 }
 
@@ -124,12 +127,9 @@ void Code::bind_message(const sema::MessagePattern& pattern, Reg mail_index) {
   uint32_t first_word = 0;
   const auto bind = [&](const sema::Local* local, uint32_t count) {
     if (local != nullptr) {
-      Value words;
-      for (uint32_t word = first_word; word < first_word + count; ++word) {
-        words.push_back(
-            service(Service::MessageWord, {mail_index, integer(word)}, word_type(*local->type))[0]);
-      }
-      declare(*local, words);
+      declare(*local, for_each_word(*local->type, [&](uint32_t word, const Scalar& scalar) {
+        return service(Service::MessageWord, {mail_index, integer(first_word + word)}, scalar.type)[0];
+      }));
     }
     first_word += count;
   };

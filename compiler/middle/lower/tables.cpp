@@ -2,38 +2,11 @@
 
 #include <cmath>
 
+#include "compiler/front/model/evaluate.h"
 #include "compiler/middle/lower/overloaded.h"
 #include "vm/abi/values.h"
 
 namespace bhv::lower {
-
-vm::TypeKind kind_of(const sema::Type& type) {
-  using From = sema::TypeKind;
-  using To = vm::TypeKind;
-  switch (type.kind) {
-    case From::Bool: return To::Bool;
-    case From::Int: return To::Int;
-    case From::Float: return To::Float;
-    case From::Duration: return To::Duration;
-    case From::Vec3: return To::Vec3;
-    case From::String: return To::String;
-    case From::Enum: return To::Enum;
-    case From::List: return To::List;
-    case From::None:
-    case From::Entity: return To::Entity;
-    case From::Node: return To::Node;
-    case From::Group: return To::Group;
-    case From::Board: return To::Board;
-    case From::Extern: return To::Extern;
-    default: return To::Void;
-  }
-}
-
-ir::Type word_type(const sema::Type& type) {
-  const vm::TypeKind kind = kind_of(type);
-  if (kind == vm::TypeKind::Float || kind == vm::TypeKind::Vec3) return ir::Type::Float;
-  return vm::word_size(kind) == 8 ? ir::Type::Long : ir::Type::Int;
-}
 
 vm::Location location_of(const SourceSet& sources, SourceRange range) {
   if (range.end == 0) return {};
@@ -77,6 +50,11 @@ uint32_t Tables::type(const sema::Type& type) {
     }
     entry.members = storage_.table(members);
   }
+  std::vector<vm::Parameter> fields;
+  fields.reserve(type.fields.size());
+  for (const sema::Type::Field& field : type.fields)
+    fields.push_back({storage_.text(field.name), this->type(*field.type)});
+  entry.fields = storage_.table(fields);
   types_.push_back(entry);
   return type_numbers_[&type] = uint32_t(types_.size() - 1);
 }
@@ -99,35 +77,39 @@ uint32_t Tables::string(const std::string& text) {
 uint32_t Tables::list(const std::vector<sema::Constant>& elements, const sema::Type& element) {
   if (elements.empty()) return 0;
   std::vector<uint64_t> content;
-  for (const sema::Constant& each : elements) {
-    const vm::Words value = words(each, element);
-    content.insert(content.end(), value.begin(), value.begin() + word_count(element));
-  }
+  for (const sema::Constant& each : elements) append_words(each, element, content);
   const uint32_t element_type = type(element);
   const auto [entry, is_new] = list_numbers_.try_emplace({element_type, content}, uint32_t(lists_.size()));
   if (is_new) lists_.push_back({element_type, storage_.table(content)});
   return entry->second;
 }
 
-vm::Words Tables::words(const sema::Constant& constant, const sema::Type& type) {
-  // The sign and payload of a computed NaN depend on the machine that ran the compiler.
-  const auto number = [](float value) {
-    return std::isnan(value) ? uint64_t{0x7FC00000} : vm::to_word(value);
-  };
+std::vector<uint64_t> Tables::words(const sema::Constant& constant, const sema::Type& type) {
+  std::vector<uint64_t> words;
+  append_words(constant, type, words);
+  return words;
+}
+
+void Tables::append_words(const sema::Constant& constant, const sema::Type& type,
+                          std::vector<uint64_t>& words) {
+  if (!type.is_record() && kind_of(type) != vm::TypeKind::Void) words.push_back(scalar_word(constant, type));
+  for (uint32_t index = 0; index < type.fields.size(); ++index)
+    append_words(sema::field_of(constant, index), *type.fields[index].type, words);
+}
+
+uint64_t Tables::scalar_word(const sema::Constant& constant, const sema::Type& type) {
   return std::visit(
       Overloaded{
-          [](std::monostate) { return vm::Words{}; },
-          [](bool value) { return vm::Words{vm::to_word(value)}; },
-          [](int32_t value) { return vm::Words{vm::to_word(value)}; },
-          [&](float value) { return vm::Words{number(value)}; },
-          [](sema::Duration value) { return vm::Words{vm::to_word(value.micros)}; },
-          [&](const sema::Vec3& value) {
-            return vm::Words{number(value.x), number(value.y), number(value.z)};
-          },
-          [&](const std::string& value) { return vm::Words{string(value)}; },
-          [&](const sema::Node* value) { return vm::Words{node(*value)}; },
-          [](const sema::Declaration* value) { return vm::Words{value->index + 1}; },
-          [&](const std::vector<sema::Constant>& value) { return vm::Words{list(value, *type.element)}; },
+          [](std::monostate) { return uint64_t{0}; },
+          [](bool value) { return vm::to_word(value); },
+          [](int32_t value) { return vm::to_word(value); },
+          // The sign and payload of a computed NaN depend on the machine that ran the compiler.
+          [](float value) { return std::isnan(value) ? uint64_t{0x7FC00000} : vm::to_word(value); },
+          [](sema::Duration value) { return vm::to_word(value.micros); },
+          [&](const std::string& value) { return vm::to_word(string(value)); },
+          [&](const sema::Node* value) { return vm::to_word(node(*value)); },
+          [](const sema::Declaration* value) { return vm::to_word(value->index + 1); },
+          [&](const std::vector<sema::Constant>& value) { return vm::to_word(list(value, *type.element)); },
       },
       constant.value);
 }
@@ -145,7 +127,7 @@ void Tables::declare_game_interface() {
   for (const sema::Variable& each : program_.variables) {
     if (each.storage != sema::Storage::Input) continue;
     inputs_[&each] = uint32_t(inputs.size());
-    inputs.push_back({storage_.text(each.name), type(*each.type), words(each.initial, *each.type)});
+    inputs.push_back({storage_.text(each.name), type(*each.type), stored_words(each.initial, *each.type)});
   }
   std::vector<vm::Signature> actions;
   actions.reserve(program_.actions.size());
@@ -179,9 +161,10 @@ void Tables::declare_shared_data() {
     for (const sema::BoardField& field : board.fields) {
       const vm::Text name = storage_.text(field.name);
       if (field.type->kind == sema::TypeKind::Map) {
-        fields.push_back({name, type(*field.type->element), type(*field.type->key), {}});
+        fields.push_back({name, type(*field.type->element), type(*field.type->key),
+                          stored_words({}, *field.type->element)});
       } else {
-        fields.push_back({name, type(*field.type), kVoid, words(field.initial, *field.type)});
+        fields.push_back({name, type(*field.type), kVoid, stored_words(field.initial, *field.type)});
       }
     }
     boards.push_back({storage_.text(board.name), storage_.table(fields), keys_.of(board)});

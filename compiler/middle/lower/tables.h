@@ -7,15 +7,9 @@
 #include "compiler/front/model/program.h"
 #include "compiler/middle/ir/ir.h"
 #include "compiler/middle/lower/keys.h"
+#include "compiler/middle/lower/scalars.h"
 
 namespace bhv::lower {
-
-vm::TypeKind kind_of(const sema::Type& type);
-ir::Type word_type(const sema::Type& type);
-inline uint32_t word_count(const sema::Type& type) { return vm::word_count(kind_of(type)); }
-
-// In a slot. A parameter that is an activity takes none.
-inline uint32_t size_of(const sema::Type& type) { return vm::value_size(kind_of(type)); }
 
 vm::Location location_of(const SourceSet& sources, SourceRange range);
 
@@ -36,7 +30,11 @@ class Tables {
   uint32_t choice_type(const std::vector<std::string>& choices);
 
   uint32_t string(const std::string& text);
-  vm::Words words(const sema::Constant& constant, const sema::Type& type);
+  std::vector<uint64_t> words(const sema::Constant& constant, const sema::Type& type);
+  // The same, in the memory of the module.
+  vm::Table<uint64_t> stored_words(const sema::Constant& constant, const sema::Type& type) {
+    return storage_.table(words(constant, type));
+  }
 
   uint32_t node(const sema::Node& node) const { return first_nodes_[node.network->index] + node.index; }
   uint32_t first_node(const sema::Network& network) const { return first_nodes_[network.index]; }
@@ -52,6 +50,8 @@ class Tables {
   void finish();
 
  private:
+  void append_words(const sema::Constant& constant, const sema::Type& type, std::vector<uint64_t>& words);
+  uint64_t scalar_word(const sema::Constant& constant, const sema::Type& type);
   uint32_t list(const std::vector<sema::Constant>& elements, const sema::Type& element);
   vm::Table<vm::Parameter> parameters(const std::vector<sema::Parameter>& declared);
   void declare_game_interface();

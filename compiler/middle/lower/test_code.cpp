@@ -34,11 +34,9 @@ void Code::test_body(const sema::Test& test) {
 }
 
 Value Code::load_cells(uint32_t first, const sema::Type& type) {
-  Value words;
-  for (uint32_t word = 0; word < word_count(type); ++word) {
-    words.push_back(service(Service::TestLoad, {integer(first + word)}, word_type(type))[0]);
-  }
-  return words;
+  return for_each_word(type, [&](uint32_t word, const Scalar& scalar) {
+    return service(Service::TestLoad, {integer(first + word)}, scalar.type)[0];
+  });
 }
 
 void Code::store_cells(uint32_t first, const Value& value) {
@@ -143,7 +141,7 @@ void Code::stub(Service which, const sema::Stmt& statement, Value operands,
                 const std::vector<sema::Parameter>& declared, const std::vector<const sema::Local*>& named,
                 const sema::Expr* answer, const sema::Block& body) {
   const uint32_t first_cell = lowering.test_cell_count;
-  lowering.test_cell_count += uint32_t(std::max<size_t>(declared.size(), 1)) * vm::kMaxValueWords;
+  lowering.test_cell_count += vm::kMaxValueWords;
   const auto write = [first_cell, answer, &declared, &named, &body](Code& code) {
     uint32_t cell = first_cell;
     for (size_t index = 0; index < named.size(); ++index) {
