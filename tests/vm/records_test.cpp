@@ -19,13 +19,18 @@ using Words = std::vector<uint64_t>;
 constexpr const char* kHost = R"(
   enum Mood { Calm, Angry }
   input goal: vec3
+  input mood: Mood
+  input age: duration
+  input is_sure: bool
   board Memory { first: int = 1, second: int = 2, third: int = 3 }
   agent Guard {})";
 
 // A world of a module.
 struct Loaded {
   explicit Loaded(const Bytes& bytecode) {
-    EXPECT_EQ(bhv_program_load(bytecode.data(), bytecode.size(), nullptr, &program, nullptr), BHV_OK);
+    bhv_error error{};
+    EXPECT_EQ(bhv_program_load(bytecode.data(), bytecode.size(), nullptr, &program, &error), BHV_OK)
+        << error.message;
     EXPECT_EQ(bhv_world_create(program, nullptr, &world, nullptr), BHV_OK);
   }
   Loaded(const Loaded&) = delete;
@@ -66,7 +71,9 @@ class Records : public ::testing::Test {
   }
 
   uint32_t type(std::string_view name) const {
-    return uint32_t(std::ranges::find(types_, name, &vm::Type::name) - types_.begin());
+    const auto found = std::ranges::find(types_, name, &vm::Type::name);
+    EXPECT_NE(found, types_.end()) << name;
+    return uint32_t(found - types_.begin());
   }
 
   uint32_t add_record(vm::Text name, std::vector<vm::Parameter> fields) {
