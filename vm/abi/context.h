@@ -35,7 +35,7 @@ inline constexpr bhv_answer kStartAction = -1;
 
 // Native code is compiled against this table, so a change to it, to Context or to agent.h needs a new
 // kNativeAbi.
-inline constexpr uint32_t kNativeAbi = 1;
+inline constexpr uint32_t kNativeAbi = 2;
 
 struct Helpers {
   // The slow paths of Act. `settle` handles an action slot that is neither idle nor polling this action.

@@ -2,7 +2,7 @@
 // game's arguments are not trusted, so those are checked with errors, and never with an assertion.
 //
 // They are on in debug builds, and wherever BHV_ASSERTIONS is defined, as in the sanitized runtimes that the
-// fuzzers and the differential test use. A release build contains none of them.
+// fuzzers and the runtime's tests use. A release build contains none of them.
 #pragma once
 
 #if !defined(NDEBUG) && !defined(BHV_ASSERTIONS)
