@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "vm/support/compiler_hints.h"
+
 namespace bhv::runtime {
 namespace {
 
@@ -133,7 +135,7 @@ uint8_t** Agents::list_awake(uint32_t kind, uint32_t& next, uint32_t end, uint8_
     for (next += std::min(room, end - index); index < next;) {
       uint8_t* agent = at(kind, index).block;
       const uint32_t length = std::min(run_length(kind, index), next - index);
-#pragma GCC unroll 4
+      BHV_UNROLL(4)
       for (uint8_t** const last = list + length; list != last; agent += stride) *list++ = agent;
       index += length;
     }

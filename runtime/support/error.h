@@ -4,12 +4,12 @@
 #include <string_view>
 
 #include "bhv/bhv.h"
+#include "vm/support/compiler_hints.h"
 
 namespace bhv::runtime {
 
 // Gives `code` back, for `return set_error(...)`. `error` may be null.
-[[gnu::format(printf, 3, 4)]] bhv_result set_error(bhv_error* error, bhv_result code, const char* format,
-                                                   ...);
+BHV_PRINTF_FORMAT(3, 4) bhv_result set_error(bhv_error* error, bhv_result code, const char* format, ...);
 
 bhv_result not_found(bhv_error* error, const char* noun, std::string_view name);
 

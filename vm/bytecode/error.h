@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "vm/support/compiler_hints.h"
+
 namespace bhv::vm {
 
 enum class LoadProblem : uint8_t { None, OutOfMemory, NotBytecode, Newer, Corrupt, TooLarge };
@@ -15,7 +17,7 @@ struct LoadError {
   char message[kMessageSize] = {};
 
   // Keeps the first problem, as later ones only follow from it. Returns false, for `return fail(...)`.
-  [[gnu::format(printf, 3, 4)]] bool fail(LoadProblem what, const char* format, ...);
+  BHV_PRINTF_FORMAT(3, 4) bool fail(LoadProblem what, const char* format, ...);
   bool out_of_memory() { return fail(LoadProblem::OutOfMemory, "out of memory"); }
   bool ok() const { return problem == LoadProblem::None; }
 };

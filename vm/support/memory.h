@@ -13,6 +13,7 @@
 
 #include "bhv/callback.h"
 #include "vm/support/assert.h"
+#include "vm/support/compiler_hints.h"
 
 namespace bhv::vm {
 
@@ -196,7 +197,7 @@ class SmallVector {
   }
 
  private:
-  [[gnu::noinline]] bool spill(const Allocator& allocator, uint64_t count) {
+  BHV_NOINLINE bool spill(const Allocator& allocator, uint64_t count) {
     const bool is_first = spilled_.empty();
     if (!spilled_.resize(allocator, count)) return false;
     if (is_first) std::memcpy(spilled_.data(), own_, sizeof own_);
