@@ -29,12 +29,22 @@ foreach(library IN LISTS CMAKE_CXX_IMPLICIT_LINK_LIBRARIES)
   endif()
 endforeach()
 
-# Applies the project's warnings and include root to one of its own targets.
+# Results must be the same in every build. So these options undo a game's fast math, and forbid fused multiply-add,
+# which rounds once instead of twice. `SHELL:` stops CMake from dropping an option that the game has given earlier.
+if(NOT MSVC)
+  set(strict_float_options "SHELL:-fno-fast-math -ffp-contract=off")
+elseif(CMAKE_CXX_COMPILER_ID MATCHES "Clang|IntelLLVM")
+  set(strict_float_options "SHELL:/fp:precise /clang:-fno-fast-math /clang:-ffp-contract=off")
+else()
+  # Before Visual Studio 2022, only a pragma turns fused multiply-add off.
+  set(strict_float_options /fp:precise "/FI${PROJECT_SOURCE_DIR}/vm/support/strict_float.h")
+endif()
+
+# Applies the project's float rules, warnings and include root to one of its own targets.
 function(bhv_configure target)
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}")
+  target_compile_options(${target} PRIVATE ${strict_float_options})
   if(NOT MSVC)
-    # A fused multiply-add rounds once, so results would differ between processors.
-    target_compile_options(${target} PRIVATE -ffp-contract=off)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers)
     if(MINGW)
       # It checks formats against Microsoft's old printf, which lacks %zu, though C++ gets one that has it.

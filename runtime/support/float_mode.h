@@ -1,11 +1,17 @@
-// While it lives, floats round to nearest and keep their subnormals, whatever the game had set. Job
-// threads often flush to zero, which would change results.
+// While a StandardFloatMode exists, floats round to nearest and keep their subnormals, whatever mode the game
+// had set. Job threads often flush subnormals to zero, which would change results.
 #pragma once
 
 #include <cstdint>
 
-#if defined(__SSE2__) || defined(_M_X64)
+#include "vm/support/strict_float.h"
+
+// For ARM64EC, MSVC also defines _M_X64, and emulates the x86 control register.
+#if defined(__SSE2__) || defined(_M_X64) || (defined(_M_IX86_FP) && _M_IX86_FP >= 2)
+#define BHV_HAS_MXCSR
 #include <xmmintrin.h>
+#elif defined(_M_ARM64) && !defined(__aarch64__)
+#include <intrin.h>
 #endif
 
 namespace bhv::runtime {
@@ -22,7 +28,7 @@ class StandardFloatMode {
   StandardFloatMode& operator=(const StandardFloatMode&) = delete;
 
  private:
-#if defined(__SSE2__) || defined(_M_X64)
+#ifdef BHV_HAS_MXCSR
   static constexpr uint64_t kStandard = 0x1F80;
   static constexpr uint64_t kStickyFlags = 0x3F;
   static uint64_t get() { return _mm_getcsr(); }
@@ -36,6 +42,13 @@ class StandardFloatMode {
     return mode;
   }
   static void set(uint64_t mode) { asm volatile("msr fpcr, %0" : : "r"(mode) : "memory"); }
+#elif defined(_M_ARM64)
+  // MSVC has no inline assembly for this processor.
+  static constexpr int kFpcr = 0x5A20;  // ARM64_FPCR, whose name would need <windows.h>
+  static constexpr uint64_t kStandard = 0;
+  static constexpr uint64_t kStickyFlags = 0;
+  static uint64_t get() { return uint64_t(_ReadStatusReg(kFpcr)); }
+  static void set(uint64_t mode) { _WriteStatusReg(kFpcr, int64_t(mode)); }
 #else
   // WebAssembly has only the standard mode.
   static constexpr uint64_t kStandard = 0;

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "vm/support/strict_float.h"
+
 namespace bhv::vm {
 namespace {
 
