@@ -45,6 +45,9 @@ class Encoder {
   void number(uint64_t value);
   void text(std::string_view text);
   void text_value(std::string_view text);
+  void location(const vm::Location& location) {
+    for (const uint32_t part : {location.file, location.line, location.column}) number(part);
+  }
 
   // It prints into `scratch`.
   void value(runtime::State& state, const Value& value, runtime::TextBuffer& scratch);

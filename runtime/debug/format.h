@@ -2,11 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <string_view>
 
 namespace bhv::recorder {
 
 // The magic, and then the version in 32 bits.
-inline constexpr uint8_t kFileHeader[8] = {0x89, 'B', 'H', 'R', 1, 0, 0, 0};
+inline constexpr uint8_t kFileHeader[8] = {0x89, 'B', 'H', 'R', 2, 0, 0, 0};
 inline constexpr uint32_t kMagicSize = 4;
 
 // A chunk starts with its type in a byte, and the size and the checksum of its content in 32 bits each.
@@ -58,6 +60,26 @@ enum class LineKind : uint8_t {
   Member,
 };
 
+// The `number` of a Part line.
+enum class PartKind : uint8_t { Interrupt, Wait, Until, Atomic, Timed, Parallel, Manager };
+
+// From the name of a scope of the kind Part. Saves contain these names, so they do not change. The other
+// parts get no line, since they only lead to what is inside them.
+inline std::optional<PartKind> part_kind_of(std::string_view name) {
+  if (name == "wait") return PartKind::Wait;
+  if (name == "until") return PartKind::Until;
+  if (name == "atomic") return PartKind::Atomic;
+  if (name == "for" || name == "within") return PartKind::Timed;
+  if (name == "all" || name == "race") return PartKind::Parallel;
+  if (name == "manage_tasks") return PartKind::Manager;
+  return std::nullopt;
+}
+
+// The `number` of a Trait line is an index in this table. For a descriptor it is 0, and the line has the
+// descriptor's name.
+inline constexpr std::string_view kTraitNames[] = {"", "personality", "parent script", "target script"};
+
+// A Fault has its file, line and column after its value.
 enum class Event : uint8_t {
   TickBegins,
   Start,

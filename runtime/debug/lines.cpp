@@ -15,22 +15,18 @@ using vm::TypeKind;
 Value of_text(std::string_view text) { return {.text = text}; }
 Value of_agent(bhv_agent agent) { return {TypeKind::Entity, 0, agent}; }
 
-// The other parts only lead to what is inside them.
-bool is_worth_a_line(std::string_view part) {
-  constexpr std::string_view kParts[] = {"wait",   "until", "atomic", "for",
-                                         "within", "all",   "race",   "manage_tasks"};
-  return std::find(std::begin(kParts), std::end(kParts), part) != std::end(kParts);
-}
-
 std::optional<Line::Shape> shape_of(const vm::Scope& scope, uint32_t depth) {
   static_assert(int(ScopeKind::Behavior) == int(LineKind::Behavior) &&
                 int(ScopeKind::Action) == int(LineKind::Action));
+  const auto shape = [&](LineKind kind, uint32_t number, std::string_view name) {
+    return Line::Shape{kind, depth, number, name, {}, scope.element};
+  };
   if (runtime::is_shown(scope))
-    return Line::Shape{LineKind(scope.kind), depth, scope.kind == ScopeKind::Behavior ? scope.id : 0,
-                       scope.name};
-  if (scope.kind == ScopeKind::Handler) return Line::Shape{LineKind::Part, depth, 0, "interrupt"};
-  if (scope.kind == ScopeKind::Part && is_worth_a_line(scope.name))
-    return Line::Shape{LineKind::Part, depth, 0, scope.name};
+    return shape(LineKind(scope.kind), scope.kind == ScopeKind::Behavior ? scope.id : 0, scope.name);
+  if (scope.kind == ScopeKind::Handler)
+    return shape(LineKind::Part, uint32_t(PartKind::Interrupt), "interrupt");
+  if (const auto part = scope.kind == ScopeKind::Part ? part_kind_of(scope.name) : std::nullopt)
+    return shape(LineKind::Part, uint32_t(*part), scope.name);
   return std::nullopt;
 }
 
@@ -86,7 +82,6 @@ void LineWriter::agent(AgentRef agent) {
 }
 
 void LineWriter::fields(AgentRef agent) {
-  static constexpr std::string_view kScripts[] = {"personality", "parent script", "target script"};
   for (const uint32_t index : module_.kinds[agent.kind].fields) {
     const vm::Field& field = module_.fields[index];
     if (!vm::is_declared_by_user(field.role)) continue;
@@ -96,7 +91,8 @@ void LineWriter::fields(AgentRef agent) {
     } else if (field.role == FieldRole::Descriptor) {
       add({LineKind::Trait, 0, 0, field.name}, value);
     } else if (value.word != 0) {
-      add({LineKind::Trait, 0, 0, kScripts[size_t(field.role) - size_t(FieldRole::Personality)]}, value);
+      const uint32_t number = uint32_t(field.role) - uint32_t(FieldRole::Descriptor);
+      add({LineKind::Trait, 0, number, kTraitNames[number]}, value);
     }
   }
 }

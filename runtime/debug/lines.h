@@ -13,9 +13,10 @@ struct Line {
   struct Shape {
     LineKind kind = LineKind::Behavior;
     uint32_t depth = 0;
-    uint32_t number = 0;  // of a behavior, in its program
+    uint32_t number = 0;  // a behavior's index in its program, a PartKind, or an index in kTraitNames
     std::string_view name;
     Value key;  // of a map's entry or a target, which stands in brackets behind the name
+    vm::ElementId element = 0;
 
     bool operator==(const Shape&) const = default;
   };

@@ -188,6 +188,7 @@ void Recorder::fault(bhv_agent agent, vm::Fault fault, const vm::Location& locat
     text_ << " at " << state().module().files[location.file] << place;
   }
   note(agent, Event::Fault, text_.c_str());
+  if (Track* track = track_of(agent)) track->events.location(location);
 }
 
 void Recorder::tick_begins() {
@@ -233,15 +234,20 @@ void Recorder::put_out_chunk() {
 void Recorder::write_program() {
   const vm::Module& module = state().module();
   chunk_.begin_chunk(Chunk::Program);
+  chunk_.number(module.has_element_ids ? 1 : 0);
   chunk_.text(source_.c_str());
   chunk_.number(module.files.size());
   for (const vm::Text& file : module.files) chunk_.text(file);
   chunk_.number(module.trace_points.size());
   for (const vm::TracePoint& point : module.trace_points) {
     chunk_.number(uint8_t(point.kind));
-    chunk_.text(point.text);
-    for (const uint32_t part : {point.location.file, point.location.line, point.location.column})
-      chunk_.number(part);
+    const size_t cause_start = point.text.size() - point.cause_size;
+    chunk_.text({point.text.data(), cause_start});
+    chunk_.location(point.location);
+    chunk_.number(point.element);
+    chunk_.number(point.entered_state);
+    chunk_.text(point.state_name);
+    chunk_.text({point.text.data() + cause_start, point.cause_size});
   }
   put_out_chunk();
 }
@@ -338,7 +344,8 @@ void Recorder::write_entry(Track& track, bool is_key, uint8_t flags) {
 
 void Recorder::write_line(const Line& line) {
   const Line::Shape& shape = line.shape;
-  for (const uint32_t part : {uint32_t(shape.kind), shape.depth, shape.number}) chunk_.number(part);
+  for (const uint32_t part : {uint32_t(shape.kind), shape.depth, shape.number, shape.element})
+    chunk_.number(part);
   fresh_text() << shape.name;
   if (shape.key.kind != vm::TypeKind::Void) {
     print(state(), shape.key, text_ << "[");

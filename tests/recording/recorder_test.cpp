@@ -339,8 +339,7 @@ TEST(Recording, OpensUpToAnyCut) {
 }
 
 // The checksums are made right again, or they would stop every mutant.
-TEST(Recording, MutantsAreReadOrRefused) {
-  const std::string bytes = short_recording();
+void expect_mutants_are_read_or_refused(const std::string& bytes) {
   std::mt19937 random(7);
   int damaged = 0;
   for (int round = 0; round < 3000; ++round) {
@@ -364,6 +363,12 @@ TEST(Recording, MutantsAreReadOrRefused) {
   EXPECT_GT(damaged, 300);
 }
 
+TEST(Recording, MutantsAreReadOrRefused) { expect_mutants_are_read_or_refused(short_recording()); }
+
+TEST(Recording, MutantsOfVersion1AreReadOrRefused) {
+  expect_mutants_are_read_or_refused(project_file("tests/compatibility/version1/watch.bhvr"));
+}
+
 TEST(Recording, Version1StillOpens) {
   std::string bytes = project_file("tests/compatibility/version1/watch.bhvr");
   EXPECT_EQ(spans_of(read(bytes)),
@@ -372,10 +377,10 @@ TEST(Recording, Version1StillOpens) {
             "Helper#3 1:doze 4:idle 5:walk_to 7:idle 8:doze 10:stopped; ");
   bytes[bytes.size() - 20] ^= 1;
   EXPECT_TRUE(read(bytes).cut.ends_with(", and ends at tick 29"));
-  bytes[recorder::kMagicSize] = 2;
+  bytes[recorder::kMagicSize] = 3;
   std::string error;
   EXPECT_FALSE(try_to_read(bytes, error));
-  EXPECT_EQ(error, "the recording has version 2, and this bhv reads version 1");
+  EXPECT_EQ(error, "the recording has version 3, and this bhv reads versions 1 to 2");
 }
 
 }  // namespace

@@ -6,7 +6,8 @@ find_program(BHV_CHROMIUM NAMES chromium chromium-browser google-chrome)
 get_property(lsp_tests DIRECTORY ../lsp PROPERTY TESTS)
 if("lsp.install" IN_LIST lsp_tests AND BHV_CHROMIUM AND BHV_DOT)
   bhv_add_test(NAME view.page SLOW COMMAND "${BHV_NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/page_test.js")
-  set_tests_properties(view.page PROPERTIES
+  bhv_add_test(NAME view.elements SLOW COMMAND "${BHV_NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/elements_test.js")
+  set_tests_properties(view.page view.elements PROPERTIES
     FIXTURES_REQUIRED npm_packages
     ENVIRONMENT "BHV=$<TARGET_FILE:bhv>;CHROMIUM=${BHV_CHROMIUM};NODE_PATH=${PROJECT_SOURCE_DIR}/editors/vscode/node_modules")
 else()

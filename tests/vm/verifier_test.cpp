@@ -337,6 +337,14 @@ TEST_F(Verifier, NestedListTypesAreCapped) {
   EXPECT_TRUE(is_too_large(appending(&vm::Module::types, types), "nested list types"));
 }
 
+TEST_F(Verifier, ACauseLiesInsideTheTextOfItsTracePoint) {
+  const auto with_cause = [&](uint32_t size) {
+    return appending<vm::TracePoint>(&vm::Module::trace_points, {{.text = "four", .cause_size = size}});
+  };
+  EXPECT_TRUE(loads(with_cause(4)));
+  EXPECT_TRUE(is_invalid(with_cause(5), "cause"));
+}
+
 TEST_F(Verifier, NestedScopesAreCapped) {
   const auto nested = [&](uint32_t depth) {
     std::vector<vm::Scope> scopes;

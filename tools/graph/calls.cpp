@@ -30,7 +30,7 @@ class Hierarchy {
  private:
   void add(const sema::Declaration& declaration) {
     const std::string id = id_of(subject_, declaration);
-    Node node{{id, declaration.range, id},
+    Node node{{id, declaration.id, declaration.range, id},
               Node::Kind::Tasks,
               fmt::format("{} {}", sort_of(declaration), declaration.name)};
     if (declaration.kind == DeclarationKind::Behavior)
@@ -38,7 +38,7 @@ class Hierarchy {
     if (declaration.kind == DeclarationKind::Agent) node.kind = Node::Kind::Agent;
     if (declaration.kind == DeclarationKind::Script)
       node.title = sema::display_name(subject_.program.scripts[declaration.index]);
-    connect(std::move(node), references_of(subject_.program, declaration), {});
+    connect(std::move(node), references_of(declaration), {});
   }
 
   void add_behavior(const sema::Behavior& behavior, Node node) {

@@ -74,7 +74,10 @@ std::string quoted(Subject subject, const sema::Block& block) {
 void add_activity(Subject subject, const sema::Activity& activity, Row first, std::vector<Row>& rows) {
   const std::string whole = quoted(subject, activity.range);
   const sema::Activity* core = whole.size() > kShortActivity ? core_of(activity) : nullptr;
-  if (!first.source) first.source = activity.range;
+  if (!first.source) {
+    first.element_id = activity.id;
+    first.source = activity.range;
+  }
   if (core == nullptr) {
     first.text += whole;
     first.opens = picture_behind(subject, activity);
@@ -108,16 +111,17 @@ void add_activity(Subject subject, const sema::Activity& activity, Row first, st
 std::vector<Row> rows_of(Subject subject, const sema::TaskList& list, const std::string& owner) {
   std::vector<Row> rows;
   if (!list.name.empty())
-    rows.push_back({{owner + "/list", list.range, id_of(subject, list)}, Row::Kind::Strong, "", list.name});
+    rows.push_back(
+        {{owner + "/list", list.id, list.range, id_of(subject, list)}, Row::Kind::Strong, "", list.name});
   if (!list.procedural.empty()) {
-    rows.push_back({{owner + "/statements", list.procedural[0].range},
+    rows.push_back({{owner + "/statements", list.procedural[0].id, list.procedural[0].range},
                     Row::Kind::Faint,
                     "",
                     quoted(subject, list.procedural)});
   }
   size_t number = 0;
   for (const sema::Task& task : list.tasks) {
-    Row row{{fmt::format("{}/task/{}", owner, ++number), task.range},
+    Row row{{fmt::format("{}/task/{}", owner, ++number), task.id, task.range},
             Row::Kind::Plain,
             share_of(subject, list, task)};
     const auto* timed = std::get_if<act::Timed>(&task.activity->node);

@@ -58,10 +58,11 @@ void add_rows(Subject subject, const sema::Behavior& behavior, DescriptorValue v
       condition.append(condition.empty() ? "with " : ", ").append(sema::display_name(need));
     if (condition.empty() && candidates.size() > 1) condition = "else";
     const std::string choice = variant.when.empty() ? "default" : "as " + sema::display_name(variant.when);
-    node.rows.push_back({{node.id + "/" + id_of(subject, variant), variant.range, id_of(subject, behavior)},
-                         candidate.names_the_value ? Row::Kind::Strong : Row::Kind::Plain,
-                         &candidate == candidates.data() ? behavior.name : "",
-                         condition.empty() ? choice : fmt::format("{}: {}", condition, choice)});
+    node.rows.push_back(
+        {{node.id + "/" + id_of(subject, variant), variant.id, variant.range, id_of(subject, behavior)},
+         candidate.names_the_value ? Row::Kind::Strong : Row::Kind::Plain,
+         &candidate == candidates.data() ? behavior.name : "",
+         condition.empty() ? choice : fmt::format("{}: {}", condition, choice)});
   }
 }
 
@@ -79,7 +80,7 @@ Picture draw_descriptor(Subject subject, const sema::Descriptor& descriptor) {
   std::vector<std::string> ancestors;
   for (uint32_t index = 0; index < descriptor.values.size(); ++index) {
     const sema::Descriptor::Value& value = descriptor.values[index];
-    Node node{{picture.id + "/" + sema::display_name({&descriptor, index}), value.range},
+    Node node{{picture.id + "/" + sema::display_name({&descriptor, index}), value.id, value.range},
               Node::Kind::Value,
               value.name};
     for (const sema::Behavior* behavior : behaviors) add_rows(subject, *behavior, {&descriptor, index}, node);

@@ -52,14 +52,16 @@ class Flowchart {
   void draw(bool has_siblings) {
     const std::string title = variant_.when.empty() ? "default" : "as " + sema::display_name(variant_.when);
     if (variant_.states[0].name.empty()) {
-      Node node{{id_, variant_.range}, Node::Kind::State, has_siblings ? title : variant_.behavior->name};
+      Node node{{id_, variant_.id, variant_.range},
+                Node::Kind::State,
+                has_siblings ? title : variant_.behavior->name};
       add_activity(subject_, *variant_.states[0].activity, {{id_ + "/do"}, Row::Kind::Plain, "do"},
                    node.rows);
       return add(std::move(node));
     }
     if (has_siblings) {
       group_ = id_;
-      picture_.groups.push_back({{id_, variant_.range}, title});
+      picture_.groups.push_back({{id_, variant_.id, variant_.range}, title});
     }
     start();
     if (!variant_.rules.empty()) {
@@ -80,15 +82,17 @@ class Flowchart {
 
   void add_block(Node& node, const char* keyword, const sema::Block& block) const {
     if (block.empty()) return;
-    node.rows.push_back(
-        {{node.id + "/" + keyword, block[0].range}, Row::Kind::Faint, keyword, quoted(subject_, block)});
+    node.rows.push_back({{node.id + "/" + keyword, block[0].id, block[0].range},
+                         Row::Kind::Faint,
+                         keyword,
+                         quoted(subject_, block)});
   }
 
   void start() {
-    Node node{{id_ + "/start", variant_.range}, Node::Kind::Start, "start"};
+    Node node{{id_ + "/start", sema::kNoElement, variant_.range}, Node::Kind::Start, "start"};
     size_t number = 0;
     for (const sema::Stmt& local : variant_.locals) {
-      node.rows.push_back({{fmt::format("{}/local/{}", node.id, ++number), local.range},
+      node.rows.push_back({{fmt::format("{}/local/{}", node.id, ++number), local.id, local.range},
                            Row::Kind::Faint,
                            "",
                            quoted(subject_, local.range)});
@@ -101,7 +105,7 @@ class Flowchart {
   }
 
   void state(const sema::State& state) {
-    Node node{{state_id(state), state.range}, Node::Kind::State, state.name};
+    Node node{{state_id(state), state.id, state.range}, Node::Kind::State, state.name};
     add_block(node, "enter", state.enter);
     if (state.activity)
       add_activity(subject_, *state.activity, {{node.id + "/do"}, Row::Kind::Plain, "do"}, node.rows);
@@ -130,7 +134,7 @@ class Flowchart {
     uint32_t priority = rules_before;
     size_t number = 0;
     for (const sema::Rule& rule : rules) {
-      Edge edge{{fmt::format("{}/rule/{}", holder.id, ++number), rule.range}, kind, holder.id};
+      Edge edge{{fmt::format("{}/rule/{}", holder.id, ++number), rule.id, rule.range}, kind, holder.id};
       edge.label = quoted(subject_, rule.head);
       edge.effect = quoted(subject_, rule.body);
       const bool is_result = rule.trigger == Trigger::Success || rule.trigger == Trigger::Failure;
@@ -138,7 +142,7 @@ class Flowchart {
       if (is_result) edge.kind = rule.trigger == Trigger::Success ? Edge::Kind::Success : Edge::Kind::Failure;
 
       if (rule.effect == Effect::Consume) {
-        holder.rows.push_back({{edge.id, rule.range},
+        holder.rows.push_back({{edge.id, rule.id, rule.range},
                                Row::Kind::Plain,
                                std::to_string(priority),
                                fmt::format("{} {{ {} }}", edge.label, edge.effect)});
@@ -149,7 +153,7 @@ class Flowchart {
       } else if (rule.effect == Effect::Interrupt) {
         edge.kind = Edge::Kind::Interrupt;
         edge.to = edge.id + "/handler";
-        Node handler{{edge.to, rule.handler->range}, Node::Kind::Handler};
+        Node handler{{edge.to, rule.handler->id, rule.handler->range}, Node::Kind::Handler};
         add_activity(subject_, *rule.handler, {{edge.to + "/do"}, Row::Kind::Plain, "do"}, handler.rows);
         add(std::move(handler));
       } else {

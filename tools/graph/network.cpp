@@ -86,6 +86,7 @@ Pairs add_lists(Subject subject, const sema::Script& script, Picture& picture) {
     for (const sema::Node* place : entry.nodes) {
       Node& node = picture.nodes[place->index];
       node.kind = Node::Kind::Place;
+      node.element_id = entry.id;
       node.source = entry.head;
       node.rows = rows_of(subject, *entry.list, node.id);
       for (const uint32_t goal : goals) {
@@ -102,7 +103,7 @@ Pairs add_lists(Subject subject, const sema::Script& script, Picture& picture) {
     for (const Node& node : picture.nodes)
       corner = {std::min(corner[0], (*node.position)[0]), std::min(corner[1], (*node.position)[1])};
     const std::string id = picture.id + "/all";
-    picture.nodes.push_back({{id, script.all->range},
+    picture.nodes.push_back({{id, script.id, script.all->range},
                              Node::Kind::Note,
                              "all",
                              rows_of(subject, *script.all, id),
@@ -124,7 +125,7 @@ Picture draw_network(Subject subject, const sema::Network& network, const sema::
   normalize(points);
   unstack(points);
   for (const sema::Node& node : network.nodes) {
-    picture.nodes.push_back({{picture.id + "/node/" + node.name, node.range},
+    picture.nodes.push_back({{picture.id + "/node/" + node.name, node.id, node.range},
                              Node::Kind::Place,
                              node.name,
                              {},

@@ -37,7 +37,10 @@ Picture draw_personality(Subject subject, const sema::Personality& personality) 
       const std::string id =
           fmt::format("{}/cell/{}/{}", picture.id, sema::kLevelNames[row], sema::kLevelNames[column]);
       const uint32_t shade = shades.try_emplace(number, uint32_t(shades.size() + 1)).first->second;
-      cells.push_back({{id, entry.head}, "", rows_of(subject, *entry.list, id), shade});
+      cells.push_back({{id, personality.cell_ids[row][column], entry.head},
+                       "",
+                       rows_of(subject, *entry.list, id),
+                       shade});
     }
   }
   return picture;

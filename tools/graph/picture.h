@@ -9,14 +9,17 @@
 #include <string>
 #include <vector>
 
+#include "compiler/front/model/element.h"
 #include "compiler/front/source/source.h"
 
 namespace bhv::graph {
 
 struct Element {
   std::string id;
-  std::optional<SourceRange> source;  // starts where the program's trace points for it do
-  std::string opens;                  // the id of the picture that shows more of it, if any
+  // The element of the program that this stands for. Trace points and scopes carry the same ids.
+  sema::ElementId element_id = sema::kNoElement;
+  std::optional<SourceRange> source;
+  std::string opens;  // the id of the picture that shows more of it, if any
 };
 
 struct Row : Element {

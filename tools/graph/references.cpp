@@ -83,7 +83,7 @@ References references_of(const sema::Variant& variant) {
   return finder.finish();
 }
 
-References references_of(const sema::Program& /*program*/, const sema::Declaration& declaration) {
+References references_of(const sema::Declaration& declaration) {
   Finder finder;
   finder.declaration(declaration);
   return finder.finish();

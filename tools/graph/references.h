@@ -12,6 +12,6 @@ using References = std::vector<const sema::Declaration*>;
 References references_of(const sema::Variant& variant);
 
 // Of an agent, a named list, a personality or a script.
-References references_of(const sema::Program& program, const sema::Declaration& declaration);
+References references_of(const sema::Declaration& declaration);
 
 }  // namespace bhv::graph

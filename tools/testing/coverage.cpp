@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "compiler/front/model/naming.h"
 #include "tools/format/quoting.h"
 
 namespace bhv::testing {
@@ -13,7 +14,8 @@ using vm::TraceKind;
 
 class Coverage::Collector {
  public:
-  Collector(Coverage& coverage, const sema::Program& program, const SourceSet& sources) : sources_(sources) {
+  Collector(Coverage& coverage, const sema::Program& program, const SourceSet& sources)
+      : sources_(sources), counts_(program.elements.size()) {
     for (uint32_t index = 0; index < sources.size(); ++index)
       files_.push_back(&coverage.file_of(sources, index));
     find_owners(program);
@@ -22,9 +24,8 @@ class Coverage::Collector {
     }
     for (const sema::TaskList& list : program.task_lists) {
       for (const sema::Task& task : list.tasks) {
-        uint64_t& hits = item(Covered::Task, task.range,
-                              fmt::format("task `{}` of {}", quoted(task.range), owner_of(task.range).name));
-        listen(TraceKind::Task, task.range, hits);
+        add_item(task.id, Covered::Task, task.range,
+                 fmt::format("task `{}` of {}", quoted(task.range), owner_of(task.range).name));
       }
     }
     for (const sema::Personality& each : program.personalities) personality(each);
@@ -32,15 +33,9 @@ class Coverage::Collector {
   }
 
   uint64_t* count_for(const vm::TracePoint& point) const {
-    // The points that explain a transition or a choice of variant stand beside ones without text.
-    const bool is_explanation =
-        (point.kind == TraceKind::State || point.kind == TraceKind::Variant) && !point.text.empty();
-    if (is_explanation) return nullptr;
-    const auto [first, last] =
-        listeners_.equal_range({point.kind, point.location.file, point.location.line, point.location.column});
-    const auto found =
-        std::find_if(first, last, [&](const auto& each) { return point.text.ends_with(each.second.ending); });
-    return found != last ? found->second.hits : nullptr;
+    const bool tells_of_reaching = point.kind == TraceKind::Begin || point.kind == TraceKind::Held ||
+                                   point.kind == TraceKind::List || point.kind == TraceKind::Task;
+    return tells_of_reaching ? counts_[point.element] : nullptr;
   }
 
  private:
@@ -49,24 +44,18 @@ class Coverage::Collector {
     uint32_t line = 0;
   };
 
-  // Several items may be traced at one place, and are then told apart by how the point's text ends.
-  struct Listener {
-    std::string ending;
-    uint64_t* hits;
-  };
-
   void find_owners(const sema::Program& program) {
     const auto add = [&](SourceRange range, std::string name) {
       owners_[{range.file, range.begin}] = {std::move(name), sources_.start(range).line};
     };
     for (const sema::Behavior& behavior : program.behaviors) {
-      for (const sema::Variant& each : behavior.variants) add(each.range, format::name_of(each));
+      for (const sema::Variant& each : behavior.variants) add(each.range, sema::display_name(each));
     }
     for (const sema::TaskList& list : program.task_lists) {
       if (!list.name.empty()) add(list.range, "tasks " + list.name);
     }
     for (const sema::Personality& each : program.personalities) add(each.range, "personality " + each.name);
-    for (const sema::Script& each : program.scripts) add(each.range, format::name_of(each));
+    for (const sema::Script& each : program.scripts) add(each.range, sema::display_name(each));
     for (const sema::AgentKind& each : program.agents) add(each.range, "agent " + each.name);
   }
 
@@ -77,67 +66,62 @@ class Coverage::Collector {
 
   std::string quoted(SourceRange range) const { return format::one_line(sources_.text(range), 60); }
 
-  uint64_t& item(Covered kind, SourceRange range, std::string description, uint32_t number = 0) {
+  void add_item(sema::ElementId id, Covered kind, SourceRange range, std::string description,
+                uint32_t number = 0) {
     const Owner& owner = owner_of(range);
     const CoverageItem fresh{kind, sources_.start(range), std::move(description), owner.name, owner.line};
-    return files_[range.file]->items.try_emplace({range.begin, kind, number}, fresh).first->second.hits;
-  }
-
-  void listen(TraceKind kind, SourceRange range, uint64_t& hits, std::string ending = "") {
-    const LineColumn place = sources_.start(range);
-    listeners_.emplace(std::tuple(kind, range.file, place.line, place.column),
-                       Listener{std::move(ending), &hits});
+    counts_[id] =
+        &files_[range.file]->items.try_emplace({range.begin, kind, number}, fresh).first->second.hits;
   }
 
   void variant(const sema::Variant& variant) {
-    const std::string name = format::name_of(variant);
+    const std::string name = sema::display_name(variant);
     const bool is_one_of_several = !variant.when.empty() || variant.behavior->variants.size() > 1;
-    listen(TraceKind::Variant, variant.range,
-           item(Covered::Variant, variant.range, (is_one_of_several ? "variant " : "behavior ") + name));
+    add_item(variant.id, Covered::Variant, variant.range,
+             (is_one_of_several ? "variant " : "behavior ") + name);
     rules(variant.rules, name);
     for (const sema::State& state : variant.states) {
       if (state.name.empty()) continue;
-      const std::string full_name = fmt::format("{} of {}", state.name, name);
-      listen(TraceKind::State, state.range, item(Covered::State, state.range, "state " + full_name));
-      rules(state.rules, "state " + full_name);
+      const std::string description = fmt::format("state {} of {}", state.name, name);
+      add_item(state.id, Covered::State, state.range, description);
+      rules(state.rules, description);
     }
   }
 
   void rules(const std::vector<sema::Rule>& rules, const std::string& holder) {
-    for (const sema::Rule& rule : rules) {
-      listen(TraceKind::State, rule.range,
-             item(Covered::Rule, rule.range, fmt::format("rule `{}` in {}", quoted(rule.head), holder)));
-    }
+    for (const sema::Rule& rule : rules)
+      add_item(rule.id, Covered::Rule, rule.range, fmt::format("rule `{}` in {}", quoted(rule.head), holder));
   }
 
   void personality(const sema::Personality& personality) {
     for (uint32_t cell = 0; cell < 9; ++cell) {
-      const SourceRange head = personality.entries[personality.cells[cell / 3][cell % 3]].head;
-      const std::string name = "cell " + format::cell_name(personality, cell / 3, cell % 3);
-      listen(TraceKind::List, head,
-             item(Covered::Cell, head, fmt::format("{} of personality {}", name, personality.name), cell),
-             name);
+      const uint32_t row = cell / 3;
+      const uint32_t column = cell % 3;
+      add_item(personality.cell_ids[row][column], Covered::Cell,
+               personality.entries[personality.cells[row][column]].head,
+               fmt::format("cell {} of personality {}", sema::cell_display_name(personality, row, column),
+                           personality.name),
+               cell);
     }
   }
 
   void script(const sema::Script& script) {
-    const std::string name = format::name_of(script);
+    const std::string name = sema::display_name(script);
     for (const sema::Script::Entry& entry : script.entries) {
       if (entry.list == nullptr) continue;
-      listen(TraceKind::List, entry.head,
-             item(Covered::Entry, entry.head, fmt::format("entry `{}` of {}", quoted(entry.head), name)));
+      add_item(entry.id, Covered::Entry, entry.head,
+               fmt::format("entry `{}` of {}", quoted(entry.head), name));
     }
     if (script.all == nullptr) return;
-    // A named list is traced where it is declared, whichever script names it.
+    // A named list is declared elsewhere, and several scripts may name it.
     const SourceRange place = script.all->name.empty() ? script.all->range : script.range;
-    listen(TraceKind::List, script.all->range, item(Covered::Entry, place, "entry `all` of " + name),
-           name + " at");
+    add_item(script.id, Covered::Entry, place, "entry `all` of " + name);
   }
 
   const SourceSet& sources_;
   std::vector<File*> files_;
   std::map<std::pair<uint32_t, uint32_t>, Owner> owners_;
-  std::multimap<std::tuple<TraceKind, uint32_t, uint32_t, uint32_t>, Listener> listeners_;
+  std::vector<uint64_t*> counts_;  // by element id
 };
 
 Coverage::File& Coverage::file_of(const SourceSet& sources, uint32_t index) {

@@ -12,5 +12,6 @@ add_custom_command(
 
 find_package(nlohmann_json REQUIRED)
 find_package(ZLIB REQUIRED)
-bhv_library(bhv_view atlas.cpp matching.cpp page.cpp recording.cpp "${generated}" LINKS bhv_graph bhv_vm)
+bhv_library(bhv_view atlas.cpp id_map.cpp matching.cpp page.cpp recording.cpp version1.cpp "${generated}"
+            LINKS bhv_graph bhv_vm)
 target_link_libraries(bhv_view PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)

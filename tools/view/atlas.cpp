@@ -70,7 +70,8 @@ graph::Picture draw_list(graph::Subject subject, const sema::TaskList& list) {
   graph::Picture picture{graph::id_of(subject, list), "tasks " + list.name};
   std::vector<graph::Row> rows = graph::rows_of(subject, list, picture.id);
   rows.erase(rows.begin());
-  picture.nodes.push_back({{picture.id + "/node", list.range}, graph::Node::Kind::Tasks, list.name, rows});
+  picture.nodes.push_back(
+      {{picture.id + "/node", sema::kNoElement, list.range}, graph::Node::Kind::Tasks, list.name, rows});
   return picture;
 }
 
@@ -91,7 +92,7 @@ std::vector<Sheet> draw_atlas(graph::Subject subject, const LayOut& lay_out) {
                           ? draw_list(subject, program.task_lists[each->index])
                           : graph::draw(subject, *each),
                       each});
-    if (graph::can_call(*each)) sheets.back().callees = ids_of(subject, graph::references_of(program, *each));
+    if (graph::can_call(*each)) sheets.back().callees = ids_of(subject, graph::references_of(*each));
   }
   add_layouts(sheets, lay_out);
   return sheets;

@@ -15,17 +15,22 @@ namespace {
 
 using vm::TraceKind;
 
-// The file, line and column, the kind, and the text if it quotes the source.
-using Landmark = std::tuple<uint32_t, uint32_t, uint32_t, TraceKind, std::string_view>;
+// The file, line and column, the kind, and for a point that quotes the source its text and its state.
+using Landmark = std::tuple<uint32_t, uint32_t, uint32_t, TraceKind, std::string_view, std::string_view>;
 
 // Rejections, values and wordings may differ between versions of the compiler.
 std::set<Landmark> landmarks_of(const std::vector<RecordedPoint>& points) {
   std::set<Landmark> landmarks;
-  for (const auto& [kind, text, location] : points) {
-    if (kind == TraceKind::Rejection || kind == TraceKind::Value || location.line == 0) continue;
+  for (const RecordedPoint& point : points) {
+    const TraceKind kind = point.kind;
+    const vm::Location& location = point.location;
+    if (kind == TraceKind::Rejection || kind == TraceKind::FalseCondition || kind == TraceKind::Value ||
+        location.line == 0)
+      continue;
     const bool is_quote = kind == TraceKind::Task || kind == TraceKind::Rule || kind == TraceKind::Check;
     landmarks.emplace(location.file, location.line, location.column, kind,
-                      is_quote ? std::string_view(text) : "");
+                      is_quote ? std::string_view(point.text) : "",
+                      is_quote ? std::string_view(point.state_name) : "");
   }
   return landmarks;
 }
@@ -40,7 +45,8 @@ std::optional<std::string> first_difference(const RecordedProgram& recorded,
   const vm::Module& module = program.module();
   std::vector<RecordedPoint> points;
   for (const vm::TracePoint& point : module.trace_points)
-    points.push_back({point.kind, std::string(point.text), point.location});
+    points.push_back({point.kind, std::string(point.text), point.location, point.element, point.entered_state,
+                      std::string(point.state_name)});
 
   std::vector<Landmark> differences;
   std::ranges::set_symmetric_difference(landmarks_of(recorded.points), landmarks_of(points),

@@ -6,9 +6,10 @@
 
 #include <nlohmann/json.hpp>
 
+#include "compiler/front/model/naming.h"
 #include "compiler/front/syntax/tokens.h"
-#include "tools/format/quoting.h"
 #include "tools/graph/describe.h"
+#include "tools/view/id_map.h"
 #include "tools/view/page_template.h"
 
 namespace bhv::view {
@@ -76,19 +77,22 @@ void add_details(const graph::Edge& edge, Json& json) {
 Json sheet_of(graph::Subject subject, const Sheet& sheet) {
   Json elements = Json::array();
   for_each_element(sheet.picture, [&](const auto& element) {
-    Json& json = elements.emplace_back(Json{{"id", element.id}, {"opens", element.opens}});
+    Json& json = elements.emplace_back(
+        Json{{"id", element.id}, {"element", element.element_id}, {"opens", element.opens}});
     if (element.source) json["place"] = place_of(subject.sources, *element.source);
     add_details(element, json);
   });
   const sema::Declaration* declaration = sheet.declaration;
+  const sema::ElementId declaration_id = declaration != nullptr ? declaration->id : sema::kNoElement;
   Json json{{"id", sheet.picture.id},
             {"title", sheet.picture.title},
             {"declaration", declaration != nullptr ? graph::id_of(subject, *declaration) : sheet.picture.id},
             {"sort", declaration != nullptr ? graph::sort_of(*declaration) : "calls"},
             {"name", declaration != nullptr ? declaration->name : "Call hierarchy"},
-            {"number", declaration != nullptr ? declaration->index : 0},
+            {"declarationElement", declaration_id},
+            {"element", sheet.variant != nullptr ? sheet.variant->id : declaration_id},
             {"documentation", declaration != nullptr ? declaration->documentation : ""},
-            {"variant", sheet.variant != nullptr ? format::selection_of(*sheet.variant) : ""},
+            {"variant", sheet.variant != nullptr ? sema::display_name(sheet.variant->when) : ""},
             {"callees", sheet.callees},
             {"columns", sheet.picture.table.empty() ? 0 : sheet.picture.table[0].size()},
             {"elements", std::move(elements)},
@@ -109,15 +113,27 @@ Json program_of(graph::Subject subject, const LayOut& lay_out) {
 
 // ---- A recording
 
-Json recording_of(const Recording& recording) {
+Json recorded_program_of(const RecordedProgram& program, const std::optional<graph::Subject>& source) {
+  Json points = Json::array();
+  for (const RecordedPoint& point : program.points) {
+    const vm::Location& at = point.location;
+    points.push_back({{"kind", point.kind},
+                      {"element", point.element},
+                      {"enteredState", point.entered_state},
+                      {"stateName", point.state_name},
+                      {"text", point.text},
+                      {"cause", point.cause},
+                      {"place", {at.file, at.line, at.column, at.line}}});
+  }
+  const std::optional<IdMap> ids = source ? map_ids(program, *source) : std::nullopt;
+  return {{"files", program.files}, {"points", std::move(points)}, {"sourceIds", ids ? Json(*ids) : Json()}};
+}
+
+Json recording_of(const Recording& recording, const std::vector<std::optional<graph::Subject>>& sources) {
   Json json{{"labels", recording.labels}, {"cut", recording.cut}};
   for (const char* list : {"programs", "frames", "tracks", "faults"}) json[list] = Json::array();
-  for (const RecordedProgram& program : recording.programs) {
-    Json points = Json::array();
-    for (const auto& [kind, text, at] : program.points)
-      points.push_back({{"kind", kind}, {"text", text}, {"place", {at.file, at.line, at.column, at.line}}});
-    json["programs"].push_back({{"files", program.files}, {"points", std::move(points)}});
-  }
+  for (size_t index = 0; index < recording.programs.size(); ++index)
+    json["programs"].push_back(recorded_program_of(recording.programs[index], sources[index]));
   for (const auto& [tick, now, flags, program] : recording.frames)
     json["frames"].push_back({{"tick", tick}, {"now", now}, {"flags", flags}, {"program", program}});
   for (const Track& track : recording.tracks) {
@@ -167,7 +183,7 @@ std::string write_page(const PageContents& contents, const LayOut& lay_out) {
   const Recording* recording = contents.recording;
   Json data{{"title", contents.title},
             {"programs", Json::array()},
-            {"recording", recording != nullptr ? recording_of(*recording) : Json()}};
+            {"recording", recording != nullptr ? recording_of(*recording, contents.programs) : Json()}};
   for (const std::optional<graph::Subject>& program : contents.programs)
     data["programs"].push_back(program ? program_of(*program, lay_out) : Json());
 

@@ -6,8 +6,9 @@
 #include <utility>
 
 #include "runtime/debug/format.h"
+#include "tools/view/encoding.h"
+#include "tools/view/version1.h"
 #include "vm/bytecode/format.h"
-#include "vm/support/leb128.h"
 #include "vm/support/memory.h"
 
 namespace bhv::view {
@@ -15,55 +16,9 @@ namespace {
 
 using namespace recorder;
 
-constexpr uint64_t kDeepestLine = 1 << 16;
-
-struct Malformed {};
-
-void require(bool holds) {
-  if (!holds) throw Malformed();
+void check_location(const vm::Location& location, const RecordedProgram& program) {
+  require(location.line == 0 || location.file < program.files.size());
 }
-
-// Throws Malformed.
-class Decoder {
- public:
-  explicit Decoder(std::string_view bytes) : rest_(bytes) {}
-
-  std::string_view rest() const { return rest_; }
-
-  std::string_view take(uint64_t size) {
-    require(size <= rest_.size());
-    return std::exchange(rest_, rest_.substr(size)).substr(0, size);
-  }
-
-  uint64_t number(uint64_t most) {
-    size_t size = 0;
-    const std::optional<uint64_t> value =
-        vm::read_leb128({reinterpret_cast<const uint8_t*>(rest_.data()), rest_.size()}, size);
-    require(value && *value <= most);
-    take(size);
-    return *value;
-  }
-
-  uint32_t small() { return uint32_t(number(UINT32_MAX)); }
-  std::string_view text() { return take(small()); }
-
-  // Empty for a float or a vector.
-  std::string_view value() {
-    const uint32_t tag = small();
-    if (tag >= kTextValue) return take(tag - kTextValue);
-    take(tag == kFloatValue ? 4 : 12);
-    return {};
-  }
-
- private:
-  std::string_view rest_;
-};
-
-struct Line {
-  LineKind kind;
-  uint64_t depth;
-  std::string name;
-};
 
 // The innermost state, or else behavior, or else activity. Of parallel parts it is the first one's.
 std::string label_of(const std::vector<Line>& lines) {
@@ -80,14 +35,11 @@ std::string label_of(const std::vector<Line>& lines) {
       label = fmt::format("{}.{}", behavior, line.name);
       has_state = true;
     } else if (!has_state && (behavior.empty() || line.kind == LineKind::Behavior)) {
-      label = line.name;
+      const bool is_manager = line.kind == LineKind::Part && line.number == uint32_t(PartKind::Manager);
+      label = is_manager ? "" : line.name;
     }
   }
-  return label.empty() || label == "manage_tasks" ? "idle" : label;
-}
-
-void append_number(std::string& bytes, uint64_t value) {
-  vm::write_leb128(value, [&](uint8_t byte) { bytes += char(byte); });
+  return label.empty() ? "idle" : label;
 }
 
 class Reader {
@@ -123,19 +75,8 @@ class Reader {
       program_ = known->second;
       return;
     }
-    Decoder decoder(content);
-    RecordedProgram program{std::string(decoder.text())};
-    for (uint32_t count = decoder.small(); count > 0; --count) program.files.emplace_back(decoder.text());
-    for (uint32_t count = decoder.small(); count > 0; --count) {
-      program.points.push_back({vm::TraceKind(decoder.number(uint8_t(vm::TraceKind::Value))),
-                                std::string(decoder.text()),
-                                {decoder.small(), decoder.small(), decoder.small()}});
-      const vm::Location& place = program.points.back().location;
-      require(place.line == 0 || place.file < program.files.size());
-    }
-    require(decoder.rest().empty());
-    program_ = program_numbers_[content] = uint32_t(recording.programs.size());
-    recording.programs.push_back(std::move(program));
+    recording.programs.push_back(read_program(content));
+    program_ = program_numbers_[content] = uint32_t(recording.programs.size() - 1);
   }
 
   void frame(Decoder& decoder) {
@@ -209,19 +150,13 @@ class Reader {
       track.spans.push_back({current_frame(), label});
   }
 
-  static void splice(Decoder& decoder, std::vector<Line>& lines) {
-    const auto start = ptrdiff_t(decoder.number(lines.size()));
-    const auto removed = ptrdiff_t(decoder.number(lines.size() - start));
-    std::vector<Line> added;
-    for (uint32_t count = decoder.small(); count > 0; --count) {
-      Line line{LineKind(decoder.number(uint8_t(LineKind::Member))), decoder.number(kDeepestLine)};
-      decoder.small();
-      line.name = decoder.text();
-      decoder.value();
-      added.push_back(std::move(line));
-    }
-    lines.insert(lines.erase(lines.begin() + start, lines.begin() + start + removed),
-                 std::make_move_iterator(added.begin()), std::make_move_iterator(added.end()));
+  void splice(Decoder& decoder, std::vector<Line>& lines) {
+    apply_splice(decoder, lines, read_line);
+    auto& scopes = recording.programs[program_].scopes;
+    for_each_scope(lines, [&](const Line& line, vm::ElementId parent) {
+      if (!scopes.contains(line.element))
+        scopes[line.element] = {line.kind, line.name, std::string(line.value()), line.number, parent};
+    });
   }
 
   std::vector<std::string> faults_among(Decoder events) const {
@@ -230,7 +165,9 @@ class Reader {
       const uint64_t code = events.number(kFirstPointEvent + recording.programs[program_].points.size() - 1);
       require(code <= uint8_t(Event::Fault) || code >= kFirstPointEvent);
       const std::string_view text = events.value();
-      if (code == uint8_t(Event::Fault)) faults.emplace_back(text);
+      if (code != uint8_t(Event::Fault)) continue;
+      check_location(events.location(), recording.programs[program_]);
+      faults.emplace_back(text);
     }
     return faults;
   }
@@ -256,7 +193,7 @@ bool read_exactly(std::istream& input, size_t size, std::string& bytes) {
 }
 
 // Gives what is wrong with them, if anything.
-std::string read_chunks(std::istream& input, Reader& reader) {
+std::string read_chunks(std::istream& input, Version1Converter& converter, Reader& reader) {
   std::string header;
   std::string content;
   for (uint64_t offset = sizeof kFileHeader;; offset += kChunkHeaderSize + content.size()) {
@@ -266,7 +203,8 @@ std::string read_chunks(std::istream& input, Reader& reader) {
     try {
       require(vm::checksum({reinterpret_cast<const uint8_t*>(content.data()), content.size()}) ==
               vm::read<uint32_t>(&header[kChunkChecksumOffset]));
-      if (!reader.read(Chunk(header[0]), content)) return "";
+      const auto type = Chunk(header[0]);
+      if (!reader.read(type, converter.convert(type, content))) return "";
     } catch (const Malformed&) {
       return fmt::format("is damaged after byte {}", offset);
     }
@@ -274,6 +212,20 @@ std::string read_chunks(std::istream& input, Reader& reader) {
 }
 
 }  // namespace
+
+RecordedProgram read_program(std::string_view content) {
+  Decoder decoder(content);
+  RecordedProgram program{decoder.number(1) != 0, std::string(decoder.text())};
+  for (uint32_t count = decoder.small(); count > 0; --count) program.files.emplace_back(decoder.text());
+  for (uint32_t count = decoder.small(); count > 0; --count) {
+    program.points.push_back({vm::TraceKind(decoder.number(uint8_t(vm::kLastTraceKind))),
+                              std::string(decoder.text()), decoder.location(), decoder.small(),
+                              decoder.small(), std::string(decoder.text()), std::string(decoder.text())});
+    check_location(program.points.back().location, program);
+  }
+  require(decoder.rest().empty());
+  return program;
+}
 
 bool starts_like_recording(std::string_view bytes) {
   return bytes.starts_with(std::string_view(reinterpret_cast<const char*>(kFileHeader), kMagicSize));
@@ -286,12 +238,13 @@ std::optional<Recording> read_recording(std::istream& input, std::string& error)
     return std::nullopt;
   }
   const auto version = vm::read<uint32_t>(&header[kMagicSize]);
-  if (const auto known = vm::read<uint32_t>(&kFileHeader[kMagicSize]); version != known) {
-    error = fmt::format("the recording has version {}, and this bhv reads version {}", version, known);
+  if (const auto known = vm::read<uint32_t>(&kFileHeader[kMagicSize]); version == 0 || version > known) {
+    error = fmt::format("the recording has version {}, and this bhv reads versions 1 to {}", version, known);
     return std::nullopt;
   }
+  Version1Converter converter(version);
   Reader reader;
-  const std::string problem = read_chunks(input, reader);
+  const std::string problem = read_chunks(input, converter, reader);
   Recording& recording = reader.recording;
   if (recording.programs.empty()) {
     error = fmt::format("the recording {}, and holds no program", problem.empty() ? "ends at once" : problem);

@@ -3,24 +3,43 @@
 
 #include <cstdint>
 #include <istream>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "runtime/debug/format.h"
 #include "vm/bytecode/module.h"
 
 namespace bhv::view {
 
+// vm::TracePoint describes the fields.
 struct RecordedPoint {
   vm::TraceKind kind;
-  std::string text;
+  std::string text;  // without the cause
   vm::Location location;
+  vm::ElementId element = 0;
+  vm::ElementId entered_state = 0;
+  std::string state_name;
+  std::string cause;
+};
+
+// A behavior, state or list that some agent was in.
+struct RecordedScope {
+  recorder::LineKind kind = recorder::LineKind::Behavior;
+  std::string name;
+  std::string variant;
+  uint32_t number = 0;       // of a behavior
+  vm::ElementId parent = 0;  // of a state: its variant
 };
 
 struct RecordedProgram {
+  // If false, the reader has made up the element ids. They still tell the elements apart.
+  bool has_checker_ids = true;
   std::string source;              // as the game gave it; may be empty
   std::vector<std::string> files;  // none if it was stripped
   std::vector<RecordedPoint> points;
+  std::map<vm::ElementId, RecordedScope> scopes;
 };
 
 struct RecordedFrame {
@@ -60,6 +79,9 @@ struct Recording {
   std::vector<RecordedFault> faults;
   std::string cut;  // why it ends early, if it does
 };
+
+// Reads the content of a program chunk. Throws Malformed (see encoding.h).
+RecordedProgram read_program(std::string_view content);
 
 bool starts_like_recording(std::string_view bytes);
 

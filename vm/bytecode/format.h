@@ -55,14 +55,18 @@ template <class A> void transfer(A& a, WaitPoint& v) { a(v.next_tag); }
 template <class A> void transfer(A& a, WaitTable& v) { a(v.tags, v.points, v.resume); }
 template <class A> void transfer(A& a, Location& v) { a(v.file, v.line, v.column); }
 template <class A> void transfer(A& a, Origin& v) { a(v.instruction, v.location); }
-template <class A> void transfer(A& a, TracePoint& v) { a(v.kind, v.text, v.value_type, v.location); }
 template <class A> void transfer(A& a, Test& v) { a(v.name, v.function); }
 // clang-format on
 
 template <class A>
 void transfer(A& a, Scope& v) {
   a(v.kind, v.name, v.variant, v.key, v.id, v.offset, v.action_slot, v.tag, v.first_point, v.last_point,
-    v.inner_count, v.slots);
+    v.inner_count, v.slots, v.element);
+}
+
+template <class A>
+void transfer(A& a, TracePoint& v) {
+  a(v.kind, v.text, v.value_type, v.location, v.element, v.entered_state, v.state_name, v.cause_size);
 }
 
 template <class A>

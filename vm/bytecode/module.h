@@ -16,6 +16,10 @@
 
 namespace bhv::vm {
 
+// The checker's id of an element of the source, such as a state or a rule, or 0 for none. Only tools use it.
+// Any edit may change it, so it must not reach a save or the hash.
+using ElementId = uint32_t;
+
 // Several records have a `key`, which tells apart records of the same name. For a private declaration it is a
 // hash of its file's name. For something without a name it is a hash of its source text.
 
@@ -172,6 +176,7 @@ struct Scope {
   uint32_t last_point = 0;
   uint32_t inner_count = 0;  // the scopes inside it, at any depth
   Table<Slot> slots;
+  ElementId element = 0;  // the variant, state, list, task, interrupt rule, activity or agent
 
   bool is_branch() const { return kind == ScopeKind::Branch || kind == ScopeKind::Handler; }
   const Scope* next() const { return this + 1 + inner_count; }
@@ -278,17 +283,21 @@ inline uint32_t target_if_polled(const Function& function, uint32_t action_slot,
 }
 
 // A trace point tells either what was decided (see is_decision) or what was looked at. The second sort only
-// reaches an observer. Recordings hold these numbers.
+// reaches an observer. Recordings hold these numbers. Each comment starts with the point's element.
 enum class TraceKind : uint8_t {
-  State,
-  Variant,
-  List,
-  Task,
-  Rule,       // its check begins; if it holds, a State point without text follows at the same place
-  Rejection,  // why the rule does not hold, unless another Rejection follows
-  Check,      // the condition of an `until` or a `check` is evaluated
-  Value,      // a part of the last Rule's or Check's condition
+  State,           // a rule, or a state that starts or ends its behavior: a transition or an interrupt
+  Variant,         // a variant: it is chosen among several
+  List,            // a cell, a script's entry, or the script for its `all`: it gives the active list
+  Task,            // a task: it is chosen
+  Rule,            // a rule: its check begins
+  Rejection,       // a rule: why it does not hold, unless a later point of this check says otherwise
+  Check,           // an `until` or a `check`: its condition is evaluated
+  Value,           // none: a part of the last Rule's or Check's condition
+  Held,            // a rule: it holds
+  FalseCondition,  // a rule: a Rejection whose only reason is the rule's own condition
+  Begin,           // a variant or a state: it starts to run
 };
+inline constexpr TraceKind kLastTraceKind = TraceKind::Begin;
 
 constexpr bool is_decision(TraceKind kind) {
   switch (kind) {
@@ -299,17 +308,24 @@ constexpr bool is_decision(TraceKind kind) {
     case TraceKind::Rule:
     case TraceKind::Rejection:
     case TraceKind::Check:
-    case TraceKind::Value: break;
+    case TraceKind::Value:
+    case TraceKind::Held:
+    case TraceKind::FalseCondition:
+    case TraceKind::Begin: break;
   }
   return false;
 }
 
-// A trace point without text is never shown, and only counts for coverage.
+// The text is only for people. Tools find what a point means in its other fields.
 struct TracePoint {
   TraceKind kind = TraceKind::State;
-  Text text;
+  Text text;                // a point without text is never shown
   uint32_t value_type = 0;  // of the value that the Trace instruction passes, if any
   Location location;
+  ElementId element = 0;
+  ElementId entered_state = 0;  // State: the state that the agent enters, if any
+  Text state_name;          // "Patrol.Walk": the entered state, or the state or behavior that has the Rule
+  uint32_t cause_size = 0;  // this many bytes at the end of the text give the cause, such as " (start)"
 
   bool tells_decision() const { return is_decision(kind) && !text.empty(); }
 };
@@ -337,6 +353,7 @@ struct Module {
   Table<Test> tests;
   Table<Text> files;
   Table<TracePoint> trace_points;
+  bool has_element_ids = true;  // false for a file of version 1; it is not stored
 
   TypeKind kind_of(uint32_t type) const { return types[type].kind; }
   bool is_map(const BoardField& field) const { return kind_of(field.key) != TypeKind::Void; }

@@ -104,7 +104,7 @@ class Reader {
   void field(FieldRole& value) { value = FieldRole(number(uint8_t(FieldRole::Cooldown))); }
   void field(SlotKind& value) { value = SlotKind(number(uint8_t(SlotKind::Timer))); }
   void field(ScopeKind& value) { value = ScopeKind(number(uint8_t(ScopeKind::Frame))); }
-  void field(TraceKind& value) { value = TraceKind(number(uint8_t(TraceKind::Value))); }
+  void field(TraceKind& value) { value = TraceKind(number(uint8_t(kLastTraceKind))); }
 
   void field(float& value) {
     uint32_t bits = 0;

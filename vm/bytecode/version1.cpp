@@ -40,6 +40,7 @@ void trim_initial_values(Module& module) {
 }  // namespace
 
 bool finish_version1(Module& module, Arena& arena) {
+  module.has_element_ids = false;
   trim_initial_values(module);
   return add_vec3_fields(module, arena) && build_wait_tables(module, arena);
 }

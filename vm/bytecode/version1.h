@@ -48,6 +48,18 @@ void transfer_version1(A& a, Slot& v) {
 }
 
 template <class A>
+void transfer_version1(A& a, Scope& v) {
+  a(v.kind, v.name, v.variant, v.key, v.id, v.offset, v.action_slot, v.tag, v.first_point, v.last_point,
+    v.inner_count, v.slots);
+}
+
+// Only the viewer needs what these points lack. It adds that when it reads a recording.
+template <class A>
+void transfer_version1(A& a, TracePoint& v) {
+  a(v.kind, v.text, v.value_type, v.location);
+}
+
+template <class A>
 void transfer_version1(A& a, Kind& v) {
   a(v.name, v.key, v.frame_offset, v.action_slots_offset, v.action_slot_count, v.mailbox, v.spawn, v.turn,
     v.stop, v.active_list, v.frame, v.fields, v.presets, v.mail);

@@ -103,6 +103,7 @@ class TableVerifier {
     for (const TracePoint& point : module_.trace_points) {
       type(point.value_type);
       location(point.location);
+      require(point.cause_size <= point.text.size(), "a trace point whose cause is longer than its text");
     }
   }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "compiler/front/model/naming.h"
 #include "vm/abi/values.h"
 
 namespace bhv::lower {
@@ -48,13 +49,16 @@ class Resolver {
     code_.place(otherwise);
   }
 
-  void explain(const sema::TaskList& list, SourceRange entry, const std::string& source, const Value& node) {
+  void explain(const sema::TaskList& list, sema::ElementId element, SourceRange entry,
+               const std::string& source, const Value& node) {
     const std::string text = fmt::format("{}{}from {}", list.name, list.name.empty() ? "" : " ", source);
-    code_.trace(vm::TraceKind::List, entry, text, node.empty() ? Tables::kVoid : Tables::kNode, node);
+    code_.trace({vm::TraceKind::List, element, entry, text}, node.empty() ? Tables::kVoid : Tables::kNode,
+                node);
   }
 
-  void found(const sema::TaskList& list, SourceRange entry, const std::string& source, const Value& node) {
-    if (explain_) explain(list, entry, source, node);
+  void found(const sema::TaskList& list, sema::ElementId element, SourceRange entry,
+             const std::string& source, const Value& node) {
+    if (explain_) explain(list, element, entry, source, node);
     code_.jump(label_of_(&list));
   }
 
@@ -78,17 +82,16 @@ class Resolver {
     }
     code_.dispatch(Op::Switch, node[0].id, cases, otherwise);
 
-    const std::string name =
-        fmt::format("{} script {}", script.is_target_script ? "target" : "parent", script.name);
+    const std::string name = sema::display_name(script);
     for (size_t index = 0; index < entries.size(); ++index) {
       const sema::Script::Entry& entry = script.entries[index];
       if (entry.list == nullptr) continue;
       code_.place(entries[index]);
-      found(*entry.list, entry.head, name + " at", node);
+      found(*entry.list, entry.id, entry.head, name + " at", node);
     }
     if (script.all == nullptr) return;
     code_.place(all);
-    found(*script.all, script.all->range, "`all` of " + name + " at", node);
+    found(*script.all, script.id, script.all->range, "`all` of " + name + " at", node);
   }
 
   // Calls `write` for low, medium and high, each in the branch where the axis has that level. A level that
@@ -113,7 +116,6 @@ class Resolver {
 
   // Only a trace tells all nine cells apart.
   void explain_cell(const sema::Personality& personality) {
-    static constexpr const char* kLevels[] = {"low", "medium", "high"};
     const auto& axes = personality.axes;
     const auto never = [](size_t) { return false; };
     const Label traced = code_.label();
@@ -124,9 +126,9 @@ class Resolver {
     for_each_level(axes[0], never, [&](size_t row) {
       for_each_level(axes[1], never, [&](size_t column) {
         const sema::Personality::Entry& entry = personality.entries[personality.cells[row][column]];
-        explain(*entry.list, entry.head,
-                fmt::format("personality {}, cell {} {}, {} {}", personality.name, axes[0].variable->name,
-                            kLevels[row], axes[1].variable->name, kLevels[column]),
+        explain(*entry.list, personality.cell_ids[row][column], entry.head,
+                fmt::format("personality {}, cell {}", personality.name,
+                            sema::cell_display_name(personality, row, column)),
                 {});
         code_.jump(done);
       });

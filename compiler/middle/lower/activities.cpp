@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "compiler/front/model/naming.h"
 #include "compiler/middle/lower/activity_writer.h"
 #include "compiler/middle/lower/walks.h"
 #include "vm/support/arithmetic.h"
@@ -117,10 +118,10 @@ void ActivityWriter::tick(const Node& node, const Exits& exits) {
     case Shape::Until:
       wait_at(node);
       code_.place(resume_label(node));
-      code_.branch(*node.source<act::Until>().condition, exits.success, exits.running);
+      code_.branch(node.activity->id, *node.source<act::Until>().condition, exits.success, exits.running);
       break;
     case Shape::Check:
-      code_.branch(*node.source<act::Check>().condition, exits.success, exits.failure);
+      code_.branch(node.activity->id, *node.source<act::Check>().condition, exits.success, exits.failure);
       break;
     case Shape::Run:
       code_.block(node.source<act::Run>().body);
@@ -279,8 +280,8 @@ void ActivityWriter::call(const Node& node, const Exits& exits) {
     const Label next = code_.label();
     for (const sema::DescriptorValue& value : variant.when) code_.require_descriptor(value, next);
     if (variants.size() > 1) {
-      code_.trace(vm::TraceKind::Variant, variant.range,
-                  name_of(variant) + (variant.when.empty() ? " (default)" : ""));
+      code_.trace({vm::TraceKind::Variant, variant.id, variant.range, sema::display_name(variant),
+                   variant.when.empty() ? "default" : ""});
     }
     store_arguments(code_, arguments, body.offset + (is_shared ? part->offset : 0));
     tick(*part, exits);

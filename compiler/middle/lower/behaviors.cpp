@@ -49,21 +49,33 @@ class ActivityWriter::BehaviorWriter {
     }
   }
 
-  void trace(SourceRange range, const std::string& what, const std::string& why) {
-    code_.trace(vm::TraceKind::State, range, variant_.behavior->name + what + " (" + why + ")");
+  // "Patrol.Walk", or "Patrol" if `state` is empty.
+  std::string full_name(const std::string& state) const {
+    return variant_.behavior->name + (state.empty() ? "" : ".") + state;
   }
 
-  // A trace point without text is never shown: it only tells coverage that the place was reached.
-  void mark(SourceRange range, vm::TraceKind kind = vm::TraceKind::State) { code_.trace(kind, range, ""); }
+  // In these functions, `source` is the rule, state or variant that the trace point is about.
+  void trace_entry(const auto& source, const sema::State& state, const std::string& cause) {
+    const std::string name = full_name(state.name);
+    code_.trace({vm::TraceKind::State, source.id, source.range, name, cause, name, state.id});
+  }
+
+  void trace_end(const auto& source, bool succeeds, const std::string& cause) {
+    code_.trace({vm::TraceKind::State, source.id, source.range,
+                 variant_.behavior->name + (succeeds ? " succeeds" : " fails"), cause});
+  }
+
+  // The point has no text, so it is never shown. Coverage and the viewer count it.
+  void mark(vm::TraceKind kind, const auto& source) { code_.trace({kind, source.id, source.range}); }
 
   void start() {
-    mark(variant_.range, vm::TraceKind::Variant);
+    mark(vm::TraceKind::Begin, variant_);
     code_.block(variant_.locals);
     clear_once_flags(node_);
     for (const Node* state : node_.parts) clear_once_flags(*state);
     enter(node_, variant_.enter);
     const sema::State& first = variant_.states[0];
-    if (!first.name.empty()) trace(first.range, "." + first.name, "start");
+    if (!first.name.empty()) trace_entry(first, first, "start");
     code_.jump(entries_[0]);
   }
 
@@ -104,18 +116,17 @@ class ActivityWriter::BehaviorWriter {
 
   // These traces come before the tests that they explain. After a test, they would need a block of their own.
   void announce(const sema::Rule& rule, const std::string& state) {
-    code_.trace(vm::TraceKind::Rule, rule.range,
-                variant_.behavior->name + (state.empty() ? "" : ".") + state + ": " +
-                    code_.lowering.tables.excerpt(rule.head));
+    code_.trace({vm::TraceKind::Rule, rule.id, rule.range, code_.lowering.tables.excerpt(rule.head), "",
+                 full_name(state)});
   }
 
   void rejection(const sema::Rule& rule, const std::string& why) {
-    code_.trace(vm::TraceKind::Rejection, rule.range, why);
+    code_.trace({vm::TraceKind::Rejection, rule.id, rule.range, why});
   }
 
   void require_condition(const sema::Rule& rule, Label otherwise) {
     code_.require(rule.condition.get(), otherwise, Code::Witness::Trace);
-    mark(rule.range);
+    mark(vm::TraceKind::Held, rule);
   }
 
   // The code continues here if the rule holds. Gives the mailbox index of the message that the rule took, if
@@ -144,7 +155,7 @@ class ActivityWriter::BehaviorWriter {
       mail_index = take_message(rule, skip);
     } else {
       if (rule.condition && (can_be_held_off || rule.is_once || rule.trigger == Trigger::After))
-        rejection(rule, "its condition is false");
+        mark(vm::TraceKind::FalseCondition, rule);
       require_condition(rule, skip);
     }
     if (rule.is_once) code_.emit(Op::Store8, {code_.integer(1), vm::frame_slot(plan.once_flag)});
@@ -209,11 +220,11 @@ class ActivityWriter::BehaviorWriter {
     code_.block(rule.body);
     const std::string why = code_.lowering.tables.excerpt(rule.head);
     if (rule.effect == Effect::GoTo) {
-      trace(rule.range, "." + variant_.states[rule.target].name, why);
+      trace_entry(rule, variant_.states[rule.target], why);
       code_.emit(Op::Burn, {});
       return code_.jump(entries_[rule.target]);
     }
-    trace(rule.range, rule.effect == Effect::Succeed ? " succeeds" : " fails", why);
+    trace_end(rule, rule.effect == Effect::Succeed, why);
     code_.jump(rule.effect == Effect::Succeed ? succeed_ : fail_);
   }
 
@@ -286,7 +297,7 @@ class ActivityWriter::BehaviorWriter {
     const Node& state = *node_.parts[index];
     const Node& idle = *state.parts.back();
     code_.place(entries_[index]);
-    if (!variant_.states[index].name.empty()) mark(variant_.states[index].range);
+    if (!variant_.states[index].name.empty()) mark(vm::TraceKind::Begin, variant_.states[index]);
     ticker_.wait_at(idle);
     for (const Node* handler : state.branches) code_.emit(Op::SetTag, {handler->tag, 0U});
     enter(state, variant_.states[index].enter);
@@ -350,8 +361,8 @@ class ActivityWriter::BehaviorWriter {
     const sema::State& source = state.as<sema::State>();
     check(plan, source.name, shielded, next);
     code_.hint(ir::Hint::Rare);
-    trace(plan.rule->range, "." + source.name + " is interrupted",
-          code_.lowering.tables.excerpt(plan.rule->head));
+    code_.trace({vm::TraceKind::State, plan.rule->id, plan.rule->range,
+                 full_name(source.name) + " is interrupted", code_.lowering.tables.excerpt(plan.rule->head)});
     suspend_for_handler(code_, state, position);
     tick_inside(state, *handler.parts[0], {exits_.running, ended, ended});
     code_.environment = node_.environment;
@@ -375,8 +386,7 @@ class ActivityWriter::BehaviorWriter {
     const bool succeeded = result == Trigger::Success;
     leave_ended(index);
     if (!source.name.empty()) {
-      trace(source.range, succeeded ? " succeeds" : " fails",
-            source.name + " has no rule for " + (succeeded ? "success" : "failure"));
+      trace_end(source, succeeded, source.name + " has no rule for " + (succeeded ? "success" : "failure"));
     }
     code_.jump(succeeded ? succeed_ : fail_);
   }

@@ -1,6 +1,9 @@
 // Writes one function: the lowering of expressions and statements, on top of the IR builder.
 #pragma once
 
+#include <functional>
+#include <variant>
+
 #include "compiler/middle/ir/builder.h"
 #include "compiler/middle/lower/lowering.h"
 
@@ -11,6 +14,17 @@ using ir::Reg;
 using ir::Value;
 using vm::Op;
 using vm::Service;
+
+template <class... Nodes>
+using ReferenceToOneOf = std::variant<std::reference_wrapper<const Nodes>...>;
+
+// The nodes that exist only in tests, and that test_code.cpp lowers.
+using TestExpression =
+    ReferenceToOneOf<sema::expr::Spawn, sema::expr::InBehavior, sema::expr::Doing, sema::expr::Starts>;
+using TestStatement =
+    ReferenceToOneOf<sema::stmt::Seed, sema::stmt::Step, sema::stmt::ChangeLife, sema::stmt::With,
+                     sema::stmt::Place, sema::stmt::Tick, sema::stmt::TickUntil, sema::stmt::Expect,
+                     sema::stmt::ExpectFault, sema::stmt::StubAction, sema::stmt::StubFunction>;
 
 class Code : public ir::Builder {
  public:
@@ -26,15 +40,15 @@ class Code : public ir::Builder {
   // Calls a function that shares this one's frame, or has none.
   Value call(uint32_t function, const Value& arguments = {}, const std::vector<ir::Type>& results = {});
 
-  void trace(vm::TraceKind kind, SourceRange range, const std::string& text, uint32_t type = Tables::kVoid,
-             const Value& value = {});
+  void trace(const TracePoint& point, uint32_t type = Tables::kVoid, const Value& value = {});
 
   // ---- expressions.cpp
   Value value(const sema::Expr& expression);
   Reg scalar(const sema::Expr& expression) { return value(expression).front(); }
   Value values(const sema::Arguments& arguments);
   Value constant_value(const sema::Constant& constant, const sema::Type& type);
-  void branch(const sema::Expr& condition, Label yes, Label no);  // for `until` and `check`
+  // For an `until` or a `check`, whose id is `activity`.
+  void branch(sema::ElementId activity, const sema::Expr& condition, Label yes, Label no);
   void branch_if_less(Reg left, Reg right, Label yes, Label no);
 
   // Where the values that a condition compares are reported.
@@ -139,8 +153,8 @@ class Code : public ir::Builder {
   void return_statement(const sema::stmt::Return& statement);
 
   // test_code.cpp
-  void test_statement(const sema::Stmt& statement);
-  Value test_value(const sema::Expr& expression);
+  void test_statement(const sema::Stmt& statement, TestStatement node);
+  Value test_value(TestExpression node);
   Value load_cells(uint32_t first, const sema::Type& type);
   void store_cells(uint32_t first, const Value& value);
   Value read_agent_variable(Reg agent, const sema::Variable& variable);

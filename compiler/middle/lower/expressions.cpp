@@ -1,5 +1,7 @@
+#include <stdexcept>
+
+#include "compiler/front/model/visit.h"
 #include "compiler/middle/lower/code.h"
-#include "compiler/middle/lower/overloaded.h"
 
 namespace bhv::lower {
 namespace {
@@ -60,7 +62,7 @@ bool is_constant(const sema::Expr& expression) {
                        [](const sema::ExprPtr& each) { return is_constant(*each); });
   };
   return std::visit(
-      Overloaded{
+      sema::Overloaded{
           [](const sema::expr::Value&) { return true; },
           [](const sema::expr::Unary& e) { return is_constant(*e.operand); },
           [](const sema::expr::Binary& e) {
@@ -70,7 +72,10 @@ bool is_constant(const sema::Expr& expression) {
             return (e.builtin == sema::Builtin::ToFloat || e.builtin == sema::Builtin::MakeVec3) &&
                    all_are(e.arguments);
           },
-          [](const auto&) { return false; },
+          [](const sema::OneOf<expr::Invalid, expr::LocalRef, expr::VariableRef, expr::Conditional,
+                               expr::Call, expr::RecordField, expr::ListElement, expr::Field, expr::MapEntry,
+                               expr::SelfIs, expr::Pending, expr::AgentVariable> auto&) { return false; },
+          [](TestExpression) { return false; },
       },
       expression.node);
 }
@@ -94,55 +99,56 @@ Value Code::value(const sema::Expr& expression) {
   const OriginScope origin(*this, expression.range);
   const sema::Type& type = *expression.type;
   const auto read_place = [&] { return read(place_of(expression)); };
-  return std::visit(Overloaded{
-                        [&](const expr::Value& e) { return constant_value(e.constant, type); },
-                        [&](const expr::LocalRef&) { return read_place(); },
-                        [&](const expr::VariableRef&) { return read_place(); },
-                        [&](const expr::Field&) { return read_place(); },
-                        [&](const expr::MapEntry&) { return read_place(); },
-                        [&](const expr::AgentVariable&) { return read_place(); },
-                        [&](const expr::Unary& e) {
-                          return e.op == sema::UnaryOp::Not ? from_branches(expression)
-                                                            : negate(value(*e.operand));
-                        },
-                        [&](const expr::Binary& e) {
-                          if (class_of(e.op) == OperatorClass::Logical || is_comparison(e.op))
-                            return from_branches(expression);
-                          const Value left = value(*e.left);
-                          if (e.op == BinaryOp::In) return Value{contains(*e.right, left)};
-                          return arithmetic(e.op, left, value(*e.right));
-                        },
-                        [&](const expr::Conditional& e) {
-                          Value result = fresh(type);
-                          const Label otherwise = label();
-                          const Label done = label();
-                          require(e.condition.get(), otherwise);
-                          assign(result, value(*e.then_value));
-                          jump(done);
-                          place(otherwise);
-                          assign(result, value(*e.else_value));
-                          place(done);
-                          return result;
-                        },
-                        [&](const expr::Call& e) { return call_function(e); },
-                        [&](const expr::BuiltinCall& e) { return builtin(expression, e); },
-                        [&](const expr::RecordField& e) {
-                          const Value record = value(*e.record);
-                          const auto first = record.begin() + first_word_of(*e.record->type, e.index);
-                          return Value(first, first + word_count(type));
-                        },
-                        [&](const expr::ListElement& e) {
-                          const Reg list = scalar(*e.list);
-                          return list_element(list, scalar(*e.index), type);
-                        },
-                        [&](const expr::SelfIs&) { return from_branches(expression); },
-                        [&](const expr::Pending& e) {
-                          await(*e.message);
-                          return service(Service::CountMessages, {integer(e.message->index)});
-                        },
-                        [&](const auto&) { return test_value(expression); },
-                    },
-                    expression.node);
+  return std::visit(
+      sema::Overloaded{
+          [&](const expr::Value& e) { return constant_value(e.constant, type); },
+          [&](const expr::LocalRef&) { return read_place(); },
+          [&](const expr::VariableRef&) { return read_place(); },
+          [&](const expr::Field&) { return read_place(); },
+          [&](const expr::MapEntry&) { return read_place(); },
+          [&](const expr::AgentVariable&) { return read_place(); },
+          [&](const expr::Unary& e) {
+            return e.op == sema::UnaryOp::Not ? from_branches(expression) : negate(value(*e.operand));
+          },
+          [&](const expr::Binary& e) {
+            if (class_of(e.op) == OperatorClass::Logical || is_comparison(e.op))
+              return from_branches(expression);
+            const Value left = value(*e.left);
+            if (e.op == BinaryOp::In) return Value{contains(*e.right, left)};
+            return arithmetic(e.op, left, value(*e.right));
+          },
+          [&](const expr::Conditional& e) {
+            Value result = fresh(type);
+            const Label otherwise = label();
+            const Label done = label();
+            require(e.condition.get(), otherwise);
+            assign(result, value(*e.then_value));
+            jump(done);
+            place(otherwise);
+            assign(result, value(*e.else_value));
+            place(done);
+            return result;
+          },
+          [&](const expr::Call& e) { return call_function(e); },
+          [&](const expr::BuiltinCall& e) { return builtin(expression, e); },
+          [&](const expr::RecordField& e) {
+            const Value record = value(*e.record);
+            const auto first = record.begin() + first_word_of(*e.record->type, e.index);
+            return Value(first, first + word_count(type));
+          },
+          [&](const expr::ListElement& e) {
+            const Reg list = scalar(*e.list);
+            return list_element(list, scalar(*e.index), type);
+          },
+          [&](const expr::SelfIs&) { return from_branches(expression); },
+          [&](const expr::Pending& e) {
+            await(*e.message);
+            return service(Service::CountMessages, {integer(e.message->index)});
+          },
+          [&](TestExpression e) { return test_value(e); },
+          [](const expr::Invalid&) -> Value { throw std::logic_error("lowering a program with errors"); },
+      },
+      expression.node);
 }
 
 Value Code::values(const sema::Arguments& arguments) {
@@ -241,9 +247,9 @@ void Code::require_descriptor(const sema::DescriptorValue& value, Label otherwis
   place(matches);
 }
 
-void Code::branch(const sema::Expr& condition, Label yes, Label no) {
+void Code::branch(sema::ElementId activity, const sema::Expr& condition, Label yes, Label no) {
   if (!is_constant(condition))
-    trace(vm::TraceKind::Check, condition.range, lowering.tables.excerpt(condition.range));
+    trace({vm::TraceKind::Check, activity, condition.range, lowering.tables.excerpt(condition.range)});
   decide(condition, yes, no, Witness::Trace);
 }
 
@@ -251,7 +257,7 @@ void Code::branch(const sema::Expr& condition, Label yes, Label no) {
 void Code::tell(Witness witness, const sema::Expr& expression, const Value& value) {
   if (witness == Witness::FailureReport) return note(expression, value);
   if (witness != Witness::Trace || !lowering.options.with_trace_points || is_constant(expression)) return;
-  trace(vm::TraceKind::Value, expression.range, lowering.tables.excerpt(expression.range),
+  trace({vm::TraceKind::Value, sema::kNoElement, expression.range, lowering.tables.excerpt(expression.range)},
         lowering.tables.type(*expression.type), value);
 }
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "compiler/middle/lower/kinds.h"
+#include "compiler/middle/lower/planner.h"
 #include "compiler/middle/lower/schema.h"
 #include "vm/abi/agent.h"
 

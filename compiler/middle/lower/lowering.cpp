@@ -35,10 +35,9 @@ Value Code::call(uint32_t function, const Value& arguments, const std::vector<ir
   return registers;
 }
 
-void Code::trace(vm::TraceKind kind, SourceRange range, const std::string& text, uint32_t type,
-                 const Value& value) {
+void Code::trace(const TracePoint& point, uint32_t type, const Value& value) {
   if (!lowering.options.with_trace_points) return;
-  emit(Op::Trace, {lowering.tables.trace_point(kind, text, type, range), value});
+  emit(Op::Trace, {lowering.tables.trace_point(point, type), value});
 }
 
 }  // namespace bhv::lower

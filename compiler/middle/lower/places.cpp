@@ -1,6 +1,8 @@
 // Reading and writing whatever can hold a value.
+#include <stdexcept>
+
+#include "compiler/front/model/visit.h"
 #include "compiler/middle/lower/code.h"
-#include "compiler/middle/lower/overloaded.h"
 #include "vm/abi/values.h"
 
 namespace bhv::lower {
@@ -89,16 +91,24 @@ Value Code::field_operands(const sema::Expr& field) {
 }
 
 Code::Place Code::place_of(const sema::Expr& target) {
-  return {target, std::visit(Overloaded{
-                                 [&](const expr::Field&) { return field_operands(target); },
-                                 [&](const expr::MapEntry& entry) {
-                                   const Value field = field_operands(*entry.map);
-                                   return with(field, {scalar(*entry.key)});
-                                 },
-                                 [&](const expr::AgentVariable& each) { return value(*each.agent); },
-                                 [](const auto&) { return Value(); },
-                             },
-                             target.node)};
+  const auto not_a_place = []() -> Value { throw std::logic_error("this expression is not a place"); };
+  return {
+      target,
+      std::visit(
+          sema::Overloaded{
+              [&](const expr::Field&) { return field_operands(target); },
+              [&](const expr::MapEntry& entry) {
+                const Value field = field_operands(*entry.map);
+                return with(field, {scalar(*entry.key)});
+              },
+              [&](const expr::AgentVariable& each) { return value(*each.agent); },
+              [](const sema::OneOf<expr::LocalRef, expr::VariableRef> auto&) { return Value(); },
+              [&](const sema::OneOf<expr::Invalid, expr::Value, expr::Unary, expr::Binary, expr::Conditional,
+                                    expr::Call, expr::BuiltinCall, expr::RecordField, expr::ListElement,
+                                    expr::SelfIs, expr::Pending> auto&) { return not_a_place(); },
+              [&](TestExpression) { return not_a_place(); },
+          },
+          target.node)};
 }
 
 Value Code::read(const Place& place) {

@@ -1,5 +1,5 @@
-// Lays out an agent's running activities: their tags, frame space and action slots. This is fixed before any
-// code is written.
+// The layout of an agent's running activities: their tags, frame space and action slots. The Planner fixes it
+// before any code is written.
 //
 // A *point* is a place where an agent can wait. Activities that run one at a time share a two-byte *tag*,
 // which holds the current point. Parts that are live together (those of `all` and `race`, and interrupt
@@ -17,7 +17,6 @@
 //   own caller at fixed offsets.
 #pragma once
 
-#include <deque>
 #include <unordered_map>
 
 #include "compiler/front/model/program.h"
@@ -90,6 +89,7 @@ struct Node {
   std::variant<std::monostate, const sema::Action*, const sema::Variant*, const sema::State*,
                const sema::TaskList*, const sema::Task*, const Unit*>
       subject;
+  sema::ElementId element = sema::kNoElement;  // for its scope
 
   uint32_t tag = 0;  // a slot operand
   uint32_t first_point = 0;
@@ -140,68 +140,6 @@ struct ManagerLayout {
 struct KindPlan {
   Unit unit;                        // the root's environment has the agent's locals
   std::vector<uint32_t> due_times;  // the offset of each `every` block's
-};
-
-std::string name_of(const sema::Variant& variant);
-
-// Such as "Role.Leader, Morale.Low"; empty for the default.
-std::string descriptor_values_of(const sema::Variant& variant);
-
-class Planner {
- public:
-  explicit Planner(const sema::Program& program);
-
-  // Throws ir::TooLarge.
-  KindPlan plan(const sema::AgentKind& kind);
-
- private:
-  // Where a node goes.
-  struct Spot {
-    const Environment* environment;
-    uint32_t tag;
-    uint32_t point;
-    uint32_t offset;
-    uint32_t action_slot;
-  };
-
-  Node& open(Shape shape, const Spot& spot);
-  uint32_t reserve(Node& node, uint32_t bytes);
-  Environment& own_environment(Node& node, const Environment* outer);
-  void declare(Node& node, Environment& environment, const sema::Local* local);
-  void declare_all(Node& node, Environment& environment, const sema::Block& block);
-  void absorb(Node& node, const Node& inner);
-  void add_part(Node& node, Node& part);
-  void add_point(Node& node);
-  void add_hooks(Node& node, const sema::Block& enter, const sema::Block& exit);
-  Spot inside(const Node& node, uint32_t offset) const;
-  [[noreturn]] void too_large(const std::string& message) const;
-
-  Node& activity(const sema::Activity& activity, const Spot& spot);
-  Node& wrapper(Shape shape, const sema::Activity& body, uint32_t bytes, const Spot& spot);
-  Node& leaf(Shape shape, uint32_t bytes, const Spot& spot);
-  Node& combination(const sema::activity::Combine& combine, const Spot& spot);
-  Node& open_branch(uint32_t offset, uint32_t action_slot, const Environment* environment);
-  Node& call(const sema::activity::Call& call, const Spot& spot);
-  Node& variant(const sema::Variant& variant, const std::vector<sema::CallArgument>& arguments,
-                const Spot& spot);
-  Node& state(const sema::State& state, std::vector<RulePlan> rules, const Spot& spot);
-  Node& list(const sema::TaskList& list, const Spot& spot);
-  Node& manager(const Spot& spot);
-
-  // Expands the subject in place if that costs little code, and otherwise calls its unit.
-  template <class Expand>
-  Node& expand_or_share(const void* subject, const void* callee, const std::string& name, const Spot& spot,
-                        Expand expand);
-
-  void count_calls(const sema::Activity* activity);
-
-  const sema::Program& program_;
-  std::deque<Node> nodes_;
-  std::deque<Environment> environments_;
-  std::unordered_map<const void*, Unit> units_;
-  std::unordered_map<const void*, uint32_t> call_counts_;
-  uint32_t depth_ = 0;
-  SourceRange where_;
 };
 
 }  // namespace bhv::lower

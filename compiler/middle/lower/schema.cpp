@@ -1,6 +1,7 @@
 #include "compiler/middle/lower/schema.h"
 
 #include "compiler/front/model/evaluate.h"
+#include "compiler/front/model/naming.h"
 #include "compiler/middle/lower/active_list.h"
 
 namespace bhv::lower {
@@ -34,7 +35,8 @@ vm::Scope place_of(const Node& node, ScopeKind kind) {
   return {.kind = kind,
           .tag = vm::slot_offset(node.tag),
           .first_point = node.first_point,
-          .last_point = node.end_point - 1};
+          .last_point = node.end_point - 1,
+          .element = node.element};
 }
 
 }  // namespace
@@ -85,7 +87,7 @@ vm::Scope SchemaWriter::scope_of(const Node& node) const {
     case Shape::Behavior:
       scope.kind = ScopeKind::Behavior;
       scope.name = storage.text(node.as<sema::Variant>().behavior->name);
-      scope.variant = storage.text(descriptor_values_of(node.as<sema::Variant>()));
+      scope.variant = storage.text(sema::display_name(node.as<sema::Variant>().when));
       scope.id = node.as<sema::Variant>().behavior->index;
       break;
     case Shape::State:

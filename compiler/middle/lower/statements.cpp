@@ -1,6 +1,6 @@
+#include "compiler/front/model/visit.h"
 #include "compiler/middle/lower/active_list.h"
 #include "compiler/middle/lower/code.h"
-#include "compiler/middle/lower/overloaded.h"
 
 namespace bhv::lower {
 
@@ -34,7 +34,7 @@ void Code::block(const sema::Block& statements) {
 void Code::statement(const sema::Stmt& statement) {
   const OriginScope origin(*this, statement.range);
   std::visit(
-      Overloaded{
+      sema::Overloaded{
           [&](const stmt::Declare& s) { declare(*s.local, value(*s.value)); },
           [&](const stmt::Assign& s) { assignment(s); },
           [&](const stmt::Evaluate& s) { value(*s.call); },
@@ -67,7 +67,7 @@ void Code::statement(const sema::Stmt& statement) {
           [&](const stmt::Remove& s) { service(Service::RemoveEntry, place_of(*s.entry).operands); },
           [&](const stmt::Become& s) { become(s.value); },
           [&](const stmt::Use& s) { use(*this, s); },
-          [&](const auto&) { test_statement(statement); },
+          [&](TestStatement s) { test_statement(statement, s); },
       },
       statement.node);
 }

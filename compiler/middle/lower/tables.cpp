@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "compiler/front/model/evaluate.h"
-#include "compiler/middle/lower/overloaded.h"
+#include "compiler/front/model/visit.h"
 #include "vm/abi/values.h"
 
 namespace bhv::lower {
@@ -99,7 +99,7 @@ void Tables::append_words(const sema::Constant& constant, const sema::Type& type
 
 uint64_t Tables::scalar_word(const sema::Constant& constant, const sema::Type& type) {
   return std::visit(
-      Overloaded{
+      sema::Overloaded{
           [](std::monostate) { return uint64_t{0}; },
           [](bool value) { return vm::to_word(value); },
           [](int32_t value) { return vm::to_word(value); },
@@ -196,9 +196,11 @@ void Tables::declare_networks() {
   module_.networks = storage_.table(networks);
 }
 
-uint32_t Tables::trace_point(vm::TraceKind kind, const std::string& text, uint32_t value_type,
-                             SourceRange range) {
-  trace_points_.push_back({kind, storage_.text(text), value_type, location_of(sources_, range)});
+uint32_t Tables::trace_point(const TracePoint& point, uint32_t value_type) {
+  const std::string cause = point.cause.empty() ? "" : " (" + point.cause + ")";
+  trace_points_.push_back({point.kind, storage_.text(point.text + cause), value_type,
+                           location_of(sources_, point.range), point.element, point.entered_state,
+                           storage_.text(point.state_name), uint32_t(cause.size())});
   return uint32_t(trace_points_.size() - 1);
 }
 

@@ -13,6 +13,17 @@ namespace bhv::lower {
 
 vm::Location location_of(const SourceSet& sources, SourceRange range);
 
+// A trace point before it is stored. vm::TracePoint describes the fields.
+struct TracePoint {
+  vm::TraceKind kind;
+  sema::ElementId element;
+  SourceRange range;
+  std::string text;
+  std::string cause;  // the trace shows it in parentheses after the text
+  std::string state_name;
+  sema::ElementId entered_state = sema::kNoElement;
+};
+
 class Tables {
  public:
   static constexpr uint32_t kVoid = 0;
@@ -41,7 +52,7 @@ class Tables {
   uint32_t input(const sema::Variable& variable) const { return inputs_.at(&variable); }
   uint32_t extern_function(const sema::Function& function) const { return externs_.at(&function); }
 
-  uint32_t trace_point(vm::TraceKind kind, const std::string& text, uint32_t value_type, SourceRange range);
+  uint32_t trace_point(const TracePoint& point, uint32_t value_type);
 
   // The source text on one line, shortened if it is long.
   std::string excerpt(SourceRange range) const;

@@ -92,7 +92,8 @@ void ActivityWriter::choose_task(const Node& list, const Exits& exits, Managemen
   for (size_t index = 0; index < tasks.size(); ++index) {
     const Node& task = *list.parts[index];
     code_.place(chosen[index]);
-    code_.trace(vm::TraceKind::Task, tasks[index].range, code_.lowering.tables.excerpt(tasks[index].range),
+    code_.trace({vm::TraceKind::Task, tasks[index].id, tasks[index].range,
+                 code_.lowering.tables.excerpt(tasks[index].range)},
                 roll_type, roll);
     tick(*task.parts[0], exits);
     if (management != nullptr && tasks[index].gives_way && task.first_point != task.end_point)

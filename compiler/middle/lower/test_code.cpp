@@ -1,9 +1,7 @@
 // The statements and expressions that exist only in tests. A test's body runs without an agent. Its `with`
 // blocks and stubs are functions of their own, which the test runner runs as an agent.
-#include <stdexcept>
-
+#include "compiler/front/model/visit.h"
 #include "compiler/middle/lower/code.h"
-#include "compiler/middle/lower/overloaded.h"
 
 namespace bhv::lower {
 namespace {
@@ -67,9 +65,9 @@ void Code::write_agent_variable(Reg agent, const sema::Variable& variable, const
   service(Service::TestWith, {test_block(Purpose::WriteVariable, &variable, write), agent});
 }
 
-Value Code::test_value(const sema::Expr& expression) {
+Value Code::test_value(TestExpression node) {
   return std::visit(
-      Overloaded{
+      sema::Overloaded{
           [&](const expr::Spawn& e) { return service(Service::TestSpawn, {integer(e.kind->index)}); },
           [&](const expr::InBehavior& e) {
             return service(Service::TestIsIn, {scalar(*e.agent), integer(e.behavior->index),
@@ -81,14 +79,13 @@ Value Code::test_value(const sema::Expr& expression) {
           [&](const expr::Starts& e) {
             return service(Service::TestStarts, {scalar(*e.agent), integer(e.action->index)});
           },
-          [](const auto&) -> Value { throw std::logic_error("lowering a program with errors"); },
       },
-      expression.node);
+      node);
 }
 
-void Code::test_statement(const sema::Stmt& statement) {
+void Code::test_statement(const sema::Stmt& statement, TestStatement node) {
   std::visit(
-      Overloaded{
+      sema::Overloaded{
           [&](const stmt::Seed& s) { service(Service::TestSeed, {constant(Type::Long, s.seed)}); },
           [&](const stmt::Step& s) { service(Service::TestStep, value(*s.length)); },
           [&](const stmt::ChangeLife& s) {
@@ -131,9 +128,8 @@ void Code::test_statement(const sema::Stmt& statement) {
             stub(Service::TestStubExtern, statement, {integer(lowering.tables.extern_function(*s.function))},
                  s.function->parameters, s.parameters, s.answer.get(), s.body);
           },
-          [](const auto&) { throw std::logic_error("not a test's statement"); },
       },
-      statement.node);
+      node);
 }
 
 // The runner puts the arguments into cells, and finds a query's answer in the same ones.

@@ -1,11 +1,9 @@
 // Browsing a program: its contents, the open picture, and the source.
-import { placeKey } from "./data.js";
 import { byId, fill, make, makeButton } from "./dom.js";
 import { SheetView } from "./sheet.js";
 import { SourceView } from "./source.js";
 
 /** @import { Part, Place, Program, Sheet } from "./data.js" */
-/** @import { Line } from "./track.js" */
 
 const headings = new Map([
   ["agent", "Agents"],
@@ -31,8 +29,12 @@ export class Atlas {
   #program;
   /** @type {Map<string, Sheet[]>} */
   #declarations = new Map();
-  /** @type {Map<string, Sheet>} */
+  /** By element id. @type {Map<number, Sheet>} */
   #homes = new Map();
+  /** @type {[number, number][] | null} */
+  #idPairs = null;
+  /** From the recording's element ids to the source's, if they differ. @type {Map<number, number> | null} */
+  #sourceIds = null;
   /** @type {Map<string, HTMLElement>} */
   #links = new Map();
 
@@ -48,8 +50,13 @@ export class Atlas {
     return this.#program?.sheets ?? [];
   }
 
-  /** @param {Program | null} program null if its source was not found */
-  setProgram(program) {
+  /**
+   * @param {Program | null} program null if its source was not found
+   * @param {[number, number][] | null} sourceIds of the recorded program
+   */
+  setProgram(program, sourceIds = null) {
+    if (sourceIds !== this.#idPairs) this.#sourceIds = sourceIds && new Map(sourceIds);
+    this.#idPairs = sourceIds;
     if (program === this.#program) return;
     const openId = this.sheet?.id;
     this.#program = program;
@@ -91,17 +98,14 @@ export class Atlas {
     this.onVisit();
   }
 
-  /** The sheet that draws what stands there. @param {Place} place */
-  homeOf(place) {
-    return this.#homes.get(placeKey(place));
+  /** The id that the pictures have for an element, or 0. @param {number} recordedId */
+  idInSource(recordedId) {
+    return this.#sourceIds ? (this.#sourceIds.get(recordedId) ?? 0) : recordedId;
   }
 
-  /** Private behaviors may share a name. @param {Line} line of a running behavior */
-  variantOf(line) {
-    const found = this.sheets.filter(
-      ({ sort, name, variant }) => sort === "behavior" && name === line.name && variant === line.value,
-    );
-    return found.find(({ number }) => number === line.number) ?? found.at(0);
+  /** The sheet that draws an element. @param {number} recordedId */
+  homeOf(recordedId) {
+    return this.#homes.get(this.idInSource(recordedId));
   }
 
   /** @param {Sheet} sheet */
@@ -124,12 +128,12 @@ export class Atlas {
       this.#declarations.set(sheet.declaration, [...(this.#declarations.get(sheet.declaration) ?? []), sheet]);
       // The others only mention what is declared elsewhere, as a script does with a named list.
       if (sheet.sort === "calls" || sheet.sort === "agent" || sheet.sort === "descriptor") continue;
-      for (const { place } of sheet.elements) {
-        if (place && (sheet.sort === "tasks" || !this.homeOf(place))) this.#homes.set(placeKey(place), sheet);
+      for (const { element } of sheet.elements) {
+        if (element && (sheet.sort === "tasks" || !this.#homes.has(element))) this.#homes.set(element, sheet);
       }
     }
     for (const sheet of this.sheets) {
-      if (sheet.place) this.#homes.set(placeKey(sheet.place), sheet);
+      if (sheet.element) this.#homes.set(sheet.element, sheet);
     }
   }
 
@@ -194,7 +198,7 @@ export class Atlas {
   /** @param {Part} part */
   #click(part) {
     const sheets = this.#declarations.get(part.opens) ?? [];
-    const home = part.place && this.homeOf(part.place);
+    const home = this.#homes.get(part.element);
     const target = sheets.find((sheet) => sheet === home) ?? sheets.at(0);
     if (target) return this.visit(target);
     if (part.place) this.source.select(part.place);

@@ -6,6 +6,7 @@
  * A part of a picture. The rows of a node or a cell come right after it.
  * @typedef {object} Part
  * @property {string} id
+ * @property {number} element the id of the program's element that it stands for, or 0
  * @property {"node" | "cell" | "row" | "edge"} sort
  * @property {string} text
  * @property {string} opens the declaration that shows more of it, or ""
@@ -27,7 +28,8 @@
  * @property {string} declaration
  * @property {string} sort
  * @property {string} name
- * @property {number} number
+ * @property {number} element the id of the variant, or else of the declaration
+ * @property {number} declarationElement
  * @property {string} documentation
  * @property {string} variant
  * @property {string[]} callees
@@ -39,7 +41,22 @@
 
 /** @typedef {{name: string, pieces: [style: string, text: string][]}} SourceFile */
 /** @typedef {{files: SourceFile[], sheets: Sheet[]}} Program */
-/** @typedef {{kind: number, text: string, place: Place}} Point */
+/**
+ * A trace point. Its text and its cause are only shown, and never examined.
+ * @typedef {object} Point
+ * @property {number} kind
+ * @property {number} element a recorded id
+ * @property {number} enteredState a recorded id, or 0
+ * @property {string} stateName "Patrol.Walk": the entered state, or the state or behavior that has the rule
+ * @property {string} text
+ * @property {string} cause
+ * @property {Place} place
+ */
+
+/**
+ * If the recorded element ids differ from those of the source, `sourceIds` has pairs of both.
+ * @typedef {{files: string[], points: Point[], sourceIds: [number, number][] | null}} RecordedProgram
+ */
 /** @typedef {{tick: number, now: number, flags: number, program: number}} Frame */
 
 /**
@@ -50,7 +67,7 @@
 
 /**
  * @typedef {object} Recording
- * @property {{files: string[], points: Point[]}[]} programs
+ * @property {RecordedProgram[]} programs
  * @property {Frame[]} frames
  * @property {Subject[]} tracks
  * @property {string[]} labels
@@ -63,7 +80,21 @@
 // These follow runtime/debug/format.h and vm/bytecode/module.h.
 export const FrameFlag = { betweenTicks: 2, afterLoad: 4, afterReload: 8 };
 export const EntryFlag = { afresh: 1, splice: 2, changes: 4, events: 8, sameEvents: 16, gone: 32 };
-export const PointKind = { state: 0, variant: 1, list: 2, task: 3, rule: 4, rejection: 5, check: 6, value: 7 };
+export const PointKind = {
+  state: 0,
+  variant: 1,
+  list: 2,
+  task: 3,
+  rule: 4,
+  rejection: 5,
+  check: 6,
+  value: 7,
+  held: 8,
+  falseCondition: 9,
+  begin: 10,
+};
+export const PartKind = { interrupt: 0, wait: 1, until: 2, atomic: 3, timed: 4, parallel: 5, manager: 6 };
+export const TraitKind = { descriptor: 0, personality: 1, parentScript: 2, targetScript: 3 };
 export const LineKind = {
   behavior: 0,
   state: 1,
@@ -79,7 +110,7 @@ export const LineKind = {
   trait: 11,
   place: 12,
   target: 13,
-  letter: 14,
+  message: 14,
   board: 15,
   field: 16,
   group: 17,

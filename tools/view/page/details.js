@@ -1,7 +1,7 @@
 // An agent's stack, data and messages, and the boards and groups.
-import { LineKind, lastUpTo } from "./data.js";
+import { LineKind, PartKind, lastUpTo } from "./data.js";
 import { make, makeButton } from "./dom.js";
-import { valueText } from "./track.js";
+import { isPart, valueText } from "./track.js";
 import { verbOf } from "./why.js";
 
 /** @import { Child } from "./dom.js" */
@@ -19,7 +19,7 @@ const sections = [
   ["Inputs", [LineKind.input]],
   ["Traits", [LineKind.trait]],
   ["Place and targets", [LineKind.place, LineKind.target]],
-  ["Mailbox", [LineKind.letter]],
+  ["Mailbox", [LineKind.message]],
 ];
 
 /**
@@ -40,7 +40,7 @@ function changesSince(lines) {
  * @param {boolean} hasChanged
  */
 function factRow(guide, { kind, name, value }, hasChanged) {
-  const text = (kind === LineKind.letter ? "from " : "") + valueText(value);
+  const text = (kind === LineKind.message ? "from " : "") + valueText(value);
   const label = kind === LineKind.timer ? `${name === "after" ? "after: " : ""}due at` : name;
   return make(
     "div",
@@ -63,8 +63,7 @@ function stackRowsOf(stack, fact, open) {
   for (const activity of stack) {
     const { line, parent, isSuspended } = activity;
     const [parentRow, parentHome] = places.get(parent) ?? [root, root];
-    const isBranch =
-      parent && (parent.isInterrupted || (parent.line.kind === LineKind.part && /^(all|race)$/.test(parent.text)));
+    const isBranch = parent && (parent.isInterrupted || isPart(parent.line, PartKind.parallel));
     const home = isBranch ? parentHome.appendChild(make("div", "branch")) : parentHome;
     if (isSuspended && !parent?.isSuspended) {
       home.classList.add("suspended");

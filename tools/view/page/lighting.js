@@ -1,26 +1,23 @@
 // Where in the pictures and the source an agent is.
-import { EventCode, LineKind, PointKind, placeKey } from "./data.js";
-import { placeOf } from "./story.js";
-import { enteredState } from "./track.js";
+import { EventCode, LineKind, PointKind, TraitKind, placeKey } from "./data.js";
 
 /** @import { Atlas } from "./atlas.js" */
-/** @import { Part, Place, Sheet } from "./data.js" */
+/** @import { Part, Place, Point, Sheet } from "./data.js" */
 /** @import { Activity, Moment } from "./story.js" */
 
+/** A place to highlight in the source. A fault has no point. @typedef {{place: Place, style: string, point?: Point}} Mark */
+/** @typedef {{sheet: Sheet | undefined, place: Place | undefined}} Focus */
+
 /**
- * The sheet of a running behavior, state or named list, and the id of its node there.
+ * The sheet of a running behavior, state or named list, and its node there.
  * @param {Atlas} atlas
  * @param {Activity} activity
  * @returns {{sheet: Sheet, node: Part | undefined} | undefined}
  */
-export function locate(atlas, { line, parent }) {
-  const behavior = line.kind === LineKind.state ? parent?.line : line;
-  const sheet =
-    behavior?.kind === LineKind.behavior
-      ? atlas.variantOf(behavior)
-      : atlas.sheets.find(({ sort, name }) => line.kind === LineKind.list && sort === "tasks" && name === line.name);
-  const id = `${sheet?.id}${line.kind === LineKind.state ? `/state/${line.name}` : ""}`;
-  return sheet && { sheet, node: sheet.elements.find((part) => part.id === id) };
+export function locate(atlas, { line }) {
+  const sheet = line.kind <= LineKind.list ? atlas.homeOf(line.element) : undefined;
+  const id = atlas.idInSource(line.element);
+  return sheet && { sheet, node: sheet.elements.find(({ sort, element }) => sort === "node" && element === id) };
 }
 
 /**
@@ -28,14 +25,13 @@ export function locate(atlas, { line, parent }) {
  * @param {Atlas} atlas
  * @param {Moment} moment
  * @param {string} kind
- * @param {string[]} files
- * @returns {{sheet: Sheet | undefined, place: Place | undefined}}
+ * @returns {Focus}
  */
-export function focusOf(atlas, { steps, stack, choice }, kind, files) {
+export function focusOf(atlas, { steps, stack, choice }, kind) {
   const fault = steps.find(({ happening }) => happening.code === EventCode.fault);
-  /** @type {(places: (Place | undefined)[]) => {sheet: Sheet | undefined, place: Place | undefined}[]} */
-  const homes = (places) => places.map((place) => ({ sheet: place && atlas.homeOf(place), place }));
-  /** @type {(kind: number) => {sheet: Sheet | undefined, place: Place | undefined}[]} */
+  /** @type {(points: (Point | undefined)[]) => Focus[]} */
+  const homes = (points) => points.map((point) => ({ sheet: point && atlas.homeOf(point.element), place: point?.place }));
+  /** @type {(kind: number) => Focus[]} */
   const innermost = (wanted) =>
     stack
       .filter(({ line, isSuspended }) => line.kind === wanted && !isSuspended)
@@ -46,74 +42,75 @@ export function focusOf(atlas, { steps, stack, choice }, kind, files) {
       });
   const own = atlas.sheets.find(({ sort, name }) => sort === "agent" && name === kind);
   const best = [
-    ...homes(steps.filter(({ test }) => test?.effect).map(({ test }) => test?.point.place)),
+    ...homes(steps.filter(({ test }) => test?.effect).map(({ test }) => test?.point)),
     ...innermost(LineKind.state),
-    ...homes([choice?.list.point?.place]),
+    ...homes([choice?.list.point]),
     ...innermost(LineKind.behavior),
-    ...(fault ? homes(steps.map(({ happening }) => happening.point?.place).reverse()) : []),
+    ...(fault ? homes(steps.map(({ happening }) => happening.point).reverse()) : []),
   ].find(({ sheet }) => sheet && !atlas.isFromLibrary(sheet)) ?? { sheet: own, place: own?.place };
-  return { sheet: best.sheet, place: (fault && placeOf(fault.happening, files)) ?? best.place };
+  return { sheet: best.sheet, place: fault?.happening.place ?? best.place };
 }
 
-/**
- * @param {Moment} moment
- * @param {string[]} files
- */
-export function marksOf({ steps, choice }, files) {
-  /** @type {[Place, string][]} */
+/** @param {Moment} moment */
+export function marksOf({ steps, choice }) {
+  /** @type {Mark[]} */
   const marks = [];
   for (const { happening, test } of steps) {
-    const place = placeOf(happening, files);
-    if (place && test) marks.push([place, test.holds > 0 ? "fired" : "checked"]);
-    if (place && happening.point?.kind === PointKind.task) marks.push([place, "fired"]);
-    if (place && happening.code === EventCode.fault) marks.push([place, "faulted"]);
+    const { place, point } = happening;
+    if (place && test) marks.push({ place, point, style: test.holds > 0 ? "fired" : "checked" });
+    if (place && point?.kind === PointKind.task) marks.push({ place, point, style: "fired" });
+    if (place && happening.code === EventCode.fault) marks.push({ place, style: "faulted" });
   }
-  if (choice?.task?.point) marks.push([choice.task.point.place, "fired"]);
+  const task = choice?.task?.point;
+  if (task) marks.push({ place: task.place, point: task, style: "fired" });
   return marks;
 }
 
 /**
- * Several cells or nodes may share an entry, so its place is not enough.
+ * Whether the active list comes from this cell or node.
+ * @param {Atlas} atlas
  * @param {Part} part
  * @param {Sheet} sheet
  * @param {Moment} moment
  */
-function givesActiveList(part, sheet, { choice }) {
+function givesActiveList(atlas, part, sheet, { choice }) {
   const point = choice?.list.point;
-  if (!point || !part.place || placeKey(part.place) !== placeKey(point.place)) return false;
-  const levels = / (low|medium|high), \S+ (low|medium|high)$/.exec(point.text);
-  if (part.sort === "cell") return part.id.endsWith(`/cell/${levels?.[1]}/${levels?.[2]}`);
-  if (sheet.sort !== "script" || !point.text.endsWith(` script ${sheet.name} at`)) return false;
-  return part.id === `${sheet.id}/all` || part.id === `${sheet.id}/node/${choice.list.value}`;
+  if (!point || !part.element || part.element !== atlas.idInSource(point.element)) return false;
+  if (sheet.sort !== "script") return part.sort === "cell";
+  // The `all` list has the script's id. Any other entry may have several nodes, and the point's value names one.
+  return part.element === sheet.element || part.text === choice.list.value;
 }
 
 /**
- * A class for each node that the agent is in, or has passed through.
+ * By element id, a class for each node that the agent is in, or has passed through.
  * @param {Atlas} atlas
  * @param {Sheet} sheet
  * @param {Moment} moment
  */
 function nodeStyles(atlas, sheet, { steps, stack, lines }) {
-  /** @type {Map<string | undefined, string>} */
+  /** @type {Map<number | undefined, string>} */
   const styles = new Map();
-  for (const {
-    happening: { point },
-  } of steps) {
-    const state = point && atlas.homeOf(point.place) === sheet && enteredState(point);
-    if (state) styles.set(`${sheet.id}/state/${state.split(".")[1]}`, "passed");
-  }
+  const showsDeclarations = sheet.sort === "calls" || sheet.sort === "agent";
+  for (const { happening } of steps) styles.set(atlas.idInSource(happening.point?.enteredState ?? 0), "passed");
   for (const activity of stack) {
     const found = locate(atlas, activity);
     const style = activity.isSuspended ? "passed" : "active";
-    if (found?.sheet === sheet) styles.set(found.node?.id, style);
-    if (found && (sheet.sort === "calls" || sheet.sort === "agent")) styles.set(found.sheet.declaration, style);
+    if (found?.sheet === sheet) styles.set(found.node?.element, style);
+    if (found && showsDeclarations) styles.set(found.sheet.declarationElement, style);
   }
-  for (const { kind, name, value } of lines) {
-    if (kind === LineKind.place && sheet.sort === "network") styles.set(`${sheet.id}/node/${value}`, "active");
-    if (kind !== LineKind.trait) continue;
-    if (sheet.sort === "descriptor") styles.set(`${sheet.id}/${value === name ? name : `${name}.${value}`}`, "active");
-    else styles.set(`${name.split(" ").at(-1)}/${value}`, "active");
+  // The value of these lines is the name of a node, a descriptor's value, a personality or a script.
+  for (const { kind, number, name, value } of lines) {
+    const isDescriptor = kind === LineKind.trait && number === TraitKind.descriptor;
+    const isOnSheet = isDescriptor
+      ? sheet.sort === "descriptor" && sheet.name === name
+      : kind === LineKind.place && sheet.sort === "network";
+    if (isOnSheet)
+      styles.set(sheet.elements.find(({ sort, text }) => sort === "node" && text === value)?.element, "active");
+    if (kind !== LineKind.trait || isDescriptor || !showsDeclarations) continue;
+    const sort = number === TraitKind.personality ? "personality" : "script";
+    styles.set(atlas.sheets.find((each) => each.sort === sort && each.name === value)?.element, "active");
   }
+  styles.delete(0);
   return styles;
 }
 
@@ -122,27 +119,30 @@ function nodeStyles(atlas, sheet, { steps, stack, lines }) {
  * @param {Atlas} atlas
  * @param {Sheet} sheet
  * @param {Moment} moment
- * @param {[Place, string][]} marks
+ * @param {Mark[]} marks
  */
 export function lightingOf(atlas, sheet, moment, marks) {
   const nodes = nodeStyles(atlas, sheet, moment);
-  /** @type {Map<string, string>} */
-  const places = new Map();
-  for (const [place, style] of marks) {
-    if (places.get(placeKey(place)) !== "fired") places.set(placeKey(place), style);
+  /** The rules and tasks, by element id. @type {Map<number, string>} */
+  const marked = new Map();
+  const faults = new Set();
+  for (const { place, point, style } of marks) {
+    if (!point) faults.add(placeKey(place));
+    const id = point && point.kind !== PointKind.check ? atlas.idInSource(point.element) : 0;
+    if (id && marked.get(id) !== "fired") marked.set(id, style);
   }
   const sharesLists = sheet.sort === "personality" || sheet.sort === "script";
   /** @type {Map<number, string>} */
   const styles = new Map();
   let rowsCount = true;
   for (const [index, part] of sheet.elements.entries()) {
-    /** @type {string | undefined} */
-    let style = part.place && rowsCount ? places.get(placeKey(part.place)) : undefined;
+    let style = marked.get(part.element);
+    if (style !== "fired" && part.place && faults.has(placeKey(part.place))) style = "faulted";
     if (part.sort === "node" || part.sort === "cell") {
-      style = givesActiveList(part, sheet, moment) ? "active" : nodes.get(part.id);
+      style = givesActiveList(atlas, part, sheet, moment) ? "active" : nodes.get(part.element);
       rowsCount = !sharesLists || style !== undefined;
     }
-    if (style) styles.set(index, style);
+    if (style && rowsCount) styles.set(index, style);
   }
   return styles;
 }

@@ -3,7 +3,7 @@ import { FrameFlag, agentName, lastUpTo, unpack } from "./data.js";
 import { agentDetails, sharedDetails } from "./details.js";
 import { byId, fill, make, makeButton, notify, onClick, reveal, typedById } from "./dom.js";
 import { focusOf, lightingOf, locate, marksOf } from "./lighting.js";
-import { momentOf, placeOf } from "./story.js";
+import { momentOf } from "./story.js";
 import { Timeline } from "./timeline.js";
 import { Track } from "./track.js";
 import { whyOf } from "./why.js";
@@ -248,15 +248,11 @@ export class Player {
     for (const [id, find] of this.#jumps()) typedById(id, HTMLButtonElement).disabled = find() === undefined;
   }
 
-  /**
-   * @param {string[]} files
-   * @returns {Guide}
-   */
-  #guide(files) {
+  /** @returns {Guide} */
+  #guide() {
     return {
-      point: (happening) => {
-        const place = placeOf(happening, files);
-        const sheet = place && (this.#atlas.homeOf(place) ?? this.#atlas.sheet);
+      point: ({ point, place }) => {
+        const sheet = place && (this.#atlas.homeOf(point?.element ?? 0) ?? this.#atlas.sheet);
         if (sheet) this.#atlas.visit(sheet, place);
       },
       linked: (text) =>
@@ -278,10 +274,10 @@ export class Player {
   #show(track, boards) {
     const atlas = this.#atlas;
     const frame = this.#recording.frames[this.#frame];
-    const { files } = this.#recording.programs[frame.program];
+    const { files, sourceIds } = this.#recording.programs[frame.program];
     const subject = this.#recording.tracks[this.#chosen];
     const moment = momentOf(track, this.#recording, this.#frame);
-    const guide = this.#guide(files);
+    const guide = this.#guide();
     const name = subject.number > 0 ? agentName(subject) : "No agent";
 
     if (track !== this.#track) this.#adopt(track);
@@ -302,11 +298,11 @@ export class Player {
     });
     fill(byId("agent"), [make("h2", "", name), ...details]);
 
-    atlas.setProgram(this.#programs[frame.program]);
-    const focus = this.#follow.checked ? focusOf(atlas, moment, subject.kind, files) : undefined;
+    atlas.setProgram(this.#programs[frame.program], sourceIds);
+    const focus = this.#follow.checked ? focusOf(atlas, moment, subject.kind) : undefined;
     if (focus?.sheet) atlas.show(focus.sheet, focus.place);
-    const marks = marksOf(moment, files);
-    atlas.source.mark(marks);
+    const marks = marksOf(moment);
+    atlas.source.mark(marks.map(({ place, style }) => [place, style]));
     if (atlas.sheet) atlas.picture.light(lightingOf(atlas, atlas.sheet, moment, marks));
   }
 }

@@ -1,6 +1,6 @@
 // What an agent's lines and events mean: its stack as a tree, and its turn as steps.
-import { EventCode, FrameFlag, LineKind, PointKind, lastUpTo, placeKey } from "./data.js";
-import { callText, valueText } from "./track.js";
+import { FrameFlag, LineKind, PartKind, PointKind, lastUpTo } from "./data.js";
+import { callText, isPart, valueText } from "./track.js";
 
 /** @import { Point, Recording } from "./data.js" */
 /** @import { Happening, Line, Track } from "./track.js" */
@@ -21,8 +21,8 @@ import { callText, valueText } from "./track.js";
  * @property {Point} point
  * @property {[name: string, value: string][]} values
  * @property {number} holds how often it did
- * @property {string} rejection why it did not
- * @property {string} effect the transition that it caused
+ * @property {string} rejection why it did not, unless its condition is the reason
+ * @property {Point} [effect] the transition that it caused
  */
 
 /** @typedef {{happening: Happening, test?: Test}} Step */
@@ -57,7 +57,7 @@ function stackOf(lines) {
     }
     // A handler suspends all that comes after it in its state.
     const isSuspended = parent !== undefined && (parent.isSuspended || parent.isInterrupted);
-    if (parent && line.kind === LineKind.part && line.name === "interrupt") parent.isInterrupted = true;
+    if (parent && isPart(line, PartKind.interrupt)) parent.isInterrupted = true;
     around[line.depth] = { line, text: callText(lines, index), parent, slots: [], isSuspended, isInterrupted: false };
     stack.push(around[line.depth]);
   }
@@ -75,17 +75,17 @@ function stepsOf(happenings) {
     if (!point) {
       steps.push({ happening });
     } else if (point.kind === PointKind.rule || point.kind === PointKind.check) {
-      test = { point, values: [], holds: 0, rejection: "", effect: "" };
+      test = { point, values: [], holds: 0, rejection: "" };
       steps.push({ happening, test });
     } else if (point.kind === PointKind.value) {
       test?.values.push([point.text, valueText(happening.value)]);
-    } else if (test && point.kind === PointKind.rejection) {
-      test.rejection = point.text;
-    } else {
-      const ownTest = test && placeKey(test.point.place) === placeKey(point.place) ? test : undefined;
-      if (ownTest && point.text === "") ++ownTest.holds;
-      if (ownTest && point.text !== "") ownTest.effect = point.text;
-      if (point.text !== "") steps.push({ happening });
+    } else if (point.kind <= PointKind.task) {
+      if (test?.point.element === point.element) test.effect = point;
+      steps.push({ happening });
+    } else if (test?.point.element === point.element) {
+      if (point.kind === PointKind.held) ++test.holds;
+      if (point.kind === PointKind.rejection) test.rejection = point.text;
+      if (point.kind === PointKind.falseCondition) test.rejection = "";
     }
   }
   return steps;
@@ -122,22 +122,9 @@ export function momentOf(track, recording, frame) {
   const stack = stackOf(lines);
   // A task that has just ended still explains the tick.
   const hasTask = [...stack, ...stackOf(track.at(frame - 1).lines)].some(
-    ({ line, parent }) => line.kind === LineKind.list && parent?.text === "manage_tasks",
+    ({ line, parent }) => line.kind === LineKind.list && isPart(parent?.line, PartKind.manager),
   );
   const hasChosen = happenings.some(({ point }) => point?.kind === PointKind.list);
   const choice = hasTask || hasChosen ? lastChoice(track, recording, frame) : undefined;
   return { isPresent, lines, stack, steps: stepsOf(happenings), choice };
-}
-
-/**
- * Where it stands in the source, if that is known.
- * @param {Happening} happening
- * @param {string[]} files
- * @returns {Point["place"] | undefined}
- */
-export function placeOf({ code, value, point }, files) {
-  if (point) return point.place[1] > 0 ? point.place : undefined;
-  const found = code === EventCode.fault ? / at (.*):(\d+):(\d+)$/.exec(valueText(value)) : null;
-  if (!found || !files.includes(found[1])) return undefined;
-  return [files.indexOf(found[1]), Number(found[2]), Number(found[3]), Number(found[2])];
 }

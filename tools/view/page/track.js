@@ -1,10 +1,10 @@
 // One agent's entries, which `bhv view` has already checked. They are indexed once and decoded as needed.
-import { EntryFlag, EventCode, LineKind, PointKind, lastUpTo } from "./data.js";
+import { EntryFlag, EventCode, LineKind, PartKind, PointKind, lastUpTo } from "./data.js";
 
-/** @import { Point, Recording } from "./data.js" */
+/** @import { Place, Point, Recording } from "./data.js" */
 /** @typedef {string | number | number[]} Value */
-/** @typedef {{kind: number, depth: number, number: number, name: string, value: Value}} Line */
-/** @typedef {{code: number, value: Value, point?: Point}} Happening */
+/** @typedef {{kind: number, depth: number, number: number, element: number, name: string, value: Value}} Line */
+/** It has a place if that is known. @typedef {{code: number, value: Value, point?: Point, place?: Place}} Happening */
 
 /** Frames in ascending order, each with an item. @template Item @typedef {{frames: number[], items: Item[]}} Series */
 
@@ -39,9 +39,12 @@ export function callText(lines, index) {
   return `${lines[index].name}(${values.join(", ")})`;
 }
 
-/** "Patrol.Walk" if the point tells of entering that state. @param {Point} point */
-export function enteredState(point) {
-  return point.kind === PointKind.state ? /^(\S+\.\S+) \(/.exec(point.text)?.[1] : undefined;
+/**
+ * @param {Line | undefined} line
+ * @param {number} kind one of PartKind
+ */
+export function isPart(line, kind) {
+  return line?.kind === LineKind.part && line.number === kind;
 }
 
 class Decoder {
@@ -71,6 +74,12 @@ class Decoder {
     return this.view.getFloat32(this.at - 4, true);
   }
 
+  /** @returns {Place} */
+  place() {
+    const [file, line, column] = [this.number(), this.number(), this.number()];
+    return [file, line, column, line];
+  }
+
   /** @returns {Value} */
   value() {
     const tag = this.number();
@@ -96,6 +105,7 @@ class Decoder {
           kind: this.number(),
           depth: this.number(),
           number: this.number(),
+          element: this.number(),
           name: this.text(),
           value: this.value(),
         });
@@ -104,8 +114,8 @@ class Decoder {
     }
     for (let count = flags & EntryFlag.changes ? this.number() : 0; count > 0; --count) {
       const index = this.number();
-      const { kind, depth, number, name } = lines[index];
-      lines[index] = { kind, depth, number, name, value: this.value() };
+      const { kind, depth, number, element, name } = lines[index];
+      lines[index] = { kind, depth, number, element, name, value: this.value() };
       changesStack ||= kind === LineKind.argument;
     }
     if (flags & EntryFlag.gone) lines.length = 0;
@@ -119,7 +129,7 @@ class Decoder {
  * @param {Line[]} lines
  */
 function chainOf(lines) {
-  /** @type {string[]} */
+  /** @type {{label: string, isState?: boolean}[]} */
   const chain = [];
   let depth = 0;
   let behavior = "";
@@ -127,14 +137,14 @@ function chainOf(lines) {
   for (const [index, line] of lines.entries()) {
     if (line.kind > LineKind.part) continue;
     if (line.depth < depth++) break;
-    if (line.kind === LineKind.part && line.name !== "wait" && line.name !== "until") continue;
+    if (line.kind === LineKind.part && line.number !== PartKind.wait && line.number !== PartKind.until) continue;
     if (line.kind === LineKind.behavior) behavior = line.name;
-    if (line.kind === LineKind.state && chain.at(-1) === behavior) chain.pop();
-    if (line.kind === LineKind.state) chain.push(`${behavior}.${line.name}`);
-    else if (line.kind !== LineKind.behavior || isTask) chain.push(callText(lines, index));
+    if (line.kind === LineKind.state && chain.at(-1)?.label === behavior) chain.pop();
+    if (line.kind === LineKind.state) chain.push({ label: `${behavior}.${line.name}`, isState: true });
+    else if (line.kind !== LineKind.behavior || isTask) chain.push({ label: callText(lines, index) });
     isTask = line.kind === LineKind.list;
   }
-  return chain.length > 0 ? chain : [lines.find(({ kind }) => kind === LineKind.status)?.name ?? "idle"];
+  return chain.length > 0 ? chain : [{ label: lines.find(({ kind }) => kind === LineKind.status)?.name ?? "idle" }];
 }
 
 /**
@@ -230,7 +240,9 @@ export class Track {
     for (const end = decoder.number() + decoder.at; decoder.at < end;) {
       const code = decoder.number();
       const point = code >= EventCode.firstPoint ? points[code - EventCode.firstPoint] : undefined;
-      happenings.push({ code, value: decoder.value(), point });
+      const value = decoder.value();
+      const place = code === EventCode.fault ? decoder.place() : point?.place;
+      happenings.push({ code, value, point, place: place && place[1] > 0 ? place : undefined });
     }
     return happenings;
   }
@@ -241,12 +253,11 @@ export class Track {
    */
   #index(frame, happening) {
     const { code, point } = happening;
-    if (point && (point.kind > PointKind.task || point.text === "")) return;
+    if (point && point.kind > PointKind.task) return;
     if (this.decisions.at(-1) !== frame) this.decisions.push(frame);
     if (code >= EventCode.sent && code <= EventCode.dropped) extend(this.messages, frame, happening);
     if (point && point.kind >= PointKind.list) extend(this.choices, frame, happening);
-    const state = point && enteredState(point);
-    if (state) this.#enter(state, frame);
+    if (point?.enteredState) this.#enter(point.stateName, frame);
   }
 
   /**
@@ -261,7 +272,7 @@ export class Track {
 
   /**
    * @param {number} frame
-   * @param {string[]} chain
+   * @param {ReturnType<typeof chainOf>} chain
    */
   #indexStack(frame, chain) {
     // Without trace points, only the stack tells of entering a state.
@@ -269,11 +280,11 @@ export class Track {
     while (this.lanes.length < Math.min(chain.length, mostLanes)) this.lanes.push({ frames: [], items: [] });
     let hasChanged = false;
     for (const [level, lane] of this.lanes.entries()) {
-      const label = chain[level] ?? "";
+      const label = chain[level]?.label ?? "";
       hasChanged ||= label !== (lane.items.at(-1) ?? "");
       if (!hasChanged) continue;
       extend(lane, frame, label);
-      if (isStripped && /^[^\s(]+\.[^\s(]+$/.test(label)) this.#enter(label, frame);
+      if (isStripped && chain[level]?.isState) this.#enter(label, frame);
     }
   }
 }

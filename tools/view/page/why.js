@@ -65,28 +65,22 @@ function happeningRow(guide, happening, { note = null, isExplained = false } = {
     const roll = value ? make("div", "values", make("span", "", "rolled ", make("b", "", value))) : null;
     return stepRow(guide, happening, verb, make("code", "", point.text), roll);
   }
-  const [, what, cause] = /^(.*?)( \(.*\))?$/.exec(point.text) ?? [];
-  return stepRow(
-    guide,
-    happening,
-    verb,
-    make("b", "", what ?? point.text),
-    make("span", "faint", isExplained ? "" : (cause ?? "")),
-  );
+  const cause = make("span", "faint", isExplained ? "" : point.cause);
+  return stepRow(guide, happening, verb, make("b", "", point.text), cause);
 }
 
 /**
  * @param {Guide} guide
  * @param {Happening} happening
  * @param {Test} test
- * @param {string} text
  */
-function testRow(guide, happening, test, text) {
+function testRow(guide, happening, test) {
+  const text = test.point.text;
   const values = make("div", "values");
   for (const [name, value] of test.values.slice(0, mostSteps))
     values.append(make("span", "", `${name} = `, make("b", "", ...guide.linked(value))));
   if (test.point.kind === PointKind.check) return stepRow(guide, happening, "tested", make("code", "", text), values);
-  let [verb, remark] = ["no", test.rejection === "its condition is false" ? "" : test.rejection];
+  let [verb, remark] = ["no", test.rejection];
   if (test.holds > 0) [verb, remark] = [test.effect ? "fired" : "held", test.holds > 1 ? `${test.holds} times` : ""];
   return stepRow(guide, happening, verb, make("code", "", text), values, remark && make("div", "faint", remark));
 }
@@ -110,13 +104,14 @@ function stepRows(guide, { steps }) {
     } else if (happening.code === EventCode.received && !isBeforeTick) {
       rows.push(happeningRow(guide, happening, { note: make("div", "faint", "arrives in the next tick") }));
     } else if (!test) {
-      rows.push(happeningRow(guide, happening, { isExplained: happening.point?.text === lastTest?.effect }));
+      rows.push(happeningRow(guide, happening, { isExplained: happening.point === lastTest?.effect }));
     } else {
       lastTest = test;
-      const parts = test.point.kind === PointKind.rule ? /^(\S+): (.*)$/.exec(test.point.text) : null;
-      if (parts && parts[1] !== owner) rows.push(make("h4", "", "Rules of ", make("b", "", parts[1])));
-      owner = parts?.[1] ?? owner;
-      rows.push(testRow(guide, happening, test, parts?.[2] ?? test.point.text));
+      if (test.point.kind === PointKind.rule && test.point.stateName !== owner) {
+        owner = test.point.stateName;
+        rows.push(make("h4", "", "Rules of ", make("b", "", owner)));
+      }
+      rows.push(testRow(guide, happening, test));
     }
   }
   if (steps.length > mostSteps) rows.push(make("p", "empty", `And ${steps.length - mostSteps} more steps.`));
@@ -136,9 +131,9 @@ function standingRows(guide, { stack, steps, choice, lines }) {
     if (choice.task) rows.push(happeningRow(guide, choice.task));
   }
   for (const { line } of stack) {
+    if (line.kind !== LineKind.behavior || !line.value) continue;
+    if (steps.some(({ happening }) => happening.point?.element === line.element)) continue;
     const text = `${line.name} as ${line.value}`;
-    if (line.kind !== LineKind.behavior || !line.value || steps.some(({ happening }) => happening.point?.text === text))
-      continue;
     const traits = make("div", "values");
     for (const { kind, name, value } of lines) {
       if (kind === LineKind.trait && String(line.value).split(/, |\./).includes(name))
