@@ -36,6 +36,11 @@ SERVICE(IsMember) {
   return r.give(members != nullptr && members->contains(r[1]));
 }
 
+SERVICE(FirstMember) {
+  const OrderedSet* members = r.state.groups.members(r[0]);
+  return r.give(members != nullptr ? members->first_key() : 0);
+}
+
 // ---- Boards
 
 // The first two arguments are a board and one of its fields.

@@ -106,7 +106,11 @@
   X(TestIsDoing, "li", "i", ForTests | Anything)                                                             \
   X(TestStarts, "li", "i", ForTests | Anything)
 
-#define BHV_SERVICES(X) BHV_RUNTIME_SERVICES(X) BHV_TEST_SERVICES(X)
+// The runtime's services that version 1 of the format does not have.
+#define BHV_LATER_SERVICES(X)                                                                                \
+  X(FirstMember, "l", "l", ReadsShared)
+
+#define BHV_SERVICES(X) BHV_RUNTIME_SERVICES(X) BHV_TEST_SERVICES(X) BHV_LATER_SERVICES(X)
 // clang-format on
 
 namespace bhv::vm {

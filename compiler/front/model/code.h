@@ -111,6 +111,7 @@ enum class Builtin {
   RemoveTarget,
   Join,
   Leave,
+  FirstMember,
   Len,
   NewGroup,
   NewBoard,

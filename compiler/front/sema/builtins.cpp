@@ -97,6 +97,8 @@ constexpr auto kBuiltins = std::to_array<BuiltinInfo>({
      Builtin::Join, Agent, Void, 1, {Group}},
     {{"leave(g: group)", "Takes this agent out of the group."},
      Builtin::Leave, Agent, Void, 1, {Group}},
+    {{"first_member(g: group) -> entity", "The member that has been in the group longest, or `none`."},
+     Builtin::FirstMember, World, Entity, 1, {Group}},
     {{"destroy(x)", "Ends a group or a board that `new` has made."},
      Builtin::Destroy, World, Void, 1, {kVaries}},
     {{"log(values...)", "Prints the values, with a space between each two."},

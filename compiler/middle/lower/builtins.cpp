@@ -51,6 +51,7 @@ Value Code::builtin(const sema::Expr& expression, const sema::expr::BuiltinCall&
     case Builtin::RemoveTarget: return ask(Service::RemoveTarget);
     case Builtin::Join: return ask(Service::Join);
     case Builtin::Leave: return ask(Service::Leave);
+    case Builtin::FirstMember: return ask(Service::FirstMember);
     case Builtin::NewGroup: return ask(Service::NewGroup);
     case Builtin::NewBoard: return service(Service::NewBoard, {integer(expression.type->declaration->index)});
     case Builtin::Destroy:
