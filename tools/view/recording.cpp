@@ -45,10 +45,10 @@ std::string label_of(const std::vector<Line>& lines) {
 class Reader {
  public:
   // Gives false for the last chunk.
-  bool read(Chunk type, const std::string& content) {
+  bool read(Chunk type, std::string_view content) {
     Decoder decoder(content);
     if (type == Chunk::Program) {
-      program(content);
+      program(std::string(content));
     } else if (type == Chunk::Frame) {
       frame(decoder);
     } else {

@@ -105,7 +105,7 @@ vm::Location location_of_fault(std::string_view text, const std::vector<std::str
 
 }  // namespace
 
-const std::string& Version1Converter::convert(Chunk type, const std::string& content) {
+std::string_view Version1Converter::convert(Chunk type, std::string_view content) {
   Decoder decoder(content);
   output_.clear();
   bytes_read_ += content.size();

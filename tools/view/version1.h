@@ -19,8 +19,9 @@ class Version1Converter {
  public:
   explicit Version1Converter(uint32_t file_version) : is_old_file_(file_version == 1) {}
 
-  // Gives the chunk's content in the current format. It is valid until the next call. Throws Malformed.
-  const std::string& convert(recorder::Chunk type, const std::string& content);
+  // Gives the chunk's content in the current format. The result may view `content`, and is valid until the
+  // next call. Throws Malformed.
+  std::string_view convert(recorder::Chunk type, std::string_view content);
 
  private:
   vm::ElementId id_for(const std::string& key);

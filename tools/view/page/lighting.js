@@ -5,7 +5,10 @@ import { EventCode, LineKind, PointKind, TraitKind, placeKey } from "./data.js";
 /** @import { Part, Place, Point, Sheet } from "./data.js" */
 /** @import { Activity, Moment } from "./story.js" */
 
-/** A place to highlight in the source. A fault has no point. @typedef {{place: Place, style: string, point?: Point}} Mark */
+/**
+ * A place to highlight in the source. A fault has no point.
+ * @typedef {{place: Place, style: string, point?: Point}} Mark
+ */
 /** @typedef {{sheet: Sheet | undefined, place: Place | undefined}} Focus */
 
 /**
@@ -30,7 +33,8 @@ export function locate(atlas, { line }) {
 export function focusOf(atlas, { steps, stack, choice }, kind) {
   const fault = steps.find(({ happening }) => happening.code === EventCode.fault);
   /** @type {(points: (Point | undefined)[]) => Focus[]} */
-  const homes = (points) => points.map((point) => ({ sheet: point && atlas.homeOf(point.element), place: point?.place }));
+  const homes = (points) =>
+    points.map((point) => ({ sheet: point && atlas.homeOf(point.element), place: point?.place }));
   /** @type {(kind: number) => Focus[]} */
   const innermost = (wanted) =>
     stack
