@@ -78,8 +78,6 @@ class FormatRun {
     if (arguments_.only_check) {
       report_difference(sources, *text);
       loader_.note_status(kProgramIsWrong);
-    } else if (is_read_only(path)) {
-      loader_.refuse(path, "cannot write it: it is read-only");
     } else if (const auto cause = replace_file(path, format::saved_like(*file.bytes, *text))) {
       loader_.refuse(path, "cannot write it: " + *cause);
     } else {

@@ -120,8 +120,7 @@ class Lint {
   }
 
   bool write(const lint::Input& input, size_t count) {
-    const std::vector<uint8_t> bytes(input.bytes.begin(), input.bytes.end());
-    if (const std::optional<std::string> cause = replace_file(input.path, bytes)) {
+    if (const std::optional<std::string> cause = replace_file(input.path, input.bytes)) {
       loader_.refuse(input.path, "cannot write it: " + *cause);
       return false;
     }

@@ -4,6 +4,8 @@
 #include <filesystem>
 #include <utility>
 
+#include "tools/cli/output_file.h"
+
 namespace bhv::cli {
 
 namespace fs = std::filesystem;
@@ -17,14 +19,14 @@ RecordingFile::RecordingFile(std::string path, const std::string& source) : path
 }
 
 void RecordingFile::note_system_error() {
-  if (!failure_)
-    failure_ = errno == ENOENT ? "its folder does not exist" : std::generic_category().message(errno);
+  if (!failure_) failure_ = std::generic_category().message(errno);
 }
 
 bool RecordingFile::start(bhv_world* world) {
-  file_ = std::fopen(path_.c_str(), "wb");
+  std::string cause;
+  file_ = open_output(path_, cause);
   if (file_ == nullptr) {
-    note_system_error();
+    failure_ = std::move(cause);
     return false;
   }
   const bhv_write write = [](void* user, const void* bytes, size_t size) {
