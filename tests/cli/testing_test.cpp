@@ -89,20 +89,63 @@ TEST_F(Testing, JUnitHasEachVerdictAndKeepsTextAsText) {
   EXPECT_EQ(xml, R"(<?xml version="1.0" encoding="UTF-8"?>
 <testsuites name="bhv" tests="3" failures="1" errors="1">
   <testsuite name="a&amp;b.bhv" tests="2" failures="1" errors="0">
-    <testcase name="&lt;a&gt; &quot;b&quot;&lt;U+000A&gt;&lt;U+001B&gt;&lt;U+FFFF&gt;" classname="a&amp;b.bhv" file="a&amp;b.bhv">
+    <testcase name="&lt;a&gt; &quot;b&quot;&lt;U+000A&gt;&lt;U+001B&gt;&lt;U+FFFF&gt;" classname="a&amp;b" file="a&amp;b.bhv">
       <failure message="`expect 1 &lt; 0` failed">a&amp;b.bhv:1:24: error: `expect 1 &lt; 0` failed
     1 | test &quot;&lt;a&gt; \&quot;b\&quot;\n&lt;U+001B&gt;&lt;U+FFFF&gt;&quot; { expect 1 &lt; 0 }
 </failure>
     </testcase>
-    <testcase name="fine" classname="a&amp;b.bhv" file="a&amp;b.bhv"/>
+    <testcase name="fine" classname="a&amp;b" file="a&amp;b.bhv"/>
   </testsuite>
   <testsuite name="broken.bhv" tests="1" failures="0" errors="1">
-    <testcase name="loading" classname="broken.bhv" file="broken.bhv">
-      <error message="broken.bhv could not be loaded"></error>
+    <testcase name="loading" classname="broken" file="broken.bhv">
+      <error message="broken.bhv could not be loaded">broken.bhv:1:11: error: unknown name `oops` [unknown-name]
+    1 | const A = oops
+      |           ^^^^
+</error>
     </testcase>
   </testsuite>
 </testsuites>
 )");
+}
+
+TEST_F(Testing, JUnitNamesAClassAsJenkinsSplitsIt) {
+  write("ai/v1.2/guard.test.bhv", "test \"t\" {}\n");
+  bhv({"test", "./ai", "--junit", "out.xml"});
+  EXPECT_TRUE(contains(read("out.xml"), R"(classname="ai.v1_2.guard_test" file="./ai/v1.2/guard.test.bhv")"));
+}
+
+TEST_F(Testing, JUnitGivesEachFileTheErrorThatStoppedIt) {
+  write("shared.bhv", "const A = oops\n");
+  write("bad/bhv.toml", "nonsense = 1\n");
+  for (const char* name : {"a.bhv", "b.bhv", "bad/c.bhv", "bad/d.bhv"})
+    write(name, "import \"shared.bhv\"\n");
+  bhv({"test", "a.bhv", "b.bhv", "bad/c.bhv", "bad/d.bhv", "absent.bhv", "--junit", "out.xml"});
+  for (const char* error : {"a.bhv could not be loaded\">shared.bhv:1:11: error: unknown name",
+                            "b.bhv could not be loaded\">shared.bhv:1:11: error: unknown name",
+                            "c.bhv could not be loaded\">bad/bhv.toml:1:1: error: unknown key",
+                            "d.bhv could not be loaded\">bad/bhv.toml:1:1: error: unknown key",
+                            "absent.bhv could not be loaded\">absent.bhv: error: cannot read it"}) {
+    EXPECT_TRUE(contains(read("out.xml"), error));
+  }
+}
+
+// genhtml 2.1 and later refuse a file that breaks this.
+TEST_F(Testing, LcovCountsTheFirstLineOfEachFunctionAndKeepsFunctionsApart) {
+  write("lists.bhv", R"(tasks Used {
+  100% wait(1s) }; tasks Spare {
+  100% wait(2s)
+}
+tasks Last { 0% wait(3s)
+  100% wait(4s) }
+agent A { do all { Used, Last } }
+test "t" { spawn A; tick }
+)");
+  EXPECT_EQ(bhv({"test", "lists.bhv", "--lcov", "out.info"}).status, 0);
+  EXPECT_EQ(read("out.info"),
+            "TN:\nSF:lists.bhv\nFN:1,tasks Used\nFN:2,tasks Spare\nFN:5,tasks Last\n"
+            "FNDA:1,tasks Used\nFNDA:0,tasks Spare\nFNDA:1,tasks Last\nFNF:3\nFNH:2\n"
+            "BRDA:1,0,0,1\nBRDA:3,0,0,-\nBRDA:5,0,0,0\nBRDA:6,0,0,1\nBRF:4\nBRH:2\n"
+            "DA:1,1\nDA:2,0\nDA:3,0\nDA:5,1\nDA:6,1\nLF:5\nLH:3\nend_of_record\n");
 }
 
 TEST_F(Testing, AReportNeverTakesThePlaceOfAProgram) {

@@ -166,6 +166,24 @@ formats() {
   put clean/main.bhv ''
   run 0 lint clean --format json
   has out '"findings": []'
+
+  put common/zero.bhv "$zero"
+  mkdir -p ai/deep
+  ln -s ai/deep link
+  local spelling
+  for spelling in ai/../common ai/./..//common link/../../common; do
+    run 0 lint $spelling --format github
+    has out '::warning file=common/zero.bhv,'
+    run 0 lint $spelling --format sarif
+    has out '"uri": "common/zero.bhv"'
+  done
+  (cd ai && run 0 lint ../common --format sarif)
+  has out "\"uri\": \"file://$(pwd -P)/common/zero.bhv\""
+
+  # GitHub needs a full description of each rule, of at most 1,024 characters.
+  local described
+  described=$(grep -A 1 '"fullDescription"' out | grep -cE '"text": ".{10,1024}"$')
+  ((described == $(grep -c '"shortDescription"' out))) || fail "only $described rules are described"
 }
 
 sarif() {

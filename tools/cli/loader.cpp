@@ -18,10 +18,15 @@ bool is_bytecode(const std::string& path, const std::string& bytes) {
          bytes.starts_with(std::string(std::begin(vm::kMagic), std::end(vm::kMagic)));
 }
 
+std::string error_line(const std::string& subject, const std::string& message) {
+  return fmt::format("{}: error: {}\n", printable(subject), printable(message));
+}
+
 }  // namespace
 
 ExitStatus Loader::refuse(const std::string& subject, const std::string& message) {
   complain(subject, message);
+  load_errors_ += error_line(subject, message);
   return status_ = kCallIsWrong;
 }
 
@@ -68,6 +73,7 @@ void Loader::report(const Diagnostics& diagnostics, const SourceSet& sources) {
     if (file.empty()) file = identity_of(sources.file(each.range.file).path);
     std::string key = fmt::format("{}:{}:{}", file, each.range.begin, each.message);
     if (!reported_.contains(key)) print_error(render(each, sources, wants_color(stderr)));
+    load_errors_ += render(each, sources, false);
     shown.insert(std::move(key));
   }
   reported_.merge(shown);
@@ -75,7 +81,10 @@ void Loader::report(const Diagnostics& diagnostics, const SourceSet& sources) {
 }
 
 void Loader::report_settings() {
-  for (const project::Problem& problem : projects_.take_problems()) refuse(problem.place, problem.message);
+  for (const project::Problem& problem : projects_.take_problems()) {
+    refuse(problem.place, problem.message);
+    settings_errors_ += error_line(problem.place, problem.message);
+  }
 }
 
 bool Loader::is_excluded(const std::string& path) {
@@ -112,6 +121,7 @@ std::optional<std::string> Loader::read(const std::string& path, Accepts accepts
 
 std::optional<LoadedProgram> Loader::load(const std::string& path, Accepts accepts,
                                           const codegen::Options& options) {
+  load_errors_.clear();
   std::optional<std::string> bytes = read(path, accepts);
   if (!bytes) return std::nullopt;
   if (bytes->starts_with(std::string(recorder::kFileHeader, recorder::kFileHeader + recorder::kMagicSize))) {
@@ -120,7 +130,10 @@ std::optional<LoadedProgram> Loader::load(const std::string& path, Accepts accep
   }
   if (is_bytecode(path, *bytes)) return LoadedProgram{path, {bytes->begin(), bytes->end()}};
   const std::optional<sema::AnalyzeOptions> analysis = options_for(path);
-  if (!analysis) return std::nullopt;
+  if (!analysis) {
+    if (load_errors_.empty()) load_errors_ = settings_errors_;
+    return std::nullopt;
+  }
 
   auto sources = std::make_unique<SourceSet>();
   Diagnostics diagnostics;

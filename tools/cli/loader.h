@@ -42,6 +42,9 @@ class Loader {
                                     const codegen::Options& options);
   std::unique_ptr<testing::Executable> make_executable(const LoadedProgram& program, bool with_traces);
 
+  // The errors since the last call of `load`, as plain text. It includes those that were not printed again.
+  const std::string& load_errors() const { return load_errors_; }
+
   // The worst that has happened so far.
   ExitStatus status() const { return status_; }
   ExitStatus refuse(const std::string& subject, const std::string& message);
@@ -58,6 +61,8 @@ class Loader {
   sema::ParseCache cache_;
   ExitStatus status_ = kFine;
   std::set<std::string> reported_;
+  std::string load_errors_;
+  std::string settings_errors_;  // of every bhv.toml so far, since Projects reports each only once
 };
 
 }  // namespace bhv::cli

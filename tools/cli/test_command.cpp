@@ -71,7 +71,11 @@ class TestRun {
     // Its tests cannot be counted, but the last line must not look as if all were well.
     if (!executable) {
       const std::string message = path + " could not be loaded";
-      return record({.name = "loading", .verdict = Verdict::NotLoaded, .message = message}, message);
+      return record({.name = "loading",
+                     .verdict = Verdict::NotLoaded,
+                     .message = message,
+                     .details = loader_.load_errors()},
+                    message);
     }
     const vm::Module& module = executable->module();
     if (!program->sources && module.tests.empty())

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <nlohmann/json.hpp>
 
+#include "compiler/front/source/files.h"
 #include "tools/lint/explain.h"
 
 namespace bhv::lint {
@@ -25,6 +27,17 @@ struct Place {
   LineColumn start;
   LineColumn end;
 };
+
+// SARIF forbids `.` and `..` in a URI, and GitHub finds no file for such a path. A `..` may follow a symbolic
+// link, so only the file system can resolve it. A file outside the current folder gets its absolute path.
+std::string without_dot_segments(std::string_view given) {
+  namespace fs = std::filesystem;
+  const fs::path path(given);
+  if (std::ranges::count(path, fs::path("..")) == 0) return path.lexically_normal().string();
+  const fs::path resolved = identity_of(path.string());
+  const fs::path relative = resolved.lexically_relative(identity_of("."));
+  return (path.is_absolute() || relative.empty() || *relative.begin() == ".." ? resolved : relative).string();
+}
 
 const char* level_of(const Finding& finding) {
   return finding.severity == Severity::Error ? "error" : "warning";
@@ -87,7 +100,8 @@ Json json_of(const Report& report) {
   return object;
 }
 
-std::string uri_of(std::string_view path) {
+std::string uri_of(std::string_view given) {
+  const std::string path = without_dot_segments(given);
   return (path.starts_with('/') ? "file://" : "") + percent_encoded(path, [](char byte) {
            const bool is_letter = (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z');
            return !is_letter && std::string_view("0123456789-._~/").find(byte) == std::string_view::npos;
@@ -148,10 +162,19 @@ Json result_of(const Report& report) {
   return result;
 }
 
+// The first paragraph of the code's explanation.
+std::string description_of(Code code) {
+  const std::string_view explanation = explanation_of(code);
+  std::string text(explanation.substr(0, explanation.find("\n\n")));
+  std::ranges::replace(text, '\n', ' ');
+  return text;
+}
+
 Json rule_of(Code code) {
   Json rule;
   rule["id"] = code_name(code);
   rule["shortDescription"]["text"] = summary_of(code);
+  rule["fullDescription"]["text"] = description_of(code);
   rule["help"]["text"] =
       fmt::format("Run `bhv explain {}` for a wrong and a right example.", code_name(code));
   rule["help"]["markdown"] = explanation_of(code);
@@ -199,8 +222,8 @@ std::string as_github(std::span<const Report> reports) {
                                                  std::max(place.start.column, place.end.column - 1))
                                    : fmt::format("endLine={}", place.end.line);
     commands += fmt::format("::{} file={},line={},{},title={}::{}\n", level_of(report.finding),
-                            percent_encoded(place.path, ends_property), place.start.line, extent,
-                            code_name(report.finding.code),
+                            percent_encoded(without_dot_segments(place.path), ends_property),
+                            place.start.line, extent, code_name(report.finding.code),
                             percent_encoded(full_message(report, true), ends_message));
   }
   return commands;

@@ -62,37 +62,56 @@ std::string function_name(const std::string& owner) {
   return name;
 }
 
+struct Calls {
+  uint64_t count = 0;
+  bool is_behavior = false;
+};
+using Functions = std::map<std::pair<uint32_t, std::string>, Calls>;  // by first line and name
+
 // A behavior is called as often as it starts, and any other owner as often as its busiest item is reached.
-std::string lcov_functions(const CoveredFile& file) {
-  struct Calls {
-    uint64_t count = 0;
-    bool is_behavior = false;
-  };
-  std::map<std::pair<uint32_t, std::string>, Calls> functions;
+Functions functions_of(const CoveredFile& file) {
+  Functions functions;
   for (const CoverageItem& item : file.items) {
     Calls& calls = functions[{item.owner_line, function_name(item.owner)}];
     if (!calls.is_behavior) calls = {std::max(calls.count, item.hits), item.kind == Covered::Variant};
   }
+  return functions;
+}
+
+std::string lcov_functions(const Functions& functions) {
   std::string places;
   std::string counts;
   Share share;
   for (const auto& [function, calls] : functions) {
-    places += fmt::format("FN:{},{}\n", function.first, function.second);
-    counts += fmt::format("FNDA:{},{}\n", calls.count, function.second);
+    const auto& [line, name] = function;
+    places += fmt::format("FN:{},{}\n", line, name);
+    counts += fmt::format("FNDA:{},{}\n", calls.count, name);
     share.add(calls.count);
   }
   return fmt::format("{}{}FNF:{}\nFNH:{}\n", places, counts, share.count, share.reached);
 }
 
-std::string lcov_lines(const CoveredFile& file) {
+// Since version 2.1, genhtml refuses a function whose first line has no count. It also refuses a line that
+// was reached in a function that was not, and it takes a function to end where the next one starts.
+std::string lcov_lines(const CoveredFile& file, const Functions& functions) {
+  std::map<uint32_t, uint64_t> calls_by_line;
   std::map<uint32_t, std::vector<uint64_t>> hits_by_line;
-  for (const CoverageItem& item : file.items) hits_by_line[item.place.line].push_back(item.hits);
+  for (const auto& [function, calls] : functions) {
+    calls_by_line[function.first] = std::max(calls_by_line[function.first], calls.count);
+    hits_by_line.try_emplace(function.first);
+  }
+  for (const CoverageItem& item : file.items) {
+    const bool starts_next_function =
+        item.place.line > item.owner_line && calls_by_line.contains(item.place.line);
+    hits_by_line[item.place.line - (starts_next_function ? 1 : 0)].push_back(item.hits);
+  }
   std::string branches;
   std::string lines;
   Share branch_share;
   Share line_share;
   for (const auto& [line, hits] : hits_by_line) {
-    const uint64_t most = std::ranges::max(hits);
+    uint64_t most = calls_by_line.contains(line) ? calls_by_line.at(line) : 0;
+    for (const uint64_t each : hits) most = std::max(most, each);
     for (size_t branch = 0; branch < hits.size(); ++branch) {
       branches +=
           fmt::format("BRDA:{},0,{},{}\n", line, branch, most > 0 ? std::to_string(hits[branch]) : "-");
@@ -136,8 +155,9 @@ std::string lcov_tracefile(const std::vector<CoveredFile>& files) {
   for (const CoveredFile& file : files) {
     // The format has no way to quote a line end.
     const bool has_line_end = file.path.find_first_of("\r\n") != std::string::npos;
+    const Functions functions = functions_of(file);
     text += fmt::format("TN:\nSF:{}\n{}{}end_of_record\n", has_line_end ? printable(file.path) : file.path,
-                        lcov_functions(file), lcov_lines(file));
+                        lcov_functions(functions), lcov_lines(file, functions));
   }
   return text;
 }

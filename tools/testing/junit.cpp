@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <filesystem>
+
 #include "tools/format/markup.h"
 
 namespace bhv::testing {
@@ -29,10 +32,24 @@ struct Totals {
   }
 };
 
+// Jenkins shows what follows the last dot as the class, and the rest as its package. So `ai/guard.bhv`
+// becomes `ai.guard`.
+std::string class_name(const std::string& path) {
+  std::string name;
+  std::filesystem::path parts = std::filesystem::path(path).lexically_normal().relative_path();
+  for (const auto& part : parts.replace_extension()) {
+    std::string word = part.string();
+    if (word == "..") continue;
+    std::ranges::replace(word, '.', '_');
+    name.append(name.empty() ? "" : ".").append(word);
+  }
+  return name;
+}
+
 std::string element_of(const CaseResult& result, const std::string& path) {
   const std::string start =
-      fmt::format(R"(    <testcase name="{0}" classname="{1}" file="{1}" time="{2:.3f}")",
-                  xml_text(result.name), xml_text(path), result.seconds);
+      fmt::format(R"(    <testcase name="{}" classname="{}" file="{}" time="{:.3f}")", xml_text(result.name),
+                  xml_text(class_name(path)), xml_text(path), result.seconds);
   if (result.verdict == Verdict::Passed) return start + "/>\n";
   std::string details;
   std::string_view rest = result.details;
