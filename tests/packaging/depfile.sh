@@ -26,6 +26,28 @@ mv "$odd/words.bhv" .
 make
 expect_no_text "$(cat guard.d)" é
 
+# Make could take each of these for an assignment.
+for pair in 'a=b/main.bhv a=b/more.bhv' 'main.bhv =more.bhv' 'c=d.bhv +=more.bhv'; do
+  read -r main import <<<"$pair"
+  mkdir -p equals/a=b
+  (
+    cd equals
+    echo "import \"${import#*/}\"; agent A { log(WORD) }" >"$main"
+    echo 'const WORD = "first"' >"$import"
+    command="bhv build $main -o out.bhc --depfile out.d"
+    printf 'out.bhc:\n\t%s\n-include out.d\n' "$command" >Makefile
+    printf 'rule bhv\n  command = %s\n  depfile = out.d\nbuild out.bhc: bhv\n' "$command" >build.ninja
+    for tool in make ninja; do
+      $tool
+      expect_no_text "$($tool)" 'bhv build'
+      save "$import" "const WORD = \"by $tool\"" out.bhc
+      $tool
+      grep -q "by $tool" out.bhc
+    done
+  )
+  rm -r equals
+done
+
 cp guard.bhc before.bhc
 mkdir 'a;b'
 mv words.bhv 'a;b'

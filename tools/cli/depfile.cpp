@@ -5,8 +5,11 @@
 namespace bhv::cli {
 namespace {
 
+bool has_equals_sign(const std::string& path) { return path.find('=') != std::string::npos; }
+
 std::string escaped(const std::string& path) {
-  std::string text;
+  // After another word, Make would read these as an assignment.
+  std::string text = path.starts_with('=') || path.starts_with("+=") || path.starts_with("?=") ? "./" : "";
   for (const char each : path) {
     if (each == ' ' || each == '#' || each == ':') text += '\\';
     if (each == '$') text += '$';
@@ -22,11 +25,17 @@ bool fits_depfile(const std::string& path) {
          std::ranges::none_of(path, [](unsigned char each) { return each < ' '; });
 }
 
+// Make reads a line as an assignment if its first target or its first prerequisite has `=` in it, and Make
+// and Ninja have no common way to escape that character.
 std::string depfile_text(const std::string& output, const std::vector<std::string>& inputs) {
   std::string text = escaped(output) + ":";
+  // Any old file would do as the first prerequisite. This one exists wherever Make runs.
+  if (!inputs.empty() && has_equals_sign(inputs[0])) text += " /bin/sh";
   for (const std::string& input : inputs) text += " \\\n  " + escaped(input);
   text += "\n";
-  for (const std::string& input : inputs) text += escaped(input) + ":\n";
+  for (const std::string& input : inputs) {
+    if (!has_equals_sign(input)) text += escaped(input) + ":\n";
+  }
   return text;
 }
 
