@@ -1,4 +1,4 @@
-// Starts `bhv lsp`, and starts it again when its setting changes.
+// Starts `bhv lsp` in a trusted workspace, and starts it again when its setting changes.
 'use strict';
 
 const path = require('node:path');
@@ -31,6 +31,12 @@ async function stop() {
  * @returns {Promise<void>}
  */
 async function start(outputChannel) {
+  // A folder can supply the program: through a relative path, or on Windows through a bare name, which is also
+  // looked for in the current folder.
+  if (!vscode.workspace.isTrusted) {
+    outputChannel.appendLine('The language server starts when you trust this workspace.');
+    return;
+  }
   const command = programPath();
   const documentSelector = ['file', 'untitled'].map((scheme) => ({ scheme, language: 'bhv' }));
   client = new LanguageClient('bhv', 'bhv', { command, args: ['lsp'] }, { documentSelector, outputChannel });
@@ -51,6 +57,7 @@ function activate(context) {
   context.subscriptions.push(
     outputChannel,
     vscode.commands.registerCommand('bhv.restart', restart),
+    vscode.workspace.onDidGrantWorkspaceTrust(restart),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration('bhv.path')) void restart();
     }),

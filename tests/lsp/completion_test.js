@@ -144,6 +144,7 @@ test('signature help marks the argument at the cursor', async (t) => {
     [inFunction('log(1, 2, ‸)'), 'values...'],
     ['fn größe(höhe: int, 𐐀: int) {}\nfn f() { größe(1, ‸) }', '𐐀: int'],
     ['behavior B(go: activity(node, int)) = go(gate, ‸)', 'int'],
+    [inState('do walk_to(gate, 1, 2, ‸)'), 'speed: float = 1'],
     [inState('do walk_to(gate)‸'), undefined],
     ['action jump(‸)', undefined],
   ];

@@ -16,7 +16,7 @@ const PATIENCE_MS = 15_000;
 
 /** @type {lsp.ClientCapabilities} */
 const MODERN = {
-  workspace: { didChangeWatchedFiles: { dynamicRegistration: true } },
+  workspace: { didChangeWatchedFiles: { dynamicRegistration: true, relativePatternSupport: true } },
   textDocument: {
     hover: { contentFormat: ['markdown'] },
     signatureHelp: { signatureInformation: { parameterInformation: { labelOffsetSupport: true } } },
@@ -77,6 +77,10 @@ class Editor {
     });
     this.connection.onRequest(lsp.RegistrationRequest.type, (params) => {
       this.registrations.push(...params.registrations);
+      this.events.emit('registered');
+    });
+    this.connection.onRequest(lsp.UnregistrationRequest.type, ({ unregisterations }) => {
+      this.registrations = this.registrations.filter(({ id }) => !unregisterations.some((each) => each.id === id));
     });
     this.connection.listen();
   }
@@ -84,15 +88,15 @@ class Editor {
   /**
    * @param {{after: (cleanup: () => void) => void}} test
    * @param {Record<string, string | Buffer>} files
-   * @param {{capabilities?: lsp.ClientCapabilities, options?: string[]}} settings
+   * @param {{capabilities?: lsp.ClientCapabilities, options?: string[], workspaceFolders?: []}} settings
    */
-  static async start(test, files = {}, { capabilities = MODERN, options = [] } = {}) {
+  static async start(test, files = {}, { capabilities = MODERN, options = [], workspaceFolders } = {}) {
     const editor = new Editor(files, options);
     test.after(() => {
       editor.server.kill();
       fs.rmSync(editor.scratch, { recursive: true });
     });
-    const params = { processId: null, rootUri: editor.uri(''), capabilities };
+    const params = { processId: null, rootUri: editor.uri(''), workspaceFolders, capabilities };
     await editor.connection.sendRequest(lsp.InitializeRequest.type, params);
     await editor.connection.sendNotification(lsp.InitializedNotification.type, {});
     return editor;

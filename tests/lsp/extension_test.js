@@ -25,6 +25,8 @@ module.exports = anything({
   window: anything({ showErrorMessage: async (text) => report(text) }),
   languages: anything({ registerRenameProvider: ([{ language }]) => (report('serving ' + language), anything()) }),
   workspace: anything({
+    get isTrusted() { return globalThis.isTrusted; },
+    onDidGrantWorkspaceTrust: (listener) => ((globalThis.onTrust = listener), anything()),
     workspaceFolders: [{ name: 'game', uri: { scheme: 'file', fsPath: process.argv[1], toString: () => 'untitled:' } }],
     getConfiguration: () => ({ get: (key, otherwise) => (key === 'path' ? process.argv[2] : otherwise) }),
   }),
@@ -44,15 +46,22 @@ test('the package holds all that the extension needs, and starts the program of 
   fs.writeFileSync(path.join(extension, 'node_modules/vscode.js'), STAND_IN);
   fs.symlinkSync(BHV, path.join(scratch, 'my bhv'));
   const script = `const { activate, deactivate } = require('.');
-    activate({ subscriptions: [] }).then(deactivate)`;
-  /** @type {(setting: string) => string} */
-  const run = (setting) =>
-    execFileSync(process.execPath, ['-e', script, scratch, setting], {
+    globalThis.isTrusted = process.argv[3] === 'trusted';
+    activate({ subscriptions: [] }).then(() => {
+      if (globalThis.isTrusted) return;
+      console.log('granting trust');
+      globalThis.isTrusted = true;
+      return globalThis.onTrust();
+    }).then(deactivate)`;
+  /** @type {(setting: string, trust?: string) => string} */
+  const run = (setting, trust = 'trusted') =>
+    execFileSync(process.execPath, ['-e', script, scratch, setting, trust], {
       cwd: extension,
       env: { ...process.env, NODE_PATH: '' },
       encoding: 'utf8',
       timeout: 30_000,
     });
   assert.equal(run('./my bhv'), 'serving bhv\n');
+  assert.equal(run('./my bhv', 'untrusted'), 'granting trust\nserving bhv\n');
   assert.match(run('./missing'), /Cannot start ".*\/missing lsp". Set bhv.path/);
 });

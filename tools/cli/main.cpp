@@ -66,9 +66,11 @@ class CommandLine {
 
     add_bind_options(command("bind", write_bindings, "Write a typed C or C++ header for a game"));
 
-    command("lsp", serve_editor, "Serve an editor, with the Language Server Protocol")
-        .add_flag("--stdio")
-        ->description("Use the standard input and output, as it does anyway");
+    CLI::App& serving = command("lsp", serve_editor, "Serve an editor, with the Language Server Protocol");
+    serving.add_flag("--stdio")->description("Use the standard input and output, as it does anyway");
+    serving.add_option("--clientProcessId")
+        ->description("Ignored, since the server ends when its input does")
+        ->type_name("PID");
   }
 
   int execute(int count, char** words) {

@@ -73,11 +73,8 @@ std::optional<Hover> hover(const Index& index, Position position) {
 std::optional<Signature> signature_at(const Index& index, Position position) {
   const Cursor cursor(index, offset_of(index.sources().file(0), position));
   for (size_t level = cursor.levels().size() - 1; cursor.levels()[level].is_in_parentheses(); --level) {
-    const std::optional<Cursor::Call> call = cursor.call_at(level);
-    if (!call) continue;
-    const std::vector<std::string>& parameters = call->callee->parameters;
-    const bool takes_any = parameters.size() == 1 && parameters[0] == "values...";
-    return Signature{call->callee, takes_any ? 0 : call->argument};
+    if (const std::optional<Cursor::Call> call = cursor.call_at(level))
+      return Signature{call->callee, call->argument};
   }
   return std::nullopt;
 }

@@ -71,6 +71,8 @@ struct Abilities {
     code_actions = of({"codeAction", "codeActionLiteralSupport"}).is_object();
     watches_files =
         is_true(optional_field(capabilities, {"workspace", "didChangeWatchedFiles", "dynamicRegistration"}));
+    watches_any_folder = is_true(
+        optional_field(capabilities, {"workspace", "didChangeWatchedFiles", "relativePatternSupport"}));
   }
 
   bool markdown_in_hover = false;
@@ -81,6 +83,7 @@ struct Abilities {
   bool prepares_rename = false;
   bool code_actions = false;
   bool watches_files = false;
+  bool watches_any_folder = false;  // also outside the workspace
 };
 
 // ---- Writing
@@ -196,9 +199,11 @@ inline Json signature_json(const Signature& signature, const Abilities& abilitie
         {{"label", abilities.label_offsets ? Json::array({start, end}) : Json(parameter)}});
     start = end + utf16_length(", ");
   }
-  return {{"signatures", Json::array({std::move(information)})},
-          {"activeSignature", 0},
-          {"activeParameter", signature.argument}};
+  Json help{{"signatures", Json::array({std::move(information)})}, {"activeSignature", 0}};
+  // For a number past the last parameter, a client would mark the first one.
+  if (!callee.parameters.empty())
+    help["activeParameter"] = std::min<size_t>(signature.argument, callee.parameters.size() - 1);
+  return help;
 }
 
 }  // namespace bhv::lsp

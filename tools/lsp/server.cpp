@@ -1,6 +1,7 @@
 #include "tools/lsp/server.h"
 
 #include <deque>
+#include <set>
 
 #include "compiler/front/source/spelling.h"
 #include "tools/lsp/channel.h"
@@ -81,7 +82,8 @@ class Server {
     const Json& method = optional_field(message, {"method"});
     const bool is_answer = method.is_null() && (message.contains("result") || message.contains("error"));
     if (is_answer) {
-      if (message.contains("error") && id == "watch") abilities_.watches_files = false;
+      // The server's only requests are about watching files.
+      if (message.contains("error")) abilities_.watches_files = false;
       return;
     }
     if (!method.is_string() || (id.is_null() && !given_id.is_null())) {
@@ -170,7 +172,7 @@ class Server {
     if (phase_ != Phase::New) throw Refusal("the server is already initialized", ErrorCode::InvalidRequest);
     abilities_ = Abilities(optional_field(params, {"capabilities"}));
     const Json& folders = optional_field(params, {"workspaceFolders"});
-    if (folders.is_array()) {
+    if (folders.is_array() && !folders.empty()) {
       for (const Json& folder : folders) workspace_.add_folder(path_of_uri(string_field(folder, {"uri"})));
     } else if (optional_field(params, {"rootUri"}).is_string()) {
       workspace_.add_folder(path_of_uri(string_field(params, {"rootUri"})));
@@ -250,7 +252,7 @@ class Server {
 
   void take_note(const std::string& method, const Json& params) {
     if (method == "initialized") {
-      if (abilities_.watches_files) ask_to_watch();
+      if (abilities_.watches_files) watch_workspace();
     } else if (method == "textDocument/didOpen") {
       set_text(params, string_field(params, {"textDocument", "text"}));
     } else if (method == "textDocument/didChange") {
@@ -261,9 +263,12 @@ class Server {
       problems_.erase(uri);
       publish({{"uri", uri}, {"diagnostics", Json::array()}});
     } else if (method == "textDocument/didSave") {
-      if (!abilities_.watches_files) check_all_again();
+      if (!is_all_watched()) check_all_again();
     } else if (method == "workspace/didChangeWatchedFiles") {
-      check_all_again();
+      const auto matters = [&](const Json& each) {
+        return workspace_.depends_on(path_of_uri(string_field(each, {"uri"})));
+      };
+      if (std::ranges::any_of(optional_field(params, {"changes"}), matters)) check_all_again();
     } else if (method == "workspace/didChangeWorkspaceFolders") {
       for (const Json& folder : optional_field(params, {"event", "removed"}))
         workspace_.remove_folder(path_of_uri(string_field(folder, {"uri"})));
@@ -271,15 +276,6 @@ class Server {
         workspace_.add_folder(path_of_uri(string_field(folder, {"uri"})));
       check_all_again();
     }
-  }
-
-  void ask_to_watch() {
-    Json registration{{"id", "watch"}, {"method", "workspace/didChangeWatchedFiles"}};
-    for (const char* pattern : {"**/*.bhv", "**/bhv.toml"})
-      registration["registerOptions"]["watchers"].push_back({{"globPattern", pattern}});
-    Json request{{"id", "watch"}, {"method", "client/registerCapability"}};
-    request["params"]["registrations"].push_back(std::move(registration));
-    send(std::move(request));
   }
 
   void change(const Json& params) {
@@ -305,11 +301,57 @@ class Server {
     stale_.push_front(uri);
   }
 
-  // ---- Problems
+  // ---- Watching files
+
+  void request(const char* method, Json params) {
+    send({{"id", ++last_request_}, {"method", method}, {"params", std::move(params)}});
+  }
+
+  static Json registration_named(const char* name) {
+    return {{"id", name}, {"method", "workspace/didChangeWatchedFiles"}};
+  }
+
+  void watch(const char* name, Json watchers) {
+    Json registration = registration_named(name);
+    registration["registerOptions"]["watchers"] = std::move(watchers);
+    request("client/registerCapability", {{"registrations", Json::array({std::move(registration)})}});
+  }
+
+  void watch_workspace() {
+    constexpr int kCreatedOrDeleted = 5;
+    Json watchers;
+    for (const char* pattern : {"**/*.bhv", "**/bhv.toml"}) watchers.push_back({{"globPattern", pattern}});
+    // No pattern matches only folders.
+    watchers.push_back({{"globPattern", "**/*"}, {"kind", kCreatedOrDeleted}});
+    watch("workspace", std::move(watchers));
+  }
+
+  // A plain pattern covers only the workspace, so each folder outside it needs a pattern of its own.
+  void watch_outside_folders() {
+    constexpr const char* kName = "outside";
+    if (!abilities_.watches_files || !abilities_.watches_any_folder) return;
+    std::set<std::string> folders = workspace_.outside_folders();
+    if (folders == watched_outside_) return;
+    // The protocol has this misspelling.
+    if (!watched_outside_.empty())
+      request("client/unregisterCapability",
+              {{"unregisterations", Json::array({registration_named(kName)})}});
+    watched_outside_ = std::move(folders);
+    Json watchers;
+    for (const std::string& folder : watched_outside_)
+      watchers.push_back({{"globPattern", {{"baseUri", uri_of_path(folder)}, {"pattern", "*"}}}});
+    if (!watchers.empty()) watch(kName, std::move(watchers));
+  }
+
+  bool is_all_watched() {
+    return abilities_.watches_files && workspace_.outside_folders() == watched_outside_;
+  }
 
   void refresh_unless_watched() {
-    if (!abilities_.watches_files) workspace_.refresh();
+    if (!is_all_watched()) workspace_.refresh();
   }
+
+  // ---- Problems
 
   void check_all_again() {
     workspace_.refresh();
@@ -328,6 +370,7 @@ class Server {
     const auto& [uri, document] = *found;
     if (!problems_.contains(uri)) problems_[uri] = problems_of(workspace_, document);
     publish({{"uri", uri}, {"version", document.version}, {"diagnostics", problems_[uri]}});
+    if (stale_.empty()) watch_outside_folders();
   }
 
   void publish(Json params) {
@@ -340,6 +383,8 @@ class Server {
   Abilities abilities_;
   Phase phase_ = Phase::New;
   bool has_exited_ = false;
+  int64_t last_request_ = 0;
+  std::set<std::string> watched_outside_;
   std::deque<std::string> stale_;                         // the documents whose problems are to be published
   std::map<std::string, std::vector<Problem>> problems_;  // of those that have not changed since
 };

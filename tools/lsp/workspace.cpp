@@ -21,6 +21,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view kLibraryPrefix = "std.";
+constexpr const char* kSettingsFile = "bhv.toml";
 
 // Named after the library's text, so that two versions of bhv never share one.
 std::string library_folder() {
@@ -62,6 +63,11 @@ std::string through_last_import(const std::string& text) {
     if (starts_item && (next < 'a' || next > 'z')) return text.substr(0, text.find('\n', at));
   }
   return "";
+}
+
+// A folder counts as inside itself.
+bool is_inside(const fs::path& path, const fs::path& folder) {
+  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
 }
 
 template <typename Next>
@@ -176,6 +182,7 @@ const Index& Workspace::index_of(const Document& document) {
 const std::map<std::string, Workspace::File>& Workspace::files() {
   if (std::exchange(are_files_known_, true)) return files_;
   files_.clear();
+  searched_folders_.clear();
   for (const auto& [uri, document] : documents_) scan(document.path);
   for (const std::string& folder : folders_) scan_folder(folder);
   return files_;
@@ -202,6 +209,7 @@ void Workspace::scan(const std::string& path) {
     pending.pop_back();
     std::string identity = identity_of(file.path);
     if (files_.contains(identity)) continue;
+    if (fs::path(file.path).is_absolute() && !is_library(identity)) note_searched(identity);
     ReadResult content = read(file.path);
     if (!content.bytes) continue;
     Diagnostics ignored;
@@ -234,6 +242,7 @@ std::vector<Workspace::Import> Workspace::imports_of(const File& file, std::vect
     for (const std::string& folder : folders) {
       const fs::path joined = fs::path(folder) / import->path.text;
       std::string identity = identity_of(joined.string());
+      note_searched(identity);
       std::error_code error;
       if (find_open(identity) == nullptr && !fs::exists(joined, error)) continue;
       const std::string tidy = joined.lexically_normal().string();
@@ -243,6 +252,47 @@ std::vector<Workspace::Import> Workspace::imports_of(const File& file, std::vect
     }
   }
   return imports;
+}
+
+void Workspace::note_searched(const std::string& path) {
+  searched_folders_.insert(fs::path(path).parent_path().string());
+}
+
+std::set<std::string> Workspace::outside_folders() {
+  files();
+  std::set<std::string> outside;
+  std::vector<fs::path> own;
+  own.reserve(folders_.size());
+  for (const std::string& folder : folders_) own.emplace_back(identity_of(folder));
+  std::set<fs::path> visited;
+  for (const std::string& searched : searched_folders_) {
+    // A missing folder cannot be watched, so the nearest one above it takes its place.
+    bool is_needed = true;
+    for (fs::path folder = searched; folder.has_relative_path(); folder = folder.parent_path()) {
+      if (!visited.insert(folder).second && !is_needed) break;
+      std::error_code error;
+      const bool is_own =
+          std::ranges::any_of(own, [&](const fs::path& each) { return is_inside(folder, each); });
+      if (!is_own && !fs::is_directory(folder, error)) continue;
+      if (!is_own && (is_needed || fs::exists(folder / kSettingsFile, error)))
+        outside.insert(folder.string());
+      is_needed = false;
+    }
+  }
+  return outside;
+}
+
+// When a folder is renamed or deleted, editors report only the folder, and not the files in it.
+bool Workspace::depends_on(const std::string& path) const {
+  std::error_code error;
+  if (!are_files_known_ || path.ends_with(".bhv") || fs::path(path).filename() == kSettingsFile ||
+      fs::is_directory(path, error)) {
+    return true;
+  }
+  const std::string identity = identity_of(path);
+  const auto first_below = files_.lower_bound(identity + "/");
+  return files_.contains(identity) ||
+         (first_below != files_.end() && is_inside(first_below->first, identity));
 }
 
 Workspace::Identities Workspace::imported_by(const std::string& identity) {

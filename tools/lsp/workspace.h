@@ -58,6 +58,11 @@ class Workspace {
 
   // By identity: those in the folders, those that are open, and all that these import.
   const std::map<std::string, File>& files();
+  // The folders outside the editor's own in which a change could matter: those that hold one of the files or
+  // its bhv.toml, and those in which an import was looked for.
+  std::set<std::string> outside_folders();
+  // Whether it could matter that this file or folder was created, changed or deleted.
+  bool depends_on(const std::string& path) const;
   // The file, and all that it imports, directly or not.
   Identities imported_by(const std::string& identity);
   // The other files, each as the document could import it.
@@ -77,6 +82,7 @@ class Workspace {
   std::string library_path(std::string_view module) const;
   void scan(const std::string& path);
   void scan_folder(const std::string& folder);
+  void note_searched(const std::string& path);
   std::vector<Import> imports_of(const File& file, std::vector<std::string>& paths);
   std::vector<std::string> documents_near(const std::string& identity);
 
@@ -87,6 +93,7 @@ class Workspace {
   sema::ParseCache cache_;
 
   std::map<std::string, File> files_;
+  Identities searched_folders_;  // in which a scan has looked for a file
   bool are_files_known_ = false;
   Document indexed_;
   std::unique_ptr<Index> index_;
