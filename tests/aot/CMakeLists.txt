@@ -16,3 +16,7 @@ bhv_add_test(NAME aot.targets SLOW COMMAND "${here}/targets.sh" "$<TARGET_FILE:b
 
 bhv_test_suite(aot_tests load_test.cpp LINKS bhv::runtime)
 bhv_add_behaviors(aot_tests SOURCES ../platforms/echo.bhv AOT)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  target_sources(aot_tests PRIVATE denied_memory_test.cpp)
+  target_link_libraries(aot_tests PRIVATE bhv::jit)
+endif()

@@ -10,6 +10,8 @@ declare -A formats=(
   [x86_64-apple-macos]='mach-o 64-bit x86-64' [arm64-apple-macos]='mach-o arm64'
   [arm64-apple-ios]='mach-o arm64' [x86_64-unknown-freebsd]=elf64-x86-64
   [x86_64-none-elf]=elf64-x86-64 [aarch64-none-elf]=elf64-littleaarch64
+  [aarch64-w64-mingw32]=coff-arm64 [x86_64-apple-ios-simulator]='mach-o 64-bit x86-64'
+  [aarch64-unknown-freebsd]=elf64-littleaarch64
   [wasm32-unknown-emscripten]=wasm [wasm32-wasi]=wasm)
 
 bhv build "$checkout/tests/platforms/trial.bhv" -o trial.bhc
@@ -34,7 +36,31 @@ for triple in $listed; do
   expect_no_text "$listing" '\s(v?fn?m(add|sub)|fml[as]|v(add|mul|mov)[sp]s|roundss|i32\.trunc_sat)'
   # Code with an absolute address in it could not go into a shared library.
   expect_no_text "$listing" 'R_X86_64_(32S?|64)\b|R_AARCH64_(ABS|MOVW)|R_WASM_MEMORY_ADDR_S?LEB\b'
+
+  # The runtime calls each function of the tables through a pointer, so each must start with a landing pad.
+  case ${formats[$triple]} in
+    elf64-x86-64) marks='x86 feature: IBT, SHSTK' pad=endbr64 ;;
+    elf64-littleaarch64) marks='aarch64 feature: BTI, GCS' pad='bti\s+c' ;;
+    *) continue ;;
+  esac
+  expect_text "$(llvm-readelf --notes trial.o)" "$marks"
+  starts=$(grep -A 1 -E '^[0-9a-f]+ <bhv\.(turns|entry)\.' <<<"$listing" | grep -E '^ +[0-9a-f]+:')
+  expect_equal "$(wc -l <<<"$starts")" "$(grep -cE "$pad" <<<"$starts")"
 done
+
+while read -r triple wanted; do
+  bhv build "$checkout/tests/platforms/echo.bhv" --emit object --target "$triple" -o echo.o
+  expect_text "$(llvm-objdump --private-headers echo.o | xargs)" "LC_BUILD_VERSION cmdsize 24 platform $wanted"
+done <<'END'
+x86_64-apple-macos macos sdk n/a minos 10.14
+x86_64-apple-darwin macos sdk n/a minos 10.14
+arm64-apple-macos macos sdk n/a minos 11.0
+arm64-apple-macos13.1 macos sdk n/a minos 13.1
+arm64-apple-ios ios sdk n/a minos 12.0
+arm64-apple-ios-simulator iossimulator sdk n/a minos 14.0
+x86_64-apple-ios15-simulator iossimulator sdk n/a minos 15.0
+x86_64-apple-ios iossimulator sdk n/a minos 12.0
+END
 
 for triple in aarch64-linux-android24 arm64-apple-darwin23.1.0 arm64-apple-ios15-simulator x86_64-redhat-linux \
   x86_64-alpine-linux-musl x86_64-pc-windows-gnu wasm32-wasip1; do

@@ -4,6 +4,7 @@
 #include <llvm/Support/TargetSelect.h>
 
 #include <mutex>
+#include <string>
 
 #include "compiler/back/native/pipeline.h"
 #include "runtime/program/aot.h"
@@ -40,13 +41,22 @@ class Jit final : public bhv_native {
     if (auto error =
             orc::LLJITBuilder().setJITTargetMachineBuilder(std::move(*host)).create().moveInto(session_))
       return error;
+    // By default, LLVM prints the cause of a failure on stderr, and `lookup` only says which symbol failed.
+    session_->getExecutionSession().setErrorReporter([this](llvm::Error error) {
+      std::string text = llvm::toString(std::move(error));
+      if (cause_.empty()) cause_ = std::move(text);
+    });
     if (auto error = session_->addIRModule({std::move(module), std::move(context)})) return error;
     auto address = session_->lookup(kSymbol);
     if (address) engine_ = runtime::NativeEngine(address->toPtr<const bhv_aot*>());
-    return address.takeError();
+    if (address || cause_.empty()) return address.takeError();
+    llvm::consumeError(address.takeError());
+    return llvm::createStringError(llvm::inconvertibleErrorCode(),
+                                   llvm::Twine("cannot load the native code: ") + cause_);
   }
 
  private:
+  std::string cause_;  // before the session, which may still report errors while it is destroyed
   std::unique_ptr<orc::LLJIT> session_;
   runtime::NativeEngine engine_;
 };

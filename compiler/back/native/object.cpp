@@ -25,6 +25,22 @@ bool is_reserved(const std::string& symbol, const llvm::Triple& triple) {
   return symbol.starts_with('_') || llvm::TargetLibraryInfoImpl(triple).getLibFunc(symbol, function);
 }
 
+// An ELF linker turns on CET (x86) or BTI and GCS (Arm) for a game only if every object is marked for them.
+// The instructions that they add do nothing on a processor without the feature.
+void add_branch_protection(llvm::Module& module, const llvm::Triple& triple) {
+  if (!triple.isOSBinFormatELF()) return;
+  if (triple.isX86()) {
+    module.addModuleFlag(llvm::Module::Min, "cf-protection-branch", 1);
+    module.addModuleFlag(llvm::Module::Min, "cf-protection-return", 1);
+  } else {
+    module.addModuleFlag(llvm::Module::Min, "branch-target-enforcement", 1);
+    module.addModuleFlag(llvm::Module::Min, "guarded-control-stack", 1);
+    for (llvm::Function& function : module) {
+      if (!function.isDeclaration()) function.addFnAttr("branch-target-enforcement");
+    }
+  }
+}
+
 }  // namespace
 
 std::optional<std::string> check_options(const ObjectOptions& options) {
@@ -55,6 +71,7 @@ ObjectResult compile_object(const vm::Program& program, std::span<const uint8_t>
   if (auto error = build_module(program, {options.symbol, bytecode}, *machine, module)) {
     return {.error = "LLVM refused the code: " + llvm::toString(std::move(error))};
   }
+  add_branch_protection(module, triple);
 
   llvm::SmallVector<char, 0> bytes;
   llvm::raw_svector_ostream stream(bytes);

@@ -17,11 +17,12 @@ using llvm::Triple;
 
 // LLVM takes any text for a triple, and aborts on some, so only those that resemble one of these pass.
 constexpr std::array kTargets{
-    "x86_64-linux-gnu",        "aarch64-linux-gnu",         "x86_64-linux-android",
-    "aarch64-linux-android",   "x86_64-pc-windows-msvc",    "x86_64-w64-mingw32",
-    "aarch64-pc-windows-msvc", "x86_64-apple-macos",        "arm64-apple-macos",
-    "arm64-apple-ios",         "x86_64-unknown-freebsd",    "x86_64-none-elf",
-    "aarch64-none-elf",        "wasm32-unknown-emscripten", "wasm32-wasi",
+    "x86_64-linux-gnu",        "aarch64-linux-gnu",          "x86_64-linux-android",
+    "aarch64-linux-android",   "x86_64-pc-windows-msvc",     "x86_64-w64-mingw32",
+    "aarch64-pc-windows-msvc", "x86_64-apple-macos",         "arm64-apple-macos",
+    "arm64-apple-ios",         "x86_64-unknown-freebsd",     "x86_64-none-elf",
+    "aarch64-none-elf",        "wasm32-unknown-emscripten",  "wasm32-wasi",
+    "aarch64-w64-mingw32",     "x86_64-apple-ios-simulator", "aarch64-unknown-freebsd",
 };
 
 bool is_unnamed(llvm::StringRef part) { return part.empty() || part == "unknown" || part == "none"; }
@@ -50,6 +51,16 @@ bool resembles(const Triple& given, const Triple& known) {
   return given.getArch() == known.getArch() && given.getSubArch() == known.getSubArch() &&
          given.getObjectFormat() == known.getObjectFormat() && has_same_system(given, known) &&
          has_same_environment(given, known);
+}
+
+// LLVM records the platform in a Mach-O object only if the triple has a version, and Apple's linker warns
+// about an object without one. The defaults are the oldest versions that have LC_BUILD_VERSION. LLVM raises
+// them where the processor needs a newer system.
+Triple with_apple_platform(Triple triple) {
+  if (!triple.isOSDarwin()) return triple;
+  if (triple.getOSMajorVersion() == 0) triple.setOSName(triple.isiOS() ? "ios12.0" : "macos10.14");
+  if (triple.isiOS() && triple.isX86()) triple.setEnvironment(Triple::Simulator);
+  return triple;
 }
 
 void register_targets() {
@@ -82,7 +93,7 @@ std::optional<Triple> parse_target(const std::string& text) {
   }
   const bool is_supported = std::ranges::any_of(
       kTargets, [&](const char* known) { return resembles(triple, Triple(Triple::normalize(known))); });
-  return is_supported ? std::optional(triple) : std::nullopt;
+  return is_supported ? std::optional(with_apple_platform(triple)) : std::nullopt;
 }
 
 std::string list_targets() {
