@@ -29,6 +29,9 @@ foreach(library IN LISTS CMAKE_CXX_IMPLICIT_LINK_LIBRARIES)
   endif()
 endforeach()
 
+# What <bhv/bhv.hpp> needs. CMake would refuse the plain feature in a game that has not enabled C++.
+set(cxx_header_features "$<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_17>")
+
 # Results must be the same in every build. So these options undo a game's fast math, and forbid fused multiply-add,
 # which rounds once instead of twice. `SHELL:` stops CMake from dropping an option that the game has given earlier.
 if(NOT MSVC)

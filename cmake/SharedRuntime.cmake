@@ -15,6 +15,7 @@ target_compile_definitions(bhv_runtime_shared
   PRIVATE BHV_EXPORTS "$<TARGET_PROPERTY:bhv_runtime,COMPILE_DEFINITIONS>"
   INTERFACE BHV_SHARED)
 target_include_directories(bhv_runtime_shared PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+target_compile_features(bhv_runtime_shared INTERFACE ${cxx_header_features})
 target_link_libraries(bhv_runtime_shared PRIVATE "$<BUILD_INTERFACE:bhv_vm>")
 set_target_properties(bhv_runtime_shared PROPERTIES
   OUTPUT_NAME bhv-shared

@@ -5,6 +5,8 @@ endfunction()
 
 bhv_add_test(NAME packaging.depfile COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/depfile.sh" "$<TARGET_FILE:bhv>")
 bhv_add_test(NAME packaging.docs COMMAND "${CMAKE_COMMAND}" -P "${CMAKE_CURRENT_SOURCE_DIR}/docs_excerpts.cmake")
+bhv_script_test(game_settings game_settings "$<TARGET_FILE:bhv>")
+bhv_script_test(float_options float_options "${CMAKE_CXX_COMPILER}")
 
 # The rest is about what is shipped: a whole release build.
 if(NOT CMAKE_BUILD_TYPE STREQUAL "Release" OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux"
