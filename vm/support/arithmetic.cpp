@@ -24,7 +24,7 @@ double alternating_series(double x, int first_power) {
 }
 
 float shifted_sine(float radians, int quarter_turns) {
-  if (!std::isfinite(radians)) return kNan;
+  if (!is_finite(radians)) return kNan;
   const double angle = std::fmod(double(radians), 2 * kPi);
   const double quadrant = std::floor(angle / kHalfPi + 0.5);
   const double rest = quadrant == 0 ? angle : angle - quadrant * kHalfPi;
@@ -44,7 +44,7 @@ double small_arc_tangent(double ratio) {
 }  // namespace
 
 int64_t round_to_duration(double micros) {
-  if (std::isnan(micros)) return 0;
+  if (is_nan(micros)) return 0;
   if (micros >= 0x1p63) return kMaxDuration;
   if (micros <= -0x1p63) return kMinDuration;
   return int64_t(std::round(micros));
@@ -54,7 +54,7 @@ float sine(float radians) { return shifted_sine(radians, 0); }
 float cosine(float radians) { return shifted_sine(radians, 1); }
 
 float arc_tangent(float y, float x) {
-  if (std::isnan(x) || std::isnan(y)) return kNan;
+  if (is_nan(x) || is_nan(y)) return kNan;
   const double rise = std::fabs(y);
   const double run = std::fabs(x);
   double angle = 0;
@@ -63,8 +63,8 @@ float arc_tangent(float y, float x) {
   } else {
     angle = rise < run ? small_arc_tangent(rise / run) : kHalfPi - small_arc_tangent(run / rise);
   }
-  if (std::signbit(x)) angle = kPi - angle;
-  return float(std::signbit(y) ? -angle : angle);
+  if (has_sign_bit(x)) angle = kPi - angle;
+  return float(has_sign_bit(y) ? -angle : angle);
 }
 
 }  // namespace bhv::vm

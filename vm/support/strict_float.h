@@ -3,6 +3,10 @@
 // and turns off fused multiply-add where the compiler has a pragma for that. GCC needs -ffp-contract=off.
 #pragma once
 
+#include <bit>
+#include <cstdint>
+#include <limits>
+
 #if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) ||             \
     defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || defined(__NO_SIGNED_ZEROS__) || \
     defined(_M_FP_FAST)
@@ -14,3 +18,15 @@
 #elif defined(_MSC_VER)
 #pragma fp_contract(off)
 #endif
+
+namespace bhv::vm {
+
+// Use these in place of std::isnan, std::isfinite and std::signbit. Those are inline functions, so in a build
+// without optimization the linker may pick the game's copy, which fast math has made wrong.
+constexpr bool has_sign_bit(float value) { return std::bit_cast<int32_t>(value) < 0; }
+constexpr bool is_nan(double value) { return !(value <= std::numeric_limits<double>::infinity()); }
+constexpr bool is_finite(double value) {
+  return value >= std::numeric_limits<double>::lowest() && value <= std::numeric_limits<double>::max();
+}
+
+}  // namespace bhv::vm
