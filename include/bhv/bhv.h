@@ -481,7 +481,7 @@ BHV_API bhv_result bhv_board_keys(const bhv_world* world, uint64_t board, const 
 
 /* ---- Tracing */
 
-/* What a trace event reports. A program built with --strip has only the last four. */
+/* What a trace event reports. A program built with --strip has none of the first four. */
 typedef int32_t bhv_trace_kind;
 enum {
   BHV_TRACE_STATE = 0,   /* a state is entered or interrupted, or a behavior ends, and the rule behind it */
@@ -491,7 +491,8 @@ enum {
   BHV_TRACE_START = 4,   /* an action, with its arguments */
   BHV_TRACE_SUCCESS = 5,
   BHV_TRACE_FAILURE = 6,
-  BHV_TRACE_CANCEL = 7
+  BHV_TRACE_CANCEL = 7,
+  BHV_TRACE_UNHEARD = 8 /* a message that no handler or rule took, and the reason */
 };
 
 /* Valid, with its text, until the hook returns. The text is for people, and its wording may change. */

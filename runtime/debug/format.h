@@ -91,6 +91,7 @@ enum class Event : uint8_t {
   Dropped,
   Log,
   Fault,
+  Unheard,
 };
 inline constexpr uint32_t kFirstPointEvent = 16;
 

@@ -178,6 +178,12 @@ void Recorder::drop(bhv_agent agent, uint32_t message) {
   note(agent, Event::Dropped, state().module().messages[message].name);
 }
 
+void Recorder::unheard(bhv_agent agent, uint32_t message, const char* reason) {
+  if (track_of(agent) == nullptr) return;
+  fresh_text() << state().module().messages[message].name << " (" << reason << ")";
+  note(agent, Event::Unheard, text_.c_str());
+}
+
 void Recorder::log(bhv_agent agent, const char* text) { note(agent, Event::Log, text); }
 
 void Recorder::fault(bhv_agent agent, vm::Fault fault, const vm::Location& location) {

@@ -33,6 +33,7 @@ class Recorder final : public runtime::Observer {
   void send(bhv_agent sender, bhv_agent receiver, uint32_t message,
             std::span<const uint64_t> fields) override;
   void drop(bhv_agent agent, uint32_t message) override;
+  void unheard(bhv_agent agent, uint32_t message, const char* reason) override;
   void log(bhv_agent agent, const char* text) override;
   void fault(bhv_agent agent, vm::Fault fault, const vm::Location& location) override;
   void tick_begins() override;

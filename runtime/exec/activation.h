@@ -2,6 +2,7 @@
 // that it runs and a stub in that tick make three.
 #pragma once
 
+#include "runtime/exec/event_passes.h"
 #include "runtime/state/state.h"
 #include "vm/abi/context.h"
 
@@ -22,6 +23,8 @@ struct Activation : vm::Context {
   Executor* executor = nullptr;
   State* state = nullptr;
   Usage usage;
+  EventPasses passes;
+
   uint32_t answer = 0;  // what the service Answer was given
   vm::Vector<uint64_t> registers;
   vm::Vector<uint64_t> copies;  // what `for` loops run over

@@ -1,10 +1,8 @@
-// The services for an agent's surroundings: other agents, places, targets and messages.
+// The services for an agent's surroundings: other agents, places and targets.
 #include "runtime/exec/places.h"
 #include "runtime/exec/service_call.h"
 
 namespace bhv::runtime::services {
-
-// ---- Entities, places and targets
 
 SERVICE(IsAlive) { return r.give(r.state.agents.find(r[0]).is_alive()); }
 SERVICE(Here) { return r.give(r.self() != 0 ? r.executor.own_place(r.self()).node : 0); }
@@ -55,90 +53,6 @@ SERVICE(AddTarget) {
 
 SERVICE(RemoveTarget) {
   if (Targets* targets = r.own(r.state.targets)) targets->remove(r[0]);
-  return true;
-}
-
-// ---- Messages
-
-// The arguments are the receiver, the message and its fields.
-static bool send(ServiceCall r, EffectKind kind, uint64_t receivers) {
-  if (!r.count_messages(receivers)) return false;
-  if (r[1] >= r.state.module().messages.size()) return true;
-  return r.allocated(r.executor.emit({kind, r[0], uint32_t(r[1]), r.self(), r.rest(2)}) == BHV_OK);
-}
-
-SERVICE(SendToEntity) { return send(r, EffectKind::Send, 1); }
-
-SERVICE(SendToGroup) {
-  const OrderedSet* members = r.state.groups.members(r[0]);
-  return send(r, EffectKind::SendToGroup, members != nullptr ? std::max(members->size(), 1U) : 1);
-}
-
-static Mailbox* mailbox_of(ServiceCall r) { return r.own(r.state.mailboxes); }
-
-SERVICE(NextArrival) {
-  const Mailbox* mailbox = mailbox_of(r);
-  const uint32_t entry =
-      mailbox != nullptr ? mailbox->next_arrival(uint32_t(r.state.ticks)) : Mailbox::kNoEntry;
-  return r.give(entry, entry != Mailbox::kNoEntry ? mailbox->message_of(entry) : Mailbox::kNoEntry);
-}
-
-SERVICE(AdmitArrival) {
-  Mailbox* mailbox = mailbox_of(r);
-  if (mailbox == nullptr) return true;
-  const uint32_t dropped = mailbox->admit(r.state.module().kinds[r.state.agents.kind_of(r.self())].mailbox);
-  if (dropped != Mailbox::kNoEntry && r.executor.environment().listeners.want_drops())
-    r.executor.emit({EffectKind::Drop, r.self(), mailbox->message_of(dropped)});
-  return true;
-}
-
-SERVICE(FindMessage) {
-  const Mailbox* mailbox = mailbox_of(r);
-  return r.give(mailbox != nullptr ? mailbox->find(uint32_t(r[0]), uint32_t(r[1])) : Mailbox::kNoEntry);
-}
-
-SERVICE(MessageWord) {
-  const Mailbox* mailbox = mailbox_of(r);
-  return r.give(mailbox != nullptr ? mailbox->word(uint32_t(r[0]), uint32_t(r[1])) : 0);
-}
-
-SERVICE(TakeMessage) {
-  if (Mailbox* mailbox = mailbox_of(r)) mailbox->take(uint32_t(r[0]));
-  return true;
-}
-
-template <class Visit>
-static bool for_each_message(ServiceCall r, Visit visit) {
-  Mailbox* mailbox = mailbox_of(r);
-  if (mailbox == nullptr) return true;
-  if (!r.count_items(mailbox->arrived())) return false;
-  const auto message = uint32_t(r[0]);
-  for (uint32_t at = mailbox->find(message, 0); at != Mailbox::kNoEntry;
-       at = mailbox->find(message, at + 1)) {
-    visit(*mailbox, at);
-  }
-  return true;
-}
-
-SERVICE(CountMessages) {
-  uint32_t count = 0;
-  if (!for_each_message(r, [&](Mailbox&, uint32_t) { ++count; })) return false;
-  return r.give(count);
-}
-
-SERVICE(DiscardMessages) {
-  return for_each_message(r, [](Mailbox& mailbox, uint32_t entry) { mailbox.take(entry); });
-}
-
-SERVICE(ExpireMessages) {
-  Mailbox* mailbox = mailbox_of(r);
-  if (mailbox != nullptr) mailbox->expire(r[0] != 0);
-  vm::AgentHeader& header = vm::header_of(r.activation.agent);
-  if (mailbox == nullptr || mailbox->is_empty()) {
-    header.set_no_mail(vm::AgentHeader::kNoMail);
-  } else {
-    header.set_no_mail(mailbox->arrived() == 0 ? r.activation.no_mail : 0);
-  }
   return true;
 }
 

@@ -19,6 +19,7 @@
   X(SendToGroup,     Immediate,  AnyAgent)  /* the same, and `target` is a group */                     \
   X(Log,             Immediate,  AnyAgent)  /* `text` is the line */                                    \
   X(Drop,            Immediate,  AnyAgent)  /* index: the message that a full mailbox has lost */       \
+  X(Unheard,         Immediate,  AnyAgent)  /* index: message; subject: the reason, an Unheard */       \
   X(Sleep,           Immediate,  AnyAgent)  /* subject: the time at which to wake */                    \
   X(Fault,           Immediate,  AnyAgent)  /* index: vm::Fault; value: file, line and column */        \
   X(Spawn,           EndOfTick,  Refused)                                                               \
@@ -32,6 +33,7 @@
   X(MoveNode,        EndOfTick,  AnyAgent)  /* no `target`; index: node; value: position */             \
   X(CloseLink,       EndOfTick,  AnyAgent)  /* no `target`; index: link; subject: 1 to close */         \
   X(InboxDrop,       EndOfTick,  Refused)   /* as Drop, for the game's inbox */                         \
+  X(Undelivered,     EndOfTick,  Refused)   /* as Unheard, for a message that gets no mailbox */        \
   X(SetField,        AfterStart, OwnAgent)  /* index: field; value: its value */                        \
   X(UseScript,       AfterStart, Refused)   /* index: field; value: its value */                        \
   X(AddTarget,       AfterStart, Refused)   /* subject: the other agent; value: its importance */       \

@@ -75,6 +75,7 @@ Activation& Executor::enter(uint8_t* agent, const Instance& instance) {
   activation.fault = vm::Fault::None;
   activation.copies.truncate(0);
   activation.usage = {};
+  activation.passes.reset();
   return activation;
 }
 

@@ -1,5 +1,7 @@
 #include "runtime/host/listeners.h"
 
+#include <cstdio>
+
 #include "runtime/program/names.h"
 
 namespace bhv::runtime {
@@ -18,6 +20,17 @@ void Listeners::report_drop(const vm::Module& module, bhv_agent agent, uint32_t 
   if (observer != nullptr) observer->drop(agent, message);
   if (handlers_.on_drop != nullptr)
     handlers_.on_drop(handlers_.user, agent, c_string(module.messages[message].name));
+}
+
+void Listeners::report_unheard(const vm::Module& module, bhv_agent agent, uint32_t message,
+                               Unheard reason) const {
+  if (observer != nullptr) observer->unheard(agent, message, text_of(reason));
+  char text[256];
+  std::snprintf(text, sizeof text, "%.200s (%s)", c_string(module.messages[message].name), text_of(reason));
+  const bhv_trace_event event{BHV_TRACE_UNHEARD, agent, text, {}};
+  for (const TraceHook& each : {hook, unheard_hook}) {
+    if (each.function != nullptr) each.function(each.user, &event);
+  }
 }
 
 void Listeners::report_fault(const vm::Module& module, bhv_agent agent, vm::Fault fault,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bhv/bhv.h"
+#include "runtime/state/unheard.h"
 #include "vm/abi/context.h"
 #include "vm/abi/values.h"
 
@@ -16,6 +17,7 @@ class Observer {
   virtual void send(bhv_agent sender, bhv_agent receiver, uint32_t message,
                     std::span<const uint64_t> fields) = 0;
   virtual void drop(bhv_agent agent, uint32_t message) = 0;
+  virtual void unheard(bhv_agent agent, uint32_t message, const char* reason) = 0;
   virtual void log(bhv_agent agent, const char* text) = 0;
   virtual void fault(bhv_agent agent, vm::Fault fault, const vm::Location& location) = 0;
 
@@ -43,8 +45,10 @@ class Listeners {
   bool want_logs() const { return handlers_.on_log != nullptr || observer != nullptr; }
   bool want_drops() const { return handlers_.on_drop != nullptr || observer != nullptr; }
   bool want_traces() const { return hook.function != nullptr || observer != nullptr; }
+  bool want_unheard() const { return want_traces() || unheard_hook.function != nullptr; }
 
   void report_log(bhv_agent agent, const char* text) const;
+  void report_unheard(const vm::Module& module, bhv_agent agent, uint32_t message, Unheard reason) const;
   void report_drop(const vm::Module& module, bhv_agent agent, uint32_t message) const;
   void report_fault(const vm::Module& module, bhv_agent agent, vm::Fault fault,
                     const vm::Location& location) const;
@@ -52,6 +56,8 @@ class Listeners {
   // Environment::set_tracing changes these two, since they need a Tracer.
   TraceHook hook;
   Observer* observer = nullptr;
+  // For the runner of tests, which follows traces without a Tracer. It gets only the unheard messages.
+  TraceHook unheard_hook;
 
  private:
   bhv_world_options handlers_;

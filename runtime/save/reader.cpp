@@ -201,7 +201,12 @@ class Reader {
     bool are_arriving = true;
     repeat([&] {
       const SavedName message = in_.name(Space::Message);
-      const bool has_arrived = in_.flag();
+      const uint32_t arrival = in_.small_number();
+      const bool has_arrived = arrival != 0;
+      vm::Vector<uint32_t> marks;
+      while (marks.size() + 1 < arrival && in_.ok()) in_.allocated(marks.push(scratch_, in_.small_number()));
+      // A mailbox adds a mark quickly only behind its other marks.
+      in_.require(std::is_sorted(marks.begin(), marks.end()));
       uint64_t words[vm::kMaxOperandWords];
       const uint32_t count = message_words(message.index, words);
       in_.require((are_arriving || !has_arrived) && (has_arrived || !is_inbox));
@@ -213,15 +218,21 @@ class Reader {
       const vm::MailUse* use = kind.use_of(message.index);
       if (!is_inbox && (use == nullptr || (has_arrived && !use->is_kept)))
         return report(message.text, "is of no use to it now");
-      const Mailbox::Entry entry{.message = message.index,
-                                 .sent_in_tick = uint32_t(state_.ticks),
-                                 .is_queued = is_inbox || module_.messages[message.index].is_queued,
-                                 .is_kept = is_inbox || use->is_kept};
+      const Mailbox::Entry entry{
+          .message = message.index,
+          .sent_in_tick = uint32_t(state_.ticks),
+          .is_queued = is_inbox || module_.messages[message.index].is_queued,
+          .is_kept = is_inbox || use->is_kept,
+          .is_event = !is_inbox && use->is_event,
+          // A save does not say, and a false report of an unheard message is worse than none.
+          .is_handled = has_arrived};
       if (!in_.allocated(mailbox->post(state_.allocator, entry, words[0], {words + 1, count - 1})) ||
           !has_arrived)
         return;
       if (const uint32_t dropped = mailbox->admit(kind.mailbox); dropped != Mailbox::kNoEntry)
         report(module_.messages[mailbox->message_of(dropped)].name, "has no room in the mailbox");
+      for (const uint32_t mark : marks)
+        in_.allocated(mailbox->add_mark(state_.allocator, {mailbox->arrived() - 1, mark}));
     });
     if (mailbox != nullptr) mailbox->expire(true);
   }

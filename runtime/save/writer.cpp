@@ -134,7 +134,9 @@ class Writer {
       const Mailbox::Entry& entry = mailbox.entries()[index];
       if (entry.is_taken) continue;
       name(Space::Message, entry.message);
-      out_.number(index < mailbox.arrived() ? 1 : 0);
+      const std::span<const Mailbox::Mark> marks = mailbox.marks_of(index);
+      out_.number(index < mailbox.arrived() ? 1 + marks.size() : 0);
+      for (const Mailbox::Mark& each : marks) out_.number(each.mark);
       out_.number(mailbox.word(index, 0));
       const vm::Table<vm::Parameter> declared = module_.messages[entry.message].fields;
       detail(declared.size());

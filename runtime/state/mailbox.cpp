@@ -6,7 +6,8 @@ bool Mailbox::assign(const vm::Allocator& allocator, const Mailbox& other) {
   arrived_ = other.arrived_;
   queued_ = other.queued_;
   oldest_queued_ = other.oldest_queued_;
-  return entries_.assign(allocator, other.entries_) && words_.assign(allocator, other.words_);
+  return entries_.assign(allocator, other.entries_) && words_.assign(allocator, other.words_) &&
+         marks_.assign(allocator, other.marks_);
 }
 
 bool Mailbox::is_consistent() const {
@@ -19,7 +20,9 @@ bool Mailbox::is_consistent() const {
     words += entry.word_count;
     queued += is_waiting ? 1 : 0;
   }
-  return arrived_ <= entries_.size() && words == words_.size() && queued == queued_;
+  return arrived_ <= entries_.size() && words == words_.size() && queued == queued_ &&
+         std::is_sorted(marks_.begin(), marks_.end()) &&
+         (marks_.empty() || marks_[marks_.size() - 1].entry < arrived_);
 }
 
 uint32_t Mailbox::admit(uint32_t capacity) {
@@ -45,13 +48,35 @@ void Mailbox::take(uint32_t entry) {
   if (entries_[entry].is_queued) --queued_;
 }
 
+uint32_t Mailbox::next_with_mark(uint32_t mark, uint32_t from) const {
+  for (const Mark* each = first_mark_from({from, 0}); each != marks_.end(); ++each) {
+    if (each->mark == mark && !entries_[each->entry].is_taken) return each->entry;
+  }
+  return kNoEntry;
+}
+
+bool Mailbox::add_mark(const vm::Allocator& allocator, Mark mark) {
+  BHV_ASSERT(mark.entry < arrived_);
+  const auto index = uint32_t(first_mark_from(mark) - marks_.begin());
+  if (index < marks_.size() && marks_[index] == mark) return true;
+  if (!marks_.push(allocator, mark)) return false;
+  std::copy_backward(marks_.begin() + index, marks_.end() - 1, marks_.end());
+  marks_[index] = mark;
+  return true;
+}
+
 void Mailbox::expire(bool keep_plain) {
   if (arrived_ == queued_) return;
   uint32_t kept = 0;
   uint32_t kept_words = 0;
+  uint32_t kept_marks = 0;
+  const Mark* mark = marks_.begin();
   for (uint32_t index = 0; index < entries_.size(); ++index) {
     Entry entry = entries_[index];
-    if (index < arrived_ && (entry.is_taken || !(entry.is_queued || keep_plain))) continue;
+    if (index < arrived_ && (entry.is_taken || !(entry.is_queued || entry.is_event || keep_plain))) continue;
+    for (; mark != marks_.end() && mark->entry <= index; ++mark) {
+      if (mark->entry == index) marks_[kept_marks++] = {kept, mark->mark};
+    }
     std::memmove(&words_[kept_words], &words_[entry.first_word], entry.word_count * sizeof(uint64_t));
     entry.first_word = kept_words;
     kept_words += entry.word_count;
@@ -61,6 +86,7 @@ void Mailbox::expire(bool keep_plain) {
   oldest_queued_ = 0;
   entries_.truncate(kept);
   words_.truncate(kept_words);
+  marks_.truncate(kept_marks);
 }
 
 }  // namespace bhv::runtime

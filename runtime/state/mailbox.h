@@ -2,6 +2,8 @@
 // way. An entry keeps its index until `expire`, even after it is taken.
 #pragma once
 
+#include <algorithm>
+#include <compare>
 #include <span>
 
 #include "vm/support/memory.h"
@@ -19,7 +21,17 @@ class Mailbox {
     uint16_t word_count;
     bool is_queued : 1;
     bool is_kept : 1;  // for the rules, after the handlers have seen it
+    bool is_event : 1;
+    bool is_handled : 1;  // by one of the agent's handlers. This is known only while someone traces.
     bool is_taken : 1;
+  };
+
+  // Says who has heard an event that waits out a shield. See exec/event_passes.h.
+  struct Mark {
+    uint32_t entry;
+    uint32_t mark;
+
+    auto operator<=>(const Mark&) const = default;
   };
 
   // Fills in `entry.first_word` and `word_count`. Word 0 of an entry is its sender, and the fields follow.
@@ -58,8 +70,25 @@ class Mailbox {
   }
 
   void take(uint32_t entry);
+  void mark_handled(uint32_t entry) { entries_[entry].is_handled = true; }
 
-  // Ends a turn: forgets what was taken, and the plain messages unless they are to be kept.
+  // These two look at the entries from this index on that have arrived and are not taken.
+  uint32_t next_event(uint32_t from) const {
+    while (from < arrived_ && (entries_[from].is_taken || !entries_[from].is_event)) ++from;
+    return from < arrived_ ? from : kNoEntry;
+  }
+  uint32_t next_with_mark(uint32_t mark, uint32_t from) const;
+
+  // Returns false if memory ran out.
+  bool add_mark(const vm::Allocator& allocator, Mark mark);
+  std::span<const Mark> marks_of(uint32_t entry) const {
+    if (marks_.empty()) return {};
+    return {first_mark_from({entry, 0}), first_mark_from({entry + 1, 0})};
+  }
+  uint32_t mark_count() const { return marks_.size(); }
+
+  // Ends a turn. It forgets what was taken, and without `keep_plain` also the plain messages that are no
+  // events. An event that is not taken waits out a shield.
   void expire(bool keep_plain);
 
   // Oldest first; the first `arrived` are in the mailbox.
@@ -75,11 +104,16 @@ class Mailbox {
   bool is_consistent() const;
 
  private:
+  const Mark* first_mark_from(Mark mark) const {
+    return std::lower_bound(marks_.begin(), marks_.end(), mark);
+  }
+
   vm::SmallVector<Entry, 2> entries_;
   vm::SmallVector<uint64_t, 4> words_;
   uint32_t arrived_ = 0;
   uint32_t queued_ = 0;
   uint32_t oldest_queued_ = 0;  // no queued entry stands before this index
+  vm::Vector<Mark> marks_;      // ascending
 };
 
 }  // namespace bhv::runtime

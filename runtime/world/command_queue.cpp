@@ -31,8 +31,8 @@ bool CommandQueue::must_wait(const Effect& command) const {
 bhv_result CommandQueue::check_rounds(EffectKind kind, bhv_error* error) const {
   // An agent can be stopped only once, so those two always come to an end.
   if (round_ < kMostRounds || kind == EffectKind::Stop || kind == EffectKind::Despawn) return BHV_OK;
-  const bool causes_callbacks =
-      kind == EffectKind::Spawn || kind == EffectKind::Restart || kind == EffectKind::InboxDrop;
+  const bool causes_callbacks = kind == EffectKind::Spawn || kind == EffectKind::Restart ||
+                                kind == EffectKind::InboxDrop || kind == EffectKind::Undelivered;
   if (!causes_callbacks && round_ < 2 * kMostRounds) return BHV_OK;
   return set_error(error, BHV_ERROR_TOO_LARGE, "changes have caused further changes %u times in a row",
                    round_);

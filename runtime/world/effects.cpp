@@ -20,7 +20,10 @@ vm::Location location_in(std::span<const uint64_t> words) {
 bhv_result Effects::apply(const Effect& effect) {
   BHV_ASSERT(!environment_.has_running_workers);
   if (rule_of(effect.kind).schedule != Schedule::Immediate) return submit(effect);
-  return perform(effect) ? BHV_OK : BHV_ERROR_MEMORY;
+  if (!perform(effect)) return BHV_ERROR_MEMORY;
+  // The body of a test sends outside any callback, and the reports of such a send need not wait.
+  if (!main_.is_in_callback()) flush();
+  return BHV_OK;
 }
 
 bhv_result Effects::submit(const Effect& command) {
@@ -112,6 +115,11 @@ bool Effects::perform(const Effect& effect) {
     case Log: environment_.listeners.report_log(effect.target, effect.text); break;
     case Drop:
     case InboxDrop: environment_.listeners.report_drop(state.module(), effect.target, effect.index); break;
+    case EffectKind::Unheard:
+    case Undelivered:
+      environment_.listeners.report_unheard(state.module(), effect.target, effect.index,
+                                            runtime::Unheard(effect.subject));
+      break;
     case Sleep: scheduler_.put_to_sleep(effect.target, vm::as_duration(effect.subject)); break;
     case EffectKind::Fault:
       lifecycle_.handle_fault(state.agents.find(effect.target),

@@ -11,20 +11,32 @@ bool Mail::send(bhv_agent sender, bhv_agent receiver, uint32_t message, Fields f
   if (Observer* observer = environment_.listeners.observer) observer->send(sender, receiver, message, fields);
   State& state = *environment_.state;
   const AgentRef agent = state.agents.find(receiver);
-  if (!agent.is_alive()) return true;
+  if (!agent.is_alive()) {
+    if (agent) report_unheard(receiver, message, Unheard::NotAlive);
+    return true;
+  }
   const vm::Module& module = state.module();
-  if (const vm::MailUse* use = module.kinds[agent.kind].use_of(message)) {
+  const vm::MailUse* use = module.kinds[agent.kind].use_of(message);
+  if (use != nullptr) {
     const Mailbox::Entry entry{.message = message,
                                .sent_in_tick = uint32_t(state.ticks),
                                .is_queued = module.messages[message].is_queued,
-                               .is_kept = use->is_kept};
+                               .is_kept = use->is_kept,
+                               .is_event = use->is_event};
     Mailbox* mailbox = state.mailboxes.obtain(state.allocator, receiver);
     if (mailbox == nullptr || !mailbox->post(state.allocator, entry, sender, fields)) return false;
     agent.header().expect_mail(vm::AgentHeader::no_mail_in(state.ticks + 1));
     scheduler_.wake_for_next_tick(agent);
   }
-  Mailbox* inbox = open_inbox(receiver);
-  return inbox == nullptr || copy_to_inbox(*inbox, agent, message, sender, fields);
+  if (Mailbox* inbox = open_inbox(receiver)) return copy_to_inbox(*inbox, agent, message, sender, fields);
+  if (use == nullptr) report_unheard(receiver, message, Unheard::NotNamed);
+  return true;
+}
+
+// The report waits, since the game's hook could change a group that is being sent to.
+void Mail::report_unheard(bhv_agent receiver, uint32_t message, Unheard reason) {
+  if (environment_.listeners.want_unheard())
+    commands_.add({EffectKind::Undelivered, receiver, message, uint64_t(reason)}, nullptr);
 }
 
 bool Mail::copy_to_inbox(Mailbox& inbox, AgentRef receiver, uint32_t message, bhv_agent sender,

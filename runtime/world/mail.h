@@ -27,6 +27,7 @@ class Mail {
   // Null unless the game is listening to the agent, which must exist.
   Mailbox* open_inbox(bhv_agent agent) const;
   bool copy_to_inbox(Mailbox& inbox, AgentRef receiver, uint32_t message, bhv_agent sender, Fields fields);
+  void report_unheard(bhv_agent receiver, uint32_t message, Unheard reason);
 
   Environment& environment_;
   Scheduler& scheduler_;

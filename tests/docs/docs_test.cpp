@@ -183,7 +183,8 @@ class PageChecker {
     };
     std::string trace;
     testing::RunOptions options;
-    options.shown = {shows("actions"), shows("log"), shows("states"), shows("variants"), shows("tasks")};
+    options.shown = {shows("actions"),  shows("log"),   shows("states"),
+                     shows("variants"), shows("tasks"), shows("messages")};
     options.print = [&](const std::string& line) { trace.append(line).append("\n"); };
     testing::run_test(*executable_, executable_->module().tests[first_test_], options);
     EXPECT_EQ(block.text, trace);

@@ -209,7 +209,7 @@ class CommandLine {
                    "The kinds of line to print, with commas between (default: all)")
         ->delimiter(',')
         ->allow_extra_args(false)
-        ->check(CLI::IsMember({"actions", "log", "states", "variants", "tasks", "all", "none"}))
+        ->check(CLI::IsMember({"actions", "log", "states", "variants", "tasks", "messages", "all", "none"}))
         ->type_name("");
     sub.add_option("--record", arguments_.record, "Also write a recording, for bhv view")
         ->type_name("OUT.bhvr");

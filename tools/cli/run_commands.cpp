@@ -19,7 +19,7 @@ testing::Shown shown_by(const std::vector<std::string>& kinds) {
     return std::any_of(kinds.begin(), kinds.end(),
                        [&](const std::string& each) { return each == kind || each == "all"; });
   };
-  return {has("actions"), has("log"), has("states"), has("variants"), has("tasks")};
+  return {has("actions"), has("log"), has("states"), has("variants"), has("tasks"), has("messages")};
 }
 
 template <class Items>

@@ -15,8 +15,9 @@ struct Shown {
   bool states = false;
   bool variants = false;
   bool tasks = false;
+  bool messages = false;  // that are unheard
 
-  bool needs_traces() const { return states || variants || tasks; }
+  bool needs_traces() const { return states || variants || tasks || messages; }
 };
 
 struct RunOptions {

@@ -41,6 +41,10 @@ Stage::Stage(const Executable& executable, const RunOptions& options)
       printer_(executor_, options),
       inputs_(module_.inputs.size()) {
   executor_.set_test_host(this);
+  const bhv_trace_hook print_unheard = [](void* user, const bhv_trace_event* event) {
+    static_cast<Stage*>(user)->printer_.line(event->agent, std::string("unheard ") + event->text);
+  };
+  if (options.shown.messages) world_.listeners.unheard_hook = {print_unheard, this};
   if (executable.engine() != nullptr) world_.instance->backend = executable.engine();
   bind_callables();
   add_input_row();

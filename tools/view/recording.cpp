@@ -163,7 +163,7 @@ class Reader {
     std::vector<std::string> faults;
     while (!events.rest().empty()) {
       const uint64_t code = events.number(kFirstPointEvent + recording.programs[program_].points.size() - 1);
-      require(code <= uint8_t(Event::Fault) || code >= kFirstPointEvent);
+      require(code <= uint8_t(Event::Unheard) || code >= kFirstPointEvent);
       const std::string_view text = events.value();
       if (code != uint8_t(Event::Fault)) continue;
       check_location(events.location(), recording.programs[program_]);

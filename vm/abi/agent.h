@@ -58,6 +58,7 @@ enum class Phase : uint16_t { Polled, Pending, Succeeded, Failed };
 // middle of a transition can still cancel what runs.
 struct ActionSlot {
   static constexpr uint32_t kPhaseShift = 16;
+  static constexpr uint32_t kWasPolled = 0x20;  // a bit of `serial` that neither a Life nor kNoMail uses
 
   uint32_t state;   // 0 when idle; otherwise the action's index + 1, and its Phase in the high half
   uint32_t serial;  // the header's life_and_starts just after the start, which orders the action slots
@@ -72,6 +73,17 @@ struct ActionSlot {
   }
   bool is_polled() const { return state - 1 < 0xFFFF; }
   bool is_running() const { return state != 0 && (phase() == Phase::Polled || phase() == Phase::Pending); }
+
+  // An action is asked once in a tick. So in the later passes of a turn, a polled action counts as pending.
+  void stop_polling() {
+    if (!is_polled()) return;
+    set_phase(Phase::Pending);
+    serial |= kWasPolled;
+  }
+  void resume_polling() {
+    if ((serial & kWasPolled) != 0 && phase() == Phase::Pending) set_phase(Phase::Polled);
+    serial &= ~kWasPolled;
+  }
 };
 
 static_assert(sizeof(AgentHeader) == kAgentHeaderSize && sizeof(ActionSlot) == kActionSlotSize &&

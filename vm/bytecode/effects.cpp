@@ -56,7 +56,7 @@ constexpr bool effects_fit_service(Service service) {
       has_any(effects, WritesMail | WritesTargets | WritesScratch | WritesShared | Sends | CallsGame);
   // A service has no slot and no target among its operands. One without a result must be called for
   // something.
-  return !has_any(effects, ReadsSlot | WritesSlot | ReadsActions | WritesActions | Branches | Returns) &&
+  return !has_any(effects, ReadsSlot | WritesSlot | Branches | Returns) &&
          implies(kServices[uint8_t(service)].results.size == 0, changes_something) &&
          implies(has_any(effects, AddsTargets), has_any(effects, WritesTargets));
 }

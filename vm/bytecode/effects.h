@@ -47,10 +47,12 @@ enum class Effects : uint32_t {
   CallsGame = 1U << 25,     // the game may then change its inputs and the agent's fields, but not the frame
   Traces = 1U << 26,        // it matters only while someone listens to traces
   Sleeps = 1U << 27,
-  ForTests = 1U << 28,  // only the runner of a program's tests provides it
+  // It concerns only the turn's events. In a turn without any, it does nothing and its results are zero.
+  OnlyForEvents = 1U << 28,
+  ForTests = 1U << 29,  // only the runner of a program's tests provides it
 
-  // For a call whose callee is not known here: all of the above but Branches, Returns and ForTests.
-  Anything = (ForTests - 1) & ~(Branches | Returns),
+  // For a call whose callee is not known here: all of the above but the four that are left out.
+  Anything = (ForTests - 1) & ~(Branches | Returns | OnlyForEvents),
 };
 
 constexpr Effects operator|(Effects a, Effects b) { return Effects(uint32_t(a) | uint32_t(b)); }

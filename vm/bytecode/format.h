@@ -49,7 +49,7 @@ template <class A> void transfer(A& a, Field& v) { a(v.role, v.name, v.key, v.ty
 template <class A> void transfer(A& a, Slot& v) { a(v.kind, v.name, v.key, v.type, v.offset, v.initial); }
 template <class A> void transfer(A& a, Preset& v) { a(v.field, v.value); }
 template <class A> void transfer(A& a, Frame& v) { a(v.scopes); }
-template <class A> void transfer(A& a, MailUse& v) { a(v.message, v.is_kept); }
+template <class A> void transfer(A& a, MailUse& v) { a(v.message, v.is_kept, v.is_event); }
 template <class A> void transfer(A& a, WaitTag& v) { a(v.offset, v.first_point, v.point_count); }
 template <class A> void transfer(A& a, WaitPoint& v) { a(v.next_tag); }
 template <class A> void transfer(A& a, WaitTable& v) { a(v.tags, v.points, v.resume); }

@@ -196,7 +196,8 @@ struct Preset {
 // What a kind does with a message. A message that the kind has no use for is not delivered.
 struct MailUse {
   uint32_t message = 0;
-  bool is_kept = false;  // after the handlers, for the rules
+  bool is_kept = false;   // after the handlers, for the rules
+  bool is_event = false;  // a plain message that a rule names. The turn makes a pass for each.
 };
 
 // The sizes of the two parts of an agent that bytecode cannot address. vm/abi/agent.h defines their content.

@@ -110,7 +110,29 @@
 #define BHV_LATER_SERVICES(X)                                                                                \
   X(FirstMember, "l", "l", ReadsShared)
 
-#define BHV_SERVICES(X) BHV_RUNTIME_SERVICES(X) BHV_TEST_SERVICES(X) BHV_LATER_SERVICES(X)
+// For the passes of a turn, which runtime/exec/event_passes.h explains.
+#define BHV_EVENT_SERVICES(X)                                                                                \
+  /* Takes the next event, if there is one. With 1, the activity is shielded. */                             \
+  X(BeginPass, "i", "", kEventWork)                                                                          \
+  /* Gives 1 if another pass must follow. Otherwise it ends the turn, as ExpireMessages does. */             \
+  X(EndPass, "i", "i", kEventWork | ReadsActions | WritesActions | CallsGame)                                \
+  X(IsLaterPass, "", "i", OnlyForEvents | ReadsMail)                                                         \
+  X(HasUnusedEvent, "", "i", OnlyForEvents | ReadsMail)                                                      \
+  /* A message, and a block's key or 0. Gives whether the rule gets the event, and its mailbox index. */     \
+  X(FindEvent, "ii", "ii", kEventWork)                                                                       \
+  X(HearEvent, "i", "", kEventWork)  /* the block with this key runs */                                      \
+  X(UseEvent, "", "", kEventWork)                                                                            \
+  X(UseHeardEvents, "i", "", kEventWork)  /* the block, `all` or `race` with this key is left */             \
+  X(EnterPart, "i", "", kEventWork)                                                                          \
+  X(ExitPart, "i", "", kEventWork)  /* the key of the `all` or `race` */                                     \
+  X(NoteStart, "i", "", kEventWork)  /* of an activity that may use WaitForTick */                           \
+  X(WaitForTick, "ii", "", kEventWork)  /* a key, and whether the activity has rules for events */           \
+  X(IsWaitingForTick, "i", "i", kEventWork)                                                                  \
+  /* These two only explain unheard messages. 1: a handler runs for the arrival. 0: all have had it. */      \
+  X(NoteArrival, "i", "", ReadsMail | WritesMail | CallsGame)                                                \
+  X(NoteInterrupt, "", "", kEventWork)
+
+#define BHV_SERVICES(X) BHV_RUNTIME_SERVICES(X) BHV_TEST_SERVICES(X) BHV_LATER_SERVICES(X) BHV_EVENT_SERVICES(X)
 // clang-format on
 
 namespace bhv::vm {
@@ -143,6 +165,8 @@ inline constexpr std::string_view kServiceNames[] = {
 };
 
 namespace columns {
+inline constexpr Effects kEventWork = OnlyForEvents | ReadsMail | WritesMail | CountsItems | Faults;
+
 inline constexpr Effects kServiceEffects[] = {
 #define BHV_EFFECTS(name, arguments, results, effects) effects,
     BHV_SERVICES(BHV_EFFECTS)

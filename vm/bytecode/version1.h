@@ -47,6 +47,12 @@ void transfer_version1(A& a, Slot& v) {
   if (has_initial) transfer_initial_version1(a, v.initial);
 }
 
+// It has no events: its rules search the mailbox for a plain message, as they do for a queued one.
+template <class A>
+void transfer_version1(A& a, MailUse& v) {
+  a(v.message, v.is_kept);
+}
+
 template <class A>
 void transfer_version1(A& a, Scope& v) {
   a(v.kind, v.name, v.variant, v.key, v.id, v.offset, v.action_slot, v.tag, v.first_point, v.last_point,

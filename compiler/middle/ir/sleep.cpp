@@ -190,12 +190,13 @@ class SleepCheck {
   // the check can assume that there are none.
   bool service(const Instruction& each) {
     const auto service = Service(each.operands[0]);
-    if (service == Service::NextArrival) {
-      for (const uint32_t reg : list_items(source_, each.operands[2]))
-        emit(load_constant(function_, reg, UINT32_MAX));
-    }
-    return service == Service::NextArrival || service == Service::ExpireMessages ||
-           (is_steady(effects_of(service)) && copy_as_it_is(each));
+    const bool is_arrival = service == Service::NextArrival;
+    if (!is_arrival && service != Service::ExpireMessages &&
+        !has_any(effects_of(service), vm::Effects::OnlyForEvents))
+      return is_steady(effects_of(service)) && copy_as_it_is(each);
+    for (const uint32_t reg : list_items(source_, each.operands[2]))
+      emit(load_constant(function_, reg, is_arrival ? UINT32_MAX : 0));
+    return true;
   }
 
   bool end(const Instruction& each) {

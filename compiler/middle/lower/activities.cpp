@@ -41,7 +41,7 @@ uint32_t tick_function(Lowering& lowering, const Unit& unit) {
     code.set_origin(unit.first_call);
     code.emit(Op::Burn, {});
     const Label ends[] = {code.label(), code.label(), code.label()};
-    ActivityWriter(code, true)
+    ActivityWriter(code, true, code.lowering.has_events)
         .root(*unit.root, {ends[BHV_RUNNING], ends[BHV_SUCCESS], ends[BHV_FAILURE]}, std::nullopt);
     for (uint32_t answer = 0; answer < 3; ++answer) {
       code.place(ends[answer]);
@@ -54,16 +54,25 @@ uint32_t tick_function(Lowering& lowering, const Unit& unit) {
 
 void ActivityWriter::root(const Node& root, const Exits& exits, std::optional<Label> finished) {
   // How many flags there are is known only after the rest is written.
-  const Label clear_flags = code_.label();
-  const Label start = code_.label();
-  code_.jump(clear_flags);
-  code_.place(start);
+  const Label entry = code_.label();
+  root_start_ = code_.label();
+  code_.jump(entry);
+  code_.place(root_start_);
   tick(*root.parts[0], exits);
-  if (root.parts.size() > 1) resume_labels_[root.parts[1]] = finished.value_or(start);
-  code_.place(clear_flags);
-  for (const Reg word : flag_words_) code_.emit(Op::Const64, {word, 0U, 0U});
+  if (root.parts.size() > 1) resume_labels_[root.parts[1]] = finished.value_or(root_start_);
+  code_.place(entry);
+  clear_flags();
   code_.hint(ir::Hint::Resumption);
-  resume_parts(root, start);
+  resume_parts(root, root_start_);
+}
+
+void ActivityWriter::resume_again(const Node& root) {
+  clear_flags();
+  resume_parts(root, root_start_);
+}
+
+void ActivityWriter::clear_flags() {
+  for (const Reg word : flag_words_) code_.emit(Op::Const64, {word, 0U, 0U});
 }
 
 ActivityWriter::TurnFlag ActivityWriter::new_turn_flag() {
@@ -87,6 +96,7 @@ bool ActivityWriter::has_work_each_tick(const Node& node) const {
 
 void ActivityWriter::collect_resumptions(const Node& node, std::vector<Case>& cases) {
   if (node.first_point == node.end_point) return;
+  if (node.shape == Shape::Behavior && passes_.is_enabled()) return collect_behavior_resumptions(node, cases);
   if (node.parts.empty() || has_work_each_tick(node))
     return cases.push_back({node.first_point, node.end_point, resume_label(node)});
   for (const Node* part : node.parts) collect_resumptions(*part, cases);
@@ -176,20 +186,27 @@ void ActivityWriter::parallel(const Node& node, const Exits& exits) {
   for (const Node* branch : node.branches) code_.emit(Op::SetTag, {branch->tag, 0U});
   wait_at(node);
   code_.place(resume_label(node));
+  uint32_t position = 0;
   for (const Node* branch : node.branches) {
     const Node& ended = *branch->parts[1];
     const Label start = code_.label();
     const Exits inner{resume_label(ended), code_.label(), code_.label()};
+    passes_.enter_part(*branch, position++);
     resume_parts(*branch, start);
     code_.place(start);
     tick(*branch->parts[0], inner);
     code_.place(inner.failure);
     wait_at(ended);
+    passes_.exit_part(*branch);
     code_.jump(lost);
     code_.place(inner.success);
     wait_at(ended);
-    if (is_race) code_.jump(won);
+    if (is_race) {
+      passes_.exit_part(*branch);
+      code_.jump(won);
+    }
     code_.place(inner.running);
+    passes_.exit_part(*branch);
   }
   if (!is_race) {
     for (const Node* branch : node.branches) {
@@ -198,10 +215,12 @@ void ActivityWriter::parallel(const Node& node, const Exits& exits) {
       code_.dispatch(Op::SwitchTag, branch->tag, {{ended.first_point, ended.end_point, next}}, exits.running);
       code_.place(next);
     }
+    passes_.leave_parts(node);
   }
   code_.jump(is_race ? exits.running : exits.success);
   for (const auto& [end, exit] : {std::pair(won, exits.success), std::pair(lost, exits.failure)}) {
     code_.place(end);
+    passes_.leave_parts(node);
     cancel(code_, node);
     code_.jump(exit);
   }
@@ -210,11 +229,18 @@ void ActivityWriter::parallel(const Node& node, const Exits& exits) {
 void ActivityWriter::loop(const Node& node, const Exits& exits) {
   const Node& between_rounds = *node.parts[1];
   const Label ended = code_.label();
-  code_.place(resume_label(between_rounds));
+  const Label round = code_.label();
+  const Label waits = code_.label();
+  passes_.note_start(node);
+  code_.place(round);
   tick(*node.parts[0], {exits.running, ended, ended});
   code_.place(ended);
   wait_at(between_rounds);
+  code_.place(waits);
+  passes_.wait_for_tick(node);
   code_.jump(exits.running);
+  code_.place(resume_label(between_rounds));
+  passes_.branch_if_waiting(node, waits, round);
 }
 
 void ActivityWriter::atomic(const Node& node, const Exits& exits) {
@@ -225,7 +251,7 @@ void ActivityWriter::atomic(const Node& node, const Exits& exits) {
     wait_at(point);
     code_.jump(exits.running);
     code_.place(resume_label(point));
-    code_.jump(result);
+    passes_.branch_if_later_pass(exits.running, result);
   };
   hold_result(inner.success, *node.parts[1], exits.success);
   hold_result(inner.failure, *node.parts[2], exits.failure);

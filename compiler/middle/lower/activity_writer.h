@@ -8,7 +8,7 @@
 
 #include <unordered_set>
 
-#include "compiler/middle/lower/code.h"
+#include "compiler/middle/lower/passes.h"
 
 namespace bhv::lower {
 
@@ -21,17 +21,21 @@ struct Exits {
 class ActivityWriter {
  public:
   // A shared unit can be called from anywhere, and so may be suspended.
-  ActivityWriter(Code& code, bool can_be_suspended) : code_(code), can_be_suspended_(can_be_suspended) {}
+  ActivityWriter(Code& code, bool can_be_suspended, bool can_have_events)
+      : code_(code), passes_(code, can_have_events), can_be_suspended_(can_be_suspended) {}
 
   // Starts or resumes a unit's root. A root that has ended waits at its last Point. From there it goes to
   // `finished`, or starts again if there is no such label.
   void root(const Node& root, const Exits& exits, std::optional<Label> finished);
+  // After `root`: the way in for a later pass of the turn. It has a switch of its own, because the backends
+  // read the tag of the first switch ahead of time.
+  void resume_again(const Node& root);
 
  private:
   using Case = ir::Builder::Case;
   class BehaviorWriter;
 
-  // One bit of a register that is zero when the function begins.
+  // One bit of a register that is zero when a pass begins.
   struct TurnFlag {
     Reg word;
     uint32_t bit;
@@ -52,6 +56,7 @@ class ActivityWriter {
   void collect_resumptions(const Node& node, std::vector<Case>& cases);
   void resume_parts(const Node& node, std::optional<Label> otherwise = std::nullopt);
   void wait_at(const Node& node);
+  void clear_flags();
   TurnFlag new_turn_flag();
   void action(const Node& node, const Exits& exits);
   void serial(const Node& node, const Exits& exits);
@@ -65,6 +70,8 @@ class ActivityWriter {
 
   // behaviors.cpp
   void behavior(const Node& node, const Exits& exits);
+  void collect_behavior_resumptions(const Node& behavior, std::vector<Case>& cases);
+  Label waiting_label(const Node& behavior);
 
   // task_lists.cpp
   void choose_task(const Node& list, const Exits& exits, Management* management);
@@ -72,9 +79,14 @@ class ActivityWriter {
   void manager(const Node& node, const Exits& exits);
 
   Code& code_;
+  PassWriter passes_;
+
   bool can_be_suspended_;  // what is being written now
+  Label root_start_;
   std::unordered_map<const Node*, Label> resume_labels_;
-  std::unordered_set<const Node*> yielding_tasks_;  // those that give way, under a Manager
+  std::unordered_map<const Node*, Label> waiting_labels_;
+  std::unordered_map<const sema::Variant*, uint32_t> open_variants_;  // how many uses are being written
+  std::unordered_set<const Node*> yielding_tasks_;                    // those that give way, under a Manager
   std::vector<Reg> flag_words_;
   uint32_t flag_count_ = 0;
 };

@@ -1,9 +1,17 @@
 // States, rules, interrupts and transitions.
 //
-// "No state runs twice in a tick" takes one flag for each state that a rule leads to. It is set on leaving
+// "No state runs twice in a pass" takes one flag for each state that a rule leads to. It is set on leaving
 // the state and tested on entering it, so a tick without a transition pays nothing. No node is started twice
-// in one turn, so the flags need no clearing when a behavior starts.
+// in one pass, so the flags need no clearing when a behavior starts.
+//
+// A behavior *waits for the next tick* when the guard has stopped its state, or when an interrupt has ended.
+// It then checks only its rules for events, through a second copy of their code.
+#include <fmt/format.h>
+
+#include <algorithm>
+
 #include "compiler/middle/lower/activity_writer.h"
+#include "compiler/middle/lower/rules.h"
 #include "compiler/middle/lower/walks.h"
 
 namespace bhv::lower {
@@ -14,19 +22,17 @@ using sema::Trigger;
 
 class ActivityWriter::BehaviorWriter {
  public:
-  BehaviorWriter(ActivityWriter& ticker, const Node& node, const Exits& exits)
+  BehaviorWriter(ActivityWriter& ticker, const Node& node, const Exits& exits, const std::string& use)
       : ticker_(ticker),
         code_(ticker.code_),
+        passes_(ticker.passes_),
         node_(node),
         variant_(node.as<sema::Variant>()),
-        exits_(exits),
-        succeed_(code_.label()),
-        fail_(code_.label()),
-        has_run_(node.parts.size()) {
-    add_flags(node);
+        rules_(code_, node, use),
+        exits_(exits) {
     for (const Node* state : node.parts) {
-      add_flags(*state);
       entries_.push_back(code_.label());
+      has_run_.push_back(state->is_target ? std::optional(ticker_.new_turn_flag()) : std::nullopt);
     }
   }
 
@@ -36,27 +42,19 @@ class ActivityWriter::BehaviorWriter {
     for (uint32_t index = 0; index < node_.parts.size(); ++index) state(index);
     for (const auto& [end, exit] : {std::pair(succeed_, exits_.success), std::pair(fail_, exits_.failure)}) {
       code_.place(end);
+      rules_.leave(node_, passes_);
       code_.block(variant_.exit);
       code_.jump(exit);
     }
+    if (std::ranges::any_of(node_.parts, can_wait_in)) wait_for_tick();
   }
+
+  static bool can_wait_in(const Node* state) { return state->is_target || !state->branches.empty(); }
 
  private:
-  void add_flags(const Node& owner) {
-    for (const RulePlan& plan : owner.rules) {
-      if (plan.rule->effect != Effect::GoTo || has_run_[plan.rule->target]) continue;
-      has_run_[plan.rule->target] = ticker_.new_turn_flag();
-    }
-  }
-
-  // "Patrol.Walk", or "Patrol" if `state` is empty.
-  std::string full_name(const std::string& state) const {
-    return variant_.behavior->name + (state.empty() ? "" : ".") + state;
-  }
-
   // In these functions, `source` is the rule, state or variant that the trace point is about.
   void trace_entry(const auto& source, const sema::State& state, const std::string& cause) {
-    const std::string name = full_name(state.name);
+    const std::string name = rules_.full_name(state.name);
     code_.trace({vm::TraceKind::State, source.id, source.range, name, cause, name, state.id});
   }
 
@@ -70,6 +68,7 @@ class ActivityWriter::BehaviorWriter {
 
   void start() {
     mark(vm::TraceKind::Begin, variant_);
+    if (std::ranges::any_of(node_.parts, can_wait_in)) passes_.note_start(node_);
     code_.block(variant_.locals);
     clear_once_flags(node_);
     for (const Node* state : node_.parts) clear_once_flags(*state);
@@ -96,6 +95,10 @@ class ActivityWriter::BehaviorWriter {
   // ---- Checking rules
 
   // Gives a register that says whether an `atomic` is blocking the rules, or nothing if there is no `atomic`.
+  std::optional<Reg> shield_of(const Node& owner) {
+    return owner.has_atomic ? std::optional(is_shielded(code_, owner)) : std::nullopt;
+  }
+
   std::optional<Reg> begin_rules(const Node& owner) {
     code_.place(ticker_.resume_label(owner));
     // A paused timer must run again from this tick on, even if its rule is not reached.
@@ -105,112 +108,24 @@ class ActivityWriter::BehaviorWriter {
       code_.emit(Op::IfTimerDue, {vm::frame_slot(plan.timer), next, next});
       code_.place(next);
     }
-    return owner.has_atomic ? std::optional(is_shielded(code_, owner)) : std::nullopt;
-  }
-
-  void skip_if_set(Reg flag, Label skip) {
-    const Label clear = code_.label();
-    code_.branch_if_set(flag, skip, clear);
-    code_.place(clear);
-  }
-
-  // These traces come before the tests that they explain. After a test, they would need a block of their own.
-  void announce(const sema::Rule& rule, const std::string& state) {
-    code_.trace({vm::TraceKind::Rule, rule.id, rule.range, code_.lowering.tables.excerpt(rule.head), "",
-                 full_name(state)});
-  }
-
-  void rejection(const sema::Rule& rule, const std::string& why) {
-    code_.trace({vm::TraceKind::Rejection, rule.id, rule.range, why});
-  }
-
-  void require_condition(const sema::Rule& rule, Label otherwise) {
-    code_.require(rule.condition.get(), otherwise, Code::Witness::Trace);
-    mark(vm::TraceKind::Held, rule);
-  }
-
-  // The code continues here if the rule holds. Gives the mailbox index of the message that the rule took, if
-  // any. `state` is empty for a behavior's rule.
-  std::optional<Reg> check(const RulePlan& plan, const std::string& state, std::optional<Reg> shielded,
-                           Label skip) {
-    const sema::Rule& rule = *plan.rule;
-    const bool can_be_held_off = shielded && !rule.is_urgent && rule.effect != Effect::Consume;
-    announce(rule, state);
-    if (can_be_held_off) {
-      rejection(rule, "an `atomic` holds it off");
-      skip_if_set(*shielded, skip);
-    }
-    if (rule.is_once) {
-      rejection(rule, "it has already held once");
-      skip_if_set(code_.compute(Op::Load8, Type::Int, {vm::frame_slot(plan.once_flag)}), skip);
-    }
-    if (rule.trigger == Trigger::After) {
-      rejection(rule, "its time has not come");
-      const Label due = code_.label();
-      code_.emit(Op::IfTimerDue, {vm::frame_slot(plan.timer), due, skip});
-      code_.place(due);
-    }
-    std::optional<Reg> mail_index;
-    if (rule.trigger == Trigger::Message) {
-      mail_index = take_message(rule, skip);
-    } else {
-      if (rule.condition && (can_be_held_off || rule.is_once || rule.trigger == Trigger::After))
-        mark(vm::TraceKind::FalseCondition, rule);
-      require_condition(rule, skip);
-    }
-    if (rule.is_once) code_.emit(Op::Store8, {code_.integer(1), vm::frame_slot(plan.once_flag)});
-    return mail_index;
-  }
-
-  // A rule that has only a block takes every message that fits, so the code never continues here for it.
-  Reg take_message(const sema::Rule& rule, Label none) {
-    code_.await(*rule.pattern.message);
-    const Label has_mail = code_.label();
-    rejection(rule, "the mailbox has no " + rule.pattern.message->name);
-    code_.emit(Op::IfMail, {has_mail, none});
-    code_.place(has_mail);
-    code_.hint(ir::Hint::Rare);
-    const Reg mail_index = code_.integer(0);
-    const Label search = code_.label();
-    const Label found = code_.label();
-    const Label next = code_.label();
-    const Label taken = code_.label();
-    code_.place(search);
-    code_.move(mail_index, code_.service(Service::FindMessage,
-                                         {code_.integer(rule.pattern.message->index), mail_index})[0]);
-    code_.branch_if_less(mail_index, code_.integer(0), none, found);
-    code_.place(found);
-    code_.bind_message(rule.pattern, mail_index);
-    if (rule.condition) rejection(rule, "no " + rule.pattern.message->name + " meets its condition");
-    require_condition(rule, next);
-    code_.service(Service::TakeMessage, {mail_index});
-    if (rule.effect == Effect::Consume) {
-      code_.block(rule.body);
-    } else {
-      code_.jump(taken);
-    }
-    code_.place(next);
-    code_.emit(Op::Burn, {});
-    code_.increment(mail_index);
-    code_.jump(search);
-    code_.place(taken);
-    return mail_index;
+    return shield_of(owner);
   }
 
   // ---- Transitions
 
-  void mark_run(uint32_t state) {
+  void note_left(uint32_t state) {
     if (const auto& flag = has_run_[state]) code_.emit(Op::SetBit, {flag->word, flag->word, flag->bit});
+    rules_.leave(*node_.parts[state], passes_);
   }
 
   void leave(uint32_t state) {
-    mark_run(state);
+    note_left(state);
     cancel(code_, *node_.parts[state]);
   }
 
   // Once the activity has ended, there is only the `exit` left to run.
   void leave_ended(uint32_t state) {
-    if (variant_.states[state].exit.empty()) return mark_run(state);
+    if (variant_.states[state].exit.empty()) return note_left(state);
     ticker_.wait_at(*node_.parts[state]->parts.back());
     leave(state);
   }
@@ -230,42 +145,41 @@ class ActivityWriter::BehaviorWriter {
 
   // Any state may be current here, so all the rules share one switch that leaves it.
   void behavior_rules() {
-    const Reg fired = code_.reg(Type::Int);
-    const Reg mail_index = code_.reg(Type::Int);
-    const bool takes_letters = std::any_of(node_.rules.begin(), node_.rules.end(), [](const RulePlan& plan) {
-      return plan.rule->trigger == Trigger::Message && plan.rule->effect != Effect::Consume;
-    });
-    const Label leave_current = code_.label();
     const std::optional<Reg> shielded = begin_rules(node_);
     std::vector<Case> transitions;
     for (uint32_t index = 0; index < node_.rules.size(); ++index) {
-      const sema::Rule& rule = *node_.rules[index].rule;
-      const OriginScope origin(code_, rule.range);
-      const Label next = code_.label();
-      const std::optional<Reg> taken = check(node_.rules[index], "", shielded, next);
-      if (rule.effect != Effect::Consume) {
-        if (rule.effect == Effect::GoTo && !taken) stay_if_current(*node_.parts[rule.target]);
-        code_.hint(ir::Hint::Rare);
-        code_.move(fired, code_.integer(index));
-        if (takes_letters) code_.move(mail_index, taken ? *taken : code_.integer(0));
-        code_.jump(leave_current);
+      behavior_rule(index, shielded);
+      if (node_.rules[index].rule->effect != Effect::Consume)
         transitions.push_back({index, index + 1, code_.label()});
-      }
-      code_.place(next);
     }
     ticker_.resume_parts(node_);
     if (transitions.empty()) return;
 
-    code_.place(leave_current);
+    code_.place(leave_current_);
     leave_any_state();
-    code_.dispatch(Op::Switch, fired.id, transitions, transitions.back().target);
+    code_.dispatch(Op::Switch, held_rule_.id, transitions, transitions.back().target);
     for (const Case& transition : transitions) {
       const sema::Rule& rule = *node_.rules[transition.first].rule;
       const OriginScope origin(code_, rule.range);
       code_.place(transition.target);
-      if (rule.trigger == Trigger::Message) code_.bind_message(rule.pattern, mail_index);
+      if (rule.trigger == Trigger::Message) code_.bind_message(rule.pattern, mail_index_);
       follow(rule);
     }
+  }
+
+  void behavior_rule(uint32_t index, std::optional<Reg> shielded) {
+    const sema::Rule& rule = *node_.rules[index].rule;
+    const OriginScope origin(code_, rule.range);
+    const Label next = code_.label();
+    const std::optional<Reg> taken = rules_.check(node_.rules[index], "", shielded, next);
+    if (rule.effect != Effect::Consume) {
+      if (rule.effect == Effect::GoTo && !taken) stay_if_current(*node_.parts[rule.target]);
+      code_.hint(ir::Hint::Rare);
+      code_.move(held_rule_, code_.integer(index));
+      if (takes_messages_) code_.move(mail_index_, taken ? *taken : code_.integer(0));
+      code_.jump(leave_current_);
+    }
+    code_.place(next);
   }
 
   void stay_if_current(const Node& state) {
@@ -303,7 +217,7 @@ class ActivityWriter::BehaviorWriter {
     enter(state, variant_.states[index].enter);
     if (const auto& flag = has_run_[index]) {
       const Label first_time = code_.label();
-      code_.emit(Op::IfBit, {flag->word, flag->bit, exits_.running, first_time});
+      code_.emit(Op::IfBit, {flag->word, flag->bit, stopped_, first_time});
       code_.place(first_time);
     }
     if (!node_.rules.empty()) code_.jump(ticker_.resume_label(node_));
@@ -331,44 +245,65 @@ class ActivityWriter::BehaviorWriter {
     const std::optional<Reg> shielded = begin_rules(state);
     size_t handlers = 0;
     for (const RulePlan& plan : state.rules) {
-      if (!plan.is_checked_each_tick()) continue;
-      const OriginScope origin(code_, plan.rule->range);
-      const Label next = code_.label();
       if (plan.handler != nullptr) {
-        interrupt(state, plan, handlers++, shielded, next);
-      } else {
-        check(plan, variant_.states[index].name, shielded, next);
-        if (plan.rule->effect != Effect::Consume) {
-          code_.hint(ir::Hint::Rare);
-          leave(index);
-          follow(*plan.rule);
-        }
+        interrupt(state, plan, handlers++, shielded);
+      } else if (plan.is_checked_each_tick()) {
+        state_rule(index, plan, shielded);
       }
-      code_.place(next);
     }
     ticker_.resume_parts(state);
   }
 
+  void state_rule(uint32_t index, const RulePlan& plan, std::optional<Reg> shielded) {
+    const OriginScope origin(code_, plan.rule->range);
+    const Label next = code_.label();
+    rules_.check(plan, variant_.states[index].name, shielded, next);
+    if (plan.rule->effect != Effect::Consume) {
+      code_.hint(ir::Hint::Rare);
+      leave(index);
+      follow(*plan.rule);
+    }
+    code_.place(next);
+  }
+
   // Only a rule above can suspend a handler, so the first that is running is the newest.
-  void interrupt(const Node& state, const RulePlan& plan, size_t position, std::optional<Reg> shielded,
-                 Label next) {
+  void interrupt(const Node& state, const RulePlan& plan, size_t position, std::optional<Reg> shielded) {
+    const OriginScope origin(code_, plan.rule->range);
     const Node& handler = *plan.handler;
     const Label not_running = code_.label();
     const Label ended = code_.label();
+    const Label next = code_.label();
+    if (state.has_events) explain_if_running(handler);
     ticker_.resume_parts(handler, not_running);
     code_.place(not_running);
     code_.environment = handler.environment;
     const sema::State& source = state.as<sema::State>();
-    check(plan, source.name, shielded, next);
+    rules_.check(plan, source.name, shielded, next);
+    code_.place(handler_starts_[&plan] = code_.label());
     code_.hint(ir::Hint::Rare);
     code_.trace({vm::TraceKind::State, plan.rule->id, plan.rule->range,
-                 full_name(source.name) + " is interrupted", code_.lowering.tables.excerpt(plan.rule->head)});
+                 rules_.full_name(source.name) + " is interrupted",
+                 code_.lowering.tables.excerpt(plan.rule->head)});
+    if (state.has_events) code_.explain(Service::NoteInterrupt);
     suspend_for_handler(code_, state, position);
     tick_inside(state, *handler.parts[0], {exits_.running, ended, ended});
     code_.environment = node_.environment;
     code_.place(ended);
     code_.emit(Op::SetTag, {handler.tag, 0U});
-    code_.jump(exits_.running);
+    code_.jump(waits_);
+    code_.place(next);
+  }
+
+  // The interrupt is the reason if this pass leaves its event unheard.
+  void explain_if_running(const Node& handler) {
+    const Label traced = code_.label();
+    const Label done = code_.label();
+    code_.emit(Op::IfTracing, {traced, done});
+    code_.place(traced);
+    code_.hint(ir::Hint::Rare);
+    require_running(code_, handler, done);
+    code_.service(Service::NoteInterrupt, {});
+    code_.place(done);
   }
 
   void result_rules(uint32_t index, Trigger result) {
@@ -377,8 +312,7 @@ class ActivityWriter::BehaviorWriter {
       if (rule.trigger != result) continue;
       const OriginScope origin(code_, rule.range);
       const Label next = code_.label();
-      announce(rule, source.name);
-      require_condition(rule, next);
+      rules_.check_result(rule, source.name, next);
       leave_ended(index);
       follow(rule);
       code_.place(next);
@@ -391,19 +325,125 @@ class ActivityWriter::BehaviorWriter {
     code_.jump(succeeded ? succeed_ : fail_);
   }
 
+  // ---- Waiting for the next tick
+
+  void wait_for_tick() {
+    const Label event_rules = code_.label();
+    code_.place(stopped_);
+    passes_.branch_if_event_is_unused(event_rules, waits_);
+    code_.place(waits_);
+    passes_.wait_for_tick(node_);
+    code_.jump(exits_.running);
+    if (!passes_.is_enabled()) return;
+
+    const Label goes_on = code_.label();
+    code_.place(ticker_.waiting_label(node_));
+    passes_.branch_if_waiting(node_, stopped_, goes_on);
+    code_.place(goes_on);
+    if (ticker_.has_work_each_tick(node_)) {
+      code_.jump(ticker_.resume_label(node_));
+    } else {
+      ticker_.resume_parts(node_);
+    }
+
+    code_.place(event_rules);
+    const std::optional<Reg> shielded = shield_of(node_);
+    for (uint32_t index = 0; index < node_.rules.size(); ++index) {
+      if (node_.rules[index].is_for_event()) behavior_rule(index, shielded);
+    }
+    std::vector<Case> states;
+    states.reserve(node_.parts.size());
+    for (const Node* state : node_.parts)
+      states.push_back({state->first_point, state->end_point, code_.label()});
+    code_.dispatch(Op::SwitchTag, node_.tag, states, waits_);
+    for (uint32_t index = 0; index < states.size(); ++index) {
+      code_.place(states[index].target);
+      if (can_wait_in(node_.parts[index])) state_event_rules(index);
+      code_.jump(waits_);
+    }
+  }
+
+  void state_event_rules(uint32_t index) {
+    const Node& state = *node_.parts[index];
+    if (std::ranges::none_of(state.rules, &RulePlan::is_for_event)) return;
+    const std::optional<Reg> shielded = shield_of(state);
+    for (const RulePlan& plan : state.rules) {
+      if (plan.handler == nullptr) {
+        if (plan.is_for_event()) state_rule(index, plan, shielded);
+        continue;
+      }
+      const OriginScope origin(code_, plan.rule->range);
+      const Label not_running = code_.label();
+      require_running(code_, *plan.handler, not_running);
+      code_.jump(waits_);
+      code_.place(not_running);
+      if (!plan.is_for_event()) continue;
+      const Label next = code_.label();
+      code_.environment = plan.handler->environment;
+      rules_.check(plan, variant_.states[index].name, shielded, next);
+      code_.environment = node_.environment;
+      code_.jump(handler_starts_.at(&plan));
+      code_.place(next);
+    }
+  }
+
   ActivityWriter& ticker_;
   Code& code_;
+  PassWriter& passes_;
   const Node& node_;
   const sema::Variant& variant_;
+  RuleWriter rules_;
   Exits exits_;
-  Label succeed_;
-  Label fail_;
+  Label succeed_ = code_.label();
+  Label fail_ = code_.label();
+  Label stopped_ = code_.label();  // by the guard
+  Label waits_ = code_.label();
   std::vector<Label> entries_;
   std::vector<std::optional<TurnFlag>> has_run_;
+  std::unordered_map<const RulePlan*, Label> handler_starts_;
+
+  // For the behavior's own rules.
+  Label leave_current_ = code_.label();
+  Reg held_rule_ = code_.reg(Type::Int);
+  Reg mail_index_ = code_.reg(Type::Int);
+  bool takes_messages_ = std::ranges::any_of(node_.rules, [](const RulePlan& plan) {
+    return plan.rule->trigger == Trigger::Message && plan.rule->effect != Effect::Consume;
+  });
 };
 
 void ActivityWriter::behavior(const Node& node, const Exits& exits) {
-  BehaviorWriter(*this, node, exits).write();
+  // Only a behavior that takes an activity can run inside itself: in this function, or in a shared one.
+  const auto& variant = node.as<sema::Variant>();
+  const uint32_t depth = open_variants_[&variant]++;
+  const bool can_nest = !node.environment->activities.empty();
+  BehaviorWriter(*this, node, exits, can_nest ? fmt::format(" {} in {}", depth, code_.function().name) : "")
+      .write();
+  --open_variants_[&variant];
+}
+
+Label ActivityWriter::waiting_label(const Node& behavior) {
+  const auto [entry, is_new] = waiting_labels_.try_emplace(&behavior);
+  if (is_new) entry->second = code_.label();
+  return entry->second;
+}
+
+// Only at the points where the behavior may be waiting for the next tick does the code ask whether it is.
+void ActivityWriter::collect_behavior_resumptions(const Node& behavior, std::vector<Case>& cases) {
+  const bool has_rules = has_work_each_tick(behavior);
+  for (const Node* state : behavior.parts) {
+    uint32_t first_waiting = state->is_target ? state->parts.back()->first_point : state->end_point;
+    if (!state->branches.empty()) first_waiting = state->first_point;
+    if (has_rules || has_work_each_tick(*state)) {
+      if (state->first_point < first_waiting)
+        cases.push_back({state->first_point, first_waiting, resume_label(has_rules ? behavior : *state)});
+    } else {
+      for (const Node* part : state->parts) {
+        if (part->end_point <= first_waiting) collect_resumptions(*part, cases);
+      }
+    }
+    if (first_waiting < state->end_point)
+      cases.push_back({first_waiting, state->end_point, waiting_label(behavior)});
+  }
 }
 
 }  // namespace bhv::lower

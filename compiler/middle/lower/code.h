@@ -40,6 +40,8 @@ class Code : public ir::Builder {
   // Calls a function that shares this one's frame, or has none.
   Value call(uint32_t function, const Value& arguments = {}, const std::vector<ir::Type>& results = {});
 
+  // Calls a service only while someone listens to traces.
+  void explain(Service which, std::initializer_list<uint32_t> arguments = {});
   void trace(const TracePoint& point, uint32_t type = Tables::kVoid, const Value& value = {});
 
   // ---- expressions.cpp
@@ -79,6 +81,7 @@ class Code : public ir::Builder {
   }
   void bind_message(const sema::MessagePattern& pattern, Reg mail_index);
   void await(const sema::Message& message) { lowering.awaited_messages[number_].insert(message.index); }
+  void await_event(const sema::Message& message) { lowering.events[number_].insert(message.index); }
 
   // ---- test_code.cpp
   void test_body(const sema::Test& test);

@@ -14,10 +14,6 @@ namespace act = sema::activity;
 
 constexpr const char* kUnnamedList = "tasks";
 
-uint32_t hash(std::string_view text) {
-  return vm::checksum({reinterpret_cast<const uint8_t*>(text.data()), text.size()});
-}
-
 // The length of the space, separator or comment at the start, if there is one.
 size_t gap_length(std::string_view text) {
   if (text.starts_with("//")) return std::min(text.find_first_of("\r\n"), text.size());
@@ -32,6 +28,10 @@ size_t string_length(std::string_view text) {
 }
 
 }  // namespace
+
+uint32_t key_of_text(std::string_view text) {
+  return vm::checksum({reinterpret_cast<const uint8_t*>(text.data()), text.size()});
+}
 
 Keys::Keys(const sema::Program& program, const SourceSet& sources) : sources_(sources) {
   name_all(program.personalities);
@@ -72,7 +72,7 @@ std::string Keys::words_of(SourceRange range) const {
   return words;
 }
 
-uint32_t Keys::of(SourceRange range) const { return hash(words_of(range)); }
+uint32_t Keys::of(SourceRange range) const { return key_of_text(words_of(range)); }
 
 uint32_t Keys::of(const sema::Activity& activity) const {
   // It need not be written out.
@@ -80,7 +80,7 @@ uint32_t Keys::of(const sema::Activity& activity) const {
 }
 
 uint32_t Keys::of(const sema::Declaration& declaration) const {
-  return declaration.is_private ? hash(sources_.file(declaration.range.file).portable_name) : 0;
+  return declaration.is_private ? key_of_text(sources_.file(declaration.range.file).portable_name) : 0;
 }
 
 template <class Declaration>

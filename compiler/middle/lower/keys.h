@@ -20,6 +20,8 @@ class DistinctKeys {
   std::unordered_map<uint32_t, uint32_t> counts_;
 };
 
+uint32_t key_of_text(std::string_view text);
+
 class Keys {
  public:
   struct Cooldown {

@@ -58,9 +58,11 @@ void KindWriter::write_arrivals() {
     turn_.place(fits);
     turn_.bind_message(handler.pattern, mail_index);
     turn_.require(handler.condition.get(), next);
+    turn_.explain(Service::NoteArrival, {1});
     turn_.block(handler.body);
     turn_.place(next);
   }
+  if (!kind_.handlers.empty()) turn_.explain(Service::NoteArrival, {0});
   turn_.service(Service::AdmitArrival, {});
   turn_.emit(Op::Burn, {});
   turn_.jump(arrivals_);
@@ -92,15 +94,36 @@ void KindWriter::write_every_blocks() {
 }
 
 void KindWriter::write_activity() {
+  if (!kind_.activity) return turn_.jump(pass_ends_);
   const Node& root = *plan_.unit.root;
-  if (kind_.activity) {
-    const Label ended = turn_.label();
-    ActivityWriter(turn_, false)
-        .root(root, {turn_ends_, ended, ended}, kind_.runs_once ? std::optional(turn_ends_) : std::nullopt);
-    turn_.place(ended);
-    turn_.emit(Op::SetTag, {root.tag, kind_.runs_once ? root.parts.back()->first_point : 0});
+  ActivityWriter writer(turn_, false, root.has_events);
+  PassWriter passes(turn_, root.has_events);
+  if (root.has_events) {
+    const Label has_mail = turn_.label();
+    const Label first_pass = turn_.label();
+    turn_.emit(Op::IfMail, {has_mail, first_pass});
+    turn_.place(has_mail);
+    turn_.hint(ir::Hint::Rare);
+    turn_.service(Service::BeginPass, {began_shielded_});
+    turn_.place(first_pass);
   }
-  turn_.jump(turn_ends_);
+  const Label ended = turn_.label();
+  const Label waits = turn_.label();
+  writer.root(root, {pass_ends_, ended, ended}, kind_.runs_once ? std::optional(pass_ends_) : std::nullopt);
+  turn_.place(ended);
+  turn_.emit(Op::SetTag, {root.tag, kind_.runs_once ? root.parts.back()->first_point : 0});
+  turn_.place(waits);
+  if (!kind_.runs_once) passes.wait_for_tick(root);
+  turn_.jump(pass_ends_);
+  if (!root.has_events) return;
+
+  const Label goes_on = turn_.label();
+  turn_.place(next_pass_);
+  turn_.emit(Op::Burn, {});
+  turn_.service(Service::BeginPass, {is_shielded(turn_, root)});
+  passes.branch_if_waiting(root, waits, goes_on);
+  turn_.place(goes_on);
+  writer.resume_again(root);
 }
 
 void KindWriter::write_stop() {
@@ -118,18 +141,22 @@ void KindWriter::write_mail_round() {
   const Label has_mail = turn_.label();
   const Label expire = turn_.label();
   const Label done = turn_.label();
-  const Reg began_shielded = turn_.integer(0);
+  turn_.move(began_shielded_, turn_.integer(0));
   turn_.emit(Op::IfMail, {has_mail, after_arrivals_});
   turn_.place(has_mail);
   turn_.hint(ir::Hint::Rare);
-  turn_.move(began_shielded, is_shielded(turn_, *plan_.unit.root));
+  turn_.move(began_shielded_, is_shielded(turn_, *plan_.unit.root));
   turn_.jump(arrivals_);
 
-  turn_.place(turn_ends_);
+  turn_.place(pass_ends_);
   turn_.emit(Op::IfMail, {expire, done});
   turn_.place(expire);
   turn_.hint(ir::Hint::Rare);
-  turn_.service(Service::ExpireMessages, {began_shielded});
+  if (plan_.unit.root->has_events) {
+    turn_.branch_if_set(turn_.service(Service::EndPass, {began_shielded_})[0], next_pass_, done);
+  } else {
+    turn_.service(Service::ExpireMessages, {began_shielded_});
+  }
   turn_.place(done);
 }
 
@@ -140,7 +167,7 @@ vm::Kind KindWriter::finish(const Reach& reach) {
   for (const uint32_t message : reach.awaited_messages) is_kept[message] = true;
   std::vector<vm::MailUse> mail;
   mail.reserve(is_kept.size());
-  for (const auto& [message, kept] : is_kept) mail.push_back({message, kept});
+  for (const auto& [message, kept] : is_kept) mail.push_back({message, kept, reach.events.contains(message)});
 
   const uint32_t last_turn = Fields::slot(Fields::LastTurn);
   const auto note_time = [&](Code& code) {
@@ -164,7 +191,7 @@ vm::Kind KindWriter::finish(const Reach& reach) {
   turn_.place(turn_begins_);
   if (mail.empty()) {
     turn_.jump(after_arrivals_);
-    turn_.place(turn_ends_);
+    turn_.place(pass_ends_);
   } else {
     write_mail_round();
   }

@@ -9,6 +9,7 @@ namespace bhv::lower {
 struct Reach {
   std::vector<uint32_t> fields;  // ascending
   std::set<uint32_t> awaited_messages;
+  std::set<uint32_t> events;
 };
 
 // Works in two steps, because what a turn must do about mail and `dt`, and which variables a spawn must set,
@@ -43,7 +44,9 @@ class KindWriter {
   Label turn_begins_ = turn_.label();
   Label arrivals_ = turn_.label();
   Label after_arrivals_ = turn_.label();
-  Label turn_ends_ = turn_.label();
+  Label pass_ends_ = turn_.label();
+  Label next_pass_ = turn_.label();
+  Reg began_shielded_ = turn_.reg(ir::Type::Int);
 };
 
 }  // namespace bhv::lower

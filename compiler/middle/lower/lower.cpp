@@ -37,6 +37,7 @@ class ReachFinder {
       const std::set<uint32_t>& awaited = lowering_.awaited_messages[function];
       for (const uint32_t field : summary->fields) has_field[field] = true;
       reach.awaited_messages.insert(awaited.begin(), awaited.end());
+      reach.events.insert(lowering_.events[function].begin(), lowering_.events[function].end());
       work.insert(work.end(), summary->callees.begin(), summary->callees.end());
     }
     for (uint32_t field = 0; field < has_field.size(); ++field) {

@@ -1,12 +1,24 @@
 #include "compiler/middle/lower/lowering.h"
 
+#include <algorithm>
+
 #include "compiler/middle/lower/code.h"
 
 namespace bhv::lower {
 
+bool any_event_rule(const sema::Program& program) {
+  const auto has_one = [](const auto& owner) { return std::ranges::any_of(owner.rules, is_event_rule); };
+  return std::ranges::any_of(program.behaviors, [&](const sema::Behavior& behavior) {
+    return std::ranges::any_of(behavior.variants, [&](const sema::Variant& variant) {
+      return has_one(variant) || std::ranges::any_of(variant.states, has_one);
+    });
+  });
+}
+
 uint32_t Lowering::reserve_function() {
   output.functions.emplace_back();
   awaited_messages.emplace_back();
+  events.emplace_back();
   return uint32_t(output.functions.size() - 1);
 }
 
@@ -33,6 +45,18 @@ Value Code::call(uint32_t function, const Value& arguments, const std::vector<ir
   for (const ir::Type type : results) registers.push_back(reg(type));
   emit(Op::Call, {function, 0U, 0U, arguments, registers});
   return registers;
+}
+
+void Code::explain(Service which, std::initializer_list<uint32_t> arguments) {
+  const Label traced = label();
+  const Label done = label();
+  emit(Op::IfTracing, {traced, done});
+  place(traced);
+  hint(ir::Hint::Rare);
+  Value words;
+  for (const uint32_t each : arguments) words.push_back(integer(each));
+  service(which, words);
+  place(done);
 }
 
 void Code::trace(const TracePoint& point, uint32_t type, const Value& value) {

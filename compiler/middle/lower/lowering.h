@@ -30,6 +30,8 @@ enum class Purpose {
   WriteVariable
 };
 
+bool any_event_rule(const sema::Program& program);
+
 class Lowering {
  public:
   Lowering(const sema::Program& source, const SourceSet& sources, const Options& settings,
@@ -60,6 +62,11 @@ class Lowering {
 
   // By function: the messages that its rules and its `pending` name.
   std::vector<std::set<uint32_t>> awaited_messages;
+  // By function: those of them that are events.
+  std::vector<std::set<uint32_t>> events;
+  // Whether any behavior has a rule for an event. Code that kinds share must then allow for several passes.
+  const bool has_events = any_event_rule(program);
+  std::unordered_map<const Node*, uint32_t> waiting_keys;
 
   // Functions that a test runs as an agent of any kind.
   std::vector<uint32_t> test_blocks;

@@ -71,6 +71,11 @@ enum class Shape : uint8_t {
 struct Node;
 struct Unit;
 
+// Whether the rule names a plain message. Such a message is an event, and gets a pass of its own.
+inline bool is_event_rule(const sema::Rule& rule) {
+  return rule.trigger == sema::Trigger::Message && !rule.pattern.message->is_queued;
+}
+
 struct RulePlan {
   const sema::Rule* rule;
   uint32_t timer = 0;  // offsets in the frame
@@ -79,6 +84,7 @@ struct RulePlan {
 
   // False for a rule that is checked only when its state's activity ends.
   bool is_checked_each_tick() const;
+  bool is_for_event() const { return is_event_rule(*rule); }
 };
 
 struct Node {
@@ -103,12 +109,15 @@ struct Node {
   std::vector<Node*> branches;
   std::vector<RulePlan> rules;
 
+  bool is_target = false;  // a State that a rule leads to, so that the guard can stop it
+
   // About the node and all inside it.
   bool has_cleanup = false;  // cancelling it takes more than cancelling its actions
   bool has_timers = false;
   bool has_atomic = false;
   bool has_manager = false;
-  uint32_t weight = 1;  // a measure of its code's size
+  bool has_events = false;  // rules for them
+  uint32_t weight = 1;      // a measure of its code's size
 
   template <class T>
   const T& as() const {

@@ -96,6 +96,7 @@ void Planner::absorb(Node& node, const Node& inner) {
   node.has_timers |= inner.has_timers;
   node.has_atomic |= inner.has_atomic;
   node.has_manager |= inner.has_manager;
+  node.has_events |= inner.has_events;
   node.weight += inner.weight;
   reserve(node, 0);
 }
@@ -245,6 +246,7 @@ Node& Planner::expand_or_share(const void* subject, uint32_t call_count, const s
   node.has_timers = root.has_timers;
   node.has_atomic = root.has_atomic;
   node.has_manager = root.has_manager;
+  node.has_events = root.has_events;
   return node;
 }
 
@@ -313,6 +315,13 @@ Node& Planner::variant(const sema::Variant& variant, const std::vector<sema::Cal
   for (size_t index = 0; index < variant.states.size(); ++index) {
     add_part(node, state(variant.states[index], std::move(state_rules[index]), inside(node, states_offset)));
   }
+  const auto note_targets = [&](const Node& owner) {
+    for (const RulePlan& plan : owner.rules) {
+      if (plan.rule->effect == sema::Effect::GoTo) node.parts[plan.rule->target]->is_target = true;
+    }
+  };
+  note_targets(node);
+  for (const Node* each : node.parts) note_targets(*each);
   return node;
 }
 
@@ -320,6 +329,7 @@ Node& Planner::variant(const sema::Variant& variant, const std::vector<sema::Cal
 void Planner::add_hooks(Node& node, const sema::Block& enter, const sema::Block& exit) {
   for (RulePlan& plan : node.rules) {
     if (plan.rule->trigger == sema::Trigger::After) plan.timer = reserve(node, kTimerSize);
+    node.has_events |= plan.is_for_event();
   }
   node.has_timers = node.has_after_rule();
   node.has_cleanup = !exit.empty();

@@ -134,9 +134,14 @@ void ActivityWriter::manager(const Node& node, const Exits& exits) {
   const Label no_task = code_.label();
   const Exits inner{code_.label(), no_task, no_task};
 
-  std::unordered_map<const sema::TaskList*, Label> starts{{nullptr, no_task}};
+  const Label no_list = code_.label();
+  const Label choose = code_.label();
+  const Label waits = code_.label();
+
+  std::unordered_map<const sema::TaskList*, Label> starts{{nullptr, no_list}};
   for (const Node* list : lists) starts[&list->as<sema::TaskList>()] = code_.label();
-  code_.place(resume_label(idle));
+  passes_.note_start(node);
+  code_.place(choose);
   dispatch_on_active_list(code_, [&](const sema::TaskList* list) { return starts.at(list); }, true);
 
   bool lists_can_use = false;  // a `use` is a call, so without one they cannot
@@ -161,7 +166,14 @@ void ActivityWriter::manager(const Node& node, const Exits& exits) {
   }
   code_.place(no_task);
   wait_at(idle);
+  code_.place(waits);
+  passes_.wait_for_tick(node);
   code_.jump(exits.running);
+  code_.place(no_list);
+  wait_at(idle);
+  code_.jump(exits.running);
+  code_.place(resume_label(idle));
+  passes_.branch_if_waiting(node, waits, choose);
   code_.place(inner.running);
   if (lists_can_use) {
     const Reg by_task =

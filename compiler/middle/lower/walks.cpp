@@ -3,6 +3,8 @@
 // order.
 #include "compiler/middle/lower/walks.h"
 
+#include "compiler/middle/lower/passes.h"
+
 namespace bhv::lower {
 namespace {
 
@@ -129,7 +131,12 @@ void write_shield(Code& code, const Node& node) {
   const Label no = code.label();
   const auto decide_by = [&](const Node& inner) { code.branch_if_set(is_shielded(code, inner), yes, no); };
   if (node.shape == Shape::Atomic) {
-    code.dispatch(Op::SwitchTag, node.tag, {{node.first_point, node.parts[0]->end_point, yes}}, no);
+    // The shield lasts to the end of the turn in which the body ends.
+    const uint32_t body_end = node.parts[0]->end_point;
+    const Label has_ended = code.label();
+    code.dispatch(Op::SwitchTag, node.tag, {{node.first_point, body_end, yes}}, has_ended);
+    code.place(has_ended);
+    PassWriter(code, code.lowering.has_events).branch_if_later_pass(yes, no);
   } else if (node.shape == Shape::Parallel) {
     for_running_branches(code, node.branches, [&](const Node& branch) {
       const Label next = code.label();

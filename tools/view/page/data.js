@@ -127,6 +127,7 @@ export const EventCode = {
   dropped: 7,
   log: 8,
   fault: 9,
+  unheard: 10,
   firstPoint: 16,
 };
 

@@ -255,7 +255,8 @@ export class Track {
     const { code, point } = happening;
     if (point && point.kind > PointKind.task) return;
     if (this.decisions.at(-1) !== frame) this.decisions.push(frame);
-    if (code >= EventCode.sent && code <= EventCode.dropped) extend(this.messages, frame, happening);
+    const isAboutMessage = (code >= EventCode.sent && code <= EventCode.dropped) || code === EventCode.unheard;
+    if (isAboutMessage) extend(this.messages, frame, happening);
     if (point && point.kind >= PointKind.list) extend(this.choices, frame, happening);
     if (point?.enteredState) this.#enter(point.stateName, frame);
   }

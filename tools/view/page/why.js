@@ -24,6 +24,7 @@ const verbs = new Map([
   [EventCode.sent, "sent"],
   [EventCode.received, "mail"],
   [EventCode.dropped, "dropped"],
+  [EventCode.unheard, "unheard"],
   [EventCode.log, "log"],
   [EventCode.fault, "fault"],
 ]);

@@ -1,0 +1,229 @@
+// The services for messages: sending them, the mailbox, and the passes of a turn that has events.
+#include "runtime/exec/service_call.h"
+
+namespace bhv::runtime::services {
+
+// ---- Sending
+
+// The arguments are the receiver, the message and its fields.
+static bool send(ServiceCall r, EffectKind kind, uint64_t receivers) {
+  if (!r.count_messages(receivers)) return false;
+  if (r[1] >= r.state.module().messages.size()) return true;
+  return r.allocated(r.executor.emit({kind, r[0], uint32_t(r[1]), r.self(), r.rest(2)}) == BHV_OK);
+}
+
+SERVICE(SendToEntity) { return send(r, EffectKind::Send, 1); }
+
+SERVICE(SendToGroup) {
+  const OrderedSet* members = r.state.groups.members(r[0]);
+  return send(r, EffectKind::SendToGroup, members != nullptr ? std::max(members->size(), 1U) : 1);
+}
+
+// ---- The mailbox
+
+static Mailbox* mailbox_of(ServiceCall r) { return r.own(r.state.mailboxes); }
+
+SERVICE(NextArrival) {
+  const Mailbox* mailbox = mailbox_of(r);
+  const uint32_t entry =
+      mailbox != nullptr ? mailbox->next_arrival(uint32_t(r.state.ticks)) : Mailbox::kNoEntry;
+  return r.give(entry, entry != Mailbox::kNoEntry ? mailbox->message_of(entry) : Mailbox::kNoEntry);
+}
+
+SERVICE(AdmitArrival) {
+  Mailbox* mailbox = mailbox_of(r);
+  if (mailbox == nullptr) return true;
+  const uint32_t dropped = mailbox->admit(r.state.module().kinds[r.state.agents.kind_of(r.self())].mailbox);
+  if (dropped != Mailbox::kNoEntry && r.executor.environment().listeners.want_drops())
+    r.executor.emit({EffectKind::Drop, r.self(), mailbox->message_of(dropped)});
+  return true;
+}
+
+SERVICE(FindMessage) {
+  const Mailbox* mailbox = mailbox_of(r);
+  return r.give(mailbox != nullptr ? mailbox->find(uint32_t(r[0]), uint32_t(r[1])) : Mailbox::kNoEntry);
+}
+
+SERVICE(MessageWord) {
+  const Mailbox* mailbox = mailbox_of(r);
+  return r.give(mailbox != nullptr ? mailbox->word(uint32_t(r[0]), uint32_t(r[1])) : 0);
+}
+
+SERVICE(TakeMessage) {
+  if (Mailbox* mailbox = mailbox_of(r)) mailbox->take(uint32_t(r[0]));
+  return true;
+}
+
+template <class Visit>
+static bool for_each_message(ServiceCall r, Visit visit) {
+  Mailbox* mailbox = mailbox_of(r);
+  if (mailbox == nullptr) return true;
+  if (!r.count_items(mailbox->arrived())) return false;
+  const auto message = uint32_t(r[0]);
+  for (uint32_t at = mailbox->find(message, 0); at != Mailbox::kNoEntry;
+       at = mailbox->find(message, at + 1)) {
+    visit(*mailbox, at);
+  }
+  return true;
+}
+
+SERVICE(CountMessages) {
+  uint32_t count = 0;
+  if (!for_each_message(r, [&](Mailbox&, uint32_t) { ++count; })) return false;
+  const EventPasses& passes = r.activation.passes;
+  const Mailbox* mailbox = mailbox_of(r);
+  if (passes.has_event_in(mailbox) && passes.is_hidden() && mailbox->message_of(passes.entry()) == r[0])
+    --count;
+  return r.give(count);
+}
+
+SERVICE(DiscardMessages) {
+  return for_each_message(r, [](Mailbox& mailbox, uint32_t entry) { mailbox.take(entry); });
+}
+
+static void end_turn(ServiceCall r, Mailbox* mailbox, bool keep_plain) {
+  r.activation.passes.reset();
+  if (mailbox != nullptr) mailbox->expire(keep_plain);
+  vm::AgentHeader& header = vm::header_of(r.activation.agent);
+  if (mailbox == nullptr || mailbox->is_empty()) {
+    header.set_no_mail(vm::AgentHeader::kNoMail);
+  } else {
+    header.set_no_mail(mailbox->arrived() == 0 ? r.activation.no_mail : 0);
+  }
+}
+
+SERVICE(ExpireMessages) {
+  end_turn(r, mailbox_of(r), r[0] != 0);
+  return true;
+}
+
+static void report_unheard(ServiceCall r, uint32_t message, Unheard reason) {
+  if (r.executor.environment().listeners.want_unheard())
+    r.executor.emit({EffectKind::Unheard, r.self(), message, uint64_t(reason)});
+}
+
+SERVICE(NoteArrival) {
+  Mailbox* mailbox = mailbox_of(r);
+  if (mailbox == nullptr || mailbox->arrived() == mailbox->entries().size()) return true;
+  const Mailbox::Entry& entry = mailbox->entries()[mailbox->arrived()];
+  if (r[0] != 0) {
+    mailbox->mark_handled(mailbox->arrived());
+  } else if (!entry.is_handled && !entry.is_kept) {
+    report_unheard(r, entry.message, Unheard::ConditionIsFalse);
+  }
+  return true;
+}
+
+// ---- Passes
+
+static std::span<vm::ActionSlot> own_action_slots(ServiceCall r) {
+  return vm::action_slots_of(r.activation.agent, r.state.module().kinds[r.state.agents.kind_of(r.self())]);
+}
+
+SERVICE(BeginPass) {
+  Mailbox* mailbox = mailbox_of(r);
+  return mailbox == nullptr ||
+         r.allocated(r.activation.passes.begin(r.executor.allocator(), *mailbox, r[0] != 0));
+}
+
+SERVICE(EndPass) {
+  EventPasses& passes = r.activation.passes;
+  Mailbox* mailbox = mailbox_of(r);
+  if (passes.has_event_in(mailbox)) {
+    const bool is_unheard = passes.is_unheard();
+    if (!r.count_items(passes.size()) || !r.allocated(passes.end(r.state.allocator))) return false;
+    if (is_unheard) report_unheard(r, mailbox->message_of(passes.entry()), passes.reason());
+    if (passes.has_next()) {
+      passes.prepare_next();
+      for (vm::ActionSlot& slot : own_action_slots(r)) slot.stop_polling();
+      return r.give(true);
+    }
+  }
+  if (passes.is_later_pass() && r.self() != 0) {
+    for (vm::ActionSlot& slot : own_action_slots(r)) slot.resume_polling();
+  }
+  end_turn(r, mailbox, r[0] != 0);
+  return r.give(false);
+}
+
+// Calls `work(passes)` if there is an event. The work returns false if memory ran out.
+template <class Work>
+static bool with_event(ServiceCall r, Work work) {
+  EventPasses& passes = r.activation.passes;
+  if (!passes.has_event_in(mailbox_of(r))) return true;
+  return r.count_items(passes.size()) && r.allocated(work(passes));
+}
+
+SERVICE(IsLaterPass) { return r.give(r.activation.passes.is_later_pass()); }
+
+SERVICE(HasUnusedEvent) {
+  const EventPasses& passes = r.activation.passes;
+  return r.give(passes.has_event_in(mailbox_of(r)) && !passes.is_used_up());
+}
+
+SERVICE(FindEvent) {
+  uint32_t entry = 0;
+  bool is_found = false;
+  const bool succeeded = with_event(r, [&](EventPasses& passes) {
+    is_found = passes.offers(uint32_t(r[0]), uint32_t(r[1]));
+    entry = passes.entry();
+    // The rule takes the event now, unless its condition is false.
+    if (is_found) passes.note(Unheard::ConditionIsFalse);
+    return true;
+  });
+  return succeeded && r.give(is_found, entry);
+}
+
+SERVICE(HearEvent) {
+  return with_event(r,
+                    [&](EventPasses& passes) { return passes.hear(r.executor.allocator(), uint32_t(r[0])); });
+}
+
+SERVICE(UseEvent) {
+  return with_event(r, [&](EventPasses& passes) { return passes.use_up(r.executor.allocator()); });
+}
+
+SERVICE(UseHeardEvents) {
+  const Mailbox* mailbox = mailbox_of(r);
+  return r.count_items(mailbox != nullptr ? mailbox->mark_count() : 0) &&
+         with_event(r, [&](EventPasses& passes) {
+           return passes.leave(r.executor.allocator(), r.state.allocator, uint32_t(r[0]));
+         });
+}
+
+SERVICE(EnterPart) {
+  return with_event(
+      r, [&](EventPasses& passes) { return passes.enter_part(r.executor.allocator(), uint32_t(r[0])); });
+}
+
+SERVICE(ExitPart) {
+  return with_event(
+      r, [&](EventPasses& passes) { return passes.exit_part(r.executor.allocator(), uint32_t(r[0])); });
+}
+
+SERVICE(NoteStart) {
+  return with_event(
+      r, [&](EventPasses& passes) { return passes.start(r.executor.allocator(), uint32_t(r[0])); });
+}
+
+SERVICE(WaitForTick) {
+  return with_event(
+      r, [&](EventPasses& passes) { return passes.wait(r.executor.allocator(), uint32_t(r[0]), r[1] != 0); });
+}
+
+SERVICE(IsWaitingForTick) {
+  bool is_waiting = false;
+  const bool succeeded = with_event(r, [&](EventPasses& passes) {
+    is_waiting = passes.is_waiting(uint32_t(r[0]));
+    if (is_waiting) passes.note(Unheard::WaitsForTick);
+    return true;
+  });
+  return succeeded && r.give(is_waiting);
+}
+
+SERVICE(NoteInterrupt) {
+  r.activation.passes.note(Unheard::Interrupted);
+  return true;
+}
+
+}  // namespace bhv::runtime::services
