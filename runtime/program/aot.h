@@ -1,5 +1,5 @@
-// The contract between native code and the runtime: what the code's one symbol holds, and where it finds
-// what it reads and writes. The JIT's code keeps to it too.
+// The contract between native code and the runtime: the content of the code's one symbol, and the offsets of
+// the data that the code uses. The JIT's code follows it too.
 #pragma once
 
 #include <array>
@@ -27,7 +27,7 @@ struct NativeLayout {
   bool operator==(const NativeLayout&) const = default;
 };
 
-// As this compiler has laid the structs out.
+// The layout that the C++ compiler has given the structs in this build.
 inline constexpr NativeLayout kOwnLayout{
     .pointer_size = sizeof(void*),
     .call = offsetof(vm::Context, call),

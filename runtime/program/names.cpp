@@ -9,7 +9,7 @@ namespace {
 
 constexpr bhv_declaration_kind kUnlisted = -1;
 
-// Lengths settle most comparisons without a look at the letters.
+// Comparing the lengths first decides most comparisons.
 int compare(const Names::Entry& entry, Space space, uint32_t owner, vm::Text name) {
   if (entry.space != space) return entry.space < space ? -1 : 1;
   if (entry.owner != owner) return entry.owner < owner ? -1 : 1;

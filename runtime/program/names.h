@@ -9,7 +9,7 @@ namespace bhv::runtime {
 
 inline constexpr uint32_t kNothing = UINT32_MAX;
 
-// For a text of a loaded program, which a zero byte follows.
+// Only for a text of a loaded program, because a zero byte follows those.
 inline const char* c_string(vm::Text text) { return text.data(); }
 
 // Saves hold these numbers.
@@ -43,7 +43,7 @@ class Names {
     vm::Text name;
     uint32_t key;
     uint32_t index;
-    vm::Text declaration;  // as the game must spell it, where it has types
+    vm::Text declaration;  // with its types, as the game must write it
   };
 
   explicit Names(const vm::Allocator& allocator) : arena_(allocator) {}
@@ -60,7 +60,8 @@ class Names {
   // The same for "Owner.name".
   uint32_t find_member(Space owners, Space space, vm::Text name) const;
 
-  // The first that is spelled like `declaration`. If there is none, `error` says why, calling it a `noun`.
+  // Finds the first entry that is written like `declaration`. If there is none, `error` says why, calling it
+  // a `noun`.
   const Entry* match(Space space, uint32_t owner, const char* declaration, const char* noun,
                      bhv_error& error) const;
 
@@ -76,7 +77,7 @@ class Names {
   void add_interface(const vm::Module& module, TextBuffer& text);
   void add_data(const vm::Module& module, TextBuffer& text);
 
-  // Gives the last entry the text as its declaration, and clears the text.
+  // Stores the text as the declaration of the last entry, and clears the text.
   void declare(TextBuffer& text, bhv_declaration_kind listed_as);
 
   vm::Arena arena_;

@@ -1,4 +1,4 @@
-// What the C API's opaque pointers to immutable things point to.
+// The immutable objects behind the C API's opaque pointers.
 #pragma once
 
 #include "bhv/bhv.h"
@@ -22,7 +22,7 @@ struct bhv_program {
   bhv::vm::Interpreter interpreter;
   bhv::runtime::Names names;
   bhv::runtime::NativeEngine linked;             // of an ahead-of-time object
-  const bhv::vm::Engine* engine = &interpreter;  // what its worlds run unless told otherwise
+  const bhv::vm::Engine* engine = &interpreter;  // the default backend of its worlds
 };
 
 struct bhv_native {

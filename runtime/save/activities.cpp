@@ -30,7 +30,7 @@ void ActivityLoader::load(AgentRef agent, const vm::AgentHeader& header) {
     now_ = state_.clock_of(agent.id());
     has_restarted_ = false;
     fit(0, Cursor::root(state_.module(), agent), {{}, kind.name});
-    // A cooldown whose activity was given up would never run out.
+    // If the activity of a cooldown was dropped, nothing would ever end that cooldown.
     for (const uint32_t field : has_restarted_ ? kind.fields : vm::Table<uint32_t>()) {
       if (state_.module().fields[field].role == vm::FieldRole::Cooldown &&
           vm::as_duration(state_.own_field(agent, field, buffer_)[0]) == vm::kMaxDuration) {
@@ -188,7 +188,7 @@ bool ActivityLoader::fit_slots(const SavedScope& saved, const Cursor& at, Where 
   size_t next = 0;
   for (const vm::Slot& slot : at.scope->slots) {
     SavedSlot* match = nullptr;
-    // They are nearly always in the same order.
+    // The saved slots are nearly always in the same order as the program's.
     for (size_t tries = 0; tries < candidates.size() && match == nullptr; ++tries) {
       SavedSlot& each = candidates[next++ % candidates.size()];
       if (each.kind == slot.kind && each.key == slot.key && each.name == slot.name) match = &each;
@@ -223,7 +223,7 @@ bool ActivityLoader::fill_slot(const vm::Slot& slot, const SavedSlot* saved, con
   if (slot.kind == vm::SlotKind::Timer) {
     int64_t timer = vm::as_duration(value[0]);
     if (!fits) timer = vm::add_duration(now_, std::max<int64_t>(timer, 0));
-    // It may not have been suspended before, if the order of the interrupts has changed.
+    // If the order of the interrupts has changed, the timer may not have been suspended in the save.
     if (at.is_suspended && timer >= 0) timer = ~std::max<int64_t>(timer - now_, 0);
     value[0] = vm::to_word(timer);
   }
@@ -243,7 +243,7 @@ void ActivityLoader::carry_over(const Found& found) {
   if (saved.run == kNoRun || found.at.is_suspended) return;
   vm::ActionSlot action_slot{scope.id + 1, saved.run_number * vm::AgentHeader::kStartStep, saved.scratch};
   action_slot.set_phase(vm::Phase(saved.run - 1));
-  // Without its record the action starts again. The result of one that has ended is always kept.
+  // An action without an action slot starts again. The result of an action that has ended is always kept.
   saved.is_carried = !action_slot.is_running() ||
                      (saved.is_kept && (bindings_ == nullptr || bindings_->keeps_running(scope.id)));
   if (saved.is_carried) found.at.action_slots[scope.action_slot] = action_slot;

@@ -1,7 +1,7 @@
-// Reads what one agent was doing, and finds as much of it as it can in the program's schema.
+// Reads what one agent was doing, and matches as much of it as possible to the scopes of the program.
 //
-// What does not fit is given up as far out as the nearest scope that can start afresh: a state, a call of a
-// behavior, a loop, manage_tasks, or a branch.
+// If a saved scope has no match, the nearest enclosing scope that can start again does so. That is a state, a
+// call of a behavior, a loop, manage_tasks, or a branch.
 #pragma once
 
 #include "runtime/save/decoder.h"
@@ -43,13 +43,14 @@ class ActivityLoader {
     bool is_carried;
   };
 
-  // What the user would call the place.
+  // The name of the place, for a report.
   struct Where {
     vm::Text owner;
     vm::Text name;
   };
 
-  // An Action or a Cooldown that has found its place. It counts only if all around it does.
+  // An Action or a Cooldown that has a match in the program. It is restored only if all the scopes around it
+  // match too.
   struct Found {
     Cursor at;
     uint32_t saved;
@@ -76,7 +77,7 @@ class ActivityLoader {
   State& state_;
   const Bindings* bindings_;
   AgentRef agent_;
-  int64_t now_ = 0;  // as far as the agent's timers know
+  int64_t now_ = 0;  // on the agent's clock, which stops while it is paused
   Reset cause_;
   bool has_restarted_ = false;
   vm::Vector<SavedScope> scopes_;

@@ -201,7 +201,8 @@ bool Decoder::fit(const SavedValue& saved, uint32_t type, std::span<uint64_t> wo
   }
 }
 
-// A program has only the lists that its source writes, so one with the same content must be among them.
+// A program has only the lists that appear in its source. So a saved list fits only if one of those has the
+// same content.
 uint32_t Decoder::fit_list(uint32_t list, uint32_t element) {
   const SavedList saved = lists_[list];
   if (saved.count == 0) return 0;

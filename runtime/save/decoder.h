@@ -1,4 +1,4 @@
-// Reads the numbers, names and values of a save that anyone may have made, and fits them to a program.
+// Reads the numbers, names and values of a save, which is not trusted, and converts them for a program.
 #pragma once
 
 #include "runtime/save/format.h"
@@ -13,7 +13,7 @@ struct SavedName {
   uint32_t index = kNothing;  // in the program, if it has this
 };
 
-// Names and lists are still the save's numbers.
+// Names and lists still have the numbers that they have in the save.
 struct SavedValue {
   vm::TypeKind kind = vm::TypeKind::Void;
   bool is_declared = false;  // a Group or Board
@@ -22,7 +22,7 @@ struct SavedValue {
   uint32_t field_count = 0;  // of a Record
 };
 
-// After the first problem everything reads as zero, so only loops need to ask `ok`.
+// After the first error, every read gives zero. So only loops need to check `ok`.
 class Decoder {
  public:
   Decoder(std::span<const uint8_t> bytes, const bhv_program& program, LoadReport& report, bhv_error& error)
@@ -38,7 +38,7 @@ class Decoder {
   bool ok() const { return result_ == BHV_OK; }
   bhv_result result() const { return result_; }
 
-  // Both give their argument back.
+  // Both return their argument.
   bool require(bool is_well_formed);
   bool allocated(bool succeeded);
 
@@ -46,7 +46,7 @@ class Decoder {
   uint32_t small_number(uint32_t most = UINT32_MAX) { return uint32_t(number(most)); }
   bool flag() { return number(1) != 0; }
 
-  // Of things that take at least a byte each, which bounds what a small file can make us allocate.
+  // Reads a count of items that take at least one byte each. So a small file cannot make us allocate much.
   uint32_t count();
 
   SavedName name(Space space);

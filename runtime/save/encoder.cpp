@@ -77,7 +77,7 @@ void Encoder::put_name(Space space, uint64_t owner, vm::Text text, uint32_t key,
   put_bytes(names_, {reinterpret_cast<const uint8_t*>(text.data()), text.size()});
 }
 
-// Words are known by their addresses, which are even, and names by odd numbers.
+// A word is identified by its address, which is even. A name is identified by an odd number.
 uint64_t Encoder::word_number(vm::Text text) {
   const uint64_t key = text.empty() ? 0 : uint64_t{reinterpret_cast<uintptr_t>(text.data())} << 1;
   if (const uint64_t* known = known_names_.find(key)) return *known;
@@ -127,7 +127,7 @@ uint64_t Encoder::list_number(uint32_t element, uint32_t list) {
   if (const uint64_t* known = known_lists_.find(identity)) return *known;
   const vm::Table<uint64_t> words = module_.lists[list].words;
   const uint32_t width = module_.word_count_of(element);
-  // The lists inside it get their entries meanwhile.
+  // Writing the items also adds the entries of the lists inside this list.
   Bytes entry;
   put(entry, words.size() / width);
   for (size_t at = 0; at + width <= words.size() && !failed_; at += width)

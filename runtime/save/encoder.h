@@ -1,4 +1,4 @@
-// Numbers, names and values on their way into a save, or into the state's hash.
+// Writes numbers, names and values into a save, or mixes them into the state's hash.
 #pragma once
 
 #include "runtime/save/format.h"
@@ -23,7 +23,7 @@ class Output {
   ~Output() = default;
 };
 
-// A hash is for one program, where a number stands for a declaration and no type needs saying.
+// Hashes are only compared for one program. So the hash uses a declaration's index, and leaves out types.
 class Hasher final : public Output {
  public:
   explicit Hasher(const bhv_program& program) : program_(program.verified) {}
@@ -46,7 +46,7 @@ class Hasher final : public Output {
   uint64_t hash_ = 0;
 };
 
-// Once memory has run out it does nothing, and `finish` tells.
+// After memory has run out it does nothing, and `finish` reports that.
 class Encoder final : public Output {
  public:
   Encoder(const bhv_program& program, const vm::Allocator& allocator)

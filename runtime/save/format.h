@@ -17,7 +17,7 @@ enum class HandleForm : uint8_t { Raw, Declared };
 // An action's run; the others follow in the order of vm::Phase.
 inline constexpr uint32_t kNoRun = 0;
 
-// The bits that open an agent's record.
+// The flags at the start of an agent's record.
 enum AgentFlag : uint32_t {
   kAlive = 1,
   kPaused = 2,

@@ -1,4 +1,4 @@
-// Builds a State from a save. What the program no longer has is read all the same, and reported.
+// Builds a State from a save. Whatever the program no longer has is still read, and is reported as lost.
 #include <cstdio>
 
 #include "runtime/save/activities.h"
@@ -94,7 +94,7 @@ class Reader {
       });
     });
     in_.require(assigned == handles);
-    // Only now is it known who is alive.
+    // Targets come last, because it must be known which agents are alive.
     for (const SavedTarget& each : targets_) {
       if (in_.ok()) state_.targets.find(each.agent)->add(all, each.target, each.importance);
     }
@@ -273,8 +273,8 @@ class Reader {
 
   // ---- What agents share
 
-  // `read(handle, name)` reads one, and gives false if a made one cannot be kept. For a declared one that is
-  // gone the handle is 0, and for a made one the name is null.
+  // `read(handle, name)` reads one group or board. It returns false if one that was made at run time cannot
+  // be kept. The handle is 0 for a declared one that is gone, and the name is null for one made at run time.
   template <class T, class Read>
   void handles(HandleTable<T>& table, Space space, const char* noun, Read read) {
     repeat([&] {
@@ -327,7 +327,7 @@ class Reader {
 
   void board_field(Boards::Board* board, vm::Text owner) {
     const SavedName name = in_.name(Space::BoardField);
-    // One more than a map has, so not a count: an empty map takes no further byte.
+    // For a map, this is its size plus 1. `count` would reject it, because an empty map takes no more bytes.
     const uint32_t entries = in_.small_number();
     const bool was_map = entries != 0;
     const vm::BoardField* declared = board != nullptr && name.index < board->field_count()

@@ -1,4 +1,5 @@
-// A State as portable bytes, which name all that they hold and so outlast changes to the program.
+// Converts a State to portable bytes and back. The bytes name all that they hold, so they still load after
+// the program has changed.
 #pragma once
 
 #include "runtime/host/bindings.h"
@@ -6,7 +7,7 @@
 
 namespace bhv::runtime {
 
-// Something that did not fit. The texts point into the save or the program.
+// Something in the save that the program has no place for. The texts point into the save or the program.
 struct Reset {
   bhv_reset_kind kind = BHV_RESET_DROPPED;
   const char* noun = "";
@@ -19,7 +20,7 @@ struct Reset {
 void tell(const Reset& reset, bhv_reset_handler handler, void* user);
 
 struct LoadReport {
-  // A run that the game has kept, but for which the program has no place any more. It is owed a cancel.
+  // A run that the game has kept, but whose activity is gone from the program. It must be cancelled.
   struct LostRun {
     vm::AgentHeader agent;
     vm::ActionSlot action_slot;
@@ -32,7 +33,7 @@ struct LoadReport {
   vm::Vector<LostRun> lost_runs;
 };
 
-// In both directions `bindings` say which actions keep running; with none, all do.
+// For saving and for loading, `bindings` say which actions keep running. If they are null, all actions do.
 
 // Gives false if memory ran out.
 bool write_save(State& state, const Bindings* bindings, const vm::Allocator& allocator,
@@ -42,7 +43,7 @@ bool write_save(State& state, const Bindings* bindings, const vm::Allocator& all
 bhv_result read_save(std::span<const uint8_t> bytes, State& state, const Bindings* bindings,
                      LoadReport& report, bhv_error& error);
 
-// Of what a save would hold, less what need not be the same for all players. It allocates nothing.
+// The hash of what a save would hold, except for what may differ between players. It allocates nothing.
 uint64_t hash_state(State& state);
 
 }  // namespace bhv::runtime

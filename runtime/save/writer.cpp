@@ -1,5 +1,5 @@
-// Walks a State for a save or for its hash. It takes only what is live, so the leftovers in a frame, the
-// tombstones and the spare memory, which differ after a load, never count.
+// Walks a State for a save or for its hash. It visits only live state. Stale bytes in a frame, tombstones and
+// spare memory differ after a load, so they must not count.
 #include "runtime/save/encoder.h"
 #include "runtime/save/save.h"
 #include "runtime/state/scopes.h"

@@ -157,7 +157,7 @@ uint8_t** Agents::list_awake(uint32_t kind, uint32_t& next, uint32_t end, uint8_
 void Agents::compact() {
   for (const uint32_t kind : order_) {
     Population& population = populations_[kind];
-    // Skipping a tombstone is cheaper than moving everyone behind it, until there are many.
+    // While there are few tombstones, skipping them is cheaper than moving all the agents behind them.
     if (population.tombstones <= population.count / 8) continue;
     uint32_t kept = 0;
     for (uint32_t index = 0; index < population.count; ++index) {

@@ -46,7 +46,7 @@ class Agents {
 
   Agents(const vm::Module& module, const vm::Allocator& allocator) : module_(module), allocator_(allocator) {}
 
-  // Whatever here returns a bool or an AgentRef and allocates, returns false or null if memory ran out.
+  // The functions that allocate return false or a null AgentRef if memory ran out.
   bool prepare();
   bool assign(const Agents& other);
 

@@ -87,7 +87,7 @@ class Mailbox {
   }
   uint32_t mark_count() const { return marks_.size(); }
 
-  // Ends a turn. It forgets what was taken, and without `keep_plain` also the plain messages that are no
+  // Ends a turn. It forgets what was taken, and without `keep_plain` also the plain messages that are not
   // events. An event that is not taken waits out a shield.
   void expire(bool keep_plain);
 

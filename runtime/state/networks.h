@@ -42,7 +42,8 @@ class Networks {
   // The number of the link, or UINT32_MAX if there is none.
   uint32_t link_between(uint32_t from, uint32_t to) const;
 
-  // Must come before the next two, which say whether they made a difference. Gives false if memory ran out.
+  // Must be called before the next two functions, and returns false if memory ran out. Those two return
+  // whether they changed anything.
   bool allow_changes();
   bool move(uint32_t node, const Position& position);
   bool set_closed(uint32_t link, bool is_closed);

@@ -24,7 +24,7 @@ struct Cursor {
             false};
   }
 
-  // `part` lies directly in this scope. A Frame is replaced by what it stands for.
+  // `part` lies directly in this scope. For a Frame, it enters the shared scope that the Frame refers to.
   Cursor enter(const vm::Scope& part, bool suspended) const {
     if (part.kind != vm::ScopeKind::Frame) return {module, &part, part.key, frame, action_slots, suspended};
     return {module,
@@ -40,7 +40,8 @@ struct Cursor {
     return point >= part.first_point && point <= part.last_point;
   }
 
-  // The record of an Action's run, if it has one. While it is suspended, its action slot serves the handler.
+  // The record of an Action's run, if it has one. While the Action is suspended, the interrupt's handler uses
+  // its action slot.
   vm::ActionSlot* run() const {
     if (scope->kind != vm::ScopeKind::Action || is_suspended) return nullptr;
     vm::ActionSlot& action_slot = action_slots[scope->action_slot];
@@ -59,7 +60,7 @@ struct Cursor {
   }
 };
 
-// What is around a scope.
+// The scopes that enclose a scope.
 struct Surroundings {
   const vm::Scope* behavior = nullptr;  // the nearest, which may be the scope itself
   uint32_t depth = 0;                   // counting only what `is_shown`

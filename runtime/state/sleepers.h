@@ -18,7 +18,7 @@ class Sleepers {
   // The agent stays awake if memory runs out, or if the time is very near.
   void add(const vm::Allocator& allocator, uint32_t agent, uint32_t population, int64_t until);
 
-  // Gives whether it slept.
+  // Returns whether the agent was asleep.
   bool wake(uint32_t agent);
   void wake_all();
 

@@ -48,7 +48,7 @@ struct Inbox {
   }
 };
 
-// Whatever can give false here does so when memory runs out.
+// The functions that can fail return false when memory runs out.
 struct State {
   State(const bhv_program& loaded, const vm::Allocator& source, size_t most_bytes,
         std::atomic<bool>* is_at_limit);
@@ -73,7 +73,8 @@ struct State {
   // For a field that the kind has.
   vm::Value own_field(AgentRef agent, uint32_t field, vm::ValueBuffer& buffer) const;
 
-  // These work on any field. What a kind never uses is kept aside, so that the game can rely on it.
+  // These work on any field. The value of a field that the kind never uses is stored separately, so that the
+  // game can read it back.
   vm::Value field(AgentRef agent, uint32_t field, vm::ValueBuffer& buffer);
   bool set_field(AgentRef agent, uint32_t field, vm::Value value);
   // For a field of one word.
@@ -94,7 +95,7 @@ struct State {
     return found != nullptr ? *found : Timing();
   }
 
-  // It stands still while the agent is paused.
+  // The agent's clock stops while the agent is paused.
   int64_t clock_of(bhv_agent agent) { return timing(agent).is_paused ? timing(agent).paused_at : now; }
 
   // The agent must have an entry in `timings`.

@@ -30,7 +30,7 @@ class Targets {
   }
 
   uint32_t count_ = 0;
-  uint64_t stops_seen_ = 0;  // Agents::stops when all of them last lived
+  uint64_t stops_seen_ = 0;  // the value of Agents::stops when all targets were last known to be alive
   std::array<Target, kCapacity + 1> items_{};
 };
 

@@ -1,6 +1,6 @@
 // Groups and boards by handle: an index + 1 in the low half, and a generation in the high half. Generation 0
-// is for the declared ones, whose handles the compiler knows. The others keep theirs if a patch declares
-// more.
+// is for the declared ones, whose handles the compiler knows. So those that are made at run time keep their
+// handles if a patch declares more.
 #pragma once
 
 #include "runtime/support/limits.h"
@@ -58,7 +58,7 @@ class HandleTable {
     Entry& entry = made[uint32_t(handle) - 1];
     entry.item = T();
     entry.is_live = false;
-    // A place whose generations are used up is retired, so that no handle ever comes back.
+    // An index whose generations are used up is never reused, so that a stale handle stays stale.
     if (++entry.generation != 0) entry.next_free = std::exchange(first_free, uint32_t(handle));
   }
 
