@@ -192,14 +192,15 @@ states  rules  tasks  cells  entries  variants  all  file
 
 2 passed, 0 failed
 )");
-  // Three agents start Work and have 10 turns in all. In each, First succeeds and is entered again.
+  // Three agents start Work and have 10 turns in all, and the second Ping adds a pass. In each pass, First
+  // succeeds and is entered again.
   const std::string lcov = read("out.info");
   EXPECT_TRUE(lcov.starts_with("TN:\nSF:lib/lib.bhv\nFN:7,Work\nFN:13,Work as Mood.Wild\n"));
   EXPECT_TRUE(contains(lcov, "FNDA:3,Work\nFNDA:0,Work as Mood.Wild\nFNDA:0,Unused\nFNDA:4,tasks Shared\n"));
   EXPECT_TRUE(contains(lcov,
-                       "BRDA:9,0,0,10\nBRDA:10,0,0,13\nBRDA:10,0,1,2\nBRDA:10,0,2,10\nBRDA:10,0,3,0\n"
+                       "BRDA:9,0,0,11\nBRDA:10,0,0,14\nBRDA:10,0,1,2\nBRDA:10,0,2,11\nBRDA:10,0,3,0\n"
                        "BRDA:11,0,0,-\n"));
-  EXPECT_TRUE(contains(lcov, "BRF:29\nBRH:9\nDA:7,3\nDA:8,0\nDA:9,10\nDA:10,13\nDA:11,0\n"));
+  EXPECT_TRUE(contains(lcov, "BRF:29\nBRH:9\nDA:7,3\nDA:8,0\nDA:9,11\nDA:10,14\nDA:11,0\n"));
   EXPECT_TRUE(lcov.ends_with("DA:17,0\nDA:18,2\nLF:11\nLH:6\nend_of_record\n"));
 
   if (BHV_HAS_JIT) {
