@@ -156,6 +156,11 @@ TEST(Graph, MermaidKeepsTextAsText) {
   const std::string icon =
       graph::to_mermaid(picture_of("behavior B() = run { log(\"fa:fa-x\") }", "behavior/B"));
   EXPECT_NE(icon.find("fa#58;#8288;fa#45;x"), std::string::npos) << icon;
+  for (const std::string space : {" ", "\xC2\xA0"}) {
+    const std::string direction = graph::to_mermaid(
+        picture_of("behavior B() = run { log(\"direction" + space + "LR\") }", "behavior/B"));
+    EXPECT_NE(direction.find("direction#8288;" + space + "LR"), std::string::npos) << direction;
+  }
 }
 
 }  // namespace

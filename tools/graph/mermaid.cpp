@@ -21,6 +21,9 @@ std::string label_text(std::string_view text) {
   for (size_t at = 0; at < text.size(); ++at) {
     const char letter = text[at];
     const bool is_inside_word = is_in_word(at - 1) && is_in_word(at + 1);
+    // Mermaid takes a whole line for a statement if it has `direction LR` anywhere, with any kind of space.
+    if (text.substr(0, at).ends_with("direction") && (letter == ' ' || uint8_t(letter) >= 0x80))
+      escaped += "#8288;";
     const bool is_plain = is_in_word(at) ||
                           std::string_view(" (),=/?").find(letter) != std::string_view::npos ||
                           ((letter == '_' || letter == '.') && is_inside_word) ||
