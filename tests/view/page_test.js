@@ -97,7 +97,7 @@ pageTest("a tick is explained", view("watch.bhvr"), async (page) => {
   await goTo(page, 9);
   await expectTexts(page, "#why .step", [
     "no urgent when fear >= 100 fear = 30",
-    "no interrupt on Shot(from) the mailbox has no Shot",
+    "no interrupt on Shot(from) there is no Shot for it",
     "fired when distance < sight and rounds > 0 distance = 12.5 sight = 20 rounds = 2",
     "cancel walk_to",
     "state Sentry.Fight",
@@ -181,7 +181,7 @@ pageTest("a recording is scrubbed, stepped and searched", view("watch.bhvr"), as
 function recordRules() {
   fs.writeFileSync(
     path.join(scratch, "rules.bhv"),
-    `message Tip(size: int)
+    `queued message Tip(size: int)
     var total = 0
     behavior Wait() {
       once when total == 0 -> Idle
@@ -207,6 +207,23 @@ pageTest("once, messages and until are explained", recordRules, async (page) => 
     "no on Tip(size) when size < 0 size = 1 no Tip meets its condition",
     "tested total * 2 > 99 or now > 1min total * 2 = 10 now = 0.2s",
   ]);
+});
+
+function recordUnheard() {
+  fs.writeFileSync(
+    path.join(scratch, "unheard.bhv"),
+    `message Knock(loudness: int)
+    behavior Sleep() { state Asleep { on Knock(loudness) when loudness > 5 -> succeed } }
+    agent Sleeper { do Sleep() }
+    test "knock" { let s = spawn Sleeper; tick; send Knock(1) to s; tick }`,
+  );
+  bhv(["run", "unheard.bhv", "--record", "unheard.bhvr"]);
+  view("unheard.bhvr")();
+}
+
+pageTest("a message that nobody takes is shown with the reason", recordUnheard, async (page) => {
+  await click(page, "#forward");
+  await expectTexts(page, "#why .unheard", ["unheard Knock (the condition is false)"]);
 });
 
 // `bhv run` cannot reload, so this joins two recordings as a reload would.
