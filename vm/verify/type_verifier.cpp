@@ -68,9 +68,10 @@ class TypeVerifier {
       if (!nest(record, field.type, "a record that contains itself", "nested records")) return;
       count += module_.word_count_of(field.type);
     }
+    record_scalars_ += count;
     if (!require(count > 0, "a record without fields") ||
         !limit(count, kMaxValueWords, "scalars in one type") ||
-        !limit(record_scalars_ += count, kMaxRecordScalars, "scalars in its records") ||
+        !limit(record_scalars_, kMaxRecordScalars, "scalars in its records") ||
         !make_scalars(record, size_t(count))) {
       return;
     }
