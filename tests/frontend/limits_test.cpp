@@ -54,7 +54,7 @@ TEST(Limits, NestingAndChainsEndAt200) {
 
 TEST(Limits, ItemsWithTwoReadingsDoNotMultiply) {
   const std::string nest = repeat("stop (run { ", 60) + "1 1" + repeat(" })", 60);
-  EXPECT_EQ(codes_of("test \"t\" { " + nest + " }"), "syntax");
+  EXPECT_EQ(codes_of("test \"t\" { " + nest + " }"), "type-mismatch syntax");
 }
 
 TEST(Limits, BytesOfAProgram) {

@@ -50,7 +50,6 @@ Names find_names(const std::string& path, std::string bytes, const AnalyzeOption
   Names names{load_modules(path, std::move(bytes), options, sources, diagnostics),
               std::make_unique<Program>()};
   Context context{names.modules, sources, *names.program, diagnostics};
-  context.checks_damaged_bodies = true;
   check_program(context, &names.mentions);
   for (const Symbol& symbol : context.symbols.all())
     names.top_level.push_back({symbol.syntax, symbol.others, symbol.declaration,

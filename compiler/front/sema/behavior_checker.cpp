@@ -85,7 +85,7 @@ void BehaviorChecker::check_behavior(Symbol& symbol) {
                     .range = syntax->name.range,
                     .when = when.value_or(std::vector<DescriptorValue>())};
     for (const Parameter& parameter : own) variant.parameters.push_back(parameter.local);
-    if (!skips_body(*syntax)) check_variant(variant, *syntax);
+    check_variant(variant, *syntax);
     for (const ast::Member& member : written.members) {
       if (member.kind != MemberKind::State) continue;
       symbol.members.emplace(member.name.text, 0);
@@ -133,6 +133,7 @@ void BehaviorChecker::check_variant(Variant& variant, const ast::Declaration& sy
   const Scope outer(scopes());
   enclosing().caller = variant.behavior;
   for (const Local* parameter : variant.parameters) scopes().bind(parameter);
+  const Damage damage = damage_of(syntax);
   if (written.activity) {
     variant.states.push_back(
         {.range = written.activity->range, .activity = activities_.activity(*written.activity)});
@@ -262,7 +263,7 @@ void BehaviorChecker::set_target(Rule& checked, const ast::Word& target, const S
   } else if (ends_behavior) {
     names_.mention_builtin(target);
     checked.effect = target.text == "succeed" ? Effect::Succeed : Effect::Fail;
-  } else {
+  } else if (!is_lost(target)) {
     Diagnostic& diagnostic = error(Code::UnknownName, target.range, "unknown state {}", quote(target.text));
     if (target.text == "success" || target.text == "failure") {
       const std::string meant = target.text == "success" ? "succeed" : "fail";

@@ -132,7 +132,9 @@ ExprPtr CallChecker::numeric_call(const ast::Expr& syntax, Builtin builtin) {
 
 ExprPtr CallChecker::overloaded_argument(const ast::Expr& syntax, Builtin builtin) {
   if (builtin == Builtin::Nearest) return expressions_.value(syntax, types().list(type(TypeKind::Node)));
-  ExprPtr given = expressions_.expression(syntax);
+  // `position_of` also takes an entity, so a value that hides a node keeps its meaning.
+  const bool expects_node = builtin == Builtin::PositionOf && names_.doubt_about(syntax) == Doubt::Full;
+  ExprPtr given = expressions_.expression(syntax, expects_node ? type(TypeKind::Node) : nullptr);
   if (builtin == Builtin::Len && given->type->kind == TypeKind::Map) return given;
   given = type_rules_.require_value(std::move(given));
   const auto one_of = [&](std::initializer_list<TypeKind> kinds, std::string_view wanted) {
@@ -226,7 +228,7 @@ void CallChecker::check_alone(std::span<const ast::Expr> given) {
       if (symbol != nullptr) continue;
     }
     if (!activities_.is_activity(bare)) {
-      expressions_.expression(bare);
+      expressions_.expression(bare, type(TypeKind::Error));
     } else if (bare.kind != Kind::Name && !enclosing().needs_constant) {
       activities_.activity(bare);
     }

@@ -68,9 +68,11 @@ class Passes {
   void check_body(Symbol& symbol) {
     // Each variant of a behavior has a body of its own, which may or may not be damaged.
     if (symbol.is(DeclarationKind::Behavior)) return behaviors_.check_behavior(symbol);
-    if (symbol.declaration == nullptr || context_.skips_body(*symbol.syntax)) return;
+    if (symbol.declaration == nullptr) return;
     const auto& syntax = symbol.syntax->node;
     const Scope scope(context_.scopes);
+    const Damage damage(context_, *symbol.syntax);
+    const Scope body(context_.scopes);
     if (const auto* function = std::get_if<ast::Function>(&syntax)) {
       declarations_.check_function(symbol.as<Function>(), *function);
     } else if (const auto* named = std::get_if<ast::Tasks>(&syntax)) {

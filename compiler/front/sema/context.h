@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "compiler/front/sema/call_graph.h"
+#include "compiler/front/sema/damage.h"
 #include "compiler/front/sema/scopes.h"
 #include "compiler/front/sema/symbols.h"
 #include "compiler/front/sema/type_table.h"
@@ -24,18 +25,11 @@ struct Context {
   const SourceSet& sources;
   Program& program;
   Diagnostics& diagnostics;
-  // A body with a syntax error has lost some code, and checking the rest gives false errors. Only an editor,
-  // which wants the names and ignores those errors, has it checked.
-  bool checks_damaged_bodies = false;
 
   TypeTable types{program.types};
   SymbolTable symbols{modules, sources};
   CallGraph call_graph{};
   Scopes scopes{};
-
-  bool skips_body(const ast::Declaration& syntax) const {
-    return syntax.is_damaged && !checks_damaged_bodies;
-  }
 };
 
 // Gives each part of the checker short names for the Context. It has no state and no rules of its own.
@@ -52,11 +46,17 @@ class CheckerBase {
   CallGraph& call_graph() const { return context_.call_graph; }
   Scopes& scopes() const { return context_.scopes; }
   Enclosing& enclosing() const { return context_.scopes.enclosing(); }
-  bool skips_body(const ast::Declaration& syntax) const { return context_.skips_body(syntax); }
+  Damage damage_of(const ast::Declaration& syntax) const { return {context_, syntax}; }
+  // Whether an item that a syntax error removed from this declaration may have declared the name.
+  bool is_lost(const ast::Word& name) const {
+    return enclosing().damage != nullptr && enclosing().damage->may_have_declared(name.text);
+  }
 
   template <typename... Values>
   Diagnostic& error(Code code, SourceRange range, fmt::format_string<Values...> format, Values&&... values) {
-    return diagnostics().error(code, range, fmt::format(format, std::forward<Values>(values)...));
+    Damage* damage = enclosing().damage;
+    Diagnostics& sink = damage != nullptr && damage->may_cause(code) ? damage->discarded() : diagnostics();
+    return sink.error(code, range, fmt::format(format, std::forward<Values>(values)...));
   }
   std::string quoted(SourceRange range) const { return quote(sources().text(range)); }
   static std::string quoted(const Type* type) { return quote(type_name(*type)); }

@@ -100,7 +100,7 @@ std::pair<const Type*, Constant> DeclarationChecker::initial_value(const ast::Wo
       error(Code::InvalidType, syntax.type->range, "a drive is always a `float`");
     stated = type(TypeKind::Float);
   }
-  ExprPtr initial = syntax.value ? expressions_.constant_expression(*syntax.value) : nullptr;
+  ExprPtr initial = syntax.value ? expressions_.constant_expression(*syntax.value, stated) : nullptr;
   const Type* result = stated != nullptr ? stated : type_rules_.inferred_type(name, initial.get());
   if (!initial) return {result, {}};
   std::optional<Constant> value = evaluate(*type_rules_.convert(std::move(initial), result), diagnostics());

@@ -26,7 +26,7 @@ size_t count_values(const Constant& constant) {
 
 }  // namespace
 
-ExprPtr ExpressionChecker::expression(const ast::Expr& syntax) {
+ExprPtr ExpressionChecker::expression(const ast::Expr& syntax, const Type* expected) {
   const auto literal = [&](TypeKind kind, Constant constant) {
     return make(syntax.range, type(kind), expr::Value{std::move(constant)});
   };
@@ -39,15 +39,15 @@ ExprPtr ExpressionChecker::expression(const ast::Expr& syntax) {
     case Kind::String: return literal(TypeKind::String, {syntax.word.text});
     case Kind::None: return literal(TypeKind::None, {});
     case Kind::Self: return builtin_name(syntax.word);
-    case Kind::Name: return name(syntax.word);
-    case Kind::List: return list(syntax);
-    case Kind::Parentheses: return expression(syntax.operands[0]);
+    case Kind::Name: return name(syntax.word, expected);
+    case Kind::List: return list(syntax, expected);
+    case Kind::Parentheses: return expression(syntax.operands[0], expected);
     case Kind::Unary: return unary(syntax);
     case Kind::Binary: return binary(syntax);
-    case Kind::If: return conditional(syntax);
+    case Kind::If: return conditional(syntax, expected);
     case Kind::Call: return calls_.call(syntax);
     case Kind::Member: return member(syntax);
-    case Kind::Index: return index(syntax);
+    case Kind::Index: return index(syntax, expected);
     case Kind::Is: return self_is(syntax);
     case Kind::Doing: return tests_.doing(syntax);
     case Kind::New: return creation(syntax);
@@ -75,7 +75,7 @@ ExprPtr ExpressionChecker::integer(const ast::Expr& digits, SourceRange range, b
 
 // ---- Names
 
-ExprPtr ExpressionChecker::name(const ast::Word& written) {
+ExprPtr ExpressionChecker::name(const ast::Word& written, const Type* expected) {
   const SourceRange range = written.range;
   if (const Local* local = scopes().find(written.text)) {
     names_.mention(written, local->range);
@@ -87,7 +87,7 @@ ExprPtr ExpressionChecker::name(const ast::Word& written) {
     return placement_.allow_run_time(range) ? make(range, local->type, expr::LocalRef{local})
                                             : invalid(range);
   }
-  const Lookup found = names_.find_value(written);
+  const Lookup found = names_.find_value(written, expected);
   if (found.symbol == nullptr) return builtin_name(written);
   if (found.member) {
     names_.mention_member(written, *found.symbol);
@@ -95,6 +95,9 @@ ExprPtr ExpressionChecker::name(const ast::Word& written) {
     names_.mention(written, found.symbol);
   }
   if (found.symbol->is_unusable) return invalid(range);
+  // The error that hid the expected type may be the only mistake.
+  if (expected != nullptr && is_error(expected) && symbols().is_member_name(written.text))
+    return invalid(range);
   if (found.rival != nullptr) {
     error(Code::AmbiguousName, range, "both {} and {} have {}", quote(found.symbol->name()),
           quote(found.rival->name()), quote(written.text))
@@ -190,12 +193,32 @@ bool ExpressionChecker::may_copy(size_t values, SourceRange range) {
 
 // ---- Compound values
 
-ExprPtr ExpressionChecker::list(const ast::Expr& syntax) {
-  Arguments elements;
+// Without an expected type, the expression with the clearest type is checked first, and gives it to the
+// others.
+Arguments ExpressionChecker::values_of_one_type(std::span<const ast::Expr> syntax, const Type* expected) {
+  Arguments checked(syntax.size());
+  if (expected == nullptr && syntax.size() > 1) {
+    const auto clearest =
+        std::ranges::min_element(syntax, {}, [&](const ast::Expr& each) { return names_.doubt_about(each); });
+    expected = (checked[size_t(clearest - syntax.begin())] = value(*clearest))->type;
+  }
+  for (size_t i = 0; i < syntax.size(); ++i) {
+    if (!checked[i]) checked[i] = value_expecting(syntax[i], expected);
+  }
+  return checked;
+}
+
+ExprPtr ExpressionChecker::list(const ast::Expr& syntax, const Type* expected) {
+  if (expected != nullptr && !is_error(expected))
+    expected = expected->kind == TypeKind::List ? expected->element : nullptr;
+  const bool outer = std::exchange(enclosing().needs_constant, true);
+  Arguments elements = values_of_one_type(syntax.operands, expected);
+  enclosing().needs_constant = outer;
+
   const Type* element_type = type(TypeKind::Void);
   bool is_sound = true;
-  for (const ast::Expr& operand : syntax.operands) {
-    const Expr& element = *elements.emplace_back(constant_expression(operand));
+  for (const ExprPtr& each : elements) {
+    const Expr& element = *each;
     const Type* common = is_error(element.type) ? nullptr : types().common(element_type, element.type);
     if (common == nullptr)
       type_rules_.mismatch(element, fmt::format("{} like the elements before", quoted(element_type)));
@@ -226,10 +249,11 @@ ExprPtr ExpressionChecker::list(const ast::Expr& syntax) {
   return make(syntax.range, types().list(element_type), expr::Value{{std::move(values)}});
 }
 
-ExprPtr ExpressionChecker::conditional(const ast::Expr& syntax) {
+ExprPtr ExpressionChecker::conditional(const ast::Expr& syntax, const Type* expected) {
   ExprPtr condition = value(syntax.operands[0], TypeKind::Bool);
-  ExprPtr then_value = value(syntax.operands[1]);
-  ExprPtr else_value = value(syntax.operands[2]);
+  Arguments branches = values_of_one_type(std::span(syntax.operands).subspan(1), expected);
+  ExprPtr& then_value = branches[0];
+  ExprPtr& else_value = branches[1];
   if (is_error(then_value->type) || is_error(else_value->type)) return invalid(syntax.range);
   const Type* common = types().common(then_value->type, else_value->type);
   if (common == nullptr)
@@ -287,8 +311,9 @@ ExprPtr ExpressionChecker::member(const ast::Expr& syntax) {
   return invalid(syntax.range);
 }
 
-ExprPtr ExpressionChecker::index(const ast::Expr& syntax) {
-  ExprPtr container = type_rules_.settle(expression(syntax.operands[0]));
+ExprPtr ExpressionChecker::index(const ast::Expr& syntax, const Type* expected) {
+  ExprPtr container = type_rules_.settle(
+      expression(syntax.operands[0], expected != nullptr ? types().list(expected) : nullptr));
   const Type& kind = *container->type;
   if (kind.kind == TypeKind::Map)
     return make(syntax.range, kind.element,
@@ -297,7 +322,7 @@ ExprPtr ExpressionChecker::index(const ast::Expr& syntax) {
     return make(syntax.range, kind.element,
                 expr::ListElement{std::move(container), value(syntax.operands[1], TypeKind::Int)});
   }
-  value(syntax.operands[1]);
+  value(syntax.operands[1], type(TypeKind::Error));
   return type_rules_.mismatch(*type_rules_.require_value(std::move(container)), "a list or a map");
 }
 
@@ -327,19 +352,19 @@ ExprPtr ExpressionChecker::creation(const ast::Expr& syntax) {
 
 // ---- Expressions that must be values or constants
 
-ExprPtr ExpressionChecker::value(const ast::Expr& syntax) {
-  return type_rules_.require_value(expression(syntax));
+ExprPtr ExpressionChecker::value_expecting(const ast::Expr& syntax, const Type* expected) {
+  return type_rules_.require_value(expression(syntax, expected));
 }
 
-ExprPtr ExpressionChecker::constant_expression(const ast::Expr& syntax) {
+ExprPtr ExpressionChecker::constant_expression(const ast::Expr& syntax, const Type* expected) {
   const bool outer = std::exchange(enclosing().needs_constant, true);
-  ExprPtr checked = value(syntax);
+  ExprPtr checked = value_expecting(syntax, expected);
   enclosing().needs_constant = outer;
   return checked;
 }
 
 std::optional<Constant> ExpressionChecker::constant(const ast::Expr& syntax, const Type* wanted) {
-  return evaluate(*type_rules_.convert(constant_expression(syntax), wanted), diagnostics());
+  return evaluate(*type_rules_.convert(constant_expression(syntax, wanted), wanted), diagnostics());
 }
 
 // ---- Operators
@@ -365,8 +390,9 @@ ExprPtr ExpressionChecker::binary(const ast::Expr& syntax) {
                 expr::Binary{op, value(syntax.operands[0], TypeKind::Bool),
                              value(syntax.operands[1], TypeKind::Bool)});
   }
-  ExprPtr left = value(syntax.operands[0]);
-  ExprPtr right = value(syntax.operands[1]);
+  Arguments operands = values_of_one_type(syntax.operands, nullptr);
+  ExprPtr& left = operands[0];
+  ExprPtr& right = operands[1];
   const Type* result = type_rules_.operate(syntax.word, op, left, right);
   return is_error(result) ? invalid(syntax.range)
                           : make(syntax.range, result, expr::Binary{op, std::move(left), std::move(right)});
@@ -382,8 +408,18 @@ ExprPtr ExpressionChecker::membership(const ast::Expr& syntax) {
     return tests_.in_behavior(syntax, *symbol, has_state ? &written.word : nullptr);
   }
 
-  ExprPtr item = value(syntax.operands[0]);
-  ExprPtr container = expression(written);
+  // The side with the clearer type says what the other side should be.
+  ExprPtr item;
+  ExprPtr container;
+  if (names_.doubt_about(syntax.operands[0]) <= names_.doubt_about(written)) {
+    item = value(syntax.operands[0]);
+    container = expression(written, written.kind == Kind::Name ? nullptr : types().list(item->type));
+  } else {
+    container = expression(written);
+    const Type* whole = container->type;
+    item = value_expecting(syntax.operands[0],
+                           is_error(whole) ? whole : (whole->key != nullptr ? whole->key : whole->element));
+  }
   const Type* item_type = nullptr;
   switch (container->type->kind) {
     case TypeKind::Map: item_type = container->type->key; break;

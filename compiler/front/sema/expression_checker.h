@@ -1,7 +1,11 @@
 // Checks expressions: literals, names, fields, elements and operators.
+//
+// An `expected` type only decides what a short enum member or node means. It may be null, and the result may
+// have another type. A `wanted` type is also enforced.
 #pragma once
 
 #include <optional>
+#include <span>
 
 #include "compiler/front/sema/context.h"
 #include "compiler/front/sema/name_lookup.h"
@@ -24,27 +28,29 @@ class ExpressionChecker : CheckerBase {
         calls_(calls),
         tests_(tests) {}
 
-  ExprPtr value(const ast::Expr& syntax);
+  ExprPtr value(const ast::Expr& syntax) { return value_expecting(syntax, nullptr); }
+  ExprPtr value_expecting(const ast::Expr& syntax, const Type* expected);
   ExprPtr value(const ast::Expr& syntax, const Type* wanted) {
-    return type_rules_.convert(value(syntax), wanted);
+    return type_rules_.convert(value_expecting(syntax, wanted), wanted);
   }
   ExprPtr value(const ast::Expr& syntax, TypeKind wanted) { return value(syntax, type(wanted)); }
-  ExprPtr constant_expression(const ast::Expr& syntax);
+  ExprPtr constant_expression(const ast::Expr& syntax, const Type* expected);
   std::optional<Constant> constant(const ast::Expr& syntax, const Type* wanted);
   // Unlike `value`, this also accepts a map and a call without a result.
-  ExprPtr expression(const ast::Expr& syntax);
+  ExprPtr expression(const ast::Expr& syntax, const Type* expected = nullptr);
   ExprPtr default_argument(const Parameter& parameter, SourceRange range);
 
  private:
   ExprPtr integer(const ast::Expr& digits, SourceRange range, bool is_negative);
-  ExprPtr name(const ast::Word& written);
+  ExprPtr name(const ast::Word& written, const Type* expected);
   ExprPtr builtin_name(const ast::Word& written);
   ExprPtr declared_value(const ast::Word& written, const Symbol& symbol);
   ExprPtr member_value(SourceRange range, const Symbol& owner, uint32_t index);
-  ExprPtr list(const ast::Expr& syntax);
-  ExprPtr conditional(const ast::Expr& syntax);
+  Arguments values_of_one_type(std::span<const ast::Expr> syntax, const Type* expected);
+  ExprPtr list(const ast::Expr& syntax, const Type* expected);
+  ExprPtr conditional(const ast::Expr& syntax, const Type* expected);
   ExprPtr member(const ast::Expr& syntax);
-  ExprPtr index(const ast::Expr& syntax);
+  ExprPtr index(const ast::Expr& syntax, const Type* expected);
   ExprPtr self_is(const ast::Expr& syntax);
   ExprPtr creation(const ast::Expr& syntax);
   bool may_copy(size_t values, SourceRange range);

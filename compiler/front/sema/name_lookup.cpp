@@ -73,12 +73,55 @@ bool NameLookup::is_first(Seen& seen, const ast::Word& name, std::string_view wh
 
 // ---- Top-level names
 
-Lookup NameLookup::find_value(const ast::Word& name) const {
+Lookup NameLookup::find_value(const ast::Word& name, const Type* expected) const {
+  if (expected != nullptr && (expected->kind == TypeKind::Enum || expected->kind == TypeKind::Node)) {
+    const Lookup usual = find_value(name);
+    if (has_type(usual, *expected)) return usual;
+    const Lookup member = symbols().find_member(name.text, name.range.file, *expected);
+    return member.symbol != nullptr ? member : usual;
+  }
   if (Symbol* network = enclosing().script_network) {
     if (const auto node = network->members.find(name.text); node != network->members.end())
       return {network, node->second};
   }
   return symbols().find_value(name.text, name.range.file);
+}
+
+// `wanted` is an enum, or the type of nodes.
+bool NameLookup::has_type(const Lookup& found, const Type& wanted) const {
+  if (found.symbol == nullptr || found.rival != nullptr) return false;
+  const Symbol& symbol = *found.symbol;
+  if (found.member)
+    return wanted.kind == TypeKind::Node ? symbol.is(DeclarationKind::Network)
+                                         : symbol.declaration == wanted.declaration;
+  if (symbol.is(DeclarationKind::Constant)) return symbol.as<NamedConstant>().type == &wanted;
+  return symbol.is(DeclarationKind::Variable) && !enclosing().needs_constant &&
+         symbol.as<Variable>().type == &wanted;
+}
+
+Doubt NameLookup::doubt_about(const ast::Expr& syntax) const {
+  using Kind = ast::Expr::Kind;
+  if (syntax.kind == Kind::Name) {
+    if (!symbols().is_member_name(syntax.word.text) || scopes().find(syntax.word.text) != nullptr)
+      return Doubt::None;
+    const Lookup found = find_value(syntax.word);
+    if (found.symbol == nullptr) return Doubt::None;
+    if (found.rival != nullptr) return Doubt::Full;
+    // Only the nodes of a script hide other members.
+    if (found.member) return found.symbol == enclosing().script_network ? Doubt::Some : Doubt::None;
+    using enum DeclarationKind;
+    return is_any(*found.symbol, {Constant, Variable, Group, Board, Network}) ? Doubt::Some : Doubt::Full;
+  }
+  const bool takes_type_of_parts =
+      syntax.kind == Kind::Parentheses || syntax.kind == Kind::List || syntax.kind == Kind::If;
+  if (!takes_type_of_parts) return Doubt::None;
+  // One part with a clear type settles the others.
+  Doubt least = Doubt::Full;
+  for (const ast::Expr& part : std::span(syntax.operands).subspan(syntax.kind == Kind::If ? 1 : 0)) {
+    least = std::min(least, doubt_about(part));
+    if (least == Doubt::None) break;
+  }
+  return least;
 }
 
 Symbol* NameLookup::find_unhidden(const ast::Word& name) const {
@@ -234,7 +277,7 @@ const Type* NameLookup::named_type(const ast::Word& name) {
 
 // Null if nothing is reported, or if the cause is already clear.
 Diagnostic* NameLookup::report_unknown(const ast::Word& name, std::string_view what) {
-  if (symbols().may_be_lost(name.text, name.range.file)) return nullptr;
+  if (is_lost(name) || symbols().may_be_lost(name.text, name.range.file)) return nullptr;
   Diagnostic& diagnostic = error(Code::UnknownName, name.range, "unknown {} {}", what, quote(name.text));
   const Symbol* elsewhere = symbols().find_anywhere(name.text);
   if (elsewhere == nullptr) return &diagnostic;

@@ -20,6 +20,13 @@ enum class TypeUse { Value, BoardField, BehaviorParameter };
 // What an unknown name should have been. This decides which names are suggested.
 enum class Wanted { Value, Function, Activity, Type };
 
+// How much the meaning of an expression depends on the type that is expected of it.
+enum class Doubt {
+  None,
+  Some,  // it has a short member that a constant, variable or other value hides
+  Full,  // it has a short member that means nothing without an expected type
+};
+
 class NameLookup : CheckerBase {
  public:
   NameLookup(Context& context, std::vector<Mention>* mentions) : CheckerBase(context), mentions_(mentions) {}
@@ -31,7 +38,9 @@ class NameLookup : CheckerBase {
   const Local* declare_local(const ast::Word& name, const Type* local_type, bool is_mutable = false);
   // Reports the name if `seen` already has it.
   bool is_first(Seen& seen, const ast::Word& name, std::string_view what);
-  Lookup find_value(const ast::Word& name) const;
+  // With an expected type, a member of that type wins over every top-level name that has another type.
+  Lookup find_value(const ast::Word& name, const Type* expected = nullptr) const;
+  Doubt doubt_about(const ast::Expr& syntax) const;
   // The top-level symbol, unless a local hides it. The `find_` functions report nothing.
   Symbol* find_unhidden(const ast::Word& name) const;
   // The next five report an error and give nothing, or the type Error, if the name does not fit.
@@ -46,6 +55,7 @@ class NameLookup : CheckerBase {
   void report_wrong_kind(const ast::Word& name, const Symbol& symbol, std::string_view wanted);
 
  private:
+  bool has_type(const Lookup& found, const Type& wanted) const;
   const Type* named_type(const ast::Word& name);
 
   std::vector<Mention>* mentions_;  // null if nobody wants them

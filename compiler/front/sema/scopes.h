@@ -11,6 +11,8 @@
 
 namespace bhv::sema {
 
+class Damage;
+
 // Who runs the code: an agent, the body of a test, or an agent inside a stub or a `with` block.
 enum class Runner { Agent, Test, AgentInTest };
 
@@ -23,6 +25,7 @@ struct Enclosing {
   const ast::Test* test = nullptr;
   Symbol* script_network = nullptr;   // its nodes need no prefix
   MessagePattern* pattern = nullptr;  // where `sender` comes from
+  Damage* damage = nullptr;           // null unless the declaration has a syntax error
   bool is_in_loop = false;
   bool needs_constant = false;
 };

@@ -82,9 +82,9 @@ std::optional<Stmt> StatementChecker::statement(const ast::Stmt& syntax) {
 }
 
 stmt::Declare StatementChecker::local(const ast::Stmt& syntax) {
-  ExprPtr initial = syntax.first ? expressions_.value(*syntax.first) : nullptr;
-  const Type* local_type =
-      syntax.type ? names_.resolve_type(*syntax.type) : type_rules_.inferred_type(syntax.name, initial.get());
+  const Type* stated = syntax.type ? names_.resolve_type(*syntax.type) : nullptr;
+  ExprPtr initial = syntax.first ? expressions_.value_expecting(*syntax.first, stated) : nullptr;
+  const Type* local_type = stated != nullptr ? stated : type_rules_.inferred_type(syntax.name, initial.get());
   initial = initial ? type_rules_.convert(std::move(initial), local_type)
                     : make(syntax.name.range, local_type, expr::Value{});
   return {names_.declare_local(syntax.name, local_type, syntax.kind == Kind::Var), std::move(initial)};
@@ -148,8 +148,9 @@ Stmt StatementChecker::for_loop(const ast::Stmt& syntax) {
 }
 
 stmt::Return StatementChecker::return_statement(const ast::Stmt& syntax) {
-  ExprPtr result = syntax.first ? expressions_.value(*syntax.first) : nullptr;
   const Function* function = enclosing().function;
+  const Type* expected = function != nullptr ? function->result : nullptr;
+  ExprPtr result = syntax.first ? expressions_.value_expecting(*syntax.first, expected) : nullptr;
   if (function == nullptr) {
     error(Code::Misplaced, syntax.keyword.range, "`return` stands only in a function");
   } else if (function->result->kind == TypeKind::Void) {
@@ -205,9 +206,10 @@ std::optional<Stmt> StatementChecker::use(const ast::Stmt& syntax) {
 }
 
 stmt::Assign StatementChecker::assignment(const ast::Stmt& syntax) {
-  stmt::Assign result{expressions_.value(*syntax.first), std::nullopt, expressions_.value(*syntax.second)};
-  if (!placement_.is_writable(*result.target)) return result;
+  stmt::Assign result{.target = expressions_.value(*syntax.first)};
   const Type* target_type = result.target->type;
+  result.value = expressions_.value_expecting(*syntax.second, target_type);
+  if (!placement_.is_writable(*result.target)) return result;
   if (syntax.word.text == "=") {
     result.value = type_rules_.convert(std::move(result.value), target_type);
     return result;

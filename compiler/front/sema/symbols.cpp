@@ -81,7 +81,11 @@ Symbol& SymbolTable::create(const ast::Declaration& syntax) {
 }
 
 void SymbolTable::publish(Symbol& symbol) { by_name_[symbol.name()].push_back(&symbol); }
-void SymbolTable::publish_member(std::string_view name, Symbol& owner) { by_member_[name].push_back(&owner); }
+
+void SymbolTable::publish_member(std::string_view name, Symbol& owner) {
+  by_member_[name].push_back(&owner);
+  member_owners_.try_emplace(owner.declaration, &owner);
+}
 
 bool SymbolTable::sees(uint32_t file, uint32_t other) const {
   const std::vector<uint64_t>& bits = visible_[cycles_.of_vertex[file]];
@@ -129,6 +133,27 @@ Lookup SymbolTable::find_value(std::string_view name, uint32_t file) const {
     if (found.symbol != nullptr) return found;
   }
   return {};
+}
+
+Lookup SymbolTable::find_member(std::string_view name, uint32_t file, const Type& type) const {
+  Lookup found;
+  const auto consider = [&](Symbol& owner) {
+    const auto member = owner.members.find(name);
+    if (member == owner.members.end() || !sees(file, owner)) return;
+    owner.users.insert(file);
+    found =
+        found.symbol == nullptr ? Lookup{&owner, member->second} : Lookup{found.symbol, found.member, &owner};
+  };
+  if (type.kind == TypeKind::Enum) {
+    if (const auto owner = member_owners_.find(type.declaration); owner != member_owners_.end())
+      consider(*owner->second);
+  } else if (type.kind == TypeKind::Node) {
+    for (Symbol* owner : candidates_for(by_member_, name)) {
+      if (owner->is(DeclarationKind::Network)) consider(*owner);
+      if (found.rival != nullptr) break;
+    }
+  }
+  return found;
 }
 
 Symbol* SymbolTable::find_anywhere(std::string_view name) const {

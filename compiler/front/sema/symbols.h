@@ -58,6 +58,10 @@ class SymbolTable {
   Symbol* find(std::string_view name, uint32_t file) const;
   // Also finds bare enum members and nodes.
   Lookup find_value(std::string_view name, uint32_t file) const;
+  // The enum or network that has a member of this name and of this type. A node may have a rival.
+  Lookup find_member(std::string_view name, uint32_t file, const Type& type) const;
+  // Whether any enum or network has a member of this name.
+  bool is_member_name(std::string_view name) const { return by_member_.contains(name); }
   // Whether or not any file sees it.
   Symbol* find_anywhere(std::string_view name) const;
 
@@ -80,6 +84,7 @@ class SymbolTable {
   std::deque<Symbol> symbols_;
   Candidates by_name_;
   Candidates by_member_;
+  std::unordered_map<const Declaration*, Symbol*> member_owners_;
   std::unordered_map<const Declaration*, const Symbol*> boards_;
   Components cycles_;
   std::vector<std::vector<uint64_t>> visible_;  // for each cycle of imports, a bit for each that it sees

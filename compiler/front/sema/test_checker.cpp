@@ -52,7 +52,7 @@ void TestChecker::check_tests(const Module& module) {
   Seen titles;
   for (const ast::Declaration& declaration : module.tree->declarations) {
     const auto* test = std::get_if<ast::Test>(&declaration.node);
-    if (test == nullptr || skips_body(declaration)) continue;
+    if (test == nullptr) continue;
     // A title with a wrong escape has no place.
     if (test->title.range.end != 0) {
       if (const auto [first, is_new] = titles.try_emplace(test->title.text, test->title.range); !is_new) {
@@ -61,6 +61,7 @@ void TestChecker::check_tests(const Module& module) {
       }
     }
     const Scope scope(scopes());
+    const Damage damage = damage_of(declaration);
     enclosing().runner = Runner::Test;
     enclosing().test = test;
     first_spawn_.reset();
@@ -125,8 +126,9 @@ stmt::Seed TestChecker::seed(const ast::Stmt& syntax) {
 }
 
 stmt::Place TestChecker::place(const ast::Stmt& syntax) {
-  stmt::Place result{expressions_.value(*syntax.first, TypeKind::Entity), expressions_.value(*syntax.second),
-                     nullptr};
+  const Type* expected = type(syntax.name.is_written() ? TypeKind::Vec3 : TypeKind::Node);
+  stmt::Place result{expressions_.value(*syntax.first, TypeKind::Entity),
+                     expressions_.value_expecting(*syntax.second, expected), nullptr};
   if (syntax.name.is_written()) {
     result.where = type_rules_.convert(std::move(result.where), type(TypeKind::Vec3));
     if (const Symbol* network = names_.resolve(syntax.name, DeclarationKind::Network))

@@ -327,7 +327,9 @@ struct Declaration {
   Word name;  // imports, `precedence` and tests have none
   std::string documentation;
   bool is_private = false;
-  bool is_damaged = false;  // items with syntax errors are missing from it
+  bool is_damaged = false;        // items with syntax errors are missing from it
+  bool has_wrong_braces = false;  // so its other items may have ended up in the wrong block
+  std::vector<Word> lost_words;   // the names and keywords of the missing items, in order
   std::variant<Unparsed, Import, Precedence, Test, Data, Enum, ExternType, Function, Action, Message, Group,
                Board, Descriptor, Network, Behavior, Tasks, Personality, Script, Agent>
       node;

@@ -35,6 +35,19 @@ ast::Declaration salvage(std::span<const Token> tokens) {
   return result;
 }
 
+// `kept` is a subsequence of `all`, apart from the closing braces that recovery adds.
+std::vector<ast::Word> words_left_out(std::span<const Token> all, std::span<const Token> kept) {
+  std::vector<ast::Word> words;
+  auto next = kept.begin();
+  for (const Token& token : all) {
+    if (!token.can_be_name() && !token.is("let") && !token.is("var")) continue;
+    while (next != kept.end() && next->range.begin < token.range.begin) ++next;
+    if (next == kept.end() || next->range.begin != token.range.begin)
+      words.push_back({std::string(token.text), token.range});
+  }
+  return words;
+}
+
 class FileParser {
  public:
   FileParser(std::string_view text, Tokens tokens, bool has_damaged_text, Diagnostics& diagnostics)
@@ -75,7 +88,7 @@ class FileParser {
         section.too_deep ? TooDeep{*section.too_deep} : parse_section(section.tokens, diagnostics_);
     const bool is_damaged = std::holds_alternative<NotGrammatical>(parsed);
     const bool is_spill = is_damaged && spills_from_previous(section);
-    if (is_spill) file_.declarations.back().is_damaged = true;
+    if (is_spill) file_.declarations.back().is_damaged = file_.declarations.back().has_wrong_braces = true;
     if (is_damaged) parsed = repair(section, is_spill && previous_failed_);
     previous_failed_ = is_damaged;
     previous_lacks_value_ = section.tokens.end()[-2].is("=");
@@ -117,7 +130,15 @@ class FileParser {
     if (sink.error_count() == errors_before)
       sink.error(Code::Syntax, section.tokens[0].range, "this declaration cannot be read");
     if (!repaired) return NotGrammatical{};
-    return parse_section(*repaired, diagnostics_);
+    ParsedSection parsed = parse_section(*repaired, diagnostics_);
+    if (auto* declarations = std::get_if<std::vector<ast::Declaration>>(&parsed)) {
+      for (ast::Declaration& declaration : *declarations) {
+        declaration.lost_words = words_left_out(section.tokens, *repaired);
+        declaration.has_wrong_braces =
+            std::ranges::any_of(section.unclosed, [](const Token& token) { return token.is("{"); });
+      }
+    }
+    return parsed;
   }
 
   // The `///` lines that stand directly above an offset, each alone on its line.
