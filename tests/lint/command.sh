@@ -236,6 +236,11 @@ explain() {
   if grep -q '```' out; then fail 'a fence is left'; fi
   run 0 explain
   has out "percent-sum            error  A task list's percentages do not add up to exactly 100."
+  has out "no-place               fault  "
+  run 0 explain divide-by-zero
+  has out 'divide-by-zero (fault)'
+  run 2 explain no-plaec
+  has err 'did you mean `no-place`?'
   run 2 explain percent-summ
   has err 'did you mean `percent-sum`?'
 }

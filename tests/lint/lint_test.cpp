@@ -72,6 +72,22 @@ TEST(LintExamples, TheWrongOneHasItsCodeAloneAndTheRightOneNone) {
   }
 }
 
+// The tests of the docs run these examples.
+TEST(LintExamples, EachFaultHasASectionAndOnlyItsOwnFaultInTheWrongExample) {
+  size_t examples = 0;
+  for (const lint::Topic& topic : lint::all_topics()) {
+    if (topic.kind != "fault") continue;
+    SCOPED_TRACE(topic.name);
+    EXPECT_TRUE(lint::summary_of(topic.name).ends_with('.'));
+    const std::string wrong = block_after(lint::explanation_of(topic.name), "\nWrong:\n");
+    if (wrong.empty()) continue;
+    ++examples;
+    EXPECT_NE(wrong.find("expect fault g \"" + std::string(topic.name) + "\""), std::string::npos);
+  }
+  // Only a game can cause the other two.
+  EXPECT_EQ(examples, 6U);
+}
+
 TEST(LintLimits, AHardQuestionIsGivenUpWithoutAWarning) {
   // Thirteen pigeons do not fit twelve holes, but no search finds that out in time.
   std::string inputs;

@@ -170,21 +170,21 @@ std::string as_plain_text(std::string_view markdown) {
 ExitStatus lint_files(const Arguments& arguments) { return Lint(arguments).run(); }
 
 ExitStatus explain(const Arguments& arguments) {
-  const auto kind_of = [](Code code) { return is_rule(code) ? "rule" : "error"; };
+  const std::vector<lint::Topic> topics = lint::all_topics();
   if (arguments.code.empty()) {
-    for (const Code code : all_codes())
-      print(fmt::format("{:<22} {:<6} {}\n", code_name(code), kind_of(code), lint::summary_of(code)));
+    for (const lint::Topic& topic : topics)
+      print(fmt::format("{:<22} {:<6} {}\n", topic.name, topic.kind, lint::summary_of(topic.name)));
     return kFine;
   }
   // It may be copied from a message, brackets and all.
   std::string name = ascii_lowercase(arguments.code);
   std::erase_if(name, [](char each) { return each == '[' || each == ']'; });
-  if (const std::optional<Code> code = find_code(name)) {
-    print(fmt::format("{} ({})\n\n{}", name, kind_of(*code), as_plain_text(lint::explanation_of(*code))));
+  if (const auto topic = std::ranges::find(topics, name, &lint::Topic::name); topic != topics.end()) {
+    print(fmt::format("{} ({})\n\n{}", name, topic->kind, as_plain_text(lint::explanation_of(name))));
     return kFine;
   }
   NearestWord nearest(name);
-  for (const Code code : all_codes()) nearest.consider(code_name(code));
+  for (const lint::Topic& topic : topics) nearest.consider(topic.name);
   complain("bhv", fmt::format("there is no code {}; {}", quote(arguments.code),
                               nearest.best().empty() ? "`bhv explain` lists them all"
                                                      : fmt::format("did you mean `{}`?", nearest.best())));

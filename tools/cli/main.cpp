@@ -38,7 +38,7 @@ class CommandLine {
     add_paths(command("check", check, "Find the errors in source files"));
     add_lint_options(command("lint", lint_files, "Find the errors and the likely mistakes in source files"));
 
-    CLI::App& explaining = *app_.add_subcommand("explain", "Explain the code of an error or a rule");
+    CLI::App& explaining = *app_.add_subcommand("explain", "Explain the code of an error, a rule or a fault");
     explaining.callback([this] { chosen_ = explain; });
     explaining.add_option("CODE", arguments_.code, "Such as percent-sum (default: list them all)")
         ->type_name("");

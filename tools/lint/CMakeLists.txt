@@ -1,7 +1,7 @@
 bhv_library(bhv_lint
   batch.cpp behavior_rules.cpp bounds.cpp condition_rules.cpp conditions.cpp cycle_rules.cpp endings.cpp
-  explain.cpp fixes.cpp flow.cpp lint.cpp logic.cpp place_rules.cpp sharing_rules.cpp suppressions.cpp survey.cpp
-  task_rules.cpp unused_rules.cpp value_set.cpp
+  entry_rules.cpp explain.cpp fixes.cpp flow.cpp handle_rules.cpp lint.cpp logic.cpp place_rules.cpp
+  sharing_rules.cpp suppressions.cpp survey.cpp suspension_rules.cpp task_rules.cpp unused_rules.cpp value_set.cpp
   LINKS bhv_sema)
 
 # `bhv explain` prints the reference page's own text.

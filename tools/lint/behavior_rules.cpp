@@ -5,6 +5,7 @@
 
 #include "tools/lint/context.h"
 #include "tools/lint/flow.h"
+#include "tools/lint/suspension_rules.h"
 
 namespace bhv::lint {
 namespace {
@@ -79,7 +80,7 @@ class VariantChecker {
           !is_outcome(*other.rule) || (other.rule->trigger == rule.trigger && &other < &shadowed);
       const bool is_in_the_way =
           other.rule->effect == Effect::Consume
-              ? other.rule->pattern.message == rule.pattern.message &&
+              ? other.rule->pattern.message == rule.pattern.message && !takes_plain_message(rule) &&
                     logic_.implies(shadowed.condition, other.condition)
               : logic_.implies(shadowed.holds, other.holds) && logic_.is_possible(shadowed.holds);
       if (is_before && other.is_live && is_in_the_way) return &other;
@@ -192,6 +193,7 @@ class VariantChecker {
 
 void check_behaviors(Context& context) {
   const Survey::Declarations supervised = find_supervised(context.survey);
+  const SuspensionChecker suspensions(context);
   for (const Declaration* declaration : context.survey.order()) {
     if (declaration->kind == DeclarationKind::TaskList)
       context.endings.add(*static_cast<const TaskList*>(declaration));
@@ -204,6 +206,8 @@ void check_behaviors(Context& context) {
       VariantChecker(context, flow, supervised.contains(&behavior)).run();
       check_cycles(context, flow);
       check_undone_transitions(context, flow);
+      check_first_state(context, flow);
+      suspensions.check(flow);
     }
     context.endings.add(behavior, ending);
   }

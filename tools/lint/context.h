@@ -58,6 +58,7 @@ void check_tasks(Context& context);
 void check_conditions(Context& context);
 void check_places(Context& context);
 void check_sharing(Context& context);
+void check_handles(Context& context);
 void check_unused(Context& context);
 // Removes the findings that a comment allows, and reports the comments that are wrong or idle.
 void apply_suppressions(Context& context);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "compiler/front/sema/graph.h"
 #include "tools/lint/bounds.h"
 
 namespace bhv::lint {
@@ -34,8 +35,48 @@ Flow::Flow(const Variant& variant, const Survey& survey, Endings& endings)
   }
   if (ending.may_shield) is_shielded = logic.maybe();
 
+  check_rules(may_shield, false);
+  const auto has_hidden_message_rule = [](const std::vector<RuleCheck>& checks) {
+    return std::ranges::any_of(
+        checks, [](const RuleCheck& each) { return !each.is_live && takes_plain_message(*each.rule); });
+  };
+  const bool may_revive_a_rule = has_hidden_message_rule(rules) ||
+                                 std::ranges::any_of(states, has_hidden_message_rule, &StateFlow::rules);
+  if (may_revive_a_rule && may_enter_a_state_twice()) check_rules(may_shield, true);
+  reach(&StateFlow::is_reachable, false);
+  reach(&StateFlow::may_be_reached, true);
+  find_ending();
+}
+
+// Whether the transitions that can fire have a cycle. Without one, the guard never stops a state.
+bool Flow::may_enter_a_state_twice() const {
+  // One more vertex stands for "any state", where the behavior's own rules start.
+  const auto any_state = uint32_t(states.size());
+  Graph moves(any_state + 1);
+  for (const RuleCheck& each : rules) {
+    if (each.is_live && each.rule->effect == Effect::GoTo) moves[any_state].push_back(each.rule->target);
+  }
+  // A single rule of the behavior cannot lead back to a state by itself, unless it takes a message.
+  const bool has_message_move = std::ranges::any_of(rules, [](const RuleCheck& each) {
+    return each.is_live && each.rule->effect == Effect::GoTo && each.rule->trigger == Trigger::Message;
+  });
+  if (moves[any_state].size() > 1 || has_message_move) return true;
+  for (uint32_t from = 0; from < any_state; ++from) {
+    for (const RuleCheck& each : states[from].rules) {
+      if (!each.is_live || each.rule->effect != Effect::GoTo) continue;
+      if (each.rule->target == from) return true;
+      moves[from].push_back(each.rule->target);
+      moves[each.rule->target].push_back(any_state);
+    }
+  }
+  return find_components(moves).members.size() < moves.size();
+}
+
+void Flow::check_rules(const std::vector<bool>& may_shield, bool may_be_stopped) {
+  Logic& logic = conditions.logic;
+  rules.clear();
   // A behavior's rule that names the current state passes the checking on to that state's rules.
-  Scan scan{conditions.new_moment()};
+  Scan scan{.moment = conditions.new_moment(), .goes_on_when_stopped = Formula(may_be_stopped)};
   std::vector<Formula> stays(states.size(), Formula::False);
   for (const Rule& rule : variant.rules) {
     const RuleCheck& checked = rules.emplace_back(check(rule, scan));
@@ -48,9 +89,6 @@ Flow::Flow(const Variant& variant, const Survey& survey, Endings& endings)
     if (!may_shield[index]) inside.goes_on = logic.both(inside.goes_on, logic.negation(is_shielded));
     check_state(variant.states[index], states[index], std::move(inside));
   }
-  reach(&StateFlow::is_reachable, false);
-  reach(&StateFlow::may_be_reached, true);
-  find_ending();
 }
 
 Flow::Mail& Flow::bind(const MessagePattern& pattern, Scan& scan) {
@@ -100,13 +138,18 @@ RuleCheck Flow::check(const Rule& rule, Scan& scan) {
   if (mail != nullptr) result.holds = logic.both(mail->is_waiting, result.holds);
   if (!rule.is_urgent && !consumes && !is_outcome(rule))
     result.holds = logic.both(logic.negation(is_shielded), result.holds);
-  result.fires = logic.both(scan.goes_on, result.holds);
+  const bool is_plain = takes_plain_message(rule);
+  const Formula is_checked = is_plain ? logic.either(scan.goes_on, scan.goes_on_when_stopped) : scan.goes_on;
+  result.fires = logic.both(is_checked, result.holds);
   result.is_live = !logic.is_impossible(result.fires);
   result.moment = scan.moment;
-  if (consumes && mail != nullptr) {
-    mail->is_waiting = logic.both(mail->is_waiting, logic.negation(result.fires));
-  } else {
+  if (!consumes) {
     scan.goes_on = logic.both(scan.goes_on, logic.negation(result.holds));
+    if (is_plain)
+      scan.goes_on_when_stopped = logic.both(scan.goes_on_when_stopped, logic.negation(result.holds));
+  } else if (mail != nullptr && !is_plain) {
+    // A block removes a queued message, but leaves a plain one for the later rules.
+    mail->is_waiting = logic.both(mail->is_waiting, logic.negation(result.fires));
   }
   return result;
 }

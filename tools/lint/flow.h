@@ -52,9 +52,13 @@ class Flow {
   struct Scan {
     Moment moment;
     Formula goes_on = Formula::True;
+    // The same, for a state that the guard has stopped. It checks only the rules for plain messages.
+    Formula goes_on_when_stopped = Formula::False;
     std::map<const sema::Message*, Mail> mail;
   };
 
+  void check_rules(const std::vector<bool>& may_shield, bool may_be_stopped);
+  bool may_enter_a_state_twice() const;
   RuleCheck check(const sema::Rule& rule, Scan& scan);
   Mail& bind(const sema::MessagePattern& pattern, Scan& scan);
   Formula is_due(const sema::Rule& rule);
@@ -71,6 +75,7 @@ bool is_plain_move(const sema::Rule& rule);
 
 class Context;
 void check_cycles(Context& context, Flow& flow);
+void check_first_state(Context& context, Flow& flow);
 void check_undone_transitions(Context& context, Flow& flow);
 
 }  // namespace bhv::lint

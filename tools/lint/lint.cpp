@@ -60,7 +60,7 @@ std::vector<Finding> lint(const sema::Program& program, const sema::Outline& out
                           const SourceSet& sources, const Options& options) {
   Context context(program, outline, sources, options);
   for (const auto check : {check_behaviors, check_tasks, check_conditions, check_places, check_sharing,
-                           check_unused, apply_suppressions})
+                           check_handles, check_unused, apply_suppressions})
     check(context);
   std::vector<Finding> findings = std::move(context.findings);
   std::erase_if(findings, [&](const Finding& each) { return outline.files[each.range.file].is_library; });

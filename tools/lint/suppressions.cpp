@@ -12,9 +12,9 @@ constexpr std::string_view kBlanks = " \t";
 
 // Whether these fire depends on which files are linted, so a comment that is idle now may be needed later.
 constexpr std::array kRulesAcrossFiles{
-    Code::DeadEndState,      Code::EndlessTask,    Code::UnreachableVariant,
-    Code::UnreceivedMessage, Code::UntakenMessage, Code::UnusedDeclaration,
-    Code::UnusedImport,      Code::UnwrittenField, Code::UnusedSuppression};
+    Code::DeadEndState,      Code::EndlessTask,        Code::MissedMessage,     Code::NeverDestroyed,
+    Code::UncheckedEntity,   Code::UnreachableVariant, Code::UnreceivedMessage, Code::UntakenMessage,
+    Code::UnusedDeclaration, Code::UnusedImport,       Code::UnwrittenField,    Code::UnusedSuppression};
 
 struct Suppression {
   Code rule;

@@ -98,13 +98,21 @@ class UseFinder : public Walker {
 
   void activity(const Activity& activity) override {
     uses.manages_tasks |= std::holds_alternative<activity::ManageTasks>(activity.node);
+    const Uses::Start outer = around_;
+    if (std::holds_alternative<activity::Atomic>(activity.node)) {
+      around_.is_in_atomic = true;
+      around_.interrupt = nullptr;
+    }
     within(can_cancel_child(activity), [&] { Walker::activity(activity); });
+    around_ = outer;
   }
 
   void variant(const Variant& variant) override {
     within(has_early_exit(variant.rules), [&] { Walker::variant(variant); });
   }
   void state(const State& state) override {
+    const auto first = std::ranges::find(state.rules, Effect::Interrupt, &Rule::effect);
+    around_.interrupt = first != state.rules.end() ? &*first : nullptr;
     within(has_early_exit(state.rules), [&] { Walker::state(state); });
   }
   void task(const Task& task) override {
@@ -116,7 +124,11 @@ class UseFinder : public Walker {
       uses.noticed.push_back(rule.pattern.message);
       uses.taken.push_back(rule.pattern.message);
     }
+    // Only the interrupts above a rule can suspend its handler.
+    const Rule* first = around_.interrupt;
+    if (first == &rule) around_.interrupt = nullptr;
     Walker::rule(rule);
+    around_.interrupt = first;
   }
 
   void handler(const AgentKind::Handler& handler) override {
@@ -125,18 +137,18 @@ class UseFinder : public Walker {
   }
 
   void starts(const Declaration& callee) override {
-    if (callee.kind != DeclarationKind::Action) uses.starts.push_back({&callee, can_cancel_});
+    if (callee.kind != DeclarationKind::Action) uses.starts.emplace_back(around_).callee = &callee;
   }
 
  private:
   template <typename Walk>
   void within(bool cancels, Walk walk) {
-    const bool outer = std::exchange(can_cancel_, can_cancel_ || cancels);
+    const bool outer = std::exchange(around_.can_be_cancelled, around_.can_be_cancelled || cancels);
     walk();
-    can_cancel_ = outer;
+    around_.can_be_cancelled = outer;
   }
 
-  bool can_cancel_ = false;
+  Uses::Start around_{};  // what holds for a start at the current place
 };
 
 class EffectFinder : public Walker {
@@ -174,8 +186,13 @@ class EffectFinder : public Walker {
 
 }  // namespace
 
+const Expr* place_written_by(const Stmt& statement) { return change_by(statement).place; }
+
 bool is_transition(const Rule& rule) {
   return rule.effect != Effect::Interrupt && rule.effect != Effect::Consume;
+}
+bool takes_plain_message(const Rule& rule) {
+  return rule.trigger == Trigger::Message && !rule.pattern.message->is_queued;
 }
 bool is_outcome(const Rule& rule) {
   return rule.trigger == Trigger::Success || rule.trigger == Trigger::Failure;

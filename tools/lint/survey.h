@@ -31,6 +31,8 @@ struct Uses {
   struct Start {
     const sema::Declaration* callee;
     bool can_be_cancelled;  // by a rule, a time limit or a rival around it
+    bool is_in_atomic;
+    const sema::Rule* interrupt;  // one that can suspend it, with no `atomic` between them; or null
   };
   std::vector<Start> starts;
   std::vector<const sema::Declaration*> calls;     // of functions
@@ -66,8 +68,12 @@ class Survey {
   std::vector<Effects> effects_;
 };
 
+// The LocalRef, VariableRef or Field that the statement itself writes, or null.
+const sema::Expr* place_written_by(const sema::Stmt& statement);
 // Whether it changes the state or ends the behavior.
 bool is_transition(const sema::Rule& rule);
+// Whether it waits for a message that is not `queued`.
+bool takes_plain_message(const sema::Rule& rule);
 // `on success` or `on failure`.
 bool is_outcome(const sema::Rule& rule);
 

@@ -56,9 +56,13 @@
   X(ImplicitEnd, "implicit-end")               \
   X(InvalidSuppression, "invalid-suppression") \
   X(IsolatedNode, "isolated-node")             \
+  X(MissedMessage, "missed-message")           \
+  X(NeverDestroyed, "never-destroyed")         \
   X(ShadowedCell, "shadowed-cell")             \
   X(ShadowedRule, "shadowed-rule")             \
+  X(SkippedFirstState, "skipped-first-state")  \
   X(StarvedRule, "starved-rule")               \
+  X(UncheckedEntity, "unchecked-entity")       \
   X(UndoneTransition, "undone-transition")     \
   X(UnreachableNode, "unreachable-node")       \
   X(UnreachableState, "unreachable-state")     \
