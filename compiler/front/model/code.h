@@ -93,6 +93,7 @@ enum class Builtin {
   Normalize,
   Now,
   Dt,
+  Accumulate,
   Random,
   RandomInt,
   Chance,

@@ -2,6 +2,7 @@
 
 #include "compiler/front/sema/activity_checker.h"
 #include "compiler/front/sema/call_checker.h"
+#include "compiler/front/sema/drive_changes.h"
 #include "compiler/front/sema/expression_checker.h"
 #include "compiler/front/sema/test_checker.h"
 
@@ -27,7 +28,11 @@ std::optional<Stmt> StatementChecker::statement(const ast::Stmt& syntax) {
   switch (syntax.kind) {
     case Kind::Let:
     case Kind::Var: return Stmt{range, local(syntax)};
-    case Kind::Assign: return Stmt{range, assignment(syntax)};
+    case Kind::Assign: {
+      stmt::Assign checked = assignment(syntax);
+      accumulate_drive_change(checked);
+      return Stmt{range, std::move(checked)};
+    }
     case Kind::Evaluate: return Stmt{range, evaluation(*syntax.first)};
     case Kind::If:
       return Stmt{range, stmt::If{expressions_.value(*syntax.first, TypeKind::Bool), block(*syntax.body),

@@ -1,6 +1,7 @@
 #include <stdexcept>
 
 #include "compiler/middle/lower/code.h"
+#include "vm/abi/values.h"
 
 namespace bhv::lower {
 
@@ -22,11 +23,8 @@ Value Code::builtin(const sema::Expr& expression, const sema::expr::BuiltinCall&
   const auto ask = [&](Service which) { return service(which, words); };
   switch (call.builtin) {
     case Builtin::Now: return {now()};
-    case Builtin::Dt: {
-      // In a statement of its own, since C++ compilers evaluate arguments in different orders.
-      const Reg last_turn = load_long(Fields::slot(Fields::LastTurn));
-      return arithmetic(BinaryOp::Subtract, {now()}, {last_turn});
-    }
+    case Builtin::Dt: return {time_since_last_turn()};
+    case Builtin::Accumulate: return {accumulate(words[0], words[1])};
     case Builtin::Random: return {compute(Op::RandomFloat, Type::Float, {stream})};
     case Builtin::RandomInt: return {compute(Op::RandomInt, Type::Int, {stream, words[0], words[1]})};
     case Builtin::Chance: {
@@ -100,6 +98,64 @@ Value Code::math_builtin(Builtin builtin, const Value& words) {
     case Builtin::Normalize: return normalize(words);
     default: throw std::logic_error("a built-in that has no value");
   }
+}
+
+Reg Code::time_since_last_turn() {
+  // In a statement of its own, since C++ compilers evaluate arguments in different orders.
+  const Reg last_turn = load_long(Fields::slot(Fields::LastTurn));
+  return arithmetic(BinaryOp::Subtract, {now()}, {last_turn})[0];
+}
+
+// A float can change only by whole steps: the gaps between it and its neighbors. Rounding each turn's change
+// to such steps makes the same error in every turn. So this counts the steps that a steady change would have
+// made by the start and by the end of this turn, on the world's clock, and adds the difference. What one turn
+// rounds away is then made up by a later turn, and nothing has to be stored.
+Reg Code::accumulate(Reg value, Reg change) {
+  // A change of at least this part of the value loses less than 0.01% to rounding.
+  constexpr float kLargeChange = 1.0F / 1024;
+  // Adding this part of a float to it gives the next float: it is between 0.625 and 1.25 steps.
+  constexpr float kAboutOneStep = 0.625F / (1 << 23);
+  // The count starts again after so many microseconds, which may cost half a step. Without that, a rate that
+  // changes only a little would move the count by many steps in an old world.
+  constexpr uint64_t kPeriod = 600'000'000;
+  constexpr float kMillion = 1e6F;
+
+  const auto apply = [&](BinaryOp op, Reg left, Reg right) { return arithmetic(op, {left}, {right})[0]; };
+  const auto number = [&](float literal) { return constant(Type::Float, vm::to_word(literal)); };
+  const auto magnitude = [&](Reg of) { return compute(Op::AbsFloat, Type::Float, {of}); };
+  const Reg result = copy(apply(BinaryOp::Add, value, change));
+  const Label done = label();
+  const auto go_on_if_less = [&](Reg left, Reg right) {
+    const Label next = label();
+    branch_if_less(left, right, next, done);
+    place(next);
+  };
+
+  const Reg size = magnitude(value);
+  const Reg large = apply(BinaryOp::Multiply, size, number(kLargeChange));
+  go_on_if_less(magnitude(change), large);
+
+  const Reg next_float = apply(BinaryOp::Add, size, apply(BinaryOp::Multiply, size, number(kAboutOneStep)));
+  const Reg step = apply(BinaryOp::Subtract, next_float, size);
+  const Reg elapsed = time_since_last_turn();
+  const Reg steps = apply(BinaryOp::Divide, change, step);
+  const Reg per_second = apply(BinaryOp::Divide, steps, compute(Op::Seconds, Type::Float, {elapsed}));
+  const Reg per_microsecond = apply(BinaryOp::Divide, per_second, number(kMillion));
+  // These tests fail if there is no change, if no time has passed, or if the value has no finite step.
+  const Reg speed = magnitude(per_microsecond);
+  go_on_if_less(number(0), speed);
+  go_on_if_less(speed, number(kMillion));
+
+  // Multiplying a duration computes in binary64 and rounds, so the counts are held as microseconds.
+  const Reg last_turn = load_long(Fields::slot(Fields::LastTurn));
+  const Reg start = apply(BinaryOp::Remainder, last_turn, constant(Type::Long, kPeriod));
+  const Reg before = apply(BinaryOp::Multiply, start, per_microsecond);
+  const Reg after = apply(BinaryOp::Multiply, apply(BinaryOp::Add, start, elapsed), per_microsecond);
+  const Reg millions = compute(Op::Seconds, Type::Float, {apply(BinaryOp::Subtract, after, before)});
+  const Reg count = apply(BinaryOp::Multiply, millions, number(kMillion));
+  move(result, apply(BinaryOp::Add, value, apply(BinaryOp::Multiply, count, step)));
+  place(done);
+  return result;
 }
 
 Reg Code::choose_if_less(Reg left, Reg right, Reg then_value, Reg else_value) {

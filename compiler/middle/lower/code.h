@@ -126,6 +126,8 @@ class Code : public ir::Builder {
   // builtins.cpp
   Value builtin(const sema::Expr& expression, const sema::expr::BuiltinCall& call);
   Value math_builtin(sema::Builtin builtin, const Value& words);
+  Reg time_since_last_turn();
+  Reg accumulate(Reg value, Reg change);
   Reg choose_if_less(Reg left, Reg right, Reg then_value, Reg else_value);
   Reg dot(const Value& a, const Value& b);
   Reg length(const Value& vector) { return compute(Op::Sqrt, ir::Type::Float, {dot(vector, vector)}); }
