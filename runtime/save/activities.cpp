@@ -127,10 +127,22 @@ bool ActivityLoader::fit(uint32_t saved, const Cursor& at, Where where) {
   return true;
 }
 
+// `behavior B() = A` has one state, without a name. If B is written with states instead, the state that has
+// the same `do` takes its place.
+bool ActivityLoader::became_state(uint32_t saved, const vm::Scope& state) const {
+  const SavedScope& old = scopes_[saved];
+  if (old.kind != ScopeKind::State || !old.name.empty() || old.end == saved + 1) return false;
+  for (const vm::Scope* part = &state + 1; part != state.next(); part = part->next()) {
+    if (!part->is_branch()) return part->key == scopes_[saved + 1].key;
+  }
+  return false;
+}
+
 uint32_t ActivityLoader::find_part(uint32_t saved, const Cursor& part) {
   for (uint32_t index = saved + 1; index < scopes_[saved].end; index = scopes_[index].end) {
     SavedScope& each = scopes_[index];
-    if (each.kind == part.scope->kind && each.key == part.key && each.name == part.scope->name &&
+    if (each.kind == part.scope->kind && each.key == part.key &&
+        (each.name == part.scope->name || became_state(index, *part.scope)) &&
         each.variant == part.scope->variant && !std::exchange(each.is_used, true)) {
       return index;
     }

@@ -65,6 +65,7 @@ class ActivityLoader {
   bool fit_parts(uint32_t saved, const Cursor& at, Where where);
   bool fit_slots(const SavedScope& saved, const Cursor& at, Where where);
   bool fill_slot(const vm::Slot& slot, const SavedSlot* saved, const Cursor& at, Where where);
+  bool became_state(uint32_t saved, const vm::Scope& state) const;
   uint32_t find_part(uint32_t saved, const Cursor& part);
   bool give_up(const char* noun, Where where, const char* problem);
   bool give_up_on(const SavedScope& lost, Where where);

@@ -75,7 +75,7 @@ uint32_t Decoder::count() {
 void Decoder::read_name() {
   SavedName name{.space = Space(number(uint8_t(Space::Node)))};
   name.owner = small_number();
-  const uint32_t key = small_number();
+  name.key = small_number();
   const bool is_unique = flag();
   const uint32_t length = count();
   if (name.space == Space::Node) name_number(Space::Network, name.owner);
@@ -83,17 +83,17 @@ void Decoder::read_name() {
   if (!ok()) return;
   name.text = {reinterpret_cast<const char*>(bytes_.data()) + position_, length};
   position_ += length;
-  name.index = resolve(name, key, is_unique);
+  name.index = resolve(name, is_unique);
   allocated(names_.push(report_.allocator, name));
 }
 
 // A key may change, as when a private declaration moves to another file, as long as the name is unambiguous.
-uint32_t Decoder::resolve(const SavedName& name, uint32_t key, bool is_unique) const {
+uint32_t Decoder::resolve(const SavedName& name, bool is_unique) const {
   const bool has_named_owner = name.space == Space::Node || name.space == Space::BoardField;
   const auto named =
       program_.names.all(name.space, has_named_owner ? names_[name.owner].index : name.owner, name.text);
   for (const Names::Entry& entry : named) {
-    if (entry.key == key) return entry.index;
+    if (entry.key == name.key) return entry.index;
   }
   return is_unique && named.size() == 1 ? named[0].index : kNothing;
 }

@@ -11,6 +11,7 @@ struct SavedName {
   vm::Text text;
   uint32_t owner = 0;         // a Field's role; of a Node or a BoardField, an earlier name
   uint32_t index = kNothing;  // in the program, if it has this
+  uint32_t key = 0;
 };
 
 // Names and lists still have the numbers that they have in the save.
@@ -78,7 +79,7 @@ class Decoder {
   void read_record(SavedValue& record, uint32_t depth);
   bool fit_record(const SavedValue& saved, const vm::Type& type, std::span<uint64_t> words);
   void read_name();
-  uint32_t resolve(const SavedName& name, uint32_t key, bool is_unique) const;
+  uint32_t resolve(const SavedName& name, bool is_unique) const;
   uint32_t name_number(Space space, uint64_t number);
   uint32_t fit_list(uint32_t list, uint32_t element);
 

@@ -264,10 +264,28 @@ class Reader {
     const bool is_users = vm::is_declared_by_user(role);
     if (name.index == kNothing) {
       if (is_users) in_.report({BHV_RESET_DROPPED, noun_for(role), {}, name.text, "is gone", agent.id()});
+      if (role == FieldRole::Cooldown) share_cooldown(agent, name, saved);
     } else if (const vm::Value value = fit(saved, module_.fields[name.index].type); value.empty()) {
       in_.report({BHV_RESET_VALUE, noun_for(role), {}, name.text, kNoLongerFits, agent.id()});
     } else if (is_users || state_.address_of(agent, name.index) != nullptr) {
       in_.allocated(state_.set_field(agent, name.index, value));
+    }
+  }
+
+  // The save has one timer where the program has one for each use of the behavior. It does not say which use
+  // started the timer, so each use gets it. A use whose activity is running gets its timer from that
+  // activity.
+  void share_cooldown(AgentRef agent, const SavedName& name, const SavedValue& saved) {
+    for (const uint32_t index : module_.kinds[agent.kind].fields) {
+      const vm::Field& each = module_.fields[index];
+      if (each.role != FieldRole::Cooldown || each.key != name.key || !each.name.starts_with(name.text))
+        continue;
+      vm::Text use = each.name;
+      use.remove_prefix(name.text.size());
+      if (!use.starts_with(vm::kUseSeparator)) continue;
+      const vm::Value value = fit(saved, each.type);
+      if (!value.empty() && vm::as_duration(value[0]) != vm::kMaxDuration)
+        in_.allocated(state_.set_field(agent, index, value));
     }
   }
 

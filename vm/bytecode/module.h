@@ -114,6 +114,10 @@ constexpr bool is_declared_by_user(FieldRole role) {
   return false;
 }
 
+// A cooldown is named after the declaration that it is written in. If that is a behavior with a timer for
+// each use, the name goes on with this text and a number for the use.
+inline constexpr Text kUseSeparator = " #";
+
 // A value that an agent holds outside its frame. A field has the same offset in each kind that has it. A
 // descriptor, a personality and a script have a nameless enum type. Its first member is the descriptor's
 // root, or "" for `none`.

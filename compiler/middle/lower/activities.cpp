@@ -279,7 +279,7 @@ void ActivityWriter::timed(const Node& node, const Exits& exits) {
 }
 
 void ActivityWriter::cooldown(const Node& node, const Exits& exits) {
-  const uint32_t until = code_.lowering.fields.cooldown_slot(*node.activity);
+  const uint32_t until = code_.lowering.cooldown_slot(node);
   const Label ready = code_.label();
   code_.emit(Op::IfTimerDue, {until, ready, exits.failure});
   code_.place(ready);

@@ -17,10 +17,8 @@ FieldTable::FieldTable(Lowering& lowering) : lowering_(lowering) {
         lowering.tables.choice_type(values), lowering.keys.of(descriptor));
   }
   for (uint32_t field = 0; field < layout.count(); ++field) {
-    if (const sema::Activity* place = layout.cooldown_in(field)) {
-      const Keys::Cooldown& cooldown = lowering.keys.cooldown(*place);
-      add(field, FieldRole::Cooldown, cooldown.owner, Tables::kDuration, cooldown.key);
-    }
+    if (const Keys::Cooldown* cooldown = layout.cooldown_in(field))
+      add(field, FieldRole::Cooldown, cooldown->name, Tables::kDuration, cooldown->key);
     const sema::Variable* variable = layout.variable_in(field);
     if (variable == nullptr || variable->storage == sema::Storage::Input) continue;
     add(field, variable->storage == sema::Storage::Drive ? FieldRole::Drive : FieldRole::Variable,

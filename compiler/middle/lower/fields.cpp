@@ -15,11 +15,11 @@ Fields::Fields(const sema::Program& program)
   for (const sema::Variable& variable : program.variables) sizes_.push_back(size_of(*variable.type));
 }
 
-uint32_t Fields::cooldown_slot(const sema::Activity& place) {
-  const auto [entry, is_new] = cooldowns_.emplace(&place, uint32_t(sizes_.size()));
+uint32_t Fields::cooldown_slot(const Keys::Cooldown& cooldown) {
+  const auto [entry, is_new] = cooldown_fields_.emplace(cooldown, uint32_t(sizes_.size()));
   if (is_new) {
     sizes_.push_back(8);
-    cooldown_places_.push_back(&place);
+    cooldowns_.push_back(&entry->first);
   }
   return slot_of(entry->second);
 }
@@ -29,9 +29,9 @@ const sema::Variable* Fields::variable_in(uint32_t field) const {
   return index < program_.variables.size() ? &program_.variables[index] : nullptr;
 }
 
-const sema::Activity* Fields::cooldown_in(uint32_t field) const {
-  const size_t index = size_t{field} + cooldown_places_.size() - sizes_.size();
-  return index < cooldown_places_.size() ? cooldown_places_[index] : nullptr;
+const Keys::Cooldown* Fields::cooldown_in(uint32_t field) const {
+  const size_t index = size_t{field} + cooldowns_.size() - sizes_.size();
+  return index < cooldowns_.size() ? cooldowns_[index] : nullptr;
 }
 
 std::vector<uint32_t> Fields::lay_out(const std::vector<std::vector<uint32_t>>& fields_of_kinds) {

@@ -6,8 +6,9 @@
 #pragma once
 
 #include <cassert>
-#include <unordered_map>
+#include <map>
 
+#include "compiler/middle/lower/keys.h"
 #include "compiler/middle/lower/tables.h"
 
 namespace bhv::lower {
@@ -33,7 +34,7 @@ class Fields {
   uint32_t slot(const sema::Descriptor& descriptor) const {
     return slot_of(first_descriptor_ + descriptor.index);
   }
-  uint32_t cooldown_slot(const sema::Activity& place);
+  uint32_t cooldown_slot(const Keys::Cooldown& cooldown);
 
   static uint32_t field_in(uint32_t slot) { return vm::slot_offset(slot) / kSpan; }
 
@@ -41,7 +42,7 @@ class Fields {
   const sema::Variable* variable_in(uint32_t field) const;
 
   // The `cooldown` whose end a field holds, if any.
-  const sema::Activity* cooldown_in(uint32_t field) const;
+  const Keys::Cooldown* cooldown_in(uint32_t field) const;
   uint32_t count() const { return uint32_t(sizes_.size()); }
 
   // Takes each kind's fields, and gives where each kind's frame begins. Every kind has every descriptor.
@@ -70,8 +71,8 @@ class Fields {
   std::vector<uint32_t> offsets_;
   uint32_t first_descriptor_;
   uint32_t first_variable_;
-  std::unordered_map<const sema::Activity*, uint32_t> cooldowns_;
-  std::vector<const sema::Activity*> cooldown_places_;
+  std::map<Keys::Cooldown, uint32_t> cooldown_fields_;
+  std::vector<const Keys::Cooldown*> cooldowns_;  // in the order of their fields, which are the last ones
 };
 
 // The slot this many bytes further on.

@@ -1,11 +1,15 @@
 #include "compiler/middle/lower/keys.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "compiler/front/model/naming.h"
 #include "compiler/front/model/walker.h"
 #include "compiler/front/source/utf8.h"
+#include "compiler/middle/lower/plan.h"
 #include "vm/bytecode/format.h"
+#include "vm/bytecode/module.h"
 
 namespace bhv::lower {
 namespace {
@@ -13,6 +17,10 @@ namespace {
 namespace act = sema::activity;
 
 constexpr const char* kUnnamedList = "tasks";
+
+std::string callee_name(const sema::Callee& callee) {
+  return std::visit([](const auto* named) { return named->name; }, callee);
+}
 
 // The length of the space, separator or comment at the start, if there is one.
 size_t gap_length(std::string_view text) {
@@ -40,17 +48,17 @@ Keys::Keys(const sema::Program& program, const SourceSet& sources) : sources_(so
   name_entries(program);
   for (const sema::Behavior& behavior : program.behaviors) {
     for (const sema::Variant& variant : behavior.variants) {
-      const std::string owner = sema::display_name(variant);
+      const Owner owner{sema::display_name(variant), takes_activities(behavior)};
       for (const sema::State& state : variant.states) {
-        find_cooldowns(state.activity.get(), owner);
-        for (const sema::Rule& rule : state.rules) find_cooldowns(rule.handler.get(), owner);
+        find_sites(state.activity.get(), owner);
+        for (const sema::Rule& rule : state.rules) find_sites(rule.handler.get(), owner);
       }
     }
   }
-  for (const sema::AgentKind& kind : program.agents) find_cooldowns(kind.activity.get(), kind.name);
+  for (const sema::AgentKind& kind : program.agents) find_sites(kind.activity.get(), {kind.name});
   for (const sema::TaskList& list : program.task_lists) {
     if (!list.name.empty() || name_of(list) != kUnnamedList) {
-      for (const sema::Task& task : list.tasks) find_cooldowns(task.activity.get(), name_of(list));
+      for (const sema::Task& task : list.tasks) find_sites(task.activity.get(), {name_of(list)});
     }
   }
 }
@@ -114,12 +122,42 @@ void Keys::name_entries(const sema::Program& program) {
   }
 }
 
-// A cooldown is known by what it guards, so that tuning its length keeps it.
-void Keys::find_cooldowns(const sema::Activity* activity, const std::string& owner) {
+// A cooldown is known by what it guards, and a call by the activities that it passes. So tuning a cooldown's
+// length keeps the timer, also where the length is an argument.
+void Keys::find_sites(const sema::Activity* activity, const Owner& owner) {
   if (activity == nullptr) return;
   if (const auto* cooldown = std::get_if<act::Cooldown>(&activity->node))
-    cooldowns_[activity] = {owner, cooldown_keys_[owner](of(cooldown->body->range))};
-  for (const sema::Activity* child : sema::child_activities(*activity)) find_cooldowns(child, owner);
+    cooldowns_[activity] = {owner, cooldown_keys_[owner.name](of(cooldown->body->range))};
+  if (const auto* call = std::get_if<act::Call>(&activity->node)) {
+    if (const std::string passed = passed_activities(*call); !passed.empty())
+      calls_[call] = {owner, call_keys_[owner.name](key_of_text(callee_name(call->callee) + passed))};
+  }
+  for (const sema::Activity* child : sema::child_activities(*activity)) find_sites(child, owner);
+}
+
+std::string Keys::passed_activities(const act::Call& call) const {
+  std::string text;
+  for (const sema::CallArgument& argument : call.arguments) {
+    if (const auto* written = std::get_if<sema::ActivityPtr>(&argument))
+      text += " " + words_of((*written)->range);
+    if (const auto* named = std::get_if<sema::Callee>(&argument)) text += " " + callee_name(*named);
+  }
+  return text;
+}
+
+Keys::Cooldown Keys::cooldown(const Node& node) const {
+  const Site& own = cooldowns_.at(node.activity);
+  if (!own.owner.takes_activities) return {own.owner.name, own.key};
+
+  // FNV-1a over the calls, from the innermost one out to the first that stands in ordinary code.
+  uint64_t use = 0xCBF29CE484222325;
+  const Environment* environment = node.environment;
+  for (const Site* site = &own; site->owner.takes_activities; environment = environment->caller) {
+    while (environment->call == nullptr) environment = environment->outer;
+    site = &calls_.at(environment->call);
+    for (const uint32_t part : {key_of_text(site->owner.name), site->key}) use = (use ^ part) * 0x100000001B3;
+  }
+  return {fmt::format("{}{}{:016x}", own.owner.name, vm::kUseSeparator, use), own.key};
 }
 
 }  // namespace bhv::lower

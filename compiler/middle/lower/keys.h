@@ -4,7 +4,9 @@
 // less its layout and comments, and not from the compiler's own structures.
 #pragma once
 
+#include <compare>
 #include <map>
+#include <string>
 #include <unordered_map>
 
 #include "compiler/front/model/program.h"
@@ -22,11 +24,16 @@ class DistinctKeys {
 
 uint32_t key_of_text(std::string_view text);
 
+struct Node;
+
 class Keys {
  public:
+  // The name and key of a cooldown's timer in saves.
   struct Cooldown {
-    std::string owner;
+    std::string name;
     uint32_t key = 0;
+
+    auto operator<=>(const Cooldown&) const = default;
   };
 
   Keys(const sema::Program& program, const SourceSet& sources);
@@ -40,20 +47,36 @@ class Keys {
   // For a personality, a script or a task list. No two of a kind get the same, but for `tasks { ... }`.
   const std::string& name_of(const sema::Declaration& declaration) const { return names_.at(&declaration); }
 
-  const Cooldown& cooldown(const sema::Activity& place) const { return cooldowns_.at(&place); }
+  // A `cooldown` has one timer. But in a behavior that takes activities, it has one for each use of that
+  // behavior, and the timer's name also identifies the calls that lead to it.
+  Cooldown cooldown(const Node& node) const;
 
  private:
+  // The declaration that some code is written in.
+  struct Owner {
+    std::string name;
+    bool takes_activities = false;
+  };
+  // A `cooldown`, or a call that passes activities.
+  struct Site {
+    Owner owner;
+    uint32_t key = 0;
+  };
+
   std::string words_of(SourceRange range) const;
 
   template <class Declaration>
   void name_all(const std::deque<Declaration>& declarations);
   void name_entries(const sema::Program& program);
-  void find_cooldowns(const sema::Activity* activity, const std::string& owner);
+  void find_sites(const sema::Activity* activity, const Owner& owner);
+  std::string passed_activities(const sema::activity::Call& call) const;
 
   const SourceSet& sources_;
   std::unordered_map<const sema::Declaration*, std::string> names_;
-  std::unordered_map<const sema::Activity*, Cooldown> cooldowns_;
+  std::unordered_map<const sema::Activity*, Site> cooldowns_;
+  std::unordered_map<const sema::activity::Call*, Site> calls_;
   std::map<std::string, DistinctKeys> cooldown_keys_;
+  std::map<std::string, DistinctKeys> call_keys_;
 };
 
 }  // namespace bhv::lower

@@ -52,6 +52,8 @@ class Lowering {
 
   void write_queued_functions();
 
+  uint32_t cooldown_slot(const Node& cooldown) { return fields.cooldown_slot(keys.cooldown(cooldown)); }
+
   const sema::Program& program;
   const Options& options;
   ir::Program& output;

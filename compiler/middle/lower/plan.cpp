@@ -4,6 +4,12 @@
 
 namespace bhv::lower {
 
+bool takes_activities(const sema::Behavior& behavior) {
+  return std::any_of(behavior.parameters.begin(), behavior.parameters.end(), [](const sema::Parameter& each) {
+    return each.local->type->kind == sema::TypeKind::Activity;
+  });
+}
+
 std::optional<uint32_t> Environment::offset_of(const sema::Local* local) const {
   if (const auto found = offsets.find(local); found != offsets.end()) return found->second;
   return outer != nullptr ? outer->offset_of(local) : std::nullopt;

@@ -40,6 +40,9 @@ struct Environment {
   std::vector<std::pair<const sema::Local*, uint32_t>> slots;  // in the order declared, with their offsets
   std::unordered_map<const sema::Local*, uint32_t> offsets;
   std::unordered_map<const sema::Local*, ActivityArgument> activities;
+  // Only for the locals of a behavior: the call that it is expanded for, and the locals that this call sees.
+  const sema::activity::Call* call = nullptr;
+  const Environment* caller = nullptr;
 
   std::optional<uint32_t> offset_of(const sema::Local* local) const;
   const ActivityArgument& argument(const sema::Local* parameter) const;
@@ -150,5 +153,7 @@ struct KindPlan {
   Unit unit;                        // the root's environment has the agent's locals
   std::vector<uint32_t> due_times;  // the offset of each `every` block's
 };
+
+bool takes_activities(const sema::Behavior& behavior);
 
 }  // namespace bhv::lower

@@ -20,12 +20,6 @@ constexpr uint32_t kMaxPoints = 65'535;
 constexpr uint32_t kTagSize = 2;
 constexpr uint32_t kTimerSize = 8;
 
-bool takes_activities(const sema::Behavior& behavior) {
-  return std::any_of(behavior.parameters.begin(), behavior.parameters.end(), [](const sema::Parameter& each) {
-    return each.local->type->kind == sema::TypeKind::Activity;
-  });
-}
-
 ActivityArgument resolve(const sema::Callee& callee, const Environment& environment) {
   return std::visit(
       sema::Overloaded{[&](const sema::Local* parameter) { return environment.argument(parameter); },
@@ -267,7 +261,7 @@ Node& Planner::call(const act::Call& call, const Spot& spot) {
   const sema::Behavior& behavior = *std::get<const sema::Behavior*>(callee);
   Node& node = open(Shape::Call, spot);
   for (const sema::Variant& each : behavior.variants) {
-    const auto expand = [&](const Spot& at) -> Node& { return variant(each, call.arguments, at); };
+    const auto expand = [&](const Spot& at) -> Node& { return variant(each, call, at); };
     const Spot next = inside(node, node.offset);
     add_part(node, takes_activities(behavior) ? expand(next)
                                               : expand_or_share(&each, call_counts_.of(behavior),
@@ -278,12 +272,14 @@ Node& Planner::call(const act::Call& call, const Spot& spot) {
 }
 
 // The parameters come first in its frame, where the caller stores them.
-Node& Planner::variant(const sema::Variant& variant, const std::vector<sema::CallArgument>& arguments,
-                       const Spot& spot) {
+Node& Planner::variant(const sema::Variant& variant, const act::Call& call, const Spot& spot) {
   Node& node = open(Shape::Behavior, spot);
   node.subject = &variant;
   node.element = variant.id;
   Environment& environment = own_environment(node, nullptr);
+  environment.call = &call;
+  environment.caller = spot.environment;
+  const std::vector<sema::CallArgument>& arguments = call.arguments;
   for (size_t index = 0; index < variant.parameters.size(); ++index) {
     const sema::Local* parameter = variant.parameters[index];
     if (const auto* inner = std::get_if<sema::ActivityPtr>(&arguments[index])) {

@@ -44,8 +44,7 @@ class Planner {
   Node& combination(const sema::activity::Combine& combine, const Spot& spot);
   Node& open_branch(uint32_t offset, uint32_t action_slot, const Environment* environment);
   Node& call(const sema::activity::Call& call, const Spot& spot);
-  Node& variant(const sema::Variant& variant, const std::vector<sema::CallArgument>& arguments,
-                const Spot& spot);
+  Node& variant(const sema::Variant& variant, const sema::activity::Call& call, const Spot& spot);
   Node& state(const sema::State& state, std::vector<RulePlan> rules, const Spot& spot);
   Node& list(const sema::TaskList& list, const Spot& spot);
   Node& manager(const Spot& spot);

@@ -106,7 +106,7 @@ vm::Scope SchemaWriter::scope_of(const Node& node) const {
       break;
     case Shape::Cooldown:
       scope.kind = ScopeKind::Cooldown;
-      scope.id = fields_.index_of(lowering_.fields.cooldown_slot(*node.activity));
+      scope.id = fields_.index_of(lowering_.cooldown_slot(node));
       break;
     case Shape::Branch: scope.kind = node.owns_environment ? ScopeKind::Handler : ScopeKind::Branch; break;
     case Shape::Shared:

@@ -181,8 +181,7 @@ Reg is_shielded(Code& code, const Node& node) {
 }
 
 void start_cooldown(Code& code, const Node& node) {
-  code.emit(Op::StartTimer,
-            {code.load_long(node.slot()), code.lowering.fields.cooldown_slot(*node.activity)});
+  code.emit(Op::StartTimer, {code.load_long(node.slot()), code.lowering.cooldown_slot(node)});
 }
 
 void require_running(Code& code, const Node& branch, Label otherwise) {
