@@ -1,7 +1,8 @@
 bhv_game_library(bhv_runtime
   support/error.cpp support/float_digits.cpp support/ordered_map.cpp
   program/names.cpp
-  state/agents.cpp state/boards.cpp state/groups.cpp state/mailbox.cpp state/networks.cpp state/paths.cpp
+  state/agents.cpp state/boards.cpp state/groups.cpp state/mailbox.cpp state/networks.cpp
+  state/node_tree.cpp state/path_search.cpp state/paths.cpp
   state/sleepers.cpp state/state.cpp state/targets.cpp state/value_text.cpp
   host/bindings.cpp host/environment.cpp host/listeners.cpp host/tracer.cpp
   exec/agent_services.cpp exec/effect_buffer.cpp exec/event_passes.cpp exec/executor.cpp

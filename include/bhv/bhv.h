@@ -45,7 +45,8 @@ enum {
   BHV_ERROR_NOT_SAVE = 13,    /* not a save */
   BHV_ERROR_WRITE = 14,       /* the game's write function failed */
   BHV_ERROR_SOURCE = 15,      /* the source has errors; only from bhv/compiler.h */
-  BHV_ERROR_ORDERED = 16      /* the kind is not independent; only from bhv_check_independent */
+  BHV_ERROR_ORDERED = 16,     /* the kind is not independent; only from bhv_check_independent */
+  BHV_ERROR_UNHANDLED = 17    /* the tick is complete, but a fault or a drop had no handler; see bhv_tick */
 };
 
 /* Filled in by the functions that have no world to keep their message. Passing null is allowed. */
@@ -172,7 +173,12 @@ typedef struct bhv_native bhv_native;
  * interpreter or the program's ahead-of-time code. Agents keep their state. Not in callbacks. */
 BHV_API bhv_result bhv_world_use_native(bhv_world* world, const bhv_native* native);
 
-/* Advances the clock and gives every agent its turn. Not in callbacks. */
+/* Advances the clock and gives every agent its turn. Not in callbacks.
+ *
+ * The result is BHV_ERROR_UNHANDLED if an agent has faulted and the world has no `on_fault`, or if a message
+ * was dropped and the world has no `on_drop`. The tick is complete all the same, and the game may go on.
+ * bhv_world_error describes the first such event. An event between two ticks, such as a fault in bhv_spawn,
+ * is reported by the next tick. */
 BHV_API bhv_result bhv_tick(bhv_world* world, int64_t microseconds);
 
 /* The world's clock, in microseconds. */
@@ -188,6 +194,13 @@ BHV_API uint64_t bhv_tick_count(const bhv_world* world);
  * rows; bind again when the array moves. */
 BHV_API bhv_result bhv_bind_input(bhv_world* world, const char* declaration, const void* base, size_t stride,
                                   uint32_t count);
+
+/* Binds an input to the default that the program declares for it, for all rows. After a reload it has the new
+ * program's default. An input without a default gives BHV_ERROR_UNBOUND. */
+BHV_API bhv_result bhv_bind_default(bhv_world* world, const char* declaration);
+
+/* The same, for every input that has a default and is not bound yet. */
+BHV_API bhv_result bhv_bind_defaults(bhv_world* world);
 
 /* Flags of a binding, to be combined with `|`. */
 enum {
@@ -524,7 +537,8 @@ enum {
   BHV_RESET_AGENT = 0,    /* its kind is gone, and so is the agent */
   BHV_RESET_ACTIVITY = 1, /* an activity starts again; its actions were cancelled, and no `exit` ran */
   BHV_RESET_VALUE = 2,    /* a variable, field, descriptor, script or place has its initial value again */
-  BHV_RESET_DROPPED = 3   /* a variable, field, map entry, message, group, board, node or link is gone */
+  BHV_RESET_DROPPED = 3,  /* a variable, field, map entry, message, group, board, node or link is gone */
+  BHV_RESET_INPUT = 4     /* a reload has added an input, which reads its default until the game binds it */
 };
 
 /* Valid, with its text, until the handler returns. */
@@ -575,7 +589,8 @@ typedef struct bhv_reload_options {
   void* user;               /* given to the two handlers, each of which may be null */
   /* A binding is kept if its declaration is unchanged. Bind the others in this handler. Inside it, the
    * bhv_bind functions and bhv_world_program apply to the new program, and all other functions apply to the
-   * old one. Any result other than BHV_OK cancels the reload. */
+   * old one. Any result other than BHV_OK cancels the reload. A new input that is left unbound gets its
+   * default, if it has one, and `on_reset` is told. */
   bhv_result (*on_bind)(void* user, bhv_world* world);
   bhv_reset_handler on_reset;
 } bhv_reload_options;

@@ -2,6 +2,7 @@
 #include "runtime/exec/places.h"
 #include "runtime/api/arguments.h"
 #include "vm/abi/values.h"
+#include "vm/support/strict_float.h"
 
 using namespace bhv;
 using namespace bhv::runtime;
@@ -24,7 +25,7 @@ bool read_position(bhv_world* world, const float* given, Position& position, con
     return false;
   }
   std::copy_n(given, position.size(), position.begin());
-  if (std::all_of(position.begin(), position.end(), [](float each) { return std::isfinite(each); }))
+  if (std::all_of(position.begin(), position.end(), [](float each) { return vm::is_finite(each); }))
     return true;
   set_error(&caller_of(world).error(), BHV_ERROR_ARGUMENT, "%s was given a position that is not finite",
             function);
@@ -78,8 +79,9 @@ bhv_result bhv_get_route(const bhv_world* world, uint32_t from, uint32_t to, uin
     return failure(world);
   // The route is cached, and agents will use it, so it must be computed as in a tick.
   const StandardFloatMode float_mode;
-  Paths::Route route;
-  if (!caller_of(world).route(from, to, route)) return out_of_memory(&caller_of(world).error());
+  Route route;
+  if (!caller_of(world).route({from, to, next_hop != nullptr}, route))
+    return out_of_memory(&caller_of(world).error());
   if (next_hop != nullptr) *next_hop = route.next_hop;
   if (length != nullptr) *length = route.length;
   return BHV_OK;

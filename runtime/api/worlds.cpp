@@ -101,7 +101,7 @@ bhv_result bhv_tick(bhv_world* world, int64_t microseconds) {
   if (microseconds < 0)
     return set_error(&caller_of(world).error(), BHV_ERROR_ARGUMENT, "a tick cannot take a negative time");
   World::of(world).scheduler.tick(microseconds);
-  return validated(world, BHV_OK);
+  return validated(world, World::of(world).listeners.take_unhandled(caller_of(world).error()));
 }
 
 int64_t bhv_now(const bhv_world* world) { return world != nullptr ? caller_of(world).state().now : 0; }
@@ -127,6 +127,20 @@ bhv_result bhv_bind_input(bhv_world* world, const char* declaration, const void*
   const Reloader& reloader = World::of(world).reloader;
   return reloader.instance_to_bind().bindings.bind_input(declaration, binding, count,
                                                          reloader.agents_to_bind(), caller_of(world).error());
+}
+
+bhv_result bhv_bind_default(bhv_world* world, const char* declaration) {
+  if (world == nullptr || declaration == nullptr) return null_argument(world, __func__);
+  if (caller_of(world).require_order("nothing can be bound") != BHV_OK) return failure(world);
+  return World::of(world).reloader.instance_to_bind().bindings.bind_default(declaration,
+                                                                            caller_of(world).error());
+}
+
+bhv_result bhv_bind_defaults(bhv_world* world) {
+  if (world == nullptr || caller_of(world).require_order("nothing can be bound") != BHV_OK)
+    return failure(world);
+  World::of(world).reloader.instance_to_bind().bindings.bind_defaults();
+  return BHV_OK;
 }
 
 bhv_result bhv_bind_action(bhv_world* world, const char* signature, bhv_callback call, bhv_callback cancel,

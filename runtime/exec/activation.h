@@ -17,7 +17,9 @@ struct Activation : vm::Context {
     bhv_agent agent = 0;
     uint64_t messages = 0;
     uint64_t items = 0;
-    uint64_t last_goal = 0;  // of a search for a path
+    // Of the last query for a path that counted as a search.
+    uint64_t searched_start = 0;
+    uint64_t searched_goal = 0;
   };
 
   Executor* executor = nullptr;

@@ -18,25 +18,31 @@ SERVICE(PositionOfNode) {
   return r.give_position(r.state.networks.position(uint32_t(r[0])));
 }
 
-// Each change of goal counts as a search. Whether one is really needed depends on this thread's cache, and
-// that must not decide whether the agent faults.
-static bool find_route(ServiceCall r, Paths::Route& route) {
-  const vm::Program::NodeEntry* goal = r.executor.program().node(r[1]);
-  if (goal != nullptr && std::exchange(r.usage().last_goal, r[1]) != r[1] &&
-      !r.count_items(r.state.module().networks[goal->network].nodes.size())) {
-    return false;
-  }
-  return r.allocated(r.executor.route(r[0], r[1], route));
+// A query counts as a search of the whole network, unless the last search that was counted answers it too.
+// Which searches are really needed depends on this thread's cache, and that must not decide whether the agent
+// faults.
+static bool find_route(ServiceCall r, bool needs_hop, Route& route) {
+  const Paths::Query query{r[0], r[1], needs_hop};
+  if (!r.allocated(r.executor.route(query, route))) return false;
+  const vm::Program::NodeEntry* goal = r.executor.program().node(query.to);
+  Activation::Usage& usage = r.usage();
+  if (goal == nullptr || query.to == usage.searched_goal) return true;
+  if (query.from == usage.searched_start &&
+      r.executor.paths().is_found_from_start(r.state.networks, query, route))
+    return true;
+  usage.searched_start = query.from;
+  usage.searched_goal = query.to;
+  return r.count_items(r.state.module().networks[goal->network].nodes.size());
 }
 
 SERVICE(NextHop) {
-  Paths::Route route;
-  return find_route(r, route) && r.give(route.next_hop);
+  Route route;
+  return find_route(r, true, route) && r.give(route.next_hop);
 }
 
 SERVICE(PathLength) {
-  Paths::Route route;
-  return find_route(r, route) && r.give(route.length);
+  Route route;
+  return find_route(r, false, route) && r.give(route.length);
 }
 
 SERVICE(Target) {

@@ -6,7 +6,11 @@
 namespace bhv::runtime {
 
 Executor::Executor(Environment& environment, EffectSink& sink)
-    : environment_(environment), sink_(sink), own_paths_(allocator()), log_line_(allocator()) {}
+    : environment_(environment),
+      sink_(sink),
+      own_paths_(allocator(), environment.memory.limit()),
+      node_trees_(allocator()),
+      log_line_(allocator()) {}
 
 Executor::Executor(Executor& main, uint32_t worker, EffectBuffer& buffer)
     : Executor(main.environment_, main.sink_) {

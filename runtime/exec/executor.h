@@ -11,6 +11,8 @@
 #include "runtime/exec/effect_buffer.h"
 #include "runtime/exec/log_line.h"
 #include "runtime/host/environment.h"
+#include "runtime/state/node_tree.h"
+#include "runtime/state/paths.h"
 #include "runtime/support/float_mode.h"
 
 // The C API's const promises only that the game sees no change.
@@ -138,11 +140,12 @@ class Executor {
     return deferred != nullptr ? *deferred : state().own_place(agent);
   }
   // Returns false if memory ran out.
-  bool route(uint64_t from, uint64_t to, Paths::Route& route) {
-    return paths_->route(state().networks, environment_.paths_version, from, to, route);
+  bool route(const Paths::Query& query, Route& route) {
+    return paths_->route(state().networks, environment_.networks_version, state().agents.handle_count(),
+                         query, route);
   }
-  // Memory to sort nodes in, which is kept so that placing agents does not allocate each time.
-  vm::Vector<std::pair<float, uint32_t>>& node_scratch() { return node_scratch_; }
+  Paths& paths() { return *paths_; }
+  NodeTrees& node_trees() { return node_trees_; }
 
  private:
   static constexpr uint32_t kMaxNesting = 32;
@@ -168,7 +171,7 @@ class Executor {
 
   Paths own_paths_;
   Paths* paths_ = &own_paths_;
-  vm::Vector<std::pair<float, uint32_t>> node_scratch_;
+  NodeTrees node_trees_;
   LogLine log_line_;
   bhv_error error_{};
 };

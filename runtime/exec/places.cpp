@@ -1,8 +1,5 @@
 #include "runtime/exec/places.h"
 
-#include <algorithm>
-#include <functional>
-
 #include "runtime/support/error.h"
 
 namespace bhv::runtime {
@@ -12,27 +9,21 @@ namespace {
 // tried in order of distance, and only until one is accepted.
 template <class Accepts>
 bool find_reachable(Executor& caller, uint32_t network, Place& where, Accepts accepts) {
-  const Networks& networks = caller.state().networks;
-  const uint32_t first = caller.program().first_node(network);
-  const uint32_t end = first + uint32_t(caller.module().networks[network].nodes.size());
-  NearestNode nearest(networks, where.position);
-  for (uint32_t node = first; node < end; ++node) nearest.consider(node);
-  where.node = nearest.node();
+  NodeTrees& trees = caller.node_trees();
+  NodeTree* tree = trees.of_network(caller.state().networks, caller.environment().networks_version, network);
+  if (tree == nullptr) return false;
+  where.node = tree->nearest(where.position);
   if (where.node == 0 || accepts(where.node)) return true;
 
   // The memory is moved out of the executor, since the game's test may place another agent.
-  vm::Vector<std::pair<float, uint32_t>> heap = std::move(caller.node_scratch());
-  heap.truncate(0);
-  if (!heap.reserve(caller.allocator(), end - first)) return false;
-  for (uint32_t node = first; node < end; ++node) {
-    if (node != nearest.node()) heap.push_reserved({distance(networks.position(node), where.position), node});
-  }
-  std::make_heap(heap.begin(), heap.end(), std::greater<>());
-  for (where.node = 0; where.node == 0 && !heap.empty();) {
-    std::pop_heap(heap.begin(), heap.end(), std::greater<>());
-    if (const uint32_t node = heap.pop().second; accepts(node)) where.node = node;
-  }
-  caller.node_scratch() = std::move(heap);
+  NodeTree::Heap heap = std::move(trees.spare_heap);
+  if (!heap.reserve(caller.allocator(), tree->most_candidates())) return false;
+  NodeTree::Cursor nodes(*tree, where.position, heap);
+  nodes.next();  // the nearest node has been refused already
+  do {
+    where.node = nodes.next();
+  } while (where.node != 0 && !accepts(where.node));
+  trees.spare_heap = std::move(heap);
   return true;
 }
 

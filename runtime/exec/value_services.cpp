@@ -64,9 +64,19 @@ SERVICE(ListContains) {
 }
 
 SERVICE(Nearest) {
-  NearestNode nearest(r.state.networks, {as_float(r[1]), as_float(r[2]), as_float(r[3])});
-  if (!r.count_items(list_in(r).words.size())) return false;
-  for (const uint64_t node : list_in(r).words) nearest.consider(node);
+  constexpr size_t kLongestScan = 64;
+  const Position position = position_in(r.rest(1));
+  const vm::List& list = list_in(r);
+  if (!r.count_items(list.words.size())) return false;
+  if (list.words.size() > kLongestScan) {
+    // If there is no memory for the tree, the scan gives the same node.
+    const auto index = uint32_t(&list - r.state.module().lists.data());
+    if (NodeTree* tree = r.executor.node_trees().of_list(r.state.networks,
+                                                         r.executor.environment().networks_version, index))
+      return r.give(tree->nearest(position));
+  }
+  NearestNode nearest(r.state.networks, position);
+  for (const uint64_t node : list.words) nearest.consider(node);
   return r.give(nearest.node());
 }
 

@@ -1,12 +1,15 @@
 #include "runtime/host/bindings.h"
 
 #include "runtime/support/text_buffer.h"
+#include "vm/abi/values.h"
 
 namespace bhv::runtime {
+
 bool Bindings::prepare() {
   return inputs_.resize(allocator_, module_.inputs.size()) &&
          input_rows_.resize(allocator_, module_.inputs.size()) &&
-         is_input_bound_.resize(allocator_, module_.inputs.size()) &&
+         input_sources_.resize(allocator_, module_.inputs.size()) &&
+         input_defaults_.resize(allocator_, module_.inputs.size()) &&
          actions_.resize(allocator_, module_.actions.size()) &&
          externs_.resize(allocator_, module_.externs.size()) &&
          kinds_.resize(allocator_, module_.kinds.size());
@@ -21,7 +24,16 @@ void Bindings::attach(vm::Context& context) const {
 void Bindings::set_input(uint32_t index, vm::InputBinding binding, uint32_t rows) {
   inputs_[index] = binding;
   input_rows_[index] = rows;
-  is_input_bound_[index] = true;
+  input_sources_[index] = Source::Game;
+}
+
+// It does nothing for an input without a default.
+void Bindings::set_default(uint32_t input, Source source) {
+  const vm::Input& declared = module_.inputs[input];
+  if (!declared.has_default) return;
+  input_defaults_[input] = vm::to_cell(module_.types[declared.type], declared.initial);
+  set_input(input, {reinterpret_cast<const uint8_t*>(&input_defaults_[input]), 0}, UINT32_MAX);
+  input_sources_[input] = source;
 }
 
 template <class Visit>
@@ -46,6 +58,43 @@ bhv_result Bindings::bind_input(const char* declaration, vm::InputBinding bindin
   });
   if (result == BHV_OK) for_each_like(*entry, [&](uint32_t input) { set_input(input, binding, rows); });
   return result;
+}
+
+bhv_result Bindings::bind_default(const char* declaration, bhv_error& error) {
+  const Names::Entry* entry = program_.names.match(Space::Input, 0, declaration, "input", error);
+  if (entry == nullptr) return error.code;
+  bool has_default = true;
+  for_each_like(*entry, [&](uint32_t input) { has_default &= module_.inputs[input].has_default; });
+  if (!has_default)
+    return set_error(&error, BHV_ERROR_UNBOUND, "the input `%s` has no default",
+                     c_string(entry->declaration));
+  for_each_like(*entry, [&](uint32_t input) { set_default(input, Source::Default); });
+  return BHV_OK;
+}
+
+void Bindings::bind_defaults() {
+  for (uint32_t input = 0; input < inputs_.size(); ++input) {
+    if (input_sources_[input] == Source::Unbound) set_default(input, Source::Default);
+  }
+}
+
+void Bindings::default_new_inputs(const bhv_program& old_program) {
+  for (uint32_t input = 0; input < inputs_.size(); ++input) {
+    if (input_sources_[input] == Source::Unbound &&
+        old_program.names.find(Space::Input, 0, module_.inputs[input].name) == kNothing)
+      set_default(input, Source::NewDefault);
+  }
+}
+
+void Bindings::report_new_inputs(bhv_reset_handler handler, void* user) const {
+  for (uint32_t input = 0; input < inputs_.size(); ++input) {
+    if (input_sources_[input] != Source::NewDefault) continue;
+    const char* name = c_string(module_.inputs[input].name);
+    bhv_error text;
+    set_error(&text, BHV_OK, "the input `%.180s` is new and not bound, so it has its default", name);
+    const bhv_reset reset{BHV_RESET_INPUT, 0, name, text.message};
+    handler(user, &reset);
+  }
 }
 
 bhv_result Bindings::check_rows(uint32_t input, uint32_t rows, Agents& agents, uint32_t kind,
@@ -75,9 +124,16 @@ void Bindings::inherit(const Bindings& other) {
       for_each_like(*entry, visit);
   };
   for (uint32_t old = 0; old < other.inputs_.size(); ++old) {
-    if (!other.is_input_bound_[old]) continue;
-    for_each_successor(Space::Input, BHV_DECLARED_INPUT, old,
-                       [&](uint32_t index) { set_input(index, other.inputs_[old], other.input_rows_[old]); });
+    if (other.input_sources_[old] == Source::Game) {
+      for_each_successor(Space::Input, BHV_DECLARED_INPUT, old, [&](uint32_t index) {
+        set_input(index, other.inputs_[old], other.input_rows_[old]);
+      });
+    } else if (other.input_sources_[old] != Source::Unbound) {
+      // The game supplies no value here, so a changed type does not matter.
+      for (const Names::Entry& each : program_.names.all(Space::Input, 0, other.module_.inputs[old].name)) {
+        if (input_sources_[each.index] == Source::Unbound) set_default(each.index, Source::Default);
+      }
+    }
   }
   for (uint32_t old = 0; old < other.actions_.size(); ++old)
     for_each_successor(Space::Action, BHV_DECLARED_ACTION, old,
@@ -164,7 +220,7 @@ bhv_result Bindings::check_kind(uint32_t kind, bhv_error& error) {
   for (uint32_t index = 0; index < inputs_.size(); ++index) {
     if (!uses_input[index]) continue;
     use.inputs.push_reserved(index);
-    if (!is_input_bound_[index]) report("input", BHV_DECLARED_INPUT, index);
+    if (input_sources_[index] == Source::Unbound) report("input", BHV_DECLARED_INPUT, index);
   }
   for (uint32_t index = 0; index < actions_.size(); ++index) {
     if (!uses_action[index]) continue;

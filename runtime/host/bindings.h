@@ -22,11 +22,19 @@ class Bindings {
   bhv_result bind_input(const char* declaration, vm::InputBinding binding, uint32_t rows, Agents* agents,
                         bhv_error& error);
 
+  bhv_result bind_default(const char* declaration, bhv_error& error);
+  // For the inputs that have a default and are not bound.
+  void bind_defaults();
+
   // For Space::Action and Space::Function.
   bhv_result bind(Space space, const char* signature, vm::Binding binding, bhv_error& error);
 
   // Takes over the bindings of another program's declarations that are spelled the same.
   void inherit(const Bindings& other);
+  // Binds the unbound inputs that the old program did not declare to their defaults. An input that it did
+  // declare stays unbound, since the game has forgotten it or supplies another type.
+  void default_new_inputs(const bhv_program& old_program);
+  void report_new_inputs(bhv_reset_handler handler, void* user) const;
 
   // By index and unchecked, for a caller that binds the whole program from its own tables.
   void set_input(uint32_t index, vm::InputBinding binding, uint32_t rows);
@@ -73,6 +81,13 @@ class Bindings {
   bhv_result admit_all(Agents& agents, bhv_error& error);
 
  private:
+  enum class Source : uint8_t {
+    Unbound,
+    Game,
+    Default,
+    NewDefault  // the reload that made these bindings chose it, and not the game
+  };
+
   struct KindUse {
     vm::Vector<uint32_t> inputs;
     vm::Vector<uint32_t> actions;
@@ -84,6 +99,7 @@ class Bindings {
   template <class Visit>
   void for_each_like(const Names::Entry& entry, Visit visit) const;
 
+  void set_default(uint32_t input, Source source);
   bhv_result check_kind(uint32_t kind, bhv_error& error);
   bhv_result check_rows(uint32_t input, uint32_t rows, Agents& agents, uint32_t kind, bhv_error& error);
   bhv_result lacks_row(uint32_t input, uint32_t rows, uint32_t row, bhv_error& error);
@@ -94,7 +110,8 @@ class Bindings {
 
   vm::Vector<vm::InputBinding> inputs_;
   vm::Vector<uint32_t> input_rows_;
-  vm::Vector<bool> is_input_bound_;
+  vm::Vector<Source> input_sources_;
+  vm::Vector<bhv_value> input_defaults_;
   vm::Vector<vm::Binding> actions_;
   vm::Vector<vm::Binding> externs_;
   vm::Vector<KindUse> kinds_;

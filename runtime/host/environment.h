@@ -5,7 +5,6 @@
 #pragma once
 
 #include "runtime/host/instance.h"
-#include "runtime/state/paths.h"
 #include "runtime/support/world_memory.h"
 
 namespace bhv::runtime {
@@ -35,8 +34,8 @@ class Environment {
   State* state = nullptr;
   const int64_t budget;  // of each turn
 
-  // Whoever changes the networks or the program counts it here, and so outdates every thread's path cache.
-  Paths::Version paths_version;
+  // Whoever changes the networks or the program counts it here, and so outdates every thread's caches.
+  NetworksVersion networks_version;
   // An agent sleeps only if it would wake later than this. The scheduler sets it for each tick.
   int64_t sleep_threshold = 0;
   bool has_running_workers = false;

@@ -43,15 +43,18 @@ class Listeners {
   explicit Listeners(const bhv_world_options& options) : handlers_(options) {}
 
   bool want_logs() const { return handlers_.on_log != nullptr || observer != nullptr; }
-  bool want_drops() const { return handlers_.on_drop != nullptr || observer != nullptr; }
+  // Without a handler, the result of the tick tells of a drop.
+  static bool want_drops() { return true; }
   bool want_traces() const { return hook.function != nullptr || observer != nullptr; }
   bool want_unheard() const { return want_traces() || unheard_hook.function != nullptr; }
 
   void report_log(bhv_agent agent, const char* text) const;
   void report_unheard(const vm::Module& module, bhv_agent agent, uint32_t message, Unheard reason) const;
-  void report_drop(const vm::Module& module, bhv_agent agent, uint32_t message) const;
-  void report_fault(const vm::Module& module, bhv_agent agent, vm::Fault fault,
-                    const vm::Location& location) const;
+  void report_drop(const vm::Module& module, bhv_agent agent, uint32_t message);
+  void report_fault(const vm::Module& module, bhv_agent agent, vm::Fault fault, const vm::Location& location);
+
+  // Returns BHV_ERROR_UNHANDLED if a fault or a drop has had no handler since the last call.
+  bhv_result take_unhandled(bhv_error& error) { return unhandled_ == 0 ? BHV_OK : describe_unhandled(error); }
 
   // Environment::set_tracing changes these two, since they need a Tracer.
   TraceHook hook;
@@ -60,7 +63,11 @@ class Listeners {
   TraceHook unheard_hook;
 
  private:
+  bhv_result describe_unhandled(bhv_error& error);
+
   bhv_world_options handlers_;
+  uint64_t unhandled_ = 0;
+  bhv_error first_unhandled_{};  // it is put into words at once, since a reload may come before the next tick
 };
 
 }  // namespace bhv::runtime

@@ -38,7 +38,7 @@ bool Agents::make_room(Population& population, uint32_t count) {
       return false;
     }
   }
-  return true;
+  return population.rows.make_room(allocator_, count);
 }
 
 AgentRef Agents::add(uint32_t kind, uint32_t row) {
@@ -82,11 +82,12 @@ bool Agents::assign(const Agents& other) {
   for (uint32_t kind = 0; kind < populations_.size(); ++kind) {
     Population& to = populations_[kind];
     const Population& from = other.populations_[kind];
-    if (!make_room(to, from.count) || !to.sleepers.assign(allocator_, from.sleepers)) return false;
+    if (!make_room(to, from.count) || !to.rows.assign(allocator_, from.rows) ||
+        !to.sleepers.assign(allocator_, from.sleepers))
+      return false;
     to.last_order.truncate(0);
     to.count = from.count;
     to.tombstones = from.tombstones;
-    to.highest_row = from.highest_row;
     to.is_in_order = from.is_in_order;
     for (uint32_t index = 0, chunk = 0; index < to.count; index += run_length(kind, index), ++chunk)
       std::memcpy(to.chunks[chunk].data(), from.chunks[chunk].begin(),
@@ -97,19 +98,15 @@ bool Agents::assign(const Agents& other) {
 
 void Agents::set_row(AgentRef agent, uint32_t row) {
   agent.header().row = row;
-  uint32_t& highest = populations_[agent.kind].highest_row;
-  highest = std::max(highest, row);
+  populations_[agent.kind].rows.raise(index_of(agent.id()), row);
 }
 
 bool Agents::rows_are_below(uint32_t kind, uint32_t rows) {
-  uint32_t& highest = populations_[kind].highest_row;
-  if (highest < rows || is_empty(kind)) return true;
-  highest = 0;
-  for (uint32_t index = 0; index < count(kind); ++index) {
-    const AgentRef agent = at(kind, index);
-    if (agent.life() != vm::Life::Gone) highest = std::max(highest, agent.header().row);
-  }
-  return highest < rows;
+  if (is_empty(kind)) return true;
+  populations_[kind].rows.tighten(rows, [&](uint32_t index) {
+    return index < count(kind) && at(kind, index).life() != vm::Life::Gone ? at(kind, index).header().row : 0;
+  });
+  return highest_row(kind) < rows;
 }
 
 void Agents::remove(AgentRef agent) {
@@ -164,6 +161,7 @@ void Agents::compact() {
       const AgentRef agent = at(kind, index);
       if (agent.life() == vm::Life::Gone) continue;
       handles_[handle_index(agent.id())].index = kept;
+      population.rows.raise(kept, agent.header().row);
       std::memmove(at(kind, kept++).block, agent.block, population.stride);
     }
     population.count = kept;

@@ -9,6 +9,7 @@
 #include <atomic>
 
 #include "runtime/state/column.h"
+#include "runtime/state/row_bounds.h"
 #include "runtime/state/sleepers.h"
 #include "vm/abi/agent.h"
 #include "vm/support/assert.h"
@@ -119,7 +120,7 @@ class Agents {
   void set_row(AgentRef agent, uint32_t row);
   bool rows_are_below(uint32_t kind, uint32_t rows);
   // No agent of the kind has a higher row. It is exact right after `rows_are_below` has returned false.
-  uint32_t highest_row(uint32_t kind) const { return populations_[kind].highest_row; }
+  uint32_t highest_row(uint32_t kind) const { return populations_[kind].rows.highest(); }
 
   // ---- Who takes a turn
 
@@ -179,8 +180,8 @@ class Agents {
     uint32_t chunk_shift = 0;
     uint32_t count = 0;  // tombstones included
     uint32_t tombstones = 0;
-    uint32_t highest_row = 0;  // despawning does not lower it
     bool is_in_order = false;  // whether order_ has this kind
+    RowBounds rows;
     Sleepers sleepers;
     vm::Vector<uint8_t*> last_order;
   };

@@ -26,6 +26,15 @@ inline float distance(const Position& a, const Position& b) {
   return std::sqrt(x * x + y * y + z * z);
 }
 
+// Counts the changes that outdate what a thread has cached about the networks.
+struct NetworksVersion {
+  uint32_t program = 0;
+  uint32_t positions = 0;
+  uint32_t links = 0;
+
+  bool operator==(const NetworksVersion&) const = default;
+};
+
 // Nodes are given by their values, and must exist.
 class Networks {
  public:

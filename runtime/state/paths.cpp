@@ -1,112 +1,145 @@
 #include "runtime/state/paths.h"
 
-#include <functional>
+#include <bit>
 
 namespace bhv::runtime {
 namespace {
 
-constexpr size_t kMostKeptRoutes = 1 << 20;
+constexpr size_t kMostRoutesInTrees = 1 << 20;
+// Queries that share a start or a goal count as one search, so their trees must fit together.
+constexpr size_t kFewestTrees = 4;
+
+// For each of the two maps of hops.
+constexpr uint64_t kUsualMostHops = 1 << 18;
+constexpr uint64_t kHopsPerAgent = 4;
+constexpr size_t kMemoryLimitPerHop = 2048;  // a hop takes about 40 bytes, and each thread has its own
+
+uint64_t key_of(uint32_t from, uint32_t to) { return uint64_t{from} << 32 | to; }
 
 }  // namespace
 
-bool Paths::prepare(const vm::Program& program) {
-  const uint32_t nodes = program.node_count();
-  size_t largest = 1;
-  for (const vm::Network& network : program.module().networks)
-    largest = std::max(largest, network.nodes.size());
-  if (!tree_to_.resize(allocator_, nodes) || !first_incoming_.resize(allocator_, nodes + 1) ||
-      !incoming_.resize(allocator_, program.link_count()) || !lengths_.resize(allocator_, largest) ||
-      !heap_.reserve(allocator_, program.link_count() + 1)) {
-    return false;
-  }
-  const auto for_each_link = [&](auto visit) {
-    for (uint32_t node = 1; node <= nodes; ++node) {
-      const vm::Program::NodeEntry& from = *program.node(node);
-      uint32_t link = from.first_link;
-      for (const uint32_t to : from.node->links)
-        visit(node - 1 - from.index + to, Incoming{from.index, link++});
-    }
-  };
-  for_each_link([&](uint32_t to, Incoming) { ++first_incoming_[to]; });
-  for (uint32_t index = 1; index <= nodes; ++index) first_incoming_[index] += first_incoming_[index - 1];
-  for_each_link([&](uint32_t to, Incoming link) { incoming_[--first_incoming_[to]] = link; });
-  most_trees_ = uint32_t(std::max<size_t>(kMostKeptRoutes / largest, 1));
-  return true;
-}
-
-void Paths::forget(Version version) {
-  for (Tree& tree : trees_) {
-    if (tree.goal != 0) tree_to_[std::exchange(tree.goal, 0) - 1] = 0;
-  }
-  next_tree_ = 0;
-  if (std::exchange(version_, version).program == version.program) return;
-  trees_.truncate(0);
-  first_incoming_.truncate(0);
-  most_trees_ = 0;
-}
-
-Paths::Tree* Paths::spare_tree() {
-  if (next_tree_ == most_trees_) next_tree_ = 0;
-  if (next_tree_ == trees_.size() && !trees_.push(allocator_, {})) return nullptr;
-  Tree& tree = trees_[next_tree_++];
-  if (tree.goal != 0) tree_to_[std::exchange(tree.goal, 0) - 1] = 0;
-  tree.routes.truncate(0);
-  return &tree;
-}
-
-bool Paths::route(const Networks& networks, Version version, uint64_t from, uint64_t to, Route& route) {
+bool Paths::route(const Networks& networks, NetworksVersion version, uint32_t agents, const Query& query,
+                  Route& route) {
   const vm::Program& program = networks.program();
   route = {};
-  const vm::Program::NodeEntry* start = program.node(from);
-  const vm::Program::NodeEntry* goal = program.node(to);
+  const vm::Program::NodeEntry* start = program.node(query.from);
+  const vm::Program::NodeEntry* goal = program.node(query.to);
   if (start == nullptr || goal == nullptr || start->network != goal->network) return true;
   if (version != version_) forget(version);
   if (most_trees_ == 0 && !prepare(program)) return false;
-  uint32_t& known = tree_to_[size_t(to - 1)];
-  if (known == 0) {
-    Tree* tree = spare_tree();
-    if (tree == nullptr ||
-        !tree->routes.resize(allocator_, program.module().networks[goal->network].nodes.size()))
-      return false;
-    search(networks, *goal, tree->routes);
-    tree->goal = uint32_t(to);
-    known = uint32_t(tree - trees_.begin()) + 1;
+  const auto from = uint32_t(query.from);
+  const auto to = uint32_t(query.to);
+
+  if (tree_number(from, Direction::FromStart) != 0 && answer_from_start(networks, query, route)) return true;
+  if (lacks_trees_ && recall_hop(from, to, agents, route)) return true;
+  if (tree_number(to, Direction::ToGoal) == 0) {
+    // Two new goals in a row from one start suggest that more will follow.
+    if (std::exchange(last_searched_start_, from) == from && tree_number(from, Direction::FromStart) == 0) {
+      if (!add_tree(program, from, Direction::FromStart)) return false;
+      if (answer_from_start(networks, query, route)) return true;
+    }
+    if (!add_tree(program, to, Direction::ToGoal)) return false;
   }
-  route = trees_[known - 1].routes[start->index];
+  const PathTree& tree = tree_that_knows(networks, to, Direction::ToGoal, start->index);
+  route = tree.routes[start->index];
+  if (lacks_trees_) keep_path(tree, from - start->index, from, agents);
   return true;
 }
 
-// Dijkstra's algorithm, backwards. Lengths add up in binary64, where the order of the links does not decide
-// a tie. A hop only leads to a node settled earlier, so links of length zero cannot form a circle.
-void Paths::search(const Networks& networks, const vm::Program::NodeEntry& goal, vm::Vector<Route>& routes) {
-  const vm::Program& program = networks.program();
-  const uint32_t first = program.first_node(goal.network);
-  const auto is_settled = [&](uint32_t node) { return routes[node].next_hop != 0; };
-  const auto through = [&](uint32_t from, uint32_t next) {
-    return lengths_[next] + distance(networks.position(first + from), networks.position(first + next));
-  };
+bool Paths::prepare(const vm::Program& program) {
+  if (!search_.prepare(program, allocator_) ||
+      !tree_numbers_.resize(allocator_, uint64_t{program.node_count()} * 2)) {
+    return false;
+  }
+  size_t largest = 1;
+  for (const vm::Network& network : program.module().networks)
+    largest = std::max(largest, network.nodes.size());
+  most_trees_ = uint32_t(std::max(kMostRoutesInTrees / largest, kFewestTrees));
+  return true;
+}
 
-  heap_.push_reserved({0.0, goal.index});
-  while (!heap_.empty()) {
-    std::pop_heap(heap_.begin(), heap_.end(), std::greater<>());
-    const auto [length, node] = heap_.pop();
-    if (is_settled(node)) continue;
-    const vm::Program::NodeEntry& entry = *program.node(first + node);
-    uint32_t hop = node;
-    uint32_t link = entry.first_link;
-    for (const uint32_t next : entry.node->links) {
-      if (networks.is_closed(link++) || !is_settled(next)) continue;
-      if (through(node, next) <= length && (hop == node || next < hop)) hop = next;
-    }
-    lengths_[node] = length;
-    routes[node] = {first + hop, float(length)};
-    for (uint32_t at = first_incoming_[first + node - 1]; at < first_incoming_[first + node]; ++at) {
-      const Incoming& in = incoming_[at];
-      if (networks.is_closed(in.link) || is_settled(in.from) || !std::isfinite(through(in.from, node)))
-        continue;
-      heap_.push_reserved({through(in.from, node), in.from});
-      std::push_heap(heap_.begin(), heap_.end(), std::greater<>());
-    }
+void Paths::forget(NetworksVersion version) {
+  for (PathTree& tree : trees_) {
+    if (tree.root != 0) tree_number(std::exchange(tree.root, 0), tree.direction) = 0;
+  }
+  next_tree_ = 0;
+  lacks_trees_ = false;
+  last_searched_start_ = 0;
+  newer_hops_ = {};
+  older_hops_ = {};
+  const NetworksVersion old = std::exchange(version_, version);
+  if (old.program != version.program || old.positions != version.positions) search_.forget_lengths();
+  if (old.program == version.program) return;
+  trees_.truncate(0);
+  most_trees_ = 0;
+}
+
+// ---- Trees
+
+bool Paths::add_tree(const vm::Program& program, uint32_t root, Direction direction) {
+  if (next_tree_ == most_trees_) {
+    next_tree_ = 0;
+    lacks_trees_ = true;
+  }
+  if (next_tree_ == trees_.size() && !trees_.push(allocator_, {})) return false;
+  PathTree& tree = trees_[next_tree_];
+  if (tree.root != 0) tree_number(std::exchange(tree.root, 0), tree.direction) = 0;
+  if (!tree.routes.resize(allocator_, program.module().networks[program.node(root)->network].nodes.size()))
+    return false;
+  tree.root = root;
+  tree.direction = direction;
+  tree.settled = 0;
+  tree_number(root, direction) = ++next_tree_;
+  return true;
+}
+
+const PathTree& Paths::tree_that_knows(const Networks& networks, uint64_t root, Direction direction,
+                                       uint32_t index) {
+  PathTree& tree = trees_[tree_number(root, direction) - 1];
+  if (tree.settled == 0 || !tree.knows(index)) search_.extend(networks, tree, index);
+  return tree;
+}
+
+bool Paths::answer_from_start(const Networks& networks, const Query& query, Route& route) {
+  const uint32_t goal = networks.program().node(query.to)->index;
+  route = tree_that_knows(networks, query.from, Direction::FromStart, goal).routes[goal];
+  return is_found_from_start(networks, query, route);
+}
+
+// ---- Hops. If there is no memory for one, it is searched for again.
+
+uint32_t Paths::most_hops(uint32_t agents) const {
+  return uint32_t(std::min<uint64_t>({std::max(kUsualMostHops, agents * kHopsPerAgent),
+                                      memory_limit_ / kMemoryLimitPerHop, uint64_t{1} << 28}));
+}
+
+bool Paths::recall_hop(uint32_t from, uint32_t to, uint32_t agents, Route& route) {
+  const uint64_t* newer = newer_hops_.find(key_of(from, to));
+  const uint64_t* found = newer != nullptr ? newer : older_hops_.find(key_of(from, to));
+  if (found == nullptr) return false;
+  route = std::bit_cast<Route>(*found);
+  if (newer == nullptr) keep_hop(from, to, agents, route);
+  return true;
+}
+
+// Returns whether the hop was added.
+bool Paths::keep_hop(uint32_t from, uint32_t to, uint32_t agents, Route route) {
+  if (newer_hops_.size() >= most_hops(agents)) older_hops_ = std::exchange(newer_hops_, {});
+  const uint32_t before = newer_hops_.size();
+  uint64_t* value = newer_hops_.insert(allocator_, key_of(from, to));
+  if (value != nullptr) *value = std::bit_cast<uint64_t>(route);
+  return newer_hops_.size() != before;
+}
+
+// Once the map is half full, each agent gets only its share of the rest. Otherwise the paths of one tick
+// could push each other out, and every agent would search again in every tick.
+void Paths::keep_path(const PathTree& tree, uint32_t first, uint32_t from, uint32_t agents) {
+  const uint32_t half = most_hops(agents) / 2;
+  const uint32_t share = std::max(half / std::max(agents, 1U), 1U);
+  for (uint32_t kept = 0; from != 0 && (kept < share || newer_hops_.size() < half); ++kept) {
+    const Route route = tree.routes[from - first];
+    if (!keep_hop(from, tree.root, agents, route)) return;
+    from = route.next_hop;
   }
 }
 

@@ -126,10 +126,11 @@ bool Effects::perform(const Effect& effect) {
                               {vm::Fault(effect.index), location_in(effect.value)});
       break;
     case MoveNode:
-      if (state.networks.move(effect.index, position_in(effect.value))) ++environment_.paths_version.networks;
+      if (state.networks.move(effect.index, position_in(effect.value)))
+        ++environment_.networks_version.positions;
       break;
     case CloseLink:
-      if (state.networks.set_closed(effect.index, effect.subject != 0)) ++environment_.paths_version.networks;
+      if (state.networks.set_closed(effect.index, effect.subject != 0)) ++environment_.networks_version.links;
       break;
     case Spawn:
     case Stop:

@@ -78,8 +78,8 @@ State* Reloader::swap_state(State* incoming, const Instance& old_instance) {
   if (Observer* observer = environment_.listeners.observer) observer->state_ends(is_reload);
   State* outgoing = std::exchange(environment_.state, incoming);
   main_.refresh_outermost_code();
-  if (is_reload) ++environment_.paths_version.program;
-  if (!incoming->networks.is_same_as(outgoing->networks)) ++environment_.paths_version.networks;
+  if (is_reload) ++environment_.networks_version.program;
+  if (!incoming->networks.is_same_as(outgoing->networks)) ++environment_.networks_version.positions;
   if (!is_reload && bindings.keeps_all_running()) return outgoing;
 
   // It decides for all runs before it cancels any, since a cancel callback may finish a run that goes on.
@@ -147,6 +147,7 @@ bhv_result Reloader::prepare_reload(Instance& instance, const bhv_reload_options
   instance.bindings.inherit(environment_.instance->bindings);
   if (options.native != nullptr) instance.backend = options.native->engine;
   if (options.on_bind != nullptr && let_game_bind(instance, options) != BHV_OK) return main_.error().code;
+  instance.bindings.default_new_inputs(environment_.instance->program);
   const bool is_ready = main_.prepare_for(instance.program) &&
                         (!environment_.listeners.want_traces() || environment_.add_tracer(instance)) &&
                         write_save(*environment_.state, nullptr, environment_.memory.unlimited(), save);
@@ -171,6 +172,7 @@ bhv_result Reloader::reload(const bhv_program& program, const bhv_reload_options
     destroy(swap_state(state, *old_instance));
     vm::destroy(environment_.allocator(), old_instance);
     deliver(report, options.on_reset, options.user);
+    if (options.on_reset != nullptr) instance->bindings.report_new_inputs(options.on_reset, options.user);
   });
   return BHV_OK;
 }

@@ -1,6 +1,6 @@
 find_package(Threads REQUIRED)
 add_executable(bhv-bench bhv_game.cpp bhv_scenes.cpp chart.cpp costs.cpp guards_switch.cpp host.cpp lua_loader.cpp
-               main.cpp race.cpp sleepers.cpp squads_switch.cpp village_switch.cpp)
+               main.cpp race.cpp scale.cpp sleepers.cpp squads_switch.cpp village_switch.cpp)
 bhv_configure(bhv-bench)
 target_link_libraries(bhv-bench PRIVATE bhv::runtime test_compile CLI11::CLI11 fmt::fmt Threads::Threads
                       ${CMAKE_DL_LIBS})
@@ -62,6 +62,8 @@ foreach(workload village squads)
 endforeach()
 bhv_add_test(NAME bench.sleepers COMMAND bhv-bench sleepers --agents 1000 --repeats 1)
 set_tests_properties(bench.sleepers PROPERTIES PASS_REGULAR_EXPRESSION [["wakings":6000}]])
+bhv_add_test(NAME bench.scale COMMAND bhv-bench scale --agents 100 --repeats 1)
+set_tests_properties(bench.scale PROPERTIES PASS_REGULAR_EXPRESSION [["despawn_and_bind","unit":"agents","sizes":.100,1000]])
 if(lua_FOUND AND luajit_FOUND)
   bhv_add_test(NAME bench.all SLOW COMMAND bhv-bench all --agents 50 --ticks 20 --repeats 1 --chart chart.svg)
 endif()

@@ -36,6 +36,9 @@ void measure_sleepers(const std::vector<Contender>& contenders, const Size& size
 // Spawning, checkpoints, saves, the JIT's latency, the size of bytecode, and a large network.
 void measure_costs(const Size& size);
 
+// std.nav, std.team, paths, places and despawning, each at two sizes.
+void measure_scale(const Size& size);
+
 // A bar chart of the results' times, as SVG.
 std::string draw_chart(const std::vector<Result>& results, const Size& size);
 

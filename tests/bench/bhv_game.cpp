@@ -1,5 +1,7 @@
 #include "tests/bench/bhv_game.h"
 
+#include <fmt/format.h>
+
 #include <cstdlib>
 #include <fstream>
 #include <iterator>
@@ -56,6 +58,16 @@ Native jit_compile(const bhv_program*) { throw std::runtime_error("this build ha
 
 Bytecode compile(const std::string& source, uint32_t flags) {
   return bhv::test::compile_text("benchmark.bhv", source, flags);
+}
+
+std::string grid_source(uint32_t side) {
+  std::string source = "network Grid {\n";
+  for (uint32_t node = 0; node < side * side; ++node) {
+    source += fmt::format("node n{} at ({}, {})\n", node, node % side, node / side);
+    if (node % side != 0) source += fmt::format("n{} -- n{}\n", node - 1, node);
+    if (node >= side) source += fmt::format("n{} -- n{}\n", node - side, node);
+  }
+  return source + "}\n";
 }
 
 BhvGame::BhvGame(const Bytecode& bytecode, const Contender& contender, const bhv_aot* object)

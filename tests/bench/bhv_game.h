@@ -27,8 +27,10 @@ extern const Script kSquads;
 Bytecode bytecode_of(const Script& script);
 Native jit_compile(const bhv_program* program);
 Bytecode compile(const std::string& source, uint32_t flags = 0);
+// Declares the network `Grid`: a square of nodes, each linked to its four neighbors.
+std::string grid_source(uint32_t side);
 
-class BhvGame final : public Engine {
+class BhvGame : public Engine {
  public:
   // `object` is needed only by the engine "aot".
   BhvGame(const Bytecode& bytecode, const Contender& contender, const bhv_aot* object = nullptr);

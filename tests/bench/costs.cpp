@@ -95,20 +95,10 @@ void measure_spawning(const Size& size) {
              size.agents, spawning / size.agents, despawning / size.agents);
 }
 
-std::string grid_source(uint32_t side) {
-  std::string source = "agent Walker {}\nnetwork Grid {\n";
-  for (uint32_t node = 0; node < side * side; ++node) {
-    source += fmt::format("node n{} at ({}, {})\n", node, node % side, node / side);
-    if (node % side != 0) source += fmt::format("n{} -- n{}\n", node - 1, node);
-    if (node >= side) source += fmt::format("n{} -- n{}\n", node - side, node);
-  }
-  return source + "}\n";
-}
-
 void measure_network(uint32_t side) {
   constexpr uint32_t kQuestions = 300;
   const uint32_t nodes = side * side;
-  const BhvGame game(compile(grid_source(side)), {"vm"});
+  const BhvGame game(compile("agent Walker {}\n" + grid_source(side)), {"vm"});
   const bhv_agent walker = game.spawn("Walker", 0);
   const auto scattered = [&](uint32_t index) { return 1 + index * 7'919 % nodes; };
   const auto each = [&](auto ask) {
@@ -122,8 +112,9 @@ void measure_network(uint32_t side) {
     return bhv_place_at(game.world(), walker, position, "Grid", nullptr, nullptr);
   });
   uint32_t hop = 0;
-  const double to_new_goal =
-      each([&](uint32_t index) { return bhv_get_route(game.world(), 1, scattered(index), &hop, nullptr); });
+  const double to_new_goal = each([&](uint32_t index) {
+    return bhv_get_route(game.world(), 1 + index % 2, scattered(index), &hop, nullptr);
+  });
   const double to_known_goal = each([&](uint32_t index) {
     return bhv_get_route(game.world(), scattered(index), scattered(kQuestions - 1), &hop, nullptr);
   });

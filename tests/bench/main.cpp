@@ -58,6 +58,7 @@ void run_all(const Settings& settings) {
   race("guards", available({{"switch"}, {"vm"}, {"jit"}, {"vm", true}, {"jit", true}}), scaled(100, 4));
   measure_sleepers(available({{"vm"}, {"jit"}}), scaled(10, 1));
   measure_costs(size);
+  measure_scale(size);
   if (settings.chart.empty()) return;
   if (!(std::ofstream(settings.chart) << draw_chart(guards, size) << std::flush))
     throw std::runtime_error("cannot write " + settings.chart);
@@ -77,6 +78,8 @@ class CommandLine {
     add_engines("sleepers", sleepers.engines = {"vm", "jit"}, {"vm", "jit"});
     add("costs", "Spawning, checkpoints, saves, the JIT's latency, bytecode size, a large network", {},
         [](const Settings& each) { measure_costs(each.size); });
+    add("scale", "Paths, places, teams and despawning, at a size and at ten times that size", {},
+        [](const Settings& each) { measure_scale(each.size); });
     Settings& all = add("all", "All of these, and guards at 10 and 100 times the agents", {}, run_all);
     app_.get_subcommand("all")->add_option("--chart", all.chart, "Draw the guards' times into this SVG file");
   }

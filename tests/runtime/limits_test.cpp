@@ -70,9 +70,18 @@ TEST_F(WorldLimits, MessagesOfOneTurn) {
 TEST_F(WorldLimits, ItemsOfOneTurn) {
   expect_most_in_a_turn(runtime::kMaxItems / 10'000, "if i * 0 in ZEROS {}", "budget",
                         "const ZEROS = [" + repeat("0, ", 10'000) + "]");
-  expect_most_in_a_turn(runtime::kMaxItems / 1000, "next = next_hop(n2, if i % 2 == 0 { n0 } else { n1 })",
-                        "budget",
+  expect_most_in_a_turn(runtime::kMaxItems / 1000, "next = next_hop(N[i % 2], N[2 + i % 2])", "budget",
                         "var next: node\nnetwork N {\n" + numbered("node n# at (#, 0)\n", 1000) + "}");
+}
+
+TEST_F(WorldLimits, PathsFromOneStartCountAsOneSearch) {
+  start(
+      "var count = 0\nvar next: node\n"
+      "agent A { every tick { for i in 0..count { next = next_hop(n0, N[i % 1000]) }; log(count) } }\n"
+      "network N {\n" +
+      numbered("node n# at (#, 0)\n", 1000) + "n0 -- n1\n}");
+  spawn("A", runtime::kMaxItems / 1000 + 1);
+  EXPECT_EQ(tick(), "100001;");
 }
 
 TEST_F(WorldLimits, ALogLineIsCutOff) {

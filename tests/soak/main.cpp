@@ -41,7 +41,9 @@ class Town {
       static_cast<Town*>(user)->bytes -= size;
       ::operator delete(memory);
     };
-    const bhv_world_options options{.size = sizeof options, .allocator = &allocator};
+    bhv_world_options options{.size = sizeof options, .allocator = &allocator};
+    // Full mailboxes are part of the town's load.
+    options.on_drop = [](void*, bhv_agent, const char*) {};
     check(bhv_world_create(program, &options, &world_, nullptr));
     const bhv_callback work = [](void*, const bhv_call* call) -> bhv_answer {
       return ++*static_cast<int32_t*>(call->scratch) < call->args[0].as_int ? BHV_RUNNING : BHV_SUCCESS;

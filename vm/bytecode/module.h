@@ -32,6 +32,7 @@ struct Input {
   Text name;
   uint32_t type = 0;
   Table<uint64_t> initial;
+  bool has_default = false;  // whether the source states `initial`
 };
 
 // An action or an extern function.

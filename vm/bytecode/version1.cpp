@@ -25,7 +25,12 @@ void trim_initial_values(Module& module) {
         declaration.type < module.types.size() && module.kind_of(declaration.type) == TypeKind::Record;
     if (!is_vec3 && !declaration.initial.empty()) declaration.initial = declaration.initial.first(1);
   };
-  for (Input& input : module.inputs) trim(input);
+  for (Input& input : module.inputs) {
+    trim(input);
+    // The file does not tell a default of zero from no default.
+    input.has_default =
+        std::any_of(input.initial.begin(), input.initial.end(), [](uint64_t word) { return word != 0; });
+  }
   for (Field& field : module.fields) trim(field);
   for (Board& board : module.boards) {
     for (BoardField& field : board.fields) trim(field);

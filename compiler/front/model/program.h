@@ -57,6 +57,7 @@ struct Variable : Declaration {
   Storage storage = Storage::Var;
   const Type* type = nullptr;
   Constant initial;  // a drive's is already clamped
+  bool states_initial = false;
 };
 
 struct Enum : Declaration {

@@ -154,6 +154,7 @@ void DeclarationChecker::check_repeats(Symbol& symbol) {
 
 void DeclarationChecker::signature(Variable& variable, const ast::Declaration& syntax) {
   std::tie(variable.type, variable.initial) = initial_value(syntax.name, std::get<ast::Data>(syntax.node));
+  variable.states_initial = bool(std::get<ast::Data>(syntax.node).value);
   if (variable.storage != Storage::Drive) return;
   const float level = value_of<float>(variable.initial);
   variable.initial = {level > 0 ? std::min(level, kHighestDrive) : 0.0F};

@@ -127,7 +127,8 @@ void Tables::declare_game_interface() {
   for (const sema::Variable& each : program_.variables) {
     if (each.storage != sema::Storage::Input) continue;
     inputs_[&each] = uint32_t(inputs.size());
-    inputs.push_back({storage_.text(each.name), type(*each.type), stored_words(each.initial, *each.type)});
+    inputs.push_back({storage_.text(each.name), type(*each.type), stored_words(each.initial, *each.type),
+                      each.states_initial});
   }
   std::vector<vm::Signature> actions;
   actions.reserve(program_.actions.size());
