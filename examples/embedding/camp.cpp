@@ -44,7 +44,6 @@ Game::Game(const bhv::Program& program, bhv::WorldOptions options, bhv::Flags fl
 bhv::Agent Game::add_guard() {
   const auto row = uint32_t(guards.size());
   guards.emplace_back();
-  world.bind(camp_bhv::inputs::health(guards, &Guard::health)).or_abort();
   return guards[row].agent = world.spawn(camp_bhv::kinds::Guard, row).or_abort();
 }
 
@@ -53,7 +52,6 @@ void Game::remove_guard(uint32_t row) {
   guards[row] = guards.back();
   guards.pop_back();
   if (row < guards.size()) world.set_row(guards[row].agent, row).or_abort();
-  world.bind(camp_bhv::inputs::health(guards, &Guard::health)).or_abort();
 }
 
 void Game::tick(int count) {

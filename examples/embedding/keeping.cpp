@@ -18,7 +18,6 @@ void save_and_load(const bhv::Program& program) {
 
   Game later(program);
   later.guards = game.guards;
-  later.world.bind(inputs::health(later.guards, &Guard::health)).or_abort();
   later.world.load(save, [](const bhv::Reset& reset) { std::puts(reset.text); }).or_abort();
 
   later.tick(10);

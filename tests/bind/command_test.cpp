@@ -6,8 +6,18 @@
 namespace bhv::test {
 namespace {
 
-using Bind = Workspace;
 namespace fs = std::filesystem;
+
+class Bind : public Workspace {
+ protected:
+  Outcome check_cpp(const char* file) {
+    return run(
+        BHV_CXX,
+        {"-std=c++17", "-trigraphs", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-Wno-unused-function",
+         "-Wno-unused-const-variable", "-fsyntax-only", "-I", std::string(BHV_SOURCE_DIR) + "/include", file},
+        {.variables = {std::string("PATH=") + std::getenv("PATH")}});
+  }
+};
 
 TEST_F(Bind, WritesTheSameForBytecodeAndForAnotherOrder) {
   write("a.bhv", "action run_to(n: int)\naction hide()\nvar x = 1\nagent A { x = 2; do hide() }\nagent B {}");
@@ -72,6 +82,59 @@ TEST_F(Bind, RefusesTwoEnumsOfOneName) {
   EXPECT_TRUE(is_refused(bhv({"bind", "a.bhv", "-o", "a.h"}), 1, "two enums are called `Item`"));
 }
 
+TEST_F(Bind, WorksWithAndWithoutQtsMacros) {
+  write("a.bhv", R"(
+    enum slots { emit, emit_, forever }
+    action emit(what: slots)
+    extern fn signals() -> int
+    board foreach { slots: int }
+    behavior forever() = emit(slots.emit_)
+    agent A { log(signals(), foreach.slots); do forever() })");
+  ASSERT_EQ(bhv({"bind", "a.bhv", "-o", "a.hpp"}).status, 0);
+  write("qt.cpp", R"(
+    #define slots
+    #define signals public
+    #define emit
+    #define forever for (;;)
+    #define foreach Q_FOREACH
+    #include <bhv/cpp/compiler.hpp>
+    #include <bhv/cpp/jit.hpp>
+    #include "a.hpp"
+    using namespace a_bhv;
+    struct Widget { signals: void changed(); };
+    static_assert(int(slots_::emit_2) == 0 && int(slots_::emit_) == 1 && int(slots_::forever_) == 2);
+    bool play(bhv::World& world, foreach_ board) {
+      emit Widget().changed();
+      return bind(world, actions::emit_([](slots_) {}), functions::signals_([] { return 1; })) &&
+             world.get(board, boards::foreach_::slots_) && world.is_in({}, behaviors::forever_).ok();
+    })");
+  write("plain.cpp", R"(
+    #include "a.hpp"
+    using namespace a_bhv;
+    bool play(bhv::World& world) {
+      return bind(world, actions::emit([](slots) {}), functions::signals([] { return 1; })).ok();
+    })");
+  for (const char* file : {"qt.cpp", "plain.cpp"}) {
+    const Outcome outcome = check_cpp(file);
+    EXPECT_EQ(outcome.status, 0) << outcome.errors;
+  }
+}
+
+TEST_F(Bind, IsNotMistakenForOtherFunctionsCalledBind) {
+  write("a.bhv", "input delay: duration = 1s\nagent A { do wait(delay) }");
+  ASSERT_EQ(bhv({"bind", "a.bhv", "-o", "a.hpp"}).status, 0);
+  write("game.cpp", R"(
+    #include "a.hpp"
+    int bind(int socket, const char* address, unsigned long size);
+    using namespace a_bhv;
+    bhv::Result<> play(bhv::World& world, const bhv::WorldRef& same, std::vector<bhv::Duration>& delays) {
+      if (bind(3, "", 0) != 0) return bind(same, inputs::delay.with_default());
+      return bind(world, inputs::delay(delays));
+    })");
+  const Outcome outcome = check_cpp("game.cpp");
+  EXPECT_EQ(outcome.status, 0) << outcome.errors;
+}
+
 // Bytecode need not come from the compiler, so a name may hold anything.
 TEST_F(Bind, KeepsAnyNameText) {
   const vm::Text name = "*/ \"\\\n#error \xFF\xE2\x80\xAE?\?/";
@@ -88,11 +151,7 @@ TEST_F(Bind, KeepsAnyNameText) {
   const bind::Interface empty(vm::Module{});
   write("all.cpp", bind::c_header(odd, bind::default_prefix(std::string(name))) + bind::c_header(empty, "c") +
                        bind::cpp_header(odd, "a::b") + bind::cpp_header(empty, "d"));
-  const Outcome outcome = run(BHV_CXX,
-                              {"-std=c++17", "-trigraphs", "-Wall", "-Wextra", "-Wpedantic", "-Werror",
-                               "-Wno-unused-function", "-Wno-unused-const-variable", "-fsyntax-only", "-I",
-                               std::string(BHV_SOURCE_DIR) + "/include", "all.cpp"},
-                              {.variables = {std::string("PATH=") + std::getenv("PATH")}});
+  const Outcome outcome = check_cpp("all.cpp");
   EXPECT_EQ(outcome.status, 0) << outcome.errors;
 }
 

@@ -2,7 +2,7 @@ find_package(Threads REQUIRED)
 
 # The same tests twice, as the two kinds of game would compile them.
 foreach(suite cpp_with_exceptions cpp_without_exceptions)
-  add_executable(${suite} layer_test.cpp)
+  add_executable(${suite} inputs_test.cpp layer_test.cpp)
   bhv_configure(${suite})
   set_target_properties(${suite} PROPERTIES CXX_STANDARD 17)
   target_compile_options(${suite} PRIVATE -O0 -Wpedantic -Wshadow -Wconversion -Wmissing-field-initializers)

@@ -34,7 +34,7 @@ TEST(Guides, ShowExcerptsOfTheExamples) {
       const std::string language = line.substr(3);
       std::string snippet;
       while (std::getline(lines, line) && line != "```") snippet += line + "\n";
-      if (language == "sh" || language == "cmake") continue;
+      if (language == "sh" || language == "cmake" || language == "text") continue;
       EXPECT_NE(examples_with("." + language).find(without_indentation(snippet)), std::string::npos)
           << page << " has this, but no ." << language << " file of examples/embedding:\n"
           << snippet;

@@ -23,18 +23,23 @@ class CppWriter {
   std::string run() {
     std::string guard = space_ + "_BINDINGS_HPP";
     std::ranges::replace(guard, ':', '0');
-    add("// Written by `bhv bind`: change the program, not this file.\n#ifndef {0}\n#define {0}\n// "
-        "NOLINTBEGIN\n\n"
-        "#include <bhv/bhv.hpp>\n",
-        guard);
     write_types();
     add("\nnamespace {} {{\n\nnamespace detail {{\ntemplate <int>\nstruct Id;\n}}\n", space_);
     write_bindables();
     write_data();
     write_names();
     write_bind();
-    add("\n}}  // namespace {}\n\n// NOLINTEND\n#endif\n", space_);
-    return std::move(text_);
+    add("\n}}  // namespace {}\n", space_);
+    std::string hide;
+    std::string restore;
+    for (const std::string& macro : qt_macros_) {
+      hide += fmt::format("\n#pragma push_macro(\"{0}\")\n#undef {0}\n", macro);
+      restore += fmt::format("\n#pragma pop_macro(\"{}\")\n", macro);
+    }
+    return fmt::format(
+        "// Written by `bhv bind`: change the program, not this file.\n#ifndef {0}\n#define {0}\n"
+        "// NOLINTBEGIN\n\n#include <bhv/bhv.hpp>\n{1}{2}{3}\n// NOLINTEND\n#endif\n",
+        guard, hide, text_, restore);
   }
 
  private:
@@ -43,17 +48,39 @@ class CppWriter {
     text_ += fmt::format(format, std::forward<Values>(values)...);
   }
 
-  static std::vector<std::string> identifiers(const auto& declarations, std::set<std::string> taken = {}) {
-    return IdentifierScope(IdentifierScope::Use::Bare, std::move(taken)).claim_all(names_of(declarations));
+  // Qt's macros are common words, and only some games have them. So such a name stays as it is, the header
+  // hides the macro from its own text, and a game that uses Qt writes the alias.
+  struct Identifiers {
+    std::vector<std::string> chosen;                      // one for each declaration
+    std::vector<std::pair<std::string, size_t>> aliases;  // with the index of the declaration
+  };
+
+  Identifiers identifiers(const auto& declarations, std::set<std::string> taken = {}) {
+    IdentifierScope scope(IdentifierScope::Use::Bare, std::move(taken));
+    Identifiers result{scope.claim_all(names_of(declarations)), {}};
+    for (size_t index = 0; index < result.chosen.size(); ++index) {
+      if (!is_qt_macro(result.chosen[index])) continue;
+      qt_macros_.insert(result.chosen[index]);
+      result.aliases.emplace_back(scope.claim(result.chosen[index] + "_"), index);
+    }
+    return result;
   }
 
-  // Calls write(declaration, identifier) for each, inside a namespace.
-  void write_namespace(const std::string& name, const auto& declarations, const auto& write) {
-    if (declarations.empty()) return;
-    const std::vector<std::string> chosen = identifiers(declarations);
+  // Calls write(declaration, identifier) for each, inside a namespace. `alias` begins an alias's declaration.
+  void write_namespace(const std::string& name, const auto& declarations, const auto& write,
+                       const char* alias = "inline constexpr auto") {
+    // An empty namespace is written too if it may have an alias.
+    if (declarations.empty() && !is_qt_macro(name)) return;
+    const auto [chosen, aliases] = identifiers(declarations);
     add("\nnamespace {} {{\n", name);
     for (size_t index = 0; index < chosen.size(); ++index) write(declarations[index], chosen[index]);
+    for (const auto& [identifier, index] : aliases) add("{} {} = {};\n", alias, identifier, chosen[index]);
     add("}}  // namespace {}\n", name);
+  }
+
+  // For declarations that are namespaces themselves.
+  void write_namespaces(const std::string& name, const auto& declarations, const auto& write) {
+    write_namespace(name, declarations, write, "namespace");
   }
 
   void write_constant(const std::string& type, const std::string& identifier, const std::string& name) {
@@ -90,7 +117,7 @@ class CppWriter {
       if (type.is_declared()) types.push_back(&type);
     }
     if (types.empty()) return;
-    const std::vector<std::string> chosen =
+    const auto [chosen, aliases] =
         identifiers(types, {"actions", "behaviors", "bind", "boards", "descriptors", "detail", "functions",
                             "groups", "inputs", "kinds", "messages", "networks", "nodes", "parent_scripts",
                             "personalities", "states", "target_scripts", "variables"});
@@ -98,14 +125,22 @@ class CppWriter {
     for (size_t index = 0; index < types.size(); ++index) {
       declared_[types[index]] = fmt::format("::{}::{}", space_, chosen[index]);
       if (types[index]->kind == Enum) {
-        add("enum class {} : ::std::uint32_t {{ {} }};\n", chosen[index],
-            fmt::join(identifiers(types[index]->members), ", "));
+        add("enum class {} : ::std::uint32_t {{ {} }};\n", chosen[index], enumerators(*types[index]));
       } else {
         add("enum class {} : ::std::uint64_t {{ none = 0 }};\n", chosen[index]);
       }
     }
+    for (const auto& [identifier, index] : aliases) add("using {} = {};\n", identifier, chosen[index]);
     add("}}  // namespace {}\n", space_);
     for (const Type* type : types) write_trait(*type);
+  }
+
+  std::string enumerators(const Type& type) {
+    const auto [chosen, aliases] = identifiers(type.members);
+    std::string list = fmt::format("{}", fmt::join(chosen, ", "));
+    for (const auto& [identifier, index] : aliases)
+      list += fmt::format(", {} = {}", identifier, chosen[index]);
+    return list;
   }
 
   void write_trait(const Type& type) {
@@ -153,7 +188,7 @@ class CppWriter {
       add("{}\n", comment(it.description()));
       write_constant(fmt::format("Message<{}>", spell(it.parameters, Form::Id)), identifier, it.name);
     });
-    write_namespace("boards", interface_.boards, [&](const bind::Board& board, const std::string& space) {
+    write_namespaces("boards", interface_.boards, [&](const bind::Board& board, const std::string& space) {
       write_namespace(space, board.fields, [&](const Value& it, const std::string& identifier) {
         write_constant(it.key != nullptr
                            ? fmt::format("Map<{}, {}, {}>", spell(board.type), spell(it.key), spell(it.type))
@@ -170,7 +205,7 @@ class CppWriter {
       });
     };
     const auto write_members = [&](const char* space, const char* type, const std::vector<Family>& all) {
-      write_namespace(space, all, [&](const Family& family, const std::string& inner) {
+      write_namespaces(space, all, [&](const Family& family, const std::string& inner) {
         write_namespace(inner, family.members, [&](const std::string& it, const std::string& identifier) {
           write_constant(type, identifier, family.name + "." + it);
         });
@@ -185,7 +220,7 @@ class CppWriter {
     write_plain("personalities", "Personality", interface_.personalities);
     write_plain("parent_scripts", "ParentScript", interface_.parent_scripts);
     write_plain("target_scripts", "TargetScript", interface_.target_scripts);
-    write_namespace(
+    write_namespaces(
         "descriptors", interface_.descriptors, [&](const Family& family, const std::string& inner) {
           write_namespace(inner, family.members, [&](const std::string& it, const std::string& identifier) {
             add("inline constexpr ::bhv::DescriptorValue {}{{{}, {}}};\n", identifier, literal(family.name),
@@ -196,16 +231,23 @@ class CppWriter {
 
   void write_bind() {
     add("\n// Binds every input, action and function, given in any order. If one is missing, it does not "
-        "compile.\n"
-        "template <class... Bindings>\n"
-        "::bhv::Result<> bind(::bhv::WorldRef world, Bindings... bindings) {{\n");
-    if (!required_.empty()) add("  using Given = ::bhv::BindingSet<Bindings...>;\n");
+        "compile.\n");
+    // A binding of a standard type, such as a duration, makes an unqualified call find std::bind too. This
+    // function wins, since it needs no conversion either, and its second parameter is no pack.
+    add("template <class World, class First, class... Others,\n"
+        "          class = ::std::enable_if_t<::std::is_convertible_v<World, ::bhv::WorldRef>>>\n"
+        "::bhv::Result<> bind(World&& given, First first, Others... others) {{\n"
+        "  ::bhv::WorldRef world = given;\n");
+    if (!required_.empty()) add("  using Given = ::bhv::BindingSet<First, Others...>;\n");
     for (size_t index = 0; index < required_.size(); ++index)
       add("  static_assert(Given::template has<detail::Id<{}>>, \"{} is not bound\");\n", index,
           required_[index]);
     add("  const ::bhv::Result<> result = world.rely_on<{}>();\n"
-        "  return result ? world.bind(::std::move(bindings)...) : result;\n}}\n",
+        "  return result ? world.bind(::std::move(first), ::std::move(others)...) : result;\n}}\n",
         fmt::join(enums_, ", "));
+    if (required_.empty())
+      add("inline ::bhv::Result<> bind(::bhv::WorldRef world) {{ return world.rely_on<{}>(); }}\n",
+          fmt::join(enums_, ", "));
   }
 
   const Interface& interface_;
@@ -214,6 +256,7 @@ class CppWriter {
   std::map<const Type*, std::string> declared_;
   std::vector<std::string> enums_;
   std::vector<std::string> required_;
+  std::set<std::string> qt_macros_;
 };
 
 }  // namespace

@@ -88,6 +88,8 @@ std::vector<std::string> IdentifierScope::claim_all(const std::vector<std::strin
   return chosen;
 }
 
+bool is_qt_macro(const std::string& word) { return is_listed(" emit foreach forever signals slots ", word); }
+
 // The stem alone could be `main`, `time` or `log`, which cannot name a namespace.
 std::string default_prefix(const std::string& stem) {
   std::string word = stem;

@@ -30,6 +30,9 @@ class IdentifierScope {
   std::map<std::string, unsigned> repeats_;
 };
 
+// Whether Qt defines the word as a macro.
+bool is_qt_macro(const std::string& word);
+
 // The prefix or namespace for a file with this stem.
 std::string default_prefix(const std::string& stem);
 

@@ -7,7 +7,8 @@
 namespace bhv {
 inline namespace cpp1 {
 
-// Where an input's values lie. They are read in place, so bind again when they move.
+// Where an input's values lie. They are read in place. The world follows the container that they are in, if
+// the column has one. Otherwise bind again when they move.
 template <class T>
 struct Column {
   static_assert(Type<T>::is_in_place, "an input is read in place, so its type must be laid out as bhv's own");
@@ -15,6 +16,7 @@ struct Column {
   const T* first;
   size_t count;
   size_t stride;  // in bytes; with 0, all rows read the same value
+  detail::Origin origin{};
 };
 
 // `count` values from `first` on.
@@ -30,12 +32,18 @@ Column<std::remove_const_t<T>> column(const Row* rows, size_t count, T Owner::* 
 }
 
 // The values of a contiguous container or an array, or with a member pointer that member of each.
+//
+// The world follows a container that owns its items, such as a std::vector. It keeps the container's address,
+// so bind again if the container itself is moved. An array or a view such as std::span is not followed.
 template <class Rows, class... Member, class = decltype(std::size(std::declval<Rows>())),
           class = std::enable_if_t<(std::is_member_pointer_v<Member> && ...)>>
 auto column(Rows&& rows, Member... member) noexcept {
   static_assert(std::is_lvalue_reference_v<Rows> || std::is_trivially_destructible_v<Rows>,
                 "this container is gone before the input is read");
-  return bhv::column(std::data(rows), std::size(rows), member...);
+  auto values = bhv::column(std::data(rows), std::size(rows), member...);
+  if constexpr (!std::is_trivially_destructible_v<std::remove_reference_t<Rows>>)
+    values.origin = detail::origin_of(rows, member...);
+  return values;
 }
 
 // A column as it is.
@@ -50,6 +58,12 @@ struct [[nodiscard]] InputBinding {
   using Identity = Id;
   const char* name;
   Column<T> values;
+};
+
+template <class Id, class T>
+struct [[nodiscard]] DefaultBinding {
+  using Identity = Id;
+  const char* name;
 };
 
 template <class Id, class Lambda, class Cancel>
@@ -114,6 +128,9 @@ struct Input {
     static_assert(detail::kIsSameType<T, Given>, "the column is not of the type that the program declares");
     return {name, values};
   }
+
+  // Pairs it with the default that the program declares.
+  DefaultBinding<Id, T> with_default() const noexcept { return {name}; }
 
   const char* name;
 };

@@ -170,6 +170,7 @@ struct LambdaSlot : Slot {
       }
       if (!has_faulted) answer = returned;
     });
+    slot.follow_containers(*given);
     return answer;
   }
 
@@ -179,7 +180,13 @@ struct LambdaSlot : Slot {
       bool has_faulted = false;
       detail::invoke(slot.cancel_lambda, slot, *given, has_faulted, TypeList<>(), std::index_sequence<>());
     });
+    slot.follow_containers(*given);
     return BHV_SUCCESS;
+  }
+
+  // An independent lambda has a stand-in for its world. It changes no container, as others read it meanwhile.
+  void follow_containers(const bhv_call& given) const noexcept {
+    if (!state->followed.is_empty() && given.world == state->world) state->follow_containers();
   }
 
   static void destroy_slot(Slot* slot) noexcept {

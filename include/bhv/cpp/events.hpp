@@ -147,6 +147,7 @@ struct WorldOptions {
   size_t memory_limit = 0;                   // 0 for the default
   const bhv_allocator* allocator = nullptr;  // null for the program's; it also holds the bound lambdas
   Handler<void(WorldRef, Agent, const char* text)> on_log;
+  // Where one of these two is empty, the world prints a line to stderr for each event.
   Handler<void(WorldRef, const Fault&)> on_fault;
   Handler<void(WorldRef, Agent, MessageName)> on_drop;
 };

@@ -9,6 +9,12 @@
 
 #include "bhv/cpp/result.hpp"
 
+#ifdef __GNUC__
+#define BHV_CPP_NOINLINE [[gnu::noinline]]
+#else
+#define BHV_CPP_NOINLINE
+#endif
+
 namespace bhv {
 inline namespace cpp1 {
 namespace detail {
@@ -105,10 +111,7 @@ class Shared {
   };
 
   // Inlined twice into one function, it makes GCC 12 warn of a use after free.
-#ifdef __GNUC__
-  [[gnu::noinline]]
-#endif
-  static void release(Block* block) noexcept {
+  BHV_CPP_NOINLINE static void release(Block* block) noexcept {
     if (--block->owners != 0) return;
     if (block->finish != nullptr) block->finish(block->object);
     detail::destroy(block->allocator, 0, block);

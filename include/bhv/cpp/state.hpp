@@ -3,6 +3,7 @@
 #ifndef BHV_CPP_STATE_HPP
 #define BHV_CPP_STATE_HPP
 
+#include "bhv/cpp/containers.hpp"
 #include "bhv/cpp/events.hpp"
 
 namespace bhv {
@@ -60,8 +61,8 @@ struct State {
   State(const State&) = delete;
   State& operator=(const State&) = delete;
   ~State() {
-    while (slots != nullptr) {
-      Slot* slot = std::exchange(slots, slots->next);
+    while (first_slot != nullptr) {
+      Slot* slot = std::exchange(first_slot, first_slot->next);
       slot->destroy(slot);
     }
     while (enums != nullptr) detail::destroy(allocator, 0, std::exchange(enums, enums->next));
@@ -72,9 +73,22 @@ struct State {
     return {code, bhv_world_error(world)};
   }
 
+  // Must come between the game's code and any code of the program. The containers of a world that is being
+  // destroyed may be gone.
+  void follow_containers() noexcept {
+    if (!followed.is_empty() && !is_abandoned) followed.follow(world);
+  }
+
+  // Calls a handler that returns to the C world.
+  template <class... Parameters, class... Arguments>
+  void notify(const Handler<void(Parameters...)>& handler, const Arguments&... arguments) noexcept {
+    handler(thrown, nullptr, arguments...);
+    follow_containers();
+  }
+
   // Takes a slot that the C world has just accepted.
   void add(Slot* slot) noexcept {
-    for (Slot* old = slots; old != nullptr; old = old->next) {
+    for (Slot* old = first_slot; old != nullptr; old = old->next) {
       if (old->life == Slot::Life::Replaced || old->is_action != slot->is_action ||
           old->signature != slot->signature) {
         continue;
@@ -83,11 +97,11 @@ struct State {
       has_replaced_slots = true;
     }
     slot->life = is_staging ? Slot::Life::Staged : Slot::Life::Bound;
-    slot->next = std::exchange(slots, slot);
+    slot->next = std::exchange(first_slot, slot);
   }
 
   void settle_reload(bool has_succeeded) noexcept {
-    for (Slot* slot = slots; slot != nullptr; slot = slot->next) {
+    for (Slot* slot = first_slot; slot != nullptr; slot = slot->next) {
       if (slot->life != Slot::Life::Staged && slot->life != Slot::Life::Outgoing) continue;
       slot->life =
           (slot->life == Slot::Life::Staged) == has_succeeded ? Slot::Life::Bound : Slot::Life::Replaced;
@@ -99,7 +113,7 @@ struct State {
   void free_replaced_slots() noexcept {
     if (!std::exchange(has_replaced_slots, false)) return;
     Slot* replaced = nullptr;
-    for (Slot** link = &slots; *link != nullptr;) {
+    for (Slot** link = &first_slot; *link != nullptr;) {
       if ((*link)->life == Slot::Life::Replaced) {
         Slot* slot = std::exchange(*link, (*link)->next);
         slot->next = std::exchange(replaced, slot);
@@ -155,7 +169,8 @@ struct State {
   Handler<void(const TraceEvent&)> on_trace;
   Handler<void(Job, uint32_t)> parallel_for;
   Thrown thrown;
-  Slot* slots = nullptr;
+  FollowedInputs followed{allocator};
+  Slot* first_slot = nullptr;  // Qt defines `slots` as a macro
   KnownEnum* enums = nullptr;
   uint32_t visits = 0;
   bool has_replaced_slots = false;

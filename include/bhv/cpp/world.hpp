@@ -68,16 +68,21 @@ class World : public WorldRef {
     return {Result<>(code, error.message), std::move(world)};
   }
 
-  // Advances the clock, by `time` rounded to a microsecond, and gives every agent its turn.
+  // Advances the clock, by `time` rounded to a microsecond, and gives every agent its turn. It does not
+  // start if a bound container lacks the row of an agent.
   template <class Rep, class Period>
   Result<> tick(std::chrono::duration<Rep, Period> time) {
     if (!std::isfinite(static_cast<double>(time.count())))
       return {BHV_ERROR_ARGUMENT, "the time of a tick must be finite"};
     return visit([&](detail::State& state) {
+      // Inside a lambda the C world refuses the tick, and the running tick must not be disturbed.
+      if (const Result<> fit = state.visits == 1 ? state.followed.begin_tick(state.world) : Result<>(); !fit)
+        return fit;
       const Result<> result =
           state.outcome(bhv_tick(state.world, detail::convert_duration<Duration>(time).count()));
-      if (result) state.free_replaced_slots();
-      return result;
+      if (!result) return result;
+      state.free_replaced_slots();
+      return state.followed.end_tick();
     });
   }
 
@@ -110,7 +115,7 @@ class World : public WorldRef {
   Result<> set_trace(Handler<void(const TraceEvent&)> hook) {
     const bhv_trace_hook forward = [](void* user, const bhv_trace_event* it) {
       detail::State& state = state_of(user);
-      state.on_trace(state.thrown, nullptr, {it->kind, Agent{it->agent}, it->text, it->location});
+      state.notify(state.on_trace, TraceEvent{it->kind, Agent{it->agent}, it->text, it->location});
     };
     return visit([&](detail::State& state) {
       const Result<> result = state.outcome(bhv_set_trace(state.world, hook ? forward : nullptr, &state));
@@ -195,6 +200,7 @@ class World : public WorldRef {
         state.program = state.incoming;
       }
       state.incoming = {};
+      if (!state.is_abandoned) state.followed.end_reload(state.world, result.ok());
       return change.refusal ? result : change.refusal;
     });
   }
@@ -212,7 +218,7 @@ class World : public WorldRef {
 
   static void forward_reset(void* user, const bhv_reset* it) noexcept {
     const Change& change = *static_cast<Change*>(user);
-    (*change.on_reset)(change.state->thrown, nullptr, {it->kind, Agent{it->agent}, it->name, it->text});
+    change.state->notify(*change.on_reset, Reset{it->kind, Agent{it->agent}, it->name, it->text});
   }
 
   static bhv_result forward_bind(void* user, bhv_world*) noexcept {
@@ -225,6 +231,7 @@ class World : public WorldRef {
       state.is_staging = true;
       (*change.on_bind)(state.thrown, &change.refusal, WorldRef(&state));
       state.is_staging = false;
+      state.follow_containers();
     }
     return change.refusal.code();
   }
@@ -240,23 +247,46 @@ class World : public WorldRef {
     if (given.options.on_log) {
       options.on_log = [](void* user, bhv_agent agent, const char* text) {
         detail::State& state = state_of(user);
-        state.options.on_log(state.thrown, nullptr, WorldRef(&state), Agent{agent}, text);
+        state.notify(state.options.on_log, WorldRef(&state), Agent{agent}, text);
       };
     }
-    if (given.options.on_fault) {
-      options.on_fault = [](void* user, const bhv_fault* it) {
-        detail::State& state = state_of(user);
-        state.options.on_fault(state.thrown, nullptr, WorldRef(&state),
-                               {Agent{it->agent}, it->name, it->location});
-      };
-    }
-    if (given.options.on_drop) {
-      options.on_drop = [](void* user, bhv_agent agent, const char* message) {
-        detail::State& state = state_of(user);
-        state.options.on_drop(state.thrown, nullptr, WorldRef(&state), Agent{agent}, message);
-      };
-    }
+    options.on_fault = [](void* user, const bhv_fault* it) {
+      detail::State& state = state_of(user);
+      if (!state.options.on_fault) return print_fault(state.world, *it);
+      state.notify(state.options.on_fault, WorldRef(&state), Fault{Agent{it->agent}, it->name, it->location});
+    };
+    options.on_drop = [](void* user, bhv_agent agent, const char* message) {
+      detail::State& state = state_of(user);
+      if (!state.options.on_drop) return print_drop(state.world, agent, message);
+      state.notify(state.options.on_drop, WorldRef(&state), Agent{agent}, MessageName(message));
+    };
     return options;
+  }
+
+  // An agent may be despawned before the report of its dropped message arrives.
+  static bhv_agent_info describe(const bhv_world* world, bhv_agent agent) noexcept {
+    bhv_agent_info info{};
+    info.size = sizeof info;
+    if (bhv_get_agent(world, agent, &info) != BHV_OK) info.kind = "agent";
+    return info;
+  }
+
+  static void print_fault(const bhv_world* world, const bhv_fault& fault) noexcept {
+    const bhv_agent_info agent = describe(world, fault.agent);
+    const auto number = static_cast<unsigned>(agent.number);
+    const bhv_location& at = fault.location;
+    if (at.file == nullptr) {
+      std::fprintf(stderr, "bhv: %s#%u stopped with the fault `%s`\n", agent.kind, number, fault.name);
+    } else {
+      std::fprintf(stderr, "bhv: %s#%u stopped with the fault `%s` at %s:%u:%u\n", agent.kind, number,
+                   fault.name, at.file, static_cast<unsigned>(at.line), static_cast<unsigned>(at.column));
+    }
+  }
+
+  static void print_drop(const bhv_world* world, bhv_agent receiver, const char* message) noexcept {
+    const bhv_agent_info agent = describe(world, receiver);
+    std::fprintf(stderr, "bhv: %s#%u dropped the message `%s`, because its mailbox is full\n", agent.kind,
+                 static_cast<unsigned>(agent.number), message);
   }
 };
 

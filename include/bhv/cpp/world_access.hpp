@@ -22,18 +22,30 @@ class WorldAccess {
       auto& question = *static_cast<Question*>(user);
       bool answer = false;
       detail::guard(question.state->thrown, [&] { answer = question.lambda(arguments...); });
+      if (!question.is_independent) question.state->follow_containers();
       return answer ? 1 : 0;
     }
 
     State* state;
     Lambda& lambda;
+    bool is_independent = false;  // it is asked for an independent lambda
   };
 
   WorldAccess() = default;
   WorldAccess(State* state, bhv_world* stand_in) noexcept : state_(state), stand_in_(stand_in) {}
 
+  // For a call that may run the program's code.
   template <class Body>
   Result<> visit(Body body) const {
+    return visit_to_bind([&](State& state) {
+      state.follow_containers();
+      return body(state);
+    });
+  }
+
+  // It does not look at the containers, since the game may be replacing one that is gone.
+  template <class Body>
+  Result<> visit_to_bind(Body body) const {
     if (state_ == nullptr || state_->world == nullptr) return {BHV_ERROR_ARGUMENT, "there is no world"};
     if (stand_in_ != nullptr) {
       // Other threads may be here too, so the world's own State is only read.
@@ -69,14 +81,21 @@ class WorldAccess {
     return {result, static_cast<T>(answer)};
   }
 
-  // Calls function(world, declaration), once the enums among Types are known to fit.
+  // Calls use(spelling), once the enums among Types are known to fit.
+  template <class... Types, class Use>
+  static Result<> spelled(State& state, const Pieces& it, Use use) {
+    if (const Result<> result = state.rely_on<Types...>(); !result) return result;
+    const Spelling spelling(state.allocator, {it[0], it[1], it[2], it[3], it[4], it[5]});
+    return spelling.text() != nullptr ? use(spelling) : out_of_memory();
+  }
+
+  // Calls function(world, declaration).
   template <class... Types, class CFunction>
-  Result<> declared(const Pieces& it, CFunction function) const {
+  Result<> declared(const Pieces& declaration, CFunction function) const {
     return visit([&](State& state) {
-      if (const Result<> result = state.rely_on<Types...>(); !result) return result;
-      const Spelling spelling(state.allocator, {it[0], it[1], it[2], it[3], it[4], it[5]});
-      if (spelling.text() == nullptr) return out_of_memory();
-      return state.outcome(function(state.world, spelling.text()));
+      return spelled<Types...>(state, declaration, [&](const Spelling& spelling) {
+        return state.outcome(function(state.world, spelling.text()));
+      });
     });
   }
 
@@ -113,18 +132,23 @@ class WorldAccess {
 
   template <class T>
   Result<> bind_column(const char* name, Column<T> values) const {
-    // An empty container may have no address, and a null one would be refused.
-    static constexpr bhv_value kNoRows{};
-    const void* first = values.count != 0 ? static_cast<const void*>(values.first) : &kNoRows;
-    const auto count = static_cast<uint32_t>(values.count < UINT32_MAX ? values.count : UINT32_MAX);
-    return declared<T>(pieces(Variable<T>{name}), [&](bhv_world* world, const char* text) {
-      return bhv_bind_input(world, text, first, values.stride, count);
+    const RawColumn column{values.first, values.count, values.stride};
+    if (values.origin.container != nullptr) {
+      // A column that the game has edited is no longer the whole of its container.
+      const RawColumn whole = values.origin.column(values.origin);
+      if (whole.first != column.first || whole.count != column.count || whole.stride != column.stride)
+        values.origin = {};
+    }
+    return visit_to_bind([&](State& state) {
+      return spelled<T>(state, pieces(Variable<T>{name}), [&](const Spelling& spelling) {
+        return state.followed.bind(state.world, spelling, column, values.origin, state.is_staging);
+      });
     });
   }
 
   template <bool IsAction, class Lambda, class Cancel>
   Result<> bind_lambda(const char* name, Lambda lambda, Cancel cancel, Flags flags) const {
-    return visit([&](State& state) {
+    return visit_to_bind([&](State& state) {
       return detail::bind_lambda<IsAction>(state, name, std::move(lambda), std::move(cancel), flags,
                                            typename ShapeOf<Lambda>::Parameters());
     });
@@ -133,6 +157,16 @@ class WorldAccess {
   template <class Id, class T>
   Result<> bind_one(InputBinding<Id, T> it) const {
     return bind_column(it.name, it.values);
+  }
+  template <class Id, class T>
+  Result<> bind_one(DefaultBinding<Id, T> it) const {
+    return visit_to_bind([&](State& state) {
+      return spelled<T>(state, pieces(Variable<T>{it.name}), [&](const Spelling& spelling) {
+        const Result<> result = state.outcome(bhv_bind_default(state.world, spelling.text()));
+        if (result) state.followed.forget(spelling.text(), state.is_staging);
+        return result;
+      });
+    });
   }
   template <class Id, class Lambda, class Cancel>
   Result<> bind_one(ActionBinding<Id, Lambda, Cancel> it) const {

@@ -52,6 +52,11 @@ class WorldRef : protected detail::WorldAccess {
     return bind_column(name, bhv::column(std::forward<Where>(where)...));
   }
 
+  // Binds each input that is not bound yet to its default, if the program declares one.
+  Result<> bind_defaults() {
+    return visit_to_bind([](detail::State& state) { return state.outcome(bhv_bind_defaults(state.world)); });
+  }
+
   // Binds an action, with a cancel function if it has one. See cpp/call.hpp for what the lambdas take.
   template <class Lambda>
   Result<> bind_action(const char* name, Lambda lambda, Flags flags = Flags::none) {
@@ -79,7 +84,7 @@ class WorldRef : protected detail::WorldAccess {
   // Compares the game's enums with the program's now, and at each reload. Any use of an enum does the same.
   template <class... Enums>
   Result<> rely_on() {
-    return visit([](detail::State& state) { return state.rely_on<Enums...>(); });
+    return visit_to_bind([](detail::State& state) { return state.rely_on<Enums...>(); });
   }
 
   // Ends an action that answered `pending`, with `success` or `failure`. BHV_ERROR_STALE if it has ended.
@@ -223,7 +228,7 @@ class WorldRef : protected detail::WorldAccess {
   template <class Vector = Vec3, class Lambda>
   Result<> place_at(Agent agent, const Vector& position, NetworkName network, Lambda is_reachable) {
     const bhv_value value = detail::to_value<Vec3>(position);
-    Question<Lambda> question{state_, is_reachable};
+    Question<Lambda> question{state_, is_reachable, stand_in_ != nullptr};
     const bhv_reachable ask = [](void* user, bhv_agent, const float*, uint32_t node) {
       return Question<Lambda>::ask(user, Node{node});
     };
