@@ -42,7 +42,8 @@ class Town {
       ::operator delete(memory);
     };
     bhv_world_options options{.size = sizeof options, .allocator = &allocator};
-    // Full mailboxes are part of the town's load.
+    // Faults and full mailboxes are part of the town's load.
+    options.on_fault = [](void*, const bhv_fault*) {};
     options.on_drop = [](void*, bhv_agent, const char*) {};
     check(bhv_world_create(program, &options, &world_, nullptr));
     const bhv_callback work = [](void*, const bhv_call* call) -> bhv_answer {
