@@ -4,6 +4,7 @@
 #include "runtime/save/activities.h"
 #include "vm/abi/values.h"
 #include "vm/support/arithmetic.h"
+#include "vm/support/strict_float.h"
 
 namespace bhv::runtime {
 namespace {
@@ -390,7 +391,7 @@ class Reader {
       const SavedName to = is_link ? in_.name(Space::Node) : node;
       const Position position = is_link ? Position() : in_.position();
       in_.require(
-          std::all_of(position.begin(), position.end(), [](float each) { return std::isfinite(each); }));
+          std::all_of(position.begin(), position.end(), [](float each) { return vm::is_finite(each); }));
       const bool are_there = node.index != kNothing && to.index != kNothing;
       const uint32_t link = is_link && are_there ? changed.link_between(node.index, to.index) : kNothing;
       if (link != kNothing) {

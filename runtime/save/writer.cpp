@@ -4,6 +4,7 @@
 #include "runtime/save/save.h"
 #include "runtime/state/scopes.h"
 #include "vm/abi/values.h"
+#include "vm/support/strict_float.h"
 
 namespace bhv::runtime {
 namespace {
@@ -53,7 +54,7 @@ class Writer {
 
   void position(const Position& position) {
     for (const float coordinate : position)
-      out_.number(std::isnan(coordinate) ? 0x7FC00000 : vm::to_word(coordinate));
+      out_.number(vm::is_nan(coordinate) ? 0x7FC00000 : vm::to_word(coordinate));
   }
 
   void clock() {

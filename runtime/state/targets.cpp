@@ -2,11 +2,13 @@
 
 #include <cmath>
 
+#include "vm/support/strict_float.h"
+
 namespace bhv::runtime {
 
 void Targets::add(Agents& agents, bhv_agent entity, float importance) {
   if (!agents.find(entity).is_alive()) return;
-  if (std::isnan(importance)) importance = -INFINITY;
+  if (vm::is_nan(importance)) importance = -INFINITY;
   living(agents);
   for (Target& target : std::span(items_.data(), count_)) {
     if (target.entity != entity) continue;

@@ -5,6 +5,7 @@
 
 #include "runtime/support/float_digits.h"
 #include "vm/abi/values.h"
+#include "vm/support/strict_float.h"
 
 namespace bhv::runtime {
 namespace {
@@ -54,12 +55,12 @@ std::string_view handle_name(State& state, TypeKind kind, uint64_t handle) {
 }  // namespace
 
 void print_float(float value, TextBuffer& text) {
-  if (std::isnan(value)) {
+  if (vm::is_nan(value)) {
     text << "nan";
     return;
   }
-  if (std::signbit(value)) text << "-";
-  if (std::isinf(value)) {
+  if (vm::has_sign_bit(value)) text << "-";
+  if (!vm::is_finite(value)) {
     text << "inf";
     return;
   }

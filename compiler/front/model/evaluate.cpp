@@ -7,6 +7,7 @@
 
 #include "compiler/front/model/visit.h"
 #include "vm/support/arithmetic.h"
+#include "vm/support/strict_float.h"
 
 namespace bhv::sema {
 namespace {
@@ -249,7 +250,7 @@ bool are_equal(const Constant& a, const Constant& b, const Type& type) {
 
 bool are_identical(const Constant& a, const Constant& b, const Type& type) {
   const auto same = [](float x, float y) {
-    return std::isnan(x) ? std::isnan(y) : x == y && std::signbit(x) == std::signbit(y);
+    return vm::is_nan(x) ? vm::is_nan(y) : x == y && vm::has_sign_bit(x) == vm::has_sign_bit(y);
   };
   if (type.kind == TypeKind::Float) return same(float_of(a), float_of(b));
   return type.is_record() ? have_same_fields(a, b, type, are_identical) : are_equal(a, b, type);

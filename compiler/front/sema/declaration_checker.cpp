@@ -7,6 +7,7 @@
 #include "compiler/front/sema/expression_checker.h"
 #include "compiler/front/sema/limits.h"
 #include "compiler/front/sema/statement_checker.h"
+#include "vm/support/strict_float.h"
 
 namespace bhv::sema {
 namespace {
@@ -230,7 +231,7 @@ void DeclarationChecker::check_network(Symbol& symbol) {
     for (size_t i = 0; i < node.coordinates.size(); ++i) {
       at[i] = value_of<float>(
           expressions_.constant(node.coordinates[i], type(TypeKind::Float)).value_or(Constant{}));
-      if (!std::isfinite(at[i]))
+      if (!vm::is_finite(at[i]))
         error(Code::InvalidValue, node.coordinates[i].range, "a node's place must be a finite number");
     }
     network.nodes[symbol.members.at(node.name.text)].position = {at[0], at[1], at[2]};

@@ -4,6 +4,7 @@
 #include "compiler/middle/ir/facts.h"
 #include "vm/abi/values.h"
 #include "vm/support/arithmetic.h"
+#include "vm/support/strict_float.h"
 
 namespace bhv::ir {
 
@@ -15,7 +16,7 @@ using vm::to_word;
 
 std::optional<uint64_t> evaluate(const Instruction& instruction, uint64_t first, uint64_t second) {
   const auto number = [](float value) {
-    return std::isnan(value) ? std::nullopt : std::optional(to_word(value));
+    return vm::is_nan(value) ? std::nullopt : std::optional(to_word(value));
   };
   const int32_t i = as_int(first);
   const int32_t j = as_int(second);

@@ -5,6 +5,7 @@
 #include "compiler/front/model/evaluate.h"
 #include "compiler/front/model/visit.h"
 #include "vm/abi/values.h"
+#include "vm/support/strict_float.h"
 
 namespace bhv::lower {
 
@@ -104,7 +105,7 @@ uint64_t Tables::scalar_word(const sema::Constant& constant, const sema::Type& t
           [](bool value) { return vm::to_word(value); },
           [](int32_t value) { return vm::to_word(value); },
           // The sign and payload of a computed NaN depend on the machine that ran the compiler.
-          [](float value) { return std::isnan(value) ? uint64_t{0x7FC00000} : vm::to_word(value); },
+          [](float value) { return vm::is_nan(value) ? uint64_t{0x7FC00000} : vm::to_word(value); },
           [](sema::Duration value) { return vm::to_word(value.micros); },
           [&](const std::string& value) { return vm::to_word(string(value)); },
           [&](const sema::Node* value) { return vm::to_word(node(*value)); },
