@@ -182,7 +182,8 @@ formats() {
 
   # GitHub needs a full description of each rule, of at most 1,024 characters.
   local described
-  described=$(grep -A 1 '"fullDescription"' out | grep -cE '"text": ".{10,1024}"$')
+  described=$(grep -A 1 '"fullDescription"' out | sed -n 's/^ *"text": "\(.*\)"$/\1/p' |
+    awk 'length >= 10 && length <= 1024' | wc -l)
   ((described == $(grep -c '"shortDescription"' out))) || fail "only $described rules are described"
 }
 
