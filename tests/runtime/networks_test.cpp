@@ -42,7 +42,7 @@ class RandomNetwork : public testing::Test {
       std::mt19937 dice(1);  // NOLINT(bugprone-random-generator-seed): the test must repeat
       std::set<std::pair<uint32_t, uint32_t>> all;
       for (uint32_t from = 0; from < kNodes; ++from) {
-        for (const uint32_t to : {from + 1, from + 10, uint32_t(dice() % (kNodes * 8))}) {
+        for (const uint32_t to : {from + 1, from + 10, uint32_t(dice()) % (kNodes * 8)}) {
           if (to >= kNodes || to == from || dice() % 8 == 0) continue;
           all.emplace(from, to);
           if (dice() % 4 != 0) all.emplace(to, from);

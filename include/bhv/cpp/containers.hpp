@@ -76,12 +76,12 @@ Origin origin_of(Rows& rows, Member... member) noexcept {
     RawColumn column{items, static_cast<size_t>(std::size(container_of<Rows>(it))), sizeof *items};
     if constexpr (sizeof...(Member) != 0) {
       std::common_type_t<Member...> kept = nullptr;
+      static_assert(sizeof kept <= sizeof it.member);
       std::memcpy(&kept, it.member, sizeof kept);
       column.first = column.count != 0 ? &(items->*kept) : nullptr;
     }
     return column;
   };
-  static_assert((0 + ... + sizeof(Member)) <= sizeof origin.member);
   (static_cast<void>(std::memcpy(origin.member, &member, sizeof member)), ...);
   return origin;
 }
@@ -101,7 +101,8 @@ class FollowedInputs {
     const Life life = is_staged ? Life::Staged : Life::Bound;
     Entry* entry = origin.container != nullptr ? find(declaration.text(), life) : nullptr;
     const bool is_new = origin.container != nullptr && entry == nullptr;
-    if (is_new && (entry = create_entry(declaration)) == nullptr) return out_of_memory();
+    if (is_new) entry = create_entry(declaration);
+    if (is_new && entry == nullptr) return out_of_memory();
     if (const bhv_result code = bind_raw_column(world, declaration.text(), column); code != BHV_OK) {
       if (is_new) destroy_entry(entry);
       return {code, bhv_world_error(world)};
