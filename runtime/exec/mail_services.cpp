@@ -34,7 +34,7 @@ SERVICE(AdmitArrival) {
   Mailbox* mailbox = mailbox_of(r);
   if (mailbox == nullptr) return true;
   const uint32_t dropped = mailbox->admit(r.state.module().kinds[r.state.agents.kind_of(r.self())].mailbox);
-  if (dropped != Mailbox::kNoEntry && r.executor.environment().listeners.want_drops())
+  if (dropped != Mailbox::kNoEntry)
     r.executor.emit({EffectKind::Drop, r.self(), mailbox->message_of(dropped)});
   return true;
 }

@@ -43,8 +43,6 @@ class Listeners {
   explicit Listeners(const bhv_world_options& options) : handlers_(options) {}
 
   bool want_logs() const { return handlers_.on_log != nullptr || observer != nullptr; }
-  // Without a handler, the result of the tick tells of a drop.
-  static bool want_drops() { return true; }
   bool want_traces() const { return hook.function != nullptr || observer != nullptr; }
   bool want_unheard() const { return want_traces() || unheard_hook.function != nullptr; }
 
