@@ -66,16 +66,35 @@ class Squads final : public Engine {
   }
 
  private:
+  // A turn makes one pass for each letter.
+  struct Turn {
+    uint32_t row;
+    Soldier& soldier;
+    Unit& unit;
+    const Letter* letter = nullptr;  // of this pass
+    bool has_used_letter = false;    // in this pass
+    bool is_idle = false;            // the action has been asked in this tick, or its loop has ended
+  };
+
   // Gives whether the action has ended.
-  static bool act(Soldier& soldier, Unit& unit) {
-    soldier.is_running = host.act[soldier.action](unit, int(!soldier.is_running), soldier.goal) == 0;
+  static bool act(Turn& turn) {
+    if (turn.is_idle) return false;
+    Soldier& soldier = turn.soldier;
+    soldier.is_running = host.act[soldier.action](turn.unit, int(!soldier.is_running), soldier.goal) == 0;
+    turn.is_idle = soldier.is_running;
     return !soldier.is_running;
   }
 
-  static void switch_to(Action action, Soldier& soldier, Unit& unit) {
-    if (soldier.is_running) host.cancel(unit, soldier.action);
-    soldier.is_running = false;
+  static void switch_to(Action action, Turn& turn) {
+    Soldier& soldier = turn.soldier;
+    if (soldier.is_running) host.cancel(turn.unit, soldier.action);
+    soldier.is_running = turn.is_idle = false;
     soldier.action = action;
+  }
+
+  static void end_round(Action first, Turn& turn) {
+    turn.soldier.action = first;
+    turn.is_idle = true;
   }
 
   void send(uint32_t sender, const Squad& squad, const Letter& letter) {
@@ -85,82 +104,95 @@ class Squads final : public Engine {
     }
   }
 
-  // Neither state runs twice in a tick.
   void take_turn(uint32_t row, Soldier& soldier, Unit& unit, std::span<const Letter> letters) {
-    if (soldier.is_fighting) {
-      if (!fight(soldier, unit)) march(row, soldier, unit, letters);
-    } else if (!march(row, soldier, unit, letters)) {
-      fight(soldier, unit);
-    }
+    Turn turn{row, soldier, unit};
+    size_t next = 0;
+    do {
+      turn.letter = letters.empty() ? nullptr : &letters[next];
+      turn.has_used_letter = false;
+      const bool must_wait = make_pass(turn);
+      if (must_wait && !turn.has_used_letter) return;
+    } while (++next < letters.size());
   }
 
-  // These two give false if the soldier has left the state.
-  bool march(uint32_t row, Soldier& soldier, Unit& unit, std::span<const Letter> letters) {
+  enum class Step : uint8_t { Stayed, Left, HasTakenCover };
+
+  // Neither state runs twice in a pass. Gives whether the soldier waits for the next tick.
+  bool make_pass(Turn& turn) {
+    if (turn.soldier.is_fighting) {
+      const Step step = fight(turn);
+      return (step == Step::Left ? march(turn) : step) != Step::Stayed;
+    }
+    return march(turn) == Step::Left && fight(turn) != Step::Stayed;
+  }
+
+  Step march(Turn& turn) {
+    Soldier& soldier = turn.soldier;
     Squad& squad = squads_[soldier.squad];
-    bool joins_fight = unit.enemy_distance < 10;
-    if (joins_fight) send(row, squad, {false, 0, unit.enemy_distance});
-    const Letter* order = nullptr;
-    for (const Letter& letter : letters) {
-      if (letter.is_order) order = &letter;
-      joins_fight = joins_fight || (!letter.is_order && letter.distance < 5);
-    }
-    if (joins_fight) {
-      switch_to(soldier.role == Role::Medic ? kHeal : kAim, soldier, unit);
-      soldier.is_fighting = true;
-      soldier.deadline = now_ + 3'000'000;
-      ++squad.fighters;
-    } else if (soldier.role == Role::Leader) {
-      lead(row, soldier, unit, squad);
+    if (turn.unit.enemy_distance < 10) {
+      send(turn.row, squad, {false, 0, turn.unit.enemy_distance});
+    } else if (turn.letter != nullptr && !turn.letter->is_order && turn.letter->distance < 5) {
+      turn.has_used_letter = true;
     } else {
-      follow(soldier, unit, order);
+      soldier.role == Role::Leader ? lead(turn, squad) : follow(turn);
+      return Step::Stayed;
     }
-    return !joins_fight;
+    switch_to(soldier.role == Role::Medic ? kHeal : kAim, turn);
+    soldier.is_fighting = true;
+    soldier.deadline = now_ + 3'000'000;
+    ++squad.fighters;
+    return Step::Left;
   }
 
-  void lead(uint32_t row, Soldier& soldier, Unit& unit, Squad& squad) {
+  void lead(Turn& turn, Squad& squad) {
+    Soldier& soldier = turn.soldier;
     if (soldier.action == kLookAround) {
-      if (!act(soldier, unit)) return;
+      if (!act(turn)) return;
       soldier.goal = squad.goal = (squad.goal + 1) % 4;
-      send(row, squad, {true, squad.goal, 0});
+      send(turn.row, squad, {true, squad.goal, 0});
       soldier.action = kMoveTo;
     }
-    if (act(soldier, unit)) soldier.action = kLookAround;
+    if (act(turn)) end_round(kLookAround, turn);
   }
 
-  static void follow(Soldier& soldier, Unit& unit, const Letter* order) {
+  static void follow(Turn& turn) {
+    Soldier& soldier = turn.soldier;
     const bool has_moved = soldier.action == kMoveTo;
     if (has_moved) {
-      if (!act(soldier, unit)) return;
+      if (!act(turn)) return;
       soldier.action = kLookAround;
     }
-    if (order != nullptr) {
-      switch_to(kMoveTo, soldier, unit);
-      soldier.goal = order->goal;
-      if (has_moved) return;
+    if (turn.letter == nullptr || !turn.letter->is_order) {
+      if (act(turn)) end_round(kLookAround, turn);
+      return;
     }
-    act(soldier, unit);
+    switch_to(kMoveTo, turn);
+    soldier.goal = turn.letter->goal;
+    if (!has_moved && act(turn)) soldier.action = kLookAround;
   }
 
-  bool fight(Soldier& soldier, Unit& unit) {
-    if (soldier.is_covering || unit.health < 20) {
-      switch_to(soldier.action, soldier, unit);
-      soldier.is_covering = host.act[kTakeCover](unit, int(!soldier.is_covering), 0) == 0;
-      return true;
+  Step fight(Turn& turn) {
+    Soldier& soldier = turn.soldier;
+    if (soldier.is_covering || turn.unit.health < 20) {
+      if (soldier.is_covering && turn.is_idle) return Step::Stayed;
+      switch_to(soldier.action, turn);
+      turn.is_idle = soldier.is_covering = host.act[kTakeCover](turn.unit, int(!soldier.is_covering), 0) == 0;
+      return soldier.is_covering ? Step::Stayed : Step::HasTakenCover;
     }
     Squad& squad = squads_[soldier.squad];
-    if ((unit.enemy_distance > 60 && squad.fighters > 2) || now_ >= soldier.deadline) {
-      switch_to(kLookAround, soldier, unit);
+    if ((turn.unit.enemy_distance > 60 && squad.fighters > 2) || now_ >= soldier.deadline) {
+      switch_to(kLookAround, turn);
       soldier.is_fighting = false;
       --squad.fighters;
-      return false;
+      return Step::Left;
     }
-    if (!act(soldier, unit) || soldier.action == kHeal) return true;
+    if (!act(turn)) return Step::Stayed;
     if (soldier.action == kAim) {
       soldier.action = kShoot;
-      if (!act(soldier, unit)) return true;
+      if (!act(turn)) return Step::Stayed;
     }
-    soldier.action = kAim;
-    return true;
+    end_round(soldier.action == kHeal ? kHeal : kAim, turn);
+    return Step::Stayed;
   }
 
   std::span<Unit> units_;
