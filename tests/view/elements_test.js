@@ -45,7 +45,8 @@ async function play() {
           ]),
           all("#agent")[0].innerHTML,
         );
-        texts.push(all("#why")[0].innerHTML);
+        // The compiler of version 1 had other words for a missing message.
+        texts.push(all("#why")[0].innerHTML.replace(/there is no (\w+) for it/g, "the mailbox has no $1"));
         await click(all("#forward")[0]);
       }
     }
