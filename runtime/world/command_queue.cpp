@@ -47,7 +47,7 @@ bhv_result CommandQueue::add(const Effect& command, bhv_error* error) {
     if (count == nullptr) return out_of_memory(error);
     ++*count;
   }
-  return next_round_.add(environment_.allocator(), command) ? BHV_OK : out_of_memory(error);
+  return next_round_->add(environment_.allocator(), command) ? BHV_OK : out_of_memory(error);
 }
 
 void CommandQueue::end_wait_for_restart(bhv_agent agent) {
@@ -59,7 +59,7 @@ bool CommandQueue::begin_round() {
   if (empty()) return false;
   ++round_;
   if (has_command_in_round()) return true;
-  this_round_.clear();
+  this_round_->clear();
   done_ = 0;
   std::swap(this_round_, next_round_);
   return true;
@@ -69,7 +69,7 @@ void CommandQueue::end_rounds() {
   const bool has_swapped_lists = std::exchange(round_, 0) % 2 != 0;
   if (!empty()) return;
   BHV_ASSERT(waiting_restarts_.size() == 0);
-  this_round_.clear();
+  this_round_->clear();
   done_ = 0;
   // The first round is by far the largest. If it always gets the same list, the other list stays small.
   if (has_swapped_lists) std::swap(this_round_, next_round_);

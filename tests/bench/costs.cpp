@@ -115,9 +115,12 @@ void measure_network(uint32_t side) {
   const double to_new_goal = each([&](uint32_t index) {
     return bhv_get_route(game.world(), 1 + index % 2, scattered(index), &hop, nullptr);
   });
-  const double to_known_goal = each([&](uint32_t index) {
+  const auto ask_for_one_goal = [&](uint32_t index) {
     return bhv_get_route(game.world(), scattered(index), scattered(kQuestions - 1), &hop, nullptr);
-  });
+  };
+  // A search stops once it has passed the start, so the goal is known only after a round of questions.
+  each(ask_for_one_goal);
+  const double to_known_goal = each(ask_for_one_goal);
   fmt::print(R"({{"benchmark":"network","nodes":{},"place_us":{:.1f},"next_hop_new_goal_us":{:.0f},)"
              R"("next_hop_known_goal_us":{:.3f},"world_bytes":{}}})"
              "\n",
