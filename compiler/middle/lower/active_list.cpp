@@ -118,11 +118,8 @@ class Resolver {
   void explain_cell(const sema::Personality& personality) {
     const auto& axes = personality.axes;
     const auto never = [](size_t) { return false; };
-    const Label traced = code_.label();
     const Label done = code_.label();
-    code_.emit(Op::IfTracing, {traced, done});
-    code_.place(traced);
-    code_.hint(ir::Hint::Rare);
+    code_.require_tracing(done);
     for_each_level(axes[0], never, [&](size_t row) {
       for_each_level(axes[1], never, [&](size_t column) {
         const sema::Personality::Entry& entry = personality.entries[personality.cells[row][column]];

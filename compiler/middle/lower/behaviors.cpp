@@ -296,11 +296,8 @@ class ActivityWriter::BehaviorWriter {
 
   // The interrupt is the reason if this pass leaves its event unheard.
   void explain_if_running(const Node& handler) {
-    const Label traced = code_.label();
     const Label done = code_.label();
-    code_.emit(Op::IfTracing, {traced, done});
-    code_.place(traced);
-    code_.hint(ir::Hint::Rare);
+    code_.require_tracing(done);
     require_running(code_, handler, done);
     code_.service(Service::NoteInterrupt, {});
     code_.place(done);

@@ -40,6 +40,11 @@ class Code : public ir::Builder {
   // Calls a function that shares this one's frame, or has none.
   Value call(uint32_t function, const Value& arguments = {}, const std::vector<ir::Type>& results = {});
 
+  // The code continues here only if the turn may have mail, or only while someone listens to traces.
+  void require_mail(Label otherwise) { require_rare(Op::IfMail, otherwise); }
+  void require_tracing(Label otherwise) { require_rare(Op::IfTracing, otherwise); }
+  Value integers(std::initializer_list<uint32_t> values);
+
   // Calls a service only while someone listens to traces.
   void explain(Service which, std::initializer_list<uint32_t> arguments = {});
   void trace(const TracePoint& point, uint32_t type = Tables::kVoid, const Value& value = {});
@@ -101,6 +106,8 @@ class Code : public ir::Builder {
     Label done;
     std::optional<Reg> copies;  // where its copy begins, if it runs over one
   };
+
+  void require_rare(Op test, Label otherwise);
 
   // expressions.cpp
   // Calls `make(word, scalar)` for each scalar of the type, and collects the registers that it returns.

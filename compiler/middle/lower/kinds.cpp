@@ -99,11 +99,8 @@ void KindWriter::write_activity() {
   ActivityWriter writer(turn_, false, root.has_events);
   PassWriter passes(turn_, root.has_events);
   if (root.has_events) {
-    const Label has_mail = turn_.label();
     const Label first_pass = turn_.label();
-    turn_.emit(Op::IfMail, {has_mail, first_pass});
-    turn_.place(has_mail);
-    turn_.hint(ir::Hint::Rare);
+    turn_.require_mail(first_pass);
     turn_.service(Service::BeginPass, {began_shielded_});
     turn_.place(first_pass);
   }
@@ -138,20 +135,14 @@ void KindWriter::write_stop() {
 
 // The start and the end of a turn that may have mail.
 void KindWriter::write_mail_round() {
-  const Label has_mail = turn_.label();
-  const Label expire = turn_.label();
   const Label done = turn_.label();
   turn_.move(began_shielded_, turn_.integer(0));
-  turn_.emit(Op::IfMail, {has_mail, after_arrivals_});
-  turn_.place(has_mail);
-  turn_.hint(ir::Hint::Rare);
+  turn_.require_mail(after_arrivals_);
   turn_.move(began_shielded_, is_shielded(turn_, *plan_.unit.root));
   turn_.jump(arrivals_);
 
   turn_.place(pass_ends_);
-  turn_.emit(Op::IfMail, {expire, done});
-  turn_.place(expire);
-  turn_.hint(ir::Hint::Rare);
+  turn_.require_mail(done);
   if (plan_.unit.root->has_events) {
     turn_.branch_if_set(turn_.service(Service::EndPass, {began_shielded_})[0], next_pass_, done);
   } else {

@@ -47,15 +47,23 @@ Value Code::call(uint32_t function, const Value& arguments, const std::vector<ir
   return registers;
 }
 
-void Code::explain(Service which, std::initializer_list<uint32_t> arguments) {
-  const Label traced = label();
-  const Label done = label();
-  emit(Op::IfTracing, {traced, done});
-  place(traced);
+void Code::require_rare(Op test, Label otherwise) {
+  const Label holds = label();
+  emit(test, {holds, otherwise});
+  place(holds);
   hint(ir::Hint::Rare);
+}
+
+Value Code::integers(std::initializer_list<uint32_t> values) {
   Value words;
-  for (const uint32_t each : arguments) words.push_back(integer(each));
-  service(which, words);
+  for (const uint32_t each : values) words.push_back(integer(each));
+  return words;
+}
+
+void Code::explain(Service which, std::initializer_list<uint32_t> arguments) {
+  const Label done = label();
+  require_tracing(done);
+  service(which, integers(arguments));
   place(done);
 }
 

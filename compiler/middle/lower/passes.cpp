@@ -9,31 +9,18 @@ constexpr uint32_t kFirstPartKey = 2;
 
 }  // namespace
 
-void PassWriter::require_mail(Label otherwise) {
-  const Label has_mail = code_.label();
-  code_.emit(Op::IfMail, {has_mail, otherwise});
-  code_.place(has_mail);
-  code_.hint(ir::Hint::Rare);
-}
-
-Value PassWriter::service(Service which, Constants arguments) {
-  Value words;
-  for (const uint32_t each : arguments) words.push_back(code_.integer(each));
-  return code_.service(which, words);
-}
-
 void PassWriter::call(Service which, Constants arguments) {
   if (!is_enabled_) return;
   const Label done = code_.label();
-  require_mail(done);
-  service(which, arguments);
+  code_.require_mail(done);
+  code_.service(which, code_.integers(arguments));
   code_.place(done);
 }
 
 void PassWriter::branch_on(Service which, Constants arguments, Label yes, Label no) {
   if (!is_enabled_) return code_.jump(no);
-  require_mail(no);
-  code_.branch_if_set(service(which, arguments)[0], yes, no);
+  code_.require_mail(no);
+  code_.branch_if_set(code_.service(which, code_.integers(arguments))[0], yes, no);
 }
 
 // These keys last for one turn, so they only have to differ from each other.

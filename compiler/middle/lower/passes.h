@@ -37,9 +37,6 @@ class PassWriter {
  private:
   using Constants = std::initializer_list<uint32_t>;
 
-  // The code continues in the first case only if the turn may have mail.
-  void require_mail(Label otherwise);
-  Value service(Service which, Constants arguments);
   void call(Service which, Constants arguments);
   void branch_on(Service which, Constants arguments, Label yes, Label no);
   uint32_t key_of(const Node& node);

@@ -101,11 +101,8 @@ std::optional<Reg> RuleWriter::check(const RulePlan& plan, const std::string& st
 // ---- Messages
 
 void RuleWriter::require_mail(const sema::Rule& rule, Label none) {
-  const Label has_mail = code_.label();
   code_.await(*rule.pattern.message);
-  code_.emit(Op::IfMail, {has_mail, none});
-  code_.place(has_mail);
-  code_.hint(ir::Hint::Rare);
+  code_.require_mail(none);
 }
 
 void RuleWriter::accept_message(const sema::Rule& rule, Reg mail_index, Label otherwise) {
