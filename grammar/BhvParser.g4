@@ -41,37 +41,41 @@ precedenceDeclaration: 'precedence' names+=name (',' NL? names+=name)* ','?;
 testDeclaration: 'test' title=STRING NL? block;
 
 dataDeclaration
-  : keyword='const' name (':' typeName)? '=' expression
-  | keyword=('input' | 'var' | 'drive') name (':' typeName)? ('=' expression)?
+  : keyword='const' declaredName (':' typeName)? '=' expression
+  | keyword=('input' | 'var' | 'drive') declaredName (':' typeName)? ('=' expression)?
   ;
 
-enumDeclaration: 'enum' name NL? '{' NL? (members+=name (separator members+=name)* separator?)? '}';
-externDeclaration: 'extern' ('type' name | 'fn' name parameters ('->' typeName)?);
-functionDeclaration: 'fn' name parameters ('->' typeName)? NL? block;
-actionDeclaration: 'action' name parameters ('for' expression)?;
-messageDeclaration: isQueued='queued'? 'message' name parameters?;
-groupDeclaration: 'group' name;
-boardDeclaration: 'board' name NL? '{' NL? (fields+=parameter (separator fields+=parameter)* separator?)? '}';
+enumDeclaration
+  : 'enum' declaredName NL? '{' NL? (members+=declaredName (separator members+=declaredName)* separator?)? '}'
+  ;
+externDeclaration: 'extern' ('type' declaredName | 'fn' declaredName parameters ('->' typeName)?);
+functionDeclaration: 'fn' declaredName parameters ('->' typeName)? NL? block;
+actionDeclaration: 'action' declaredName parameters ('for' expression)?;
+messageDeclaration: isQueued='queued'? 'message' declaredName parameters?;
+groupDeclaration: 'group' declaredName;
+boardDeclaration
+  : 'board' declaredName NL? '{' NL? (fields+=parameter (separator fields+=parameter)* separator?)? '}'
+  ;
 
-descriptorDeclaration: 'descriptor' name NL? descriptorValues;
+descriptorDeclaration: 'descriptor' declaredName NL? descriptorValues;
 descriptorValues: '{' NL? (values+=descriptorValue (separator values+=descriptorValue)* separator?)? '}';
-descriptorValue: name (NL? descriptorValues)?;
+descriptorValue: declaredName (NL? descriptorValues)?;
 
 networkDeclaration
-  : 'network' name NL? '{' items+=networkItem? ((NL | ';') items+=networkItem?)* '}'
+  : 'network' declaredName NL? '{' items+=networkItem? ((NL | ';') items+=networkItem?)* '}'
   ;
 networkItem
-  : 'node' nodes+=name 'at' '(' coordinates+=expression ',' coordinates+=expression
+  : 'node' declaredName 'at' '(' coordinates+=expression ',' coordinates+=expression
     (',' (coordinates+=expression ','?)?)? ')'
   | nodes+=name (links+=link NL? nodes+=name)+
   ;
 link: '->' | '-' '-';
 
-behaviorDeclaration: 'behavior' name parameters selection? ('=' activity | NL? behaviorBody);
-tasksDeclaration: 'tasks' name NL? taskList;
+behaviorDeclaration: 'behavior' declaredName parameters selection? ('=' activity | NL? behaviorBody);
+tasksDeclaration: 'tasks' declaredName NL? taskList;
 
 personalityDeclaration
-  : 'personality' name '(' axes+=axis (',' axes+=axis)* ','? ')' NL?
+  : 'personality' declaredName '(' axes+=axis (',' axes+=axis)* ','? ')' NL?
     '{' entries+=cellEntry? ((NL | ';') entries+=cellEntry?)* '}'
   ;
 axis: name ('medium' from=sum '..' to=sum)?;
@@ -79,17 +83,19 @@ cellEntry: ('else' | levels+=level (',' NL? levels+=level)* ','?) ':' entryList;
 level: name band=('low' | 'medium' | 'high');
 
 scriptDeclaration
-  : kind=('parent' | 'target') 'script' title=name 'on' network=name NL?
+  : kind=('parent' | 'target') 'script' title=declaredName 'on' network=name NL?
     '{' entries+=nodeEntry? ((NL | ';') entries+=nodeEntry?)* '}'
   ;
 nodeEntry: nodes+=qualifiedName (',' NL? nodes+=qualifiedName)* ','? ':' entryList;
 
 agentDeclaration
-  : 'agent' name selection? NL? '{' members+=agentMember? ((NL | ';') members+=agentMember?)* '}'
+  : 'agent' declaredName selection? NL? '{' members+=agentMember? ((NL | ';') members+=agentMember?)* '}'
   ;
 
+// With the names that it had in earlier versions of the program, for saves.
+declaredName: name ('was' oldNames+=name ('or' NL? oldNames+=name)*)?;
 parameters: '(' (items+=parameter (',' items+=parameter)* ','?)? ')';
-parameter: name ':' typeName ('=' expression)?;
+parameter: declaredName ':' typeName ('=' expression)?;
 selection: 'as' values+=qualifiedName (',' NL? values+=qualifiedName)* ','?;
 separator: (',' | ';') NL? | NL;
 
@@ -108,7 +114,7 @@ behaviorMember
   : localDeclaration
   | keyword=('enter' | 'exit') NL? block
   | keyword='do' isOnce='once'? activity
-  | keyword='state' name NL? behaviorBody
+  | keyword='state' declaredName NL? behaviorBody
   | behaviorRule
   ;
 
@@ -160,14 +166,15 @@ statement
   | keyword='place' first=expression 'at' second=expression ('on' name)?
   | keyword='tick' ('until' first=expression 'within' second=expression | first=expression)?
   | keyword='expect' 'fault' first=expression fault=STRING
+  | keyword='patch' path=STRING
   | keyword=('remove' | 'seed' | 'step' | 'stop' | 'restart' | 'despawn' | 'expect') first=expression
   | stubStatement
   | postfix (assign=('=' | '+=' | '-=' | '*=' | '/=') first=expression)?
   ;
 
 localDeclaration
-  : keyword='let' name (':' typeName)? '=' expression
-  | keyword='var' name (':' typeName)? ('=' expression)?
+  : keyword='let' declaredName (':' typeName)? '=' expression
+  | keyword='var' declaredName (':' typeName)? ('=' expression)?
   ;
 ifStatement
   : ifs+='if' conditions+=expression NL? blocks+=block
@@ -236,5 +243,5 @@ name
   | 'place' | 'precedence' | 'private' | 'queued' | 'race' | 'remove' | 'restart' | 'run' | 'runs'
   | 'script' | 'seed' | 'send' | 'sequence' | 'spawn' | 'state' | 'step' | 'stop' | 'stub' | 'takes'
   | 'target' | 'tasks' | 'test' | 'tick' | 'to' | 'type' | 'until' | 'urgent' | 'use' | 'weight'
-  | 'when' | 'with' | 'within'
+  | 'patch' | 'was' | 'when' | 'with' | 'within'
   ;

@@ -63,6 +63,7 @@ class Finder : public sema::Walker {
     if (kind.activity) activity(*kind.activity);
     for (const sema::AgentKind::Handler& each : kind.handlers) handler(each);
     for (const sema::AgentKind::Every& each : kind.every) every(each);
+    block(kind.on_patched);
   }
 
  private:

@@ -273,8 +273,8 @@ class Completer {
 
   void add_statement_keywords() {
     for (const std::string& word : keywords_that_start(Construct::Statement)) {
-      const bool needs_test = is_any(
-          word, {"expect", "tick", "stub", "with", "place", "seed", "step", "stop", "restart", "despawn"});
+      const bool needs_test = is_any(word, {"patch", "expect", "tick", "stub", "with", "place", "seed",
+                                            "step", "stop", "restart", "despawn"});
       if ((is_in_test_ || !needs_test) && (word != "return" || cursor_.keyword() == "fn"))
         add_keywords({word});
     }

@@ -252,6 +252,7 @@ struct AgentKind : Declaration {
   uint32_t mailbox = 256;
   std::vector<Handler> handlers;
   std::vector<Every> every;
+  Block on_patched;
   ActivityPtr activity;  // ManageTasks by default; null for a kind with an empty body
   bool runs_once = false;
 };
@@ -259,8 +260,19 @@ struct AgentKind : Declaration {
 struct Test {
   std::string name;
   SourceRange range;
-  Block body;
+  Block body;         // up to the next `patch`
+  std::string patch;  // its path as written; empty if there is none
+  SourceRange patch_range;
+  std::vector<const Local*>
+      locals;  // those that go through a `patch`, the one before the body or the one after
   ElementId id = kNoElement;
+};
+
+// One old name from a `was`.
+struct Rename {
+  std::string owner;  // the declaration that the name belongs to; empty for a top-level name
+  std::string old_name;
+  std::string name;
 };
 
 // Every list is in the order of the files as first imported, and then of the text, which makes the
@@ -285,7 +297,10 @@ struct Program {
   std::deque<Personality> personalities;
   std::deque<Script> scripts;
   std::deque<AgentKind> agents;
-  std::deque<Test> tests;  // of the root file alone
+  // Of the root file alone. But if a test goes on after a `patch`, there are just two: the stubs that it has
+  // set so far, and its rest.
+  std::deque<Test> tests;
+  std::vector<Rename> renames;
 
   std::vector<Element> elements;  // by ElementId; the first stands for kNoElement
 };

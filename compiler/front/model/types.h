@@ -77,6 +77,8 @@ struct Constant {
   std::variant<std::monostate, bool, int32_t, float, Duration, std::string, const Node*, const Declaration*,
                std::vector<Constant>>
       value;
+  // Of a list: the constant or network that it was taken from. A save follows this name.
+  const Declaration* named_by = nullptr;
 };
 
 }  // namespace bhv::sema

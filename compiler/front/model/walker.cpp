@@ -185,7 +185,7 @@ void Walker::rule(const Rule& rule) {
 }
 
 void Walker::agent(const AgentKind& kind) {
-  Children(*this).visit(kind.at_spawn, kind.handlers, kind.every, kind.activity);
+  Children(*this).visit(kind.at_spawn, kind.handlers, kind.every, kind.on_patched, kind.activity);
 }
 
 void Walker::handler(const AgentKind::Handler& handler) {

@@ -17,6 +17,13 @@ namespace bhv::sema {
 class ParseCache;
 struct Outline;
 
+// A test of another program, which has reached a `patch` and goes on under this one.
+struct ContinuedTest {
+  const SourceFile* file = nullptr;  // in which it is written
+  const Test* before = nullptr;      // the part that has run
+  size_t patches = 0;                // how many it has passed
+};
+
 struct AnalyzeOptions {
   std::vector<std::string> import_paths;
   // Reads imported files. An editor supplies its unsaved buffers here.
@@ -28,6 +35,7 @@ struct AnalyzeOptions {
   // Usually only an imported file is met again. An editor checks a whole program again when an import
   // changes.
   bool caches_root = false;
+  const ContinuedTest* continued_test = nullptr;
 };
 
 // Checks the file and all that it imports. `sources` must be empty, and the file becomes its file 0.

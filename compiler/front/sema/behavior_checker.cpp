@@ -283,6 +283,8 @@ void BehaviorChecker::bind_message(MessagePattern& pattern, const ast::Rule& syn
     error(Code::Misplaced, syntax.head, "`on {}` stands only in a state, and needs a target",
           syntax.event.text)
         .with_help(fmt::format("write `on {} -> State`", syntax.event.text));
+  } else if (names_patch(syntax)) {
+    error(Code::Misplaced, syntax.head, "`on patched` stands only in an agent");
   } else if (const std::string lower = ascii_lowercase(syntax.event.text);
              (lower == "success" || lower == "failure") && lower != syntax.event.text &&
              symbols().find(syntax.event.text, syntax.head.file) == nullptr) {
@@ -304,6 +306,24 @@ void BehaviorChecker::bind_message(MessagePattern& pattern, const ast::Rule& syn
 
 // ---- Agents
 
+// A message of that name hides the meaning.
+bool BehaviorChecker::names_patch(const ast::Rule& syntax) const {
+  const Symbol* symbol =
+      syntax.event.text == "patched" ? symbols().find("patched", syntax.head.file) : nullptr;
+  return syntax.event.text == "patched" && (symbol == nullptr || !symbol->is(DeclarationKind::Message));
+}
+
+void BehaviorChecker::check_on_patched(AgentKind& kind, const ast::Member& member, Seen& seen) {
+  const ast::Rule& syntax = *member.rule;
+  names_.mention_builtin(syntax.event);
+  if (const auto [first, is_new] = seen.try_emplace(syntax.event.text, syntax.head); !is_new)
+    error(Code::Duplicate, syntax.head, "an agent has only one `on patched`")
+        .note(first->second, "the first is here");
+  if (syntax.bindings || syntax.condition)
+    error(Code::Misplaced, syntax.head, "`on patched` has no fields and no `when`");
+  kind.on_patched = statements_.block(*syntax.body);
+}
+
 void BehaviorChecker::check_agent(AgentKind& kind, const ast::Agent& syntax) {
   kind.descriptors = names_.selection(syntax.selection).value_or(std::vector<DescriptorValue>());
   for (const ast::Member& member : syntax.members) {
@@ -312,7 +332,9 @@ void BehaviorChecker::check_agent(AgentKind& kind, const ast::Agent& syntax) {
   Seen seen;
   for (const ast::Member& member : syntax.members) {
     const Scope scope(scopes());
-    if (member.kind == MemberKind::Rule) {
+    if (member.kind == MemberKind::Rule && names_patch(*member.rule)) {
+      check_on_patched(kind, member, seen);
+    } else if (member.kind == MemberKind::Rule) {
       AgentKind::Handler& handler = kind.handlers.emplace_back(AgentKind::Handler{.range = member.range});
       bind_message(handler.pattern, *member.rule);
       if (member.rule->condition)

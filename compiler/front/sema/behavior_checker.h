@@ -49,6 +49,8 @@ class BehaviorChecker : CheckerBase {
   Rule rule(const ast::Member& member, const StateNumbers& states, bool is_in_state);
   void check_rule_place(const ast::Rule& syntax, const Rule& checked, bool is_in_state);
   void set_target(Rule& checked, const ast::Word& target, const StateNumbers& states);
+  bool names_patch(const ast::Rule& syntax) const;
+  void check_on_patched(AgentKind& kind, const ast::Member& member, Seen& seen);
   void bind_message(MessagePattern& pattern, const ast::Rule& syntax);
 
   NameLookup& names_;

@@ -13,6 +13,7 @@
 #include "compiler/front/sema/expression_checker.h"
 #include "compiler/front/sema/name_lookup.h"
 #include "compiler/front/sema/placement_rules.h"
+#include "compiler/front/sema/rename_checker.h"
 #include "compiler/front/sema/statement_checker.h"
 #include "compiler/front/sema/task_checker.h"
 #include "compiler/front/sema/test_checker.h"
@@ -61,7 +62,8 @@ class Passes {
     for (const ast::Declaration* it : all) {
       if (is_variant(*it)) declarer_.declare_variant(*it);
     }
-    // Declaring a variant looks up its default, which must not count as a use of the default.
+    for (Symbol& symbol : context_.symbols.all()) renames_.check(symbol);
+    // Declaring a variant looks up its default, and a rename its old name. Neither counts as a use.
     for (Symbol& symbol : context_.symbols.all()) symbol.users.clear();
   }
 
@@ -103,6 +105,7 @@ class Passes {
   BehaviorChecker behaviors_{context_, names_, expressions_, calls_, statements_, activities_, declarations_};
   TestChecker tests_{context_, names_, type_rules_, placement_, expressions_, calls_, statements_};
   Declarer declarer_{context_, names_};
+  RenameChecker renames_{context_};
   DeclarationChecker declarations_{context_, names_, type_rules_, expressions_, statements_};
 };
 

@@ -143,7 +143,8 @@ ExprPtr ExpressionChecker::declared_value(const ast::Word& written, const Symbol
       const auto& constant = symbol.as<NamedConstant>();
       if (copied_values_ > kMaxCopiedValues || !may_copy(count_values(constant.value), range))
         return invalid(range);
-      return make(range, constant.type, expr::Value{constant.value, declaration});
+      const Declaration* named_by = constant.type->kind == TypeKind::List ? declaration : nullptr;
+      return make(range, constant.type, expr::Value{{constant.value.value, named_by}, declaration});
     }
     case DeclarationKind::Variable: {
       const auto& variable = symbol.as<Variable>();
@@ -161,7 +162,8 @@ ExprPtr ExpressionChecker::declared_value(const ast::Word& written, const Symbol
       std::vector<Constant> elements;
       elements.reserve(nodes.size());
       for (const Node& node : nodes) elements.emplace_back().value = &node;
-      return make(range, types().list(type(TypeKind::Node)), expr::Value{{std::move(elements)}, declaration});
+      return make(range, types().list(type(TypeKind::Node)),
+                  expr::Value{{std::move(elements), declaration}, declaration});
     }
     default: names_.report_wrong_kind(written, symbol, "a value"); return invalid(range);
   }

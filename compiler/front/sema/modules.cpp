@@ -42,10 +42,24 @@ class Loader {
     // Imports add to the modules while this runs.
     for (uint32_t index = 0; index < sources_.size(); ++index)
       load_imports(modules_[index], sources_.file(index));
+    if (options_.continued_test != nullptr) add_continued_test(*options_.continued_test);
     return std::move(modules_);
   }
 
  private:
+  void add_continued_test(const ContinuedTest& test) {
+    ast::File tree = syntax::parse(test.file->path, test.file->portable_name, test.file->text, sources_,
+                                   diagnostics_, kMaxTokens);
+    std::erase_if(tree.declarations, [&](const ast::Declaration& each) {
+      const auto* written = std::get_if<ast::Test>(&each.node);
+      return written == nullptr || written->title.text != test.before->name;
+    });
+    modules_.push_back({.tree = std::make_shared<const ast::File>(std::move(tree)),
+                        .imports = {0},
+                        .import_ranges = {{}},
+                        .continued_test = &test});
+  }
+
   uint32_t add(const std::string& identity, std::string path, std::string portable_name, std::string bytes) {
     const uint32_t index = sources_.size();
     known_.emplace(identity, index);

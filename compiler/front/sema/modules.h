@@ -16,7 +16,8 @@ struct Module {
   std::shared_ptr<const ast::File> tree;
   std::string identity;
   std::vector<uint32_t> imports;
-  std::vector<SourceRange> import_ranges;  // where each of them is written
+  std::vector<SourceRange> import_ranges;         // where each of them is written
+  const ContinuedTest* continued_test = nullptr;  // if the module stands for that test alone
   bool is_library = false;
   bool is_incomplete = false;  // a failed import or a hidden end may have declared any name
 };

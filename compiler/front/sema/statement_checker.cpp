@@ -81,6 +81,7 @@ std::optional<Stmt> StatementChecker::statement(const ast::Stmt& syntax) {
     case Kind::TickUntil:
     case Kind::Expect:
     case Kind::ExpectFault:
+    case Kind::Patch:
     case Kind::Stub: break;
   }
   return tests_.test_statement(syntax);

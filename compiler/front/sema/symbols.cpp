@@ -94,6 +94,7 @@ bool SymbolTable::sees(uint32_t file, uint32_t other) const {
 }
 
 bool SymbolTable::sees(uint32_t file, const Symbol& symbol) const {
+  if (modules_[file].continued_test != nullptr) file = 0;
   if (symbol.syntax->is_private) return file == symbol.file();
   return sees(file, symbol.file()) || std::ranges::any_of(symbol.others, [&](const ast::Declaration* other) {
            return other->is_private ? file == other->range.file : sees(file, other->range.file);
@@ -114,6 +115,9 @@ Symbol* SymbolTable::find(std::string_view name, uint32_t file) const {
   Symbol* best = nullptr;
   for (Symbol* symbol : candidates_for(by_name_, name)) {
     if (sees(file, *symbol) && (best == nullptr || rank(*symbol) < rank(*best))) best = symbol;
+  }
+  for (Symbol* symbol : candidates_for(by_old_name_, name)) {
+    if (best == nullptr && modules_[file].continued_test != nullptr && sees(file, *symbol)) best = symbol;
   }
   if (best != nullptr) best->users.insert(file);
   return best;

@@ -48,6 +48,8 @@ class SymbolTable {
   // Not yet known by its name.
   Symbol& create(const ast::Declaration& syntax);
   void publish(Symbol& symbol);
+  // Only a test that goes on after a `patch` finds the symbol by this name.
+  void publish_old_name(std::string_view name, Symbol& symbol) { by_old_name_[name].push_back(&symbol); }
   void publish_member(std::string_view name, Symbol& owner);
   void publish_board(const Symbol& board) { boards_.emplace(board.declaration, &board); }
   const Symbol& board_of(const Type& type) const { return *boards_.at(type.declaration); }
@@ -83,6 +85,7 @@ class SymbolTable {
   const std::deque<Module>& modules_;
   std::deque<Symbol> symbols_;
   Candidates by_name_;
+  Candidates by_old_name_;
   Candidates by_member_;
   std::unordered_map<const Declaration*, Symbol*> member_owners_;
   std::unordered_map<const Declaration*, const Symbol*> boards_;

@@ -23,7 +23,7 @@ std::vector<std::string_view> fault_names() {
 
 bool drives_the_world(Kind kind) {
   return kind == Kind::Seed || kind == Kind::Step || kind == Kind::With || kind == Kind::Tick ||
-         kind == Kind::TickUntil || kind == Kind::Stub;
+         kind == Kind::TickUntil || kind == Kind::Stub || kind == Kind::Patch;
 }
 
 // Whether this is an int whose value is known, and below `least`.
@@ -65,9 +65,10 @@ void TestChecker::check_tests(const Module& module) {
     enclosing().runner = Runner::Test;
     enclosing().test = test;
     first_spawn_.reset();
-    Block body = statements_.block(test->body);
-    if (declaration.range.file == 0)
-      program().tests.push_back({test->title.text, test->title.range, std::move(body)});
+    if (module.continued_test != nullptr) return continue_test(*test, *module.continued_test);
+    Test checked = test_part(*test, test->body.statements);
+    if (declaration.range.file == 0 && modules().back().continued_test == nullptr)
+      program().tests.push_back(std::move(checked));
   }
 }
 
@@ -108,6 +109,10 @@ std::optional<Stmt> TestChecker::test_statement(const ast::Stmt& syntax) {
     case Kind::Expect: return Stmt{range, stmt::Expect{expressions_.value(*syntax.first, TypeKind::Bool)}};
     case Kind::ExpectFault: return Stmt{range, expect_fault(syntax)};
     case Kind::Stub: return stub(syntax);
+    case Kind::Patch:
+      error(Code::Misplaced, syntax.keyword.range,
+            "`patch` stands only directly in a test, and not in a block");
+      return std::nullopt;
     default: throw std::logic_error("a statement of tests has no check");
   }
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 
 #include "compiler/front/sema/context.h"
 #include "compiler/front/sema/name_lookup.h"
@@ -41,6 +42,12 @@ class TestChecker : CheckerBase {
   std::optional<Stmt> stub(const ast::Stmt& syntax);
   stmt::StubFunction function_stub(const ast::Stmt& syntax, const Function& function);
   bool report_lasting_local(const ast::Word& name);
+
+  // test_patches.cpp
+  Test test_part(const ast::Test& test, std::span<const ast::Stmt> statements);
+  void continue_test(const ast::Test& test, const ContinuedTest& continued);
+  void report_nested_stubs(const ast::Stmt& statement);
+  const Type* carried_type(const Type& old, uint32_t file) const;
 
   NameLookup& names_;
   TypeRules& type_rules_;

@@ -116,6 +116,7 @@ struct Stmt {
     TickUntil,    // tick until first within second
     Expect,       // expect first
     ExpectFault,  // expect fault first second
+    Patch,        // patch first
     Stub,         // stub name(bindings) takes first word body; stub name(bindings) = second
   };
   Kind kind = Kind::Evaluate;
@@ -322,6 +323,13 @@ struct Agent {
   std::vector<Member> members;
 };
 
+// `coins was gold or money`
+struct Rename {
+  Word name;
+  std::vector<Word> old_names;
+  Word rival;  // another name of its sort in the same declaration, which is one of the old names
+};
+
 struct Declaration {
   SourceRange range;
   Word name;  // imports, `precedence` and tests have none
@@ -330,6 +338,7 @@ struct Declaration {
   bool is_damaged = false;        // items with syntax errors are missing from it
   bool has_wrong_braces = false;  // so its other items may have ended up in the wrong block
   std::vector<Word> lost_words;   // the names and keywords of the missing items, in order
+  std::vector<Rename> renames;    // of its own name, and of the names inside it
   std::variant<Unparsed, Import, Precedence, Test, Data, Enum, ExternType, Function, Action, Message, Group,
                Board, Descriptor, Network, Behavior, Tasks, Personality, Script, Agent>
       node;

@@ -16,24 +16,13 @@ struct StatementKeyword {
   StmtKind kind;
 };
 constexpr auto kStatementKeywords = std::to_array<StatementKeyword>({
-    {"for", StmtKind::For},
-    {"break", StmtKind::Break},
-    {"continue", StmtKind::Continue},
-    {"return", StmtKind::Return},
-    {"send", StmtKind::Send},
-    {"discard", StmtKind::Discard},
-    {"become", StmtKind::Become},
-    {"use", StmtKind::Use},
-    {"with", StmtKind::With},
-    {"place", StmtKind::Place},
-    {"tick", StmtKind::Tick},
-    {"expect", StmtKind::Expect},
-    {"remove", StmtKind::Remove},
-    {"seed", StmtKind::Seed},
-    {"step", StmtKind::Step},
-    {"stop", StmtKind::Stop},
-    {"restart", StmtKind::Restart},
-    {"despawn", StmtKind::Despawn},
+    {"for", StmtKind::For},       {"break", StmtKind::Break},     {"continue", StmtKind::Continue},
+    {"return", StmtKind::Return}, {"send", StmtKind::Send},       {"discard", StmtKind::Discard},
+    {"become", StmtKind::Become}, {"use", StmtKind::Use},         {"with", StmtKind::With},
+    {"place", StmtKind::Place},   {"tick", StmtKind::Tick},       {"expect", StmtKind::Expect},
+    {"remove", StmtKind::Remove}, {"seed", StmtKind::Seed},       {"step", StmtKind::Step},
+    {"stop", StmtKind::Stop},     {"restart", StmtKind::Restart}, {"despawn", StmtKind::Despawn},
+    {"patch", StmtKind::Patch},
 });
 
 template <typename Node>
@@ -313,6 +302,7 @@ ast::Stmt TreeBuilder::keyword_statement(Parser::StatementContext* context) {
     result.kind = StmtKind::ExpectFault;
     result.second = box(string(context->fault));
   }
+  if (context->path != nullptr) result.first = box(string(context->path));
   if (!reads_as_call(result, is_in_test_)) return result;
   return {
       .range = result.range,
@@ -324,7 +314,7 @@ ast::Stmt TreeBuilder::local(Parser::LocalDeclarationContext* context) {
   return {.kind = token(context->keyword).is("let") ? StmtKind::Let : StmtKind::Var,
           .range = range(context),
           .keyword = word(context->keyword),
-          .name = word(context->name()),
+          .name = declared(context->declaredName()),
           .type = stated != nullptr ? box(type(stated)) : nullptr,
           .first = boxed(context->expression())};
 }

@@ -1,4 +1,7 @@
 // Builds declarations and their members.
+#include <algorithm>
+#include <map>
+
 #include "compiler/front/syntax/tree_builder.h"
 
 namespace bhv::syntax {
@@ -6,12 +9,40 @@ namespace bhv::syntax {
 using MemberKind = ast::Member::Kind;
 using Trigger = ast::Rule::Trigger;
 
+ast::Word TreeBuilder::declared(Parser::DeclaredNameContext* context) {
+  declared_names_.push_back(context);
+  return word(context->start);
+}
+
+std::vector<ast::Rename> TreeBuilder::take_renames() {
+  const std::vector<Parser::DeclaredNameContext*> all = std::exchange(declared_names_, {});
+  if (std::ranges::all_of(all, [](const auto* each) { return each->oldNames.empty(); })) return {};
+  // Names of one sort are declared by one rule of the grammar. Parameters count as locals.
+  const auto sort_of = [](const Parser::DeclaredNameContext* name) {
+    const size_t rule = dynamic_cast<const antlr4::RuleContext&>(*name->parent).getRuleIndex();
+    return rule == Parser::RuleParameter ? size_t{Parser::RuleLocalDeclaration} : rule;
+  };
+  std::map<std::pair<size_t, std::string_view>, const antlr4::Token*> in_use;
+  for (const auto* each : all) in_use.emplace(std::pair(sort_of(each), token(each->start).text), each->start);
+  std::vector<ast::Rename> renames;
+  for (const auto* each : all) {
+    if (each->oldNames.empty()) continue;
+    ast::Rename& rename = renames.emplace_back(ast::Rename{word(each->start), words(each->oldNames)});
+    for (const ast::Word& old : rename.old_names) {
+      if (const auto rival = in_use.find({sort_of(each), old.text}); rival != in_use.end())
+        rename.rival = word(rival->second);
+    }
+  }
+  return renames;
+}
+
 ast::Declaration TreeBuilder::declaration(Parser::DeclarationContext* context) {
   ast::Declaration result{.range = range(context), .is_private = context->isPrivate != nullptr};
-  const auto named = [&](Parser::NameContext* name, auto node) {
-    result.name = word(name);
+  const auto named = [&](Parser::DeclaredNameContext* name, auto node) {
+    result.name = declared(name);
     result.node = std::move(node);
   };
+  declared_names_.clear();
   is_in_test_ = context->testDeclaration() != nullptr;
   if (is_in_test_) {
     auto* test = context->testDeclaration();
@@ -23,40 +54,43 @@ ast::Declaration TreeBuilder::declaration(Parser::DeclarationContext* context) {
   } else if (auto* it = context->precedenceDeclaration()) {
     result.node = ast::Precedence{words(it->names)};
   } else if (auto* it = context->dataDeclaration()) {
-    named(it->name(), data(it));
+    named(it->declaredName(), data(it));
   } else if (auto* it = context->enumDeclaration()) {
-    named(it->name(0), ast::Enum{words(it->members)});
+    ast::Enum node;
+    for (auto* each : it->members) node.members.push_back(declared(each));
+    named(it->declaredName(0), std::move(node));
   } else if (auto* it = context->externDeclaration(); it != nullptr && it->parameters() == nullptr) {
-    named(it->name(), ast::ExternType{});
+    named(it->declaredName(), ast::ExternType{});
   } else if (it != nullptr) {
-    named(it->name(), function(it->parameters(), it->typeName(), nullptr));
+    named(it->declaredName(), function(it->parameters(), it->typeName(), nullptr));
   } else if (auto* it = context->functionDeclaration()) {
-    named(it->name(), function(it->parameters(), it->typeName(), it->block()));
+    named(it->declaredName(), function(it->parameters(), it->typeName(), it->block()));
   } else if (auto* it = context->actionDeclaration()) {
-    named(it->name(), ast::Action{parameters(it->parameters()->items), boxed(it->expression())});
+    named(it->declaredName(), ast::Action{parameters(it->parameters()->items), boxed(it->expression())});
   } else if (auto* it = context->messageDeclaration()) {
     ast::Message message{.is_queued = it->isQueued != nullptr};
     if (auto* fields = it->parameters()) message.fields = parameters(fields->items);
-    named(it->name(), std::move(message));
+    named(it->declaredName(), std::move(message));
   } else if (auto* it = context->groupDeclaration()) {
-    named(it->name(), ast::Group{});
+    named(it->declaredName(), ast::Group{});
   } else if (auto* it = context->boardDeclaration()) {
-    named(it->name(), ast::Board{parameters(it->fields)});
+    named(it->declaredName(), ast::Board{parameters(it->fields)});
   } else if (auto* it = context->descriptorDeclaration()) {
-    named(it->name(), ast::Descriptor{descriptor_values(it->descriptorValues())});
+    named(it->declaredName(), ast::Descriptor{descriptor_values(it->descriptorValues())});
   } else if (auto* it = context->networkDeclaration()) {
-    named(it->name(), network(it));
+    named(it->declaredName(), network(it));
   } else if (auto* it = context->behaviorDeclaration()) {
-    named(it->name(), behavior(it));
+    named(it->declaredName(), behavior(it));
   } else if (auto* it = context->tasksDeclaration()) {
-    named(it->name(), ast::Tasks{task_list(it->taskList())});
+    named(it->declaredName(), ast::Tasks{task_list(it->taskList())});
   } else if (auto* it = context->personalityDeclaration()) {
-    named(it->name(), personality(it));
+    named(it->declaredName(), personality(it));
   } else if (auto* it = context->scriptDeclaration()) {
     named(it->title, script(it));
   } else if (auto* it = context->agentDeclaration()) {
-    named(it->name(), agent(it));
+    named(it->declaredName(), agent(it));
   }
+  result.renames = take_renames();
   return result;
 }
 
@@ -85,7 +119,7 @@ std::vector<ast::Parameter> TreeBuilder::parameters(const std::vector<Parser::Pa
   std::vector<ast::Parameter> result;
   result.reserve(contexts.size());
   for (auto* it : contexts)
-    result.push_back({word(it->name()), type(it->typeName()), boxed(it->expression())});
+    result.push_back({declared(it->declaredName()), type(it->typeName()), boxed(it->expression())});
   return result;
 }
 
@@ -111,7 +145,7 @@ std::vector<ast::Descriptor::Value> TreeBuilder::descriptor_values(Parser::Descr
   const Nesting nesting(*this, 1, context);
   result.reserve(context->values.size());
   for (auto* value : context->values)
-    result.push_back({word(value->start), descriptor_values(value->descriptorValues())});
+    result.push_back({declared(value->declaredName()), descriptor_values(value->descriptorValues())});
   return result;
 }
 
@@ -119,7 +153,8 @@ ast::Network TreeBuilder::network(Parser::NetworkDeclarationContext* context) {
   ast::Network result;
   for (auto* item : context->items) {
     if (item->links.empty()) {
-      ast::Network::Node& node = result.nodes.emplace_back(ast::Network::Node{.name = word(item->nodes[0])});
+      ast::Network::Node& node =
+          result.nodes.emplace_back(ast::Network::Node{.name = declared(item->declaredName())});
       for (auto* coordinate : item->coordinates) node.coordinates.push_back(expr(coordinate));
     }
     for (size_t i = 0; i < item->links.size(); ++i) {
@@ -159,7 +194,7 @@ ast::Member TreeBuilder::member(Parser::BehaviorMemberContext* context) {
     result.statement = std::make_unique<ast::Stmt>(local(context->localDeclaration()));
   } else if (result.keyword.text == "state") {
     result.kind = MemberKind::State;
-    result.name = word(context->name());
+    result.name = declared(context->declaredName());
     result.members = members(context->behaviorBody());
   } else if (result.keyword.text == "do") {
     result.kind = MemberKind::Do;

@@ -4,6 +4,7 @@
 #include <BhvParser.h>
 
 #include <span>
+#include <vector>
 
 #include "compiler/front/syntax/parse_section.h"
 
@@ -84,6 +85,8 @@ class TreeBuilder {
   ast::Task task(Parser::TaskContext* context);
 
   // build_declarations.cpp
+  ast::Word declared(Parser::DeclaredNameContext* context);
+  std::vector<ast::Rename> take_renames();
   std::vector<ast::Parameter> parameters(const std::vector<Parser::ParameterContext*>& contexts);
   std::vector<ast::QualifiedName> selection(Parser::SelectionContext* context) const;
   std::vector<ast::Descriptor::Value> descriptor_values(Parser::DescriptorValuesContext* context);
@@ -107,6 +110,7 @@ class TreeBuilder {
   Diagnostics& diagnostics_;
   size_t depth_ = 0;
   bool is_in_test_ = false;
+  std::vector<Parser::DeclaredNameContext*> declared_names_;  // of the current declaration
 };
 
 }  // namespace bhv::syntax
