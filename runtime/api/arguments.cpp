@@ -52,8 +52,8 @@ bhv_result read_cell(Executor& caller, uint32_t type, const bhv_value& cell, uin
     const uint64_t given = vm::read_bits(scalar, &cell);
     const uint64_t word = *words++ = scalar.sanitize(given);
     const vm::Type& own = module.types[scalar.type];
-    const bool is_other_list =
-        own.kind == vm::TypeKind::List && word != 0 && module.lists[size_t(word)].element != own.element;
+    const bool is_other_list = own.kind == vm::TypeKind::List && word != 0 &&
+                               caller.state().program.list(word).element != own.element;
     if (scalar.limit != 0 && (word != given || is_other_list))
       return set_error(&caller.error(), BHV_ERROR_TYPE, "%u is no value of the type `%s`", uint32_t(given),
                        c_string(own.name));

@@ -64,8 +64,9 @@ const char* bhv_program_declaration(const bhv_program* program, bhv_declaration_
 }
 
 const char* bhv_string_text(const bhv_program* program, uint32_t string) {
-  return program != nullptr && string < program->module().strings.size()
-             ? program->module().strings[string].data()
+  if (program == nullptr) return nullptr;
+  return string < program->module().strings.size() || vm::is_kept_value(string)
+             ? program->string(string).data()
              : nullptr;
 }
 
@@ -85,15 +86,14 @@ const char* bhv_enum_name(const bhv_program* program, const char* type, uint32_t
 }
 
 uint32_t bhv_list_length(const bhv_program* program, uint32_t list) {
-  if (program == nullptr || list >= program->module().lists.size()) return 0;
-  return program->module().length_of(program->module().lists[list]);
+  return program != nullptr ? program->module().length_of(program->list(list)) : 0;
 }
 
 bhv_value bhv_list_item(const bhv_program* program, uint32_t list, uint32_t index) {
   bhv_value item;
   std::memset(&item, 0, sizeof item);
   if (index >= bhv_list_length(program, list)) return item;
-  const vm::List& found = program->module().lists[list];
+  const vm::List& found = program->list(list);
   const vm::Type& type = program->module().types[found.element];
   return type.extent.size <= sizeof item
              ? vm::to_cell(type, vm::value_in(found.words, index * type.scalars.size(), type))

@@ -37,9 +37,32 @@ SERVICE(DurationRemainder) {
 
 // ---- Lists and output
 
-static const vm::List& list_in(ServiceCall r) {
-  const vm::Module& module = r.state.module();
-  return module.lists[r[0] < module.lists.size() ? size_t(r[0]) : 0];
+static const vm::List& list_in(ServiceCall r) { return r.state.program.list(r[0]); }
+
+// Lists are equal if their elements are identical. Gives false too if the turn runs out of items.
+static bool are_lists_equal(ServiceCall r, uint64_t first, uint64_t second) {
+  if (first == second) return true;
+  const vm::List& a = r.state.program.list(first);
+  const vm::List& b = r.state.program.list(second);
+  if (a.words.size() != b.words.size() || (a.element != b.element && !a.words.empty())) return false;
+  const vm::Type& element = r.state.module().types[a.element];
+  for (size_t index = 0; index < a.words.size(); ++index) {
+    if (!r.count_items(1)) return false;
+    if (a.words[index] == b.words[index]) continue;
+    // An inner list must have a type that is nested less deeply, or a forged one could contain itself.
+    const vm::Scalar& scalar = element.scalars[index % element.scalars.size()];
+    if (scalar.kind != vm::TypeKind::List) return false;
+    const vm::List& inner = r.state.program.list(a.words[index]);
+    if ((!inner.words.empty() && inner.element != r.state.module().types[scalar.type].element) ||
+        !are_lists_equal(r, a.words[index], b.words[index]))
+      return false;
+  }
+  return true;
+}
+
+SERVICE(AreListsEqual) {
+  const bool are_equal = are_lists_equal(r, r[0], r[1]);
+  return r.count_items(0) && r.give(are_equal);
 }
 
 SERVICE(ListLength) { return r.give(r.state.module().length_of(list_in(r))); }
@@ -58,9 +81,12 @@ SERVICE(ListContains) {
   if (!r.count_items(r.state.module().length_of(list))) return false;
   const vm::Value wanted = r.value(1, type);
   for (size_t first = 0; first < list.words.size(); first += wanted.size()) {
-    if (vm::are_equal(type, wanted, vm::value_in(list.words, first, type))) return r.give(true);
+    const vm::Value item = vm::value_in(list.words, first, type);
+    if (type.kind == vm::TypeKind::List ? are_lists_equal(r, wanted[0], item[0])
+                                        : vm::are_equal(type, wanted, item))
+      return r.give(true);
   }
-  return r.give(false);
+  return r.count_items(0) && r.give(false);
 }
 
 SERVICE(Nearest) {
@@ -68,7 +94,7 @@ SERVICE(Nearest) {
   const Position position = position_in(r.rest(1));
   const vm::List& list = list_in(r);
   if (!r.count_items(list.words.size())) return false;
-  if (list.words.size() > kLongestScan) {
+  if (list.words.size() > kLongestScan && r[0] < r.state.module().lists.size()) {
     // If there is no memory for the tree, the scan gives the same node.
     const auto index = uint32_t(&list - r.state.module().lists.data());
     if (NodeTree* tree = r.executor.node_trees().of_list(r.state.networks,
@@ -87,7 +113,7 @@ SERVICE(Log) {
   const vm::Value value = r.value(1, type);
   TextBuffer& line = r.executor.log_line().next_value();
   if (type.kind == vm::TypeKind::String) {
-    line << module.strings[size_t(type.scalars[0].sanitize(value[0]))];
+    line << r.state.program.string(type.scalars[0].sanitize(value[0]));
   } else {
     print_value(r.state, type, value, line);
   }

@@ -114,7 +114,7 @@ uint64_t Encoder::name_number(Space space, uint32_t index, uint32_t owner) {
       owner = program_.verified.node(index)->network;
       saved_owner = name_number(Space::Network, owner);
       break;
-    default: text = module_.strings[index];
+    default: text = program_.string(index);
   }
   put_name(space, saved_owner, text, key, program_.names.all(space, owner, text).size() == 1);
   return remember(known_names_, identity);
@@ -125,7 +125,7 @@ uint64_t Encoder::name_number(Space space, uint32_t index, uint32_t owner) {
 uint64_t Encoder::list_number(uint32_t element, uint32_t list) {
   const uint64_t identity = uint64_t{element} << 32 | list;
   if (const uint64_t* known = known_lists_.find(identity)) return *known;
-  const vm::Table<uint64_t> words = module_.lists[list].words;
+  const vm::Table<uint64_t> words = program_.list(list).words;
   const uint32_t width = module_.word_count_of(element);
   // Writing the items also adds the entries of the lists inside this list.
   Bytes entry;

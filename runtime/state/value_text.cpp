@@ -33,7 +33,7 @@ void print_duration(int64_t micros, TextBuffer& text) {
 }
 
 void print_list(State& state, const vm::Type& element, uint64_t list, TextBuffer& text) {
-  const vm::Table<uint64_t> words = state.module().lists[size_t(list)].words;
+  const vm::Table<uint64_t> words = state.program.list(list).words;
   const size_t width = element.scalars.size();
   text << "[";
   for (size_t first = 0; first + width <= words.size() && !text.failed(); first += width)
@@ -121,7 +121,7 @@ void print_value(State& state, const vm::Type& type, vm::Value value, TextBuffer
     case TypeKind::Float: print_float(vm::as_float(word), text); break;
     case TypeKind::Duration: print_duration(vm::as_duration(word), text); break;
     case TypeKind::Record: print_fields(state, type.fields, value, text); break;
-    case TypeKind::String: print_string_literal(state.module().strings[size_t(word)], text); break;
+    case TypeKind::String: print_string_literal(state.program.string(word), text); break;
     case TypeKind::Enum: text << type.members[size_t(word)]; break;
     case TypeKind::List: print_list(state, state.module().types[type.element], word, text); break;
     case TypeKind::Entity: print_agent(state, word, text); break;

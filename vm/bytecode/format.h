@@ -35,18 +35,18 @@ constexpr uint32_t decode_target(uint32_t from, uint32_t stored) {
 
 // clang-format off
 template <class A> void transfer(A& a, Type& v) { a(v.kind, v.name, v.element, v.members, v.fields); }
-template <class A> void transfer(A& a, List& v) { a(v.element, v.words); }
+template <class A> void transfer(A& a, List& v) { a(v.element, v.words, v.name, v.key); }
 template <class A> void transfer(A& a, Parameter& v) { a(v.name, v.type); }
 template <class A> void transfer(A& a, Input& v) { a(v.name, v.type, v.initial, v.has_default); }
 template <class A> void transfer(A& a, Signature& v) { a(v.name, v.parameters, v.result); }
-template <class A> void transfer(A& a, Message& v) { a(v.name, v.is_queued, v.fields, v.key); }
+template <class A> void transfer(A& a, Message& v) { a(v.name, v.is_queued, v.fields, v.key, v.defaults); }
 template <class A> void transfer(A& a, Group& v) { a(v.name, v.key); }
 template <class A> void transfer(A& a, BoardField& v) { a(v.name, v.type, v.key, v.initial); }
 template <class A> void transfer(A& a, Board& v) { a(v.name, v.fields, v.key); }
 template <class A> void transfer(A& a, Node& v) { a(v.name, v.position, v.links); }
 template <class A> void transfer(A& a, Network& v) { a(v.name, v.nodes, v.key); }
-template <class A> void transfer(A& a, Field& v) { a(v.role, v.name, v.key, v.type, v.offset, v.initial); }
-template <class A> void transfer(A& a, Slot& v) { a(v.kind, v.name, v.key, v.type, v.offset, v.initial); }
+template <class A> void transfer(A& a, Rename& v) { a(v.owner, v.old_name, v.name); }
+template <class A> void transfer(A& a, Pattern& v) { a(v.hashes, v.names, v.outline_names); }
 template <class A> void transfer(A& a, Preset& v) { a(v.field, v.value); }
 template <class A> void transfer(A& a, Frame& v) { a(v.scopes); }
 template <class A> void transfer(A& a, MailUse& v) { a(v.message, v.is_kept, v.is_event); }
@@ -55,13 +55,29 @@ template <class A> void transfer(A& a, WaitPoint& v) { a(v.next_tag); }
 template <class A> void transfer(A& a, WaitTable& v) { a(v.tags, v.points, v.resume); }
 template <class A> void transfer(A& a, Location& v) { a(v.file, v.line, v.column); }
 template <class A> void transfer(A& a, Origin& v) { a(v.instruction, v.location); }
-template <class A> void transfer(A& a, Test& v) { a(v.name, v.function); }
+template <class A> void transfer(A& a, Test& v) { a(v.name, v.function, v.patch, v.locals); }
 // clang-format on
+
+template <class A>
+void transfer(A& a, Field& v) {
+  a(v.role, v.name, v.key, v.type, v.offset, v.initial, v.pattern);
+}
+
+template <class A>
+void transfer(A& a, Slot& v) {
+  a(v.kind, v.name, v.key, v.type, v.offset, v.initial, v.compute, v.follows_definition, v.formula, v.reads,
+    v.pattern);
+}
+
+template <class A>
+void transfer(A& a, Hooks& v) {
+  a(v.exit, v.exit_reads, v.enter_pattern, v.exit_pattern, v.take, v.give_back);
+}
 
 template <class A>
 void transfer(A& a, Scope& v) {
   a(v.kind, v.name, v.variant, v.key, v.id, v.offset, v.action_slot, v.tag, v.first_point, v.last_point,
-    v.inner_count, v.slots, v.element);
+    v.inner_count, v.slots, v.element, v.pattern, v.hooks);
 }
 
 template <class A>
@@ -72,19 +88,20 @@ void transfer(A& a, TracePoint& v) {
 template <class A>
 void transfer(A& a, Kind& v) {
   a(v.name, v.key, v.frame_offset, v.action_slots_offset, v.action_slot_count, v.mailbox, v.spawn, v.turn,
-    v.stop, v.active_list, v.frame, v.fields, v.presets, v.mail, v.waits);
+    v.stop, v.active_list, v.on_patched, v.frame, v.fields, v.presets, v.mail, v.waits);
 }
 
 template <class A>
 void transfer(A& a, Function& v) {
-  a(v.name, v.parameter_count, v.result_count, v.register_count, v.origins);
+  a(v.name, v.parameter_count, v.result_count, v.register_count, v.origins, v.is_for_patches);
   a.code(v);
 }
 
 template <class A>
 void transfer(A& a, Module& v) {
   a(v.types, v.strings, v.lists, v.inputs, v.actions, v.externs, v.messages, v.groups, v.boards, v.networks,
-    v.fields, v.frames, v.kinds, v.functions, v.tests, v.files, v.trace_points);
+    v.fields, v.frames, v.kinds, v.functions, v.tests, v.files, v.trace_points, v.renames, v.patterns,
+    v.name_hashes);
 }
 
 }  // namespace bhv::vm

@@ -31,6 +31,10 @@ inline constexpr uint32_t kMaxProgramMemory = 1792U << 20;
 // The instructions that can run, calls included, with no Burn among them.
 inline constexpr uint32_t kMaxUnmeteredPath = 1 << 20;
 
+// The strings, and the lists, that a program keeps for saves although its source lacks them.
+inline constexpr uint32_t kMaxKeptValues = 1 << 16;
+inline constexpr uint32_t kMaxKeptBytes = 64 << 20;
+
 // The scalars of one type, and of all the parameters of one declaration.
 inline constexpr uint32_t kMaxValueWords = 256;
 // The bytes of one type.

@@ -11,6 +11,7 @@
 
 #include "vm/bytecode/limits.h"
 #include "vm/bytecode/opcodes.h"
+#include "vm/bytecode/patch_tables.h"
 #include "vm/bytecode/types.h"
 #include "vm/bytecode/wait_table.h"
 
@@ -23,9 +24,12 @@ using ElementId = uint32_t;
 // Several records have a `key`, which tells apart records of the same name. For a private declaration it is a
 // hash of its file's name. For something without a name it is a hash of its source text.
 
+// Each constant and network has a list of its own, so two lists may have the same content.
 struct List {
   uint32_t element = 0;
   Table<uint64_t> words;
+  Text name;  // empty for a literal
+  uint32_t key = 0;
 };
 
 struct Input {
@@ -47,6 +51,7 @@ struct Message {
   bool is_queued = false;
   Table<Parameter> fields;
   uint32_t key = 0;
+  Table<uint64_t> defaults;  // of all fields, or empty for zeros
 };
 
 struct Group {
@@ -129,20 +134,26 @@ struct Field {
   uint32_t type = 0;
   uint32_t offset = 0;
   Table<uint64_t> initial;
+  uint32_t pattern = 0;  // of a cooldown
 };
 
 // Saves hold these numbers. Only a Local is known to the user by its name.
 enum class SlotKind : uint8_t { Local, Hidden, Timer };
 
-// A value in a frame. With an initial value it can be added to an agent that is already running; a timer's
-// is how long it takes.
+// A value in a frame. Its definition is either a constant or a function that writes the slot; a timer's gives
+// how long it takes. With a definition, the slot can be added to an agent that is already running.
 struct Slot {
   SlotKind kind = SlotKind::Local;
   Text name;
   uint32_t key = 0;
   uint32_t type = 0;
   uint32_t offset = 0;
-  Table<uint64_t> initial;  // empty if it has none
+  Table<uint64_t> initial;  // empty unless the definition is a constant
+  OptionalFunction compute = 0;
+  bool follows_definition = false;  // a patch that changes the definition also changes the value
+  uint32_t formula = 0;             // the pattern of a definition that is followed and is no constant
+  Table<uint32_t> reads;            // the offsets of the unchangeable locals in that formula
+  uint32_t pattern = 0;             // of a rule's flag or timer, and of an `every`
 
   bool has_initial() const { return !initial.empty(); }
 };
@@ -159,7 +170,7 @@ enum class ScopeKind : uint8_t {
   Restart,  // a Point from which the scope around it starts its activity afresh
   Branch,   // it has a tag of its own, which is 0 before it starts
   Handler,  // a Branch that suspends the scopes after it
-  Frame,    // stands for the first scope of another frame
+  Frame,    // stands for the first scope of another frame; its slots define that scope's first slots
 };
 
 // Describes one part of a frame, such as a state or an action. Scopes are stored in preorder.
@@ -182,6 +193,8 @@ struct Scope {
   uint32_t inner_count = 0;  // the scopes inside it, at any depth
   Table<Slot> slots;
   ElementId element = 0;  // the variant, state, list, task, interrupt rule, activity or agent
+  uint32_t pattern = 0;   // where its siblings have no names
+  Table<Hooks> hooks;     // at most one
 
   bool is_branch() const { return kind == ScopeKind::Branch || kind == ScopeKind::Handler; }
   const Scope* next() const { return this + 1 + inner_count; }
@@ -221,6 +234,7 @@ struct Kind {
   uint32_t turn = 0;
   uint32_t stop = 0;
   uint32_t active_list = 0;  // gives the service Answer a number that changes when the list does
+  OptionalFunction on_patched = 0;
   uint32_t frame = 0;
   Table<uint32_t> fields;  // ascending: the descriptors, and the others that its code reaches
   Table<Preset> presets;
@@ -262,6 +276,7 @@ struct Function {
   Table<Instruction> code;
   Table<uint32_t> lists;
   Table<Origin> origins;
+  bool is_for_patches = false;  // only a load runs it, and always on the interpreter
 
   std::span<const uint32_t> list(uint32_t operand) const {
     return lists.subspan(operand + 1, lists[operand]);
@@ -339,6 +354,8 @@ struct TracePoint {
 struct Test {
   Text name;
   uint32_t function = 0;
+  Text patch;          // the path of the program under which it goes on, if any
+  Table<Slot> locals;  // those that go through a patch; `offset` is the first cell
 };
 
 struct Module {
@@ -359,10 +376,15 @@ struct Module {
   Table<Test> tests;
   Table<Text> files;
   Table<TracePoint> trace_points;
+  Table<Rename> renames;
+  Table<Pattern> patterns;  // empty in a file of version 1
+  Table<uint32_t> name_hashes;
   bool has_element_ids = true;  // false for a file of version 1; it is not stored
 
   TypeKind kind_of(uint32_t type) const { return types[type].kind; }
   bool is_map(const BoardField& field) const { return kind_of(field.key) != TypeKind::Void; }
+
+  bool has_pattern(uint32_t pattern) const { return pattern == 0 || pattern < patterns.size(); }
 
   // The rest need the layout of the types, which the verifier fills in.
   uint32_t size_of(uint32_t type) const { return types[type].extent.size; }

@@ -108,7 +108,8 @@
 
 // The runtime's services that version 1 of the format does not have.
 #define BHV_LATER_SERVICES(X)                                                                                \
-  X(FirstMember, "l", "l", ReadsShared)
+  X(FirstMember, "l", "l", ReadsShared)                                                                      \
+  X(AreListsEqual, "ii", "i", CountsItems)
 
 // For the passes of a turn, which runtime/exec/event_passes.h explains.
 #define BHV_EVENT_SERVICES(X)                                                                                \

@@ -83,6 +83,11 @@ struct Extent {
   constexpr void close() { append({0, alignment}); }
 };
 
+// A string or a list from a save may be one that the program lacks. The runtime keeps its content, under a
+// number from this one on.
+inline constexpr uint32_t kFirstKeptValue = 1 << 30;
+constexpr bool is_kept_value(uint32_t number) { return number - kFirstKeptValue < kMaxKeptValues; }
+
 struct Scalar {
   TypeKind kind = TypeKind::Void;
   uint8_t size = 0;
@@ -90,11 +95,14 @@ struct Scalar {
   uint32_t type = 0;
   uint32_t limit = 0;  // of an enum, a string, a list or a node: how many values it has. Otherwise 0.
 
+  constexpr bool can_be_kept() const { return kind == TypeKind::String || kind == TypeKind::List; }
+
   // Makes any word a value of the type: a bool is 0 or 1, and an index out of range is the zero value.
   constexpr uint64_t sanitize(uint64_t word) const {
     if (size == 8) return word;
     if (size == 1) return uint8_t(word) != 0 ? 1 : 0;
-    return limit == 0 || uint32_t(word) < limit ? uint32_t(word) : 0;
+    const auto number = uint32_t(word);
+    return limit == 0 || number < limit || (can_be_kept() && is_kept_value(number)) ? number : 0;
   }
 };
 

@@ -71,6 +71,33 @@ void transfer_version1(A& a, Kind& v) {
     v.stop, v.active_list, v.frame, v.fields, v.presets, v.mail);
 }
 
+template <class A>
+void transfer_version1(A& a, List& v) {
+  a(v.element, v.words);
+}
+
+template <class A>
+void transfer_version1(A& a, Message& v) {
+  a(v.name, v.is_queued, v.fields, v.key);
+}
+
+template <class A>
+void transfer_version1(A& a, Test& v) {
+  a(v.name, v.function);
+}
+
+template <class A>
+void transfer_version1(A& a, Function& v) {
+  a(v.name, v.parameter_count, v.result_count, v.register_count, v.origins);
+  a.code(v);
+}
+
+template <class A>
+void transfer_version1(A& a, Module& v) {
+  a(v.types, v.strings, v.lists, v.inputs, v.actions, v.externs, v.messages, v.groups, v.boards, v.networks,
+    v.fields, v.frames, v.kinds, v.functions, v.tests, v.files, v.trace_points);
+}
+
 // Runs when all tables have been read, and before any is verified. Gives false if memory ran out.
 bool finish_version1(Module& module, Arena& arena);
 

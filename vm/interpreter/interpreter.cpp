@@ -46,7 +46,21 @@ int32_t draw_between(uint8_t* stream, int32_t low, int32_t high) {
   return add_int(low, int32_t(uint32_t(draw(stream) * uint64_t(int64_t{high} - low) >> 32)));
 }
 
-uint32_t at_most(uint32_t value, uint32_t highest) { return value <= highest ? value : 0; }
+// For the one argument of a plain Act, if it is above the highest value of the program's own.
+BHV_NOINLINE uint32_t sanitize_argument(const Module& module, const Step& step, uint32_t value) {
+  const Parameter& parameter = module.actions[step.number[0] - 1].parameters[0];
+  return uint32_t(module.types[parameter.type].scalars[0].sanitize(value));
+}
+
+uint32_t checked_argument(const Program& program, const Step& step, uint32_t value) {
+  if (value <= step.number[2]) [[likely]]
+    return value;
+  return sanitize_argument(program.module(), step, value);
+}
+
+uint32_t checked_argument(const ArgumentCopy& copy, uint32_t value) {
+  return value <= copy.highest || (copy.can_be_kept && is_kept_value(value)) ? value : 0;
+}
 
 void copy_arguments(const Step& step, const uint8_t* frame, bhv_value* cells) {
   for (const ArgumentCopy& copy : std::span(step.copies, step.number[2])) {
@@ -54,7 +68,7 @@ void copy_arguments(const Step& step, const uint8_t* frame, bhv_value* cells) {
     BHV_ASSERT(copy.to + copy.size <= kMaxParameters * sizeof(bhv_value));
     uint8_t* to = reinterpret_cast<uint8_t*>(cells) + copy.to;
     if (copy.size == 4) {
-      write(to, at_most(read<uint32_t>(from), copy.highest));
+      write(to, checked_argument(copy, read<uint32_t>(from)));
     } else if (copy.size == 8) {
       write(to, read<uint64_t>(from));
     } else {
@@ -180,7 +194,8 @@ bool holds(const InputTest& test, const Context& context) {
 
 // This copies a word even for an action without arguments, which costs less than a branch. The read is safe:
 // the action slots lie behind the frame, so those four bytes are still inside the agent.
-#define PASS_WORD(from) (context.arguments[0].as_index = at_most(read<uint32_t>(from), step->number[2]))
+#define PASS_WORD(from) (context.arguments[0].as_index = \
+ checked_argument(job->program, *step, read<uint32_t>(from)))
 #define INPUTS_ARE_AS_USUAL() \
   (holds(step->tests[0], context) && holds(step->tests[1], context) && holds(step->tests[2], context))
 // NOLINTEND(bugprone-macro-parentheses)

@@ -65,7 +65,8 @@ struct ArgumentCopy {
   uint32_t from;
   uint32_t to;
   uint32_t size;
-  uint32_t highest;  // a value above it becomes 0
+  uint32_t highest;  // a value above it becomes 0, unless it is a kept string or list
+  bool can_be_kept;
 };
 
 // Maps the bits of a number to a key that orders like the number. `flipped` holds the bits to flip in a

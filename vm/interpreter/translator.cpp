@@ -239,7 +239,8 @@ class Translator {
     for (const Parameter& parameter : action.parameters) {
       const Type& type = module_.types[parameter.type];
       for (const Scalar& scalar : type.scalars)
-        *copy++ = {from + scalar.offset, cell + scalar.offset, scalar.size, scalar.limit - 1};
+        *copy++ = {from + scalar.offset, cell + scalar.offset, scalar.size, scalar.limit - 1,
+                   scalar.can_be_kept()};
       from += type.extent.size;
       cell += sizeof(bhv_value);
     }

@@ -31,7 +31,15 @@ class FrameVerifier {
 
   FrameNeeds own_needs(const Scope& scope) {
     FrameNeeds needs{.bytes = uint64_t{scope.tag} + 2, .walk = 1 + scope.slots.size(), .depth = 1};
+    require(module_.has_pattern(scope.pattern) && scope.hooks.size() <= 1, "a scope's pattern or hooks");
+    for (const Hooks& hooks : scope.hooks) {
+      require(module_.has_pattern(hooks.enter_pattern) && module_.has_pattern(hooks.exit_pattern),
+              "an unknown pattern");
+      needs.walk += hooks.exit_reads.size();
+    }
     for (const Slot& slot : scope.slots) {
+      require(module_.has_pattern(slot.pattern) && module_.has_pattern(slot.formula), "an unknown pattern");
+      needs.walk += slot.reads.size();
       if (!require(slot.type < module_.types.size(), "an unknown type")) break;
       const TypeKind type = module_.kind_of(slot.type);
       require(slot.kind == SlotKind::Timer ? type == TypeKind::Duration : type != TypeKind::Void,

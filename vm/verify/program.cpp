@@ -9,7 +9,9 @@ namespace bhv::vm {
 bool Program::load(std::span<const uint8_t> bytes, LoadError& error) {
   if (!read_module(bytes, arena_, module_, error)) return false;
   needs_ = arena_.make<Needs>(module_.functions.size());
+  bytes_ = arena_.make<uint8_t>(bytes.size());
   if (arena_.failed() || !index_nodes()) return error.out_of_memory();
+  std::copy(bytes.begin(), bytes.end(), bytes_.begin());
   return verify_types(module_, arena_, error) && verify(module_, allocator(), needs_, error);
 }
 
@@ -34,6 +36,15 @@ bool Program::index_nodes() {
 bool Program::can_invoke(uint32_t function, const Kind& kind) const {
   return function < needs_.size() && !needs_[function].is_turn &&
          is_entry_for(module_.functions[function], needs_[function], kind);
+}
+
+bool Program::can_invoke_for_patch(uint32_t function, const Kind& kind, uint32_t frame) const {
+  if (function >= needs_.size()) return false;
+  const Needs& needs = needs_[function];
+  const Function& code = module_.functions[function];
+  return !needs.is_turn && !needs.is_called && code.parameter_count == 0 && code.result_count == 0 &&
+         needs.action_slots == 0 && needs.field_bytes <= kind.frame_offset &&
+         uint64_t{kind.frame_offset} + frame + needs.frame_bytes <= kind.action_slots_offset;
 }
 
 Location Program::location(uint32_t function, uint32_t instruction) const {

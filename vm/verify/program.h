@@ -39,6 +39,12 @@ class Program {
   // Whether the runtime may run the function as an agent of this kind, outside its turn.
   bool can_invoke(uint32_t function, const Kind& kind) const;
 
+  // The same for a function that a load runs, in the frame that begins at this offset of the kind's frame.
+  bool can_invoke_for_patch(uint32_t function, const Kind& kind, uint32_t frame) const;
+
+  // The file that it was loaded from.
+  std::span<const uint8_t> bytes() const { return bytes_; }
+
   uint32_t node_count() const { return uint32_t(nodes_.size()); }
   struct NodeEntry {
     const Node* node;
@@ -60,6 +66,7 @@ class Program {
 
   Arena arena_;
   Module module_;
+  std::span<uint8_t> bytes_;
   std::span<Needs> needs_;
   std::span<NodeEntry> nodes_;
   std::span<uint32_t> first_nodes_;

@@ -19,8 +19,9 @@ class TableVerifier {
     // In this order, each step relies only on what those before it have checked.
     // Static, or GCC puts the list into writable memory.
     static constexpr void (TableVerifier::* kSteps[])() = {
-        &TableVerifier::counts, &TableVerifier::declarations, &TableVerifier::networks,
-        &TableVerifier::frames, &TableVerifier::functions,    &TableVerifier::kinds};
+        &TableVerifier::counts,   &TableVerifier::declarations, &TableVerifier::networks,
+        &TableVerifier::patterns, &TableVerifier::frames,       &TableVerifier::functions,
+        &TableVerifier::kinds};
     for (const auto step : kSteps) {
       (this->*step)();
       if (!error_.ok()) return false;
@@ -92,7 +93,15 @@ class TableVerifier {
         fits_cell(signature.result);
       }
     }
-    for (const Message& message : module_.messages) parameters(message.fields);
+    for (const Message& message : module_.messages) {
+      parameters(message.fields);
+      if (error_.ok() && !message.defaults.empty())
+        require(message.defaults.size() == module_.word_count_of(message.fields),
+                "defaults of the wrong size");
+    }
+    for (const Test& test : module_.tests) {
+      for (const Slot& local : test.locals) value_type(local.type);
+    }
     for (const Board& board : module_.boards) {
       for (const BoardField& field : board.fields) {
         initial_value(field.type, field.initial);
@@ -117,7 +126,15 @@ class TableVerifier {
     }
   }
 
+  void patterns() {
+    for (const Pattern& pattern : module_.patterns) {
+      require(pattern.outline_names <= pattern.names.size(), "a pattern's outline");
+      for (const uint32_t name : pattern.names) require(name < module_.name_hashes.size(), "an unknown name");
+    }
+  }
+
   void field(const Field& field) {
+    require(module_.has_pattern(field.pattern), "an unknown pattern");
     if (!initial_value(field.type, field.initial)) return;
     const Type& held = module_.types[field.type];
     const auto fits = [&] {
@@ -195,6 +212,7 @@ class TableVerifier {
       entry(kind, kind.spawn, false);
       entry(kind, kind.stop, false);
       entry(kind, kind.active_list, false);
+      if (kind.on_patched != 0) entry(kind, kind.on_patched - 1, false);
       // It may run inside an action's callback.
       if (error_.ok())
         require(needs_[kind.active_list].action_slots == 0, "an active list that runs actions");
@@ -222,8 +240,8 @@ bool verify(const Module& module, const Allocator& allocator, std::span<Needs> n
 }
 
 bool is_entry_for(const Function& function, const Needs& needs, const Kind& kind) {
-  return !needs.is_called && function.parameter_count == 0 && function.result_count == 0 &&
-         needs.field_bytes <= kind.frame_offset &&
+  return !needs.is_called && !function.is_for_patches && function.parameter_count == 0 &&
+         function.result_count == 0 && needs.field_bytes <= kind.frame_offset &&
          uint64_t{kind.frame_offset} + needs.frame_bytes <= kind.action_slots_offset &&
          needs.action_slots <= kind.action_slot_count;
 }

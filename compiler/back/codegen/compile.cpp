@@ -30,12 +30,29 @@ void for_each_callee(ir::Function& function, Visit visit) {
   }
 }
 
+std::vector<vm::OptionalFunction*> optional_functions(vm::Module& module) {
+  std::vector<vm::OptionalFunction*> found;
+  for (vm::Kind& kind : module.kinds) found.push_back(&kind.on_patched);
+  for (const vm::Frame& frame : module.frames) {
+    for (const vm::Scope& scope : frame.scopes) {
+      for (vm::Slot& slot : scope.slots) found.push_back(&slot.compute);
+      for (vm::Hooks& hooks : scope.hooks)
+        found.insert(found.end(), {&hooks.exit, &hooks.take, &hooks.give_back});
+    }
+  }
+  std::erase_if(found, [](const vm::OptionalFunction* function) { return *function == 0; });
+  return found;
+}
+
 // Puts callees before their callers, as the format demands, and drops what nothing reaches.
 void order_functions(ir::Program& program) {
   std::vector<uint32_t*> roots;
   for (vm::Kind& kind : program.module.kinds)
     roots.insert(roots.end(), {&kind.spawn, &kind.turn, &kind.stop, &kind.active_list});
   for (vm::Test& test : program.module.tests) roots.push_back(&test.function);
+
+  const std::vector<vm::OptionalFunction*> optional = optional_functions(program.module);
+  for (vm::OptionalFunction* function : optional) roots.push_back(&--*function);
 
   std::vector<uint32_t> numbers(program.functions.size(), kUnreached);
   std::vector<bool> is_opened(program.functions.size());
@@ -57,6 +74,7 @@ void order_functions(ir::Program& program) {
     }
     *root = numbers[*root];
   }
+  for (vm::OptionalFunction* function : optional) ++*function;
   program.functions = std::move(ordered);
 }
 
@@ -100,7 +118,8 @@ vm::Function assemble(ir::Function function, const SourceSet* sources, ir::Stora
           registers.count,
           storage.table(code),
           storage.table(lists),
-          storage.table(origins)};
+          storage.table(origins),
+          function.is_for_patches};
 }
 
 std::vector<uint8_t> generate(ir::Program& program, const SourceSet* sources) {

@@ -168,6 +168,10 @@ void emit_program(const vm::Program& program, const EmitOptions& options, llvm::
   std::vector<Constant*> entries(source.functions.size(),
                                  Constant::getNullValue(llvm::PointerType::getUnqual(module.getContext())));
   for (uint32_t index = 0; index < source.functions.size(); ++index) {
+    if (source.functions[index].is_for_patches && has_entry(program, index)) {
+      functions.push_back(nullptr);
+      continue;
+    }
     functions.push_back(declare_function(source.functions[index], program.needs(index).is_turn, module));
     emit_function(program, index, functions, resumptions[index], options.with_traces);
     if (!has_entry(program, index)) continue;

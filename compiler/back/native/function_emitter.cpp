@@ -79,7 +79,12 @@ class FunctionEmitter {
   Value* sanitize(const vm::Scalar& scalar, Value* value) {
     if (scalar.kind == vm::TypeKind::Bool) return b_.CreateZExt(b_.CreateIsNotNull(value), b_.i8);
     if (scalar.limit == 0) return value;
-    return b_.CreateSelect(b_.CreateICmpULT(value, b_.getInt32(scalar.limit)), value, b_.getInt32(0));
+    Value* is_valid = b_.CreateICmpULT(value, b_.getInt32(scalar.limit));
+    if (scalar.can_be_kept()) {
+      Value* kept = b_.CreateSub(value, b_.getInt32(vm::kFirstKeptValue));
+      is_valid = b_.CreateOr(is_valid, b_.CreateICmpULT(kept, b_.getInt32(vm::kMaxKeptValues)));
+    }
+    return b_.CreateSelect(is_valid, value, b_.getInt32(0));
   }
 
   // ---- Faults and calls out

@@ -7,6 +7,7 @@ using vm::Op;
 std::vector<uint32_t> count_calls(const Program& program) {
   std::vector<uint32_t> counts(program.functions.size());
   for (const Function& function : program.functions) {
+    if (function.is_for_patches) continue;
     for_each_operand(function, [&](char letter, uint32_t callee) {
       if (letter == 'c') ++counts[callee];
     });
@@ -21,6 +22,7 @@ std::vector<uint32_t> callees_first(const Program& program) {
     if (waiting[index] == 0) order.push_back(index);
   }
   for (size_t done = 0; done < order.size(); ++done) {
+    if (program.functions[order[done]].is_for_patches) continue;
     for_each_operand(program.functions[order[done]], [&](char letter, uint32_t callee) {
       if (letter == 'c' && --waiting[callee] == 0) order.push_back(callee);
     });

@@ -41,6 +41,7 @@ struct Function {
   std::vector<Type> registers;
   std::vector<Block> blocks;    // the first is the entry
   std::vector<uint32_t> lists;  // as in vm::Function
+  bool is_for_patches = false;
 };
 
 // Calls `visit(letter, value)` for each operand and each item of a list operand. It may change the value.

@@ -51,7 +51,7 @@ void optimize(Program& program) {
   for (const uint32_t index : callees_first(program)) {
     Function& function = program.functions[index];
     simplify(function);
-    if (function.blocks.size() > kMostBlocks) continue;
+    if (function.blocks.size() > kMostBlocks || function.is_for_patches) continue;
     specialize_resumption(function);
     simplify(function);
     inline_calls(program, index, call_counts);

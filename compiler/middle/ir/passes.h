@@ -29,10 +29,11 @@ void add_sleep(Program& program);
 // Folds constants and removes dead code.
 void clean_up(Function& function);
 
-// For each function, the number of instructions that call it.
+// For each function, the number of instructions that call it. Code for patches does not count, so that it
+// has no influence on the code of a turn.
 std::vector<uint32_t> count_calls(const Program& program);
 
-// All functions, ordered so that each comes after those that it calls.
+// All functions, ordered so that each comes after those that it calls, unless it is for patches.
 std::vector<uint32_t> callees_first(const Program& program);
 
 // `order` has each block once, and the entry first.

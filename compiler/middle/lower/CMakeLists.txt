@@ -1,5 +1,9 @@
-bhv_library(bhv_lower active_list.cpp activities.cpp behaviors.cpp builtins.cpp expressions.cpp
-            field_table.cpp fields.cpp inlining.cpp keys.cpp kinds.cpp lower.cpp lowering.cpp passes.cpp places.cpp plan.cpp
-            planner.cpp rules.cpp
-            scalars.cpp schema.cpp statements.cpp tables.cpp task_lists.cpp test_code.cpp walks.cpp
-            LINKS bhv_ir bhv_model fmt::fmt)
+bhv_library(bhv_lower
+  builtins.cpp expressions.cpp fields.cpp inlining.cpp lowering.cpp places.cpp scalars.cpp statements.cpp tables.cpp
+  test_code.cpp
+
+  active_list.cpp activities.cpp behaviors.cpp kinds.cpp lower.cpp passes.cpp plan.cpp planner.cpp rules.cpp
+  task_lists.cpp walks.cpp
+
+  dependencies.cpp field_table.cpp keys.cpp patch_code.cpp patterns.cpp schema.cpp source_words.cpp
+  LINKS bhv_ir bhv_model fmt::fmt)

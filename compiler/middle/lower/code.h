@@ -80,6 +80,7 @@ class Code : public ir::Builder {
 
   // ---- statements.cpp
   void block(const sema::Block& statements);
+  void statement(const sema::Stmt& statement);
   void increment(Reg counter) { emit(Op::AddInt, {counter, counter, integer(1)}); }
   void become(const sema::DescriptorValue& value) {
     emit(Op::SetTag, {lowering.fields.slot(*value.descriptor), value.index});
@@ -158,7 +159,6 @@ class Code : public ir::Builder {
   void assignment(const sema::stmt::Assign& assign);
 
   // statements.cpp
-  void statement(const sema::Stmt& statement);
   void count_loop(Reg counter, Reg end, std::optional<Reg> copies, const sema::Local& variable,
                   const std::function<Value()>& item, const sema::Block& body);
   void for_each(const sema::stmt::ForEach& loop);
@@ -167,6 +167,7 @@ class Code : public ir::Builder {
   // test_code.cpp
   void test_statement(const sema::Stmt& statement, TestStatement node);
   Value test_value(TestExpression node);
+  void reserve_cells(const sema::Local& local);
   Value load_cells(uint32_t first, const sema::Type& type);
   void store_cells(uint32_t first, const Value& value);
   Value read_agent_variable(Reg agent, const sema::Variable& variable);

@@ -296,6 +296,8 @@ void Code::compare(const expr::Binary& comparison, Label yes, Label no, Witness 
 
   if (op == BinaryOp::Equal || op == BinaryOp::NotEqual) {
     if (op == BinaryOp::NotEqual) std::swap(yes, no);
+    if (comparison.left->type->kind == TypeKind::List)
+      return branch_if_set(service(Service::AreListsEqual, {left[0], right[0]})[0], yes, no);
     for (size_t word = 0; word < left.size(); ++word) {
       const Label same = label();
       emit(type_of(left[word]) == Type::Float ? Op::IfEqualFloat : Op::IfSame,

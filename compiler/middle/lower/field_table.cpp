@@ -6,7 +6,7 @@ namespace bhv::lower {
 
 using vm::FieldRole;
 
-FieldTable::FieldTable(Lowering& lowering) : lowering_(lowering) {
+FieldTable::FieldTable(Lowering& lowering, Patterns& patterns) : lowering_(lowering) {
   const Fields& layout = lowering.fields;
   add_builtins();
   for (const sema::Descriptor& descriptor : lowering.program.descriptors) {
@@ -17,8 +17,10 @@ FieldTable::FieldTable(Lowering& lowering) : lowering_(lowering) {
         lowering.tables.choice_type(values), lowering.keys.of(descriptor));
   }
   for (uint32_t field = 0; field < layout.count(); ++field) {
-    if (const Keys::Cooldown* cooldown = layout.cooldown_in(field))
+    if (const Keys::Cooldown* cooldown = layout.cooldown_in(field)) {
       add(field, FieldRole::Cooldown, cooldown->name, Tables::kDuration, cooldown->key);
+      fields_.back().pattern = patterns.of(cooldown->sources);
+    }
     const sema::Variable* variable = layout.variable_in(field);
     if (variable == nullptr || variable->storage == sema::Storage::Input) continue;
     add(field, variable->storage == sema::Storage::Drive ? FieldRole::Drive : FieldRole::Variable,

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "compiler/middle/lower/lowering.h"
+#include "compiler/middle/lower/patterns.h"
 
 namespace bhv::lower {
 
 class FieldTable {
  public:
   // The fields must have been laid out.
-  explicit FieldTable(Lowering& lowering);
+  FieldTable(Lowering& lowering, Patterns& patterns);
 
   const std::vector<vm::Field>& fields() const { return fields_; }
   uint32_t index_of(uint32_t slot) const { return indices_.at(Fields::field_in(slot)); }

@@ -8,6 +8,7 @@
 #include "compiler/front/model/walker.h"
 #include "compiler/front/source/utf8.h"
 #include "compiler/middle/lower/plan.h"
+#include "compiler/middle/lower/source_words.h"
 #include "vm/bytecode/format.h"
 #include "vm/bytecode/module.h"
 
@@ -20,19 +21,6 @@ constexpr const char* kUnnamedList = "tasks";
 
 std::string callee_name(const sema::Callee& callee) {
   return std::visit([](const auto* named) { return named->name; }, callee);
-}
-
-// The length of the space, separator or comment at the start, if there is one.
-size_t gap_length(std::string_view text) {
-  if (text.starts_with("//")) return std::min(text.find_first_of("\r\n"), text.size());
-  if (text.starts_with("/*")) return std::min(text.find("*/", 2), text.size() - 2) + 2;
-  return uint8_t(text[0]) <= ' ' || text[0] == ',' || text[0] == ';' ? 1 : 0;
-}
-
-size_t string_length(std::string_view text) {
-  size_t end = 1;
-  while (end < text.size() && text[end] != '"') end += text[end] == '\\' ? 2 : 1;
-  return std::min(end + 1, text.size());
 }
 
 }  // namespace
@@ -66,16 +54,9 @@ Keys::Keys(const sema::Program& program, const SourceSet& sources) : sources_(so
 // A gap stays, as one space, only between two words.
 std::string Keys::words_of(SourceRange range) const {
   std::string words;
-  bool is_after_gap = false;
-  for (std::string_view rest = sources_.text(range); !rest.empty();) {
-    const size_t gap = gap_length(rest);
-    const size_t length = gap > 0 ? gap : (rest[0] == '"' ? string_length(rest) : 1);
-    if (gap == 0) {
-      if (is_after_gap && !words.empty() && is_word_byte(words.back()) && is_word_byte(rest[0])) words += ' ';
-      words += rest.substr(0, length);
-    }
-    is_after_gap = gap > 0;
-    rest.remove_prefix(length);
+  for (const SourceWord& word : source_words(sources_.text(range))) {
+    if (!words.empty() && is_word_byte(words.back()) && is_word_byte(word.text[0])) words += ' ';
+    words += word.text;
   }
   return words;
 }
@@ -130,7 +111,8 @@ void Keys::find_sites(const sema::Activity* activity, const Owner& owner) {
     cooldowns_[activity] = {owner, cooldown_keys_[owner.name](of(cooldown->body->range))};
   if (const auto* call = std::get_if<act::Call>(&activity->node)) {
     if (const std::string passed = passed_activities(*call); !passed.empty())
-      calls_[call] = {owner, call_keys_[owner.name](key_of_text(callee_name(call->callee) + passed))};
+      calls_[call] = {owner, call_keys_[owner.name](key_of_text(callee_name(call->callee) + passed)),
+                      activity};
   }
   for (const sema::Activity* child : sema::child_activities(*activity)) find_sites(child, owner);
 }
@@ -147,7 +129,8 @@ std::string Keys::passed_activities(const act::Call& call) const {
 
 Keys::Cooldown Keys::cooldown(const Node& node) const {
   const Site& own = cooldowns_.at(node.activity);
-  if (!own.owner.takes_activities) return {own.owner.name, own.key};
+  std::vector<const sema::Activity*> sources{node.source<act::Cooldown>().body.get()};
+  if (!own.owner.takes_activities) return {own.owner.name, own.key, sources};
 
   // FNV-1a over the calls, from the innermost one out to the first that stands in ordinary code.
   uint64_t use = 0xCBF29CE484222325;
@@ -155,9 +138,10 @@ Keys::Cooldown Keys::cooldown(const Node& node) const {
   for (const Site* site = &own; site->owner.takes_activities; environment = environment->caller) {
     while (environment->call == nullptr) environment = environment->outer;
     site = &calls_.at(environment->call);
+    sources.push_back(site->activity);
     for (const uint32_t part : {key_of_text(site->owner.name), site->key}) use = (use ^ part) * 0x100000001B3;
   }
-  return {fmt::format("{}{}{:016x}", own.owner.name, vm::kUseSeparator, use), own.key};
+  return {fmt::format("{}{}{:016x}", own.owner.name, vm::kUseSeparator, use), own.key, sources};
 }
 
 }  // namespace bhv::lower

@@ -4,9 +4,9 @@
 // less its layout and comments, and not from the compiler's own structures.
 #pragma once
 
-#include <compare>
 #include <map>
 #include <string>
+#include <tuple>
 #include <unordered_map>
 
 #include "compiler/front/model/program.h"
@@ -32,8 +32,12 @@ class Keys {
   struct Cooldown {
     std::string name;
     uint32_t key = 0;
+    // What it guards, and then the calls that lead to it, if it has a timer for each use.
+    std::vector<const sema::Activity*> sources;
 
-    auto operator<=>(const Cooldown&) const = default;
+    bool operator<(const Cooldown& other) const {
+      return std::tie(name, key) < std::tie(other.name, other.key);
+    }
   };
 
   Keys(const sema::Program& program, const SourceSet& sources);
@@ -61,6 +65,7 @@ class Keys {
   struct Site {
     Owner owner;
     uint32_t key = 0;
+    const sema::Activity* activity = nullptr;  // of a call
   };
 
   std::string words_of(SourceRange range) const;

@@ -16,8 +16,9 @@ KindWriter::KindWriter(Lowering& lowering, const sema::AgentKind& kind, KindPlan
       plan_(std::move(plan)),
       spawn_(lowering, lowering.reserve_function(), kind.name + ".spawn"),
       turn_(lowering, lowering.reserve_function(), kind.name + ".turn"),
-      stop_(lowering, lowering.reserve_function(), kind.name + ".stop") {
-  for (Code* code : {&spawn_, &turn_, &stop_}) {
+      stop_(lowering, lowering.reserve_function(), kind.name + ".stop"),
+      patched_(lowering, lowering.reserve_function(), kind.name + ".patched") {
+  for (Code* code : {&spawn_, &turn_, &stop_, &patched_}) {
     code->environment = plan_.unit.root->environment;
     code->set_origin(kind.range);
   }
@@ -27,6 +28,8 @@ KindWriter::KindWriter(Lowering& lowering, const sema::AgentKind& kind, KindPlan
   write_every_blocks();
   write_activity();
   write_stop();
+  patched_.block(kind.on_patched);
+  patched_.return_nothing();
 }
 
 void KindWriter::write_spawn() {
@@ -189,7 +192,7 @@ vm::Kind KindWriter::finish(const Reach& reach) {
   note_time(turn_);
   turn_.return_nothing();
 
-  for (Code* code : {&spawn_, &turn_, &stop_}) code->store_function();
+  for (Code* code : {&spawn_, &turn_, &stop_, &patched_}) code->store_function();
   return {.name = lowering_.output.storage.text(kind_.name),
           .key = lowering_.keys.of(kind_),
           .action_slot_count = plan_.unit.root->end_action_slot,
@@ -198,6 +201,7 @@ vm::Kind KindWriter::finish(const Reach& reach) {
           .turn = turn_.number(),
           .stop = stop_.number(),
           .active_list = active_list_query(lowering_, plan_.unit.root->has_manager),
+          .on_patched = kind_.on_patched.empty() ? 0 : patched_.number() + 1,
           .mail = lowering_.output.storage.table(mail)};
 }
 

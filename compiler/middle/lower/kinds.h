@@ -19,7 +19,7 @@ class KindWriter {
   KindWriter(Lowering& lowering, const sema::AgentKind& kind, KindPlan plan);
 
   // The functions as far as they are written.
-  std::array<const Code*, 3> roots() const { return {&spawn_, &turn_, &stop_}; }
+  std::array<const Code*, 4> roots() const { return {&spawn_, &turn_, &stop_, &patched_}; }
   const KindPlan& plan() const { return plan_; }
 
   // Gives the kind's entry, still without its layout.
@@ -39,6 +39,7 @@ class KindWriter {
   Code spawn_;
   Code turn_;
   Code stop_;
+  Code patched_;
   Label set_fields_ = spawn_.label();
   Label spawn_statements_ = spawn_.label();
   Label turn_begins_ = turn_.label();

@@ -74,10 +74,23 @@ void add_tests(Lowering& lowering) {
   std::vector<vm::Test> tests;
   for (const sema::Test& test : lowering.program.tests) {
     const auto write = [&test](Code& code) { code.test_body(test); };
-    tests.push_back(
-        {lowering.output.storage.text(test.name), lowering.function(Purpose::Source, &test, "test", write)});
+    tests.push_back({lowering.output.storage.text(test.name),
+                     lowering.function(Purpose::Source, &test, "test", write),
+                     lowering.output.storage.text(test.patch)});
   }
   lowering.output.module.tests = lowering.output.storage.table(tests);
+}
+
+void describe_test_locals(Lowering& lowering) {
+  for (size_t index = 0; index < lowering.output.module.tests.size(); ++index) {
+    std::vector<vm::Slot> locals;
+    for (const sema::Local* local : lowering.program.tests[index].locals) {
+      locals.push_back({.name = lowering.output.storage.text(local->name),
+                        .type = lowering.tables.type(*local->type),
+                        .offset = lowering.test_cells.at(local)});
+    }
+    lowering.output.module.tests[index].locals = lowering.output.storage.table(locals);
+  }
 }
 
 // A test may run its blocks as an agent of any kind, so every kind gets their fields.
@@ -99,14 +112,14 @@ std::vector<Reach> find_reaches(const Lowering& lowering, const std::deque<KindW
 }
 
 void lay_out_kinds(Lowering& lowering, const std::deque<KindWriter>& writers,
-                   const std::vector<Reach>& reaches, std::vector<vm::Kind>& kinds) {
+                   const std::vector<Reach>& reaches, Patterns& patterns, std::vector<vm::Kind>& kinds) {
   std::vector<std::vector<uint32_t>> fields;
   fields.reserve(reaches.size());
   for (const Reach& reach : reaches) fields.emplace_back(reach.fields.begin(), reach.fields.end());
   const std::vector<uint32_t> frame_offsets = lowering.fields.lay_out(fields);
 
-  FieldTable field_table(lowering);
-  SchemaWriter schema(lowering, field_table);
+  FieldTable field_table(lowering, patterns);
+  SchemaWriter schema(lowering, field_table, patterns);
   for (size_t index = 0; index < kinds.size(); ++index) {
     vm::Kind& kind = kinds[index];
     kind.frame = schema.frame(lowering.program.agents[index], writers[index].plan());
@@ -143,6 +156,7 @@ void lower(const sema::Program& program, const SourceSet& sources, const Options
   for (const sema::AgentKind& kind : program.agents) writers.emplace_back(lowering, kind, planner.plan(kind));
   if (options.with_tests) add_tests(lowering);
   lowering.write_queued_functions();
+  describe_test_locals(lowering);
 
   const std::vector<Reach> reaches = find_reaches(lowering, writers);
   std::vector<vm::Kind> kinds;
@@ -151,7 +165,10 @@ void lower(const sema::Program& program, const SourceSet& sources, const Options
     kinds.push_back(writers[index].finish(reaches[index]));
   lowering.write_queued_functions();
 
-  lay_out_kinds(lowering, writers, reaches, kinds);
+  Patterns patterns(sources);
+  lay_out_kinds(lowering, writers, reaches, patterns, kinds);
+  lowering.write_queued_functions();
+  patterns.store(output);
   resolve_fields(lowering);
   output.module.kinds = output.storage.table(kinds);
   lowering.tables.finish();

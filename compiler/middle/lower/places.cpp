@@ -37,8 +37,7 @@ void Code::store(uint32_t slot, const sema::Type& type, const Value& value) {
 
 void Code::declare(const sema::Local& local, const Value& value) {
   if (is_test_body_) {
-    lowering.test_cells[&local] = lowering.test_cell_count;
-    lowering.test_cell_count += uint32_t(value.size());
+    reserve_cells(local);
   } else if (environment == nullptr || !environment->offset_of(&local)) {
     return assign(registers_[&local] = fresh(*local.type), value);
   }

@@ -1,6 +1,7 @@
 #include "compiler/middle/lower/schema.h"
 
-#include "compiler/front/model/evaluate.h"
+#include <utility>
+
 #include "compiler/front/model/naming.h"
 #include "compiler/middle/lower/active_list.h"
 
@@ -10,6 +11,7 @@ namespace {
 namespace act = sema::activity;
 using vm::ScopeKind;
 using vm::SlotKind;
+using Follows = PatchCodeWriter::Follows;
 
 const sema::Variant& variant_in(const Node& part) {
   return (part.shape == Shape::Shared ? *part.as<Unit>().root->parts[0] : part).as<sema::Variant>();
@@ -51,15 +53,24 @@ uint32_t SchemaWriter::frame(const sema::AgentKind& kind, const KindPlan& plan) 
   for (size_t index = 0; index < kind.every.size(); ++index) {
     if (const auto& period = kind.every[index].period) {
       const auto micros = uint64_t(period->micros);
-      slots.push_back({SlotKind::Timer, "every", distinct(uint32_t(micros ^ micros >> 32)), Tables::kDuration,
-                       plan.due_times[index], one_word(micros)});
+      slots.push_back({.kind = SlotKind::Timer,
+                       .name = "every",
+                       .key = distinct(uint32_t(micros ^ micros >> 32)),
+                       .type = Tables::kDuration,
+                       .offset = plan.due_times[index],
+                       .initial = one_word(micros),
+                       .follows_definition = true,
+                       .pattern = patterns_.of(kind.every[index])});
     }
   }
   Scopes scopes{place_of(root, ScopeKind::Branch)};
   if (kind.activity) {
     const uint32_t key = lowering_.keys.of(*kind.activity);
-    describe(*root.parts[0], key, scopes);
-    if (kind.runs_once) add_point(*root.parts[1], ScopeKind::Point, key, scopes);
+    describe(*root.parts[0], {key}, scopes);
+    if (kind.runs_once) {
+      add_point(*root.parts[1], ScopeKind::Point, key, scopes);
+      scopes.back().pattern = patterns_.of(*kind.activity);
+    }
   }
   scopes[0].inner_count = uint32_t(scopes.size() - 1);
   scopes[0].slots = lowering_.output.storage.table(slots);
@@ -69,7 +80,7 @@ uint32_t SchemaWriter::frame(const sema::AgentKind& kind, const KindPlan& plan) 
 uint32_t SchemaWriter::frame(const Unit& unit) {
   if (const auto known = numbers_.find(&unit); known != numbers_.end()) return known->second;
   Scopes scopes;
-  describe(*unit.root->parts[0], 0, scopes);
+  describe(*unit.root->parts[0], {}, scopes);
   return numbers_[&unit] = add_frame(scopes);
 }
 
@@ -119,25 +130,40 @@ vm::Scope SchemaWriter::scope_of(const Node& node) const {
   return scope;
 }
 
-void SchemaWriter::describe(const Node& node, uint32_t key, Scopes& scopes, Slots slots) {
+void SchemaWriter::describe(const Node& node, Context context, Scopes& scopes) {
   const Node& body = node.shape == Shape::Shared ? *node.as<Unit>().root->parts[0] : node;
   // No agent ever waits in it.
   if (body.first_point == body.end_point) return;
   vm::Scope scope = scope_of(node);
-  scope.key = key;
+  scope.key = context.key;
+  scope.pattern = context.pattern;
   if (node.shape == Shape::Shared) scope.id = frame(node.as<Unit>());
-  add_own_slots(node, slots);
-  scope.slots = lowering_.output.storage.table(slots);
+  const sema::Variant* outer = variant_;
+  if (node.shape == Shape::Behavior) {
+    variant_ = &node.as<sema::Variant>();
+    scope.hooks = patch_code_.hooks(variant_->enter, variant_->exit, node.environment);
+  } else if (node.shape == Shape::State) {
+    scope.hooks =
+        patch_code_.hooks(node.as<sema::State>().enter, node.as<sema::State>().exit, node.environment);
+  }
+  add_own_slots(node, context.slots);
+  if (context.call != nullptr) define_parameters(*context.call, node, context.slots);
+  scope.slots = lowering_.output.storage.table(context.slots);
   const size_t index = scopes.size();
   scopes.push_back(scope);
   describe_inside(node, scopes);
   scopes[index].inner_count = uint32_t(scopes.size() - index - 1);
+  variant_ = outer;
+}
+
+uint32_t SchemaWriter::pattern_of(const Node& part) {
+  return patterns_.of(*(part.activity != nullptr ? part : *part.parts[0]).activity);
 }
 
 void SchemaWriter::describe_inside(const Node& node, Scopes& scopes) {
   if (node.shape == Shape::State) return describe_state(node, scopes);
   uint32_t position = 0;
-  for (const Node* branch : node.branches) describe(*branch, position++, scopes);
+  for (const Node* branch : node.branches) describe(*branch, {position++, pattern_of(*branch)}, scopes);
   DistinctKeys distinct;
   for (const Node* part : node.parts) {
     const uint32_t key = node.shape == Shape::Serial || node.shape == Shape::Atomic ? position++ : 0;
@@ -145,11 +171,15 @@ void SchemaWriter::describe_inside(const Node& node, Scopes& scopes) {
       const bool is_after_end = node.shape == Shape::Atomic || node.shape == Shape::Branch;
       add_point(*part, is_after_end ? ScopeKind::Point : ScopeKind::Restart, key, scopes);
     } else if (part->shape == Shape::Task) {
-      describe(*part, distinct(lowering_.keys.of(*part->as<sema::Task>().activity)), scopes);
+      describe(*part, {distinct(lowering_.keys.of(*part->as<sema::Task>().activity)), pattern_of(*part)},
+               scopes);
     } else if (node.shape == Shape::Manager) {
-      describe(*part, key, scopes, slots_under_manager(node, part->as<sema::TaskList>()));
+      describe(*part, {.slots = slots_under_manager(node, part->as<sema::TaskList>())}, scopes);
     } else {
-      describe(*part, key, scopes);
+      describe(*part,
+               {key, node.shape == Shape::Serial ? pattern_of(*part) : 0,
+                node.shape == Shape::Call ? &node : nullptr},
+               scopes);
     }
   }
 }
@@ -159,11 +189,27 @@ void SchemaWriter::describe_state(const Node& state, Scopes& scopes) {
   DistinctKeys distinct;
   for (const RulePlan& plan : state.rules) {
     if (plan.handler != nullptr)
-      describe(*plan.handler, distinct(lowering_.keys.of(*plan.rule->handler)), scopes);
+      describe_handler(plan, distinct(lowering_.keys.of(*plan.rule->handler)), scopes);
   }
   if (const auto& activity = state.as<sema::State>().activity)
-    describe(*state.parts[0], lowering_.keys.of(*activity), scopes);
+    describe(*state.parts[0], {lowering_.keys.of(*activity)}, scopes);
   add_point(*state.parts.back(), ScopeKind::Restart, 0, scopes);
+}
+
+// A name for a field of the message may be new, and then has the field's default.
+void SchemaWriter::describe_handler(const RulePlan& plan, uint32_t key, Scopes& scopes) {
+  const sema::MessagePattern& heard = plan.rule->pattern;
+  Slots slots;
+  add_locals(*plan.handler, {}, slots);
+  auto slot = slots.begin();
+  if (heard.sender != nullptr) slot++->initial = one_word(0);
+  for (size_t index = 0; index < heard.fields.size(); ++index) {
+    if (heard.fields[index] == nullptr) continue;
+    slot++->initial = lowering_.tables.stored_words(
+        heard.message->fields[index].default_value.value_or(sema::Constant()), *heard.fields[index]->type);
+  }
+  describe(*plan.handler, {.key = key, .pattern = patterns_.of(*plan.rule, *variant_), .slots = slots},
+           scopes);
 }
 
 void SchemaWriter::add_point(const Node& point, ScopeKind kind, uint32_t key, Scopes& scopes) const {
@@ -177,17 +223,26 @@ void SchemaWriter::add_own_slots(const Node& node, Slots& slots) {
     case Shape::Action: {
       uint32_t offset = node.offset;
       uint32_t position = 0;
-      for (const sema::Parameter& parameter : node.as<sema::Action>().parameters) {
-        const sema::Type& type = *parameter.local->type;
-        slots.push_back({SlotKind::Hidden, "argument", position++, lowering_.tables.type(type), offset});
-        offset += size_of(type);
+      for (const sema::CallArgument& argument : node.source<act::Call>().arguments) {
+        const sema::Expr& value = *std::get<sema::ExprPtr>(argument);
+        slots.push_back(patch_code_.define(
+            {SlotKind::Hidden, "argument", position++, lowering_.tables.type(*value.type), offset}, value,
+            node.environment, Follows::Always));
+        offset += size_of(*value.type);
       }
       break;
     }
     case Shape::Wait:
-    case Shape::Timed: slots.push_back({SlotKind::Timer, "time", 0, Tables::kDuration, node.offset}); break;
+    case Shape::Timed: {
+      const auto& length =
+          node.shape == Shape::Wait ? node.source<act::Wait>().duration : node.source<act::Timed>().duration;
+      slots.push_back(
+          define_time({SlotKind::Timer, "time", 0, Tables::kDuration, node.offset}, *length, node));
+      break;
+    }
     case Shape::Cooldown:
-      slots.push_back({SlotKind::Hidden, "length", 0, Tables::kDuration, node.offset});
+      slots.push_back(define_time({SlotKind::Hidden, "length", 0, Tables::kDuration, node.offset},
+                                  *node.source<act::Cooldown>().duration, node));
       break;
     case Shape::Behavior:
       add_locals(node, node.as<sema::Variant>().locals, slots);
@@ -198,9 +253,7 @@ void SchemaWriter::add_own_slots(const Node& node, Slots& slots) {
       break;
     case Shape::State: add_after_timers(node, slots); break;
     case Shape::List: add_locals(node, node.as<sema::TaskList>().procedural, slots); break;
-    case Shape::Branch:
-      if (node.owns_environment) add_locals(node, {}, slots);
-      break;
+
     default: break;
   }
 }
@@ -217,17 +270,34 @@ void SchemaWriter::add_locals(const Node& node, const sema::Block& declarations,
     const vm::Slot slot{SlotKind::Local, lowering_.output.storage.text(local->name), counts[local->name]++,
                         lowering_.tables.type(*local->type), offset};
     const sema::Expr* value = initial_values[local];
-    slots.push_back(value != nullptr ? with_initial(slot, *value) : slot);
+    const Follows follows = local->is_mutable ? Follows::Never : Follows::IfTimeless;
+    slots.push_back(value != nullptr ? patch_code_.define(slot, *value, node.environment, follows) : slot);
   }
 }
 
-void SchemaWriter::add_once_flags(const Node& owner, const std::string& name, Slots& slots) const {
+// The caller computes the parameters, so a shared behavior has their definitions in its caller's frame.
+void SchemaWriter::define_parameters(const Node& call, const Node& variant, Slots& slots) {
+  const bool is_shared = variant.shape == Shape::Shared;
+  uint32_t offset = variant.offset + (is_shared ? variant.as<Unit>().root->parts[0]->offset : 0);
+  size_t index = 0;
+  for (const sema::CallArgument& argument : call.source<act::Call>().arguments) {
+    const auto* value = std::get_if<sema::ExprPtr>(&argument);
+    if (value == nullptr) continue;
+    if (is_shared) slots.push_back({.type = lowering_.tables.type(*(*value)->type), .offset = offset});
+    slots[index] = patch_code_.define(slots[index], **value, call.environment, Follows::IfTimeless);
+    offset += size_of(*(*value)->type);
+    ++index;
+  }
+}
+
+void SchemaWriter::add_once_flags(const Node& owner, const std::string& name, Slots& slots) {
   DistinctKeys distinct;
   for (const RulePlan& plan : owner.rules) {
     if (!plan.rule->is_once) continue;
     slots.push_back({SlotKind::Hidden, lowering_.output.storage.text(name),
                      distinct(lowering_.keys.of(plan.rule->head)), Tables::kBool, plan.once_flag,
                      one_word(0)});
+    slots.back().pattern = patterns_.of(*plan.rule, *variant_);
   }
 }
 
@@ -236,8 +306,9 @@ void SchemaWriter::add_after_timers(const Node& owner, Slots& slots) {
   for (const RulePlan& plan : owner.rules) {
     if (plan.rule->trigger != sema::Trigger::After) continue;
     const uint32_t key = distinct(lowering_.keys.of(plan.rule->delay->range));
-    slots.push_back(
-        with_initial({SlotKind::Timer, "after", key, Tables::kDuration, plan.timer}, *plan.rule->delay));
+    slots.push_back(define_time({SlotKind::Timer, "after", key, Tables::kDuration, plan.timer},
+                                *plan.rule->delay, owner));
+    slots.back().pattern = patterns_.of(*plan.rule, *variant_);
   }
 }
 
@@ -257,14 +328,6 @@ SchemaWriter::Slots SchemaWriter::slots_under_manager(const Node& manager, const
   slots.push_back({SlotKind::Hidden, "active list", 0, *list_type_,
                    manager.offset + ManagerLayout::kActiveList, one_word(list_number(&list))});
   return slots;
-}
-
-vm::Slot SchemaWriter::with_initial(vm::Slot slot, const sema::Expr& value) {
-  Diagnostics faults;
-  if (const auto constant = is_constant(value) ? sema::evaluate(value, faults) : std::nullopt) {
-    slot.initial = lowering_.tables.stored_words(*constant, *value.type);
-  }
-  return slot;
 }
 
 }  // namespace bhv::lower

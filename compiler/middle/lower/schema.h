@@ -2,16 +2,19 @@
 // what an agent is doing, save it, and find its place again in a changed program.
 //
 // Saves hold the names and keys given here, so they must never change, nor depend on what is expanded in
-// place. A `do`, a handler and a task are known by their text, and the parts inside by their position.
+// place. A `do`, a handler and a task are known by their text, and the parts inside by their position. After
+// an edit, a load finds them by their patterns.
 #pragma once
 
 #include "compiler/middle/lower/field_table.h"
+#include "compiler/middle/lower/patch_code.h"
 
 namespace bhv::lower {
 
 class SchemaWriter {
  public:
-  SchemaWriter(Lowering& lowering, const FieldTable& fields) : lowering_(lowering), fields_(fields) {}
+  SchemaWriter(Lowering& lowering, const FieldTable& fields, Patterns& patterns)
+      : lowering_(lowering), fields_(fields), patterns_(patterns), patch_code_(lowering, patterns) {}
 
   // The index of the kind's frame. The frames that it contains come before it.
   uint32_t frame(const sema::AgentKind& kind, const KindPlan& plan);
@@ -25,25 +28,40 @@ class SchemaWriter {
   uint32_t frame(const Unit& unit);
   uint32_t add_frame(const Scopes& scopes);
 
-  // `slots` are those that the node's parent keeps for it.
-  void describe(const Node& node, uint32_t key, Scopes& scopes, Slots slots = {});
+  // What a node's parent knows about it.
+  struct Context {
+    uint32_t key = 0;
+    uint32_t pattern = 0;
+    const Node* call = nullptr;  // of which it is a variant
+    Slots slots;                 // that the parent keeps for it
+  };
+
+  void describe(const Node& node, Context context, Scopes& scopes);
   void describe_inside(const Node& node, Scopes& scopes);
   void describe_state(const Node& state, Scopes& scopes);
+  void describe_handler(const RulePlan& plan, uint32_t key, Scopes& scopes);
+  uint32_t pattern_of(const Node& part);
   void add_point(const Node& point, vm::ScopeKind kind, uint32_t key, Scopes& scopes) const;
   vm::Scope scope_of(const Node& node) const;
 
   void add_own_slots(const Node& node, Slots& slots);
   void add_locals(const Node& node, const sema::Block& declarations, Slots& slots);
-  void add_once_flags(const Node& owner, const std::string& name, Slots& slots) const;
+  void define_parameters(const Node& call, const Node& variant, Slots& slots);
+  void add_once_flags(const Node& owner, const std::string& name, Slots& slots);
   void add_after_timers(const Node& owner, Slots& slots);
   Slots slots_under_manager(const Node& manager, const sema::TaskList& list);
   vm::Table<uint64_t> one_word(uint64_t word) const {
     return lowering_.output.storage.table(std::vector{word});
   }
-  vm::Slot with_initial(vm::Slot slot, const sema::Expr& value);
+  vm::Slot define_time(vm::Slot slot, const sema::Expr& length, const Node& node) {
+    return patch_code_.define(slot, length, node.environment, PatchCodeWriter::Follows::Always);
+  }
 
   Lowering& lowering_;
   const FieldTable& fields_;
+  Patterns& patterns_;
+  PatchCodeWriter patch_code_;
+  const sema::Variant* variant_ = nullptr;  // that is being described
   std::vector<vm::Frame> frames_;
   std::unordered_map<const Unit*, uint32_t> numbers_;
   std::optional<uint32_t> list_type_;

@@ -1,6 +1,7 @@
 #include "compiler/middle/lower/tables.h"
 
 #include <cmath>
+#include <numeric>
 
 #include "compiler/front/model/evaluate.h"
 #include "compiler/front/model/visit.h"
@@ -24,6 +25,8 @@ Tables::Tables(const sema::Program& program, const SourceSet& sources, const Key
   declare_networks();
   declare_game_interface();
   declare_shared_data();
+  declare_named_lists();
+  declare_renames();
   // The game can ask for the members of any enum.
   for (const sema::Type& each : program.types) {
     if (each.kind == sema::TypeKind::Enum) type(each);
@@ -74,15 +77,25 @@ uint32_t Tables::string(const std::string& text) {
   return entry->second;
 }
 
-// Equal lists get the same number, so `==` on lists compares numbers.
-uint32_t Tables::list(const std::vector<sema::Constant>& elements, const sema::Type& element) {
-  if (elements.empty()) return 0;
+// Equal literals get the same number. A named list has its own, so that a save can follow the name.
+uint32_t Tables::list(const sema::Constant& constant, const sema::Type& element) {
+  const auto& elements = sema::value_of<std::vector<sema::Constant>>(constant);
+  const sema::Declaration* name = constant.named_by;
+  if (elements.empty() && name == nullptr) return 0;
+  if (const auto known = named_lists_.find(name); known != named_lists_.end()) return known->second;
   std::vector<uint64_t> content;
   for (const sema::Constant& each : elements) append_words(each, element, content);
   const uint32_t element_type = type(element);
+  if (name != nullptr) return add_named_list(*name, element_type, content);
   const auto [entry, is_new] = list_numbers_.try_emplace({element_type, content}, uint32_t(lists_.size()));
   if (is_new) lists_.push_back({element_type, storage_.table(content)});
   return entry->second;
+}
+
+uint32_t Tables::add_named_list(const sema::Declaration& name, uint32_t element,
+                                const std::vector<uint64_t>& content) {
+  lists_.push_back({element, storage_.table(content), storage_.text(name.name), keys_.of(name)});
+  return named_lists_[&name] = uint32_t(lists_.size() - 1);
 }
 
 std::vector<uint64_t> Tables::words(const sema::Constant& constant, const sema::Type& type) {
@@ -110,7 +123,7 @@ uint64_t Tables::scalar_word(const sema::Constant& constant, const sema::Type& t
           [&](const std::string& value) { return vm::to_word(string(value)); },
           [&](const sema::Node* value) { return vm::to_word(node(*value)); },
           [](const sema::Declaration* value) { return vm::to_word(value->index + 1); },
-          [&](const std::vector<sema::Constant>& value) { return vm::to_word(list(value, *type.element)); },
+          [&](const std::vector<sema::Constant>&) { return vm::to_word(list(constant, *type.element)); },
       },
       constant.value);
 }
@@ -151,7 +164,12 @@ void Tables::declare_shared_data() {
   std::vector<vm::Message> messages;
   messages.reserve(program_.messages.size());
   for (const sema::Message& each : program_.messages) {
-    messages.push_back({storage_.text(each.name), each.is_queued, parameters(each.fields), keys_.of(each)});
+    std::vector<uint64_t> defaults;
+    for (const sema::Parameter& field : each.fields)
+      append_words(field.default_value.value_or(sema::Constant()), *field.local->type, defaults);
+    if (std::ranges::count(defaults, 0U) == std::ssize(defaults)) defaults.clear();
+    messages.push_back({storage_.text(each.name), each.is_queued, parameters(each.fields), keys_.of(each),
+                        storage_.table(defaults)});
   }
   std::vector<vm::Group> groups;
   groups.reserve(program_.groups.size());
@@ -196,6 +214,26 @@ void Tables::declare_networks() {
     networks.push_back({storage_.text(network.name), storage_.table(nodes), keys_.of(network)});
   }
   module_.networks = storage_.table(networks);
+}
+
+// A save may hold any of them, whether or not this program's code names it.
+void Tables::declare_named_lists() {
+  for (const sema::Network& network : program_.networks) {
+    std::vector<uint64_t> nodes(network.nodes.size());
+    std::iota(nodes.begin(), nodes.end(), first_node(network));
+    if (!named_lists_.contains(&network)) add_named_list(network, kNode, nodes);
+  }
+  for (const sema::NamedConstant& each : program_.constants) {
+    if (each.type->kind == sema::TypeKind::List) list({each.value.value, &each}, *each.type->element);
+  }
+}
+
+void Tables::declare_renames() {
+  std::vector<vm::Rename> renames;
+  renames.reserve(program_.renames.size());
+  for (const sema::Rename& each : program_.renames)
+    renames.push_back({storage_.text(each.owner), storage_.text(each.old_name), storage_.text(each.name)});
+  module_.renames = storage_.table(renames);
 }
 
 uint32_t Tables::trace_point(const TracePoint& point, uint32_t value_type) {

@@ -63,11 +63,15 @@ class Tables {
  private:
   void append_words(const sema::Constant& constant, const sema::Type& type, std::vector<uint64_t>& words);
   uint64_t scalar_word(const sema::Constant& constant, const sema::Type& type);
-  uint32_t list(const std::vector<sema::Constant>& elements, const sema::Type& element);
+  uint32_t list(const sema::Constant& constant, const sema::Type& element);
+  uint32_t add_named_list(const sema::Declaration& name, uint32_t element,
+                          const std::vector<uint64_t>& content);
   vm::Table<vm::Parameter> parameters(const std::vector<sema::Parameter>& declared);
   void declare_game_interface();
   void declare_shared_data();
   void declare_networks();
+  void declare_named_lists();
+  void declare_renames();
 
   const sema::Program& program_;
   const SourceSet& sources_;
@@ -81,6 +85,7 @@ class Tables {
   std::unordered_map<std::string, uint32_t> string_numbers_;
   std::vector<vm::List> lists_;
   std::map<std::pair<uint32_t, std::vector<uint64_t>>, uint32_t> list_numbers_;
+  std::unordered_map<const sema::Declaration*, uint32_t> named_lists_;
   std::vector<vm::TracePoint> trace_points_;
   std::vector<uint32_t> first_nodes_;
   std::unordered_map<const sema::Variable*, uint32_t> inputs_;

@@ -27,8 +27,15 @@ void as_the_game(Code& code, const std::function<void()>& body) {
 
 void Code::test_body(const sema::Test& test) {
   is_test_body_ = true;
+  // A local that has come through a `patch` has no statement that declares it.
+  for (const sema::Local* local : test.locals) reserve_cells(*local);
   block(test.body);
   return_nothing();
+}
+
+void Code::reserve_cells(const sema::Local& local) {
+  if (lowering.test_cells.try_emplace(&local, lowering.test_cell_count).second)
+    lowering.test_cell_count += word_count(*local.type);
 }
 
 Value Code::load_cells(uint32_t first, const sema::Type& type) {
