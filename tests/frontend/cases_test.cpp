@@ -55,7 +55,8 @@ TEST(Codes, EachErrorHasACase) {
   std::string cases;
   for (const std::string& path : programs_in(kRejected)) cases += project_file(path);
   for (const Code code : all_codes()) {
-    if (is_rule(code)) continue;
+    // A loss is about two programs.
+    if (is_rule(code) || code == Code::SaveLoss) continue;
     const std::string name(code_name(code));
     EXPECT_NE(cases.find(std::string(kMark) + name + "\n"), std::string::npos) << name;
   }

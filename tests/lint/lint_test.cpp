@@ -53,6 +53,7 @@ TEST(LintExamples, TheWrongOneHasItsCodeAloneAndTheRightOneNone) {
     SCOPED_TRACE(code_name(code));
     const std::string_view section = lint::explanation_of(code);
     EXPECT_TRUE(lint::summary_of(code).ends_with('.'));
+    if (code == Code::SaveLoss) continue;  // it is about two programs
     sema::AnalyzeOptions options;
     options.read = [&](const std::string& path) {
       const std::string fence = "```bhv file=" + path + "\n";

@@ -36,6 +36,7 @@
   X(ReadOnly, "read-only")                        \
   X(Recursion, "recursion")                       \
   X(ReservedName, "reserved-name")                \
+  X(SaveLoss, "save-loss")                        \
   X(Syntax, "syntax")                             \
   X(TestOnly, "test-only")                        \
   X(TooDeep, "too-deep")                          \
