@@ -15,7 +15,10 @@ bhv_game_library(bhv_runtime
   LINKS bhv_vm)
 # A callback may call almost any function of the API, and a game may hash or restore in every tick. So only
 # loading is built for size.
-bhv_add_cold_sources(bhv_runtime api/aot.cpp program/kept_values.cpp save/activities.cpp save/decoder.cpp save/reader.cpp)
+bhv_add_cold_sources(bhv_runtime api/aot.cpp program/kept_values.cpp program/program.cpp
+  patch/alignment.cpp patch/patch.cpp
+  save/activities.cpp save/decoder.cpp save/field_loader.cpp save/load_report.cpp save/reader.cpp
+  save/saved_scopes.cpp save/slot_loader.cpp save/translate.cpp world/exit_runner.cpp)
 target_compile_definitions(bhv_runtime PRIVATE BHV_VERSION="${PROJECT_VERSION}")
 add_library(bhv::runtime ALIAS bhv_runtime)
 

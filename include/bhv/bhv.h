@@ -46,7 +46,8 @@ enum {
   BHV_ERROR_WRITE = 14,       /* the game's write function failed */
   BHV_ERROR_SOURCE = 15,      /* the source has errors; only from bhv/compiler.h */
   BHV_ERROR_ORDERED = 16,     /* the kind is not independent; only from bhv_check_independent */
-  BHV_ERROR_UNHANDLED = 17    /* the tick is complete, but a fault or a drop had no handler; see bhv_tick */
+  BHV_ERROR_UNHANDLED = 17,   /* the tick is complete, but a fault or a drop had no handler; see bhv_tick */
+  BHV_ERROR_LOSS = 18         /* a load or a reload would lose data, and there is no reset handler to tell */
 };
 
 /* Filled in by the functions that have no world to keep their message. Passing null is allowed. */
@@ -90,10 +91,10 @@ enum {
 BHV_API const char* bhv_program_declaration(const bhv_program* program, bhv_declaration_kind kind,
                                             uint32_t index);
 
-/* The text of a `string` value; null if there is none. */
+/* The text of a `string` value; null if there is none. This also works for a string that only a save had. */
 BHV_API const char* bhv_string_text(const bhv_program* program, uint32_t string);
 
-/* The `string` with this text, or -1. A program has only the strings that appear in its source. */
+/* The `string` with this text, or -1. It finds only the strings that appear in the source. */
 BHV_API int32_t bhv_string_find(const bhv_program* program, const char* text);
 
 /* The value of the enum member called "Item.Wood", or -1. */
@@ -528,17 +529,21 @@ BHV_API bhv_result bhv_set_trace(bhv_world* world, bhv_trace_hook hook, void* us
 /* Receives the next piece of a save. It returns 0 if it could not write the piece. */
 typedef int (*bhv_write)(void* user, const void* bytes, size_t size);
 
-/* Writes the whole world as portable bytes, except for the bindings, the options and the game's own data. */
+/* Writes the whole world and its bytecode as portable bytes, except for the bindings, the options and the
+ * game's own data. */
 BHV_API bhv_result bhv_save(const bhv_world* world, bhv_write write, void* user);
 
 /* What happened to state that does not fit a changed program. */
 typedef int32_t bhv_reset_kind;
 enum {
-  BHV_RESET_AGENT = 0,    /* its kind is gone, and so is the agent */
-  BHV_RESET_ACTIVITY = 1, /* an activity starts again; its actions were cancelled, and no `exit` ran */
-  BHV_RESET_VALUE = 2,    /* a variable, field, descriptor, script or place has its initial value again */
-  BHV_RESET_DROPPED = 3,  /* a variable, field, map entry, message, group, board, node or link is gone */
-  BHV_RESET_INPUT = 4     /* a reload has added an input, which reads its default until the game binds it */
+  BHV_RESET_AGENT = 0, /* its kind is gone, and so is the agent */
+  BHV_RESET_ACTIVITY =
+      1,                 /* an activity starts again; its actions were cancelled, and its `exit` blocks ran */
+  BHV_RESET_VALUE = 2,   /* a variable, field, descriptor, script or place has its initial value again */
+  BHV_RESET_DROPPED = 3, /* a variable, field, map entry, message, group, board, node or link is gone */
+  BHV_RESET_INPUT = 4,   /* a reload has added an input, which reads its default until the game binds it */
+  BHV_RESET_PROGRESS = 5, /* a running cooldown or a spent `once` has no match in the program */
+  BHV_RESET_EXIT = 6      /* an `exit` block of the old program could not do all its work */
 };
 
 /* Valid, with its text, until the handler returns. */
@@ -555,7 +560,8 @@ typedef void (*bhv_reset_handler)(void* user, const bhv_reset* reset);
 /* Replaces the world's state with a save. That is safe even if you do not trust the save. The save may come
  * from an older or newer version of the program. Bind first, with all the rows that the saved agents have.
  * The load cancels the actions that are running now, and the saved actions start again in their agent's next
- * turn, unless they are bound with BHV_KEEP_RUNNING. `on_reset` may be null. */
+ * turn, unless they are bound with BHV_KEEP_RUNNING. If `on_reset` is null, a load that would lose an agent
+ * or a stored value gives BHV_ERROR_LOSS. */
 BHV_API bhv_result bhv_load(bhv_world* world, const void* bytes, size_t size, bhv_reset_handler on_reset,
                             void* user);
 
@@ -597,7 +603,7 @@ typedef struct bhv_reload_options {
 
 /* Makes the world run another program. State that still matches the new program is kept, and its actions
  * continue. If the reload fails, the old program keeps running. If it succeeds, you may destroy the old
- * program. `options` may be null. */
+ * program. `options` may be null. Without `on_reset`, a loss of data gives BHV_ERROR_LOSS, as in bhv_load. */
 BHV_API bhv_result bhv_reload(bhv_world* world, const bhv_program* program,
                               const bhv_reload_options* options);
 

@@ -7,16 +7,6 @@ using namespace bhv::runtime;
 
 namespace {
 
-bhv_result result_of(vm::LoadProblem problem) {
-  switch (problem) {
-    case vm::LoadProblem::OutOfMemory: return BHV_ERROR_MEMORY;
-    case vm::LoadProblem::NotBytecode: return BHV_ERROR_NOT_BYTECODE;
-    case vm::LoadProblem::Newer: return BHV_ERROR_VERSION;
-    case vm::LoadProblem::TooLarge: return BHV_ERROR_TOO_LARGE;
-    default: return BHV_ERROR_CORRUPT;
-  }
-}
-
 uint32_t find(const bhv_program* program, Space space, const char* name) {
   return program != nullptr && name != nullptr ? program->names.find(space, 0, name) : kNothing;
 }
@@ -34,30 +24,11 @@ bhv_result bhv_program_load(const void* bytes, size_t size, const bhv_allocator*
   if (program != nullptr) *program = nullptr;
   if (program == nullptr || (bytes == nullptr && size > 0) || !api::is_usable(allocator))
     return api::null_argument(error, __func__);
-  const vm::Allocator memory = allocator != nullptr ? *allocator : vm::system_allocator();
-  auto* loaded = vm::create<bhv_program>(memory, memory);
-  if (loaded == nullptr) return out_of_memory(error);
-  vm::LoadError problem;
-  if (loaded->verified.load({static_cast<const uint8_t*>(bytes), size}, problem) &&
-      !(loaded->interpreter.prepare(false) && loaded->names.build(loaded->verified))) {
-    problem.out_of_memory();
-  }
-  if (loaded->is_at_memory_limit) {
-    problem = {};
-    problem.fail(vm::LoadProblem::TooLarge, "the program needs more than %u MiB of memory",
-                 vm::kMaxProgramMemory >> 20);
-  }
-  if (!problem.ok()) {
-    vm::destroy(memory, loaded);
-    return set_error(error, result_of(problem.problem), "%s", problem.message);
-  }
-  *program = loaded;
-  return BHV_OK;
+  return load_program({static_cast<const uint8_t*>(bytes), size},
+                      allocator != nullptr ? *allocator : vm::system_allocator(), program, error);
 }
 
-void bhv_program_destroy(bhv_program* program) {
-  if (program != nullptr) vm::destroy(program->memory.source(), program);
-}
+void bhv_program_destroy(bhv_program* program) { destroy(program); }
 
 const char* bhv_program_declaration(const bhv_program* program, bhv_declaration_kind kind, uint32_t index) {
   return program != nullptr ? program->names.declaration(kind, index) : nullptr;

@@ -81,6 +81,9 @@ class Executor {
   Outcome take_turns(uint32_t kind, uint8_t* const* agents);
   // Runs a function as the agent, outside its turn. A `budget` of 0 is that of a turn.
   Fault invoke(uint8_t* agent, const vm::Kind& kind, uint32_t function, int64_t budget = 0);
+  // Runs a PatchStep's function on the interpreter, and adds about the number of its instructions to `work`.
+  Fault invoke_for_patch(AgentRef agent, uint32_t function, uint32_t frame, uint64_t& work,
+                         uint64_t most_work);
   // Runs a function that ends with the service Answer, and returns that answer.
   uint32_t ask(AgentRef agent, uint32_t function);
   // Cancels the agent's running actions, the oldest first, through the bindings of this instance.

@@ -182,34 +182,55 @@ bhv_result Bindings::admit_all(Agents& agents, bhv_error& error) {
   return BHV_OK;
 }
 
-bhv_result Bindings::check_kind(uint32_t kind, bhv_error& error) {
-  const vm::Kind& layout = module_.kinds[kind];
-  vm::Vector<bool> is_reached;
-  vm::Vector<bool> uses_input;
-  vm::Vector<bool> uses_action;
-  vm::Vector<bool> uses_extern;
-  KindUse use{.is_bound = true};
-  if (!is_reached.resize(allocator_, module_.functions.size()) ||
-      !uses_input.resize(allocator_, inputs_.size()) || !uses_action.resize(allocator_, actions_.size()) ||
-      !uses_extern.resize(allocator_, externs_.size()) || !use.inputs.reserve(allocator_, inputs_.size()) ||
-      !use.actions.reserve(allocator_, actions_.size()) ||
-      !use.externs.reserve(allocator_, externs_.size())) {
-    return out_of_memory(&error);
-  }
-  is_reached[layout.spawn] = is_reached[layout.turn] = is_reached[layout.stop] =
-      is_reached[layout.active_list] = true;
-  // Callees stand before their callers, so one pass backwards reaches them all.
-  for (uint32_t index = is_reached.size(); index-- > 0;) {
-    if (!is_reached[index]) continue;
+bool Bindings::find_uses(std::span<const uint32_t> roots, KindUse& use) const {
+  OrderedSet reached;
+  OrderedSet used;
+  vm::Vector<uint32_t> unvisited;
+  bool has_memory = unvisited.append(allocator_, roots);
+  while (has_memory && !unvisited.empty()) {
+    const uint32_t index = unvisited.pop();
+    if (reached.contains(index)) continue;
+    has_memory = reached.add(allocator_, index);
     for (const vm::Instruction& instruction : module_.functions[index].code) {
       vm::for_each_operand(module_.functions[index], instruction, [&](char letter, uint32_t value) {
-        if (letter == 'c') is_reached[value] = true;
-        if (letter == 'n') uses_input[value] = true;
-        if (letter == 'a') uses_action[value] = true;
-        if (letter == 'e') uses_extern[value] = true;
+        if (letter == 'c') has_memory &= unvisited.push(allocator_, value);
+        vm::Vector<uint32_t>* list =
+            letter == 'n' ? &use.inputs
+                          : (letter == 'a' ? &use.actions : (letter == 'e' ? &use.externs : nullptr));
+        const uint64_t identity = uint64_t(letter) << 32 | value;
+        if (list != nullptr && !used.contains(identity))
+          has_memory &= used.add(allocator_, identity) && list->push(allocator_, value);
       });
     }
   }
+  for (vm::Vector<uint32_t>* list : {&use.inputs, &use.actions, &use.externs}) {
+    std::make_heap(list->begin(), list->end());
+    std::sort_heap(list->begin(), list->end());
+  }
+  return has_memory;
+}
+
+bhv_result Bindings::admit_function(uint32_t function, uint32_t row, bhv_error& error) const {
+  KindUse use;
+  if (function < module_.functions.size() && !find_uses({&function, 1}, use)) return out_of_memory(&error);
+  const char* missing = nullptr;
+  for (const uint32_t input : use.inputs) {
+    if (!has_value(input, row)) missing = program_.names.declaration(BHV_DECLARED_INPUT, input);
+  }
+  for (const uint32_t index : use.externs) {
+    if (externs_[index].call == nullptr) missing = program_.names.declaration(BHV_DECLARED_FUNCTION, index);
+  }
+  return missing == nullptr
+             ? BHV_OK
+             : set_error(&error, BHV_ERROR_UNBOUND, "the patch needs `%s`, which is not bound", missing);
+}
+
+bhv_result Bindings::check_kind(uint32_t kind, bhv_error& error) {
+  const vm::Kind& layout = module_.kinds[kind];
+  const uint32_t roots[] = {layout.spawn, layout.turn, layout.stop, layout.active_list,
+                            layout.on_patched != 0 ? layout.on_patched - 1 : layout.stop};
+  KindUse use{.is_bound = true};
+  if (!find_uses(roots, use)) return out_of_memory(&error);
 
   TextBuffer missing(allocator_);
   const char* separator = "";
@@ -217,19 +238,13 @@ bhv_result Bindings::check_kind(uint32_t kind, bhv_error& error) {
     missing << std::exchange(separator, ", ") << what << " `" << program_.names.declaration(declared, index)
             << "`";
   };
-  for (uint32_t index = 0; index < inputs_.size(); ++index) {
-    if (!uses_input[index]) continue;
-    use.inputs.push_reserved(index);
+  for (const uint32_t index : use.inputs) {
     if (input_sources_[index] == Source::Unbound) report("input", BHV_DECLARED_INPUT, index);
   }
-  for (uint32_t index = 0; index < actions_.size(); ++index) {
-    if (!uses_action[index]) continue;
-    use.actions.push_reserved(index);
+  for (const uint32_t index : use.actions) {
     if (actions_[index].call == nullptr) report("action", BHV_DECLARED_ACTION, index);
   }
-  for (uint32_t index = 0; index < externs_.size(); ++index) {
-    if (!uses_extern[index]) continue;
-    use.externs.push_reserved(index);
+  for (const uint32_t index : use.externs) {
     if (externs_[index].call == nullptr) report("extern fn", BHV_DECLARED_FUNCTION, index);
   }
   if (*separator != '\0') {

@@ -71,6 +71,11 @@ class Bindings {
                                                 [&](uint32_t input) { return row < input_rows_[input]; });
   }
 
+  bool has_value(uint32_t input, uint32_t row) const { return row < input_rows_[input]; }
+  const vm::Binding& function(uint32_t index) const { return externs_[index]; }
+  // For code that no turn reaches, and that may so need more than the kind was admitted with.
+  bhv_result admit_function(uint32_t function, uint32_t row, bhv_error& error) const;
+
   // Checks that everything that the kind can use is bound.
   bhv_result admit(uint32_t kind, bhv_error& error) {
     return kinds_[kind].is_bound ? BHV_OK : check_kind(kind, error);
@@ -100,6 +105,8 @@ class Bindings {
   void for_each_like(const Names::Entry& entry, Visit visit) const;
 
   void set_default(uint32_t input, Source source);
+  // Gives false if memory ran out.
+  bool find_uses(std::span<const uint32_t> roots, KindUse& use) const;
   bhv_result check_kind(uint32_t kind, bhv_error& error);
   bhv_result check_rows(uint32_t input, uint32_t rows, Agents& agents, uint32_t kind, bhv_error& error);
   bhv_result lacks_row(uint32_t input, uint32_t rows, uint32_t row, bhv_error& error);

@@ -94,6 +94,13 @@ void Names::add_constants(const vm::Program& program) {
   const vm::Module& module = program.module();
   for (uint32_t index = 0; index < module.strings.size(); ++index)
     add(Space::String, 0, module.strings[index], 0, index);
+  for (uint32_t index = 0; index < module.lists.size(); ++index) {
+    if (!module.lists[index].name.empty())
+      add(Space::List, 0, module.lists[index].name, module.lists[index].key, index);
+  }
+  renames_ = module.renames;
+  for (uint32_t index = 0; index < renames_.size(); ++index)
+    add(Space::OldName, 0, renames_[index].old_name, 0, index);
   for (uint32_t type = 0; type < module.types.size(); ++type) {
     const vm::Type& each = module.types[type];
     if (each.kind != vm::TypeKind::Enum) continue;
@@ -174,6 +181,38 @@ uint32_t Names::find(Space space, uint32_t owner, vm::Text name) const {
     return compare(entry, space, owner, name) < 0;
   });
   return first != entries_.end() && compare(*first, space, owner, name) == 0 ? first->index : kNothing;
+}
+
+uint32_t Names::find_saved(Space space, uint32_t owner, vm::Text owner_name, vm::Text name, uint32_t key,
+                           bool is_unique) const {
+  const auto find_as = [&](vm::Text text) {
+    const std::span<const Entry> named = all(space, owner, text);
+    for (const Entry& entry : named) {
+      if (entry.key == key) return entry.index;
+    }
+    return is_unique && named.size() == 1 ? named[0].index : kNothing;
+  };
+  uint32_t found = find_as(name);
+  if (found != kNothing) return found;
+  for (const Entry& entry : all(Space::OldName, 0, name)) {
+    if (found == kNothing && renames_[entry.index].owner == owner_name)
+      found = find_as(renames_[entry.index].name);
+  }
+  return found;
+}
+
+bool Names::was(vm::Text owner, vm::Text old_name, vm::Text name) const {
+  const std::span<const Entry> entries = all(Space::OldName, 0, old_name);
+  return std::any_of(entries.begin(), entries.end(), [&](const Entry& entry) {
+    return renames_[entry.index].owner == owner && renames_[entry.index].name == name;
+  });
+}
+
+vm::Text Names::new_name(vm::Text owner, vm::Text name) const {
+  for (const Entry& entry : all(Space::OldName, 0, name)) {
+    if (renames_[entry.index].owner == owner) return renames_[entry.index].name;
+  }
+  return name;
 }
 
 uint32_t Names::find_member(Space owners, Space space, vm::Text name) const {

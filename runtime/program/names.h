@@ -29,6 +29,8 @@ enum class Space : uint8_t {
   Input,
   Action,
   Function,
+  List,     // a constant or a network
+  OldName,  // its index is that of the rename
 };
 
 constexpr uint32_t owner_of(vm::FieldRole role) {
@@ -57,7 +59,16 @@ class Names {
   // The first one's index, or kNothing.
   uint32_t find(Space space, uint32_t owner, vm::Text name) const;
 
-  // The same for "Owner.name".
+  // As `find`, for a name from a save, which may be an old name. `owner_name` is empty at the top level. A
+  // key may change, as when a private declaration moves to another file, as long as the name `is_unique`.
+  uint32_t find_saved(Space space, uint32_t owner, vm::Text owner_name, vm::Text name, uint32_t key = 0,
+                      bool is_unique = true) const;
+  // Whether `was` says so.
+  bool was(vm::Text owner, vm::Text old_name, vm::Text name) const;
+  // The name itself, unless it is an old one.
+  vm::Text new_name(vm::Text owner, vm::Text name) const;
+
+  // As `find`, for "Owner.name".
   uint32_t find_member(Space owners, Space space, vm::Text name) const;
 
   // Finds the first entry that is written like `declaration`. If there is none, `error` says why, calling it
@@ -81,6 +92,7 @@ class Names {
   void declare(TextBuffer& text, bhv_declaration_kind listed_as);
 
   vm::Arena arena_;
+  vm::Table<vm::Rename> renames_;
   vm::Vector<Entry> entries_;
   vm::Vector<const char*> declared_[BHV_DECLARED_AGENT + 1];
   uint32_t role_fields_[size_t(vm::FieldRole::Cooldown) + 1] = {};

@@ -45,3 +45,11 @@ struct bhv_native {
   const bhv::vm::Engine* engine;
   uint32_t abi;
 };
+
+namespace bhv::runtime {
+
+bhv_result load_program(std::span<const uint8_t> bytes, const vm::Allocator& memory, bhv_program** program,
+                        bhv_error* error);
+void destroy(bhv_program* program);
+
+}  // namespace bhv::runtime

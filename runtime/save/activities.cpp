@@ -1,6 +1,5 @@
 #include "runtime/save/activities.h"
 
-#include "vm/abi/values.h"
 #include "vm/support/arithmetic.h"
 
 namespace bhv::runtime::save {
@@ -8,76 +7,40 @@ namespace {
 
 using vm::ScopeKind;
 
-// A Frame is never saved.
-constexpr uint32_t kLastKind = uint32_t(ScopeKind::Handler) + 1;
-
-bool is_branch(ScopeKind kind) { return kind == ScopeKind::Branch || kind == ScopeKind::Handler; }
-
 void set_tag(const Cursor& at, const vm::Scope& scope, uint32_t point) {
   vm::write(at.frame + scope.tag, uint16_t(point));
 }
 
+const vm::Hooks& hooks_of(const vm::Scope& scope) {
+  static constexpr vm::Hooks kNone;
+  return scope.hooks.empty() ? kNone : scope.hooks[0];
+}
+
 }  // namespace
 
-void ActivityLoader::load(AgentRef agent, const vm::AgentHeader& header) {
-  scopes_.truncate(0);
-  slots_.truncate(0);
-  found_.truncate(0);
-  read_scopes();
+void ActivityLoader::load(AgentRef agent, const vm::AgentHeader& header, const vm::Kind* old_kind) {
+  saved_.read(old_kind);
   if (agent && in_.ok()) {
-    const vm::Kind& kind = state_.module().kinds[agent.kind];
+    const vm::Text kind = state_.module().kinds[agent.kind].name;
+    const Cursor root = Cursor::root(state_.module(), agent);
     agent_ = agent;
-    now_ = state_.clock_of(agent.id());
-    has_restarted_ = false;
-    fit(0, Cursor::root(state_.module(), agent), {{}, kind.name});
-    // If the activity of a cooldown was dropped, nothing would ever end that cooldown.
-    for (const uint32_t field : has_restarted_ ? kind.fields : vm::Table<uint32_t>()) {
-      if (state_.module().fields[field].role == vm::FieldRole::Cooldown &&
-          vm::as_duration(state_.own_field(agent, field, buffer_)[0]) == vm::kMaxDuration) {
-        state_.set_word(agent, field, 0);
-      }
+    matches_.truncate(0);
+    slots_.begin(agent);
+    fit({0, root.scope, root.frame, root, kind}, {{}, kind});
+    for (const Match& match : matches_) saved_[match.saved].goes_on = true;
+    end_cooldowns(old_kind);
+    for (const Match& match : matches_) carry_over(match);
+    LoadReport& report = in_.load_report();
+    for (const SlotLoader::Update& update : slots_.updates())
+      in_.allocated(report.steps.push(report.allocator, update.step));
+    for (const Match& match : matches_) {
+      if (match.takes_again) add_step(match, hooks_of(*match.at.scope).take);
     }
-    for (const Found& found : found_) carry_over(found);
+    patch_.end_agent();
   }
+  if (!in_.ok() || (!patch_.is_change() && bindings_ == nullptr)) return;
+  owe_exits(header.id);
   owe_cancels(header);
-}
-
-// ---- Reading
-
-// Without recursion, so that the stack that a load needs depends on the program and not on the save.
-void ActivityLoader::read_scopes() {
-  uint32_t open = kNothing;
-  do {
-    if (const uint32_t kind = in_.small_number(kLastKind); kind != 0) {
-      if (!read_scope(ScopeKind(kind - 1), open)) return;
-      open = scopes_.size() - 1;
-    } else if (in_.require(open != kNothing)) {
-      scopes_[open].end = scopes_.size();
-      open = scopes_[open].outer;
-    }
-  } while (open != kNothing);
-}
-
-// Gives false if memory ran out.
-bool ActivityLoader::read_scope(ScopeKind kind, uint32_t outer) {
-  const vm::Allocator& allocator = in_.load_report().allocator;
-  SavedScope scope{kind, in_.word(), in_.word(), in_.small_number(), outer, slots_.size()};
-  for (uint32_t count = in_.count(); count > 0 && in_.ok(); --count) {
-    const SavedSlot slot{vm::SlotKind(in_.number(uint8_t(vm::SlotKind::Timer))), in_.word(),
-                         in_.small_number(), in_.value(), false};
-    in_.allocated(slots_.push(allocator, slot));
-  }
-  scope.end_slot = slots_.size();
-  if (kind == ScopeKind::Action) read_run(scope);
-  return in_.allocated(scopes_.push(allocator, scope));
-}
-
-void ActivityLoader::read_run(SavedScope& scope) {
-  scope.run = in_.small_number(uint32_t(vm::Phase::Failed) + 1);
-  if (scope.run == kNoRun) return;
-  scope.run_number = in_.small_number(UINT32_MAX / vm::AgentHeader::kStartStep);
-  scope.is_kept = in_.flag();
-  if (scope.is_kept) scope.scratch = in_.number();
 }
 
 // ---- Fitting
@@ -87,187 +50,208 @@ bool ActivityLoader::give_up(const char* noun, Where where, const char* problem)
   return false;
 }
 
-bool ActivityLoader::give_up_on(const SavedScope& lost, Where where) {
+void ActivityLoader::give_up_on(const vm::Scope& lost, Where where) {
   switch (lost.kind) {
     case ScopeKind::State:
-      return lost.name.empty() ? give_up("behavior", where, "now has states")
-                               : give_up("state", {where.name, lost.name}, "is gone");
-    case ScopeKind::Behavior: return give_up("running variant of", {{}, lost.name}, "is gone");
-    case ScopeKind::List: return give_up("task list", {{}, lost.name}, "is gone from there");
-    case ScopeKind::Handler: return give_up("running interrupt of", where, "has changed");
-    default: return give_up("running activity of", where, "has changed");
+      lost.name.empty() ? give_up("behavior", where, "now has states")
+                        : give_up("state", {where.name, lost.name}, "is gone");
+      break;
+    case ScopeKind::Behavior: give_up("running variant of", {{}, lost.name}, "is gone"); break;
+    case ScopeKind::List: give_up("task list", {{}, lost.name}, "is gone from there"); break;
+    case ScopeKind::Handler: give_up("running interrupt of", where, "has changed"); break;
+    case ScopeKind::Point: give_up("ended activity of", where, "has changed"); break;
+    default: give_up("running activity of", where, "has changed");
   }
 }
 
-void ActivityLoader::report_restart() {
-  has_restarted_ = true;
-  in_.report(cause_);
+void ActivityLoader::add_step(const Match& match, vm::OptionalFunction function) {
+  const uint8_t* kind_frame = agent_.block + state_.module().kinds[agent_.kind].frame_offset;
+  LoadReport& report = in_.load_report();
+  if (function != 0)
+    in_.allocated(report.steps.push(report.allocator, {agent_.id(), uint32_t(match.at.frame - kind_frame),
+                                                       function, nullptr, match.owner}));
 }
 
-bool ActivityLoader::attempt(uint32_t saved, const Cursor& at, Where where) {
+bool ActivityLoader::attempt(Match match, Where where) {
   vm::Vector<Reset>& resets = in_.load_report().resets;
   const uint32_t reset_count = resets.size();
-  const uint32_t found_count = found_.size();
-  if (fit(saved, at, where)) return true;
+  const uint32_t match_count = matches_.size();
+  const uint32_t update_count = slots_.updates().size();
+  if (fit(match, where)) return true;
   resets.truncate(reset_count);
-  found_.truncate(found_count);
+  slots_.updates().truncate(update_count);
+  while (matches_.size() > match_count) {
+    // Without the old code, the new `exit` is the next best. The old values are still in the frame.
+    const Match ended = matches_.pop();
+    if (!patch_.has_old_code()) add_step(ended, hooks_of(*ended.at.scope).exit);
+  }
   return false;
 }
 
-bool ActivityLoader::fit(uint32_t saved, const Cursor& at, Where where) {
-  const vm::Scope& scope = *at.scope;
+bool ActivityLoader::fit(Match match, Where where) {
+  const vm::Scope& scope = *match.at.scope;
   if (scope.kind == ScopeKind::Behavior || scope.kind == ScopeKind::List) where = {{}, scope.name};
   if (scope.kind == ScopeKind::State && !scope.name.empty()) where = {where.name, scope.name};
-  if (scope.kind == ScopeKind::Action || scope.kind == ScopeKind::Cooldown)
-    in_.allocated(found_.push(in_.load_report().allocator, {at, saved}));
-  if (fit_slots(scopes_[saved], at, where) && fit_parts(saved, at, where)) return true;
+  if (slots_.fill(match, cause_)) {
+    const bool can_go_on = fit_hooks(match);
+    // The inner scopes are matched in any case, so that they get their `exit` too.
+    const Reset own_cause = cause_;
+    if (in_.allocated(matches_.push(in_.load_report().allocator, match)) && fit_parts(match, where) &&
+        can_go_on)
+      return true;
+    if (!can_go_on) cause_ = own_cause;
+  }
   if (!scope.is_branch()) return false;
-  set_tag(at, scope, 0);
-  report_restart();
+  set_tag(match.at, scope, 0);
+  in_.report(cause_);
   return true;
 }
 
-// `behavior B() = A` has one state, without a name. If B is written with states instead, the state that has
-// the same `do` takes its place.
-bool ActivityLoader::became_state(uint32_t saved, const vm::Scope& state) const {
-  const SavedScope& old = scopes_[saved];
-  if (old.kind != ScopeKind::State || !old.name.empty() || old.end == saved + 1) return false;
-  for (const vm::Scope* part = &state + 1; part != state.next(); part = part->next()) {
-    if (!part->is_branch()) return part->key == scopes_[saved + 1].key;
-  }
-  return false;
+// The new `exit` must give back what the scope holds. Gives false if the scope must end for that.
+bool ActivityLoader::fit_hooks(Match& match) {
+  if (!patch_.is_change()) return true;
+  const vm::Hooks& hooks = hooks_of(*match.at.scope);
+  const vm::Hooks& old = hooks_of(*saved_[match.saved].scope);
+  const SlotLoader::Change change = slots_.change_among(hooks.exit_reads, match.at.frame);
+  if (change == SlotLoader::Change::Identity)
+    return give_up("behavior", {{}, match.owner}, "must give back what it holds, and take another");
+  match.takes_again =
+      change != SlotLoader::Change::None || (patch_.differ(old.enter_pattern, hooks.enter_pattern) &&
+                                             patch_.differ(old.exit_pattern, hooks.exit_pattern));
+  return true;
 }
 
-uint32_t ActivityLoader::find_part(uint32_t saved, const Cursor& part) {
-  for (uint32_t index = saved + 1; index < scopes_[saved].end; index = scopes_[index].end) {
-    SavedScope& each = scopes_[index];
-    if (each.kind == part.scope->kind && each.key == part.key &&
-        (each.name == part.scope->name || became_state(index, *part.scope)) &&
-        each.variant == part.scope->variant && !std::exchange(each.is_used, true)) {
-      return index;
-    }
-  }
-  return kNothing;
-}
+bool ActivityLoader::fit_parts(const Match& match, Where where) {
+  const Cursor& at = match.at;
+  const SavedScope& saved = saved_[match.saved];
+  Patch::Matches successors;
+  if (!in_.allocated(patch_.match_parts(*saved.scope, *at.scope, match.owner, successors))) return false;
+  const auto find_saved = [&](auto is_wanted) {
+    uint32_t index = match.saved + 1;
+    while (index < saved.end && !is_wanted(saved_[index])) index = saved_[index].end;
+    return index < saved.end ? index : kNothing;
+  };
 
-bool ActivityLoader::fit_parts(uint32_t saved, const Cursor& at, Where where) {
   const vm::Scope* restart = nullptr;
   bool has_choice = false;
   bool has_tried = false;
   bool is_placed = false;
   bool is_suspended = at.is_suspended;
-  for (const vm::Scope* part = at.scope + 1; part != at.scope->next(); part = part->next()) {
-    const Cursor inner = at.enter(*part, is_suspended);
-    const uint32_t match = has_tried && !part->is_branch() ? kNothing : find_part(saved, inner);
+  uint32_t position = 0;
+  for (const vm::Scope* part = at.scope + 1; part != at.scope->next(); part = part->next(), ++position) {
     if (part->kind == ScopeKind::Restart) restart = part;
+    has_choice = has_choice || !part->is_branch();
+    if (part->is_branch()) set_tag(at, *part, 0);
+    const uint32_t found =
+        has_tried && !part->is_branch()
+            ? kNothing
+            : find_saved([&](const SavedScope& each) { return successors[each.position] == position; });
+    if (found == kNothing) continue;
+    const Cursor inner = at.enter(*part, is_suspended);
+    const Match inner_match{found, part, at.frame, inner, owner_in(*inner.scope, match.owner)};
     if (part->is_branch()) {
-      set_tag(at, *part, 0);
-      if (match != kNothing) fit(match, inner, where);
+      fit(inner_match, where);
       is_suspended = is_suspended || (part->kind == ScopeKind::Handler && at.is_live(*part));
-      continue;
+    } else {
+      has_tried = true;
+      set_tag(at, *part, part->first_point);
+      is_placed = attempt(inner_match, where);
     }
-    has_choice = true;
-    if (match == kNothing) continue;
-    has_tried = true;
-    set_tag(at, *part, part->first_point);
-    is_placed = attempt(match, inner, where);
   }
 
   const Reset inner_cause = cause_;
-  const SavedScope* lost = nullptr;
-  for (uint32_t index = saved + 1; index < scopes_[saved].end; index = scopes_[index].end) {
-    const SavedScope& each = scopes_[index];
-    if (each.is_used) continue;
-    if (!is_branch(each.kind)) {
-      lost = &each;
+  const vm::Scope* lost = nullptr;
+  for (uint32_t index = match.saved + 1; index < saved.end; index = saved_[index].end) {
+    const SavedScope& each = saved_[index];
+    if (successors[each.position] != kNothing) continue;
+    if (!each.scope->is_branch()) {
+      lost = each.scope;
     } else {
-      give_up_on(each, where);
-      report_restart();
+      give_up_on(*each.scope, where);
+      in_.report(cause_);
     }
   }
   // An agent's own activity has no part between its end and its next start.
   if (is_placed || (lost == nullptr && !has_tried && (!has_choice || at.scope->is_branch()))) return true;
   cause_ = inner_cause;
-  if (!has_tried) give_up_on(lost != nullptr ? *lost : scopes_[saved], where);
+  if (!has_tried) give_up_on(lost != nullptr ? *lost : *saved.scope, where);
   if (restart == nullptr) return false;
   set_tag(at, *restart, restart->first_point);
-  report_restart();
+  in_.report(cause_);
   return true;
 }
 
-bool ActivityLoader::fit_slots(const SavedScope& saved, const Cursor& at, Where where) {
-  const std::span<SavedSlot> candidates(slots_.begin() + saved.first_slot, slots_.begin() + saved.end_slot);
-  size_t next = 0;
-  for (const vm::Slot& slot : at.scope->slots) {
-    SavedSlot* match = nullptr;
-    // The saved slots are nearly always in the same order as the program's.
-    for (size_t tries = 0; tries < candidates.size() && match == nullptr; ++tries) {
-      SavedSlot& each = candidates[next++ % candidates.size()];
-      if (each.kind == slot.kind && each.key == slot.key && each.name == slot.name) match = &each;
+// ---- What goes on, and what has ended
+
+// The cooldown of an activity that has ended begins to run out, as after a cancel. Without patterns it is not
+// known which saved scope had which cooldown, and the longest counts.
+void ActivityLoader::end_cooldowns(const vm::Kind* old_kind) {
+  if (!patch_.is_change()) return;
+  const vm::Kind& kind = state_.module().kinds[agent_.kind];
+  Patch::Matches successors;
+  if (patch_.has_patterns() && !in_.allocated(patch_.match_cooldowns(*old_kind, kind, successors))) return;
+  for (uint32_t position = 0; position < kind.fields.size(); ++position) {
+    const vm::Field& field = state_.module().fields[kind.fields[position]];
+    if (field.role != vm::FieldRole::Cooldown ||
+        vm::read<int64_t>(agent_.block + field.offset) != vm::kMaxDuration)
+      continue;
+    int64_t length = 0;
+    for (uint32_t index = 0; index < saved_.size(); ++index) {
+      const SavedScope& each = saved_[index];
+      if (each.goes_on || each.scope->kind != ScopeKind::Cooldown || each.scope->slots.empty()) continue;
+      if (patch_.has_patterns()) {
+        const auto old = std::lower_bound(old_kind->fields.begin(), old_kind->fields.end(), each.scope->id);
+        if (old == old_kind->fields.end() || successors[uint32_t(old - old_kind->fields.begin())] != position)
+          continue;
+      }
+      length = std::max(length, vm::as_duration(saved_.value(each, 0).word));
     }
-    if (match != nullptr) match->is_used = true;
-    if (!fill_slot(slot, match, at, where)) return false;
+    vm::write(agent_.block + field.offset, start_timer(length, state_.now, false));
   }
-  for (const SavedSlot& each : candidates) {
-    if (each.kind == vm::SlotKind::Local && !each.is_used)
-      in_.report({BHV_RESET_DROPPED, "local", where.name, each.name, "is gone", agent_.id()});
-  }
-  return true;
 }
 
-bool ActivityLoader::fill_slot(const vm::Slot& slot, const SavedSlot* saved, const Cursor& at, Where where) {
-  const vm::Type& type = state_.module().types[slot.type];
-  const std::span<uint64_t> value = buffer_.words_for(type);
-  const bool fits = saved != nullptr && in_.fit(saved->value, slot.type, value);
-  if (!fits) std::copy_n(vm::value_in(slot.initial, 0, type).begin(), value.size(), value.begin());
-  const char* problem =
-      saved != nullptr ? "held a value that no longer fits" : "is new, and does not start as a constant";
-  if (!fits && slot.kind == vm::SlotKind::Local) {
-    // An agent's own locals are set only at its spawn, which cannot be run again.
-    const bool is_agents = at.scope->kind == ScopeKind::Branch;
-    if (!slot.has_initial() && !is_agents) return give_up("local", {where.name, slot.name}, problem);
-    if (saved != nullptr || !slot.has_initial())
-      in_.report({BHV_RESET_VALUE, "local", where.name, slot.name, problem, agent_.id()});
-  } else if (!fits && !slot.has_initial()) {
-    return give_up(slot.kind == vm::SlotKind::Timer ? "time of an `after` in" : "argument of an action in",
-                   where, problem);
-  }
-  if (slot.kind == vm::SlotKind::Timer) {
-    int64_t timer = vm::as_duration(value[0]);
-    if (!fits) timer = vm::add_duration(now_, std::max<int64_t>(timer, 0));
-    // If the order of the interrupts has changed, the timer may not have been suspended in the save.
-    if (at.is_suspended && timer >= 0) timer = ~std::max<int64_t>(timer - now_, 0);
-    value[0] = vm::to_word(timer);
-  }
-  vm::write_value(type, value, at.frame + slot.offset);
-  return true;
-}
-
-// ---- Runs
-
-void ActivityLoader::carry_over(const Found& found) {
-  const vm::Scope& scope = *found.at.scope;
-  if (scope.kind == ScopeKind::Cooldown) {
+void ActivityLoader::carry_over(const Match& match) {
+  const vm::Scope& scope = *match.at.scope;
+  SavedScope& saved = saved_[match.saved];
+  saved.gives_back = match.takes_again;
+  if (match.takes_again && !patch_.has_old_code()) add_step(match, hooks_of(scope).give_back);
+  if (scope.kind == ScopeKind::Cooldown)
     in_.allocated(state_.set_word(agent_, scope.id, vm::to_word(vm::kMaxDuration)));
-    return;
-  }
-  SavedScope& saved = scopes_[found.saved];
-  if (saved.run == kNoRun || found.at.is_suspended) return;
+  if (scope.kind != ScopeKind::Action || saved.run == kNoRun || match.at.is_suspended) return;
   vm::ActionSlot action_slot{scope.id + 1, saved.run_number * vm::AgentHeader::kStartStep, saved.scratch};
   action_slot.set_phase(vm::Phase(saved.run - 1));
   // An action without an action slot starts again. The result of an action that has ended is always kept.
-  saved.is_carried = !action_slot.is_running() ||
-                     (saved.is_kept && (bindings_ == nullptr || bindings_->keeps_running(scope.id)));
-  if (saved.is_carried) found.at.action_slots[scope.action_slot] = action_slot;
+  saved.has_kept_run =
+      !action_slot.is_running() ||
+      (saved.is_kept && !match.has_new_value && (bindings_ == nullptr || bindings_->keeps_running(scope.id)));
+  if (saved.has_kept_run) match.at.action_slots[scope.action_slot] = action_slot;
+}
+
+// In the order of a cancel: the inner scopes first.
+void ActivityLoader::owe_exits(bhv_agent agent) {
+  LoadReport& report = in_.load_report();
+  for (uint32_t last = 0; last < saved_.size() && patch_.is_change(); ++last) {
+    for (uint32_t index = last; index != kNothing && saved_[index].end == last + 1;
+         index = saved_[index].outer) {
+      const SavedScope& each = saved_[index];
+      const vm::Hooks& hooks = hooks_of(*each.scope);
+      const vm::OptionalFunction function =
+          each.goes_on ? (each.gives_back ? hooks.give_back : 0) : hooks.exit;
+      if (function != 0)
+        in_.allocated(
+            report.old_exits.push(report.allocator, {agent, each.frame, function, nullptr, each.owner}));
+    }
+  }
 }
 
 // In a reload the old world still has these runs, and cancels them itself.
 void ActivityLoader::owe_cancels(const vm::AgentHeader& header) {
-  if (bindings_ == nullptr || !in_.ok()) return;
   LoadReport& report = in_.load_report();
-  for (const SavedScope& saved : scopes_) {
-    if (!saved.is_kept || saved.is_carried) continue;
-    const uint32_t action = state_.program.names.find(Space::Action, 0, saved.name);
+  for (uint32_t index = 0; index < saved_.size() && bindings_ != nullptr; ++index) {
+    const SavedScope& saved = saved_[index];
+    if (!saved.is_kept || saved.has_kept_run) continue;
+    const uint32_t action =
+        state_.program.names.find(Space::Action, 0, state_.program.names.new_name({}, saved.scope->name));
     if (action == kNothing || !bindings_->keeps_running(action)) continue;
     const vm::ActionSlot action_slot{action + 1, saved.run_number * vm::AgentHeader::kStartStep,
                                      saved.scratch};

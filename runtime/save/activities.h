@@ -1,90 +1,55 @@
-// Reads what one agent was doing, and matches as much of it as possible to the scopes of the program.
+// Puts what one agent was doing into the scopes of the program, as far as they still match.
 //
 // If a saved scope has no match, the nearest enclosing scope that can start again does so. That is a state, a
-// call of a behavior, a loop, manage_tasks, or a branch.
+// call of a behavior, a loop, manage_tasks, or a branch. The scopes that end in this way owe their `exit`.
 #pragma once
 
-#include "runtime/save/decoder.h"
-#include "runtime/state/scopes.h"
+#include "runtime/save/slot_loader.h"
 
 namespace bhv::runtime::save {
 
 class ActivityLoader {
  public:
-  ActivityLoader(Decoder& in, State& state, const Bindings* bindings)
-      : in_(in), state_(state), bindings_(bindings) {}
+  ActivityLoader(Decoder& in, Patch& patch, State& state, const Bindings* bindings)
+      : in_(in),
+        patch_(patch),
+        state_(state),
+        bindings_(bindings),
+        saved_(in),
+        slots_(in, patch, saved_, state) {}
 
   // `agent` is null if its kind is gone. Its fields must have been loaded.
-  void load(AgentRef agent, const vm::AgentHeader& header);
+  void load(AgentRef agent, const vm::AgentHeader& header, const vm::Kind* old_kind);
 
  private:
-  struct SavedSlot {
-    vm::SlotKind kind;
-    vm::Text name;
-    uint32_t key;
-    SavedValue value;
-    bool is_used;
-  };
-
-  struct SavedScope {
-    vm::ScopeKind kind;
-    vm::Text name;
-    vm::Text variant;
-    uint32_t key;
-    uint32_t outer;  // the scope around it, or kNothing
-    uint32_t first_slot;
-    uint32_t end_slot;
-    uint32_t end;  // of the scopes inside it
-    uint32_t run;  // kNoRun, or a phase + 1
-    uint32_t run_number;
-    bool is_kept;
-    uint64_t scratch;
-    bool is_used;
-    bool is_carried;
-  };
-
   // The name of the place, for a report.
   struct Where {
     vm::Text owner;
     vm::Text name;
   };
 
-  // An Action or a Cooldown that has a match in the program. It is restored only if all the scopes around it
-  // match too.
-  struct Found {
-    Cursor at;
-    uint32_t saved;
-  };
-
-  void read_scopes();
-  bool read_scope(vm::ScopeKind kind, uint32_t outer);
-  void read_run(SavedScope& scope);
-
-  bool attempt(uint32_t saved, const Cursor& at, Where where);
-  bool fit(uint32_t saved, const Cursor& at, Where where);
-  bool fit_parts(uint32_t saved, const Cursor& at, Where where);
-  bool fit_slots(const SavedScope& saved, const Cursor& at, Where where);
-  bool fill_slot(const vm::Slot& slot, const SavedSlot* saved, const Cursor& at, Where where);
-  bool became_state(uint32_t saved, const vm::Scope& state) const;
-  uint32_t find_part(uint32_t saved, const Cursor& part);
+  bool attempt(Match match, Where where);
+  bool fit(Match match, Where where);
+  bool fit_hooks(Match& match);
+  bool fit_parts(const Match& match, Where where);
   bool give_up(const char* noun, Where where, const char* problem);
-  bool give_up_on(const SavedScope& lost, Where where);
-  void report_restart();
+  void give_up_on(const vm::Scope& lost, Where where);
+  void add_step(const Match& match, vm::OptionalFunction function);
 
-  void carry_over(const Found& found);
+  void end_cooldowns(const vm::Kind* old_kind);
+  void carry_over(const Match& match);
+  void owe_exits(bhv_agent agent);
   void owe_cancels(const vm::AgentHeader& header);
 
   Decoder& in_;
+  Patch& patch_;
   State& state_;
   const Bindings* bindings_;
+  SavedScopes saved_;
+  SlotLoader slots_;
   AgentRef agent_;
-  int64_t now_ = 0;  // on the agent's clock, which stops while it is paused
   Reset cause_;
-  bool has_restarted_ = false;
-  vm::Vector<SavedScope> scopes_;
-  vm::Vector<SavedSlot> slots_;
-  vm::Vector<Found> found_;
-  vm::ValueBuffer buffer_;
+  vm::Vector<Match> matches_;  // in preorder; one stays only if all the scopes around it match too
 };
 
 }  // namespace bhv::runtime::save

@@ -41,14 +41,37 @@ void Decoder::open() {
   check_header();
   if (ok()) version_ = vm::read<uint32_t>(&bytes_[vm::kVersionOffset]);
   position_ = vm::kFileHeaderSize;
+  if (version_ > 1) read_code();
   begin(Section::Names);
   while (has_more()) read_name();
+  drop_merged_names();
   begin(Section::Lists);
   while (has_more()) {
-    const SavedList list{items_.size(), count()};
+    const uint64_t name = version_ > 1 ? number() : 0;
+    const uint32_t named = name != 0 ? name_number(Space::List, name - 1) : 0;
+    const SavedList list{name != 0 && ok() ? names_[named].index : kNothing, items_.size(), count()};
     for (uint32_t index = 0; index < list.count && ok(); ++index)
       allocated(items_.push(report_.allocator, value()));
     allocated(lists_.push(report_.allocator, list));
+  }
+}
+
+void Decoder::read_code() {
+  begin(Section::Code);
+  if (!ok()) return;
+  const std::span<const uint8_t> code = bytes_.subspan(position_, section_end_ - position_);
+  position_ = section_end_;
+  const bhv_program*& old = report_.old_program;
+  const std::span<const uint8_t> old_code = old != nullptr ? old->verified.bytes() : code;
+  const std::span<const uint8_t> own = program_.verified.bytes();
+  if (std::equal(own.begin(), own.end(), old_code.begin(), old_code.end())) old = &program_;
+  if (old != nullptr) return;
+  bhv_error cause;
+  if (load_program(code, report_.allocator, &report_.carried_program, &cause) == BHV_OK) {
+    old = report_.carried_program;
+  } else if (allocated(cause.code != BHV_ERROR_MEMORY)) {
+    result_ = set_error(&error_, cause.code == BHV_ERROR_VERSION ? cause.code : BHV_ERROR_CORRUPT,
+                        "the program in the save cannot be read: %.200s", cause.message);
   }
 }
 
@@ -73,7 +96,8 @@ uint32_t Decoder::count() {
 // ---- Names
 
 void Decoder::read_name() {
-  SavedName name{.space = Space(number(uint8_t(Space::Node)))};
+  SavedName name{.space = Space(number(uint8_t(Space::List)))};
+  require(name.space <= Space::Node || name.space == Space::List);
   name.owner = small_number();
   name.key = small_number();
   const bool is_unique = flag();
@@ -83,19 +107,42 @@ void Decoder::read_name() {
   if (!ok()) return;
   name.text = {reinterpret_cast<const char*>(bytes_.data()) + position_, length};
   position_ += length;
-  name.index = resolve(name, is_unique);
+  resolve(name, is_unique);
   allocated(names_.push(report_.allocator, name));
 }
 
-// A key may change, as when a private declaration moves to another file, as long as the name is unambiguous.
-uint32_t Decoder::resolve(const SavedName& name, bool is_unique) const {
-  const bool has_named_owner = name.space == Space::Node || name.space == Space::BoardField;
-  const auto named =
-      program_.names.all(name.space, has_named_owner ? names_[name.owner].index : name.owner, name.text);
-  for (const Names::Entry& entry : named) {
-    if (entry.key == name.key) return entry.index;
+void Decoder::resolve(SavedName& name, bool is_unique) const {
+  if (name.space == Space::Word) return;
+  uint32_t owner = name.owner;
+  vm::Text owner_name;
+  if (name.space == Space::Node || name.space == Space::BoardField) {
+    owner = names_[name.owner].index;
+    if (owner == kNothing) return;
+    owner_name = name.space == Space::Node ? module_.networks[owner].name : module_.boards[owner].name;
   }
-  return is_unique && named.size() == 1 ? named[0].index : kNothing;
+  // A cooldown has the name of its declaration, and only its key tells what it guards.
+  if (name.space == Space::Field && owner == uint32_t(vm::FieldRole::Cooldown)) is_unique = false;
+  const Names& names = program_.names;
+  name.index = name.space == Space::String
+                   ? names.find(name.space, 0, name.text)
+                   : names.find_saved(name.space, owner, owner_name, name.text, name.key, is_unique);
+  name.is_old = name.index != kNothing && names.find(name.space, owner, name.text) == kNothing;
+}
+
+// If two boards or two of their fields have become one, the one that has kept its name wins.
+void Decoder::drop_merged_names() {
+  OrderedSet taken;
+  for (const bool is_old : {false, true}) {
+    for (SavedName& name : names_) {
+      if (name.is_old != is_old || name.index == kNothing ||
+          (name.space != Space::Board && name.space != Space::BoardField))
+        continue;
+      const uint64_t identity =
+          (name.space == Space::Board ? 0 : uint64_t{name.owner} + 1) << 32 | name.index;
+      if (is_old && taken.contains(identity)) name.index = kNothing;
+      allocated(taken.add(report_.allocator, identity));
+    }
+  }
 }
 
 uint32_t Decoder::name_number(Space space, uint64_t number) {
@@ -175,7 +222,7 @@ bool Decoder::fit_record(const SavedValue& saved, const vm::Type& type, std::spa
   return true;
 }
 
-bool Decoder::fit(const SavedValue& saved, uint32_t type, std::span<uint64_t> words) {
+bool Decoder::fit(const SavedValue& saved, uint32_t type, std::span<uint64_t> words, vm::Text holder) {
   BHV_ASSERT(words.size() == module_.word_count_of(type));
   const vm::Type& info = module_.types[type];
   const auto first = size_t(saved.word);
@@ -188,12 +235,20 @@ bool Decoder::fit(const SavedValue& saved, uint32_t type, std::span<uint64_t> wo
     return true;
   }
   if (!ok() || saved.kind != info.kind) return false;
-  if ((info.kind == TypeKind::Board || info.kind == TypeKind::Extern) && saved.type_name != info.name)
+  if ((info.kind == TypeKind::Board || info.kind == TypeKind::Extern) && saved.type_name != info.name &&
+      !program_.names.was({}, saved.type_name, info.name))
     return false;
   if (saved.is_declared) return use(names_[first].index, 1);
   switch (info.kind) {
-    case TypeKind::String: return use(names_[first].index);
-    case TypeKind::Enum: return use(program_.names.find(Space::Member, type, names_[first].text));
+    case TypeKind::String:
+      if (names_[first].index == kNothing) names_[first].index = keep(program_.kept.keep(names_[first].text));
+      return use(names_[first].index);
+    case TypeKind::Enum:
+      // The members of a nameless type may be top-level names, such as personalities.
+      return use(program_.names.find_saved(Space::Member, type, info.name.empty() ? holder : info.name,
+                                           names_[first].text)) ||
+             (info.name.empty() &&
+              use(program_.names.find_saved(Space::Member, type, {}, names_[first].text)));
     case TypeKind::List: return use(fit_list(uint32_t(first), info.element));
     case TypeKind::Node: return use(first == 0 ? 0 : names_[first - 1].index);
     case TypeKind::Record: return fit_record(saved, info, words);
@@ -201,11 +256,29 @@ bool Decoder::fit(const SavedValue& saved, uint32_t type, std::span<uint64_t> wo
   }
 }
 
-// A program has only the lists that appear in its source. So a saved list fits only if one of those has the
-// same content.
+uint32_t Decoder::keep(uint32_t number) {
+  return allocated(number != KeptValues::kNoMemory) && number != KeptValues::kTooMany ? number : kNothing;
+}
+
+// Version 1 does not say whether a list has a name, so there a named one with the same content comes first.
+uint32_t Decoder::find_list(uint32_t element, vm::Value content) const {
+  uint32_t found = content.empty() ? 0 : kNothing;
+  for (uint32_t index = 0; index < module_.lists.size() && !content.empty(); ++index) {
+    const vm::List& each = module_.lists[index];
+    if (each.element != element ||
+        !std::equal(content.begin(), content.end(), each.words.begin(), each.words.end()))
+      continue;
+    if (each.name.empty() != (version_ == 1)) return index;
+
+    if (each.name.empty()) found = index;
+  }
+  return found;
+}
+
+// A list follows its name. If it has none, or the name is gone, it keeps its content.
 uint32_t Decoder::fit_list(uint32_t list, uint32_t element) {
   const SavedList saved = lists_[list];
-  if (saved.count == 0) return 0;
+  if (saved.named != kNothing && module_.lists[saved.named].element == element) return saved.named;
   const uint64_t identity = uint64_t{element} << 32 | list;
   if (const uint64_t* known = fitted_lists_.find(identity)) return uint32_t(*known);
 
@@ -216,13 +289,9 @@ uint32_t Decoder::fit_list(uint32_t list, uint32_t element) {
     fits = allocated(content.resize(report_.allocator, content.size() + width)) &&
            fit(items_[saved.first + index], element, {content.end() - width, width});
   }
-  uint32_t found = kNothing;
-  for (uint32_t index = 0; index < module_.lists.size() && fits && found == kNothing; ++index) {
-    const vm::List& each = module_.lists[index];
-    if (each.element == element &&
-        std::equal(content.begin(), content.end(), each.words.begin(), each.words.end()))
-      found = index;
-  }
+  const vm::Value words(content.data(), content.size());
+  uint32_t found = fits ? find_list(element, words) : kNothing;
+  if (fits && found == kNothing) found = keep(program_.kept.keep(element, words));
   uint64_t* known = fitted_lists_.insert(report_.allocator, identity);
   if (allocated(known != nullptr)) *known = found;
   return found;

@@ -12,6 +12,7 @@ struct SavedName {
   uint32_t owner = 0;         // a Field's role; of a Node or a BoardField, an earlier name
   uint32_t index = kNothing;  // in the program, if it has this
   uint32_t key = 0;
+  bool is_old = false;  // the program has it under another name
 };
 
 // Names and lists still have the numbers that they have in the save.
@@ -29,7 +30,7 @@ class Decoder {
   Decoder(std::span<const uint8_t> bytes, const bhv_program& program, LoadReport& report, bhv_error& error)
       : bytes_(bytes), program_(program), module_(program.module()), report_(report), error_(error) {}
 
-  // Checks the header, and reads the names and the lists.
+  // Checks the header, and reads the code, the names and the lists.
   void open();
   void begin(Section section);
   bool has_more() const { return ok() && position_ < section_end_; }
@@ -57,14 +58,15 @@ class Decoder {
   SavedValue value() { return value(0); }
 
   // Fills in `words`, which are as many as the type has. Returns false if the type has no such value, and may
-  // then have changed some of them.
-  bool fit(const SavedValue& saved, uint32_t type, std::span<uint64_t> words);
+  // then have changed some of them. `holder` names the descriptor, if the value is one of a descriptor.
+  bool fit(const SavedValue& saved, uint32_t type, std::span<uint64_t> words, vm::Text holder = {});
 
   void report(const Reset& reset) { allocated(report_.resets.push(report_.allocator, reset)); }
   LoadReport& load_report() { return report_; }
 
  private:
   struct SavedList {
+    uint32_t named;  // the program's list of that name, or kNothing
     uint32_t first;  // in items_
     uint32_t count;
   };
@@ -79,7 +81,11 @@ class Decoder {
   void read_record(SavedValue& record, uint32_t depth);
   bool fit_record(const SavedValue& saved, const vm::Type& type, std::span<uint64_t> words);
   void read_name();
-  uint32_t resolve(const SavedName& name, bool is_unique) const;
+  void read_code();
+  void resolve(SavedName& name, bool is_unique) const;
+  void drop_merged_names();
+  uint32_t find_list(uint32_t element, vm::Value content) const;
+  uint32_t keep(uint32_t number);
   uint32_t name_number(Space space, uint64_t number);
   uint32_t fit_list(uint32_t list, uint32_t element);
 

@@ -19,16 +19,31 @@ uint64_t float_bits(uint64_t word) { return (word & 0x7FFFFFFF) > 0x7F800000 ? 0
 void Hasher::value(uint32_t type, vm::Value words) {
   const vm::Table<vm::Scalar> scalars = program_.module().types[type].scalars;
   const auto bits = [&](size_t index) {
+    if (scalars[index].can_be_kept() && vm::is_kept_value(uint32_t(words[index]))) {
+      content(scalars[index], words[index]);
+      return uint64_t{vm::kFirstKeptValue};
+    }
     return scalars[index].kind == TypeKind::Float ? float_bits(words[index]) : words[index];
   };
   for (size_t index = scalars.size(); index-- > 0;) {
     if (index >= 2 && scalars[index].size <= 4 && scalars[index - 1].size <= 4) {
-      number(bits(index - 1) << 32 | bits(index));
+      const uint64_t low = bits(index);
+      number(bits(index - 1) << 32 | low);
       --index;
     } else {
       number(bits(index));
     }
   }
+}
+
+// The number of a kept string or list differs between machines.
+void Hasher::content(const vm::Scalar& scalar, uint64_t word) {
+  if (scalar.kind == TypeKind::String) return this->word(program_.string(word));
+  const uint32_t element = program_.module().types[scalar.type].element;
+  const vm::Value items = program_.list(word).words;
+  const size_t width = program_.module().word_count_of(element);
+  for (size_t first = 0; first + width <= items.size(); first += width)
+    value(element, items.subspan(first, width));
 }
 
 void Encoder::put(Bytes& bytes, uint64_t value) {
@@ -47,9 +62,12 @@ void Encoder::put_section(Bytes& bytes, Section section, Bytes& content) {
   content.truncate(0);
 }
 
-bool Encoder::finish(Bytes& bytes) {
+bool Encoder::finish(std::span<const uint8_t> code, Bytes& bytes) {
   const uint8_t header[vm::kFileHeaderSize] = {kMagic[0], kMagic[1], kMagic[2], kMagic[3]};
   put_bytes(bytes, header);
+  put(bytes, uint8_t(Section::Code));
+  put(bytes, code.size());
+  put_bytes(bytes, code);
   put_section(bytes, Section::Names, names_);
   put_section(bytes, Section::Lists, lists_);
   put_bytes(bytes, {body_.data(), body_.size()});
@@ -86,7 +104,7 @@ uint64_t Encoder::word_number(vm::Text text) {
 }
 
 uint64_t Encoder::name_number(Space space, uint32_t index, uint32_t owner) {
-  const uint64_t identity = uint64_t{owner} << 37 | uint64_t{index} << 5 | uint8_t(space) << 1 | 1;
+  const uint64_t identity = uint64_t{owner} << 38 | uint64_t{index} << 6 | uint8_t(space) << 1 | 1;
   if (const uint64_t* known = known_names_.find(identity)) return *known;
   vm::Text text;
   uint32_t key = 0;
@@ -100,6 +118,7 @@ uint64_t Encoder::name_number(Space space, uint32_t index, uint32_t owner) {
     case Space::Message: take(module_.messages[index]); break;
     case Space::Group: take(module_.groups[index]); break;
     case Space::Board: take(module_.boards[index]); break;
+    case Space::List: take(module_.lists[index]); break;
     case Space::Network: take(module_.networks[index]); break;
     case Space::Field:
       take(module_.fields[index]);
@@ -129,6 +148,8 @@ uint64_t Encoder::list_number(uint32_t element, uint32_t list) {
   const uint32_t width = module_.word_count_of(element);
   // Writing the items also adds the entries of the lists inside this list.
   Bytes entry;
+  const vm::List& named = program_.list(list);
+  put(entry, named.name.empty() ? 0 : name_number(Space::List, list) + 1);
   put(entry, words.size() / width);
   for (size_t at = 0; at + width <= words.size() && !failed_; at += width)
     put_value(entry, element, words.subspan(at, width));

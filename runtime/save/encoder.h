@@ -26,7 +26,7 @@ class Output {
 // Hashes are only compared for one program. So the hash uses a declaration's index, and leaves out types.
 class Hasher final : public Output {
  public:
-  explicit Hasher(const bhv_program& program) : program_(program.verified) {}
+  explicit Hasher(const bhv_program& program) : program_(program) {}
 
   void number(uint64_t value) override {
     hash_ = (hash_ ^ value) * vm::kMixFirst + vm::kRandomStep;
@@ -42,7 +42,9 @@ class Hasher final : public Output {
   uint64_t finish() const { return vm::mix(hash_); }
 
  private:
-  const vm::Program& program_;
+  void content(const vm::Scalar& scalar, uint64_t word);
+
+  const bhv_program& program_;
   uint64_t hash_ = 0;
 };
 
@@ -61,7 +63,7 @@ class Encoder final : public Output {
 
   void end(Section section) override { put_section(body_, section, section_); }
 
-  bool finish(vm::Vector<uint8_t>& bytes);
+  bool finish(std::span<const uint8_t> code, vm::Vector<uint8_t>& bytes);
 
  private:
   using Bytes = vm::Vector<uint8_t>;

@@ -9,7 +9,7 @@ namespace bhv::runtime::save {
 inline constexpr uint8_t kMagic[4] = {0x89, 'B', 'H', 'S'};
 inline constexpr uint32_t kVersion = 2;
 
-enum class Section : uint8_t { Names = 1, Lists, Clock, Agents, Groups, Boards, Networks };
+enum class Section : uint8_t { Names = 1, Lists, Clock, Agents, Groups, Boards, Networks, Code };
 
 // How a group's or a board's handle is given.
 enum class HandleForm : uint8_t { Raw, Declared };
@@ -26,6 +26,7 @@ enum AgentFlag : uint32_t {
   kHasTargets = 16,
   kHasMail = 32,
   kListening = 64,
+  kAwaitsOnPatched = 128,
 };
 
 }  // namespace bhv::runtime::save

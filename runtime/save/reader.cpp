@@ -1,7 +1,6 @@
 // Builds a State from a save. Whatever the program no longer has is still read, and is reported as lost.
-#include <cstdio>
-
 #include "runtime/save/activities.h"
+#include "runtime/save/field_loader.h"
 #include "vm/abi/values.h"
 #include "vm/support/arithmetic.h"
 #include "vm/support/strict_float.h"
@@ -10,13 +9,6 @@ namespace bhv::runtime {
 namespace {
 
 using namespace save;
-using vm::FieldRole;
-
-constexpr const char* kNoLongerFits = "held a value that no longer fits";
-
-const char* noun_for(FieldRole role) {
-  return vm::is_variable(role) ? "variable" : (role == FieldRole::Descriptor ? "descriptor" : "choice of");
-}
 
 class Reader {
  public:
@@ -25,10 +17,12 @@ class Reader {
         state_(state),
         module_(state.module()),
         scratch_(in.load_report().allocator),
-        activities_(in, state, bindings) {}
+        patch_(in.load_report().old_program, state.program, scratch_),
+        fields_(in, patch_, state),
+        activities_(in, patch_, state, bindings) {}
 
   void run() {
-    in_.open();
+    in_.allocated(patch_.prepare());
     section(Section::Clock, &Reader::clock);
     section(Section::Agents, &Reader::agents);
     section(Section::Groups, &Reader::groups);
@@ -86,13 +80,10 @@ class Reader {
     uint32_t assigned = free_handles.size();
     while (!free_handles.empty() && in_.require(all.is_unassigned(free_handles.back())))
       all.free_handle(free_handles.pop());
-    repeat([&] {
-      const SavedName kind = in_.name(Space::Kind);
-      if (kind.index != kNothing) all.add_kind(kind.index);
-      repeat([&] {
-        agent(kind);
-        ++assigned;
-      });
+    repeat([&] { agents_of_kind(assigned); });
+    merged_kinds_.for_each_key([&](uint64_t kind) {
+      if (in_.ok() && in_.allocated(all.sort(uint32_t(kind))))
+        in_.require(all.is_in_spawn_order(uint32_t(kind)));
     });
     in_.require(assigned == handles);
     // Targets come last, because it must be known which agents are alive.
@@ -101,23 +92,38 @@ class Reader {
     }
   }
 
-  bool follows_in_spawn_order(uint32_t kind, uint64_t number) {
-    Agents& all = state_.agents;
-    return kind == kNothing || all.count(kind) == 0 ||
-           spawn_number(all.at(kind, all.count(kind) - 1).id()) < number;
+  // The kind as the save's own program has it.
+  const vm::Kind* old_kind(const SavedName& kind) {
+    const bhv_program* old = patch_.old();
+    if (old == nullptr) return nullptr;
+    const uint32_t index = old->names.find_saved(Space::Kind, 0, {}, kind.text, kind.key);
+    return in_.require(index != kNothing) ? &old->module().kinds[index] : nullptr;
   }
 
-  void agent(const SavedName& kind) {
+  void agents_of_kind(uint32_t& assigned) {
+    const SavedName kind = in_.name(Space::Kind);
+    const vm::Kind* old = old_kind(kind);
+    // Two kinds may have become one.
+    const bool is_merged = kind.index != kNothing && state_.agents.count(kind.index) > 0;
+    if (kind.index != kNothing) state_.agents.add_kind(kind.index);
+    uint64_t last_number = 0;
+    repeat([&] {
+      agent(kind, old, last_number);
+      ++assigned;
+    });
+    if (is_merged && in_.require(patch_.is_change())) in_.allocated(merged_kinds_.add(scratch_, kind.index));
+  }
+
+  void agent(const SavedName& kind, const vm::Kind* old, uint64_t& last_number) {
     Agents& all = state_.agents;
-    const uint32_t flags = in_.small_number(2 * kListening - 1);
+    const uint32_t flags = in_.small_number(2 * kAwaitsOnPatched - 1);
     const uint64_t number = in_.number(all.spawned());
     const uint32_t handle = in_.small_number();
     vm::AgentHeader header{number << 32 | handle, in_.small_number(), 0};
     header.life_and_starts =
         in_.small_number(UINT32_MAX / vm::AgentHeader::kStartStep) * vm::AgentHeader::kStartStep;
     header.set_life((flags & kAlive) != 0 ? vm::Life::Active : vm::Life::Stopped);
-    if (!in_.require(number != 0 && all.is_unassigned(handle) && follows_in_spawn_order(kind.index, number)))
-      return;
+    if (!in_.require(number > std::exchange(last_number, number) && all.is_unassigned(handle))) return;
 
     AgentRef agent;
     if (kind.index == kNothing) {
@@ -137,9 +143,12 @@ class Reader {
       if (inbox != nullptr) inbox->is_open = true;
       mail(agent, inbox != nullptr ? &inbox->messages : nullptr, true);
     }
-    if (agent) set_initial_fields(agent);
-    repeat([&] { field(agent); });
-    if ((flags & kAlive) != 0) activities_.load(agent, header);
+    fields_.load(agent, old);
+    if ((flags & kAlive) == 0) return;
+    activities_.load(agent, header, old);
+    if (agent && module_.kinds[agent.kind].on_patched != 0 &&
+        (patch_.is_change() || (flags & kAwaitsOnPatched) != 0))
+      in_.allocated(state_.awaiting_on_patched.add(state_.allocator, header.id));
   }
 
   void timing(AgentRef agent, uint32_t flags) {
@@ -173,26 +182,30 @@ class Reader {
     });
   }
 
-  // Reads a message's sender and fields into `words`. Gives how many there are, or 0 if they do not fit.
-  uint32_t message_words(uint32_t message, uint64_t* words) {
-    const vm::Table<vm::Parameter> declared =
-        message != kNothing ? module_.messages[message].fields : vm::Table<vm::Parameter>();
-    uint64_t filled = 0;
+  // Reads a message's sender and fields into `words`. Gives how many there are, or 0 if they do not fit. A
+  // new field takes its default.
+  uint32_t message_words(const SavedName& name, bhv_agent agent, uint64_t* words) {
+    const vm::Message gone;
+    const vm::Message& message = name.index != kNothing ? module_.messages[name.index] : gone;
+    const uint32_t size = module_.word_count_of(message.fields);
     words[0] = in_.number();
+    std::copy_n(message.defaults.empty() ? vm::kZeroWords : message.defaults.data(), size, words + 1);
+    bool fits = name.index != kNothing;
     repeat([&] {
-      const vm::Text name = in_.word();
+      const vm::Text field = in_.word();
       const SavedValue saved = in_.value();
       uint64_t* word = words + 1;
-      for (size_t index = 0; index < declared.size(); ++index) {
-        const uint32_t count = module_.word_count_of(declared[index].type);
-        if (declared[index].name == name && in_.fit(saved, declared[index].type, {word, count}))
-          filled |= uint64_t{1} << index;
+      for (const vm::Parameter& each : message.fields) {
+        const uint32_t count = module_.word_count_of(each.type);
+        if (each.name == field || state_.program.names.was(message.name, field, each.name)) {
+          fits = fits && in_.fit(saved, each.type, {word, count});
+          return;
+        }
         word += count;
       }
+      if (fits && agent != 0) in_.report({BHV_RESET_DROPPED, "field", name.text, field, "is gone", agent});
     });
-    return message != kNothing && filled + 1 == uint64_t{1} << declared.size()
-               ? 1 + module_.word_count_of(declared)
-               : 0;
+    return fits ? 1 + size : 0;
   }
 
   void mail(AgentRef agent, Mailbox* mailbox, bool is_inbox) {
@@ -209,12 +222,13 @@ class Reader {
       // A mailbox adds a mark quickly only behind its other marks.
       in_.require(std::is_sorted(marks.begin(), marks.end()));
       uint64_t words[vm::kMaxOperandWords];
-      const uint32_t count = message_words(message.index, words);
+      const uint32_t count = message_words(message, mailbox != nullptr ? agent.id() : 0, words);
       in_.require((are_arriving || !has_arrived) && (has_arrived || !is_inbox));
       are_arriving = has_arrived;
       if (mailbox == nullptr || !in_.ok()) return;
       if (count == 0)
-        return report(message.text, message.index == kNothing ? "is gone" : "has other fields now");
+        return report(message.text,
+                      message.index == kNothing ? "is gone" : "has a field whose value no longer fits");
       const vm::Kind& kind = module_.kinds[agent.kind];
       const vm::MailUse* use = kind.use_of(message.index);
       if (!is_inbox && (use == nullptr || (has_arrived && !use->is_kept)))
@@ -236,58 +250,6 @@ class Reader {
         in_.allocated(mailbox->add_mark(state_.allocator, {mailbox->arrived() - 1, mark}));
     });
     if (mailbox != nullptr) mailbox->expire(true);
-  }
-
-  // For the fields that the save does not have, or has with a value that does not fit.
-  void set_initial_fields(AgentRef agent) {
-    const vm::Kind& kind = module_.kinds[agent.kind];
-    for (const uint32_t index : kind.fields) {
-      const vm::Field& each = module_.fields[index];
-      if (each.role == FieldRole::RandomStream) {
-        state_.set_word(agent, index, state_.first_random_state(agent.id()));
-      } else if (each.role == FieldRole::LastTurn) {
-        state_.set_word(agent, index, vm::to_word(state_.clock_of(agent.id())));
-      } else {
-        state_.set_field(agent, index, each.initial);
-      }
-    }
-    for (const vm::Preset& preset : kind.presets) {
-      if (state_.address_of(agent, preset.field) != nullptr)
-        state_.set_word(agent, preset.field, preset.value);
-    }
-  }
-
-  void field(AgentRef agent) {
-    const SavedName name = in_.name(Space::Field);
-    const SavedValue saved = in_.value();
-    if (!agent || !in_.ok()) return;
-    const auto role = FieldRole(std::min(name.owner, uint32_t(FieldRole::Cooldown)));
-    const bool is_users = vm::is_declared_by_user(role);
-    if (name.index == kNothing) {
-      if (is_users) in_.report({BHV_RESET_DROPPED, noun_for(role), {}, name.text, "is gone", agent.id()});
-      if (role == FieldRole::Cooldown) share_cooldown(agent, name, saved);
-    } else if (const vm::Value value = fit(saved, module_.fields[name.index].type); value.empty()) {
-      in_.report({BHV_RESET_VALUE, noun_for(role), {}, name.text, kNoLongerFits, agent.id()});
-    } else if (is_users || state_.address_of(agent, name.index) != nullptr) {
-      in_.allocated(state_.set_field(agent, name.index, value));
-    }
-  }
-
-  // The save has one timer where the program has one for each use of the behavior. It does not say which use
-  // started the timer, so each use gets it. A use whose activity is running gets its timer from that
-  // activity.
-  void share_cooldown(AgentRef agent, const SavedName& name, const SavedValue& saved) {
-    for (const uint32_t index : module_.kinds[agent.kind].fields) {
-      const vm::Field& each = module_.fields[index];
-      if (each.role != FieldRole::Cooldown || each.key != name.key || !each.name.starts_with(name.text))
-        continue;
-      vm::Text use = each.name;
-      use.remove_prefix(name.text.size());
-      if (!use.starts_with(vm::kUseSeparator)) continue;
-      const vm::Value value = fit(saved, each.type);
-      if (!value.empty() && vm::as_duration(value[0]) != vm::kMaxDuration)
-        in_.allocated(state_.set_field(agent, index, value));
-    }
   }
 
   // ---- What agents share
@@ -409,36 +371,22 @@ class Reader {
   State& state_;
   const vm::Module& module_;
   const vm::Allocator& scratch_;
+  Patch patch_;
+  FieldLoader fields_;
   ActivityLoader activities_;
+  OrderedSet merged_kinds_;
   vm::Vector<SavedTarget> targets_;
   vm::ValueBuffer buffer_;
 };
-
-int length_of(vm::Text text) { return int(std::min<size_t>(text.size(), 200)); }
 
 }  // namespace
 
 bhv_result read_save(std::span<const uint8_t> bytes, State& state, const Bindings* bindings,
                      LoadReport& report, bhv_error& error) {
   Decoder decoder(bytes, state.program, report, error);
-  Reader(decoder, state, bindings).run();
+  decoder.open();
+  if (decoder.ok()) Reader(decoder, state, bindings).run();
   return decoder.result();
-}
-
-void tell(const Reset& reset, bhv_reset_handler handler, void* user) {
-  static constexpr const char* kOutcomes[] = {", and so is the agent", ", so the activity starts again",
-                                              ", so it is reset", ""};
-  char name[408];
-  char agent[32] = "";
-  char text[sizeof name + 200];
-  std::snprintf(name, sizeof name, "%.*s%s%.*s", length_of(reset.owner),
-                reset.owner.empty() ? "" : reset.owner.data(), reset.owner.empty() ? "" : ".",
-                length_of(reset.name), reset.name.empty() ? "" : reset.name.data());
-  if (reset.agent != 0) std::snprintf(agent, sizeof agent, "agent #%u: ", spawn_number(reset.agent));
-  std::snprintf(text, sizeof text, "%sthe %s `%s` %s%s", agent, reset.noun, name, reset.problem,
-                kOutcomes[reset.kind]);
-  const bhv_reset told{reset.kind, reset.agent, name, text};
-  handler(user, &told);
 }
 
 }  // namespace bhv::runtime

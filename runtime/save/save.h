@@ -3,45 +3,38 @@
 #pragma once
 
 #include "runtime/host/bindings.h"
+#include "runtime/save/load_report.h"
 #include "runtime/state/state.h"
 
 namespace bhv::runtime {
 
-// Something in the save that the program has no place for. The texts point into the save or the program.
-struct Reset {
-  bhv_reset_kind kind = BHV_RESET_DROPPED;
-  const char* noun = "";
-  vm::Text owner;
-  vm::Text name;
-  const char* problem = "is gone";
-  bhv_agent agent = 0;
-};
-
-void tell(const Reset& reset, bhv_reset_handler handler, void* user);
-
-struct LoadReport {
-  // A run that the game has kept, but whose activity is gone from the program. It must be cancelled.
-  struct LostRun {
-    vm::AgentHeader agent;
-    vm::ActionSlot action_slot;
-  };
-
-  explicit LoadReport(const vm::Allocator& memory) : allocator(memory) {}
-
-  const vm::Allocator& allocator;
-  vm::Vector<Reset> resets;
-  vm::Vector<LostRun> lost_runs;
-};
-
 // For saving and for loading, `bindings` say which actions keep running. If they are null, all actions do.
 
-// Gives false if memory ran out.
-bool write_save(State& state, const Bindings* bindings, const vm::Allocator& allocator,
+// Gives false if memory ran out. Only a save that is read at once may leave out the program's bytecode.
+bool write_save(State& state, const Bindings* bindings, bool with_code, const vm::Allocator& allocator,
                 vm::Vector<uint8_t>& bytes);
+
+// The save of a full world must load, although an array that grows needs its old memory too for a moment.
+inline size_t most_while_loading(size_t limit) { return limit + std::min(limit / 4 * 3, SIZE_MAX - limit); }
 
 // `state` must be new. After a failure it can only be destroyed.
 bhv_result read_save(std::span<const uint8_t> bytes, State& state, const Bindings* bindings,
                      LoadReport& report, bhv_error& error);
+
+// One value of one program.
+struct TypedValue {
+  const bhv_program& program;
+  uint32_t type;
+  std::span<uint64_t> words;
+};
+
+// Converts a value as a save and a load would. Gives false if it does not fit, or if memory ran out.
+bool translate(const TypedValue& from, const TypedValue& to, const vm::Allocator& allocator);
+
+// The same for a value in the game's memory. The `words` are not used, and a failure leaves `result` as it
+// is.
+bool translate_cell(TypedValue from, const void* cell, TypedValue to, bhv_value& result,
+                    const vm::Allocator& allocator);
 
 // The hash of what a save would hold, except for what may differ between players. It allocates nothing.
 uint64_t hash_state(State& state);

@@ -98,7 +98,8 @@ class Writer {
                            flag(timing.pace > 1, kPaced) | flag(is_placed, kPlaced) |
                            flag(!targets.empty(), kHasTargets) |
                            flag(mailbox != nullptr && count_messages(*mailbox) > 0, kHasMail) |
-                           flag(inbox != nullptr && inbox->is_open, kListening);
+                           flag(inbox != nullptr && inbox->is_open, kListening) |
+                           flag(state_.awaiting_on_patched.contains(id), kAwaitsOnPatched);
     out_.number(flags);
     out_.number(spawn_number(id));
     out_.number(handle_index(id));
@@ -272,11 +273,11 @@ class Writer {
 
 }  // namespace
 
-bool write_save(State& state, const Bindings* bindings, const vm::Allocator& allocator,
+bool write_save(State& state, const Bindings* bindings, bool with_code, const vm::Allocator& allocator,
                 vm::Vector<uint8_t>& bytes) {
   Encoder encoder(state.program, allocator);
   Writer(state, bindings, encoder, false).run();
-  return encoder.finish(bytes);
+  return encoder.finish(with_code ? state.program.verified.bytes() : std::span<const uint8_t>(), bytes);
 }
 
 uint64_t hash_state(State& state) {

@@ -74,6 +74,33 @@ AgentRef Agents::add_as(uint32_t kind, uint32_t row, bhv_agent id) {
   return agent;
 }
 
+bool Agents::sort(uint32_t kind) {
+  const uint32_t stride = populations_[kind].stride;
+  vm::Vector<bhv_agent> ids;
+  vm::Vector<uint8_t> blocks;
+  if (!ids.reserve(allocator_, count(kind))) return false;
+  for (uint32_t index = 0; index < count(kind); ++index) {
+    ids.push_reserved(at(kind, index).id());
+    if (!blocks.append(allocator_, {at(kind, index).block, stride})) return false;
+  }
+  std::make_heap(ids.begin(), ids.end());
+  std::sort_heap(ids.begin(), ids.end());
+  for (uint32_t index = 0; index < count(kind); ++index) {
+    const AgentRef agent = at(kind, index);
+    const uint32_t before = std::exchange(handles_[handle_index(ids[index])].index, index);
+    std::memcpy(agent.block, &blocks[size_t{before} * stride], stride);
+    set_row(agent, agent.header().row);
+  }
+  return true;
+}
+
+bool Agents::is_in_spawn_order(uint32_t kind) {
+  for (uint32_t index = 1; index < count(kind); ++index) {
+    if (spawn_number(at(kind, index - 1).id()) >= spawn_number(at(kind, index).id())) return false;
+  }
+  return true;
+}
+
 bool Agents::assign(const Agents& other) {
   first_free_ = other.first_free_;
   spawned_ = other.spawned_;

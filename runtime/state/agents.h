@@ -67,6 +67,9 @@ class Agents {
   }
   void add_kind(uint32_t kind);
   AgentRef add_as(uint32_t kind, uint32_t row, bhv_agent id);
+  // For a kind whose agents were not added in the order of their spawns.
+  bool sort(uint32_t kind);
+  bool is_in_spawn_order(uint32_t kind);
   void free_handle(uint32_t handle) {
     handles_[handle] = {std::exchange(first_free_, handle), kFreeHandle, 0};
   }

@@ -33,7 +33,8 @@ bool State::assign(const State& other) {
          networks.assign(other.networks) && mailboxes.assign(allocator, other.mailboxes) &&
          inboxes.assign(allocator, other.inboxes) && targets.assign(allocator, other.targets) &&
          places.assign(allocator, other.places) && timings.assign(allocator, other.timings) &&
-         unused_fields.assign(allocator, other.unused_fields);
+         unused_fields.assign(allocator, other.unused_fields) &&
+         awaiting_on_patched.assign(allocator, other.awaiting_on_patched);
 }
 
 // ---- Fields

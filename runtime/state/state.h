@@ -124,6 +124,7 @@ struct State {
   Column<Placement> places;
   Column<Timing> timings;
   Column<UnusedFields> unused_fields;
+  OrderedSet awaiting_on_patched;  // the agents that have not had a turn since a patch
 };
 
 inline void destroy(State* state) {

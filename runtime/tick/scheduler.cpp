@@ -16,12 +16,27 @@ void Scheduler::tick(int64_t micros) {
     is_ticking_ = true;
     advance_clock(micros);
     state.mark_due_agents();
+    if (state.awaiting_on_patched.size() != 0) run_on_patched();
     // A kind that is first spawned during this tick has no agent that could take a turn yet.
     const uint32_t kinds = state.agents.kinds().size();
     for (uint32_t position = 0; position < kinds; ++position) take_turns(state.agents.kinds()[position]);
     is_ticking_ = false;
   });
   if (listeners.observer != nullptr) main_.with_callbacks([&] { listeners.observer->tick_ends(); });
+}
+
+// For the agents that have a turn in this tick. A stop is deferred, so the blocks cannot change the set.
+void Scheduler::run_on_patched() {
+  State& state = *environment_.state;
+  OrderedSet& waiting = state.awaiting_on_patched;
+  // Removing a key moves no other.
+  waiting.for_each_key([&](bhv_agent id) {
+    const AgentRef agent = state.agents.find(id);
+    if (agent.life() != vm::Life::Resting) waiting.remove(id);
+    if (agent.life() != vm::Life::Active) return;
+    const vm::Kind& kind = environment_.module().kinds[agent.kind];
+    if (const Fault fault = main_.invoke(agent.block, kind, kind.on_patched - 1)) main_.raise(agent, fault);
+  });
 }
 
 void Scheduler::advance_clock(int64_t micros) {

@@ -28,6 +28,7 @@ class Scheduler {
 
  private:
   void advance_clock(int64_t micros);
+  void run_on_patched();
   void take_turns(uint32_t kind);
 
   Executor& main_;

@@ -36,6 +36,7 @@ void Lifecycle::mark_stopped(AgentRef agent) {
   main_.cancel_actions(agent, *environment_.instance);
   State& state = *environment_.state;
   state.groups.leave_all(agent.id());
+  state.awaiting_on_patched.remove(agent.id());
   state.mailboxes.reset(agent.id());
   if (Inbox* inbox = state.inboxes.find(agent.id())) inbox->messages = {};
   agent.header().set_life(vm::Life::Stopped);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/save/slot_loader.h"
 #include "runtime/support/error.h"
 
 namespace bhv::runtime {
@@ -40,8 +41,8 @@ void forget_runs(State& state, const Bindings& bindings) {
 
 bhv_result Reloader::save(bhv_write write, void* user) {
   vm::Vector<uint8_t> bytes;
-  if (!write_save(*environment_.state, &environment_.instance->bindings, environment_.memory.unlimited(),
-                  bytes))
+  if (!write_save(*environment_.state, &environment_.instance->bindings, true,
+                  environment_.memory.unlimited(), bytes))
     return out_of_memory(&main_.error());
   bool is_written = false;
   main_.with_callbacks([&] { is_written = write(user, bytes.data(), bytes.size()) != 0; });
@@ -58,17 +59,47 @@ State* Reloader::read_state(std::span<const uint8_t> bytes, Instance& instance, 
     out_of_memory(&error);
     return nullptr;
   }
-  // The save of a full world must load, although an array that grows needs its old memory too for a moment.
+
   const size_t limit = environment_.memory.limit();
-  state->memory.set_most(limit + std::min(limit / 4 * 3, SIZE_MAX - limit));
+  state->memory.set_most(most_while_loading(limit));
   const Bindings* bindings = &instance == environment_.instance ? &instance.bindings : nullptr;
   if (read_save(bytes, *state, bindings, report, error) != BHV_OK ||
       instance.bindings.admit_all(state->agents, error) != BHV_OK) {
     destroy(state);
     return nullptr;
   }
+  for (const PatchStep& step : report.steps) {
+    const uint32_t row = state->agents.find(step.agent).header().row;
+    if (step.function == 0 || instance.bindings.admit_function(step.function - 1, row, error) == BHV_OK)
+      continue;
+    destroy(state);
+    return nullptr;
+  }
   state->memory.set_most(limit);
   return state;
+}
+
+State* Reloader::convert(std::span<const uint8_t> bytes, Instance& instance, Load& load) {
+  State* state = read_state(bytes, instance, load.first);
+  if (state != nullptr && !load.first.old_exits.empty()) {
+    destroy(state);
+    if (load.exits.run(bytes, load.first, load.second_save) != BHV_OK) return nullptr;
+    load.second.old_program = load.first.old_program;
+    load.report = &load.second;
+    state = read_state({load.second_save.data(), load.second_save.size()}, instance, load.second);
+  }
+  if (state == nullptr || load.on_reset != nullptr) return state;
+  const vm::Vector<Reset>& resets = load.report->resets;
+  const Reset* loss =
+      std::find_if(resets.begin(), resets.end(), [](const Reset& each) { return each.loses_data(); });
+  if (loss == resets.end()) return state;
+  const bhv_reset_handler describe = [](void* error, const bhv_reset* reset) {
+    set_error(static_cast<bhv_error*>(error), BHV_ERROR_LOSS,
+              "this would lose data, and there is no reset handler to tell: %.190s", reset->text);
+  };
+  tell(*loss, describe, &main_.error());
+  destroy(state);
+  return nullptr;
 }
 
 // Returns the old state, after it has cancelled the runs that do not go on.
@@ -97,19 +128,43 @@ State* Reloader::swap_state(State* incoming, const Instance& old_instance) {
   return outgoing;
 }
 
-void Reloader::deliver(const LoadReport& report, bhv_reset_handler on_reset, void* user) {
+// In the order of a transition: actions are cancelled, the old activities are left, and the new code runs.
+void Reloader::finish(Load& load, const Instance* old_instance) {
+  const LoadReport& report = *load.report;
   for (const auto& [agent, run] : report.lost_runs) main_.cancel_run(agent, run);
-  if (on_reset == nullptr) return;
-  for (const Reset& reset : report.resets) tell(reset, on_reset, user);
+  load.exits.tell_game(old_instance);
+  for (const PatchStep& step : report.steps) perform(step);
+  if (load.on_reset == nullptr) return;
+  for (const Reset& reset : report.resets) tell(reset, load.on_reset, load.user);
+  for (const Reset& reset : load.exits.problems()) tell(reset, load.on_reset, load.user);
+}
+
+void Reloader::perform(const PatchStep& step) {
+  State& state = *environment_.state;
+  const AgentRef agent = state.agents.find(step.agent);
+  if (!agent.is_going()) return;
+  if (step.function != 0) {
+    uint64_t work = 0;
+    if (const Fault fault =
+            main_.invoke_for_patch(agent, step.function - 1, step.frame, work, UINT64_MAX / 2))
+      return main_.raise(agent, fault);
+  }
+  if (step.definition == nullptr) return;
+  const vm::Slot& slot = *step.definition;
+  uint8_t* address = agent.block + state.module().kinds[agent.kind].frame_offset + step.frame + slot.offset;
+  if (slot.has_initial()) vm::write_value(state.module().types[slot.type], slot.initial, address);
+  if (slot.kind == vm::SlotKind::Timer)
+    vm::write(address,
+              save::start_timer(vm::read<int64_t>(address), state.clock_of(step.agent), step.is_suspended));
 }
 
 bhv_result Reloader::load(std::span<const uint8_t> bytes, bhv_reset_handler on_reset, void* user) {
-  LoadReport report(environment_.allocator());
-  State* state = read_state(bytes, *environment_.instance, report);
+  Load load(main_, on_reset, user);
+  State* state = convert(bytes, *environment_.instance, load);
   if (state == nullptr) return main_.error().code;
   main_.with_callbacks([&] {
     destroy(swap_state(state, *environment_.instance));
-    deliver(report, on_reset, user);
+    finish(load, nullptr);
   });
   return BHV_OK;
 }
@@ -148,9 +203,10 @@ bhv_result Reloader::prepare_reload(Instance& instance, const bhv_reload_options
   if (options.native != nullptr) instance.backend = options.native->engine;
   if (options.on_bind != nullptr && let_game_bind(instance, options) != BHV_OK) return main_.error().code;
   instance.bindings.default_new_inputs(environment_.instance->program);
-  const bool is_ready = main_.prepare_for(instance.program) &&
-                        (!environment_.listeners.want_traces() || environment_.add_tracer(instance)) &&
-                        write_save(*environment_.state, nullptr, environment_.memory.unlimited(), save);
+  const bool is_ready =
+      main_.prepare_for(instance.program) &&
+      (!environment_.listeners.want_traces() || environment_.add_tracer(instance)) &&
+      write_save(*environment_.state, nullptr, false, environment_.memory.unlimited(), save);
   return is_ready ? BHV_OK : out_of_memory(&main_.error());
 }
 
@@ -158,9 +214,10 @@ bhv_result Reloader::reload(const bhv_program& program, const bhv_reload_options
   Instance* instance = environment_.create_instance(program);
   if (instance == nullptr) return out_of_memory(&main_.error());
   vm::Vector<uint8_t> save;
-  LoadReport report(environment_.allocator());
+  Load load(main_, options.on_reset, options.user);
+  load.first.old_program = &environment_.instance->program;
   State* state = prepare_reload(*instance, options, save) == BHV_OK
-                     ? read_state({save.data(), save.size()}, *instance, report)
+                     ? convert({save.data(), save.size()}, *instance, load)
                      : nullptr;
   if (state == nullptr) {
     vm::destroy(environment_.allocator(), instance);
@@ -170,8 +227,8 @@ bhv_result Reloader::reload(const bhv_program& program, const bhv_reload_options
     Instance* old_instance = std::exchange(environment_.instance, instance);
     destroy(std::exchange(spare_state_, nullptr));
     destroy(swap_state(state, *old_instance));
+    finish(load, old_instance);
     vm::destroy(environment_.allocator(), old_instance);
-    deliver(report, options.on_reset, options.user);
     if (options.on_reset != nullptr) instance->bindings.report_new_inputs(options.on_reset, options.user);
   });
   return BHV_OK;

@@ -1,13 +1,15 @@
 // Saves a world, and replaces its state: from a save, from a checkpoint, or for another program.
 //
 // Everything that can fail comes first, and leaves the world as it is. Then the states are swapped. Only then
-// is the game called, so that whatever its callbacks do applies to the new state.
+// is the game called, so that whatever its callbacks do applies to the new state. The one exception is a
+// query in an `exit` block of the old program.
 //
 // The world must be idle. Errors go to the main executor.
 #pragma once
 
 #include "runtime/exec/executor.h"
 #include "runtime/save/save.h"
+#include "runtime/world/exit_runner.h"
 
 namespace bhv::runtime {
 
@@ -29,12 +31,32 @@ class Reloader {
   Agents* agents_to_bind() const { return incoming_ != nullptr ? nullptr : &environment_.state->agents; }
 
  private:
+  // All that a load or a reload needs until it has told the game.
+  struct Load {
+    Load(Executor& main, bhv_reset_handler handler, void* handler_user)
+        : on_reset(handler),
+          user(handler_user),
+          first(main.allocator()),
+          second(main.allocator()),
+          exits(main) {}
+
+    bhv_reset_handler on_reset;
+    void* user;
+    LoadReport first;
+    LoadReport second;  // of the save that the old `exit` blocks have left, if there are any
+    LoadReport* report = &first;
+    ExitRunner exits;
+    vm::Vector<uint8_t> second_save;
+  };
+
   bhv_result let_game_bind(Instance& instance, const bhv_reload_options& options);
   bhv_result prepare_reload(Instance& instance, const bhv_reload_options& options, vm::Vector<uint8_t>& save);
-  // Returns null after an error.
+  // These two return null after an error.
+  State* convert(std::span<const uint8_t> bytes, Instance& instance, Load& load);
   State* read_state(std::span<const uint8_t> bytes, Instance& instance, LoadReport& report);
   State* swap_state(State* incoming, const Instance& old_instance);
-  void deliver(const LoadReport& report, bhv_reset_handler on_reset, void* user);
+  void finish(Load& load, const Instance* old_instance);
+  void perform(const PatchStep& step);
 
   Executor& main_;
   Environment& environment_;

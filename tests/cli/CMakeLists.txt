@@ -1,5 +1,5 @@
 bhv_test_suite(cli_tests build_test.cpp commands_test.cpp format_test.cpp game_test.cpp graph_test.cpp
-  input_test.cpp testing_test.cpp workspace.cpp
+  input_test.cpp patch_test.cpp testing_test.cpp workspace.cpp
   SLOW Build.GivesTheSameBytesEachTime Testing.ALongRunShowsProgressOnlyOnATerminal)
 add_dependencies(cli_tests bhv minimal_game)
 target_compile_definitions(cli_tests PRIVATE

@@ -171,6 +171,33 @@ test('each name can be renamed from each of its places, and the result has no er
   }
 });
 
+test('a rename offers to keep the old name for saves', async (t) => {
+  const capabilities = { workspace: { workspaceEdit: { documentChanges: true, changeAnnotationSupport: {} } } };
+  const editor = await Editor.start(t, {}, { capabilities });
+  const text = 'var gold was money = 0\nagent Miner { gold = 1 }\nfn f(n: int) {}\n';
+  await editor.type('a.bhv', text);
+  /** @type {(word: string, newName: string) => Promise<lsp.WorkspaceEdit | null>} */
+  const ask = (word, newName) =>
+    editor.connection.sendRequest(lsp.RenameRequest.type, { ...editor.at('a.bhv', word), newName });
+
+  const edit = await ask('gold = 1', 'coins');
+  const change = edit?.documentChanges?.[0];
+  assert.ok(lsp.TextDocumentEdit.is(change));
+  assert.deepEqual(edit?.changeAnnotations, { was: { label: 'Keep saves: add `was gold`', needsConfirmation: true } });
+  assert.equal(applyEdits(text, change.edits), text.replaceAll('gold', 'coins').replace('money', 'money or gold'));
+  assert.equal((await ask('n: int', 'count'))?.changeAnnotations, undefined, 'no save holds a parameter of a function');
+
+  // The user has declined, and changes their mind.
+  await editor.type('a.bhv', text.replaceAll('gold', 'coins'));
+  const { textDocument, position } = editor.at('a.bhv', 'coins');
+  const actions = await editor.connection.sendRequest(lsp.CodeActionRequest.type, {
+    textDocument,
+    range: { start: position, end: position },
+    context: { diagnostics: [] },
+  });
+  assert.ok(actions?.some((action) => action.title === 'Keep saves: add `was gold`'));
+});
+
 test('a rename that would break the program or change its meaning is refused', async (t) => {
   const editor = await Editor.start(t, { 'user.bhv': 'import "a.bhv"\nconst TAKEN = 1\n' });
   const text = 'const LIMIT = 3\nfn f(count: int) -> int { return min(count, LIMIT) }\n';

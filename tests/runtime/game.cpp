@@ -212,7 +212,8 @@ void Game::note(bhv_agent agent, const std::string& verb, const std::string& tex
 std::string Game::take() { return std::exchange(events_, ""); }
 
 void Game::note_reset(void* user, const bhv_reset* reset) {
-  static constexpr const char* kKinds[] = {"agent ", "activity ", "value ", "dropped ", "input "};
+  static constexpr const char* kKinds[] = {"agent ", "activity ", "value ", "dropped ",
+                                           "input ", "progress ", "exit "};
   game_of(user).reset_texts.emplace_back(reset->text);
   game_of(user).note(reset->agent, "reset", kKinds[reset->kind] + std::string(reset->name));
 }

@@ -2,7 +2,9 @@
 #include <random>
 #include <sstream>
 
+#include "tests/runtime/edits.h"
 #include "tests/runtime/village.h"
+#include "tools/compat/losses.h"
 
 namespace bhv::test {
 namespace {
@@ -49,7 +51,7 @@ const std::string kStartsAgain =
 
 struct Patch {
   const char* name;
-  std::vector<std::pair<std::string, std::string>> edits;  // each replaces every occurrence
+  Edits edits;
   std::string at_once;
   std::string afterwards = kShown + "; " + kGoesOn;
 };
@@ -63,15 +65,15 @@ const Patch kPatches[] = {
                        {"}\n    state Rest { enter { log(\"rest\", now) }; on Job(n, item) { log(\"job\", n, item) } }", "}"}}, ""},
     {"RemoveAnotherState", {{"state Aim { do aim() for 100ms; on success -> Fire { shots += 3 } }", ""}}, ""},
     {"RenameAnotherState", {{"Rest", "Sleep"}}, ""},
-    {"RenameTheState", {{"Fire", "Blast"}}, "cancel shoot; reset activity Attack.Fire", kShown + "; " + kStartsAgain},
-    {"RemoveTheState", {{"-> Fire", "-> Rest"}, {"state Fire {", "// "}}, "cancel shoot; reset activity Attack.Fire",
+    {"RenameTheState", {{"Fire", "Blast"}}, "cancel shoot; log exit; reset activity Attack.Fire", kShown + "; " + kStartsAgain},
+    {"RemoveTheState", {{"-> Fire", "-> Rest"}, {"state Fire {", "// "}}, "cancel shoot; log exit; reset activity Attack.Fire",
      kShown + "; start aim; cancel aim; log rest 0.5s; log job 4 Gem"},
     {"ChangeItsActivity", {{"do shoot(Axe)", "do walk(tower)"}}, "cancel shoot; reset activity Attack.Fire",
      kShown + "; log shots 3; start walk; cancel walk; log rest 1.2s; log job 4 Gem"},
     {"RemoveItsActivity", {{"do shoot(Axe);", ""}}, "cancel shoot; reset activity Attack.Fire",
      kShown + "; log shots 3; log rest 1.2s; log job 4 Gem"},
-    {"ChangeItsTimer", {{"after 1s", "after 200ms"}}, "", kShown + "; log shots 3; cancel shoot; log rest 0.5s; log job 4 Gem"},
-    {"AddAComputedTimer", {{"after 1s", "after 1s * (shots - 2)"}}, "cancel shoot; reset activity Attack.Fire", kShown + "; " + kStartsAgain},
+    {"ChangeItsTimer", {{"after 1s", "after 200ms"}}, "", kShown + "; cancel shoot; log rest 0.4s; log job 4 Gem"},
+    {"AddAComputedTimer", {{"after 1s", "after 1s * (shots - 2)"}}, "", kShown + "; log shots 3; cancel shoot; log rest 1.3s; log job 4 Gem"},
     {"AddAnInterrupt", {{"do shoot(Axe);", "do shoot(Axe); interrupt when kills < 0 do aim();"}}, ""},
 
     {"AddAVariable", {{"var kills", "var first = 1.5\n var kills"}, {"log(kills", "log(first, kills"}}, "",
@@ -83,10 +85,10 @@ const Patch kPatches[] = {
     {"WidenAVariable", {{"var kills = 0", "drive kills = 0"}}, ""},
     {"RetypeAVariable", {{"kills = 0", "kills = 1s"}, {"kills = 7", "kills = 7s"}}, "reset value kills",
      "log 1s Axe halt [well, tower] well 1 2 6; " + kGoesOn},
-    {"RemoveAString", {{"halt", "stop"}}, "reset value word", "log 7 Axe hush [well, tower] well 1 2 6; " + kGoesOn},
+    {"RemoveAString", {{"halt", "stop"}}, ""},
     {"AddALocal", {{"var shots", "var misses = 8\n var shots"}, {"shots) }", "shots, misses) }"}}, "", kShown + "; log shots 3 8; " + kRested},
-    {"AddAComputedLocal", {{"var shots", "var start = kills\n var shots"}, {"shots += 3", "shots += start"}},
-     "cancel shoot; reset activity Attack.start", kShown + "; " + kStartsAgain},
+    {"AddAComputedLocal", {{"var shots", "var start = kills\n var shots"}, {"shots) }", "shots, start) }"}},
+     "", kShown + "; log shots 3 7; " + kRested},
     {"RenameALocal", {{"var shots", "var fired"}, {"shots +=", "fired +="}, {", shots)", ", fired)"}}, "reset dropped Attack.shots",
      kShown + "; log shots 0; " + kRested},
 
@@ -96,7 +98,7 @@ const Patch kPatches[] = {
     {"RenameAMember", {{"Gem", "Ruby"}}, "reset dropped Job; reset dropped Intel.stock",
      "log 7 Axe halt [well, tower] well 1 2 0; log shots 3; cancel shoot; log rest 1.2s"},
     {"RemoveAMemberInUse", {{"Axe, ", ""}, {"Axe", "Gem"}},
-     "cancel shoot; reset value held; reset activity Attack.Fire; reset dropped Intel.stock",
+     "cancel shoot; reset value held; reset dropped Intel.stock",
      "log 7 Wood halt [well, tower] well 1 2 6; log shots 3; start shoot; " + kRested},
 
     {"AddANode", {{"node gate", "node pit at (1, 1); node gate"}}, ""},
@@ -109,35 +111,36 @@ const Patch kPatches[] = {
     {"AddAVariant", {{"behavior Attack() = ", "behavior Attack() as Role.Medic = aim()\n behavior Attack() = "}}, ""},
     {"ReorderVariantsAndValues", {{"behavior Attack() = walk(gate)", ""}, {"agent", "behavior Attack() = walk(gate)\n agent"},
                                   {"Sniper, Medic", "Medic, Support { Sniper }"}}, ""},
-    {"RemoveTheVariant", {{"Attack() as Role.Sniper", "Attack() as Role.Medic"}}, "cancel shoot; reset activity Attack", kShown + "; start walk"},
-    {"RenameItsValue", {{"Sniper", "Archer"}}, "cancel shoot; reset value Role; reset activity Attack", kShown + "; " + kStartsAgain},
-    {"RenameTheBehavior", {{"Attack", "Assault"}}, "cancel shoot; reset activity Guard", kShown + "; " + kStartsAgain},
+    {"RemoveTheVariant", {{"Attack() as Role.Sniper", "Attack() as Role.Medic"}}, "cancel shoot; log exit; reset activity Attack", kShown + "; start walk"},
+    {"RenameItsValue", {{"Sniper", "Archer"}}, "cancel shoot; log exit; reset value Role; reset activity Attack", kShown + "; " + kStartsAgain},
+    {"RenameTheBehavior", {{"Attack", "Assault"}}, "cancel shoot; log exit; reset activity Guard", kShown + "; " + kStartsAgain},
 
     {"ReorderAMessagesFields", {{"n: int, item: Item", "item: Item, n: int"}, {"Job(n, item)", "Job(item, n)"}}, ""},
-    {"AddAMessagesField", {{"n: int, item: Item", "n: int, item: Item, more: int"}}, "reset dropped Job",
-     kShown + "; log shots 3; cancel shoot; log rest 1.2s"},
+    {"AddAMessagesField", {{"n: int, item: Item", "n: int, item: Item, more: int"}}, ""},
+    {"RemoveAMessagesField", {{"n: int, item: Item", "n: int"}, {"Job(n, item)", "Job(n)"}, {"n, item) }", "n, Gem) }"}}, "reset dropped Job.item"},
     {"AddGroupsAndBoards", {{"group Squad", "group First\n board Early { x: int }\n group Squad"}, {"count: int", "x: bool, count: int"}}, ""},
     {"RenameAGroupAndAField", {{"Squad", "Team"}, {"count", "total"}}, "reset dropped Squad; reset dropped Intel.count",
      "log 7 Axe halt [well, tower] well 0 0 6; " + kGoesOn},
     {"AddAnEvery", {{"join(Squad)", "join(Squad); every 1s { log(\"every\", now) }"}}, "", kShown + "; " + kGoesOn + "; log every 1.3s"},
-    {"RenameTheKind", {{"Guard", "Sentry"}}, "cancel shoot; reset agent Guard", ""},
+    {"RenameTheKind", {{"Guard", "Sentry"}}, "cancel shoot; log exit; reset agent Guard", ""},
+
+    {"RenameEverythingWithWas",
+     {{"Item", "Thing"}, {"enum Thing", "enum Thing was Item"}, {"Gem", "Ruby"}, {"Ruby }", "Ruby was Gem }"}, {"shoot", "fire"},
+      {"action fire", "action fire was shoot"}, {"Job", "Task"}, {"message Task(n:", "message Task was Job(count was n:"},
+      {"kills", "wins"}, {"var wins", "var wins was score or kills"}, {"Squad", "Team"}, {"group Team", "group Team was Squad"},
+      {"Intel", "Facts"}, {"board Facts { count", "board Facts was Intel { total was count"}, {"Facts.count", "Facts.total"},
+      {"Role", "Duty"}, {"Sniper", "Archer"}, {"descriptor Duty { Archer", "descriptor Duty was Role { Archer was Sniper"},
+      {"Camp", "Fort"}, {"network Fort", "network Fort was Camp"}, {"well", "pond"}, {"node pond", "node pond was well"},
+      {"Attack", "Assault"}, {"behavior Assault() =", "behavior Assault was Attack() ="}, {"Fire", "Blast"},
+      {"state Blast", "state Blast was Fire"}, {"var shots", "var fired was shots"}, {"shots +=", "fired +="}, {", shots)", ", fired)"},
+      {"agent Guard", "agent Sentry was Guard"}},
+     "", "log 7 Axe halt [pond, tower] pond 1 2 6; log shots 3; cancel fire; log rest 1.2s; log job 4 Ruby"},
+    {"MergeStates", {{"-> Fire", "-> Rest"}, {"state Fire {", "// "}, {"state Rest {", "state Rest was Fire { do shoot(Axe);"}}, "",
+     kShown + "; log job 4 Gem"},
 };
 // clang-format on
 
-std::string replaced(std::string text, const std::string& from, const std::string& to) {
-  for (size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
-    text.replace(at, from.size(), to);
-  return text;
-}
-
-std::string patched(const Patch& patch) {
-  std::string source = kBefore;
-  for (const auto& [from, to] : patch.edits) {
-    EXPECT_NE(source.find(from), std::string::npos) << from;
-    source = replaced(source, from, to);
-  }
-  return source;
-}
+std::string patched(const Patch& patch) { return edited(kBefore, patch.edits); }
 
 bhv_agent set_up(Game& game) {
   const bhv_agent guard = game.spawn("Guard");
@@ -175,6 +178,9 @@ TEST_P(Patches, KeepWhatFitsAndReportTheRest) {
   expect_outcome(later, guard);
 
   EXPECT_OK(game.reload(next));
+  if (!game.reset_texts.empty()) {
+    EXPECT_FALSE(compat::find_losses(*kOld.get(), *next.get()).empty());
+  }
   expect_outcome(game, guard);
   EXPECT_EQ(game.hash(), later.hash());
 }
@@ -185,13 +191,15 @@ INSTANTIATE_TEST_SUITE_P(Guard, Patches, ::testing::ValuesIn(kPatches),
 TEST(Resets, AreSentencesForTheLog) {
   Game game(kBefore);
   set_up(game);
-  EXPECT_OK(game.reload(patched({"", {{"Fire", "Blast"}, {"kills", "wins"}, {"halt", "stop"}}})));
+  EXPECT_OK(game.reload(
+      patched({"", {{"Fire", "Blast"}, {"kills", "wins"}, {"{ Wood, Axe,", "{ Wood,"}, {"Axe", "Wood"}}})));
   EXPECT_OK(game.reload(patched({"", {{"Guard", "Sentry"}, {"Squad", "Team"}}})));
   EXPECT_EQ(game.reset_texts,
             (std::vector<std::string>{
                 "agent #1: the variable `kills` is gone",
-                "agent #1: the variable `word` held a value that no longer fits, so it is reset",
+                "agent #1: the variable `held` held a value that no longer fits, so it is reset",
                 "agent #1: the state `Attack.Fire` is gone, so the activity starts again",
+                "the field `Intel.stock` had entries that no longer fit",
                 "agent #1: the kind `Guard` is gone, and so is the agent", "the group `Squad` is gone"}));
 }
 
@@ -215,18 +223,106 @@ TEST(Reload, CarriesBindingsAndHandlesOver) {
   EXPECT_EQ(game.tick(9), "#1 cancel shoot; #1 log rest 1.2s; #1 log job 4 Gem");
 }
 
-TEST(Reload, LetsTheCooldownOfALostActivityRunOut) {
-  const std::string source = "action aim()\nagent A { do sequence { aim() cooldown 1min, wait(1s) } }";
+TEST(Resets, WithoutAHandlerRefuseALossOfData) {
+  Game game(kBefore);
+  set_up(game);
+  const Bytes save = game.save();
+  const uint64_t hash = game.hash();
+  const Program lossy(edited(kBefore, {{"kills", "wins"}, {"Fire", "Blast"}}));
+  const std::string refusal =
+      "this would lose data, and there is no reset handler to tell: agent #1: the variable `kills` is gone";
+  EXPECT_ERROR(bhv_reload(game.world, lossy.get(), nullptr), BHV_ERROR_LOSS, refusal);
+  EXPECT_EQ(game.hash(), hash);
+  EXPECT_EQ(game.take(), "") << "no action is cancelled, and no `exit` is heard of";
+
+  Game later(lossy);
+  const uint64_t empty = later.hash();
+  EXPECT_EQ(bhv_load(later.world, save.data(), save.size(), nullptr, nullptr), BHV_ERROR_LOSS);
+  EXPECT_EQ(later.hash(), empty);
+
+  const Program restarting(edited(kBefore, {{"Fire", "Blast"}}));
+  EXPECT_OK(bhv_reload(game.world, restarting.get(), nullptr));
+  game.program = restarting;
+  EXPECT_EQ(game.take(), "#1 cancel shoot; #1 log exit");
+}
+
+TEST(Reload, MergesKindsAndVariables) {
+  const char* const talk = " { every tick { gold += 1; log(gold) } }\n";
+  Game game(std::string("var gold = 0; var coins = 5\nagent Smith") + talk +
+            "agent Baker { coins = 7; gold = 1 }\nagent Cook" + talk);
+  for (const char* kind : {"Smith", "Cook", "Baker", "Smith"}) game.spawn(kind);
+  game.tick();
+  EXPECT_OK(
+      game.reload("var coins was gold = 0\nagent Smith was Cook or Baker { every tick { log(coins) } }"));
+  EXPECT_EQ(game.tick(), "#3 reset dropped gold; #1 log 1; #2 log 1; #3 log 7; #4 log 1");
+}
+
+TEST(OnPatched, WaitsForTheAgentsFirstTurnAlsoThroughASave) {
+  const Program next("agent A { on patched { log(now) } }");
+  Game game("agent A { }");
+  const bhv_agent paused = game.spawn("A");
+  const bhv_agent restarted = game.spawn("A");
+  game.spawn("A");
+  EXPECT_OK(bhv_set_paused(game.world, paused, 1));
+  EXPECT_OK(game.reload(next));
+  EXPECT_OK(bhv_restart(game.world, restarted));
+  game.spawn("A");
+  EXPECT_EQ(game.tick(2), "#3 log 0.1s");
+  EXPECT_OK(game.load(game.save()));
+  EXPECT_OK(game.reload(next));
+  EXPECT_OK(bhv_set_paused(game.world, paused, 0));
+  EXPECT_EQ(game.tick(2), "#1 log 0.3s");
+}
+
+TEST(OldExits, TalkToTheGameInTheNewProgramsNumbers) {
+  const std::string source = R"(
+    enum Tool { Axe, Pick }
+    input held: Tool
+    extern fn price(tool: Tool) -> Tool
+    extern fn sell(tool: Tool, word: string)
+    extern fn wave()
+    behavior Work() { exit { sell(price(held), "sold"); wave() }; state S {} }
+    agent A { do Work() })";
   Game game(source);
   game.spawn("A");
   game.tick();
-  EXPECT_OK(game.reload(replaced(source, "1s", "2s")));
-  EXPECT_EQ(game.tick(), "#1 cancel aim; #1 reset activity A; #1 start aim");
-  EXPECT_OK(bhv_finish(game.world, game.agents()[0], game.runs.extract(game.runs.begin()).value().number,
-                       BHV_FAILURE));
-  game.tick();
-  EXPECT_OK(game.reload(replaced(source, "1min", "2min")));
-  EXPECT_EQ(game.tick(5).find("start"), std::string::npos) << "a cooldown that is running out is kept";
+  Game later(edited(source, {{"{ Axe", "{ Saw, Axe"},
+                             {"behavior Work", "// "},
+                             {"do Work()", "do wait(1s)"},
+                             {"extern fn wave()", ""}}));
+  later.inputs["held"][0] = of_index(2);
+  later.answers["price"] = [](const bhv_call& call) {
+    call.result->as_index = call.args[0].as_index - 1;
+    return BHV_SUCCESS;
+  };
+  later.answers["sell"] = [&](const bhv_call& call) {
+    later.note(call.agent, bhv_string_text(later.program.get(), call.args[1].as_index),
+               bhv_enum_name(later.program.get(), "Tool", call.args[0].as_index));
+    return BHV_SUCCESS;
+  };
+  EXPECT_EQ(later.outcome(later.load(game.save())), "ok");
+  EXPECT_EQ(later.take(),
+            "#? call price; #1 call sell; #1 sold Axe; #1 reset activity A; #1 reset exit Work");
+}
+
+TEST(OldExits, ChangeNothingIfMemoryRunsOut) {
+  const Program next(edited(kBefore, {{"Fire", "Blast"}, {"halt", "stop"}}));
+  Game game(kBefore);
+  set_up(game);
+  Game later(next);
+  const Bytes save = game.save();
+  const uint64_t hash = later.hash();
+  for (size_t skipped = 0;; ++skipped) {
+    later.memory.fails_from = later.memory.requests + skipped;
+    later.memory.fails_until = later.memory.fails_from + 1;
+    const bhv_result result = later.load(save);
+    if (result == BHV_OK) break;
+    ASSERT_EQ(result, BHV_ERROR_MEMORY) << skipped;
+    ASSERT_EQ(later.hash(), hash);
+    ASSERT_EQ(later.take(), "");
+  }
+  EXPECT_GT(later.memory.failures, 20U);
+  EXPECT_EQ(later.take(), "#1 log exit; #1 reset activity Attack.Fire");
 }
 
 TEST(Reload, EndsAChangedInterruptAndResumesWhatItSuspended) {
@@ -265,7 +361,13 @@ TEST(Reload, KeepsATaskUnlessItOrItsListChanges) {
   };
   EXPECT_EQ(after("weight 1: dig(1); weight 0: rest()", "weight 1: rest(); weight 0: dig(1)"), "");
   EXPECT_EQ(after("{ else:", "{ x high: rest(); else:"), "");
-  EXPECT_EQ(after("dig(1)", "dig(2)"), "cancel dig; reset activity Keen: else; start dig");
+  EXPECT_EQ(after("dig(1)", "dig(2)"), "cancel dig; start dig");
+  EXPECT_EQ(after("dig(1)", "wait(1s)"), "cancel dig; reset activity Keen: else");
+  EXPECT_EQ(
+      after("Keen(x, y) { else: { weight 1: dig(1); weight 0: rest() } }\n    agent A { use personality Keen",
+            "Eager was Keen(x, y) { else: { weight 1: dig(1); weight 0: rest() } }\n agent A { use "
+            "personality Eager"),
+      "");
   EXPECT_EQ(after("Keen", "Eager"),
             "cancel dig; reset value personality; reset activity Keen: else; start dig");
 }
@@ -296,7 +398,8 @@ std::string mutant_of(const std::string& source, std::mt19937& random) {
   return joined;
 }
 
-// Whatever the edit, runs get their ends, and the new world is one that the new program can save and load.
+// Whatever the edit, runs get their ends, `bhv compat` foresees any loss, and the new world is one that the
+// new program can save and load.
 TEST(Reload, IntoMutantsAndBackLeavesAWholeWorld) {
   const Program original(village_source());
   Game game(original);
@@ -312,7 +415,9 @@ TEST(Reload, IntoMutantsAndBackLeavesAWholeWorld) {
     }
     SCOPED_TRACE(source);
     for (const Program& next : {Program(source), original}) {
+      const bool may_lose = !compat::find_losses(*game.program.get(), *next.get()).empty();
       EXPECT_OK(game.reload(next));
+      EXPECT_TRUE(may_lose || game.reset_texts.empty()) << game.reset_texts[0];
       resets += std::exchange(game.reset_texts, {}).size();
       const uint64_t hash = game.hash();
       EXPECT_OK(game.reload(next));

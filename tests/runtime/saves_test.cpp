@@ -6,6 +6,7 @@
 #include <cstring>
 #include <random>
 
+#include "runtime/program/program.h"
 #include "tests/runtime/village.h"
 #include "tests/support/text.h"
 
@@ -111,7 +112,7 @@ TEST_F(Saves, OfVersion1StillLoad) {
 // ---- The hash
 
 // It changes when the compiler keeps other state for the same source. Say so in the commit that updates it.
-TEST_F(Saves, TheHashIsPinned) { EXPECT_EQ(game.hash(), 0xCF0B7954C3F81FA4U); }
+TEST_F(Saves, TheHashIsPinned) { EXPECT_EQ(game.hash(), 0xD627EE48D49303DBU); }
 
 TEST_F(Saves, TheHashSeesAllThatDecidesTheFuture) {
   bhv_world* world = game.world;
@@ -214,10 +215,11 @@ TEST_F(Saves, ThatAreDamagedSayHow) {
   EXPECT_EQ(game.save(), save);
 }
 
-void mutate(Bytes& save, std::mt19937& random) {
+void mutate(Bytes& save, size_t code_size, std::mt19937& random) {
   static constexpr uint8_t kEdges[] = {0, 1, 2, 3, 0x7F, 0x80, 0xFF};
+  // The bytecode comes first. It has a checksum of its own, and tests of its own.
   const auto somewhere = [&] {
-    return save.begin() + ptrdiff_t(kHeaderSize + random() % (save.size() - kHeaderSize - 12));
+    return save.begin() + ptrdiff_t(code_size + random() % (save.size() - code_size - 12));
   };
   const auto at = somewhere();
   const auto length = ptrdiff_t(1 + random() % 10);
@@ -240,12 +242,13 @@ TEST_F(Saves, ThatAreForgedLoadOrChangeNothing) {
   Game victim(program());
   build_village(victim);
   std::mt19937 random(1);
+  const size_t code_size = program().get()->verified.bytes().size();
   size_t accepted = 0;
   Bytes before = victim.save();
   for (size_t round = 0; round < rounds && !HasFailure(); ++round) {
     SCOPED_TRACE(round);
     Bytes forged = originals[round % originals.size()];
-    for (size_t count = 1 + random() % 3; count > 0; --count) mutate(forged, random);
+    for (size_t count = 1 + random() % 3; count > 0; --count) mutate(forged, code_size, random);
     repair(forged);
     if (victim.load(forged) != BHV_OK) {
       EXPECT_EQ(victim.take(), "");

@@ -3,6 +3,7 @@ bhv_library(bhv_watch watch.cpp LINKS bhv_source)
 add_executable(bhv
   bind_command.cpp
   build_command.cpp
+  compat_command.cpp
   compile_commands.cpp
   depfile.cpp
   format_command.cpp
@@ -19,10 +20,11 @@ add_executable(bhv
   terminal.cpp
   test_command.cpp
   test_failure.cpp
+  test_programs.cpp
   view_command.cpp)
 bhv_configure(bhv)
 target_link_libraries(bhv PRIVATE bhv_codegen bhv_object bhv_testing bhv_watch CLI11::CLI11)
-target_link_libraries(bhv PRIVATE bhv_bind)
+target_link_libraries(bhv PRIVATE bhv_bind bhv_compat)
 target_link_libraries(bhv PRIVATE bhv_graph bhv_test_reports)
 target_link_libraries(bhv PRIVATE bhv_recorder bhv_view)
 target_link_libraries(bhv PRIVATE bhv_lint_formats bhv_project)

@@ -34,6 +34,9 @@ struct Arguments {
   bool fix = false;
   std::string code;
 
+  std::string old_file;
+  std::vector<std::string> accepted;
+
   std::string language;
   std::optional<std::string> prefix;
 
@@ -63,6 +66,7 @@ struct Arguments {
 ExitStatus check(const Arguments& arguments);
 ExitStatus lint_files(const Arguments& arguments);
 ExitStatus explain(const Arguments& arguments);
+ExitStatus check_compatibility(const Arguments& arguments);
 ExitStatus build(const Arguments& arguments);
 ExitStatus disassemble(const Arguments& arguments);
 ExitStatus write_bindings(const Arguments& arguments);

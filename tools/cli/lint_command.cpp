@@ -40,12 +40,8 @@ class Lint {
     if (arguments_.fix) fix(reports);
     const auto errors = size_t(std::ranges::count_if(
         reports, [](const lint::Report& each) { return each.finding.severity == Severity::Error; }));
-    if (arguments_.format == "json") {
-      print(lint::as_json(reports));
-    } else if (arguments_.format == "sarif") {
-      print(lint::as_sarif(reports, bhv_version(), loader_.status() != kCallIsWrong));
-    } else if (arguments_.format == "github") {
-      print(lint::as_github(reports));
+    if (arguments_.format != "text") {
+      print(lint::as_format(arguments_.format, reports, bhv_version(), loader_.status() != kCallIsWrong));
     } else {
       print_text(reports, errors);
     }

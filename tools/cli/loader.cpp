@@ -120,7 +120,8 @@ std::optional<std::string> Loader::read(const std::string& path, Accepts accepts
 }
 
 std::optional<LoadedProgram> Loader::load(const std::string& path, Accepts accepts,
-                                          const codegen::Options& options) {
+                                          const codegen::Options& options,
+                                          const sema::ContinuedTest* continued_test) {
   load_errors_.clear();
   std::optional<std::string> bytes = read(path, accepts);
   if (!bytes) return std::nullopt;
@@ -129,12 +130,13 @@ std::optional<LoadedProgram> Loader::load(const std::string& path, Accepts accep
     return std::nullopt;
   }
   if (is_bytecode(path, *bytes)) return LoadedProgram{path, {bytes->begin(), bytes->end()}};
-  const std::optional<sema::AnalyzeOptions> analysis = options_for(path);
+  std::optional<sema::AnalyzeOptions> analysis = options_for(path);
   if (!analysis) {
     if (load_errors_.empty()) load_errors_ = settings_errors_;
     return std::nullopt;
   }
 
+  analysis->continued_test = continued_test;
   auto sources = std::make_unique<SourceSet>();
   Diagnostics diagnostics;
   auto program = sema::analyze(path, std::move(*bytes), *analysis, *sources, diagnostics);

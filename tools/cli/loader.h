@@ -38,8 +38,8 @@ class Loader {
 
   bool is_excluded(const std::string& path);
 
-  std::optional<LoadedProgram> load(const std::string& path, Accepts accepts,
-                                    const codegen::Options& options);
+  std::optional<LoadedProgram> load(const std::string& path, Accepts accepts, const codegen::Options& options,
+                                    const sema::ContinuedTest* continued_test = nullptr);
   std::unique_ptr<testing::Executable> make_executable(const LoadedProgram& program, bool with_traces);
 
   // The errors since the last call of `load`, as plain text. It includes those that were not printed again.

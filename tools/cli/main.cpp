@@ -55,6 +55,8 @@ class CommandLine {
     add_paths(testing);
     add_test_options(testing);
 
+    add_compat_options(
+        command("compat", check_compatibility, "List what saves of one program could lose under another"));
     add_format_options(command("fmt", format_files, "Format source files"));
     add_graph_options(
         command("graph", draw_graph, "Draw a behavior, the calls, a descriptor, a personality or a script"));
@@ -114,11 +116,29 @@ class CommandLine {
     sub.add_option("FILE", arguments_.file, description)->required()->type_name("");
   }
 
-  void add_lint_options(CLI::App& sub) {
-    add_paths(sub);
+  void add_report_format(CLI::App& sub) {
     sub.add_option("--format", arguments_.format, "Text on stderr (the default), or a report on stdout")
         ->check(CLI::IsMember({"text", "json", "sarif", "github"}))
         ->type_name("");
+  }
+
+  void add_compat_options(CLI::App& sub) {
+    sub.add_option("OLD", arguments_.old_file, "The .bhv or .bhc file that made the saves")
+        ->required()
+        ->type_name("");
+    sub.add_option("NEW", arguments_.file, "The .bhv or .bhc file that will load them")
+        ->required()
+        ->type_name("");
+    add_report_format(sub);
+    sub.add_option("--accept", arguments_.accepted, "The loss of this name, and of all inside it, is meant")
+        ->type_name("NAME")
+        ->allow_extra_args(false)
+        ->delimiter(',');
+  }
+
+  void add_lint_options(CLI::App& sub) {
+    add_paths(sub);
+    add_report_format(sub);
     sub.add_flag("--deny-warnings", arguments_.deny_warnings, "Exit with status 1 if there is a warning");
     sub.add_flag("--fix", arguments_.fix, "Make the fixes that are safe, in the named files");
   }

@@ -7,7 +7,7 @@
 #include "tools/cli/output_file.h"
 #include "tools/cli/recording_file.h"
 #include "tools/cli/terminal.h"
-#include "tools/cli/test_failure.h"
+#include "tools/cli/test_programs.h"
 
 namespace bhv::cli {
 namespace {
@@ -87,8 +87,11 @@ ExitStatus run(const Arguments& arguments) {
   RecordingFile recording(arguments.record.value_or(""), program->sources ? program->path : "");
   if (arguments.record) options.on_world = [&](bhv_world* world) { return recording.start(world); };
   std::optional<testing::Failure> failure;
+  std::optional<TestPrograms> programs;
   if (arguments.spawn.empty()) {
     if (const vm::Test* test = choose_test(arguments, *program, executable->module(), loader)) {
+      programs.emplace(loader, *program, *executable, *test, options.shown.needs_traces());
+      options.load_patch = [&](size_t patches) { return programs->after(patches); };
       failure = testing::run_test(*executable, *test, options);
     }
   } else if (const auto crowds = parse_crowds(arguments, executable->module(), loader)) {
@@ -97,7 +100,7 @@ ExitStatus run(const Arguments& arguments) {
   if (const auto cause = recording.close())
     return loader.refuse(*arguments.record, "cannot write it: " + *cause);
   if (!failure) return loader.status();
-  report(explain(*failure, *program, *executable));
+  report(programs ? programs->explain(*failure) : explain(*failure, *program, *executable));
   return kProgramIsWrong;
 }
 

@@ -6,7 +6,7 @@
 #include "tools/cli/output_file.h"
 #include "tools/cli/progress.h"
 #include "tools/cli/terminal.h"
-#include "tools/cli/test_failure.h"
+#include "tools/cli/test_programs.h"
 #include "tools/testing/coverage.h"
 #include "tools/testing/junit.h"
 
@@ -104,6 +104,8 @@ class TestRun {
     };
     bool keeps_own_seed = false;
     testing::RunOptions options{.seed = arguments_.seed, .trace_counts = subject.trace_counts};
+    TestPrograms programs(loader_, subject.program, subject.executable, test, false);
+    options.load_patch = [&](size_t patches) { return programs.after(patches); };
     options.on_own_seed = [&] { keeps_own_seed = !options.seed; };
     if (progress_.is_wanted()) {
       options.after_tick = [&](bhv_world*) {
@@ -130,7 +132,7 @@ class TestRun {
       remark = fmt::format(" (seed {})", options.seed.value_or(0));
       failure->notes.push_back("to see it again: " + command_for(subject, test, options.seed.value_or(0)));
     }
-    const ExplainedFailure explained = explain(*failure, subject.program, subject.executable);
+    const ExplainedFailure explained = programs.explain(*failure);
     result.verdict = Verdict::Failed;
     result.message = explained.message + remark;
     result.details = fmt::format("{}: error: {}\n{}", explained.place, explained.message, explained.details);

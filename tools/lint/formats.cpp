@@ -229,4 +229,10 @@ std::string as_github(std::span<const Report> reports) {
   return commands;
 }
 
+std::string as_format(std::string_view format, std::span<const Report> reports, std::string_view version,
+                      bool is_complete) {
+  if (format == "sarif") return as_sarif(reports, version, is_complete);
+  return format == "json" ? as_json(reports) : as_github(reports);
+}
+
 }  // namespace bhv::lint

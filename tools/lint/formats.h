@@ -14,4 +14,8 @@ std::string as_sarif(std::span<const Report> reports, std::string_view version, 
 // Workflow commands of GitHub Actions.
 std::string as_github(std::span<const Report> reports);
 
+// By the name of one of the three.
+std::string as_format(std::string_view format, std::span<const Report> reports, std::string_view version,
+                      bool is_complete);
+
 }  // namespace bhv::lint

@@ -85,6 +85,17 @@ std::vector<Range> find_highlights(const Index& index, Position position);
 Range prepare_rename(Workspace& workspace, const Document& document, Position position);
 EditsByUri rename(Workspace& workspace, const Document& document, Position position, const std::string& name);
 
+// The edit that adds a `was` to the declaration of the name here, so that saves keep what it stands for.
+struct OldNameOffer {
+  std::string uri;
+  TextEdit edit;
+  std::string name;  // that the declaration has at present
+  std::string old_name;
+};
+// Without `old_name`, the present name is about to become the old one. Empty if no save holds such a name.
+std::optional<OldNameOffer> offer_old_name(Workspace& workspace, const Document& document, Position position,
+                                           const std::string& old_name = "");
+
 // ---- formatting.cpp
 
 // There is no edit if the document is formatted, or has a syntax error.

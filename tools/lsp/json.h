@@ -68,6 +68,9 @@ struct Abilities {
         is_true(of({"signatureHelp", "signatureInformation", "parameterInformation", "labelOffsetSupport"}));
     nested_symbols = is_true(of({"documentSymbol", "hierarchicalDocumentSymbolSupport"}));
     prepares_rename = is_true(of({"rename", "prepareSupport"}));
+    const Json& edit = optional_field(capabilities, {"workspace", "workspaceEdit"});
+    confirms_edits = is_true(optional_field(edit, {"documentChanges"})) &&
+                     optional_field(edit, {"changeAnnotationSupport"}).is_object();
     code_actions = of({"codeAction", "codeActionLiteralSupport"}).is_object();
     watches_files =
         is_true(optional_field(capabilities, {"workspace", "didChangeWatchedFiles", "dynamicRegistration"}));
@@ -81,6 +84,7 @@ struct Abilities {
   bool label_offsets = false;
   bool nested_symbols = false;
   bool prepares_rename = false;
+  bool confirms_edits = false;
   bool code_actions = false;
   bool watches_files = false;
   bool watches_any_folder = false;  // also outside the workspace

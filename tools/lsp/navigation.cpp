@@ -226,6 +226,37 @@ std::vector<Range> find_highlights(const Index& index, Position position) {
   return found;
 }
 
+std::optional<OldNameOffer> offer_old_name(Workspace& workspace, const Document& document, Position position,
+                                           const std::string& old_name) {
+  const Index& index = workspace.index_of(document);
+  const Definition* definition = declared_at(index, position);
+  if (definition == nullptr) return std::nullopt;
+  const SourceRange name = definition->range;
+  const std::vector<syntax::Token> tokens =
+      syntax::tokenize(index.sources().file(name.file).text, name.file).tokens;
+  const auto at =
+      std::ranges::find(tokens, name.begin, [](const syntax::Token& each) { return each.range.begin; });
+  const auto& declarations = index.module(name.file).tree->declarations;
+  const ast::Declaration& around = *std::prev(std::ranges::upper_bound(
+      declarations, name.begin, {}, [](const ast::Declaration& each) { return each.range.begin; }));
+  const bool is_never_saved =
+      std::holds_alternative<ast::Function>(around.node) || std::holds_alternative<ast::Test>(around.node) ||
+      (std::holds_alternative<ast::Action>(around.node) && definition->kind == Kind::Local);
+  if (is_never_saved || at == tokens.begin() || at == tokens.end()) return std::nullopt;
+  // The variable of a loop, and a name for a message's field, take no `was`.
+  if (definition->kind == Kind::Local && !at[-1].is("let") && !at[-1].is("var") && !at[1].is(":") &&
+      !at[1].is("was"))
+    return std::nullopt;
+  const std::string& old = old_name.empty() ? definition->name : old_name;
+  auto last = at;
+  while (last[1].is(last == at ? "was" : "or") && last[2].can_be_name()) {
+    last += 2;
+    if (last->is(old)) return std::nullopt;
+  }
+  const Location end = workspace.locate(index.sources(), {name.file, last->range.end, last->range.end});
+  return OldNameOffer{end.uri, {end.range, (last == at ? " was " : " or ") + old}, definition->name, old};
+}
+
 Range prepare_rename(Workspace& workspace, const Document& document, Position position) {
   renamable_at(workspace, document, position);
   return meaning_at(workspace.index_of(document), position)->range;

@@ -1,6 +1,9 @@
 #include "tools/lsp/server.h"
 
+#include <fmt/core.h>
+
 #include <deque>
+#include <map>
 #include <set>
 
 #include "compiler/front/source/spelling.h"
@@ -154,7 +157,7 @@ class Server {
     if (method == "textDocument/rename") {
       // An edit must fit the files as they are now, whatever a watcher has missed.
       workspace_.refresh();
-      return {{"changes", rename(workspace_, document(), position(), string_field(params, {"newName"}))}};
+      return rename_edit(document(), position(), string_field(params, {"newName"}));
     }
     if (method == "textDocument/codeAction") return code_actions(document(), params);
     if (method == "textDocument/formatting") {
@@ -201,6 +204,31 @@ class Server {
     return found;
   }
 
+  // A client that can ask the user gets the `was` with the rename. Any client gets it as a code action later.
+  Json rename_edit(const Document& document, Position position, const std::string& name) {
+    const EditsByUri edits = rename(workspace_, document, position, name);
+    const std::optional<OldNameOffer> offer = offer_old_name(workspace_, document, position);
+    if (offer && offer->name != name) old_names_[name] = offer->old_name;
+    if (!offer || offer->name == name || !abilities_.confirms_edits) return {{"changes", edits}};
+    Json result;
+    result["changeAnnotations"]["was"] = {{"label", fmt::format("Keep saves: add `was {}`", offer->old_name)},
+                                          {"needsConfirmation", true}};
+    for (const auto& [uri, list] : edits) {
+      Json change{{"textDocument", {{"uri", uri}, {"version", nullptr}}}, {"edits", list}};
+      if (uri == offer->uri) change["edits"].emplace_back(offer->edit)["annotationId"] = "was";
+      result["documentChanges"].push_back(std::move(change));
+    }
+    return result;
+  }
+
+  std::optional<OldNameOffer> old_name_at(const Document& document, Position position) {
+    const std::optional<OldNameOffer> here =
+        old_names_.empty() ? std::nullopt : offer_old_name(workspace_, document, position);
+    const auto renamed = here ? old_names_.find(here->name) : old_names_.end();
+    return renamed != old_names_.end() ? offer_old_name(workspace_, document, position, renamed->second)
+                                       : std::nullopt;
+  }
+
   Json code_actions(const Document& document, const Json& params) {
     const Range range{position_field(params, {"range", "start"}), position_field(params, {"range", "end"})};
     const Json& only = optional_field(params, {"context", "only"});
@@ -225,6 +253,11 @@ class Server {
         action["diagnostics"].push_back(problem);
         action["isPreferred"] = fix.is_preferred;
       }
+    }
+    if (const auto offer = asks_for(only, "quickfix") ? old_name_at(document, range.start) : std::nullopt) {
+      Json& action = actions.emplace_back(
+          Json{{"title", fmt::format("Keep saves: add `was {}`", offer->old_name)}, {"kind", "quickfix"}});
+      action["edit"]["changes"][offer->uri] = std::vector{offer->edit};
     }
     if (!safe.empty() && asks_for(only, "source.fixAll")) add("Make every safe fix", "source.fixAll", safe);
     return actions;
@@ -380,6 +413,7 @@ class Server {
   Channel channel_;
   Workspace workspace_;
   std::string version_;
+  std::map<std::string, std::string> old_names_;  // of what was renamed in this run, by its new name
   Abilities abilities_;
   Phase phase_ = Phase::New;
   bool has_exited_ = false;

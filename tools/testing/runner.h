@@ -20,6 +20,13 @@ struct Shown {
   bool needs_traces() const { return states || variants || tasks || messages; }
 };
 
+// The program under which a test goes on after a `patch`. Its two tests set the stubs again, and run the
+// rest.
+struct NextProgram {
+  const Executable* executable = nullptr;
+  std::string problem;  // why there is none
+};
+
 struct RunOptions {
   Shown shown;
   std::optional<uint64_t> seed;                            // wins over a test's own
@@ -27,6 +34,8 @@ struct RunOptions {
   std::function<bhv_result(bhv_world* world)> after_tick;  // so may this, whose failure fails the test
   std::function<void()> on_own_seed;                       // told of a test's `seed` statement
   std::function<bool(bhv_world* world)> on_world;          // before anything runs; false gives up
+
+  std::function<NextProgram(size_t patches)> load_patch;  // for the test's first patch, its second, and so on
 
   // For each of the module's trace points, a count to raise or null; or empty.
   std::span<uint64_t* const> trace_counts;
@@ -36,6 +45,7 @@ struct Failure {
   std::string message;
   vm::Location location;
   std::vector<std::string> notes;
+  size_t patches = 0;  // how many lead to the program that the location is in
 };
 
 // Gives why the test failed, if it did.

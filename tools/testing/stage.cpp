@@ -19,44 +19,56 @@ bhv_world* Stage::create_world(const Executable& executable, const RunOptions& o
   settings.seed = options.seed.value_or(0);
   settings.user = stage;
   settings.on_log = [](void* user, bhv_agent agent, const char* text) {
-    static_cast<Stage*>(user)->printer_.log(agent, text);
+    current(user).printer_.log(agent, text);
   };
-  settings.on_fault = [](void* user, const bhv_fault* fault) {
-    static_cast<Stage*>(user)->report_fault(*fault);
-  };
+  settings.on_fault = [](void* user, const bhv_fault* fault) { current(user).report_fault(*fault); };
   settings.on_drop = [](void* user, bhv_agent agent, const char* message) {
-    static_cast<Stage*>(user)->printer_.line(agent, std::string("dropped ") + message);
+    current(user).printer_.line(agent, std::string("dropped ") + message);
   };
   bhv_world* world = nullptr;
   if (bhv_world_create(executable.program(), &settings, &world, nullptr) != BHV_OK) throw std::bad_alloc();
   return world;
 }
 
-Stage::Stage(const Executable& executable, const RunOptions& options)
-    : module_(executable.module()),
+// The world's handlers keep the address of the first stage.
+Stage& Stage::current(void* first) {
+  auto* stage = static_cast<Stage*>(first);
+  while (stage->next_ != nullptr) stage = stage->next_;
+  return *stage;
+}
+
+Stage::Stage(const Executable& executable, const RunOptions& options, Stage* previous)
+    : executable_(executable),
+      module_(executable.module()),
       options_(options),
-      handle_(create_world(executable, options, this)),
+      handle_(previous != nullptr ? previous->handle_ : create_world(executable, options, this)),
       world_(runtime::World::of(handle_)),
       executor_(world_.executor),
       printer_(executor_, options),
+      owns_world_(previous == nullptr),
       inputs_(module_.inputs.size()) {
+  for (uint32_t index = 0; index < module_.actions.size(); ++index)
+    actions_.push_back({*this, index, module_.actions[index]});
+  for (uint32_t index = 0; index < module_.externs.size(); ++index)
+    externs_.push_back({*this, index, module_.externs[index]});
+  if (previous != nullptr) return;
   executor_.set_test_host(this);
   const bhv_trace_hook print_unheard = [](void* user, const bhv_trace_event* event) {
-    static_cast<Stage*>(user)->printer_.line(event->agent, std::string("unheard ") + event->text);
+    current(user).printer_.line(event->agent, std::string("unheard ") + event->text);
   };
   if (options.shown.messages) world_.listeners.unheard_hook = {print_unheard, this};
   if (executable.engine() != nullptr) world_.instance->backend = executable.engine();
-  bind_callables();
   add_input_row();
+  bind(world_.instance->bindings);
   if (options.on_world && !options.on_world(handle_)) fail("the run was given up");
 }
 
 Stage::~Stage() {
   printer_.mute();
-  bhv_world_destroy(handle_);
+  if (owns_world_) bhv_world_destroy(handle_);
 }
 
-void Stage::bind_callables() {
+void Stage::bind(runtime::Bindings& bindings) {
   const bhv_callback act = [](void* user, const bhv_call* call) {
     const auto& action = *static_cast<Callable*>(user);
     return action.stage.act(action, *call);
@@ -70,30 +82,30 @@ void Stage::bind_callables() {
     const auto& function = *static_cast<Callable*>(user);
     return function.stage.answer(function, *call);
   };
-  for (uint32_t index = 0; index < module_.actions.size(); ++index) {
-    world_.instance->bindings.set_action(
-        index, {act, cancel, &actions_.emplace_back(Callable{*this, index, module_.actions[index]}),
-                BHV_KEEP_RUNNING});
-  }
-  for (uint32_t index = 0; index < module_.externs.size(); ++index) {
-    world_.instance->bindings.set_extern(
-        index, {answer, nullptr, &externs_.emplace_back(Callable{*this, index, module_.externs[index]})});
-  }
+  for (Callable& action : actions_)
+    bindings.set_action(action.index, {act, cancel, &action, BHV_KEEP_RUNNING});
+  for (Callable& function : externs_) bindings.set_extern(function.index, {answer, nullptr, &function});
+  bind_inputs(bindings);
 }
 
 void Stage::add_input_row() {
+  for (uint32_t index = 0; index < inputs_.size(); ++index)
+    inputs_[index].push_back(
+        vm::to_cell(module_.types[module_.inputs[index].type], module_.inputs[index].initial));
+}
+
+void Stage::bind_inputs(runtime::Bindings& bindings) {
   for (uint32_t index = 0; index < inputs_.size(); ++index) {
-    std::vector<bhv_value>& rows = inputs_[index];
-    rows.push_back(vm::to_cell(module_.types[module_.inputs[index].type], module_.inputs[index].initial));
-    world_.instance->bindings.set_input(
-        index, {reinterpret_cast<const uint8_t*>(rows.data()), sizeof(bhv_value)}, uint32_t(rows.size()));
+    const std::vector<bhv_value>& rows = inputs_[index];
+    bindings.set_input(index, {reinterpret_cast<const uint8_t*>(rows.data()), sizeof(bhv_value)},
+                       uint32_t(rows.size()));
   }
 }
 
 // ---- Driving the world
 
 bool Stage::fail(std::string message, std::vector<std::string> notes) {
-  if (!failure_) failure_ = {std::move(message), {}, std::move(notes)};
+  if (!failure_) failure_ = {std::move(message), {}, std::move(notes), patches_};
   printer_.mute();
   return false;
 }
@@ -106,7 +118,8 @@ bhv_agent Stage::spawn(uint64_t kind) {
   if (kind >= module_.kinds.size()) fail("there is no such kind of agent");
   if (failure_) return 0;
   add_input_row();
-  spawned_kinds_.push_back(uint32_t(kind));
+  bind_inputs(world_.instance->bindings);
+  spawned_kinds_.push_back(module_.kinds[kind].name);
   bhv_agent agent = 0;
   return check(world_.effects.spawn(uint32_t(kind), executor_.state().agents.spawned() + 1, &agent)) ? agent
                                                                                                      : 0;
@@ -187,6 +200,8 @@ bool Stage::run_stub(const Stub& stub, const Callable& callee, const bhv_call& c
     ++argument;
   }
   std::optional<runtime::Fault> fault;
+  // During a patch, the stubs of two stages run in turn.
+  executor_.set_test_host(this);
   const bool finished = run_code(stub.function, call.agent, 0, fault);
   if (fault && !stub_fault_) stub_fault_ = fault;
   return finished;
@@ -226,7 +241,8 @@ bhv_answer Stage::answer(const Callable& function, const bhv_call& call) {
 }
 
 void Stage::report_fault(const bhv_fault& fault) {
-  FaultRecord record{fault.agent, printer_.agent_name(fault.agent), fault.name, {}, executor_.state().ticks};
+  FaultRecord record{fault.agent, printer_.agent_name(fault.agent), fault.name,
+                     {},          executor_.state().ticks,          patches_};
   if (const auto cause = std::exchange(stub_fault_, std::nullopt)) {
     record.name = vm::fault_name(cause->kind);
     record.location = cause->location;
@@ -260,28 +276,9 @@ std::optional<Failure> Stage::verdict(bool can_claim_faults) {
     failure_->notes.push_back(what);
     return failure_;
   }
-  Failure failure{what, unclaimed->location, {}};
+  Failure failure{what, unclaimed->location, {}, unclaimed->patches};
   if (can_claim_faults) failure.notes.emplace_back("if that is intended, say so with `expect fault`");
   return failure;
-}
-
-std::optional<Failure> run_test(const Executable& executable, const vm::Test& test,
-                                const RunOptions& options) {
-  Stage stage(executable, options);
-  stage.run_body(test.function);
-  return stage.verdict(true);
-}
-
-std::optional<Failure> run_crowds(const Executable& executable, const std::vector<Crowd>& crowds,
-                                  uint32_t ticks, const RunOptions& options) {
-  Stage stage(executable, options);
-  bool is_going = true;
-  for (const Crowd& crowd : crowds) {
-    for (uint32_t count = 0; is_going && count < crowd.count; ++count)
-      is_going = stage.spawn(crowd.kind) != 0;
-  }
-  if (is_going) stage.tick(int32_t(ticks));
-  return stage.verdict(false);
 }
 
 }  // namespace bhv::testing

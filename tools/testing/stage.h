@@ -13,7 +13,8 @@ namespace bhv::testing {
 
 class Stage final : public runtime::TestHost {
  public:
-  Stage(const Executable& executable, const RunOptions& options);
+  // With a `previous` stage, it plays in that stage's world once `take_over` has succeeded.
+  Stage(const Executable& executable, const RunOptions& options, Stage* previous = nullptr);
   Stage(const Stage&) = delete;
   Stage& operator=(const Stage&) = delete;
   ~Stage();
@@ -22,6 +23,9 @@ class Stage final : public runtime::TestHost {
   bool run_body(uint32_t function);
   bhv_agent spawn(uint64_t kind);
   bool tick(int32_t count);
+  // Reloads the world with this stage's program. `before` is the part of the test that has run.
+  bool take_over(Stage& previous, const vm::Test& before);
+  bool fail(std::string message, std::vector<std::string> notes = {});
 
   // The first failure, which may be a fault that nothing has claimed.
   std::optional<Failure> verdict(bool can_claim_faults);
@@ -35,6 +39,7 @@ class Stage final : public runtime::TestHost {
     uint32_t first_cell;
     uint32_t calls = 1;
     bhv_answer last_answer = BHV_SUCCESS;
+    vm::Text callee;
   };
 
   // An action or an extern function. The runtime holds its address.
@@ -57,12 +62,15 @@ class Stage final : public runtime::TestHost {
     std::string name;
     vm::Location location;
     uint64_t tick;
+    size_t patches;
     bool is_claimed = false;
   };
 
   static bhv_world* create_world(const Executable& executable, const RunOptions& options, Stage* stage);
-  void bind_callables();
+  static Stage& current(void* first);
+  void bind(runtime::Bindings& bindings);
   void add_input_row();
+  void bind_inputs(runtime::Bindings& bindings);
 
   bhv_answer act(const Callable& action, const bhv_call& call);
   bhv_answer answer(const Callable& function, const bhv_call& call);
@@ -72,8 +80,12 @@ class Stage final : public runtime::TestHost {
   bool run_code(uint32_t function, bhv_agent agent, int64_t budget, std::optional<runtime::Fault>& fault);
   void report_fault(const bhv_fault& fault);
 
-  bool fail(std::string message, std::vector<std::string> notes = {});
   bool check(bhv_result result);
+
+  // stage_patch.cpp
+  bool carry_locals(const Stage& previous, const vm::Test& before);
+  bool carry_stubs(const Stage& previous);
+  void carry_inputs(const Stage& previous);
 
   // test_services.cpp
   uint64_t& cell(uint64_t index);
@@ -90,15 +102,19 @@ class Stage final : public runtime::TestHost {
   bool is_in(bhv_agent agent, uint64_t behavior, const std::string& state);
   bool is_doing(bhv_agent agent, uint64_t action);
 
+  const Executable& executable_;
   const vm::Module& module_;
   const RunOptions& options_;
   bhv_world* handle_;
   runtime::World& world_;
   runtime::Executor& executor_;
   TracePrinter printer_;
+  bool owns_world_;
+  Stage* next_ = nullptr;  // that has taken over
+  size_t patches_ = 0;
 
   std::vector<std::vector<bhv_value>> inputs_;  // an agent's row is its spawn number
-  std::vector<uint32_t> spawned_kinds_;
+  std::vector<vm::Text> spawned_kinds_;
   std::deque<Callable> actions_;
   std::deque<Callable> externs_;
   std::deque<Stub> stubs_;

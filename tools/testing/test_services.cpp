@@ -68,7 +68,7 @@ std::string Stage::string(uint64_t index) const {
 std::string Stage::name_of(bhv_agent agent) const {
   const uint32_t number = runtime::spawn_number(agent);
   if (number == 0 || number > spawned_kinds_.size()) return printer_.agent_name(agent);
-  return fmt::format("{}#{}", module_.kinds[spawned_kinds_[number - 1]].name, number);
+  return fmt::format("{}#{}", spawned_kinds_[number - 1], number);
 }
 
 bool Stage::require_agent(bhv_agent agent) {
@@ -95,7 +95,7 @@ void Stage::set_input(uint64_t input, uint32_t row, vm::Value value) {
 
 void Stage::set_stub(std::deque<Callable>& callables, uint64_t index, const Stub& stub) {
   if (index >= callables.size()) return;
-  stubs_.push_back(stub);
+  stubs_.emplace_back(stub).callee = callables[index].signature.name;
   callables[index].stub = uint32_t(stubs_.size());
 }
 

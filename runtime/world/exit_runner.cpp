@@ -1,0 +1,180 @@
+#include "runtime/world/exit_runner.h"
+
+#include "runtime/support/error.h"
+#include "runtime/world/world.h"
+#include "vm/abi/values.h"
+
+namespace bhv::runtime {
+namespace {
+
+// A save is not trusted, so its code may take only about so many instructions, and some more for each block.
+constexpr uint64_t kMostWork = uint64_t{1} << 30;
+constexpr uint64_t kWorkForEachExit = 10'000;
+
+}  // namespace
+
+bhv_result ExitRunner::run(std::span<const uint8_t> save, const LoadReport& report,
+                           vm::Vector<uint8_t>& result) {
+  Environment& environment = main_.environment();
+  old_ = report.old_program;
+  bhv_world_options options{};
+  options.budget = environment.budget;
+  // A world carries on without some memory, such as that of a log line, but a load must not.
+  const vm::Allocator watched{[](void* user, size_t size) {
+                                auto& self = *static_cast<ExitRunner*>(user);
+                                const vm::Allocator& source = self.main_.environment().memory.unlimited();
+                                void* memory = source.allocate(source.user, size);
+                                self.has_memory_ &= memory != nullptr;
+                                return memory;
+                              },
+                              [](void* user, void* memory, size_t size) {
+                                const vm::Allocator& source =
+                                    static_cast<ExitRunner*>(user)->main_.environment().memory.unlimited();
+                                source.release(source.user, memory, size);
+                              },
+                              this};
+  options.allocator = &watched;
+  options.memory_limit = environment.memory.limit();
+  options.user = this;
+  options.on_log = [](void* user, bhv_agent agent, const char* text) {
+    auto& self = *static_cast<ExitRunner*>(user);
+    self.has_memory_ &= self.calls_.push(self.allocator_, {agent, 0, kNothing, self.texts_.size()}) &&
+                        self.texts_.append(self.allocator_, {text, std::strlen(text) + 1});
+  };
+  options.on_drop = [](void* user, bhv_agent agent, const char*) {
+    auto& self = *static_cast<ExitRunner*>(user);
+    self.report({.agent = agent, .owner = self.owner_}, "has pushed a message out of a full mailbox");
+  };
+  World* world = World::create(*old_, options);
+  if (world == nullptr) return out_of_memory(&main_.error());
+
+  LoadReport unchanged(allocator_);
+  unchanged.old_program = old_;
+  world->state->memory.set_most(most_while_loading(options.memory_limit));
+  bhv_result outcome = read_save(save, *world->state, nullptr, unchanged, main_.error());
+  if (outcome == BHV_OK) outcome = bind(*world) ? run_exits(*world, report) : out_of_memory(&main_.error());
+  if (outcome == BHV_OK &&
+      !(has_memory_ && write_save(*world->state, nullptr, false, environment.memory.unlimited(), result)))
+    outcome = out_of_memory(&main_.error());
+  // No action is bound there, so this cancels none.
+  World::destroy(world);
+  return outcome;
+}
+
+bool ExitRunner::bind(World& world) {
+  const vm::Module& module = old_->module();
+  if (!proxies_.resize(allocator_, module.externs.size()) ||
+      !inputs_.resize(allocator_, module.inputs.size()))
+    return false;
+  const bhv_callback forward = [](void* user, const bhv_call* call) {
+    const auto& proxy = *static_cast<Proxy*>(user);
+    return proxy.runner->answer(proxy.function, *call);
+  };
+  Bindings& bindings = world.instance->bindings;
+  for (uint32_t index = 0; index < proxies_.size(); ++index) {
+    proxies_[index] = {this, index};
+    bindings.set_extern(index, {forward, nullptr, &proxies_[index]});
+  }
+  for (uint32_t index = 0; index < inputs_.size(); ++index)
+    bindings.set_input(index, {reinterpret_cast<const uint8_t*>(&inputs_[index]), 0}, UINT32_MAX);
+  return true;
+}
+
+bhv_result ExitRunner::run_exits(World& world, const LoadReport& report) {
+  const uint64_t most = kMostWork + kWorkForEachExit * report.old_exits.size();
+  uint64_t work = 0;
+  bhv_agent last = 0;
+  main_.with_callbacks([&] {
+    for (const PatchStep& step : report.old_exits) {
+      const AgentRef agent = world.state->agents.find(step.agent);
+      if (work > most || !agent) continue;
+      if (std::exchange(last, step.agent) != step.agent) read_inputs(agent.header().row);
+      owner_ = step.owner;
+      world.executor.with_callbacks([&] {
+        const uint32_t problems = problems_.size();
+        const Fault fault = world.executor.invoke_for_patch(agent, step.function - 1, step.frame, work, most);
+        has_memory_ &= fault.kind != vm::Fault::OutOfMemory;
+        if (fault && problems_.size() == problems)
+          this->report({.agent = step.agent, .owner = owner_}, "has faulted");
+      });
+    }
+  });
+  return work <= most ? BHV_OK
+                      : set_error(&main_.error(), BHV_ERROR_TOO_LARGE,
+                                  "the `exit` blocks that the save needs take too long");
+}
+
+void ExitRunner::report(const Call& call, const char* problem) {
+  has_memory_ &=
+      problems_.push(allocator_, {BHV_RESET_EXIT, "`exit` in", {}, call.owner, problem, call.agent});
+}
+
+// ---- The game, which knows only the numbers of the program that its world runs
+
+// An input that the game does not supply any more has its default.
+void ExitRunner::read_inputs(uint32_t row) {
+  const Instance& instance = *main_.environment().instance;
+  for (uint32_t index = 0; index < inputs_.size(); ++index) {
+    const vm::Input& old = old_->module().inputs[index];
+    inputs_[index] = vm::to_cell(old_->module().types[old.type], old.initial);
+    const uint32_t input =
+        &instance.program == old_ ? index : instance.program.names.find_saved(Space::Input, 0, {}, old.name);
+    if (input == kNothing || !instance.bindings.has_value(input, row)) continue;
+    const vm::InputBinding& rows = instance.bindings.input(input);
+    translate_cell({instance.program, instance.program.module().inputs[input].type},
+                   rows.base + row * rows.stride, {*old_, old.type}, inputs_[index], allocator_);
+  }
+}
+
+bhv_answer ExitRunner::answer(uint32_t function, const bhv_call& call) {
+  const vm::Signature& signature = old_->module().externs[function];
+  const Call record{call.agent, call.row, function, arguments_.size(), owner_};
+  if (old_->module().kind_of(signature.result) == vm::TypeKind::Void) {
+    has_memory_ &= calls_.push(allocator_, record) &&
+                   arguments_.append(allocator_, {call.args, signature.parameters.size()});
+    return has_memory_ ? BHV_SUCCESS : BHV_FAULT;
+  }
+  if (call_game(*main_.environment().instance, record, call.args, call.result)) return BHV_SUCCESS;
+  report(record, "needs a query that the game does not answer");
+  return BHV_FAULT;
+}
+
+bool ExitRunner::call_game(const Instance& instance, const Call& call, const bhv_value* arguments,
+                           bhv_value* result) {
+  const bhv_program& program = instance.program;
+  const vm::Signature& old = old_->module().externs[call.function];
+  const uint32_t index =
+      &program == old_ ? call.function : program.names.find_saved(Space::Function, 0, {}, old.name);
+  if (index == kNothing) return false;
+  const vm::Signature& signature = program.module().externs[index];
+  const vm::Binding& binding = instance.bindings.function(index);
+  if (binding.call == nullptr || signature.parameters.size() != old.parameters.size()) return false;
+  bhv_value cells[vm::kMaxParameters + 1] = {};
+  for (size_t each = 0; each < old.parameters.size(); ++each) {
+    if (!translate_cell({*old_, old.parameters[each].type}, &arguments[each],
+                        {program, signature.parameters[each].type}, cells[each], allocator_))
+      return false;
+  }
+  bhv_value& answer = cells[vm::kMaxParameters];
+  const bhv_call passed{main_.handle(), call.agent, call.row, 0, nullptr, cells, &answer, 0};
+  const bool has_succeeded = binding.call(binding.user, &passed) != BHV_FAULT;
+  if (result == nullptr) return true;
+  return has_succeeded && program.module().kind_of(signature.result) != vm::TypeKind::Void &&
+         translate_cell({program, signature.result}, &answer, {*old_, old.result}, *result, allocator_);
+}
+
+void ExitRunner::tell_game(const Instance* old_instance) {
+  Environment& environment = main_.environment();
+  for (const Call& call : calls_) {
+    if (call.function == kNothing) {
+      environment.listeners.report_log(call.agent, &texts_[call.first]);
+      continue;
+    }
+    const bhv_value* arguments = arguments_.begin() + call.first;
+    if (!call_game(*environment.instance, call, arguments, nullptr) &&
+        (old_instance == nullptr || !call_game(*old_instance, call, arguments, nullptr)))
+      report(call, "needs a command that the game does not have any more");
+  }
+}
+
+}  // namespace bhv::runtime

@@ -1,0 +1,64 @@
+// Runs the `exit` blocks of the activities that a patch ends. They are code of the old program, so they run
+// on the old state, in a world of their own, and the load then starts over from the result.
+//
+// A load that fails must change nothing. So their commands and log lines are held back until it has
+// succeeded. Their queries and inputs cannot wait, and go to the game at once.
+#pragma once
+
+#include "runtime/exec/executor.h"
+#include "runtime/save/save.h"
+
+namespace bhv::runtime {
+
+struct World;
+
+class ExitRunner {
+ public:
+  explicit ExitRunner(Executor& main) : main_(main), allocator_(main.allocator()) {}
+
+  // Runs the report's old exits on the state in `save`, and writes the state that they leave.
+  bhv_result run(std::span<const uint8_t> save, const LoadReport& report, vm::Vector<uint8_t>& result);
+  // Passes on what was held back. In a reload, `old_instance` serves the commands that the new program lacks.
+  void tell_game(const Instance* old_instance);
+
+  // The blocks that could not do all their work.
+  const vm::Vector<Reset>& problems() const { return problems_; }
+
+ private:
+  // A command or a log line.
+  struct Call {
+    bhv_agent agent;
+    uint32_t row;
+    uint32_t function;  // kNothing for a log line
+    uint32_t first;     // in arguments_ or texts_
+    vm::Text owner;
+  };
+
+  // The runtime holds its address.
+  struct Proxy {
+    ExitRunner* runner;
+    uint32_t function;
+  };
+
+  bool bind(World& world);
+  bhv_result run_exits(World& world, const LoadReport& report);
+  void read_inputs(uint32_t row);
+  bhv_answer answer(uint32_t function, const bhv_call& call);
+  bool call_game(const Instance& instance, const Call& call, const bhv_value* arguments, bhv_value* result);
+
+  void report(const Call& call, const char* problem);
+
+  Executor& main_;
+  const vm::Allocator& allocator_;
+  const bhv_program* old_ = nullptr;
+  vm::Text owner_;  // of the block that is running
+  bool has_memory_ = true;
+  vm::Vector<Proxy> proxies_;
+  vm::Vector<bhv_value> inputs_;
+  vm::Vector<Call> calls_;
+  vm::Vector<bhv_value> arguments_;
+  vm::Vector<char> texts_;
+  vm::Vector<Reset> problems_;
+};
+
+}  // namespace bhv::runtime
