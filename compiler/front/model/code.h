@@ -44,12 +44,34 @@ struct DescriptorValue {
 
 struct Expr;
 using ExprPtr = std::unique_ptr<Expr>;
+// One for each parameter or field, in the order of those. For the order of evaluation, see Expr::rank.
 using Arguments = std::vector<ExprPtr>;
+
+// The head of an arm of `match`. Each case of the enum is in exactly one arm.
+struct Pattern {
+  SourceRange range;
+  std::vector<uint32_t> cases;  // indices in Enum::members; for `else` those that remain, which may be none
+  // Copies of the first fields, made when the arm is chosen, with null for `_`. Empty unless there is one
+  // case.
+  std::vector<const Local*> fields;
+};
+
+template <class Body>
+struct Arm {
+  Pattern pattern;
+  Body body;
+};
 
 enum class UnaryOp { Negate, Not };
 
 // Operands have equal types, except: duration * / int or float, int or float * duration, vec3 * / float,
-// float * vec3. The right side of In is a list, a group or a MapField.
+// float * vec3. The right side of In is a list of either kind, a group or a MapField.
+//
+// Equal and NotEqual also take two lists that differ in kind or capacity, with one type of element. Records,
+// Unions, and lists of which one is bounded are equal if their cases or lengths are, and their parts are
+// `==`.
+//
+// The last five take ints. A shift uses the low five bits of its count, and ShiftRight copies the sign bit.
 enum class BinaryOp {
   Or,
   And,
@@ -65,11 +87,17 @@ enum class BinaryOp {
   Multiply,
   Divide,
   Remainder,
+  BitAnd,
+  BitOr,
+  BitXor,
+  ShiftLeft,
+  ShiftRight,
 };
 
 // Overloaded ones are told apart by their arguments' types. Those written without parentheses (`now`,
-// `self`, `here`) have no arguments. ToFloat takes an int, ToInt a float. Len takes a list, a group or a
-// MapField. Targets stands only as what a `for` runs over.
+// `self`, `here`) have no arguments. ToFloat takes an int, ToInt a float. Ordinal takes an Enum or a Union,
+// and gives the index of its case. Len takes a list of either kind, a group or a MapField. Capacity takes a
+// BoundedList, and Nearest a list of either kind. Targets stands only as what a `for` runs over.
 enum class Builtin {
   Min,
   Max,
@@ -84,6 +112,7 @@ enum class Builtin {
   Lerp,
   ToFloat,
   ToInt,
+  Ordinal,
   Seconds,
   MakeVec3,
   Length,
@@ -114,6 +143,7 @@ enum class Builtin {
   Leave,
   FirstMember,
   Len,
+  Capacity,
   NewGroup,
   NewBoard,
   Destroy,
@@ -157,10 +187,30 @@ struct BuiltinCall {
   Builtin builtin;
   Arguments arguments;
 };
+// Makes a Struct, or a case of a Union.
+struct Construct {
+  uint32_t case_index;  // 0 for a Struct
+  Arguments fields;
+};
+// A list literal with a computed element. Its type is a BoundedList with room for the elements.
+struct MakeList {
+  Arguments elements;
+};
+// Copies a list of either kind into a BoundedList with the same type of element. It is the fault `full` if
+// the list's length is above the capacity.
+struct ConvertList {
+  ExprPtr list;
+};
+// The subject is an Enum or a Union, and is evaluated once.
+struct Match {
+  ExprPtr subject;
+  std::vector<Arm<ExprPtr>> arms;
+};
 struct RecordField {
   ExprPtr record;
   uint32_t index;  // in Type::fields
 };
+// Of a list of either kind. An index that is not below the length is the fault `out-of-range`.
 struct ListElement {
   ExprPtr list;
   ExprPtr index;
@@ -209,11 +259,18 @@ struct Expr {
   SourceRange range;
   const Type* type = nullptr;
   std::variant<expr::Invalid, expr::Value, expr::LocalRef, expr::VariableRef, expr::Unary, expr::Binary,
-               expr::Conditional, expr::Call, expr::BuiltinCall, expr::RecordField, expr::ListElement,
-               expr::Field, expr::MapEntry, expr::SelfIs, expr::Pending, expr::Spawn, expr::AgentVariable,
+               expr::Conditional, expr::Call, expr::BuiltinCall, expr::Construct, expr::MakeList,
+               expr::ConvertList, expr::Match, expr::RecordField, expr::ListElement, expr::Field,
+               expr::MapEntry, expr::SelfIs, expr::Pending, expr::Spawn, expr::AgentVariable,
                expr::InBehavior, expr::Doing, expr::Starts>
       node;
+  // The arguments of a call are evaluated by rising rank, and from left to right within one rank. It is 0
+  // except for a named argument, where it counts the arguments that are written before it, plus one.
+  uint32_t rank = 0;
 };
+
+// The indices of the arguments, in the order in which they are evaluated.
+std::vector<size_t> evaluation_order(const Arguments& arguments);
 
 // ---- Statements
 
@@ -230,8 +287,13 @@ struct Declare {
   const Local* local;
   ExprPtr value;
 };
-// The target is a LocalRef, VariableRef, Field, MapEntry or AgentVariable, or a RecordField of one. With
-// an `op`, target and value are operands as BinaryOp describes, and the result has the target's type.
+// The target is a *place*: a LocalRef, VariableRef, Field, MapEntry or AgentVariable, a RecordField of a
+// place, or a ListElement of a place that is a BoundedList. With an `op`, target and value are operands as
+// BinaryOp describes, and the result has the target's type.
+//
+// Here and in Insert, Remove and Clear, the boards, keys and indices of the place are evaluated first, once,
+// and then the other operands. Those may call a function that changes the place, so an index is held against
+// the length that the list has when it is written.
 struct Assign {
   ExprPtr target;
   std::optional<BinaryOp> op;
@@ -245,17 +307,23 @@ struct If {
   Block then_block;
   Block else_block;
 };
+// As expr::Match.
+struct Match {
+  ExprPtr subject;
+  std::vector<Arm<Block>> arms;
+};
 struct ForRange {
   const Local* variable;
   ExprPtr from;
   ExprPtr to;
   Block body;
 };
+// It visits the items that were there when it began, also if the body changes a BoundedList.
 struct ForEach {
   const Local* variable;
   ExprPtr source;
   Block body;
-};  // a list, group, MapField or Targets
+};  // a list of either kind, a group, MapField or Targets
 struct Break {};
 struct Continue {};
 struct Return {
@@ -269,9 +337,20 @@ struct Send {
 struct Discard {
   const Message* message;
 };
+// A MapEntry, or a ListElement that is a place. The later elements move down.
 struct Remove {
   ExprPtr entry;
-};  // a MapEntry
+};
+// `push` and `insert`. An index that is negative or above the length is the fault `out-of-range`. Otherwise,
+// a list without room is the fault `full`.
+struct Insert {
+  ExprPtr list;   // a place that is a BoundedList
+  ExprPtr index;  // null for `push`, which adds at the end
+  ExprPtr value;
+};
+struct Clear {
+  ExprPtr list;  // a place that is a BoundedList
+};
 struct Become {
   DescriptorValue value;
 };
@@ -333,11 +412,11 @@ struct StubFunction {
 
 struct Stmt {
   SourceRange range;
-  std::variant<stmt::Declare, stmt::Assign, stmt::Evaluate, stmt::If, stmt::ForRange, stmt::ForEach,
-               stmt::Break, stmt::Continue, stmt::Return, stmt::Send, stmt::Discard, stmt::Remove,
-               stmt::Become, stmt::Use, stmt::Seed, stmt::Step, stmt::ChangeLife, stmt::With, stmt::Place,
-               stmt::Tick, stmt::TickUntil, stmt::Expect, stmt::ExpectFault, stmt::StubAction,
-               stmt::StubFunction>
+  std::variant<stmt::Declare, stmt::Assign, stmt::Evaluate, stmt::If, stmt::Match, stmt::ForRange,
+               stmt::ForEach, stmt::Break, stmt::Continue, stmt::Return, stmt::Send, stmt::Discard,
+               stmt::Remove, stmt::Insert, stmt::Clear, stmt::Become, stmt::Use, stmt::Seed, stmt::Step,
+               stmt::ChangeLife, stmt::With, stmt::Place, stmt::Tick, stmt::TickUntil, stmt::Expect,
+               stmt::ExpectFault, stmt::StubAction, stmt::StubFunction>
       node;
   ElementId id = kNoElement;
 };
@@ -352,6 +431,8 @@ using Callee = std::variant<const Action*, const Behavior*, const Local*>;
 
 // A value; an activity, for a parameter of type `activity`; or a name, for an `activity(T, ...)`.
 using CallArgument = std::variant<ExprPtr, ActivityPtr, Callee>;
+
+std::vector<size_t> evaluation_order(const std::vector<CallArgument>& arguments);
 
 enum class Combinator { Sequence, Fallback, All, Race };
 enum class TimeLimit { For, Within };

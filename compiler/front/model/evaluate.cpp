@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "compiler/front/model/visit.h"
+#include "compiler/front/model/walker.h"
 #include "vm/support/arithmetic.h"
 #include "vm/support/strict_float.h"
 
@@ -32,10 +33,20 @@ Vec3 vector_of(const Constant& record) {
 }
 Constant record_of(Vec3 vector) { return {List{{vector.x}, {vector.y}, {vector.z}}}; }
 
+// For records, Unions and bounded lists.
 template <class Same>
-bool have_same_fields(const Constant& a, const Constant& b, const Type& record, Same same) {
-  for (uint32_t index = 0; index < record.fields.size(); ++index) {
-    if (!same(field_of(a, index), field_of(b, index), *record.fields[index].type)) return false;
+bool have_same_parts(const Constant& a, const Constant& b, const Type& type, Same same) {
+  if (is_list(&type)) {
+    return std::ranges::equal(
+        value_of<List>(a), value_of<List>(b),
+        [&](const Constant& x, const Constant& y) { return same(x, y, *type.element); });
+  }
+  const bool is_union = type.kind == TypeKind::Union;
+  if (is_union && case_of(a) != case_of(b)) return false;
+  uint32_t index = is_union ? 1 : 0;
+  for (const Type::Field& field : is_union ? type.cases[case_of(a)].fields : type.fields) {
+    if (!same(field_of(a, index), field_of(b, index), *field.type)) return false;
+    ++index;
   }
   return true;
 }
@@ -66,6 +77,38 @@ float float_arithmetic(BinaryOp op, float a, float b) {
   }
 }
 
+bool is_evaluable(const expr::BuiltinCall& call) {
+  if (call.builtin == Builtin::Len || call.builtin == Builtin::Capacity)
+    return is_list(call.arguments[0]->type);
+  return call.builtin < Builtin::Now;
+}
+
+// The checker allows none of these in a constant.
+template <class Node>
+concept RunTimeNode =
+    OneOf<Node, expr::LocalRef, expr::VariableRef, expr::Call, expr::Field, expr::MapEntry, expr::SelfIs,
+          expr::Pending, expr::Spawn, expr::AgentVariable, expr::InBehavior, expr::Doing, expr::Starts>;
+
+class RunTimeFinder : public Walker {
+ public:
+  bool is_found = false;
+
+  void expression(const Expr& expression) override {
+    is_found |= std::visit(Overloaded{
+                               [](const RunTimeNode auto&) { return true; },
+                               [](const expr::BuiltinCall& call) { return !is_evaluable(call); },
+                               [](const expr::Binary& binary) {
+                                 return binary.op == BinaryOp::In && !is_list(binary.right->type);
+                               },
+                               [](const OneOf<expr::Invalid, expr::Value, expr::Unary, expr::Conditional,
+                                              expr::Construct, expr::MakeList, expr::ConvertList, expr::Match,
+                                              expr::RecordField, expr::ListElement> auto&) { return false; },
+                           },
+                           expression.node);
+    if (!is_found) Walker::expression(expression);
+  }
+};
+
 class Evaluator {
  public:
   explicit Evaluator(Diagnostics& diagnostics) : diagnostics_(diagnostics) {}
@@ -76,12 +119,14 @@ class Evaluator {
   }
 
  private:
-  // The checker allows none of these in a constant.
-  Constant value(const OneOf<expr::Invalid, expr::LocalRef, expr::VariableRef, expr::Call, expr::Field,
-                             expr::MapEntry, expr::SelfIs, expr::Pending, expr::Spawn, expr::AgentVariable,
-                             expr::InBehavior, expr::Doing, expr::Starts> auto& /*node*/,
-                 const Expr& /*whole*/) {
-    throw NoValue{};
+  Constant value(const expr::Invalid& /*node*/, const Expr& /*whole*/) { throw NoValue{}; }
+  Constant value(const RunTimeNode auto& /*node*/, const Expr& /*whole*/) { throw NoValue{}; }
+
+  List values_of(const Arguments& arguments) {
+    List values;
+    values.reserve(arguments.size());
+    for (const ExprPtr& argument : arguments) values.push_back(value(*argument));
+    return values;
   }
 
   Constant value(const expr::Value& node, const Expr& /*whole*/) { return node.constant; }
@@ -93,6 +138,30 @@ class Evaluator {
 
   Constant value(const expr::Conditional& node, const Expr& /*whole*/) {
     return value(value_of<bool>(value(*node.condition)) ? *node.then_value : *node.else_value);
+  }
+
+  Constant value(const expr::Construct& node, const Expr& whole) {
+    List parts = values_of(node.fields);
+    if (whole.type->kind == TypeKind::Union) parts.insert(parts.begin(), Constant{int32_t(node.case_index)});
+    return {std::move(parts)};
+  }
+
+  Constant value(const expr::MakeList& node, const Expr& /*whole*/) { return {values_of(node.elements)}; }
+
+  Constant value(const expr::ConvertList& node, const Expr& whole) {
+    List elements = value_of<List>(value(*node.list));
+    if (elements.size() > whole.type->capacity)
+      fault(whole.range,
+            fmt::format("{} elements do not fit in `{}`", elements.size(), type_name(*whole.type)));
+    return {std::move(elements)};
+  }
+
+  Constant value(const expr::Match& node, const Expr& /*whole*/) {
+    const uint32_t chosen = case_of(value(*node.subject));
+    for (const Arm<ExprPtr>& arm : node.arms) {
+      if (std::ranges::count(arm.pattern.cases, chosen) > 0) return value(*arm.body);
+    }
+    throw NoValue{};
   }
 
   Constant value(const expr::RecordField& node, const Expr& /*whole*/) {
@@ -116,8 +185,9 @@ class Evaluator {
       return value_of<bool>(a) == (node.op == BinaryOp::Or) ? a : value(*node.right);
     }
     const Constant b = value(*node.right);
-    const Type& type = *node.left->type;
     const TypeKind right = node.right->type->kind;
+    const Type& type =
+        *(right == TypeKind::BoundedList && node.op != BinaryOp::In ? node.right : node.left)->type;
     switch (node.op) {
       case BinaryOp::Equal: return {are_equal(a, b, type)};
       case BinaryOp::NotEqual: return {!are_equal(a, b, type)};
@@ -147,6 +217,11 @@ class Evaluator {
     if (op == BinaryOp::Add) return vm::add_int(a, b);
     if (op == BinaryOp::Subtract) return vm::subtract_int(a, b);
     if (op == BinaryOp::Multiply) return vm::multiply_int(a, b);
+    if (op == BinaryOp::BitAnd) return a & b;
+    if (op == BinaryOp::BitOr) return a | b;
+    if (op == BinaryOp::BitXor) return a ^ b;
+    if (op == BinaryOp::ShiftLeft) return int32_t(uint32_t(a) << (b & 31));
+    if (op == BinaryOp::ShiftRight) return a >> (b & 31);
     if (b == 0) divide_by_zero(range);
     return op == BinaryOp::Divide ? vm::divide_int(a, b) : vm::remainder_int(a, b);
   }
@@ -168,9 +243,7 @@ class Evaluator {
   }
 
   Constant value(const expr::BuiltinCall& node, const Expr& whole) {
-    List values;
-    values.reserve(node.arguments.size());
-    for (const ExprPtr& argument : node.arguments) values.push_back(value(*argument));
+    const List values = values_of(node.arguments);
     const TypeKind kind = whole.type->kind;
     const auto number = [&](size_t i) { return float_of(values[i]); };
     const auto vector = [&](size_t i) { return vector_of(values[i]); };
@@ -192,6 +265,7 @@ class Evaluator {
       case Builtin::Lerp: return {number(0) + (number(1) - number(0)) * number(2)};
       case Builtin::ToFloat: return {float(int_of(values[0]))};
       case Builtin::ToInt: return {vm::float_to_int(number(0))};
+      case Builtin::Ordinal: return {int32_t(case_of(values[0]))};
       case Builtin::Seconds: return {vm::duration_to_seconds(micros_of(values[0]))};
       case Builtin::MakeVec3: return record_of({number(0), number(1), number(2)});
       case Builtin::Length: return {length(vector(0))};
@@ -205,6 +279,7 @@ class Evaluator {
       case Builtin::Normalize:
         return record_of(length(vector(0)) == 0 ? vector(0) : vector(0) / length(vector(0)));
       case Builtin::Len: return {int32_t(value_of<List>(values[0]).size())};
+      case Builtin::Capacity: return {int32_t(node.arguments[0]->type->capacity)};
       default: throw NoValue{};
     }
   }
@@ -229,8 +304,14 @@ std::optional<Constant> evaluate(const Expr& expression, Diagnostics& diagnostic
   }
 }
 
+bool is_evaluable(const Expr& expression) {
+  RunTimeFinder finder;
+  finder.expression(expression);
+  return !finder.is_found;
+}
+
 bool are_equal(const Constant& a, const Constant& b, const Type& type) {
-  if (type.is_record()) return have_same_fields(a, b, type, are_equal);
+  if (is_composite(&type)) return have_same_parts(a, b, type, are_equal);
   switch (type.kind) {
     case TypeKind::Bool: return value_of<bool>(a) == value_of<bool>(b);
     case TypeKind::Int:
@@ -240,10 +321,7 @@ bool are_equal(const Constant& a, const Constant& b, const Type& type) {
 
     case TypeKind::String: return value_of<std::string>(a) == value_of<std::string>(b);
     case TypeKind::Node: return value_of<const Node*>(a) == value_of<const Node*>(b);
-    case TypeKind::List:
-      return std::ranges::equal(
-          value_of<List>(a), value_of<List>(b),
-          [&](const Constant& x, const Constant& y) { return are_identical(x, y, *type.element); });
+    case TypeKind::List: return have_same_parts(a, b, type, are_identical);
     default: return value_of<const Declaration*>(a) == value_of<const Declaration*>(b);
   }
 }
@@ -253,7 +331,7 @@ bool are_identical(const Constant& a, const Constant& b, const Type& type) {
     return vm::is_nan(x) ? vm::is_nan(y) : x == y && vm::has_sign_bit(x) == vm::has_sign_bit(y);
   };
   if (type.kind == TypeKind::Float) return same(float_of(a), float_of(b));
-  return type.is_record() ? have_same_fields(a, b, type, are_identical) : are_equal(a, b, type);
+  return is_composite(&type) ? have_same_parts(a, b, type, are_identical) : are_equal(a, b, type);
 }
 
 }  // namespace bhv::sema

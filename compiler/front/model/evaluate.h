@@ -12,6 +12,9 @@ namespace bhv::sema {
 // or if it faults, which is reported.
 std::optional<Constant> evaluate(const Expr& expression, Diagnostics& diagnostics);
 
+// Whether the expression is made only of what is constant.
+bool is_evaluable(const Expr& expression);
+
 // Reads a constant of a known type, which may be stored as the zero value.
 template <typename Value>
 const Value& value_of(const Constant& constant) {
@@ -25,6 +28,12 @@ inline const Constant& field_of(const Constant& record, uint32_t index) {
   static const Constant zero;
   const auto& fields = value_of<std::vector<Constant>>(record);
   return fields.empty() ? zero : fields[index];
+}
+
+// The index of the case of a constant Enum or Union.
+inline uint32_t case_of(const Constant& member) {
+  return uint32_t(
+      value_of<int32_t>(std::holds_alternative<int32_t>(member.value) ? member : field_of(member, 0)));
 }
 
 // As `==` decides it.

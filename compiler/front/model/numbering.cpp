@@ -25,6 +25,15 @@ class Numberer : public Walker {
     }
   }
 
+  // An instance has the same elements as its original, so counting from there gives the same ids.
+  template <class Kind>
+  void number_instances(const std::deque<Kind>& instances) {
+    for (const Kind& each : instances) {
+      next_repeated_ = each.instance_of->id;
+      number(each.id, ElementKind::None, each.range, [&] { declaration(each); });
+    }
+  }
+
   void number_test(const Test& test) {
     number(test.id, ElementKind::Test, test.range, [&] { block(test.body); });
   }
@@ -70,9 +79,10 @@ class Numberer : public Walker {
  private:
   // A Walker sees the model as const. The cast is safe, since the constructor takes a mutable Program.
   void number(const ElementId& id, ElementKind kind, SourceRange range) {
+    // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast)
     const_cast<ElementId&>(id) =
-        ElementId(elements_.size());  // NOLINT(cppcoreguidelines-pro-type-const-cast)
-    elements_.push_back({kind, range, parent_});
+        next_repeated_ != kNoElement ? next_repeated_++ : ElementId(elements_.size());
+    if (next_repeated_ == kNoElement) elements_.push_back({kind, range, parent_});
   }
 
   template <class NumberChildren>
@@ -104,6 +114,7 @@ class Numberer : public Walker {
 
   std::vector<Element>& elements_;
   ElementId parent_ = kNoElement;
+  ElementId next_repeated_ = kNoElement;  // set while instances are numbered
 };
 
 }  // namespace
@@ -113,8 +124,9 @@ void number_elements(Program& program) {
   const auto number_data = [&](const auto&... lists) {
     (numberer.number_all(ElementKind::Data, lists), ...);
   };
-  number_data(program.constants, program.variables, program.enums, program.extern_types, program.actions,
-              program.messages, program.groups, program.boards, program.descriptors, program.networks);
+  number_data(program.constants, program.variables, program.enums, program.structs, program.extern_types,
+              program.actions, program.messages, program.groups, program.boards, program.descriptors,
+              program.networks);
   numberer.number_all(ElementKind::Function, program.functions);
   numberer.number_all(ElementKind::Behavior, program.behaviors);
   numberer.number_all(ElementKind::TaskList, program.task_lists);
@@ -122,6 +134,8 @@ void number_elements(Program& program) {
   numberer.number_all(ElementKind::Script, program.scripts);
   numberer.number_all(ElementKind::Agent, program.agents);
   for (const Test& test : program.tests) numberer.number_test(test);
+  numberer.number_instances(program.instances.functions);
+  numberer.number_instances(program.instances.behaviors);
 }
 
 }  // namespace bhv::sema

@@ -16,6 +16,7 @@ enum class DeclarationKind {
   Constant,
   Variable,
   Enum,
+  Struct,
   ExternType,
   Function,
   Action,
@@ -62,6 +63,11 @@ struct Variable : Declaration {
 
 struct Enum : Declaration {
   std::vector<std::string> members;
+  std::vector<std::vector<Parameter>> fields;  // of each member; empty if no member has any
+};
+
+struct Struct : Declaration {
+  std::vector<Parameter> fields;  // at least one
 };
 
 struct ExternType : Declaration {};
@@ -71,6 +77,7 @@ struct Function : Declaration {
   std::vector<Parameter> parameters;
   const Type* result = nullptr;  // Void without one
   Block body;
+  const Function* instance_of = nullptr;  // see Instances
 };
 
 struct Action : Declaration {
@@ -181,6 +188,7 @@ struct Behavior : Declaration {
   std::vector<Parameter> parameters;
   // Sorted so that the first that matches an agent is the one it must get. The default is last.
   std::vector<Variant> variants;
+  const Behavior* instance_of = nullptr;  // see Instances
 };
 
 // ---- Task lists, personalities and scripts
@@ -275,6 +283,24 @@ struct Rename {
   std::string name;
 };
 
+// A call that gives a BoundedList for a `[T]` parameter calls an *instance*: a copy of the function or
+// behavior in which the parameter has the argument's type. An instance has the name, range and `index` of its
+// original, and each element in it has the id of its counterpart there. It has its own Locals.
+struct Instances {
+  std::deque<Function> functions;
+  std::deque<Behavior> behaviors;
+  std::deque<TaskList> task_lists;  // those that are written inside the behaviors
+};
+
+// The declaration as it is written.
+const Declaration& original_of(const Declaration& declaration);
+inline const Function& original_of(const Function& function) {
+  return function.instance_of != nullptr ? *function.instance_of : function;
+}
+inline const Behavior& original_of(const Behavior& behavior) {
+  return behavior.instance_of != nullptr ? *behavior.instance_of : behavior;
+}
+
 // Every list is in the order of the files as first imported, and then of the text, which makes the
 // bytecode reproducible. A declaration that may be repeated stands once. Declarations never move.
 struct Program {
@@ -284,6 +310,7 @@ struct Program {
   std::deque<NamedConstant> constants;
   std::deque<Variable> variables;
   std::deque<Enum> enums;
+  std::deque<Struct> structs;
   std::deque<ExternType> extern_types;
   std::deque<Function> functions;
   std::deque<Action> actions;
@@ -300,6 +327,7 @@ struct Program {
   // Of the root file alone. But if a test goes on after a `patch`, there are just two: the stubs that it has
   // set so far, and its rest.
   std::deque<Test> tests;
+  Instances instances;
   std::vector<Rename> renames;
 
   std::vector<Element> elements;  // by ElementId; the first stands for kNoElement

@@ -21,9 +21,12 @@ std::string type_name(const Type& type) {
     case TypeKind::Node: return "node";
     case TypeKind::Group: return "group";
     case TypeKind::Enum:
+    case TypeKind::Union:
+    case TypeKind::Struct:
     case TypeKind::Board:
     case TypeKind::Extern: return type.declaration->name;
     case TypeKind::List: return fmt::format("[{}]", type_name(*type.element));
+    case TypeKind::BoundedList: return fmt::format("[{}; {}]", type_name(*type.element), type.capacity);
     case TypeKind::Map: return fmt::format("map<{}, {}>", type_name(*type.key), type_name(*type.element));
     case TypeKind::Activity: break;
   }
@@ -41,7 +44,7 @@ bool is_handle(const Type* type) {
 
 size_t list_depth(const Type* type) {
   size_t depth = 0;
-  for (; type->kind == TypeKind::List; type = type->element) ++depth;
+  for (; is_list(type); type = type->element) ++depth;
   return depth;
 }
 

@@ -10,6 +10,7 @@
 namespace bhv::sema {
 
 struct Declaration;
+struct Local;
 struct Node;
 
 enum class TypeKind {
@@ -22,8 +23,11 @@ enum class TypeKind {
   Duration,
   Vec3,
   String,
-  Enum,
-  List,
+  Enum,   // none of its members has fields
+  Union,  // an enum in which some member has fields: a tagged union
+  Struct,
+  List,         // `[T]`: one of the program's constant lists
+  BoundedList,  // `[T; N]`: a length and N places, inside the value
   Entity,
   Node,
   Group,
@@ -38,14 +42,21 @@ struct Type {
   struct Field {
     std::string name;
     const Type* type = nullptr;
+    const Local* declared = nullptr;  // null in a Vec3
+  };
+  struct Case {
+    std::string name;
+    std::vector<Field> fields;
   };
 
   TypeKind kind = TypeKind::Error;
-  const Declaration* declaration = nullptr;  // the Enum, Board or ExternType
-  const Type* element = nullptr;             // of a List; the value of a Map
+  const Declaration* declaration = nullptr;  // the Enum, Struct, Board or ExternType
+  const Type* element = nullptr;             // of a List or BoundedList; the value of a Map
   const Type* key = nullptr;                 // of a Map
   std::vector<const Type*> parameters;       // of an Activity
-  std::vector<Field> fields;                 // of a record, such as Vec3
+  std::vector<Field> fields;                 // of a record: a Vec3 or a Struct
+  std::vector<Case> cases;                   // of a Union, one for each of Enum::members
+  uint32_t capacity = 0;                     // of a BoundedList; at least 1
 
   bool is_record() const { return !fields.empty(); }
 };
@@ -56,6 +67,17 @@ std::string type_name(const Type& type);
 inline bool is_error(const Type* type) { return type->kind == TypeKind::Error; }
 inline bool is_number(const Type* type) {
   return type->kind == TypeKind::Int || type->kind == TypeKind::Float;
+}
+inline bool is_list(const Type* type) {
+  return type->kind == TypeKind::List || type->kind == TypeKind::BoundedList;
+}
+inline bool is_enum(const Type* type) {
+  return type->kind == TypeKind::Enum || type->kind == TypeKind::Union;
+}
+// Whether its values hold other values inside themselves.
+inline bool is_composite(const Type* type) {
+  return type->kind == TypeKind::Vec3 || type->kind == TypeKind::Struct || type->kind == TypeKind::Union ||
+         type->kind == TypeKind::BoundedList;
 }
 bool is_handle(const Type* type);
 size_t list_depth(const Type* type);
@@ -70,9 +92,10 @@ struct Vec3 {
   float z = 0;
 };
 
-// std::monostate is the zero value of any type, `none` included. An enum member is its index as an
-// int32_t, and a Declaration is a declared Group or Board. A vector holds the elements of a list, or the
-// fields of a record.
+// std::monostate is the zero value of any type, `none` included: in a record all fields are zero, a list is
+// empty, and a Union has its first case with zero fields. A member of an Enum is its index as an int32_t, and
+// a Declaration is a declared Group or Board. A vector holds the elements of a list of either kind, or the
+// fields of a record, or the index of a Union's case as an int32_t followed by that case's fields.
 struct Constant {
   std::variant<std::monostate, bool, int32_t, float, Duration, std::string, const Node*, const Declaration*,
                std::vector<Constant>>

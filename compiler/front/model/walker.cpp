@@ -31,6 +31,10 @@ class Children {
   }
   void operator()(const expr::Call& node) const { visit(node.arguments); }
   void operator()(const expr::BuiltinCall& node) const { visit(node.arguments); }
+  void operator()(const expr::Construct& node) const { visit(node.fields); }
+  void operator()(const expr::MakeList& node) const { visit(node.elements); }
+  void operator()(const expr::ConvertList& node) const { visit(node.list); }
+  void operator()(const expr::Match& node) const { visit(node.subject, node.arms); }
   void operator()(const expr::RecordField& node) const { visit(node.record); }
   void operator()(const expr::ListElement& node) const { visit(node.list, node.index); }
   void operator()(const expr::Field& node) const { visit(node.board); }
@@ -48,11 +52,14 @@ class Children {
   void operator()(const stmt::Assign& node) const { visit(node.target, node.value); }
   void operator()(const stmt::Evaluate& node) const { visit(node.call); }
   void operator()(const stmt::If& node) const { visit(node.condition, node.then_block, node.else_block); }
+  void operator()(const stmt::Match& node) const { visit(node.subject, node.arms); }
   void operator()(const stmt::ForRange& node) const { visit(node.from, node.to, node.body); }
   void operator()(const stmt::ForEach& node) const { visit(node.source, node.body); }
   void operator()(const stmt::Return& node) const { visit(node.value); }
   void operator()(const stmt::Send& node) const { visit(node.arguments, node.receiver); }
   void operator()(const stmt::Remove& node) const { visit(node.entry); }
+  void operator()(const stmt::Insert& node) const { visit(node.list, node.index, node.value); }
+  void operator()(const stmt::Clear& node) const { visit(node.list); }
   void operator()(const stmt::Step& node) const { visit(node.length); }
   void operator()(const stmt::ChangeLife& node) const { visit(node.agent); }
   void operator()(const stmt::With& node) const { visit(node.agent, node.body); }
@@ -104,6 +111,10 @@ class Children {
   template <class Child>
   void visit_one(const std::vector<Child>& children) const {
     for (const Child& child : children) visit_one(child);
+  }
+  template <class Body>
+  void visit_one(const Arm<Body>& arm) const {
+    visit_one(arm.body);
   }
   template <class... Choices>
   void visit_one(const std::variant<Choices...>& child) const {
@@ -157,6 +168,7 @@ void Walker::declaration(const Declaration& declaration) {
     case DeclarationKind::Constant:
     case DeclarationKind::Variable:
     case DeclarationKind::Enum:
+    case DeclarationKind::Struct:
     case DeclarationKind::ExternType:
     case DeclarationKind::Action:
     case DeclarationKind::Message:
