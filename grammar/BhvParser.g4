@@ -20,6 +20,7 @@ declaration
   | isPrivate='private'?
     ( dataDeclaration
     | enumDeclaration
+    | structDeclaration
     | externDeclaration
     | functionDeclaration
     | actionDeclaration
@@ -46,16 +47,17 @@ dataDeclaration
   ;
 
 enumDeclaration
-  : 'enum' declaredName NL? '{' NL? (members+=declaredName (separator members+=declaredName)* separator?)? '}'
+  : 'enum' declaredName NL? '{' NL? (members+=enumMember (separator members+=enumMember)* separator?)? '}'
   ;
+enumMember: declaredName parameters?;
+structDeclaration: 'struct' declaredName NL? fields;
 externDeclaration: 'extern' ('type' declaredName | 'fn' declaredName parameters ('->' typeName)?);
 functionDeclaration: 'fn' declaredName parameters ('->' typeName)? NL? block;
 actionDeclaration: 'action' declaredName parameters ('for' expression)?;
 messageDeclaration: isQueued='queued'? 'message' declaredName parameters?;
 groupDeclaration: 'group' declaredName;
-boardDeclaration
-  : 'board' declaredName NL? '{' NL? (fields+=parameter (separator fields+=parameter)* separator?)? '}'
-  ;
+boardDeclaration: 'board' declaredName NL? fields;
+fields: '{' NL? (items+=parameter (separator items+=parameter)* separator?)? '}';
 
 descriptorDeclaration: 'descriptor' declaredName NL? descriptorValues;
 descriptorValues: '{' NL? (values+=descriptorValue (separator values+=descriptorValue)* separator?)? '}';
@@ -100,7 +102,7 @@ selection: 'as' values+=qualifiedName (',' NL? values+=qualifiedName)* ','?;
 separator: (',' | ';') NL? | NL;
 
 typeName
-  : form='[' inner+=typeName ']'
+  : form='[' inner+=typeName (';' capacity=expression)? ']'
   | form='map' '<' inner+=typeName ',' NL? inner+=typeName ','? '>'
   | form='activity' '(' (inner+=typeName (',' inner+=typeName)* ','?)? ')'
   | name
@@ -155,6 +157,7 @@ block: '{' items+=statement? ((NL | ';') items+=statement?)* '}';
 statement
   : localDeclaration
   | ifStatement
+  | matchStatement
   | keyword='for' name 'in' first=expression ('..' second=expression)? NL? block
   | keyword=('break' | 'continue')
   | keyword='return' first=expression?
@@ -169,7 +172,7 @@ statement
   | keyword='patch' path=STRING
   | keyword=('remove' | 'seed' | 'step' | 'stop' | 'restart' | 'despawn' | 'expect') first=expression
   | stubStatement
-  | postfix (assign=('=' | '+=' | '-=' | '*=' | '/=') first=expression)?
+  | postfix (assign=('=' | '+=' | '-=' | '*=' | '/=' | '&=' | '|=' | '^=' | '<<=' | '>>=') first=expression)?
   ;
 
 localDeclaration
@@ -180,6 +183,9 @@ ifStatement
   : ifs+='if' conditions+=expression NL? blocks+=block
     (NL? 'else' ifs+='if' conditions+=expression NL? blocks+=block)* (NL? 'else' NL? blocks+=block)?
   ;
+matchStatement: 'match' expression NL? '{' NL? arms+=statementArm (separator arms+=statementArm)* separator? '}';
+statementArm: pattern ':' (block | statement);
+pattern: 'else' | cases+=qualifiedName (bindings | (',' NL? cases+=qualifiedName)*);
 stubStatement
   : 'stub' name bindings? ('=' answer=expression | ('takes' takes=expression)? end=('fails' | 'runs')? block?)
   ;
@@ -211,26 +217,32 @@ ifExpression
     (ifs+='if' conditions+=expression NL? values+=branch NL? 'else')* NL? values+=branch
   ;
 branch: '{' NL? expression NL? '}';
+matchExpression: 'match' expression NL? '{' NL? arms+=arm (separator arms+=arm)* separator? '}';
+arm: pattern ':' expression;
 conjunction: operands+=comparison (operators+='and' NL? operands+=comparison)*;
 comparison
-  : nots+='not'* left=sum
-    (op=('==' | '!=' | '<' | '<=' | '>' | '>=' | 'in') NL? right=sum | op=('is' | 'doing') NL? qualifiedName)?
+  : nots+='not'* left=bits
+    (op=('==' | '!=' | '<' | '<=' | '>' | '>=' | 'in') NL? right=bits | op=('is' | 'doing') NL? qualifiedName)?
   ;
+// The builder of the syntax tree gives these operators their four levels.
+bits: operands+=sum (operators+=bitOperator NL? operands+=sum)*;
+bitOperator: '|' | '^' | '&' | '<<' | '>' '>';
 sum: operands+=product (operators+=('+' | '-') NL? operands+=product)*;
 product: operands+=unary (operators+=('*' | '/' | '%') NL? operands+=unary)*;
-unary: signs+='-'* operand=postfix;
+unary: signs+=('-' | '~')* (matchExpression | operand=postfix);
 postfix: head=primary suffixes+=suffix*;
 suffix: '.' name | '[' expression ']';
 primary
   : token=(NUMBER | STRING | 'true' | 'false' | 'none' | 'self')
   | token=('new' | 'spawn') name
-  | token='(' argument ')'
+  | token='(' activity ')'
   | token='[' (elements+=expression (',' elements+=expression)* ','?)? ']'
+  | owner=name '.' member=name arguments
   | named=reference
   ;
 reference: word=name call=arguments?;
 arguments: '(' (items+=argument (',' items+=argument)* ','?)? ')';
-argument: value=activity;
+argument: (label=name ':')? value=activity;
 
 qualifiedName: parts+=name ('.' parts+=name)?;
 name
@@ -239,9 +251,9 @@ name
   | 'board' | 'const' | 'cooldown' | 'descriptor' | 'despawn' | 'discard' | 'do' | 'doing' | 'drive'
   | 'enter' | 'enum' | 'every' | 'exit' | 'expect' | 'extern' | 'fails' | 'fallback' | 'fault' | 'fn'
   | 'group' | 'high' | 'import' | 'input' | 'interrupt' | 'interruptible' | 'loop' | 'low' | 'mailbox'
-  | 'map' | 'medium' | 'message' | 'network' | 'new' | 'node' | 'on' | 'once' | 'parent' | 'personality'
-  | 'place' | 'precedence' | 'private' | 'queued' | 'race' | 'remove' | 'restart' | 'run' | 'runs'
-  | 'script' | 'seed' | 'send' | 'sequence' | 'spawn' | 'state' | 'step' | 'stop' | 'stub' | 'takes'
-  | 'target' | 'tasks' | 'test' | 'tick' | 'to' | 'type' | 'until' | 'urgent' | 'use' | 'weight'
-  | 'patch' | 'was' | 'when' | 'with' | 'within'
+  | 'map' | 'match' | 'medium' | 'message' | 'network' | 'new' | 'node' | 'on' | 'once' | 'parent' | 'patch'
+  | 'personality' | 'place' | 'precedence' | 'private' | 'queued' | 'race' | 'remove' | 'restart' | 'run'
+  | 'runs' | 'script' | 'seed' | 'send' | 'sequence' | 'spawn' | 'state' | 'step' | 'stop' | 'struct'
+  | 'stub' | 'takes' | 'target' | 'tasks' | 'test' | 'tick' | 'to' | 'type' | 'until' | 'urgent' | 'use'
+  | 'was' | 'weight' | 'when' | 'with' | 'within'
   ;

@@ -71,6 +71,7 @@ const CASES = [
     },
   ],
   ['/* one\nstate Two */ when x', { 'state Two ': 'comment.block', when: 'keyword' }],
+  ['x = 0xFF & match', { '0xFF': 'constant.numeric', '&': 'keyword.operator', match: 'variable' }],
   ['log("open\nreturn', { return: 'keyword' }],
   ['import std.patrol', { import: 'keyword', 'std.patrol': 'entity.name.namespace' }],
   ['  health low, input high: flee()', { low: 'constant.language', input: 'variable', flee: 'entity.name.function' }],
@@ -92,6 +93,7 @@ test('tokens get their scopes, and a keyword that is used as a name is a name', 
 test("each of the lexer's keywords is highlighted where it is one", async () => {
   const rest = `
     private target script S on N {}
+    struct P { a: int }; fn f() { match e { else: {} } }
     agent A { mailbox 4; every tick { if not false { break } else { continue } }; do once loop atomic x() }
     behavior B() { enter {}; exit {}; urgent after 1s -> fail; state S { do race { run {}, fallback {} } } }
     tasks T { 100% interruptible tasks {} within 1s cooldown 2s }

@@ -16,7 +16,7 @@ void drop_spare_semicolons(Pieces& pieces) {
   for (size_t index = 0; index < pieces.size(); ++index) {
     const Piece& piece = pieces[index];
     is_after_break = is_after_break || piece.breaks > 0;
-    if (piece.is(";") && last_token != ",") {
+    if (piece.is(";") && piece.parts_items && last_token != ",") {
       const size_t next = next_token(pieces, index + 1);
       if (last_token == "{" || last_token == ";" || is_after_break || is_followed_by_break(pieces, index) ||
           pieces[next].is("}") || pieces[next].is(";")) {
@@ -125,7 +125,7 @@ class Wrapper {
     const Piece& next = pieces_[index + 1];
     const bool ends_list =
         next.closes() || next.is(":") || next.is("=") || next.is("{") || next.is(">") || next.is(";");
-    return !ends_list && (pieces_[index].is_operator || pieces_[index].is(",") || pieces_[index].is(";"));
+    return !ends_list && (pieces_[index].is_operator || pieces_[index].is(",") || pieces_[index].parts_items);
   }
 
   bool part_items() {

@@ -57,20 +57,26 @@ class Outliner {
   void walk(const ast::Type& type) {
     using enum ast::Type::Kind;
     add(type.kind == Map ? Kind::MapType : (type.kind == List ? Kind::Grouping : Kind::Other), type.range);
-    walk(type.arguments);
+    if (type.capacity) add(Kind::Whole, {type.range.file, type.range.begin + 1, type.range.end - 1});
+    walk_all(type.arguments, type.capacity);
+  }
+
+  void walk(const ast::Pattern& pattern) {
+    add(Kind::Whole, pattern.range);
+    walk_all(pattern.cases, pattern.bindings);
   }
 
   void walk(const ast::Expr& expr) {
     using enum ast::Expr::Kind;
     add(Kind::Expression, expr.range, expr.kind);
     if (expr.kind == Parentheses || expr.kind == List) add(Kind::Grouping, expr.range);
-    if (expr.kind == Unary && expr.word.text == "-") add(Kind::Sign, expr.range);
+    if (expr.kind == Unary && expr.word.text != "not") add(Kind::Sign, expr.range);
     if (expr.kind == Binary) add(Kind::Operator, between(expr.operands[0].range, expr.operands[1].range));
     if (expr.kind == Is || expr.kind == Doing)
       add(Kind::Operator, between(expr.operands[0].range, expr.name->range));
     if (expr.kind == Call && (expr.word.text == "loop" || expr.word.text == "atomic"))
       add(Kind::PrefixCall, expr.range);
-    walk_all(expr.operands, expr.name, expr.block, expr.tasks);
+    walk_all(expr.label, expr.operands, expr.name, expr.block, expr.tasks, expr.patterns);
   }
 
   void walk(const ast::Block& block) {
@@ -81,7 +87,7 @@ class Outliner {
   void walk(const ast::Stmt& statement) {
     add(Kind::Statement, statement.range, statement.kind);
     walk_all(statement.value, statement.type, statement.first, statement.second, statement.arguments,
-             statement.body, statement.else_body);
+             statement.body, statement.else_body, statement.patterns, statement.arms);
   }
 
   void walk(const ast::Task& task) {
@@ -113,6 +119,8 @@ class Outliner {
   void walk(const ast::Precedence& precedence) { walk(precedence.descriptors); }
   void walk(const ast::Test& test) { walk(test.body); }
   void walk(const ast::Data& data) { walk_all(data.type, data.value); }
+  void walk(const ast::Struct& record) { walk(record.fields); }
+  void walk(const ast::Enum::Member& member) { walk_all(member.name, member.fields); }
   void walk(const ast::Enum& enumeration) { walk(enumeration.members); }
   void walk(const ast::Function& function) { walk_all(function.parameters, function.result, function.body); }
   void walk(const ast::Action& action) { walk_all(action.parameters, action.time_limit); }

@@ -18,6 +18,7 @@ struct Part {
     Percent,   // starts at a task's `%`
     NodeName,  // where a node is declared
     MapType,
+    Whole,       // a pattern, or the inside of `[T; N]`: its commas and semicolon part no items
     PrefixCall,  // `loop (A)`, which the parser takes for a call
     Expression,
     Statement,

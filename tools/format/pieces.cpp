@@ -58,7 +58,7 @@ class Roles {
       case Sign: {
         // `--x` would look like a decrement.
         const size_t sign = first_of(part);
-        pieces_[sign].is_tight_after = !pieces_[after(sign)].is("-");
+        pieces_[sign].is_tight_after = !pieces_[sign].is("-") || !pieces_[after(sign)].is("-");
         break;
       }
       case Operator: {
@@ -72,6 +72,7 @@ class Roles {
       case NodeName: pieces_[after(after(first_of(part)))].is_spaced_bracket = true; break;
       case PrefixCall: pieces_[after(first_of(part))].is_spaced_bracket = true; break;
       case MapType: map_type(part); break;
+      case Whole: stop_parting_items(first_of(part), token_at(part.range.end)); break;
       default: break;
     }
   }
@@ -97,11 +98,11 @@ class Roles {
     stop_parting_items(open, close);
   }
 
-  // For the commas that stand directly between the two.
+  // For the commas and semicolons that stand directly between the two.
   void stop_parting_items(size_t first, size_t end) {
     for (size_t index = first; index < end; ++index) {
       if (pieces_[index].opens()) index = pieces_[index].partner;
-      if (pieces_[index].is(",")) pieces_[index].parts_items = false;
+      pieces_[index].parts_items = false;
     }
   }
 

@@ -36,7 +36,7 @@ class Finder : public sema::Walker {
     if (sema::is_inline_list(callee)) {
       declaration(callee);
     } else {
-      note(callee);
+      note(sema::original_of(callee));
     }
   }
 

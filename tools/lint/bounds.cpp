@@ -61,6 +61,9 @@ std::optional<int64_t> point_of(const Constant& constant, const Type& type) {
     case TypeKind::Duration: return value_of<Duration>(constant).micros;
     case TypeKind::Node: return std::bit_cast<intptr_t>(value_of<const Node*>(constant));
     case TypeKind::Vec3:
+    case TypeKind::Struct:
+    case TypeKind::Union:
+    case TypeKind::BoundedList:
     case TypeKind::String:
     case TypeKind::List: return std::nullopt;
     default: return std::bit_cast<intptr_t>(value_of<const Declaration*>(constant));
@@ -73,6 +76,7 @@ ValueSet without_nan(const ValueSet& values, const Type& type) {
 
 // Each operation is monotonic in both operands, and so is rounding, which puts the extremes at the corners.
 ValueSet arithmetic(BinaryOp op, const ValueSet& a, const ValueSet& b, const Type& type) {
+  if (op >= BinaryOp::BitAnd) return values_of(type);
   const bool is_float = type.kind == TypeKind::Float;
   const bool may_divide_by_zero = b.low() <= 0 && b.high() >= 0;
   if (op == BinaryOp::Remainder) {
@@ -115,6 +119,7 @@ ValueSet result_of(Builtin builtin, std::span<const ValueSet> arguments, const T
     case Builtin::Random: return {0, point_of(1.0F) - 1};
     case Builtin::RandomInt:
       return {arguments[0].low(), std::max(arguments[0].high(), arguments[1].high() - 1)};
+    case Builtin::Ordinal: return arguments[0] & ValueSet(0, INT32_MAX);
     case Builtin::Len: return {0, INT32_MAX};
     default: break;
   }

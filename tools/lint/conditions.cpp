@@ -21,6 +21,7 @@ enum class Conditions::Tag : int64_t {
   Order,
   Choice,
   Call,
+  Construct,
   Builtin,
   Part,
 };
@@ -131,9 +132,8 @@ Conditions::Operand Conditions::value(const Expr& expression, Moment& moment) {
 }
 
 std::vector<Conditions::Operand> Conditions::values(const Arguments& arguments, Moment& moment) {
-  std::vector<Operand> operands;
-  operands.reserve(arguments.size());
-  for (const ExprPtr& argument : arguments) operands.push_back(value(*argument, moment));
+  std::vector<Operand> operands(arguments.size());
+  for (const size_t index : evaluation_order(arguments)) operands[index] = value(*arguments[index], moment);
   return operands;
 }
 
@@ -146,9 +146,9 @@ std::optional<Conditions::Binding> Conditions::expand(const expr::Call& call, Mo
   if (result == nullptr || depth_ == kDeepestExpansion || ++expansions_ > kMostExpansions)
     return std::nullopt;
   // An argument may call the same function, so none is bound until all are known.
-  std::vector<Binding> arguments;
-  arguments.reserve(call.arguments.size());
-  for (const ExprPtr& argument : call.arguments) arguments.push_back(binding(*argument, moment));
+  std::vector<Binding> arguments(call.arguments.size());
+  for (const size_t index : evaluation_order(call.arguments))
+    arguments[index] = binding(*call.arguments[index], moment);
   for (size_t i = 0; i < arguments.size(); ++i) bound_[function.parameters[i].local] = arguments[i];
   ++depth_;
   const Binding expanded = binding(*result->value, moment);
@@ -174,7 +174,7 @@ Formula Conditions::relation(BinaryOp op, Operand a, Operand b, const Type& type
   if (is_swapped) return relation(mirrored(op), b, a, type);
 
   const bool is_switch = left.is_single() && (a.has_named_constant || b.has_named_constant);
-  if (is_switch || type.kind == TypeKind::Vec3)
+  if (is_switch || is_composite(&type))
     return logic.is_true(compound(Tag::Operator, int64_t(op), 0, {a, b}, {0, 1}).term);
   const ValueSet x = without_nan(left, type);
   const ValueSet y = without_nan(right, type);
@@ -240,7 +240,8 @@ Conditions::Operand Conditions::builtin(const expr::BuiltinCall& call, const Exp
   std::vector<ValueSet> ranges;
   ranges.reserve(arguments.size());
   for (const Operand& argument : arguments) ranges.push_back(logic.values_of(argument.term));
-  const ValueSet result = result_of(call.builtin, ranges, *whole.type);
+  const uint32_t capacity = call.builtin == Builtin::Len ? call.arguments[0]->type->capacity : 0;
+  const ValueSet result = capacity > 0 ? ValueSet(0, capacity) : result_of(call.builtin, ranges, *whole.type);
   const Effects effects = effects_of(call.builtin);
   if (effects.is_unrepeatable || !effects.changes_nothing()) {
     pass(effects, moment);
@@ -304,6 +305,17 @@ Conditions::Operand Conditions::leaf(const Expr& expression, Moment& moment) {
         return compound(Tag::Call, key_of(call.function), moment.world, arguments, any);
       },
       [&](const expr::BuiltinCall& call) -> Operand { return builtin(call, expression, moment); },
+      [&](const expr::Construct& made) -> Operand {
+        return compound(Tag::Construct, key_of(&type), made.case_index, values(made.fields, moment), any);
+      },
+      [&](const expr::MakeList& made) -> Operand {
+        return compound(Tag::Construct, key_of(&type), 0, values(made.elements, moment), any);
+      },
+      [&](const expr::ConvertList& conversion) -> Operand { return value(*conversion.list, moment); },
+      [&](const expr::Match&) -> Operand {
+        pass(survey_.effects_of(expression), moment);
+        return {logic.fresh(any)};
+      },
       [&](const expr::RecordField& field) -> Operand {
         return compound(Tag::Part, field.index, 0, {value(*field.record, moment)}, any);
       },

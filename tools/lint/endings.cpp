@@ -57,7 +57,8 @@ Ending Endings::of(const activity::Combine& combine) {
 }
 
 Ending Endings::of(const Callee& callee) const {
-  if (const auto* behavior = std::get_if<const Behavior*>(&callee)) return known_.at(*behavior);
+  if (const auto* behavior = std::get_if<const Behavior*>(&callee))
+    return known_.at(&original_of(**behavior));
   const auto* local = std::get_if<const Local*>(&callee);
   const auto given = local != nullptr ? parameters_.find(*local) : parameters_.end();
   if (given != parameters_.end()) return given->second;
@@ -65,19 +66,19 @@ Ending Endings::of(const Callee& callee) const {
 }
 
 Ending Endings::of(const activity::Call& call) {
-  const auto* behavior = std::get_if<const Behavior*>(&call.callee);
-  if (behavior == nullptr) return of(call.callee);
+  if (!std::holds_alternative<const Behavior*>(call.callee)) return of(call.callee);
+  const Behavior* behavior = &original_of(*std::get<const Behavior*>(call.callee));
   std::vector<Ending> arguments;
   for (const CallArgument& argument : call.arguments) {
     if (const auto* passed = std::get_if<ActivityPtr>(&argument)) arguments.push_back(of(**passed));
     if (const auto* named = std::get_if<Callee>(&argument)) arguments.push_back(of(*named));
   }
-  if (const auto found = known_calls_.find({*behavior, arguments}); found != known_calls_.end())
+  if (const auto found = known_calls_.find({behavior, arguments}); found != known_calls_.end())
     return found->second;
   if (arguments.empty() || depth_ == kDeepestCall || known_calls_.size() >= kMostCalls)
-    return known_.at(*behavior);
-  const Ending result = with_arguments(**behavior, arguments);
-  known_calls_[{*behavior, arguments}] = result;
+    return known_.at(behavior);
+  const Ending result = with_arguments(*behavior, arguments);
+  known_calls_[{behavior, arguments}] = result;
   return result;
 }
 

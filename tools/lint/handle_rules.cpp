@@ -65,7 +65,7 @@ class EntityFlow : public Walker {
         const auto* value = std::get_if<ExprPtr>(&call->arguments[i]);
         if (value == nullptr) continue;
         if (const auto* behavior = std::get_if<const Behavior*>(&call->callee)) {
-          for (const Variant& each : (*behavior)->variants) add_copy(**value, each.parameters[i]);
+          for (const Variant& each : original_of(**behavior).variants) add_copy(**value, each.parameters[i]);
         } else if (std::holds_alternative<const Local*>(call->callee)) {
           add_test(**value);
         }
@@ -76,7 +76,7 @@ class EntityFlow : public Walker {
 
   void expression(const Expr& expression) override {
     if (const auto* call = std::get_if<expr::Call>(&expression.node)) {
-      const Function& function = *call->function;
+      const Function& function = original_of(*call->function);
       for (size_t i = 0; i < call->arguments.size(); ++i) {
         // The answer of a query may say whether the entity is there.
         if (function.is_extern && function.result->kind != TypeKind::Void) add_test(*call->arguments[i]);
@@ -93,6 +93,10 @@ class EntityFlow : public Walker {
       // The flow is not followed any further, so a test may come later.
       add_test(*choice->then_value);
       add_test(*choice->else_value);
+    } else if (const auto* match = std::get_if<expr::Match>(&expression.node)) {
+      for (const Arm<ExprPtr>& arm : match->arms) add_test(*arm.body);
+    } else if (const auto* made = std::get_if<expr::Construct>(&expression.node)) {
+      for (const ExprPtr& field : made->fields) add_test(*field);
     }
     Walker::expression(expression);
   }
@@ -115,7 +119,7 @@ class EntityFlow : public Walker {
     if (const auto* named = std::get_if<expr::VariableRef>(&expression.node)) return named->variable;
     if (const auto* field = std::get_if<expr::Field>(&expression.node)) return field->field;
     if (const auto* call = std::get_if<expr::Call>(&expression.node))
-      return static_cast<const Declaration*>(call->function);
+      return static_cast<const Declaration*>(&original_of(*call->function));
     return as_call_of(expression, Builtin::Target) != nullptr ? target() : nullptr;
   }
 
@@ -243,7 +247,7 @@ class CreationFinder : public Walker {
       if (is_listed(message)) add_passed(message.fields);
     }
     for (const Variable& variable : program.variables) {
-      if (is_listed(variable)) destroyed_.insert(variable.type);
+      if (is_listed(variable)) add_passed(variable.type);
     }
     for (const Expr* creation : creations_) check(*creation);
   }
@@ -263,7 +267,16 @@ class CreationFinder : public Walker {
   }
 
   void add_passed(const std::vector<Parameter>& parameters) {
-    for (const Parameter& parameter : parameters) destroyed_.insert(parameter.local->type);
+    for (const Parameter& parameter : parameters) add_passed(parameter.local->type);
+  }
+
+  void add_passed(const Type* type) {
+    if (!destroyed_.insert(type).second) return;
+    if (type->kind == TypeKind::BoundedList) add_passed(type->element);
+    for (const Type::Field& field : type->fields) add_passed(field.type);
+    for (const Type::Case& each : type->cases) {
+      for (const Type::Field& field : each.fields) add_passed(field.type);
+    }
   }
 
   void check(const Expr& creation) {

@@ -48,19 +48,24 @@ struct Change {
   bool changes_world = false;
 };
 
+// The variable, local or board's field that a place is part of.
+const Expr& root_of(const Expr& place) {
+  if (const auto* field = std::get_if<expr::RecordField>(&place.node)) return root_of(*field->record);
+  if (const auto* element = std::get_if<expr::ListElement>(&place.node)) return root_of(*element->list);
+  if (const auto* entry = std::get_if<expr::MapEntry>(&place.node)) return *entry->map;
+  return place;
+}
+
 Change change_by(const Stmt& statement) {
   using namespace stmt;
-  const auto writes = [](const Expr* place) {
-    if (const auto* field = std::get_if<expr::RecordField>(&place->node)) place = field->record.get();
-    if (const auto* entry = std::get_if<expr::MapEntry>(&place->node)) place = entry->map.get();
-    return Change{.place = place};
-  };
+  const auto writes = [](const ExprPtr& place) { return Change{.place = &root_of(*place)}; };
   return std::visit(
       Overloaded{
-          [&](const Assign& assign) { return writes(assign.target.get()); },
-          [&](const Remove& remove) { return writes(remove.entry.get()); },
+          [&](const Assign& assign) { return writes(assign.target); },
+          [&](const Remove& remove) { return writes(remove.entry); },
+          [&](const OneOf<Insert, Clear> auto& change) { return writes(change.list); },
           [](const OneOf<Send, Discard, Become, Use> auto&) { return Change{.changes_world = true}; },
-          [](const OneOf<Declare, Evaluate, If, ForRange, ForEach, Break, Continue, Return> auto&) {
+          [](const OneOf<Declare, Evaluate, If, Match, ForRange, ForEach, Break, Continue, Return> auto&) {
             return Change{};
           },
           // These stand only in tests, which the survey does not visit.
@@ -75,7 +80,8 @@ class UseFinder : public Walker {
   Uses uses;
 
   void expression(const Expr& expression) override {
-    if (const auto* call = std::get_if<expr::Call>(&expression.node)) uses.calls.push_back(call->function);
+    if (const auto* call = std::get_if<expr::Call>(&expression.node))
+      uses.calls.push_back(&original_of(*call->function));
     if (const auto* count = std::get_if<expr::Pending>(&expression.node))
       uses.noticed.push_back(count->message);
     if (std::holds_alternative<expr::Field>(expression.node)) uses.fields.push_back(&expression);
@@ -137,7 +143,8 @@ class UseFinder : public Walker {
   }
 
   void starts(const Declaration& callee) override {
-    if (callee.kind != DeclarationKind::Action) uses.starts.emplace_back(around_).callee = &callee;
+    if (callee.kind != DeclarationKind::Action)
+      uses.starts.emplace_back(around_).callee = &original_of(callee);
   }
 
  private:

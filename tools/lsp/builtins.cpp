@@ -11,6 +11,7 @@ namespace {
 Kind kind_of(sema::BuiltinName::Role role) {
   switch (role) {
     case sema::BuiltinName::Role::Value: return Kind::Variable;
+    case sema::BuiltinName::Role::Statement:
     case sema::BuiltinName::Role::Function: return Kind::Function;
     case sema::BuiltinName::Role::Activity: return Kind::Action;
     case sema::BuiltinName::Role::Outcome: break;

@@ -322,9 +322,9 @@ class Completer {
 
   void add_types() {
     add_keywords({"bool", "int", "float", "duration", "vec3", "string", "entity", "node", "group"});
-    add_all({Kind::Enum, Kind::Board, Kind::ExternType});
+    add_all({Kind::Enum, Kind::Struct, Kind::Board, Kind::ExternType});
     if (cursor_.keyword() == "behavior" && level_.body == Body::Parameters) add_keywords({"activity"});
-    if (level_.body == Body::Board) add_keywords({"map"});
+    if (level_.body == Body::Board && cursor_.keyword() == "board") add_keywords({"map"});
   }
 
   void add_descriptor_values() {
@@ -369,11 +369,11 @@ class Completer {
     add_locals(false);
     if (is_in_test_ && previous_ == "in") add_all({Kind::Behavior});
     add_all({Kind::Variable, Kind::Constant, Kind::Function, Kind::ExternFunction, Kind::Group, Kind::Board,
-             Kind::Enum, Kind::Network});
+             Kind::Enum, Kind::Struct, Kind::Network});
     add_nodes_and_enum_members();
     add_builtins(Kind::Variable);
     add_builtins(Kind::Function);
-    add_keywords({"true", "false", "none", "not", "if", "new"});
+    add_keywords({"true", "false", "none", "not", "if", "match", "new"});
     if (is_in_test_) add_keywords({"spawn"});
     if (item_.size() == 1 && previous_ == "every") add_keywords({"tick"});
     if (item_.size() == 1 && previous_ == "tick") add_keywords({"until"});

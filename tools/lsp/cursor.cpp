@@ -81,7 +81,8 @@ void Cursor::add(const Token& token) {
     open(token);
   } else if (token.closes()) {
     close(token);
-  } else if (token.is(";") || (token.is(",") && levels_.back().body == Body::Parts)) {
+  } else if ((token.is(";") && levels_.back().opener != '[') ||
+             (token.is(",") && levels_.back().body == Body::Parts)) {
     end_item();
   } else {
     note_local(token);
@@ -148,13 +149,14 @@ Cursor::Body Cursor::body_of_braces() const {
   if (word == "personality") return Body::Personality;
   if (word == "parent" || word == "target") return Body::Script;
   if (word == "network") return Body::Network;
-  if (word == "board") return Body::Board;
+  if (word == "board" || word == "struct") return Body::Board;
   return word == "enum" || word == "descriptor" ? Body::NewNames : Body::Block;
 }
 
 Cursor::Body Cursor::body_of_parentheses() const {
   const Level& outer = levels_.back();
   const std::string_view before_name = from_end(outer.item, 1);
+  if (outer.body == Body::NewNames && keyword() == "enum") return Body::Parameters;
   if (is_any(before_name, {"on", "stub"})) return Body::NewNames;
   const bool declares =
       outer.body == Body::File && is_any(before_name, {"fn", "action", "message", "behavior"});
@@ -258,7 +260,8 @@ std::vector<const Definition*> Cursor::members_after(Words words) const {
   }
   const sema::Type* type = type_of(words);
   if (type == nullptr) return members;
-  if (type->kind == sema::TypeKind::Board) add_members(*index_.definition_of(*type), members);
+  if (type->kind == sema::TypeKind::Board || type->kind == sema::TypeKind::Struct)
+    add_members(*index_.definition_of(*type), members);
   if (type->kind == sema::TypeKind::Vec3) {
     for (const Definition& field : vector_fields()) members.push_back(&field);
   }

@@ -47,8 +47,17 @@ class Describer {
 
   void operator()(const ast::Enum& node) {
     begin(Kind::Enum, "enum");
-    for (const ast::Word& each : node.members)
-      result_.members.push_back(member(Kind::EnumMember, each, each.range, qualified(each)));
+    for (const ast::Enum::Member& each : node.members) {
+      Definition& added = result_.members.emplace_back(
+          member(Kind::EnumMember, each.name, each.name.range, qualified(each.name)));
+      if (!each.fields.empty()) add_parameters(each.fields, added);
+    }
+  }
+
+  void operator()(const ast::Struct& node) {
+    begin(Kind::Struct, "struct");
+    add_fields(node.fields);
+    for (const ast::Parameter& field : node.fields) result_.parameters.push_back(text(field));
   }
 
   void operator()(const ast::Function& node) {
@@ -70,10 +79,7 @@ class Describer {
 
   void operator()(const ast::Board& node) {
     begin(Kind::Board, "board");
-    for (const ast::Parameter& field : node.fields) {
-      result_.members.push_back(
-          member(Kind::Field, field.name, field.name.range, result_.name + "." + text(field)));
-    }
+    add_fields(node.fields);
   }
 
   void operator()(const ast::Descriptor& node) {
@@ -158,9 +164,17 @@ class Describer {
 
   std::string qualified(const ast::Word& name) const { return result_.name + "." + name.text; }
 
-  void add_parameters(const std::vector<ast::Parameter>& parameters) {
-    for (const ast::Parameter& parameter : parameters) result_.parameters.push_back(text(parameter));
-    result_.signature += fmt::format("({})", fmt::join(result_.parameters, ", "));
+  void add_fields(const std::vector<ast::Parameter>& fields) {
+    for (const ast::Parameter& field : fields) {
+      result_.members.push_back(
+          member(Kind::Field, field.name, field.name.range, result_.name + "." + text(field)));
+    }
+  }
+
+  void add_parameters(const std::vector<ast::Parameter>& parameters) { add_parameters(parameters, result_); }
+  void add_parameters(const std::vector<ast::Parameter>& parameters, Definition& owner) const {
+    for (const ast::Parameter& parameter : parameters) owner.parameters.push_back(text(parameter));
+    owner.signature += fmt::format("({})", fmt::join(owner.parameters, ", "));
   }
 
   void add_selection(const std::vector<ast::QualifiedName>& selection) {

@@ -16,6 +16,7 @@ enum class Kind {
   Variable,
   Enum,
   EnumMember,
+  Struct,
   ExternType,
   Function,
   ExternFunction,

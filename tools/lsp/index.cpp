@@ -60,6 +60,11 @@ void Index::add_locals() {
   for (const sema::Local& local : names_.program->locals) {
     // The checker makes a local for the built-in `sender`, at its first use.
     if (local.name == "sender" && builtin_at(local.range.begin, local.range.file)) continue;
+    // A struct's field is declared already, and so is a local of code that is checked more than once.
+    if (const auto known = declared_.find(place_of(local.range)); known != declared_.end()) {
+      if (known->second->type == nullptr) known->second->type = local.type;
+      continue;
+    }
     std::string signature = fmt::format("{}{}{}", local.is_mutable ? "var " : "", local.name,
                                         is_known(local.type) ? ": " + sema::type_name(*local.type) : "");
     Definition& added = definitions_.emplace_back(

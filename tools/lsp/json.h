@@ -125,6 +125,7 @@ inline KindNumbers numbers_of(Kind kind) {
     case Kind::TaskList: return {6, 2};  // Method
     case Kind::Message:
     case Kind::ExternType: return {11, 8};  // Interface
+    case Kind::Struct: return {23, 22};     // Struct
     case Kind::Board:
     case Kind::Agent: return {5, 7};  // Class
     case Kind::Network:

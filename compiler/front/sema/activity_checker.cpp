@@ -5,6 +5,7 @@
 #include "compiler/front/sema/builtins.h"
 #include "compiler/front/sema/call_checker.h"
 #include "compiler/front/sema/expression_checker.h"
+#include "compiler/front/sema/instantiator.h"
 #include "compiler/front/sema/statement_checker.h"
 #include "compiler/front/sema/task_checker.h"
 
@@ -100,11 +101,10 @@ ActivityPtr ActivityChecker::named_activity(const ast::Expr& syntax, bool is_arg
   if (is_parameter || !is_builtin_call(syntax)) names_.mention(word, symbol, local);
   if (is_parameter) {
     const std::vector<const Type*>& expected = local->type->parameters;
-    if (!calls_.check_count(word, syntax.operands, expected.size(), expected.size()))
-      return no_activity(syntax.range);
+    if (!calls_.check_count(word, syntax.operands, expected.size())) return no_activity(syntax.range);
     activity::Call call{local, {}};
     for (size_t i = 0; i < expected.size(); ++i)
-      call.arguments.push_back(activity_argument(syntax.operands[i], expected[i]));
+      call.arguments.push_back(activity_argument({&syntax.operands[i]}, expected[i], false));
     return make_activity(syntax.range, std::move(call));
   }
   if ((symbol != nullptr && symbol->is_unusable) || (local != nullptr && is_error(local->type)))
@@ -131,7 +131,8 @@ ActivityPtr ActivityChecker::named_activity(const ast::Expr& syntax, bool is_arg
   }
   if (names_activity(symbol)) return activity_call(syntax, *symbol);
 
-  if (local == nullptr && symbol == nullptr && find_builtin(word.text) == nullptr) {
+  if (local == nullptr && symbol == nullptr && find_builtin(word.text) == nullptr &&
+      !is_builtin_statement(word.text)) {
     names_.report_unknown(word, Wanted::Activity);
   } else {
     std::string_view what = local != nullptr ? "a value" : "a built-in";
@@ -148,9 +149,10 @@ ActivityPtr ActivityChecker::named_activity(const ast::Expr& syntax, bool is_arg
 ActivityPtr ActivityChecker::builtin_activity(const ast::Expr& syntax) {
   const std::string& word = syntax.word.text;
   names_.mention_builtin(syntax.word);
-  const size_t count = word == "manage_tasks" ? 0 : 1;
-  if (!calls_.check_count(syntax.word, syntax.operands, count, count)) return no_activity(syntax.range);
-  if (count == 0) {
+  const bool is_sound = is_builtin_activity(word) ? calls_.builtin_arguments(syntax).has_value()
+                                                  : calls_.check_count(syntax.word, syntax.operands, 1);
+  if (!is_sound) return no_activity(syntax.range);
+  if (syntax.operands.empty()) {
     placement_.note_call(call_graph().manage_tasks(), syntax.word.range);
     return make_activity(syntax.range, activity::ManageTasks{});
   }
@@ -167,19 +169,27 @@ ActivityPtr ActivityChecker::builtin_activity(const ast::Expr& syntax) {
 ActivityPtr ActivityChecker::activity_call(const ast::Expr& syntax, const Symbol& symbol) {
   const std::vector<Parameter>& expected = parameters_of(symbol);
   placement_.note_call(*symbol.declaration, syntax.word.range);
-  if (!calls_.check_count(syntax.word, syntax.operands, expected, symbol.declaration))
-    return no_activity(syntax.range);
+  const std::optional<WrittenArguments> written =
+      calls_.match_arguments(syntax.word, syntax.operands, expected, symbol.declaration->range);
+  if (!written) return no_activity(syntax.range);
+  const bool is_behavior = symbol.is(DeclarationKind::Behavior);
   activity::Call call{callee_for(symbol), {}};
+  Instantiator::Types given_types;
   for (size_t i = 0; i < expected.size(); ++i) {
-    call.arguments.push_back(i < syntax.operands.size()
-                                 ? activity_argument(syntax.operands[i], expected[i].local->type)
+    const Type* wanted = expected[i].local->type;
+    call.arguments.push_back((*written)[i].syntax != nullptr
+                                 ? activity_argument((*written)[i], wanted, is_behavior)
                                  : expressions_.default_argument(expected[i], syntax.word.range));
+    const auto* value = std::get_if<ExprPtr>(&call.arguments.back());
+    given_types.push_back(value != nullptr ? (*value)->type : wanted);
   }
+  if (is_behavior) call.callee = &instances_.behavior(symbol, given_types, syntax.range);
   return make_activity(syntax.range, std::move(call));
 }
 
-CallArgument ActivityChecker::activity_argument(const ast::Expr& syntax, const Type* wanted) {
-  const ast::Expr& bare = without_parentheses(syntax);
+CallArgument ActivityChecker::activity_argument(const WrittenArgument& written, const Type* wanted,
+                                                bool may_instantiate) {
+  const ast::Expr& bare = without_parentheses(*written.syntax);
   if (is_error(wanted)) {
     calls_.check_alone({&bare, 1});
     return invalid(bare.range);
@@ -188,7 +198,8 @@ CallArgument ActivityChecker::activity_argument(const ast::Expr& syntax, const T
     if (!wanted->parameters.empty()) return callee_argument(bare, wanted);
     return bare.kind == Kind::Name ? named_activity(bare, true) : activity(bare);
   }
-  if (bare.kind != Kind::Call || !is_activity(bare)) return expressions_.value(bare, wanted);
+  if (bare.kind != Kind::Call || !is_activity(bare) || names_.find_case(bare.word, wanted).symbol != nullptr)
+    return calls_.argument({&bare, written.rank}, wanted, may_instantiate);
   error(Code::TypeMismatch, bare.range, "expected {}, found an activity", quoted(wanted));
   return invalid(bare.range);
 }

@@ -10,14 +10,17 @@ namespace bhv::sema {
 
 class CallChecker;
 class ExpressionChecker;
+class Instantiator;
 class StatementChecker;
 class TaskChecker;
+
+struct WrittenArgument;
 
 class ActivityChecker : CheckerBase {
  public:
   ActivityChecker(Context& context, NameLookup& names, TypeRules& type_rules, PlacementRules& placement,
                   ExpressionChecker& expressions, CallChecker& calls, StatementChecker& statements,
-                  TaskChecker& tasks)
+                  TaskChecker& tasks, Instantiator& instances)
       : CheckerBase(context),
         names_(names),
         type_rules_(type_rules),
@@ -25,7 +28,8 @@ class ActivityChecker : CheckerBase {
         expressions_(expressions),
         calls_(calls),
         statements_(statements),
-        tasks_(tasks) {}
+        tasks_(tasks),
+        instances_(instances) {}
 
   ActivityPtr activity(const ast::Expr& syntax);
   bool is_activity(const ast::Expr& syntax) const;
@@ -34,7 +38,7 @@ class ActivityChecker : CheckerBase {
   ActivityPtr named_activity(const ast::Expr& syntax, bool is_argument);
   ActivityPtr builtin_activity(const ast::Expr& syntax);
   ActivityPtr activity_call(const ast::Expr& syntax, const Symbol& symbol);
-  CallArgument activity_argument(const ast::Expr& syntax, const Type* wanted);
+  CallArgument activity_argument(const WrittenArgument& written, const Type* wanted, bool may_instantiate);
   CallArgument callee_argument(const ast::Expr& syntax, const Type* wanted);
 
   NameLookup& names_;
@@ -44,6 +48,7 @@ class ActivityChecker : CheckerBase {
   CallChecker& calls_;
   StatementChecker& statements_;
   TaskChecker& tasks_;
+  Instantiator& instances_;
 };
 
 }  // namespace bhv::sema

@@ -5,10 +5,10 @@
 #include "compiler/front/model/evaluate.h"
 #include "compiler/front/sema/activity_checker.h"
 #include "compiler/front/sema/call_checker.h"
-#include "compiler/front/sema/declaration_checker.h"
 #include "compiler/front/sema/expression_checker.h"
 #include "compiler/front/sema/limits.h"
 #include "compiler/front/sema/statement_checker.h"
+#include "compiler/front/sema/type_checker.h"
 #include "compiler/front/sema/variants.h"
 
 namespace bhv::sema {
@@ -78,7 +78,7 @@ void BehaviorChecker::check_behavior(Symbol& symbol) {
     const bool is_default = syntax == symbol.syntax;
     const std::vector<Parameter> own =
         is_default ? behavior.parameters
-                   : declarations_.parameters(written.parameters, TypeUse::BehaviorParameter);
+                   : written_types_.parameters(written.parameters, TypeUse::BehaviorParameter);
     if (!is_default) check_variant_signature(*syntax, own, behavior);
     const auto when = names_.selection(written.selection);
     Variant variant{.behavior = &behavior,
@@ -98,6 +98,19 @@ void BehaviorChecker::check_behavior(Symbol& symbol) {
   remove_duplicate_variants(behavior.variants, diagnostics());
   if (are_all_known) report_ambiguous_variants(behavior.variants, precedence_, diagnostics());
   sort_variants(behavior.variants, precedence_);
+}
+
+void BehaviorChecker::check_instance(Behavior& instance, const Symbol& symbol) {
+  for (const Variant& original : instance.instance_of->variants) {
+    Variant& variant = instance.variants.emplace_back(
+        Variant{.behavior = &instance, .range = original.range, .when = original.when});
+    for (size_t index = 0; index < original.parameters.size(); ++index) {
+      Local& parameter = program().locals.emplace_back(*original.parameters[index]);
+      parameter.type = instance.parameters[index].local->type;
+      variant.parameters.push_back(&parameter);
+    }
+    check_variant(variant, symbol.syntax_at(original.range));
+  }
 }
 
 void BehaviorChecker::check_variant_signature(const ast::Declaration& syntax, std::span<const Parameter> own,

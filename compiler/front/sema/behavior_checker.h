@@ -14,24 +14,25 @@ namespace bhv::sema {
 
 class ActivityChecker;
 class CallChecker;
-class DeclarationChecker;
 class ExpressionChecker;
 class StatementChecker;
+class TypeChecker;
 
 class BehaviorChecker : CheckerBase {
  public:
   BehaviorChecker(Context& context, NameLookup& names, ExpressionChecker& expressions, CallChecker& calls,
-                  StatementChecker& statements, ActivityChecker& activities, DeclarationChecker& declarations)
+                  StatementChecker& statements, ActivityChecker& activities, TypeChecker& written_types)
       : CheckerBase(context),
         names_(names),
         expressions_(expressions),
         calls_(calls),
         statements_(statements),
         activities_(activities),
-        declarations_(declarations) {}
+        written_types_(written_types) {}
 
   void check_precedence(const ast::Declaration& syntax);
   void check_behavior(Symbol& symbol);
+  void check_instance(Behavior& instance, const Symbol& symbol);
   void check_agent(AgentKind& kind, const ast::Agent& syntax);
 
  private:
@@ -58,7 +59,7 @@ class BehaviorChecker : CheckerBase {
   CallChecker& calls_;
   StatementChecker& statements_;
   ActivityChecker& activities_;
-  DeclarationChecker& declarations_;
+  TypeChecker& written_types_;
   std::vector<const Descriptor*> precedence_;
   std::optional<SourceRange> precedence_range_;
   bool is_precedence_known_ = true;

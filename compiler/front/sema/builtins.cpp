@@ -38,7 +38,8 @@ constexpr auto kBuiltins = std::to_array<BuiltinInfo>({
      Builtin::Lerp, Nothing, Float, 3, {Float, Float, Float}},
     {{"float(i: int) -> float", "The int as a float."},
      Builtin::ToFloat, Nothing, Float, 1, {kVaries}},
-    {{"int(f: float) -> int", "Rounds toward zero, and stops at the ends of the range. NaN gives 0."},
+    {{"int(x) -> int",
+      "A float rounded toward zero, within the range of `int`; or the position of a member in its enum."},
      Builtin::ToInt, Nothing, Int, 1, {kVaries}},
     {{"seconds(d: duration) -> float", "The duration in seconds."},
      Builtin::Seconds, Nothing, Float, 1, {Duration}},
@@ -56,6 +57,8 @@ constexpr auto kBuiltins = std::to_array<BuiltinInfo>({
      Builtin::Normalize, Nothing, Vec3, 1, {Vec3}},
     {{"len(x) -> int", "The size of a list, a group or a map."},
      Builtin::Len, Nothing, Int, 1, {kVaries}},
+    {{"capacity(list) -> int", "How many elements a list has room for."},
+     Builtin::Capacity, Nothing, Int, 1, {kVaries}},
     {{"now: duration", "The world's clock."},
      Builtin::Now, World, Duration, kBare, {}},
     {{"dt: duration", "The time since this agent's previous turn, or since its spawn."},
@@ -114,6 +117,11 @@ constexpr auto kSpecialNames = std::to_array<BuiltinName>({
     {"sender: entity", "Who sent the message that is being handled; `none` if the game did."},
     {"pending(message) -> int", "How many messages of that type are in the mailbox."},
     {"starts(agent: entity, action) -> int", "In a test, how often the agent has started the action."},
+    {"push(list, value)", "Adds the value at the end. For a list without room, it is the fault `full`.",
+     BuiltinName::Role::Statement},
+    {"insert(list, index: int, value)", "Adds the value before that index, which may be the length.",
+     BuiltinName::Role::Statement},
+    {"clear(list)", "Removes all elements.", BuiltinName::Role::Statement},
     {"wait(d: duration)", "Succeeds in the first tick at which `d` has passed.", BuiltinName::Role::Activity},
     {"until(condition: bool)", "Succeeds in the first tick at which the condition holds.",
      BuiltinName::Role::Activity},
@@ -133,6 +141,16 @@ constexpr bool signature_shows_parameters(const BuiltinInfo& info) {
 }
 static_assert(std::ranges::all_of(kBuiltins, signature_shows_parameters));
 
+const BuiltinName* find_special(std::string_view name) {
+  const auto* found = std::ranges::find(kSpecialNames, name, &BuiltinName::name);
+  return found != kSpecialNames.end() ? found : nullptr;
+}
+
+bool has_role(std::string_view name, BuiltinName::Role role) {
+  const BuiltinName* found = find_special(name);
+  return found != nullptr && found->role == role;
+}
+
 }  // namespace
 
 std::vector<BuiltinName> builtin_names() {
@@ -146,10 +164,21 @@ const BuiltinInfo* find_builtin(std::string_view name) {
   return found != kBuiltins.end() ? found : nullptr;
 }
 
-bool is_builtin_activity(std::string_view name) {
-  const auto* found = std::ranges::find(kSpecialNames, name, &BuiltinName::name);
-  return found != kSpecialNames.end() && found->role == BuiltinName::Role::Activity;
+std::vector<std::string_view> builtin_parameters(std::string_view name) {
+  const BuiltinName* found = find_builtin(name);
+  std::string_view rest = (found != nullptr ? found : find_special(name))->signature;
+  rest = rest.substr(0, rest.find(')')).substr(name.size() + 1);
+  std::vector<std::string_view> names;
+  while (!rest.empty()) {
+    names.push_back(rest.substr(0, rest.find_first_of(":,")));
+    const size_t comma = rest.find(", ");
+    rest.remove_prefix(comma != std::string_view::npos ? comma + 2 : rest.size());
+  }
+  return names;
 }
+
+bool is_builtin_statement(std::string_view name) { return has_role(name, BuiltinName::Role::Statement); }
+bool is_builtin_activity(std::string_view name) { return has_role(name, BuiltinName::Role::Activity); }
 
 bool starts_activity(std::string_view word) {
   return is_builtin_activity(word) || word == "once" || syntax::can_start(syntax::Construct::Task, word);

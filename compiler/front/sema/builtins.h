@@ -11,7 +11,7 @@ namespace bhv::sema {
 
 // How a built-in name is used, and what an editor shows for it.
 struct BuiltinName {
-  enum class Role { Value, Function, Activity, Outcome };  // an Outcome is a target of a rule
+  enum class Role { Value, Function, Statement, Activity, Outcome };  // an Outcome is a target of a rule
 
   constexpr BuiltinName(std::string_view shown, std::string_view explanation, Role use)
       : name(shown.substr(0, shown.find_first_of("(:"))),
@@ -47,6 +47,11 @@ struct BuiltinInfo : BuiltinName {
 std::vector<BuiltinName> builtin_names();
 const BuiltinInfo* find_builtin(std::string_view name);
 
+// The names of the parameters of a built-in that is called.
+std::vector<std::string_view> builtin_parameters(std::string_view name);
+
+// `push`, `insert` and `clear`: the statements that are written as calls.
+bool is_builtin_statement(std::string_view name);
 // `wait`, `until`, `check` and `manage_tasks`: the activities that are written as calls.
 bool is_builtin_activity(std::string_view name);
 // Whether an activity that begins with this word is built in, so that no declared one can have the name.

@@ -4,38 +4,44 @@
 
 #include "compiler/front/sema/activity_checker.h"
 #include "compiler/front/sema/expression_checker.h"
+#include "compiler/front/sema/instantiator.h"
 #include "compiler/front/sema/test_checker.h"
 
 namespace bhv::sema {
-namespace {
 
-using Kind = ast::Expr::Kind;
-
-std::string count_of(size_t least, size_t most) {
-  if (most == 0) return "no arguments";
-  if (least != most) return fmt::format("{} to {} arguments", least, most);
-  return fmt::format("{} argument{}", most, most == 1 ? "" : "s");
-}
-
-}  // namespace
-
-ExprPtr CallChecker::call(const ast::Expr& syntax) {
+ExprPtr CallChecker::call(const ast::Expr& syntax, const Type* expected) {
   const ast::Word& callee = syntax.word;
+  // The error that hid the expected type may be the only mistake.
+  const bool may_be_case = expected != nullptr && is_error(expected) && symbols().is_member_name(callee.text);
+  if (const Lookup found = names_.find_case(callee, expected); found.symbol != nullptr) {
+    names_.mention_member(callee, *found.symbol);
+    if (found.rival == nullptr) return construction(syntax, callee, *found.symbol, *found.member);
+    if (!may_be_case) names_.report_rivals(callee, found);
+    check_alone(syntax.operands);
+    return invalid(syntax.range);
+  }
   const Local* local = scopes().find(callee.text);
   const Symbol* symbol = names_.find_unhidden(callee);
   const BuiltinInfo* info = find_builtin(callee.text);
   names_.mention(callee, symbol, local);
   if (symbol != nullptr && symbol->is(DeclarationKind::Function) && !symbol->is_unusable)
-    return function_call(syntax, symbol->as<Function>());
+    return function_call(syntax, *symbol);
+  if (symbol != nullptr && symbol->is(DeclarationKind::Struct))
+    return construction(syntax, callee, *symbol, 0);
   if (local == nullptr && symbol == nullptr) {
     if (info != nullptr || callee.text == "pending" || callee.text == "starts")
       names_.mention_builtin(callee);
     if (info != nullptr) return builtin_call(syntax, *info);
     if (callee.text == "pending") return pending(syntax);
     if (callee.text == "starts") return tests_.starts(syntax);
+    if (is_builtin_statement(callee.text)) {
+      error(Code::TypeMismatch, syntax.range, "{} changes a list, and gives no value", quote(callee.text));
+      return invalid(syntax.range);
+    }
   }
 
-  if ((symbol != nullptr && symbol->is_unusable) || (local != nullptr && is_error(local->type)))
+  if (may_be_case || (symbol != nullptr && symbol->is_unusable) ||
+      (local != nullptr && is_error(local->type)))
     return invalid(syntax.range);
   if (activities_.is_activity(syntax)) {
     error(Code::ActivityAsStatement, syntax.range,
@@ -59,7 +65,45 @@ ExprPtr CallChecker::call(const ast::Expr& syntax) {
   return invalid(syntax.range);
 }
 
-ExprPtr CallChecker::function_call(const ast::Expr& syntax, const Function& function) {
+ExprPtr CallChecker::case_call(const ast::Expr& syntax) {
+  const ast::Word& left = syntax.name->first;
+  const ast::Word& member = syntax.name->second;
+  const Symbol* owner = names_.find_unhidden(left);
+  const Local* local = scopes().find(left.text);
+  if (local != nullptr || (owner != nullptr && !owner->is_unusable && !owner->is(DeclarationKind::Enum))) {
+    names_.mention(left, owner, local);
+    error(Code::TypeMismatch, syntax.name->range, "only a member of an enum is called after a dot")
+        .with_help(fmt::format("there are no methods; a function is called as `{}({}, ...)`", member.text,
+                               left.text));
+  } else if (names_.resolve(left, DeclarationKind::Enum) != nullptr) {
+    if (const std::optional<uint32_t> index = names_.resolve_member(*owner, member))
+      return construction(syntax, member, *owner, *index);
+  }
+  check_alone(syntax.operands);
+  return invalid(syntax.range);
+}
+
+ExprPtr CallChecker::construction(const ast::Expr& syntax, const ast::Word& name, const Symbol& owner,
+                                  uint32_t case_index) {
+  if (owner.is_unusable) return invalid(syntax.range);
+  const Type* result = types().declared(*owner.declaration);
+  if (result->kind == TypeKind::Enum ||
+      (result->kind == TypeKind::Union && result->cases[case_index].fields.empty())) {
+    error(Code::ArgumentCount, syntax.range, "{} has no fields, and is written without parentheses",
+          quote(name.text))
+        .with_fix("remove them", {name.range.file, name.range.end, syntax.range.end}, "");
+    return invalid(syntax.range);
+  }
+  const bool is_struct = result->kind == TypeKind::Struct;
+  Arguments fields = arguments(
+      name, syntax.operands, is_struct ? owner.as<Struct>().fields : owner.as<Enum>().fields[case_index],
+      is_struct ? owner.declaration->range : owner.member_ranges.find(name.text)->second);
+  return fields.empty() ? invalid(syntax.range)
+                        : make(syntax.range, result, expr::Construct{case_index, std::move(fields)});
+}
+
+ExprPtr CallChecker::function_call(const ast::Expr& syntax, const Symbol& symbol) {
+  const auto& function = symbol.as<Function>();
   if (!placement_.allow_run_time(syntax.range)) return invalid(syntax.range);
   if (function.is_extern) {
     placement_.allow_agent_use(syntax.word.range);
@@ -69,8 +113,12 @@ ExprPtr CallChecker::function_call(const ast::Expr& syntax, const Function& func
   if (enclosing().stubbed != nullptr)
     call_graph().add_stub_call(*enclosing().test, *enclosing().stubbed, function, syntax.word.range);
   placement_.note_call(function, syntax.word.range);
-  return make(syntax.range, function.result,
-              expr::Call{&function, arguments(syntax.word, syntax.operands, function.parameters, function)});
+  Arguments given =
+      arguments(syntax.word, syntax.operands, function.parameters, function.range, !function.is_extern);
+  Instantiator::Types given_types;
+  for (const ExprPtr& each : given) given_types.push_back(each->type);
+  const Function& callee = given.empty() ? function : instances_.function(symbol, given_types, syntax.range);
+  return make(syntax.range, function.result, expr::Call{&callee, std::move(given)});
 }
 
 // ---- Built-ins
@@ -85,16 +133,20 @@ ExprPtr CallChecker::builtin_call(const ast::Expr& syntax, const BuiltinInfo& in
     return invalid(syntax.range);
   if (info.needs == BuiltinInfo::Needs::Agent) placement_.allow_agent_use(syntax.word.range);
   const bool takes_any = info.parameter_count == BuiltinInfo::kAnyCount;
-  const auto count = size_t(info.parameter_count);
-  if (!takes_any && !check_count(syntax.word, syntax.operands, count, count)) return invalid(syntax.range);
-  if (info.result == BuiltinInfo::kVaries) return numeric_call(syntax, info.builtin);
+  const std::optional<WrittenArguments> written = builtin_arguments(syntax);
+  if (!written) return invalid(syntax.range);
+  if (info.result == BuiltinInfo::kVaries) return numeric_call(syntax, *written, info.builtin);
 
   Arguments given;
-  for (const ast::Expr& operand : syntax.operands) {
+  for (const WrittenArgument& each : *written) {
     const TypeKind wanted = takes_any ? BuiltinInfo::kVaries : info.parameters[given.size()];
-    given.push_back(wanted == BuiltinInfo::kVaries ? overloaded_argument(operand, info.builtin)
-                                                   : expressions_.value(operand, wanted));
+    given.push_back(wanted == BuiltinInfo::kVaries ? overloaded_argument(*each.syntax, info.builtin)
+                                                   : expressions_.value(*each.syntax, wanted));
+    given.back()->rank = each.rank;
   }
+  Builtin builtin = info.builtin;
+  if (builtin == Builtin::ToInt && is_enum(given[0]->type)) builtin = Builtin::Ordinal;
+  if (builtin == Builtin::Capacity && given[0]->type->kind == TypeKind::List) builtin = Builtin::Len;
   const bool converts = info.builtin == Builtin::ToFloat || info.builtin == Builtin::ToInt;
   if (converts && given[0]->type->kind == info.result) {
     // Multiplying by one keeps every value, and keeps `int(x)` from being assigned.
@@ -103,16 +155,16 @@ ExprPtr CallChecker::builtin_call(const ast::Expr& syntax, const BuiltinInfo& in
                 expr::Binary{BinaryOp::Multiply, std::move(given[0]),
                              type_rules_.convert(std::move(one), type(info.result))});
   }
-  return make(syntax.range, type(info.result), expr::BuiltinCall{info.builtin, std::move(given)});
+  return make(syntax.range, type(info.result), expr::BuiltinCall{builtin, std::move(given)});
 }
 
 // `min`, `max`, `clamp` and `abs`, whose arguments and result have one type.
-ExprPtr CallChecker::numeric_call(const ast::Expr& syntax, Builtin builtin) {
+ExprPtr CallChecker::numeric_call(const ast::Expr& syntax, const WrittenArguments& written, Builtin builtin) {
   Arguments given;
   const Type* common = type(TypeKind::Int);
   bool is_sound = true;
-  for (const ast::Expr& operand : syntax.operands) {
-    const Expr& argument = *given.emplace_back(expressions_.value(operand));
+  for (const WrittenArgument& each : written) {
+    const Expr& argument = *given.emplace_back(expressions_.value(*each.syntax));
     if (argument.type->kind == TypeKind::Duration ||
         (argument.type->kind == TypeKind::Float && is_number(common))) {
       common = argument.type;
@@ -122,8 +174,10 @@ ExprPtr CallChecker::numeric_call(const ast::Expr& syntax, Builtin builtin) {
     }
   }
   if (!is_sound) return invalid(syntax.range);
-  for (ExprPtr& argument : given) {
+  for (size_t index = 0; index < given.size(); ++index) {
+    ExprPtr& argument = given[index];
     argument = type_rules_.convert(std::move(argument), common);
+    argument->rank = written[index].rank;
     is_sound &= !is_error(argument->type);
   }
   return is_sound ? make(syntax.range, common, expr::BuiltinCall{builtin, std::move(given)})
@@ -131,7 +185,7 @@ ExprPtr CallChecker::numeric_call(const ast::Expr& syntax, Builtin builtin) {
 }
 
 ExprPtr CallChecker::overloaded_argument(const ast::Expr& syntax, Builtin builtin) {
-  if (builtin == Builtin::Nearest) return expressions_.value(syntax, types().list(type(TypeKind::Node)));
+  if (builtin == Builtin::Nearest) return argument({&syntax}, types().list(type(TypeKind::Node)), true);
   // `position_of` also takes an entity, so a value that hides a node keeps its meaning.
   const bool expects_node = builtin == Builtin::PositionOf && names_.doubt_about(syntax) == Doubt::Full;
   ExprPtr given = expressions_.expression(syntax, expects_node ? type(TypeKind::Node) : nullptr);
@@ -146,6 +200,7 @@ ExprPtr CallChecker::overloaded_argument(const ast::Expr& syntax, Builtin builti
   switch (builtin) {
     case Builtin::ToFloat:
     case Builtin::ToInt:
+      if (builtin == Builtin::ToInt && is_enum(given->type)) return given;
       if (given->type->kind == TypeKind::Duration)
         return type_rules_.convert(std::move(given), type(TypeKind::Float));
       return one_of({TypeKind::Int, TypeKind::Float}, "a number");
@@ -153,8 +208,11 @@ ExprPtr CallChecker::overloaded_argument(const ast::Expr& syntax, Builtin builti
       return one_of({TypeKind::Entity, TypeKind::Group, TypeKind::Board}, "an entity, a group or a board");
     case Builtin::PositionOf: return one_of({TypeKind::Entity, TypeKind::Node}, "an entity or a node");
     case Builtin::Destroy: return one_of({TypeKind::Group, TypeKind::Board}, "a group or a board");
+    case Builtin::Capacity:
+      return is_list(given->type) ? type_rules_.settle(std::move(given))
+                                  : type_rules_.mismatch(*given, "a list");
     case Builtin::Len:
-      given = one_of({TypeKind::Group, TypeKind::List}, "a list, a group or a map");
+      given = one_of({TypeKind::Group, TypeKind::List, TypeKind::BoundedList}, "a list, a group or a map");
       return given->type->kind != TypeKind::Group || placement_.allow_run_time(syntax.range)
                  ? std::move(given)
                  : invalid(syntax.range);
@@ -163,99 +221,12 @@ ExprPtr CallChecker::overloaded_argument(const ast::Expr& syntax, Builtin builti
 }
 
 ExprPtr CallChecker::pending(const ast::Expr& syntax) {
-  if (!placement_.allow_agent_use(syntax.word.range) || !check_count(syntax.word, syntax.operands, 1, 1))
+  if (!placement_.allow_agent_use(syntax.word.range) || !check_count(syntax.word, syntax.operands, 1))
     return invalid(syntax.range);
   const ast::Word* named = name_argument(syntax.operands[0], "a message");
   const Symbol* message = named != nullptr ? names_.resolve(*named, DeclarationKind::Message) : nullptr;
   return message != nullptr ? make(syntax.range, type(TypeKind::Int), expr::Pending{&message->as<Message>()})
                             : invalid(syntax.range);
-}
-
-// ---- Arguments
-
-bool CallChecker::check_count(const ast::Word& callee, std::span<const ast::Expr> given, size_t least,
-                              size_t most, const Declaration* declaration) {
-  if (given.size() >= least && given.size() <= most) return true;
-  Diagnostic& diagnostic = error(Code::ArgumentCount, callee.range, "{} takes {}, not {}", quote(callee.text),
-                                 count_of(least, most), given.size());
-  if (declaration != nullptr) diagnostic.note(declaration->range, "it is declared here");
-  const auto has_decimal_comma = [](const ast::Expr& a, const ast::Expr& b) {
-    return a.kind == Kind::Int && (b.kind == Kind::Int || b.kind == Kind::Duration) &&
-           a.range.end + 1 == b.range.begin;
-  };
-  if (given.size() > most && std::ranges::adjacent_find(given, has_decimal_comma) != given.end()) {
-    diagnostic.with_help("a number has a decimal point, not a decimal comma");
-  }
-  check_alone(given);
-  return false;
-}
-
-bool CallChecker::check_count(const ast::Word& callee, std::span<const ast::Expr> given,
-                              std::span<const Parameter> expected, const Declaration* declaration) {
-  size_t least = expected.size();
-  while (least > 0 && expected[least - 1].default_value) --least;
-  const auto left_out = expected.subspan(std::min(given.size(), expected.size()));
-  if (given.size() < least && left_out.front().default_value) {
-    const Local& required = *expected[least - 1].local;
-    error(Code::ArgumentCount, callee.range, "{} takes {}, not {}", quote(callee.text),
-          count_of(least, expected.size()), given.size())
-        .note(required.range, fmt::format("{} has no default, so no argument before it can be left out",
-                                          quote(required.name)));
-    check_alone(given);
-    return false;
-  }
-  return check_count(callee, given, least, expected.size(), declaration);
-}
-
-Arguments CallChecker::arguments(const ast::Word& callee, std::span<const ast::Expr> given,
-                                 std::span<const Parameter> expected, const Declaration& declaration) {
-  Arguments result;
-  if (!check_count(callee, given, expected, &declaration)) return result;
-  for (size_t i = 0; i < expected.size(); ++i) {
-    result.push_back(i < given.size() ? expressions_.value(given[i], expected[i].local->type)
-                                      : expressions_.default_argument(expected[i], callee.range));
-  }
-  return result;
-}
-
-// Finds the errors inside arguments that have no parameter to be held against.
-void CallChecker::check_alone(std::span<const ast::Expr> given) {
-  for (const ast::Expr& argument : given) {
-    const ast::Expr& bare = without_parentheses(argument);
-    if (bare.kind == Kind::Name) {
-      const Symbol* symbol = names_.find_unhidden(bare.word);
-      names_.mention(bare.word, symbol, scopes().find(bare.word.text));
-      if (symbol != nullptr) continue;
-    }
-    if (!activities_.is_activity(bare)) {
-      expressions_.expression(bare, type(TypeKind::Error));
-    } else if (bare.kind != Kind::Name && !enclosing().needs_constant) {
-      activities_.activity(bare);
-    }
-  }
-}
-
-const ast::Word* CallChecker::name_argument(const ast::Expr& syntax, std::string_view what) {
-  if (syntax.kind == Kind::Name) return &syntax.word;
-  error(Code::TypeMismatch, syntax.range, "expected the name of {}", what);
-  return nullptr;
-}
-
-// Declares names for the first of `fields`, which is null after an error.
-std::vector<const Local*> CallChecker::bindings(const ast::Word& owner, std::span<const ast::Word> names,
-                                                const std::vector<Parameter>* fields) {
-  if (fields != nullptr && names.size() > fields->size()) {
-    error(Code::ArgumentCount, names[fields->size()].range, "{} has {} to name, not {}", quote(owner.text),
-          count_of(fields->size(), fields->size()), names.size());
-  }
-  std::vector<const Local*> locals;
-  for (const ast::Word& bound : names) {
-    const Type* field_type = fields != nullptr && locals.size() < fields->size()
-                                 ? (*fields)[locals.size()].local->type
-                                 : type(TypeKind::Error);
-    locals.push_back(bound.text == "_" ? nullptr : names_.declare_local(bound, field_type));
-  }
-  return locals;
 }
 
 }  // namespace bhv::sema

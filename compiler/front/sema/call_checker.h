@@ -1,6 +1,8 @@
-// Checks calls of functions and built-ins, and every list of arguments.
+// Checks calls of functions and built-ins, and those that make a struct or a member of an enum. Every list of
+// arguments is checked in arguments.cpp.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -15,36 +17,70 @@ namespace bhv::sema {
 
 class ActivityChecker;
 class ExpressionChecker;
+class Instantiator;
 class TestChecker;
+
+// The argument that a call gives for one parameter.
+struct WrittenArgument {
+  const ast::Expr* syntax = nullptr;  // null if the default applies
+  uint32_t rank = 0;                  // see Expr::rank
+};
+// One for each parameter.
+using WrittenArguments = std::vector<WrittenArgument>;
 
 class CallChecker : CheckerBase {
  public:
   CallChecker(Context& context, NameLookup& names, TypeRules& type_rules, PlacementRules& placement,
-              ExpressionChecker& expressions, ActivityChecker& activities, TestChecker& tests)
+              ExpressionChecker& expressions, ActivityChecker& activities, TestChecker& tests,
+              Instantiator& instances)
       : CheckerBase(context),
         names_(names),
         type_rules_(type_rules),
         placement_(placement),
         expressions_(expressions),
         activities_(activities),
-        tests_(tests) {}
+        tests_(tests),
+        instances_(instances) {}
 
-  ExprPtr call(const ast::Expr& syntax);
-  bool check_count(const ast::Word& callee, std::span<const ast::Expr> given, size_t least, size_t most,
-                   const Declaration* declaration = nullptr);
-  bool check_count(const ast::Word& callee, std::span<const ast::Expr> given,
-                   std::span<const Parameter> expected, const Declaration* declaration);
+  ExprPtr call(const ast::Expr& syntax, const Type* expected);
+  ExprPtr case_call(const ast::Expr& syntax);
+
+  // For a callee whose parameters have no names.
+  bool check_count(const ast::Word& callee, std::span<const ast::Expr> given, size_t count);
+  // These two give nothing after an error.
+  std::optional<WrittenArguments> match_arguments(const ast::Word& callee, std::span<const ast::Expr> given,
+                                                  std::span<const Parameter> expected, SourceRange declared);
+  std::optional<WrittenArguments> builtin_arguments(const ast::Expr& call);
+  // With `may_instantiate`, a `[T; N]` for a `[T]` keeps its type.
+  ExprPtr argument(const WrittenArgument& written, const Type* wanted, bool may_instantiate = false);
+  // Empty after an error in their number or names.
   Arguments arguments(const ast::Word& callee, std::span<const ast::Expr> given,
-                      std::span<const Parameter> expected, const Declaration& declaration);
+                      std::span<const Parameter> expected, SourceRange declared,
+                      bool may_instantiate = false);
   void check_alone(std::span<const ast::Expr> given);
   const ast::Word* name_argument(const ast::Expr& syntax, std::string_view what);
   std::vector<const Local*> bindings(const ast::Word& owner, std::span<const ast::Word> names,
                                      const std::vector<Parameter>* fields);
 
  private:
-  ExprPtr function_call(const ast::Expr& syntax, const Function& function);
+  // A parameter, as far as matching needs it.
+  struct Formal {
+    std::string_view name;
+    std::optional<SourceRange> range;  // empty for a built-in
+    bool has_default = false;
+  };
+
+  std::optional<WrittenArguments> match(const ast::Word& callee, std::span<const ast::Expr> given,
+                                        std::span<const Formal> formals, std::optional<SourceRange> declared);
+  bool match_label(const ast::Word& callee, WrittenArgument argument, std::span<const Formal> formals,
+                   WrittenArguments& result);
+  Diagnostic& report_count(const ast::Word& callee, std::span<const ast::Expr> given, size_t least,
+                           size_t most);
+  ExprPtr construction(const ast::Expr& syntax, const ast::Word& name, const Symbol& owner,
+                       uint32_t case_index);
+  ExprPtr function_call(const ast::Expr& syntax, const Symbol& symbol);
   ExprPtr builtin_call(const ast::Expr& syntax, const BuiltinInfo& info);
-  ExprPtr numeric_call(const ast::Expr& syntax, Builtin builtin);
+  ExprPtr numeric_call(const ast::Expr& syntax, const WrittenArguments& written, Builtin builtin);
   ExprPtr overloaded_argument(const ast::Expr& syntax, Builtin builtin);
   ExprPtr pending(const ast::Expr& syntax);
 
@@ -54,6 +90,7 @@ class CallChecker : CheckerBase {
   ExpressionChecker& expressions_;
   ActivityChecker& activities_;
   TestChecker& tests_;
+  Instantiator& instances_;
 };
 
 }  // namespace bhv::sema

@@ -11,12 +11,16 @@
 #include "compiler/front/sema/declaration_checker.h"
 #include "compiler/front/sema/declarer.h"
 #include "compiler/front/sema/expression_checker.h"
+#include "compiler/front/sema/instantiator.h"
+#include "compiler/front/sema/list_checker.h"
+#include "compiler/front/sema/match_checker.h"
 #include "compiler/front/sema/name_lookup.h"
 #include "compiler/front/sema/placement_rules.h"
 #include "compiler/front/sema/rename_checker.h"
 #include "compiler/front/sema/statement_checker.h"
 #include "compiler/front/sema/task_checker.h"
 #include "compiler/front/sema/test_checker.h"
+#include "compiler/front/sema/type_checker.h"
 #include "compiler/front/sema/type_rules.h"
 
 namespace bhv::sema {
@@ -42,12 +46,13 @@ class Passes {
       for (const ast::Declaration& declaration : module.tree->declarations) all.push_back(&declaration);
     }
     declare(all);
-    declarations_.check_constants();
+    declarations_.check_constants_and_types();
     for (Symbol& symbol : context_.symbols.all()) declarations_.check_signature(symbol);
     for (const ast::Declaration* it : all) behaviors_.check_precedence(*it);
     for (Symbol& symbol : context_.symbols.all()) check_body(symbol);
     for (const Module& module : context_.modules) tests_.check_tests(module);
     context_.call_graph.report(context_.diagnostics);
+    if (!context_.diagnostics.has_errors()) instances_.check_all();
     number_elements(context_.program);
   }
 
@@ -95,18 +100,24 @@ class Passes {
   NameLookup names_{context_, mentions_};
   TypeRules type_rules_{context_};
   PlacementRules placement_{context_};
-  ExpressionChecker expressions_{context_, names_, type_rules_, placement_, calls_, tests_};
-  CallChecker calls_{context_, names_, type_rules_, placement_, expressions_, activities_, tests_};
-  StatementChecker statements_{context_,     names_, type_rules_, placement_,
-                               expressions_, calls_, activities_, tests_};
-  ActivityChecker activities_{context_,     names_, type_rules_, placement_,
-                              expressions_, calls_, statements_, tasks_};
+  ExpressionChecker expressions_{context_, names_, type_rules_, placement_, calls_, tests_, lists_, matches_};
+  CallChecker calls_{context_,     names_,      type_rules_, placement_,
+                     expressions_, activities_, tests_,      instances_};
+  StatementChecker statements_{context_,    names_, type_rules_,    placement_, expressions_, calls_,
+                               activities_, tests_, written_types_, lists_,     matches_};
+  ActivityChecker activities_{context_, names_,      type_rules_, placement_, expressions_,
+                              calls_,   statements_, tasks_,      instances_};
   TaskChecker tasks_{context_, names_, type_rules_, expressions_, statements_, activities_};
-  BehaviorChecker behaviors_{context_, names_, expressions_, calls_, statements_, activities_, declarations_};
+  BehaviorChecker behaviors_{context_,    names_,      expressions_,  calls_,
+                             statements_, activities_, written_types_};
   TestChecker tests_{context_, names_, type_rules_, placement_, expressions_, calls_, statements_};
+  TypeChecker written_types_{context_, names_, type_rules_, expressions_};
+  ListChecker lists_{context_, names_, type_rules_, placement_, expressions_, calls_};
+  MatchChecker matches_{context_, names_, type_rules_, expressions_, calls_, statements_};
+  Instantiator instances_{context_, declarations_, behaviors_};
   Declarer declarer_{context_, names_};
   RenameChecker renames_{context_};
-  DeclarationChecker declarations_{context_, names_, type_rules_, expressions_, statements_};
+  DeclarationChecker declarations_{context_, names_, type_rules_, expressions_, statements_, written_types_};
 };
 
 }  // namespace

@@ -56,7 +56,10 @@ class CheckerBase {
   Diagnostic& error(Code code, SourceRange range, fmt::format_string<Values...> format, Values&&... values) {
     Damage* damage = enclosing().damage;
     Diagnostics& sink = damage != nullptr && damage->may_cause(code) ? damage->discarded() : diagnostics();
-    return sink.error(code, range, fmt::format(format, std::forward<Values>(values)...));
+    Diagnostic& diagnostic = sink.error(code, range, fmt::format(format, std::forward<Values>(values)...));
+    if (enclosing().instance_call)
+      diagnostic.note(*enclosing().instance_call, "this call passes a `[T; N]` as a `[T]`");
+    return diagnostic;
   }
   std::string quoted(SourceRange range) const { return quote(sources().text(range)); }
   static std::string quoted(const Type* type) { return quote(type_name(*type)); }

@@ -26,6 +26,7 @@ bool Damage::may_cause(Code code) const {
   switch (code) {
     // These say that something is missing.
     case Code::Empty:
+    case Code::MissingCase:
     case Code::MissingCell:
     case Code::MissingReturn:
     case Code::PercentSum:

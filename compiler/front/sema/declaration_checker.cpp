@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <unordered_map>
 
 #include "compiler/front/model/evaluate.h"
 #include "compiler/front/sema/expression_checker.h"
-#include "compiler/front/sema/limits.h"
 #include "compiler/front/sema/statement_checker.h"
+#include "compiler/front/sema/type_checker.h"
 #include "vm/support/strict_float.h"
 
 namespace bhv::sema {
@@ -14,9 +15,46 @@ namespace {
 
 constexpr float kHighestDrive = 100;
 
-void collect_names(const ast::Expr& syntax, std::vector<const ast::Word*>& names) {
-  if (syntax.kind == ast::Expr::Kind::Name) names.push_back(&syntax.word);
-  for (const ast::Expr& operand : syntax.operands) collect_names(operand, names);
+// The names of constants and types that a declaration may need before it can be checked.
+class Mentioned {
+ public:
+  std::vector<const ast::Word*> values;
+  std::vector<const ast::Word*> types;
+
+  explicit Mentioned(const ast::Declaration& syntax) {
+    if (const auto* data = std::get_if<ast::Data>(&syntax.node)) {
+      if (data->type) add(*data->type);
+      add(*data->value);
+    } else if (const auto* record = std::get_if<ast::Struct>(&syntax.node)) {
+      add(record->fields);
+    } else {
+      for (const ast::Enum::Member& member : std::get<ast::Enum>(syntax.node).members) add(member.fields);
+    }
+  }
+
+ private:
+  void add(const ast::Expr& syntax) {
+    if (syntax.kind == ast::Expr::Kind::Name || syntax.kind == ast::Expr::Kind::Call)
+      values.push_back(&syntax.word);
+    if (syntax.kind == ast::Expr::Kind::CaseCall) types.push_back(&syntax.name->first);
+    for (const ast::Expr& operand : syntax.operands) add(operand);
+  }
+  void add(const ast::Type& syntax) {
+    if (syntax.name.is_written()) types.push_back(&syntax.name);
+    if (syntax.capacity) add(*syntax.capacity);
+    for (const ast::Type& inner : syntax.arguments) add(inner);
+  }
+  void add(const std::vector<ast::Parameter>& fields) {
+    for (const ast::Parameter& field : fields) {
+      add(field.type);
+      if (field.value) add(*field.value);
+    }
+  }
+};
+
+bool has_fields(const Symbol& symbol) {
+  return symbol.is(DeclarationKind::Struct) ||
+         (symbol.is(DeclarationKind::Enum) && !symbol.as<Enum>().fields.empty());
 }
 
 // A value at the block's end lacks only its `return`, and has an error of its own.
@@ -27,6 +65,7 @@ bool always_returns(const ast::Block& block) {
   }
   return std::ranges::any_of(block.statements, [](const ast::Stmt& it) {
     return it.kind == ast::Stmt::Kind::Return ||
+           (!it.arms.empty() && std::ranges::all_of(it.arms, always_returns)) ||
            (it.else_body && always_returns(*it.body) && always_returns(*it.else_body));
   });
 }
@@ -62,40 +101,68 @@ const Node& node_of(const Symbol& symbol) {
 }  // namespace
 
 // Each is checked after those that it names, so that a long chain needs no recursion.
-void DeclarationChecker::check_constants() {
-  std::vector<const Symbol*> constants;
-  for (const Symbol& symbol : symbols().all()) {
-    if (symbol.is(DeclarationKind::Constant)) constants.push_back(&symbol);
+void DeclarationChecker::check_constants_and_types() {
+  std::vector<Symbol*> all;
+  std::unordered_map<const Symbol*, uint32_t> numbers;
+  for (Symbol& symbol : symbols().all()) {
+    if (!symbol.is(DeclarationKind::Constant) && !has_fields(symbol)) continue;
+    numbers.emplace(&symbol, uint32_t(all.size()));
+    all.push_back(&symbol);
   }
-  Graph uses(constants.size());
-  for (const Symbol* symbol : constants) {
-    std::vector<const ast::Word*> names;
-    collect_names(*node_of<ast::Data>(*symbol).value, names);
-    for (const ast::Word* name : names) {
-      const Symbol* used = names_.find_value(*name).symbol;
-      if (used != nullptr && used->is(DeclarationKind::Constant) && !used->is_unusable)
-        uses[symbol->declaration->index].push_back(used->declaration->index);
+  Graph uses;
+  for (const Symbol* symbol : all) {
+    const auto add = [&, &edges = uses.emplace_back()](const Symbol* used) {
+      if (numbers.contains(used) && !used->is_unusable) edges.push_back(numbers.at(used));
+    };
+    const Mentioned mentioned(*symbol->syntax);
+    for (const ast::Word* name : mentioned.values) {
+      // A member that several enums have takes its type from elsewhere.
+      if (const Lookup found = names_.find_value(*name); found.rival == nullptr) add(found.symbol);
+    }
+    for (const ast::Word* name : mentioned.types) {
+      const Symbol* used = symbols().find(name->text, name->range.file);
+      if (used != nullptr && has_fields(*used)) add(used);
     }
   }
-  for (const std::vector<uint32_t>& cycle : find_components(uses).members) {
-    const uint32_t first = std::ranges::min(cycle);
-    NamedConstant& constant = program().constants[first];
-    if (cycle.size() > 1 || std::ranges::count(uses[first], first) > 0) {
-      Diagnostic& diagnostic =
-          error(Code::Recursion, constant.range, "the value of {} depends on itself", quote(constant.name));
-      if (cycle.size() > 1)
-        diagnostic.note(program().constants[std::ranges::max(cycle)].range,
-                        "this constant is part of the cycle");
-      continue;
+  Components components = find_components(uses);
+  for (std::vector<uint32_t>& members : components.members) {
+    std::ranges::sort(members);
+    Symbol& symbol = *all[members[0]];
+    if (members.size() > 1 || std::ranges::count(uses[members[0]], members[0]) > 0) {
+      std::vector<Symbol*> cycle;
+      cycle.reserve(members.size());
+      for (const uint32_t number : members) cycle.push_back(all[number]);
+      report_cycle(cycle);
+    } else if (has_fields(symbol)) {
+      written_types_.check_fields(symbol);
+    } else {
+      auto& constant = symbol.as<NamedConstant>();
+      std::tie(constant.type, constant.value) =
+          initial_value(symbol.syntax->name, node_of<ast::Data>(symbol));
     }
-    std::tie(constant.type, constant.value) =
-        initial_value(constants[first]->syntax->name, node_of<ast::Data>(*constants[first]));
   }
+}
+
+void DeclarationChecker::report_cycle(const std::vector<Symbol*>& cycle) {
+  const Declaration& first = *cycle.front()->declaration;
+  const bool are_types = std::ranges::all_of(cycle, [](const Symbol* each) { return has_fields(*each); });
+  Diagnostic& diagnostic = are_types
+                               ? error(Code::Recursion, first.range, "{} contains itself", quote(first.name))
+                               : error(Code::Recursion, first.range, "the {} {} depends on itself",
+                                       has_fields(*cycle.front()) ? "type" : "value of", quote(first.name));
+  if (cycle.size() > 1) {
+    diagnostic.note(
+        cycle.back()->declaration->range,
+        fmt::format("this {} is part of the cycle", has_fields(*cycle.back()) ? "type" : "constant"));
+  }
+  if (are_types)
+    diagnostic.with_help("a value has a fixed size; to link values, keep them in a list and store indices");
+  for (Symbol* each : cycle) each->is_unusable |= has_fields(*each);
 }
 
 std::pair<const Type*, Constant> DeclarationChecker::initial_value(const ast::Word& name,
                                                                    const ast::Data& syntax) {
-  const Type* stated = syntax.type ? names_.resolve_type(*syntax.type) : nullptr;
+  const Type* stated = syntax.type ? written_types_.resolve(*syntax.type) : nullptr;
   if (syntax.kind == ast::Data::Kind::Drive) {
     if (stated != nullptr && stated->kind != TypeKind::Float && !is_error(stated))
       error(Code::InvalidType, syntax.type->range, "a drive is always a `float`");
@@ -103,7 +170,7 @@ std::pair<const Type*, Constant> DeclarationChecker::initial_value(const ast::Wo
   }
   ExprPtr initial = syntax.value ? expressions_.constant_expression(*syntax.value, stated) : nullptr;
   const Type* result = stated != nullptr ? stated : type_rules_.inferred_type(name, initial.get());
-  if (!initial) return {result, {}};
+  if (!initial) return {result, expressions_.initial_value(result, name.range)};
   std::optional<Constant> value = evaluate(*type_rules_.convert(std::move(initial), result), diagnostics());
   if (value) return {result, std::move(*value)};
   // A made-up value would make further constants fault.
@@ -123,7 +190,7 @@ void DeclarationChecker::check_signature(Symbol& symbol) {
     case DeclarationKind::Network: check_network(symbol); break;
     case DeclarationKind::Behavior:
       symbol.as<Behavior>().parameters =
-          parameters(node_of<ast::Behavior>(symbol).parameters, TypeUse::BehaviorParameter);
+          written_types_.parameters(node_of<ast::Behavior>(symbol).parameters, TypeUse::BehaviorParameter);
       break;
     default: break;
   }
@@ -164,13 +231,15 @@ void DeclarationChecker::signature(Variable& variable, const ast::Declaration& s
 void DeclarationChecker::signature(Function& function, const ast::Declaration& syntax) {
   const auto& written = std::get<ast::Function>(syntax.node);
   function.is_extern = !written.body;
-  function.parameters = parameters(written.parameters);
-  function.result = written.result ? names_.resolve_type(*written.result) : type(TypeKind::Void);
+  function.parameters = written_types_.parameters(written.parameters);
+  if (function.is_extern) written_types_.limit_total_size(function.parameters);
+  function.result = written.result ? written_types_.resolve(*written.result) : type(TypeKind::Void);
 }
 
 void DeclarationChecker::signature(Action& action, const ast::Declaration& syntax) {
   const auto& written = std::get<ast::Action>(syntax.node);
-  action.parameters = parameters(written.parameters);
+  action.parameters = written_types_.parameters(written.parameters);
+  written_types_.limit_total_size(action.parameters);
   if (!written.time_limit) return;
   action.time_limit = value_of<Duration>(
       expressions_.constant(*written.time_limit, type(TypeKind::Duration)).value_or(Constant{}));
@@ -181,41 +250,18 @@ void DeclarationChecker::signature(Action& action, const ast::Declaration& synta
 void DeclarationChecker::signature(Message& message, const ast::Declaration& syntax) {
   const auto& written = std::get<ast::Message>(syntax.node);
   message.is_queued = written.is_queued;
-  message.fields = parameters(written.fields);
-}
-
-std::vector<Parameter> DeclarationChecker::parameters(const std::vector<ast::Parameter>& written,
-                                                      TypeUse use) {
-  if (written.size() > kMaxParameters) {
-    error(Code::TooLarge, written[kMaxParameters].name.range,
-          "there can be at most {} parameters or fields of a message", kMaxParameters);
-  }
-  std::vector<Parameter> result;
-  Seen seen;
-  for (const ast::Parameter& it : written) {
-    const bool is_new = names_.is_first(seen, it.name, "this list of parameters");
-    const Type* stated = names_.resolve_type(it.type, use);
-    Parameter& added = result.emplace_back(Parameter{&program().locals.emplace_back(
-        Local{it.name.text, it.name.range, is_new ? stated : type(TypeKind::Error)})});
-    if (!it.value) continue;
-    added.default_value.emplace();
-    if (stated->kind == TypeKind::Activity) {
-      error(Code::NotConstant, it.value->range,
-            "a default must be a constant, so an activity parameter cannot have one");
-    } else if (std::optional<Constant> value = expressions_.constant(*it.value, stated)) {
-      added.default_value = std::move(value);
-    }
-  }
-  return result;
+  message.fields = written_types_.parameters(written.fields);
+  written_types_.limit_total_size(message.fields);
 }
 
 void DeclarationChecker::check_board(Symbol& symbol) {
   for (const ast::Parameter& written : node_of<ast::Board>(symbol).fields) {
     BoardField& field = symbol.as<Board>().fields[symbol.members.at(written.name.text)];
-    const Type* stated = names_.resolve_type(written.type, TypeUse::BoardField);
+    const Type* stated = written_types_.resolve(written.type, TypeUse::BoardField);
     field.type = field.type == nullptr ? stated : type(TypeKind::Error);
-    if (!written.value) continue;
-    if (stated->kind == TypeKind::Map) {
+    if (!written.value) {
+      field.initial = expressions_.initial_value(stated, written.name.range);
+    } else if (stated->kind == TypeKind::Map) {
       error(Code::TypeMismatch, written.value->range, "a map starts empty, and takes no initial value");
     } else {
       field.initial = expressions_.constant(*written.value, stated).value_or(Constant{});

@@ -12,23 +12,25 @@ namespace bhv::sema {
 
 class ExpressionChecker;
 class StatementChecker;
+class TypeChecker;
 
 class DeclarationChecker : CheckerBase {
  public:
   DeclarationChecker(Context& context, NameLookup& names, TypeRules& type_rules,
-                     ExpressionChecker& expressions, StatementChecker& statements)
+                     ExpressionChecker& expressions, StatementChecker& statements, TypeChecker& written_types)
       : CheckerBase(context),
         names_(names),
         type_rules_(type_rules),
         expressions_(expressions),
-        statements_(statements) {}
+        statements_(statements),
+        written_types_(written_types) {}
 
-  void check_constants();
+  void check_constants_and_types();
   void check_signature(Symbol& symbol);
-  std::vector<Parameter> parameters(const std::vector<ast::Parameter>& written, TypeUse use = TypeUse::Value);
   void check_function(Function& function, const ast::Function& syntax);
 
  private:
+  void report_cycle(const std::vector<Symbol*>& cycle);
   void check_repeats(Symbol& symbol);
   std::pair<const Type*, Constant> initial_value(const ast::Word& name, const ast::Data& syntax);
   void signature(Variable& variable, const ast::Declaration& syntax);
@@ -44,6 +46,7 @@ class DeclarationChecker : CheckerBase {
   TypeRules& type_rules_;
   ExpressionChecker& expressions_;
   StatementChecker& statements_;
+  TypeChecker& written_types_;
 };
 
 }  // namespace bhv::sema

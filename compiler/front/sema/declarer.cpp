@@ -1,5 +1,7 @@
 #include "compiler/front/sema/declarer.h"
 
+#include <algorithm>
+
 #include "compiler/front/sema/builtins.h"
 #include "compiler/front/sema/limits.h"
 
@@ -114,6 +116,8 @@ void Declarer::create_declaration(Symbol& symbol) {
     if (data->kind == ast::Data::Kind::Drive) variable.storage = Storage::Drive;
   } else if (const auto* members = std::get_if<ast::Enum>(&syntax.node)) {
     declare_enum(symbol, *members);
+  } else if (const auto* record = std::get_if<ast::Struct>(&syntax.node)) {
+    declare_struct(symbol, *record);
   } else if (is<ast::ExternType>(syntax)) {
     add(program().extern_types, DeclarationKind::ExternType, symbol);
   } else if (is<ast::Function>(syntax)) {
@@ -163,11 +167,26 @@ bool Declarer::add_member(Symbol& symbol, const ast::Word& name, Seen& seen) {
 void Declarer::declare_enum(Symbol& symbol, const ast::Enum& syntax) {
   Enum& declared = add(program().enums, DeclarationKind::Enum, symbol);
   Seen seen;
-  for (const ast::Word& member : syntax.members) {
-    if (add_member(symbol, member, seen)) declared.members.push_back(member.text);
+  for (const ast::Enum::Member& member : syntax.members) {
+    if (add_member(symbol, member.name, seen)) declared.members.push_back(member.name.text);
   }
+  if (std::ranges::any_of(syntax.members, [](const ast::Enum::Member& each) { return !each.fields.empty(); }))
+    declared.fields.resize(declared.members.size());
+  symbols().publish_type(symbol);
   if (syntax.members.empty() && !symbol.is_incomplete)
     error(Code::Empty, declared.range, "an enum needs at least one member");
+}
+
+void Declarer::declare_struct(Symbol& symbol, const ast::Struct& syntax) {
+  const Struct& declared = add(program().structs, DeclarationKind::Struct, symbol);
+  symbols().publish_type(symbol);
+  Seen seen;
+  const bool are_distinct = std::ranges::all_of(
+      syntax.fields, [&](const ast::Parameter& field) { return add_member(symbol, field.name, seen); });
+  if (syntax.fields.empty() && !symbol.is_incomplete)
+    error(Code::Empty, declared.range, "a struct needs at least one field");
+  // Without all its fields, no call that makes one can be judged.
+  symbol.is_unusable |= syntax.fields.empty() || symbol.is_incomplete || !are_distinct;
 }
 
 void Declarer::declare_network(Symbol& symbol, const ast::Network& syntax) {
@@ -181,7 +200,7 @@ void Declarer::declare_network(Symbol& symbol, const ast::Network& syntax) {
 
 void Declarer::declare_board(Symbol& symbol, const ast::Board& syntax) {
   Board& board = add(program().boards, DeclarationKind::Board, symbol);
-  symbols().publish_board(symbol);
+  symbols().publish_type(symbol);
   Seen seen;
   for (const ast::Parameter& field : syntax.fields) {
     if (add_member(symbol, field.name, seen))

@@ -19,6 +19,7 @@ class Declarer : CheckerBase {
   void create_declaration(Symbol& symbol);
   bool add_member(Symbol& symbol, const ast::Word& name, Seen& seen);
   void declare_enum(Symbol& symbol, const ast::Enum& syntax);
+  void declare_struct(Symbol& symbol, const ast::Struct& syntax);
   void declare_network(Symbol& symbol, const ast::Network& syntax);
   void declare_board(Symbol& symbol, const ast::Board& syntax);
   void declare_descriptor(Symbol& symbol, const ast::Word& name,

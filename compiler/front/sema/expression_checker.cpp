@@ -1,12 +1,15 @@
 #include "compiler/front/sema/expression_checker.h"
 
 #include <algorithm>
+#include <array>
 #include <limits>
 
 #include "compiler/front/model/evaluate.h"
 #include "compiler/front/sema/builtins.h"
 #include "compiler/front/sema/call_checker.h"
 #include "compiler/front/sema/limits.h"
+#include "compiler/front/sema/list_checker.h"
+#include "compiler/front/sema/match_checker.h"
 #include "compiler/front/sema/test_checker.h"
 
 namespace bhv::sema {
@@ -17,14 +20,14 @@ using Kind = ast::Expr::Kind;
 // A text counts as one value for each so many bytes, since that is about what a value takes.
 constexpr size_t kBytesPerValue = 32;
 
+}  // namespace
+
 size_t count_values(const Constant& constant) {
   size_t count = value_of<std::string>(constant).size() / kBytesPerValue;
   for (const Constant& element : value_of<std::vector<Constant>>(constant))
     count += 1 + count_values(element);
   return count;
 }
-
-}  // namespace
 
 ExprPtr ExpressionChecker::expression(const ast::Expr& syntax, const Type* expected) {
   const auto literal = [&](TypeKind kind, Constant constant) {
@@ -34,18 +37,21 @@ ExprPtr ExpressionChecker::expression(const ast::Expr& syntax, const Type* expec
     case Kind::Invalid: return invalid(syntax.range);
     case Kind::Bool: return literal(TypeKind::Bool, {syntax.word.text == "true"});
     case Kind::Int: return integer(syntax, syntax.range, false);
+    case Kind::Bits: return literal(TypeKind::Int, {int32_t(uint32_t(syntax.integer))});
     case Kind::Float: return literal(TypeKind::Float, {syntax.real});
     case Kind::Duration: return literal(TypeKind::Duration, {Duration{int64_t(syntax.integer)}});
     case Kind::String: return literal(TypeKind::String, {syntax.word.text});
     case Kind::None: return literal(TypeKind::None, {});
     case Kind::Self: return builtin_name(syntax.word);
     case Kind::Name: return name(syntax.word, expected);
-    case Kind::List: return list(syntax, expected);
+    case Kind::List: return lists_.literal(syntax, expected);
     case Kind::Parentheses: return expression(syntax.operands[0], expected);
     case Kind::Unary: return unary(syntax);
     case Kind::Binary: return binary(syntax);
     case Kind::If: return conditional(syntax, expected);
-    case Kind::Call: return calls_.call(syntax);
+    case Kind::Match: return matches_.expression(syntax, expected);
+    case Kind::Call: return calls_.call(syntax, expected);
+    case Kind::CaseCall: return calls_.case_call(syntax);
     case Kind::Member: return member(syntax);
     case Kind::Index: return index(syntax, expected);
     case Kind::Is: return self_is(syntax);
@@ -99,10 +105,7 @@ ExprPtr ExpressionChecker::name(const ast::Word& written, const Type* expected) 
   if (expected != nullptr && is_error(expected) && symbols().is_member_name(written.text))
     return invalid(range);
   if (found.rival != nullptr) {
-    error(Code::AmbiguousName, range, "both {} and {} have {}", quote(found.symbol->name()),
-          quote(found.rival->name()), quote(written.text))
-        .with_help(fmt::format("write `{0}.{2}` or `{1}.{2}`", found.symbol->name(), found.rival->name(),
-                               written.text));
+    names_.report_rivals(written, found);
     return invalid(range);
   }
   return found.member ? member_value(range, *found.symbol, *found.member)
@@ -121,9 +124,9 @@ ExprPtr ExpressionChecker::builtin_name(const ast::Word& written) {
       return make(range, type(TypeKind::Entity), expr::LocalRef{pattern->sender});
     }
     error(Code::Misplaced, range, "`sender` stands only inside an `on` handler or rule for a message");
-  } else if (info == nullptr) {
+  } else if (info == nullptr && !is_builtin_statement(written.text)) {
     names_.report_unknown(written, Wanted::Value);
-  } else if (info->parameter_count != BuiltinInfo::kNoParentheses) {
+  } else if (info == nullptr || info->parameter_count != BuiltinInfo::kNoParentheses) {
     error(Code::TypeMismatch, range, "{} is a function, not a value", quote(written.text))
         .with_help("call it, with parentheses");
   } else if (info->builtin == Builtin::Targets) {
@@ -154,8 +157,7 @@ ExprPtr ExpressionChecker::declared_value(const ast::Word& written, const Symbol
     case DeclarationKind::Group:
       return make(range, type(TypeKind::Group), expr::Value{{declaration}, declaration});
     case DeclarationKind::Board:
-      return make(range, types().declared(TypeKind::Board, declaration),
-                  expr::Value{{declaration}, declaration});
+      return make(range, types().declared(*declaration), expr::Value{{declaration}, declaration});
     case DeclarationKind::Network: {
       const std::vector<Node>& nodes = symbol.as<Network>().nodes;
       if (symbol.is_incomplete || !may_copy(nodes.size(), range)) return invalid(range);
@@ -171,8 +173,17 @@ ExprPtr ExpressionChecker::declared_value(const ast::Word& written, const Symbol
 
 ExprPtr ExpressionChecker::member_value(SourceRange range, const Symbol& owner, uint32_t index) {
   if (owner.is(DeclarationKind::Enum)) {
-    return make(range, types().declared(TypeKind::Enum, owner.declaration),
-                expr::Value{{int32_t(index)}, owner.declaration});
+    const Type* result = types().declared(*owner.declaration);
+    if (result->kind == TypeKind::Enum)
+      return make(range, result, expr::Value{{int32_t(index)}, owner.declaration});
+    const std::vector<Type::Field>& fields = result->cases[index].fields;
+    if (fields.empty())
+      return make(range, result, expr::Value{{std::vector{Constant{int32_t(index)}}}, owner.declaration});
+    error(Code::ArgumentCount, range, "{} has fields, which need values", quoted(range))
+        .note(fields[0].declared->range, "they are declared here")
+        .with_help(fmt::format("write `{}(...)`; to ask which member a value is, use `match`",
+                               sources().text(range)));
+    return invalid(range);
   }
   const Node* node = &owner.as<Network>().nodes[index];
   return make(range, type(TypeKind::Node), expr::Value{{node}, owner.declaration});
@@ -182,6 +193,36 @@ ExprPtr ExpressionChecker::default_argument(const Parameter& parameter, SourceRa
   if (copied_values_ > kMaxCopiedValues || !may_copy(count_values(*parameter.default_value), range))
     return invalid(range);
   return make(range, parameter.local->type, expr::Value{*parameter.default_value});
+}
+
+Constant ExpressionChecker::initial_value(const Type* declared, SourceRange range) {
+  const bool is_union = declared->kind == TypeKind::Union;
+  if (!is_union && declared->kind != TypeKind::Struct) return {};
+  const Symbol& symbol = symbols().symbol_of(*declared);
+  std::vector<Constant> parts(is_union ? 1 : 0, Constant{int32_t{0}});
+  for (const Parameter& field : is_union ? symbol.as<Enum>().fields[0] : symbol.as<Struct>().fields) {
+    parts.push_back(field.default_value
+                        ? evaluate(*default_argument(field, range), diagnostics()).value_or(Constant{})
+                        : initial_value(field.local->type, range));
+  }
+  return {std::move(parts)};
+}
+
+ExprPtr ExpressionChecker::enum_members(const ast::Expr& syntax) {
+  const Symbol* symbol = syntax.kind == Kind::Name ? names_.find_unhidden(syntax.word) : nullptr;
+  if (symbol == nullptr || !symbol->is(DeclarationKind::Enum) || symbol->is_unusable) return nullptr;
+  names_.mention(syntax.word, symbol);
+  const auto& declared = symbol->as<Enum>();
+  if (!declared.fields.empty()) {
+    error(Code::TypeMismatch, syntax.range, "`for` cannot run over {}, whose members have fields",
+          quote(declared.name));
+    return invalid(syntax.range);
+  }
+  if (!may_copy(declared.members.size(), syntax.range)) return invalid(syntax.range);
+  std::vector<Constant> members(declared.members.size());
+  for (size_t index = 0; index < members.size(); ++index) members[index].value = int32_t(index);
+  return make(syntax.range, types().list(types().declared(declared)),
+              expr::Value{{std::move(members)}, &declared});
 }
 
 bool ExpressionChecker::may_copy(size_t values, SourceRange range) {
@@ -210,60 +251,14 @@ Arguments ExpressionChecker::values_of_one_type(std::span<const ast::Expr> synta
   return checked;
 }
 
-ExprPtr ExpressionChecker::list(const ast::Expr& syntax, const Type* expected) {
-  if (expected != nullptr && !is_error(expected))
-    expected = expected->kind == TypeKind::List ? expected->element : nullptr;
-  const bool outer = std::exchange(enclosing().needs_constant, true);
-  Arguments elements = values_of_one_type(syntax.operands, expected);
-  enclosing().needs_constant = outer;
-
-  const Type* element_type = type(TypeKind::Void);
-  bool is_sound = true;
-  for (const ExprPtr& each : elements) {
-    const Expr& element = *each;
-    const Type* common = is_error(element.type) ? nullptr : types().common(element_type, element.type);
-    if (common == nullptr)
-      type_rules_.mismatch(element, fmt::format("{} like the elements before", quoted(element_type)));
-    is_sound &= common != nullptr;
-    if (common != nullptr) element_type = common;
-  }
-  if (!is_sound) return invalid(syntax.range);
-  if (list_depth(element_type) >= ast::kMaxDepth) {
-    error(Code::TooDeep, syntax.range, "this list is nested more than {} levels deep", ast::kMaxDepth);
-    return invalid(syntax.range);
-  }
-
-  std::vector<Constant> values;
-  values.reserve(elements.size());
-  size_t count = 0;
-  for (ExprPtr& element : elements) {
-    std::optional<Constant> value =
-        evaluate(*type_rules_.convert(std::move(element), element_type), diagnostics());
-    if (!value) return invalid(syntax.range);
-    count += 1 + count_values(*value);
-    if (count > kMaxListValues) {
-      error(Code::TooLarge, syntax.range, "a list can hold at most {} values, with those of the lists in it",
-            kMaxListValues);
-      return invalid(syntax.range);
-    }
-    values.push_back(std::move(*value));
-  }
-  return make(syntax.range, types().list(element_type), expr::Value{{std::move(values)}});
-}
-
 ExprPtr ExpressionChecker::conditional(const ast::Expr& syntax, const Type* expected) {
   ExprPtr condition = value(syntax.operands[0], TypeKind::Bool);
   Arguments branches = values_of_one_type(std::span(syntax.operands).subspan(1), expected);
-  ExprPtr& then_value = branches[0];
-  ExprPtr& else_value = branches[1];
-  if (is_error(then_value->type) || is_error(else_value->type)) return invalid(syntax.range);
-  const Type* common = types().common(then_value->type, else_value->type);
-  if (common == nullptr)
-    return type_rules_.mismatch(*else_value,
-                                fmt::format("{} like the first branch", quoted(then_value->type)));
+  const Type* common =
+      type_rules_.unify(std::array{&branches.front(), &branches.back()}, expected, "the first branch");
+  if (is_error(common)) return invalid(syntax.range);
   return make(syntax.range, common,
-              expr::Conditional{std::move(condition), type_rules_.convert(std::move(then_value), common),
-                                type_rules_.convert(std::move(else_value), common)});
+              expr::Conditional{std::move(condition), std::move(branches[0]), std::move(branches[1])});
 }
 
 ExprPtr ExpressionChecker::member(const ast::Expr& syntax) {
@@ -301,8 +296,20 @@ ExprPtr ExpressionChecker::member(const ast::Expr& syntax) {
           .with_help("its fields are " + join_words(names, "and"));
       break;
     }
+    case TypeKind::Struct: {
+      const std::optional<uint32_t> found =
+          names_.resolve_member(symbols().symbol_of(*object->type), syntax.word);
+      if (!found) break;
+      const Type* result = object->type->fields[*found].type;
+      return make(syntax.range, result, expr::RecordField{std::move(object), *found});
+    }
+    case TypeKind::Union:
+      error(Code::TypeMismatch, syntax.word.range, "the fields of {} depend on its member",
+            quoted(object->type))
+          .with_help("read them with `match`");
+      break;
     case TypeKind::Board: {
-      const Symbol& board = symbols().board_of(*object->type);
+      const Symbol& board = symbols().symbol_of(*object->type);
       const std::optional<uint32_t> found = names_.resolve_member(board, syntax.word);
       if (!found || !placement_.allow_run_time(syntax.range)) break;
       const BoardField& declared = board.as<Board>().fields[*found];
@@ -320,7 +327,7 @@ ExprPtr ExpressionChecker::index(const ast::Expr& syntax, const Type* expected) 
   if (kind.kind == TypeKind::Map)
     return make(syntax.range, kind.element,
                 expr::MapEntry{std::move(container), value(syntax.operands[1], kind.key)});
-  if (kind.kind == TypeKind::List) {
+  if (is_list(&kind)) {
     return make(syntax.range, kind.element,
                 expr::ListElement{std::move(container), value(syntax.operands[1], TypeKind::Int)});
   }
@@ -348,8 +355,7 @@ ExprPtr ExpressionChecker::creation(const ast::Expr& syntax) {
   }
   const Symbol* board = names_.resolve(syntax.word, DeclarationKind::Board);
   if (board == nullptr) return invalid(syntax.range);
-  return make(syntax.range, types().declared(TypeKind::Board, board->declaration),
-              expr::BuiltinCall{Builtin::NewBoard, {}});
+  return make(syntax.range, types().declared(*board->declaration), expr::BuiltinCall{Builtin::NewBoard, {}});
 }
 
 // ---- Expressions that must be values or constants
@@ -367,87 +373,6 @@ ExprPtr ExpressionChecker::constant_expression(const ast::Expr& syntax, const Ty
 
 std::optional<Constant> ExpressionChecker::constant(const ast::Expr& syntax, const Type* wanted) {
   return evaluate(*type_rules_.convert(constant_expression(syntax, wanted), wanted), diagnostics());
-}
-
-// ---- Operators
-
-ExprPtr ExpressionChecker::unary(const ast::Expr& syntax) {
-  const ast::Expr& inner = syntax.operands[0];
-  if (syntax.word.text == "not")
-    return make(syntax.range, type(TypeKind::Bool), expr::Unary{UnaryOp::Not, value(inner, TypeKind::Bool)});
-  if (inner.kind == Kind::Int) return integer(inner, syntax.range, true);
-  if (inner.kind == Kind::Float) return make(syntax.range, type(TypeKind::Float), expr::Value{{-inner.real}});
-  ExprPtr operand = value(inner);
-  const Type* result = operand->type;
-  if (!is_ordered(result) && result->kind != TypeKind::Vec3)
-    return type_rules_.mismatch(*operand, "a number, a duration or a vector");
-  return make(syntax.range, result, expr::Unary{UnaryOp::Negate, std::move(operand)});
-}
-
-ExprPtr ExpressionChecker::binary(const ast::Expr& syntax) {
-  const BinaryOp op = operator_for(syntax.word.text);
-  if (op == BinaryOp::In) return membership(syntax);
-  if (op == BinaryOp::And || op == BinaryOp::Or) {
-    return make(syntax.range, type(TypeKind::Bool),
-                expr::Binary{op, value(syntax.operands[0], TypeKind::Bool),
-                             value(syntax.operands[1], TypeKind::Bool)});
-  }
-  Arguments operands = values_of_one_type(syntax.operands, nullptr);
-  ExprPtr& left = operands[0];
-  ExprPtr& right = operands[1];
-  const Type* result = type_rules_.operate(syntax.word, op, left, right);
-  return is_error(result) ? invalid(syntax.range)
-                          : make(syntax.range, result, expr::Binary{op, std::move(left), std::move(right)});
-}
-
-ExprPtr ExpressionChecker::membership(const ast::Expr& syntax) {
-  const ast::Expr& written = syntax.operands[1];
-  const bool has_state = written.kind == Kind::Member;
-  const ast::Expr& head = has_state ? written.operands[0] : written;
-  const Symbol* symbol = head.kind == Kind::Name ? names_.find_unhidden(head.word) : nullptr;
-  if (symbol != nullptr && symbol->is(DeclarationKind::Behavior) && !symbol->is_unusable) {
-    names_.mention(head.word, symbol);
-    return tests_.in_behavior(syntax, *symbol, has_state ? &written.word : nullptr);
-  }
-
-  // The side with the clearer type says what the other side should be.
-  ExprPtr item;
-  ExprPtr container;
-  if (names_.doubt_about(syntax.operands[0]) <= names_.doubt_about(written)) {
-    item = value(syntax.operands[0]);
-    container = expression(written, written.kind == Kind::Name ? nullptr : types().list(item->type));
-  } else {
-    container = expression(written);
-    const Type* whole = container->type;
-    item = value_expecting(syntax.operands[0],
-                           is_error(whole) ? whole : (whole->key != nullptr ? whole->key : whole->element));
-  }
-  const Type* item_type = nullptr;
-  switch (container->type->kind) {
-    case TypeKind::Map: item_type = container->type->key; break;
-    case TypeKind::None:
-      container = type_rules_.convert(std::move(container), type(TypeKind::Group));
-      [[fallthrough]];
-    case TypeKind::Group:
-      if (!placement_.allow_run_time(syntax.range)) return invalid(syntax.range);
-      item_type = type(TypeKind::Entity);
-      break;
-    case TypeKind::List: {
-      const Type* common = types().common(container->type->element, item->type);
-      const Type* wider = common != nullptr ? types().settled(types().list(common)) : nullptr;
-      container = wider != nullptr && type_rules_.fits(*container, wider)
-                      ? type_rules_.convert(std::move(container), wider)
-                      : type_rules_.settle(std::move(container));
-      item_type = container->type->element;
-      break;
-    }
-    default:
-      return type_rules_.mismatch(*type_rules_.require_value(std::move(container)),
-                                  "a list, a group or a map");
-  }
-  return make(
-      syntax.range, type(TypeKind::Bool),
-      expr::Binary{BinaryOp::In, type_rules_.convert(std::move(item), item_type), std::move(container)});
 }
 
 }  // namespace bhv::sema

@@ -1,4 +1,4 @@
-// Checks expressions: literals, names, fields, elements and operators.
+// Checks expressions: literals, names, fields, elements and operators. The operators are in operators.cpp.
 //
 // An `expected` type only decides what a short enum member or node means. It may be null, and the result may
 // have another type. A `wanted` type is also enforced.
@@ -15,18 +15,25 @@
 namespace bhv::sema {
 
 class CallChecker;
+class ListChecker;
+class MatchChecker;
 class TestChecker;
+
+// For the limits on constant lists.
+size_t count_values(const Constant& constant);
 
 class ExpressionChecker : CheckerBase {
  public:
   ExpressionChecker(Context& context, NameLookup& names, TypeRules& type_rules, PlacementRules& placement,
-                    CallChecker& calls, TestChecker& tests)
+                    CallChecker& calls, TestChecker& tests, ListChecker& lists, MatchChecker& matches)
       : CheckerBase(context),
         names_(names),
         type_rules_(type_rules),
         placement_(placement),
         calls_(calls),
-        tests_(tests) {}
+        tests_(tests),
+        lists_(lists),
+        matches_(matches) {}
 
   ExprPtr value(const ast::Expr& syntax) { return value_expecting(syntax, nullptr); }
   ExprPtr value_expecting(const ast::Expr& syntax, const Type* expected);
@@ -39,6 +46,11 @@ class ExpressionChecker : CheckerBase {
   // Unlike `value`, this also accepts a map and a call without a result.
   ExprPtr expression(const ast::Expr& syntax, const Type* expected = nullptr);
   ExprPtr default_argument(const Parameter& parameter, SourceRange range);
+  // What a declaration with only a type starts as: the zero value, but with the defaults of its fields.
+  Constant initial_value(const Type* declared, SourceRange range);
+  Arguments values_of_one_type(std::span<const ast::Expr> syntax, const Type* expected);
+  // The members of an enum, for `for m in Enum`. Null if the expression is not the name of an enum.
+  ExprPtr enum_members(const ast::Expr& syntax);
 
  private:
   ExprPtr integer(const ast::Expr& digits, SourceRange range, bool is_negative);
@@ -46,8 +58,6 @@ class ExpressionChecker : CheckerBase {
   ExprPtr builtin_name(const ast::Word& written);
   ExprPtr declared_value(const ast::Word& written, const Symbol& symbol);
   ExprPtr member_value(SourceRange range, const Symbol& owner, uint32_t index);
-  Arguments values_of_one_type(std::span<const ast::Expr> syntax, const Type* expected);
-  ExprPtr list(const ast::Expr& syntax, const Type* expected);
   ExprPtr conditional(const ast::Expr& syntax, const Type* expected);
   ExprPtr member(const ast::Expr& syntax);
   ExprPtr index(const ast::Expr& syntax, const Type* expected);
@@ -63,6 +73,8 @@ class ExpressionChecker : CheckerBase {
   PlacementRules& placement_;
   CallChecker& calls_;
   TestChecker& tests_;
+  ListChecker& lists_;
+  MatchChecker& matches_;
   size_t copied_values_ = 0;  // see kMaxCopiedValues
 };
 

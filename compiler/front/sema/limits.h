@@ -7,6 +7,9 @@
 namespace bhv::sema {
 
 inline constexpr size_t kMaxParameters = 32;
+inline constexpr size_t kMaxValueBytes = 8192;  // also of all that goes to or from the game in one call
+inline constexpr size_t kMaxTypeParts = 1024;
+inline constexpr size_t kMaxInstances = 4096;
 inline constexpr size_t kMaxDescriptorValues = 65535;
 inline constexpr size_t kMaxVariants = 1024;
 inline constexpr int32_t kMaxMailbox = 65535;

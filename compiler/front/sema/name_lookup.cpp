@@ -4,7 +4,6 @@
 #include <array>
 
 #include "compiler/front/sema/builtins.h"
-#include "compiler/front/sema/limits.h"
 #include "compiler/front/stdlib/modules.h"
 
 namespace bhv::sema {
@@ -19,6 +18,11 @@ constexpr std::array kNamedTypes{TypeKind::Bool,  TypeKind::Int,     TypeKind::F
 
 bool is_any(const Symbol& symbol, std::initializer_list<DeclarationKind> kinds) {
   return std::ranges::any_of(kinds, [&](DeclarationKind kind) { return symbol.is(kind); });
+}
+
+bool is_type(const Symbol& symbol) {
+  using enum DeclarationKind;
+  return is_any(symbol, {Enum, Struct, Board, ExternType});
 }
 
 // The library is formatted, so its public declarations begin their lines.
@@ -74,7 +78,7 @@ bool NameLookup::is_first(Seen& seen, const ast::Word& name, std::string_view wh
 // ---- Top-level names
 
 Lookup NameLookup::find_value(const ast::Word& name, const Type* expected) const {
-  if (expected != nullptr && (expected->kind == TypeKind::Enum || expected->kind == TypeKind::Node)) {
+  if (expected != nullptr && (is_enum(expected) || expected->kind == TypeKind::Node)) {
     const Lookup usual = find_value(name);
     if (has_type(usual, *expected)) return usual;
     const Lookup member = symbols().find_member(name.text, name.range.file, *expected);
@@ -95,8 +99,21 @@ bool NameLookup::has_type(const Lookup& found, const Type& wanted) const {
     return wanted.kind == TypeKind::Node ? symbol.is(DeclarationKind::Network)
                                          : symbol.declaration == wanted.declaration;
   if (symbol.is(DeclarationKind::Constant)) return symbol.as<NamedConstant>().type == &wanted;
-  return symbol.is(DeclarationKind::Variable) && !enclosing().needs_constant &&
+  return symbol.is(DeclarationKind::Variable) && !enclosing().needs_constant && !enclosing().is_in_list &&
          symbol.as<Variable>().type == &wanted;
+}
+
+Lookup NameLookup::find_case(const ast::Word& name, const Type* expected) const {
+  if (!symbols().is_member_name(name.text) || scopes().find(name.text) != nullptr) return {};
+  const Symbol* function = symbols().find(name.text, name.range.file);
+  if (function != nullptr && function->is(DeclarationKind::Function) &&
+      function->as<Function>().result == expected)
+    return {};
+  Lookup found = find_value(name, expected);
+  const auto has_fields = [](const Symbol* owner) {
+    return owner != nullptr && owner->is(DeclarationKind::Enum) && !owner->as<Enum>().fields.empty();
+  };
+  return found.member && (has_fields(found.symbol) || has_fields(found.rival)) ? found : Lookup();
 }
 
 Doubt NameLookup::doubt_about(const ast::Expr& syntax) const {
@@ -112,12 +129,19 @@ Doubt NameLookup::doubt_about(const ast::Expr& syntax) const {
     using enum DeclarationKind;
     return is_any(*found.symbol, {Constant, Variable, Group, Board, Network}) ? Doubt::Some : Doubt::Full;
   }
-  const bool takes_type_of_parts =
-      syntax.kind == Kind::Parentheses || syntax.kind == Kind::List || syntax.kind == Kind::If;
+  if (syntax.kind == Kind::Call && symbols().is_member_name(syntax.word.text)) {
+    const Symbol* hiding = find_unhidden(syntax.word);
+    if (hiding == nullptr)
+      return find_case(syntax.word, nullptr).rival != nullptr ? Doubt::Full : Doubt::None;
+    if (hiding->is(DeclarationKind::Function)) return Doubt::None;
+    return hiding->is(DeclarationKind::Struct) ? Doubt::Some : Doubt::Full;
+  }
+  const bool is_choice = syntax.kind == Kind::If || syntax.kind == Kind::Match;
+  const bool takes_type_of_parts = syntax.kind == Kind::Parentheses || syntax.kind == Kind::List || is_choice;
   if (!takes_type_of_parts) return Doubt::None;
   // One part with a clear type settles the others.
   Doubt least = Doubt::Full;
-  for (const ast::Expr& part : std::span(syntax.operands).subspan(syntax.kind == Kind::If ? 1 : 0)) {
+  for (const ast::Expr& part : std::span(syntax.operands).subspan(is_choice ? 1 : 0)) {
     least = std::min(least, doubt_about(part));
     if (least == Doubt::None) break;
   }
@@ -154,7 +178,7 @@ std::optional<uint32_t> NameLookup::resolve_member(const Symbol& owner, const as
   std::string_view what = "member";
   if (owner.is(DeclarationKind::Network)) what = "node";
   if (owner.is(DeclarationKind::Descriptor)) what = "value";
-  if (owner.is(DeclarationKind::Board)) what = "field";
+  if (is_any(owner, {DeclarationKind::Board, DeclarationKind::Struct})) what = "field";
   if (owner.is(DeclarationKind::Behavior)) what = "state";
   suggest(
       error(Code::UnknownName, name.range, "{} has no {} {}", quote(owner.name()), what, quote(name.text)),
@@ -212,54 +236,12 @@ std::optional<std::vector<DescriptorValue>> NameLookup::selection(
 
 // ---- Types
 
-const Type* NameLookup::resolve_type(const ast::Type& written, TypeUse use) {
-  const Type* resolved = nullptr;
-  switch (written.kind) {
-    case ast::Type::Kind::Named: resolved = named_type(written.name); break;
-    case ast::Type::Kind::List: resolved = types().list(resolve_type(written.arguments[0])); break;
-    case ast::Type::Kind::Map: {
-      const Type* key = resolve_type(written.arguments[0]);
-      if (key->kind == TypeKind::Float || key->kind == TypeKind::Vec3 || key->kind == TypeKind::List) {
-        error(Code::InvalidType, written.arguments[0].range, "a map's keys cannot be {}", quoted(key))
-            .note("keys may be of any type but `float`, `vec3` and lists");
-        key = type(TypeKind::Error);
-      }
-      resolved = types().map(key, resolve_type(written.arguments[1]));
-      break;
-    }
-    case ast::Type::Kind::Activity: {
-      std::vector<const Type*> parameters;
-      parameters.reserve(written.arguments.size());
-      for (const ast::Type& argument : written.arguments)
-        parameters.push_back(resolve_type(argument, TypeUse::BehaviorParameter));
-      if (parameters.size() > kMaxParameters) {
-        error(Code::TooLarge, written.range, "an activity can have at most {} parameters", kMaxParameters);
-        return type(TypeKind::Error);
-      }
-      resolved = types().activity(std::move(parameters));
-      break;
-    }
-  }
-  if (resolved->kind == TypeKind::Map && use != TypeUse::BoardField) {
-    error(Code::InvalidType, written.range, "only a field of a board can be a map");
-  } else if (resolved->kind == TypeKind::Activity && use != TypeUse::BehaviorParameter) {
-    error(Code::InvalidType, written.range, "only a parameter of a behavior can be an activity");
-  } else {
-    return resolved;
-  }
-  return type(TypeKind::Error);
-}
-
 // Only a type hides a type, so `input duration: duration` works.
 const Type* NameLookup::named_type(const ast::Word& name) {
   const Symbol* symbol = symbols().find(name.text, name.range.file);
-  if (symbol != nullptr && !symbol->is_unusable) {
-    if (is_any(*symbol, {DeclarationKind::Enum, DeclarationKind::Board, DeclarationKind::ExternType}))
-      mention(name, symbol);
-    if (symbol->is(DeclarationKind::Enum)) return types().declared(TypeKind::Enum, symbol->declaration);
-    if (symbol->is(DeclarationKind::Board)) return types().declared(TypeKind::Board, symbol->declaration);
-    if (symbol->is(DeclarationKind::ExternType))
-      return types().declared(TypeKind::Extern, symbol->declaration);
+  if (symbol != nullptr && !symbol->is_unusable && is_type(*symbol)) {
+    mention(name, symbol);
+    return types().declared(*symbol->declaration);
   }
   for (const TypeKind kind : kNamedTypes) {
     if (type_name(*type(kind)) == name.text) return type(kind);
@@ -305,10 +287,13 @@ void NameLookup::report_unknown(const ast::Word& name, Wanted wanted) {
   suggest(*diagnostic, name, [&](NearestWord& nearest) {
     symbols().for_each_visible(name.range.file, [&](const Symbol& it) {
       using enum DeclarationKind;
-      const std::array fits{is_any(it, {Constant, Variable, Group, Board, Network, Enum}), it.is(Function),
-                            is_any(it, {Action, Behavior, TaskList}), is_any(it, {Enum, Board, ExternType})};
+      const std::array fits{is_any(it, {Constant, Variable, Group, Board, Network, Enum}),
+                            is_any(it, {Function, Struct}), is_any(it, {Action, Behavior, TaskList}),
+                            is_type(it)};
       if (fits[size_t(wanted)]) nearest.consider(it.name());
-      if (wanted != Wanted::Value || !is_any(it, {Enum, Network})) return;
+      const bool has_calls = it.is(Enum) && !it.as<sema::Enum>().fields.empty();
+      if (!(wanted == Wanted::Value ? is_any(it, {Enum, Network}) : wanted == Wanted::Function && has_calls))
+        return;
       for (const auto& [member, index] : it.members) nearest.consider(member);
     });
     for (const Local* local : scopes().locals()) {
@@ -317,7 +302,8 @@ void NameLookup::report_unknown(const ast::Word& name, Wanted wanted) {
     }
     for (const BuiltinName& builtin : builtin_names()) {
       using Role = BuiltinName::Role;
-      const std::array fits{builtin.role == Role::Value, builtin.role == Role::Function,
+      const std::array fits{builtin.role == Role::Value,
+                            builtin.role == Role::Function || builtin.role == Role::Statement,
                             builtin.role == Role::Activity, false};
       if (fits[size_t(wanted)]) nearest.consider(builtin.name);
     }
@@ -339,6 +325,13 @@ void NameLookup::suggest(Diagnostic& diagnostic, const ast::Word& name,
   if (!nearest.best().empty() && diagnostic.help.empty()) {
     diagnostic.with_fix(fmt::format("did you mean `{}`?", nearest.best()), name.range, nearest.best());
   }
+}
+
+void NameLookup::report_rivals(const ast::Word& name, const Lookup& found) {
+  error(Code::AmbiguousName, name.range, "both {} and {} have {}", quote(found.symbol->name()),
+        quote(found.rival->name()), quote(name.text))
+      .with_help(
+          fmt::format("write `{0}.{2}` or `{1}.{2}`", found.symbol->name(), found.rival->name(), name.text));
 }
 
 void NameLookup::report_wrong_kind(const ast::Word& name, const Symbol& symbol, std::string_view wanted) {

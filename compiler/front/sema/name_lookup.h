@@ -1,4 +1,4 @@
-// Finds what a name or a written type stands for, and reports the names that stand for nothing. It also
+// Finds what a name stands for, and reports the names that stand for nothing. It also
 // records each use of a name, if an editor asked for that.
 #pragma once
 
@@ -15,8 +15,6 @@ namespace bhv::sema {
 
 // The names that a list has had so far, to find a repeated one.
 using Seen = std::unordered_map<std::string_view, SourceRange>;
-// Which of the types that are not values may stand in a place.
-enum class TypeUse { Value, BoardField, BehaviorParameter };
 // What an unknown name should have been. This decides which names are suggested.
 enum class Wanted { Value, Function, Activity, Type };
 
@@ -40,6 +38,8 @@ class NameLookup : CheckerBase {
   bool is_first(Seen& seen, const ast::Word& name, std::string_view what);
   // With an expected type, a member of that type wins over every top-level name that has another type.
   Lookup find_value(const ast::Word& name, const Type* expected = nullptr) const;
+  // The member with fields that a call of this name makes. The symbol is null if it is some other call.
+  Lookup find_case(const ast::Word& name, const Type* expected) const;
   Doubt doubt_about(const ast::Expr& syntax) const;
   // The top-level symbol, unless a local hides it. The `find_` functions report nothing.
   Symbol* find_unhidden(const ast::Word& name) const;
@@ -48,15 +48,15 @@ class NameLookup : CheckerBase {
   std::optional<uint32_t> resolve_member(const Symbol& owner, const ast::Word& name);
   std::optional<DescriptorValue> descriptor_value(const ast::QualifiedName& name);
   std::optional<std::vector<DescriptorValue>> selection(const std::vector<ast::QualifiedName>& names);
-  const Type* resolve_type(const ast::Type& written, TypeUse use = TypeUse::Value);
+  const Type* named_type(const ast::Word& name);
   Diagnostic* report_unknown(const ast::Word& name, std::string_view what);
   void report_unknown(const ast::Word& name, Wanted wanted);
   void suggest(Diagnostic& diagnostic, const ast::Word& name, const std::function<void(NearestWord&)>& offer);
+  void report_rivals(const ast::Word& name, const Lookup& found);
   void report_wrong_kind(const ast::Word& name, const Symbol& symbol, std::string_view wanted);
 
  private:
   bool has_type(const Lookup& found, const Type& wanted) const;
-  const Type* named_type(const ast::Word& name);
 
   std::vector<Mention>* mentions_;  // null if nobody wants them
   size_t suggestions_ = 0;

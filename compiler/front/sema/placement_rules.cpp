@@ -5,9 +5,7 @@ namespace bhv::sema {
 bool PlacementRules::allow_run_time(SourceRange range) {
   if (!enclosing().needs_constant) return true;
   error(Code::NotConstant, range, "{} is not a constant", quoted(range))
-      .note(
-          "the elements of a list, initial values, defaults and settings must be known before the program "
-          "runs");
+      .note("constants, initial values, defaults and settings must be known before the program runs");
   return false;
 }
 
@@ -23,6 +21,8 @@ bool PlacementRules::allow_agent_use(SourceRange range) {
 bool PlacementRules::is_writable(const Expr& target) {
   if (is_error(target.type)) return false;
   if (const auto* field = std::get_if<expr::RecordField>(&target.node)) return is_writable(*field->record);
+  if (const auto* element = std::get_if<expr::ListElement>(&target.node))
+    return has_writable_elements(*element->list);
   if (const auto* named = std::get_if<expr::LocalRef>(&target.node)) {
     if (named->local->is_mutable) return true;
     error(Code::ReadOnly, target.range, "{} is read-only", quote(named->local->name))
@@ -44,8 +44,15 @@ bool PlacementRules::is_writable(const Expr& target) {
   }
   Diagnostic& diagnostic = error(Code::ReadOnly, target.range, "{} cannot be assigned", quoted(target.range));
   if (std::holds_alternative<expr::Value>(target.node)) diagnostic.note("it is a constant");
-  if (std::holds_alternative<expr::ListElement>(target.node))
-    diagnostic.note("lists are constant; a map on a board can change");
+  return false;
+}
+
+bool PlacementRules::has_writable_elements(const Expr& list) {
+  if (list.type->kind == TypeKind::BoundedList) return is_writable(list);
+  error(Code::ReadOnly, list.range, "{} is a {}, whose elements cannot change", quoted(list.range),
+        quoted(list.type))
+      .with_help(fmt::format("a list that can change has a capacity, such as `[{}; 8]`",
+                             type_name(*types().settled(list.type)->element)));
   return false;
 }
 

@@ -4,7 +4,10 @@
 #include "compiler/front/sema/call_checker.h"
 #include "compiler/front/sema/drive_changes.h"
 #include "compiler/front/sema/expression_checker.h"
+#include "compiler/front/sema/list_checker.h"
+#include "compiler/front/sema/match_checker.h"
 #include "compiler/front/sema/test_checker.h"
+#include "compiler/front/sema/type_checker.h"
 
 namespace bhv::sema {
 
@@ -33,10 +36,14 @@ std::optional<Stmt> StatementChecker::statement(const ast::Stmt& syntax) {
       accumulate_drive_change(checked);
       return Stmt{range, std::move(checked)};
     }
-    case Kind::Evaluate: return Stmt{range, evaluation(*syntax.first)};
+    case Kind::Evaluate:
+      if (lists_.is_change(without_parentheses(*syntax.first)))
+        return lists_.change(without_parentheses(*syntax.first));
+      return Stmt{range, evaluation(*syntax.first)};
     case Kind::If:
       return Stmt{range, stmt::If{expressions_.value(*syntax.first, TypeKind::Bool), block(*syntax.body),
                                   syntax.else_body ? block(*syntax.else_body) : Block()}};
+    case Kind::Match: return Stmt{range, matches_.statement(syntax)};
     case Kind::For: return for_loop(syntax);
     case Kind::Break:
     case Kind::Continue:
@@ -55,14 +62,7 @@ std::optional<Stmt> StatementChecker::statement(const ast::Stmt& syntax) {
       if (message == nullptr) return std::nullopt;
       return Stmt{range, stmt::Discard{&message->as<Message>()}};
     }
-    case Kind::Remove: {
-      ExprPtr entry = expressions_.expression(*syntax.first);
-      if (!std::holds_alternative<expr::MapEntry>(entry->node) && !is_error(entry->type)) {
-        error(Code::TypeMismatch, entry->range,
-              "`remove` takes an entry of a map, such as `Intel.posts[key]`");
-      }
-      return Stmt{range, stmt::Remove{std::move(entry)}};
-    }
+    case Kind::Remove: return Stmt{range, lists_.removal(*syntax.first)};
     case Kind::Become: {
       placement_.allow_agent_use(syntax.keyword.range);
       const std::optional<DescriptorValue> chosen = names_.descriptor_value(*syntax.value);
@@ -88,11 +88,12 @@ std::optional<Stmt> StatementChecker::statement(const ast::Stmt& syntax) {
 }
 
 stmt::Declare StatementChecker::local(const ast::Stmt& syntax) {
-  const Type* stated = syntax.type ? names_.resolve_type(*syntax.type) : nullptr;
+  const Type* stated = syntax.type ? written_types_.resolve(*syntax.type) : nullptr;
   ExprPtr initial = syntax.first ? expressions_.value_expecting(*syntax.first, stated) : nullptr;
   const Type* local_type = stated != nullptr ? stated : type_rules_.inferred_type(syntax.name, initial.get());
   initial = initial ? type_rules_.convert(std::move(initial), local_type)
-                    : make(syntax.name.range, local_type, expr::Value{});
+                    : make(syntax.name.range, local_type,
+                           expr::Value{expressions_.initial_value(local_type, syntax.name.range)});
   return {names_.declare_local(syntax.name, local_type, syntax.kind == Kind::Var), std::move(initial)};
 }
 
@@ -104,7 +105,8 @@ stmt::Evaluate StatementChecker::evaluation(const ast::Expr& syntax) {
     return {invalid(bare.range)};
   }
   ExprPtr checked = expressions_.expression(bare);
-  if (!has_effect(bare) && !is_error(checked->type)) {
+  const bool is_used = has_effect(bare) && !std::holds_alternative<expr::Construct>(checked->node);
+  if (!is_used && !is_error(checked->type)) {
     Diagnostic& diagnostic = error(Code::UnusedValue, bare.range, "this value is not used");
     if (enclosing().function != nullptr && enclosing().function->result->kind != TypeKind::Void) {
       diagnostic.with_fix("to make it the function's result, write `return` before it",
@@ -116,35 +118,41 @@ stmt::Evaluate StatementChecker::evaluation(const ast::Expr& syntax) {
   return {std::move(checked)};
 }
 
-Stmt StatementChecker::for_loop(const ast::Stmt& syntax) {
-  const ast::Expr& first = without_parentheses(*syntax.first);
+StatementChecker::Iteration StatementChecker::iteration(const ast::Expr& from, const ast::Expr* to) {
+  const ast::Expr& first = without_parentheses(from);
   ExprPtr source;
   ExprPtr end;
   const Type* element = type(TypeKind::Entity);
-  if (syntax.second) {
+  if (to != nullptr) {
     element = type(TypeKind::Int);
     source = expressions_.value(first, element);
-    end = expressions_.value(*syntax.second, element);
+    end = expressions_.value(*to, element);
   } else if (first.kind == ast::Expr::Kind::Name && first.word.text == "targets" &&
              scopes().find("targets") == nullptr && names_.find_value(first.word).symbol == nullptr) {
     placement_.allow_agent_use(first.range);
     names_.mention_builtin(first.word);
     source = make(first.range, types().list(element), expr::BuiltinCall{Builtin::Targets, {}});
   } else {
-    source = expressions_.expression(first);
+    source = expressions_.enum_members(first);
+    if (!source) source = expressions_.expression(first);
     source = source->type->kind == TypeKind::None
                  ? type_rules_.convert(std::move(source), type(TypeKind::Group))
                  : type_rules_.settle(std::move(source));
-    if (source->type->kind == TypeKind::List) {
+    if (is_list(source->type)) {
       element = source->type->element;
     } else if (source->type->kind == TypeKind::Map) {
       element = source->type->key;
     } else if (source->type->kind != TypeKind::Group) {
       source = type_rules_.mismatch(*type_rules_.require_value(std::move(source)),
-                                    "a range such as `0..n`, a list, a group or a map");
+                                    "a range such as `0..n`, a list, an enum, a group or a map");
       element = source->type;
     }
   }
+  return {std::move(source), std::move(end), element};
+}
+
+Stmt StatementChecker::for_loop(const ast::Stmt& syntax) {
+  auto [source, end, element] = iteration(*syntax.first, syntax.second.get());
   const Scope scope(scopes());
   enclosing().is_in_loop = true;
   const Local* variable = names_.declare_local(syntax.name, element);
@@ -186,9 +194,10 @@ std::optional<Stmt> StatementChecker::send(const ast::Stmt& syntax) {
     return std::nullopt;
   }
   const auto& message = symbol->as<Message>();
-  return Stmt{syntax.range,
-              stmt::Send{&message, calls_.arguments(syntax.name, syntax.arguments, message.fields, message),
-                         std::move(receiver)}};
+  return Stmt{
+      syntax.range,
+      stmt::Send{&message, calls_.arguments(syntax.name, syntax.arguments, message.fields, message.range),
+                 std::move(receiver)}};
 }
 
 std::optional<Stmt> StatementChecker::use(const ast::Stmt& syntax) {
@@ -220,7 +229,7 @@ stmt::Assign StatementChecker::assignment(const ast::Stmt& syntax) {
     result.value = type_rules_.convert(std::move(result.value), target_type);
     return result;
   }
-  result.op = operator_for(std::string_view(syntax.word.text).substr(0, 1));
+  result.op = operator_for(std::string_view(syntax.word.text).substr(0, syntax.word.text.size() - 1));
   // The target itself must not be converted.
   ExprPtr operand = make(result.target->range, target_type, expr::Invalid{});
   const Type* outcome = type_rules_.operate(syntax.word, *result.op, operand, result.value);

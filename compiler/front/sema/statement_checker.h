@@ -13,13 +13,16 @@ namespace bhv::sema {
 class ActivityChecker;
 class CallChecker;
 class ExpressionChecker;
+class ListChecker;
+class MatchChecker;
 class TestChecker;
+class TypeChecker;
 
 class StatementChecker : CheckerBase {
  public:
   StatementChecker(Context& context, NameLookup& names, TypeRules& type_rules, PlacementRules& placement,
                    ExpressionChecker& expressions, CallChecker& calls, ActivityChecker& activities,
-                   TestChecker& tests)
+                   TestChecker& tests, TypeChecker& written_types, ListChecker& lists, MatchChecker& matches)
       : CheckerBase(context),
         names_(names),
         type_rules_(type_rules),
@@ -27,11 +30,22 @@ class StatementChecker : CheckerBase {
         expressions_(expressions),
         calls_(calls),
         activities_(activities),
-        tests_(tests) {}
+        tests_(tests),
+        written_types_(written_types),
+        lists_(lists),
+        matches_(matches) {}
 
   Block block(const ast::Block& syntax);
   void add_statement(Block& block, const ast::Stmt& syntax);
   stmt::Declare local(const ast::Stmt& syntax);
+
+  // What a `for` runs over.
+  struct Iteration {
+    ExprPtr source;
+    ExprPtr end;  // of a range
+    const Type* element;
+  };
+  Iteration iteration(const ast::Expr& from, const ast::Expr* to);
 
  private:
   stmt::Assign assignment(const ast::Stmt& syntax);
@@ -49,6 +63,9 @@ class StatementChecker : CheckerBase {
   CallChecker& calls_;
   ActivityChecker& activities_;
   TestChecker& tests_;
+  TypeChecker& written_types_;
+  ListChecker& lists_;
+  MatchChecker& matches_;
 };
 
 }  // namespace bhv::sema

@@ -24,6 +24,13 @@ int rank(const Symbol& symbol) {
 
 }  // namespace
 
+const ast::Declaration& Symbol::syntax_at(SourceRange name) const {
+  const auto found = std::ranges::find_if(others, [&](const ast::Declaration* other) {
+    return other->name.range.file == name.file && other->name.range.begin == name.begin;
+  });
+  return found != others.end() ? **found : *syntax;
+}
+
 SymbolTable::SymbolTable(const std::deque<Module>& modules, const SourceSet& sources) : modules_(modules) {
   compute_visibility();
   for (const Module& module : modules) {
@@ -148,7 +155,7 @@ Lookup SymbolTable::find_member(std::string_view name, uint32_t file, const Type
     found =
         found.symbol == nullptr ? Lookup{&owner, member->second} : Lookup{found.symbol, found.member, &owner};
   };
-  if (type.kind == TypeKind::Enum) {
+  if (is_enum(&type)) {
     if (const auto owner = member_owners_.find(type.declaration); owner != member_owners_.end())
       consider(*owner->second);
   } else if (type.kind == TypeKind::Node) {
@@ -183,6 +190,7 @@ std::string_view describe(DeclarationKind kind) {
     case DeclarationKind::Constant: return "a constant";
     case DeclarationKind::Variable: return "a variable";
     case DeclarationKind::Enum: return "an enum";
+    case DeclarationKind::Struct: return "a struct";
     case DeclarationKind::ExternType: return "a type";
     case DeclarationKind::Function: return "a function";
     case DeclarationKind::Action: return "an action";

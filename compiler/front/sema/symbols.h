@@ -27,6 +27,8 @@ struct Symbol {
   std::set<uint32_t> users;  // the files in which a look-up has found it
 
   const std::string& name() const { return syntax->name.text; }
+  // Its declaration, repeat or variant whose name stands there.
+  const ast::Declaration& syntax_at(SourceRange name) const;
   uint32_t file() const { return syntax->range.file; }
   bool is(DeclarationKind kind) const { return declaration != nullptr && declaration->kind == kind; }
   template <typename Kind>
@@ -51,8 +53,9 @@ class SymbolTable {
   // Only a test that goes on after a `patch` finds the symbol by this name.
   void publish_old_name(std::string_view name, Symbol& symbol) { by_old_name_[name].push_back(&symbol); }
   void publish_member(std::string_view name, Symbol& owner);
-  void publish_board(const Symbol& board) { boards_.emplace(board.declaration, &board); }
-  const Symbol& board_of(const Type& type) const { return *boards_.at(type.declaration); }
+  void publish_type(const Symbol& symbol) { types_.emplace(symbol.declaration, &symbol); }
+  // Of a board, a struct or an enum.
+  const Symbol& symbol_of(const Type& type) const { return *types_.at(type.declaration); }
   std::deque<Symbol>& all() { return symbols_; }
 
   // The published symbol that this declaration's name cannot stand beside.
@@ -88,7 +91,7 @@ class SymbolTable {
   Candidates by_old_name_;
   Candidates by_member_;
   std::unordered_map<const Declaration*, Symbol*> member_owners_;
-  std::unordered_map<const Declaration*, const Symbol*> boards_;
+  std::unordered_map<const Declaration*, const Symbol*> types_;
   Components cycles_;
   std::vector<std::vector<uint64_t>> visible_;  // for each cycle of imports, a bit for each that it sees
   std::vector<bool> sees_incomplete_;

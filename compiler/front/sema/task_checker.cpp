@@ -30,10 +30,12 @@ const ast::Expr* plain_task(const ast::EntryList& syntax) {
 }  // namespace
 
 TaskList& TaskChecker::new_task_list(SourceRange range) {
-  TaskList& added = program().task_lists.emplace_back();
+  std::deque<TaskList>& lists =
+      enclosing().instance_call ? program().instances.task_lists : program().task_lists;
+  TaskList& added = lists.emplace_back();
   added.kind = DeclarationKind::TaskList;
   added.range = range;
-  added.index = uint32_t(program().task_lists.size() - 1);
+  added.index = uint32_t(lists.size() - 1);
   return added;
 }
 

@@ -123,7 +123,7 @@ stmt::Seed TestChecker::seed(const ast::Stmt& syntax) {
         .note(*first_spawn_, "the first is here");
   // Only a literal can use all 64 bits.
   const ast::Expr& written = without_parentheses(*syntax.first);
-  if (written.kind == ast::Expr::Kind::Int) return {written.integer};
+  if (written.kind == ast::Expr::Kind::Int || written.kind == ast::Expr::Kind::Bits) return {written.integer};
   const int32_t number =
       value_of<int32_t>(expressions_.constant(written, type(TypeKind::Int)).value_or(Constant{}));
   if (number < 0) error(Code::InvalidValue, written.range, "a seed cannot be negative");
@@ -287,7 +287,7 @@ ExprPtr TestChecker::doing(const ast::Expr& syntax) {
 
 ExprPtr TestChecker::starts(const ast::Expr& syntax) {
   if (!placement_.allow_in_tests(syntax.word.range, "`starts`") ||
-      !calls_.check_count(syntax.word, syntax.operands, 2, 2))
+      !calls_.check_count(syntax.word, syntax.operands, 2))
     return invalid(syntax.range);
   ExprPtr agent = expressions_.value(syntax.operands[0], TypeKind::Entity);
   const ast::Word* named = calls_.name_argument(syntax.operands[1], "an action");

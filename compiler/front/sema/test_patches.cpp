@@ -27,8 +27,12 @@ Test TestChecker::test_part(const ast::Test& test, std::span<const ast::Stmt> st
 
 // The stubs are set again for the new program, without the code around them.
 void TestChecker::report_nested_stubs(const ast::Stmt& statement) {
-  for (const ast::Block* block : {statement.body.get(), statement.else_body.get()}) {
-    if (block == nullptr || (statement.kind != Kind::If && statement.kind != Kind::For)) continue;
+  std::vector<const ast::Block*> blocks;
+  if (statement.kind == Kind::If || statement.kind == Kind::For)
+    blocks = {statement.body.get(), statement.else_body.get()};
+  for (const ast::Block& arm : statement.arms) blocks.push_back(&arm);
+  for (const ast::Block* block : blocks) {
+    if (block == nullptr) continue;
     for (const ast::Stmt& inner : block->statements) {
       if (inner.kind == Kind::Stub)
         error(Code::Misplaced, inner.keyword.range, "before a `patch`, a stub stands directly in the test");
@@ -41,13 +45,13 @@ void TestChecker::report_nested_stubs(const ast::Stmt& statement) {
 const Type* TestChecker::carried_type(const Type& old, uint32_t file) const {
   if (old.declaration != nullptr) {
     const Symbol* symbol = symbols().find(old.declaration->name, file);
-    return symbol != nullptr && symbol->is(old.declaration->kind)
-               ? types().declared(old.kind, symbol->declaration)
-               : nullptr;
+    return symbol != nullptr && symbol->is(old.declaration->kind) ? types().declared(*symbol->declaration)
+                                                                  : nullptr;
   }
-  if (old.kind != TypeKind::List) return type(old.kind);
+  if (!is_list(&old)) return type(old.kind);
   const Type* element = carried_type(*old.element, file);
-  return element != nullptr ? types().list(element) : nullptr;
+  if (element == nullptr) return nullptr;
+  return old.capacity > 0 ? types().bounded_list(element, old.capacity) : types().list(element);
 }
 
 void TestChecker::continue_test(const ast::Test& test, const ContinuedTest& continued) {

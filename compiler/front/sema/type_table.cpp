@@ -3,9 +3,20 @@
 #include <algorithm>
 #include <utility>
 
+#include "compiler/front/model/program.h"
 #include "vm/bytecode/types.h"
 
 namespace bhv::sema {
+namespace {
+
+std::vector<Type::Field> fields_of(const std::vector<Parameter>& declared) {
+  std::vector<Type::Field> fields;
+  fields.reserve(declared.size());
+  for (const Parameter& each : declared) fields.push_back({each.local->name, each.local->type, each.local});
+  return fields;
+}
+
+}  // namespace
 
 TypeTable::TypeTable(std::deque<Type>& storage) : storage_(storage) {
   using enum TypeKind;
@@ -19,10 +30,38 @@ TypeTable::TypeTable(std::deque<Type>& storage) : storage_(storage) {
   plain_[size_t(Vec3)] = intern(std::move(vector));
 }
 
-const Type* TypeTable::intern(Type type) {
-  const Type*& known = known_[{type.kind, type.declaration, type.element, type.key, type.parameters}];
+Type* TypeTable::intern(Type type) {
+  Type*& known =
+      known_[{type.kind, type.declaration, type.element, type.key, type.parameters, type.capacity}];
   if (known == nullptr) known = &storage_.emplace_back(std::move(type));
   return known;
+}
+
+Type* TypeTable::entry_for(const Declaration& declaration) {
+  TypeKind kind = TypeKind::Extern;
+  if (declaration.kind == DeclarationKind::Board) kind = TypeKind::Board;
+  if (declaration.kind == DeclarationKind::Struct) kind = TypeKind::Struct;
+  if (declaration.kind == DeclarationKind::Enum)
+    kind = static_cast<const Enum&>(declaration).fields.empty() ? TypeKind::Enum : TypeKind::Union;
+  return intern({kind, &declaration});
+}
+
+const Type* TypeTable::complete(const Declaration& declaration) {
+  Type* type = entry_for(declaration);
+  if (type->kind == TypeKind::Struct) {
+    type->fields = fields_of(static_cast<const Struct&>(declaration).fields);
+    return type;
+  }
+  const auto& cases = static_cast<const Enum&>(declaration);
+  for (size_t index = 0; index < cases.fields.size(); ++index)
+    type->cases.push_back({cases.members[index], fields_of(cases.fields[index])});
+  return type;
+}
+
+const Type* TypeTable::bounded_list(const Type* element, uint32_t capacity) {
+  return is_error(element)
+             ? element
+             : intern({.kind = TypeKind::BoundedList, .element = element, .capacity = capacity});
 }
 
 const Type* TypeTable::list(const Type* element) {
@@ -44,9 +83,11 @@ const Type* TypeTable::common(const Type* a, const Type* b) {
   if (is_number(a) && is_number(b)) return get(TypeKind::Float);
   if (a->kind == TypeKind::Void || (a->kind == TypeKind::None && is_handle(b))) return b;
   if (b->kind == TypeKind::Void || (b->kind == TypeKind::None && is_handle(a))) return a;
-  if (a->kind != TypeKind::List || b->kind != TypeKind::List) return nullptr;
+  if (!is_list(a) || !is_list(b)) return nullptr;
   const Type* element = common(a->element, b->element);
-  return element != nullptr ? list(element) : nullptr;
+  if (element == nullptr) return nullptr;
+  const uint32_t capacity = std::max(a->capacity, b->capacity);
+  return capacity > 0 ? bounded_list(element, capacity) : list(element);
 }
 
 const Type* TypeTable::settled(const Type* type) {
@@ -54,6 +95,7 @@ const Type* TypeTable::settled(const Type* type) {
     case TypeKind::None: return get(TypeKind::Entity);
     case TypeKind::Void: return get(TypeKind::Int);
     case TypeKind::List: return list(settled(type->element));
+    case TypeKind::BoundedList: return bounded_list(settled(type->element), type->capacity);
     default: return type;
   }
 }

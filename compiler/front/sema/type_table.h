@@ -18,8 +18,12 @@ class TypeTable {
   explicit TypeTable(std::deque<Type>& storage);
 
   const Type* get(TypeKind kind) const { return plain_[size_t(kind)]; }
-  const Type* declared(TypeKind kind, const Declaration* declaration) { return intern({kind, declaration}); }
+  // Of an enum, a struct, a board or an extern type.
+  const Type* declared(const Declaration& declaration) { return entry_for(declaration); }
+  // Gives the type of a struct or an enum the fields that its declaration has.
+  const Type* complete(const Declaration& declaration);
   const Type* list(const Type* element);
+  const Type* bounded_list(const Type* element, uint32_t capacity);
   const Type* map(const Type* key, const Type* value);
   const Type* activity(std::vector<const Type*> parameters);
 
@@ -29,12 +33,14 @@ class TypeTable {
   const Type* settled(const Type* type);
 
  private:
-  const Type* intern(Type type);
+  Type* intern(Type type);
+  Type* entry_for(const Declaration& declaration);
 
   std::deque<Type>& storage_;
   std::array<const Type*, size_t(TypeKind::Activity) + 1> plain_{};
-  std::map<std::tuple<TypeKind, const Declaration*, const Type*, const Type*, std::vector<const Type*>>,
-           const Type*>
+  std::map<
+      std::tuple<TypeKind, const Declaration*, const Type*, const Type*, std::vector<const Type*>, uint32_t>,
+      Type*>
       known_;
 };
 

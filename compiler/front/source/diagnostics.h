@@ -25,6 +25,7 @@
   X(InvalidType, "invalid-type")                  \
   X(InvalidValue, "invalid-value")                \
   X(Misplaced, "misplaced")                       \
+  X(MissingCase, "missing-case")                  \
   X(MissingCell, "missing-cell")                  \
   X(MissingDefault, "missing-default")            \
   X(MissingReturn, "missing-return")              \

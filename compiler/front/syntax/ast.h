@@ -30,12 +30,15 @@ struct QualifiedName {
   SourceRange range;
 };
 
+struct Expr;
+
 struct Type {
   enum class Kind { Named, List, Map, Activity };  // a bare `activity` is Named
   Kind kind = Kind::Named;
   SourceRange range;
   Word name;
   std::vector<Type> arguments;
+  std::unique_ptr<Expr> capacity;  // the `N` of `[T; N]`
 };
 
 struct Stmt;
@@ -46,12 +49,20 @@ struct Block {
   std::vector<Stmt> statements;
 };
 
+// The head of an arm of `match`.
+struct Pattern {
+  SourceRange range;
+  std::vector<QualifiedName> cases;  // empty for `else`
+  std::vector<Word> bindings;
+};
+
 // An expression or an activity. Beside each kind stands what it uses.
 struct Expr {
   enum class Kind {
     Invalid,   // a literal that was reported
     Bool,      // word
     Int,       // integer
+    Bits,      // integer: a hexadecimal literal
     Float,     // real
     Duration,  // integer, in microseconds
     String,    // word, with its escapes replaced
@@ -63,7 +74,9 @@ struct Expr {
     Unary,        // word is the operator; one operand
     Binary,       // word is the operator; two operands
     If,           // three operands
+    Match,        // the subject, and an operand for each of the patterns
     Call,         // word; operands
+    CaseCall,     // `Order.Walk(1)`: name; operands
     Member,       // one operand; word
     Index,        // two operands
     Is,           // one operand; name
@@ -85,6 +98,8 @@ struct Expr {
   std::unique_ptr<QualifiedName> name;
   std::unique_ptr<Block> block;
   std::unique_ptr<TaskList> tasks;
+  std::vector<Pattern> patterns;
+  std::unique_ptr<Word> label;  // the name that it is given as an argument
 };
 using ExprPtr = std::unique_ptr<Expr>;
 
@@ -96,6 +111,7 @@ struct Stmt {
     Assign,       // first word second
     Evaluate,     // first
     If,           // if first body else else_body; for `else if`, else_body holds one If and starts with it
+    Match,        // match first { patterns: arms }
     For,          // for name in first..second body
     Break,        //
     Continue,     //
@@ -132,6 +148,8 @@ struct Stmt {
   std::vector<Word> bindings;
   std::unique_ptr<Block> body;
   std::unique_ptr<Block> else_body;
+  std::vector<Pattern> patterns;
+  std::vector<Block> arms;
 };
 
 struct Task {
@@ -189,7 +207,7 @@ struct Member {
   std::vector<Member> members;
 };
 
-// Also a field of a message or board.
+// Also a field of a message, a board, a struct or a member of an enum.
 struct Parameter {
   Word name;
   Type type;
@@ -225,7 +243,15 @@ struct Data {
 };
 
 struct Enum {
-  std::vector<Word> members;
+  struct Member {
+    Word name;
+    std::vector<Parameter> fields;
+  };
+  std::vector<Member> members;
+};
+
+struct Struct {
+  std::vector<Parameter> fields;
 };
 
 struct ExternType {};
@@ -339,8 +365,8 @@ struct Declaration {
   bool has_wrong_braces = false;  // so its other items may have ended up in the wrong block
   std::vector<Word> lost_words;   // the names and keywords of the missing items, in order
   std::vector<Rename> renames;    // of its own name, and of the names inside it
-  std::variant<Unparsed, Import, Precedence, Test, Data, Enum, ExternType, Function, Action, Message, Group,
-               Board, Descriptor, Network, Behavior, Tasks, Personality, Script, Agent>
+  std::variant<Unparsed, Import, Precedence, Test, Data, Enum, Struct, ExternType, Function, Action, Message,
+               Group, Board, Descriptor, Network, Behavior, Tasks, Personality, Script, Agent>
       node;
 };
 

@@ -1,6 +1,5 @@
-// Builds expressions, activities and statements.
+// Builds types, expressions and activities.
 #include <algorithm>
-#include <array>
 
 #include "compiler/front/syntax/literals.h"
 #include "compiler/front/syntax/tree_builder.h"
@@ -9,49 +8,10 @@ namespace bhv::syntax {
 namespace {
 
 using Kind = ast::Expr::Kind;
-using StmtKind = ast::Stmt::Kind;
 
-struct StatementKeyword {
-  std::string_view text;
-  StmtKind kind;
-};
-constexpr auto kStatementKeywords = std::to_array<StatementKeyword>({
-    {"for", StmtKind::For},       {"break", StmtKind::Break},     {"continue", StmtKind::Continue},
-    {"return", StmtKind::Return}, {"send", StmtKind::Send},       {"discard", StmtKind::Discard},
-    {"become", StmtKind::Become}, {"use", StmtKind::Use},         {"with", StmtKind::With},
-    {"place", StmtKind::Place},   {"tick", StmtKind::Tick},       {"expect", StmtKind::Expect},
-    {"remove", StmtKind::Remove}, {"seed", StmtKind::Seed},       {"step", StmtKind::Step},
-    {"stop", StmtKind::Stop},     {"restart", StmtKind::Restart}, {"despawn", StmtKind::Despawn},
-    {"patch", StmtKind::Patch},
-});
-
-template <typename Node>
-std::unique_ptr<Node> box(Node node) {
-  return std::make_unique<Node>(std::move(node));
-}
-
-template <typename... Operands>
-ast::Expr compound(Kind kind, SourceRange range, ast::Word word, Operands... operands) {
-  ast::Expr result{.kind = kind, .range = range, .word = std::move(word)};
-  result.operands.reserve(sizeof...(operands));
-  (result.operands.push_back(std::move(operands)), ...);
-  return result;
-}
-
-// Whether `keyword (x)` is better read as the call of a function that has the keyword's name.
-bool reads_as_call(const ast::Stmt& statement, bool is_in_test) {
-  if (!statement.first || statement.first->kind != Kind::Parentheses) return false;
-  switch (statement.kind) {
-    case StmtKind::Remove: return true;
-    case StmtKind::Tick:
-    case StmtKind::Expect:
-    case StmtKind::Seed:
-    case StmtKind::Step:
-    case StmtKind::Stop:
-    case StmtKind::Restart:
-    case StmtKind::Despawn: return !is_in_test;
-    default: return false;
-  }
+// From the loosest binding to the tightest.
+size_t level_of(std::string_view bit_operator) {
+  return std::min<size_t>(std::string_view("|^&").find(bit_operator[0]), 3);
 }
 
 }  // namespace
@@ -78,6 +38,7 @@ ast::Type TreeBuilder::type(Parser::TypeNameContext* context) {
   const Token& form = token(context->form);
   result.kind = form.is("map") ? ast::Type::Kind::Map : ast::Type::Kind::Activity;
   if (form.is("[")) result.kind = ast::Type::Kind::List;
+  result.capacity = boxed(context->capacity);
   for (auto* inner : context->inner) result.arguments.push_back(type(inner));
   return result;
 }
@@ -131,6 +92,50 @@ ast::Expr TreeBuilder::expr(Parser::IfExpressionContext* context) {
   return result;
 }
 
+ast::Pattern TreeBuilder::pattern(Parser::PatternContext* context) const {
+  ast::Pattern result{.range = range(context)};
+  for (auto* each : context->cases) result.cases.push_back(qualified_name(each));
+  if (auto* bindings = context->bindings()) result.bindings = words(bindings->names);
+  return result;
+}
+
+ast::Expr TreeBuilder::expr(Parser::MatchExpressionContext* context) {
+  const Nesting nesting(*this, 1, context);
+  ast::Expr result = compound(Kind::Match, range(context), word(context->start), expr(context->expression()));
+  for (auto* arm : context->arms) {
+    result.patterns.push_back(pattern(arm->pattern()));
+    result.operands.push_back(expr(arm->expression()));
+  }
+  return result;
+}
+
+ast::Word TreeBuilder::bit_operator(Parser::BitOperatorContext* context) const {
+  if (context->start == context->stop) return word(context->start);
+  const SourceRange both = range(context);
+  if (both.end - both.begin > 2) diagnostics_.error(Code::Syntax, both, "`>>` is written without a space");
+  return {">>", both};
+}
+
+ast::Expr TreeBuilder::expr(Parser::BitsContext* context) {
+  const Nesting nesting(*this, context->operators.size(), context);
+  size_t next = 0;
+  return bits(context, next, 0);
+}
+
+// Takes the operand `next`, and then each operator that binds at least as tightly as `loosest`.
+ast::Expr TreeBuilder::bits(Parser::BitsContext* context, size_t& next, size_t loosest) {
+  ast::Expr left = expr(context->operands[next]);
+  while (next < context->operators.size()) {
+    const size_t level = level_of(token(context->operators[next]->start).text);
+    if (level < loosest) break;
+    ast::Word written = bit_operator(context->operators[next++]);
+    ast::Expr right = bits(context, next, level + 1);
+    const SourceRange whole{left.range.file, left.range.begin, right.range.end};
+    left = compound(Kind::Binary, whole, std::move(written), std::move(left), std::move(right));
+  }
+  return left;
+}
+
 ast::Expr TreeBuilder::expr(Parser::ComparisonContext* context) {
   const Nesting nesting(*this, context->nots.size() + (context->op != nullptr ? 1 : 0), context);
   ast::Expr result = expr(context->left);
@@ -149,9 +154,9 @@ ast::Expr TreeBuilder::expr(Parser::ComparisonContext* context) {
 }
 
 ast::Expr TreeBuilder::expr(Parser::UnaryContext* context) {
-  if (context->signs.empty()) return expr(context->operand);
   const Nesting nesting(*this, context->signs.size(), context);
-  return prefixed(Kind::Unary, context->signs, expr(context->operand));
+  return prefixed(Kind::Unary, context->signs,
+                  context->operand != nullptr ? expr(context->operand) : expr(context->matchExpression()));
 }
 
 ast::Expr TreeBuilder::expr(Parser::PostfixContext* context) {
@@ -170,6 +175,13 @@ ast::Expr TreeBuilder::expr(Parser::PostfixContext* context) {
 
 ast::Expr TreeBuilder::expr(Parser::PrimaryContext* context) {
   if (context->named != nullptr) return expr(context->named);
+  if (context->owner != nullptr) {
+    const SourceRange name = range(context->start, context->member->stop);
+    return {.kind = Kind::CaseCall,
+            .range = range(context),
+            .operands = arguments(context->arguments()),
+            .name = box(ast::QualifiedName{word(context->owner), word(context->member), name})};
+  }
   const Token& first = token(context->token);
   if (first.kind == TokenKind::Number) return read_number(first.text, first.range, diagnostics_);
   if (first.kind == TokenKind::String) return string(context->token);
@@ -179,7 +191,7 @@ ast::Expr TreeBuilder::expr(Parser::PrimaryContext* context) {
   if (first.kind == TokenKind::Reserved)
     return compound(first.is("self") ? Kind::Self : Kind::Bool, first.range, word(context->token));
   const Nesting nesting(*this, 1, context);
-  if (first.is("(")) return compound(Kind::Parentheses, range(context), {}, expr(context->argument()->value));
+  if (first.is("(")) return compound(Kind::Parentheses, range(context), {}, expr(context->activity()));
   ast::Expr list{.kind = Kind::List, .range = range(context)};
   list.operands.reserve(context->elements.size());
   for (auto* element : context->elements) list.operands.push_back(expr(element));
@@ -198,7 +210,10 @@ std::vector<ast::Expr> TreeBuilder::arguments(Parser::ArgumentsContext* context)
   if (context == nullptr) return result;
   const Nesting nesting(*this, 1, context);
   result.reserve(context->items.size());
-  for (auto* item : context->items) result.push_back(expr(item->value));
+  for (auto* item : context->items) {
+    result.push_back(expr(item->value));
+    if (item->label != nullptr) result.back().label = box(word(item->label));
+  }
   return result;
 }
 
@@ -257,97 +272,6 @@ ast::Task TreeBuilder::task(Parser::TaskContext* context) {
   return {.range = range(context),
           .is_interruptible = context->isInterruptible != nullptr,
           .activity = expr(context->activity())};
-}
-
-// ---- Statements
-
-ast::Block TreeBuilder::block(Parser::BlockContext* context) {
-  const Nesting nesting(*this, 1, context);
-  ast::Block result{.range = range(context)};
-  result.statements.reserve(context->items.size());
-  for (auto* item : context->items) result.statements.push_back(statement(item));
-  return result;
-}
-
-ast::Stmt TreeBuilder::statement(Parser::StatementContext* context) {
-  if (context->keyword != nullptr) return keyword_statement(context);
-  if (auto* target = context->postfix()) {
-    return {.kind = context->assign != nullptr ? StmtKind::Assign : StmtKind::Evaluate,
-            .range = range(context),
-            .word = word(context->assign),
-            .first = box(expr(target)),
-            .second = boxed(context->first)};
-  }
-  if (auto* declared = context->localDeclaration()) return local(declared);
-  if (auto* conditional = context->ifStatement()) return if_statement(conditional);
-  return stub(context->stubStatement());
-}
-
-ast::Stmt TreeBuilder::keyword_statement(Parser::StatementContext* context) {
-  ast::Stmt result{
-      .kind =
-          std::ranges::find(kStatementKeywords, token(context->keyword).text, &StatementKeyword::text)->kind,
-      .range = range(context),
-      .keyword = word(context->keyword),
-      .name = word(context->name()),
-      .word = word(context->slot),
-      .first = boxed(context->first),
-      .second = boxed(context->second),
-      .arguments = arguments(context->arguments())};
-  if (auto* body = context->block()) result.body = box(block(body));
-  if (result.kind == StmtKind::Become) result.value = box(qualified_name(context->qualifiedName()));
-  if (result.kind == StmtKind::Use) result.name = word(context->stop);
-  if (result.kind == StmtKind::Tick && result.second) result.kind = StmtKind::TickUntil;
-  if (context->fault != nullptr) {
-    result.kind = StmtKind::ExpectFault;
-    result.second = box(string(context->fault));
-  }
-  if (context->path != nullptr) result.first = box(string(context->path));
-  if (!reads_as_call(result, is_in_test_)) return result;
-  return {
-      .range = result.range,
-      .first = box(compound(Kind::Call, result.range, result.keyword, std::move(result.first->operands[0])))};
-}
-
-ast::Stmt TreeBuilder::local(Parser::LocalDeclarationContext* context) {
-  auto* stated = context->typeName();
-  return {.kind = token(context->keyword).is("let") ? StmtKind::Let : StmtKind::Var,
-          .range = range(context),
-          .keyword = word(context->keyword),
-          .name = declared(context->declaredName()),
-          .type = stated != nullptr ? box(type(stated)) : nullptr,
-          .first = boxed(context->expression())};
-}
-
-ast::Stmt TreeBuilder::if_statement(Parser::IfStatementContext* context) {
-  const size_t count = context->ifs.size();
-  const Nesting nesting(*this, count - 1, context);
-  std::unique_ptr<ast::Block> rest =
-      context->blocks.size() > count ? box(block(context->blocks.back())) : nullptr;
-  for (size_t i = count; i-- > 0;) {
-    ast::Stmt link{.kind = StmtKind::If,
-                   .range = range(context->ifs[i], context->stop),
-                   .keyword = word(context->ifs[i]),
-                   .first = boxed(context->conditions[i]),
-                   .body = box(block(context->blocks[i])),
-                   .else_body = std::move(rest)};
-    rest = box(ast::Block{.range = link.range});
-    rest->statements.push_back(std::move(link));
-  }
-  return std::move(rest->statements[0]);
-}
-
-ast::Stmt TreeBuilder::stub(Parser::StubStatementContext* context) {
-  ast::Stmt result{.kind = StmtKind::Stub,
-                   .range = range(context),
-                   .keyword = word(context->start),
-                   .name = word(context->name()),
-                   .word = word(context->end),
-                   .first = boxed(context->takes),
-                   .second = boxed(context->answer)};
-  if (auto* bindings = context->bindings()) result.bindings = words(bindings->names);
-  if (auto* body = context->block()) result.body = box(block(body));
-  return result;
 }
 
 }  // namespace bhv::syntax

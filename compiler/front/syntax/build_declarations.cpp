@@ -57,8 +57,13 @@ ast::Declaration TreeBuilder::declaration(Parser::DeclarationContext* context) {
     named(it->declaredName(), data(it));
   } else if (auto* it = context->enumDeclaration()) {
     ast::Enum node;
-    for (auto* each : it->members) node.members.push_back(declared(each));
-    named(it->declaredName(0), std::move(node));
+    for (auto* each : it->members) {
+      node.members.push_back({declared(each->declaredName())});
+      if (auto* fields = each->parameters()) node.members.back().fields = parameters(fields->items);
+    }
+    named(it->declaredName(), std::move(node));
+  } else if (auto* it = context->structDeclaration()) {
+    named(it->declaredName(), ast::Struct{parameters(it->fields()->items)});
   } else if (auto* it = context->externDeclaration(); it != nullptr && it->parameters() == nullptr) {
     named(it->declaredName(), ast::ExternType{});
   } else if (it != nullptr) {
@@ -74,7 +79,7 @@ ast::Declaration TreeBuilder::declaration(Parser::DeclarationContext* context) {
   } else if (auto* it = context->groupDeclaration()) {
     named(it->declaredName(), ast::Group{});
   } else if (auto* it = context->boardDeclaration()) {
-    named(it->declaredName(), ast::Board{parameters(it->fields)});
+    named(it->declaredName(), ast::Board{parameters(it->fields()->items)});
   } else if (auto* it = context->descriptorDeclaration()) {
     named(it->declaredName(), ast::Descriptor{descriptor_values(it->descriptorValues())});
   } else if (auto* it = context->networkDeclaration()) {

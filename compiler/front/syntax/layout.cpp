@@ -10,8 +10,9 @@
 namespace bhv::syntax {
 namespace {
 
-constexpr auto kContinuingTokens = std::to_array<std::string_view>(
-    {",", "+", "-", "*", "/", "%", "==", "!=", "<", "<=", ">", ">=", "and", "or", "in", "is"});
+constexpr auto kContinuingTokens =
+    std::to_array<std::string_view>({",",  "+",  "-", "*",  "/", "%",  "&",   "|",  "^",  "<<",
+                                     "==", "!=", "<", "<=", ">", ">=", "and", "or", "in", "is"});
 
 char opener_of(char closer) {
   if (closer == ')') return '(';
@@ -65,9 +66,17 @@ class BracketScan {
   std::vector<size_t> unclosed_;
 };
 
-// Bounds everything for which the parser recurses: brackets, `if if ...` and `map<map<...`.
+// As a name, `match` is mostly followed by something else.
+bool may_start_subject(const Token& token) {
+  return token.can_be_name() || token.kind == TokenKind::Reserved || token.kind == TokenKind::Number ||
+         token.is("-") || token.is("~");
+}
+
+// Bounds everything for which the parser recurses: brackets, `if if ...`, `match match ...` and
+// `map<map<...`.
 std::optional<SourceRange> find_too_deep(std::span<const Token> tokens) {
-  std::vector<size_t> pending{0};  // for each open bracket, the `if`s and `map<`s not yet finished in it
+  std::vector<size_t> pending{
+      0};  // for each open bracket, the `if`s, `match`es and `map<`s not yet finished in it
   size_t depth = 0;
   for (size_t i = 0; i + 1 < tokens.size(); ++i) {
     const Token& token = tokens[i];
@@ -83,7 +92,8 @@ std::optional<SourceRange> find_too_deep(std::span<const Token> tokens) {
     } else if (token.closes() && pending.size() > 1) {
       depth -= 1 + pending.back();
       pending.pop_back();
-    } else if (token.is("if") || (token.is("map") && tokens[i + 1].is("<"))) {
+    } else if (token.is("if") || (token.is("match") && may_start_subject(tokens[i + 1])) ||
+               (token.is("map") && tokens[i + 1].is("<"))) {
       ++pending.back();
       ++depth;
     }

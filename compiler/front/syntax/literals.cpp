@@ -67,16 +67,41 @@ void explain_suffix(Diagnostic& diagnostic, std::string_view number, std::string
   if (lower == "m" || lower.starts_with("min")) unit = "min";
   if (lower == "ms" || lower.starts_with("msec") || lower.starts_with("milli")) unit = "ms";
   if (!unit) {
-    diagnostic.with_help("numbers are decimal, and the units of a duration are `ms`, `s` and `min`");
+    diagnostic.with_help(
+        "numbers are decimal or start with `0x`, and the units of a duration are `ms`, `s` and `min`");
     return;
   }
   const std::string fixed = fmt::format("{}{}", number, *unit);
   diagnostic.with_fix(fmt::format("write {}", quote(fixed)), diagnostic.range, fixed);
 }
 
+// The digits are the 32 bits of an int, so `0xFFFFFFFF` is -1.
+ast::Expr read_hexadecimal(std::string_view text, SourceRange range, Diagnostics& diagnostics) {
+  const std::string_view written = text.substr(2);
+  std::string digits(written);
+  std::erase(digits, '_');
+  uint32_t bits = 0;
+  const char* end = digits.data() + digits.size();
+  const auto [stop, failure] = std::from_chars(digits.data(), end, bits, 16);
+  if (digits.empty() || stop != end) {
+    diagnostics.error(Code::InvalidLiteral, range, fmt::format("{} is not a number", quote(text)))
+        .with_help("after `0x` stand the digits `0` to `9` and `A` to `F`");
+  } else if (written.starts_with('_') || written.ends_with('_') ||
+             written.find("__") != std::string_view::npos) {
+    diagnostics.error(Code::InvalidLiteral, range, "in a number, `_` stands only between two digits");
+  } else if (failure != std::errc()) {
+    diagnostics.error(Code::InvalidLiteral, range,
+                      fmt::format("{} has more than the 32 bits of an int", quote(text)));
+  } else {
+    return {.kind = Kind::Bits, .range = range, .integer = bits};
+  }
+  return {.range = range};
+}
+
 }  // namespace
 
 ast::Expr read_number(std::string_view text, SourceRange range, Diagnostics& diagnostics) {
+  if (text.starts_with("0x") || text.starts_with("0X")) return read_hexadecimal(text, range, diagnostics);
   const std::string_view number = text.substr(0, number_length(text));
   const std::string_view suffix = text.substr(number.size());
   const auto* unit = std::ranges::find(kUnits, suffix, &Unit::name);

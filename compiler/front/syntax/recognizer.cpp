@@ -22,6 +22,7 @@ const char* phrase_for(size_t rule) {
     case Parser::RuleNetworkItem: return "a node or a link";
     case Parser::RuleCellEntry:
     case Parser::RuleNodeEntry: return "an entry";
+    case Parser::RulePattern: return "a member of the enum, `else`";
     case Parser::RuleTypeName: return "a type";
     case Parser::RuleBehaviorMember: return "a rule, `state`, `do`, `enter`, `exit`, a variable";
     case Parser::RuleAgentMember: return "a statement, `on`, `every`, `do`, `mailbox`";
@@ -34,6 +35,7 @@ const char* phrase_for(size_t rule) {
     case Parser::RuleExpression:
     case Parser::RuleConjunction:
     case Parser::RuleComparison:
+    case Parser::RuleBits:
     case Parser::RuleSum:
     case Parser::RuleProduct:
     case Parser::RuleUnary:
@@ -52,7 +54,11 @@ bool is_optional_extension(size_t rule, std::string_view spelling) {
     case Parser::RuleSum:
     case Parser::RuleProduct:
     case Parser::RuleUnary:
+    case Parser::RuleDeclaredName:
+    case Parser::RuleBitOperator:
     case Parser::RuleActivity: return true;
+    case Parser::RuleArgument: return spelling == ":";
+    case Parser::RulePrimary: return spelling == ".";
     case Parser::RuleSuffix: return spelling != "]";
     case Parser::RuleArguments: return spelling == "(";
     default: return false;

@@ -39,7 +39,7 @@ class Recovery {
     Recognizer::Position after = recognizer_.advance(position_, token);
     if (after.empty()) return false;
     position_ = std::move(after);
-    const bool ends_item = token.ends_item() && (token.is(";") || line_ends_item());
+    const bool ends_item = token.ends_item() && (token.is(";") ? may_close() : line_ends_item());
     kept_.push_back(token);
     is_aftermath_ = is_aftermath_ && token.ends_item();
     if (token.is("{")) {
@@ -55,9 +55,11 @@ class Recovery {
   // A line end does not where something must follow it, such as a `{`.
   bool line_ends_item() {
     const Token& next = section_.tokens[next_ + 1];
-    return !continues(kept_.back(), next) &&
-           !recognizer_.advance(position_, closing_brace(next.range)).empty();
+    return !continues(kept_.back(), next) && may_close();
   }
+
+  // False after the `;` of `[T; N]`, too.
+  bool may_close() { return !recognizer_.advance(position_, closing_brace({})).empty(); }
 
   void report(const Token& token) {
     // Once the braces are off, what seems to be an item's place is no longer its place.
@@ -105,6 +107,7 @@ class Recovery {
       if (token.is("}") && depth-- == 0) return;
       if (depth > 0 || !token.ends_item()) continue;
       const Token& next = tokens[next_ + 1];
+      if (next.kind != TokenKind::End && tokens[next_ + 2].is("]") && token.is(";")) continue;
       const bool goes_on = continues(tokens[next_ - 1], next) || next.indentation > first.indentation ||
                            (first.is("if") && next.is("else"));
       if (token.is(";") || !goes_on) {

@@ -20,10 +20,23 @@ struct Habit {
 
 // From other languages, and from word processors.
 constexpr auto kForeignSymbols = std::to_array<Habit>({
-    {"&&", "and"},    {"&", "and"},     {"||", "or"},     {"|", "or"},     {"!", "not "},
-    {"=>", "->"},     {"===", "=="},    {"!==", "!="},    {"::", "."},     {"++", " += 1"},
-    {"#", "//"},      {"\u2013", "-"},  {"\u2014", "--"}, {"\u2212", "-"}, {"\u2192", "->"},
-    {"\u2264", "<="}, {"\u2265", ">="}, {"\u2260", "!="}, {"\u00D7", "*"},
+    {"&&", "and"},
+    {"||", "or"},
+    {"!", "not "},
+    {"=>", "->"},
+    {"===", "=="},
+    {"!==", "!="},
+    {"::", "."},
+    {"++", " += 1"},
+    {"#", "//"},
+    {"\u2013", "-"},
+    {"\u2014", "--"},
+    {"\u2212", "-"},
+    {"\u2192", "->"},
+    {"\u2264", "<="},
+    {"\u2265", ">="},
+    {"\u2260", "!="},
+    {"\u00D7", "*"},
 });
 constexpr auto kForeignWords = std::to_array<Habit>({
     {"behaviour", "behavior"},
@@ -62,7 +75,9 @@ std::string describe(const Expectation& expected, const Token& found) {
   }
   const bool may_end = has(expected.tokens, ";");
   for (const std::string& token : expected.tokens) {
-    if (token == "\n" || token == ";" || is_one_of(token, {"+=", "-=", "*=", "/="})) continue;
+    if (token == "\n" || token == ";" ||
+        is_one_of(token, {"+=", "-=", "*=", "/=", "&=", "|=", "^=", "<<=", ">>="}))
+      continue;
     if (token == "}" && may_end && expected.phrases.empty() && found.kind != TokenKind::End) continue;
     words.push_back(quote(token));
   }
@@ -275,8 +290,8 @@ class Reporter {
 
   // The start of `a + b` is read as the left side of an assignment.
   bool unused_value() {
-    const bool is_operator = is_one_of(
-        found_.text, {"+", "-", "*", "/", "%", "!=", "<", "<=", ">", ">=", "and", "or", "in", "is"});
+    const bool is_operator = is_one_of(found_.text, {"+", "-", "*", "/", "%", "&", "|", "^", "<<", "!=", "<",
+                                                     "<=", ">", ">=", "and", "or", "in", "is"});
     if (!is_operator || !has(error_.expected.tokens, "+=") || item_.empty() || follows_leading_keyword() ||
         error_.following.is("="))
       return false;

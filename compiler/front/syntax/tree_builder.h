@@ -3,7 +3,9 @@
 
 #include <BhvParser.h>
 
+#include <memory>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "compiler/front/syntax/parse_section.h"
@@ -11,6 +13,19 @@
 namespace bhv::syntax {
 
 using Parser = grammar::BhvParser;
+
+template <typename Node>
+std::unique_ptr<Node> box(Node node) {
+  return std::make_unique<Node>(std::move(node));
+}
+
+template <typename... Operands>
+ast::Expr compound(ast::Expr::Kind kind, SourceRange range, ast::Word word, Operands... operands) {
+  ast::Expr result{.kind = kind, .range = range, .word = std::move(word)};
+  result.operands.reserve(sizeof...(operands));
+  (result.operands.push_back(std::move(operands)), ...);
+  return result;
+}
 
 // Takes only trees without errors. Throws TooDeep.
 class TreeBuilder {
@@ -62,8 +77,12 @@ class TreeBuilder {
   ast::Expr chain(Context* context);
   ast::Expr expr(Parser::ExpressionContext* context);
   ast::Expr expr(Parser::IfExpressionContext* context);
+  ast::Expr expr(Parser::MatchExpressionContext* context);
   ast::Expr expr(Parser::ConjunctionContext* context);
   ast::Expr expr(Parser::ComparisonContext* context);
+  ast::Expr expr(Parser::BitsContext* context);
+  ast::Expr bits(Parser::BitsContext* context, size_t& next, size_t loosest);
+  ast::Word bit_operator(Parser::BitOperatorContext* context) const;
   ast::Expr expr(Parser::SumContext* context);
   ast::Expr expr(Parser::ProductContext* context);
   ast::Expr expr(Parser::UnaryContext* context);
@@ -75,14 +94,18 @@ class TreeBuilder {
   ast::Expr prefixed(ast::Expr::Kind kind, const std::vector<antlr4::Token*>& prefixes,
                      ast::Expr operand) const;
   std::vector<ast::Expr> arguments(Parser::ArgumentsContext* context);
+  ast::TaskList task_list(Parser::TaskListContext* context);
+  ast::Task task(Parser::TaskContext* context);
+  ast::Pattern pattern(Parser::PatternContext* context) const;
+
+  // build_statements.cpp
   ast::Block block(Parser::BlockContext* context);
   ast::Stmt statement(Parser::StatementContext* context);
   ast::Stmt keyword_statement(Parser::StatementContext* context);
   ast::Stmt local(Parser::LocalDeclarationContext* context);
   ast::Stmt if_statement(Parser::IfStatementContext* context);
+  ast::Stmt match_statement(Parser::MatchStatementContext* context);
   ast::Stmt stub(Parser::StubStatementContext* context);
-  ast::TaskList task_list(Parser::TaskListContext* context);
-  ast::Task task(Parser::TaskContext* context);
 
   // build_declarations.cpp
   ast::Word declared(Parser::DeclaredNameContext* context);
