@@ -1,5 +1,5 @@
-bhv_game_library(bhv_vm abi/context.cpp interpreter/interpreter.cpp support/arithmetic.cpp support/memory.cpp
-                 verify/program.cpp)
+bhv_game_library(bhv_vm abi/context.cpp abi/indirect.cpp abi/values.cpp interpreter/interpreter.cpp
+                 support/arithmetic.cpp support/memory.cpp verify/program.cpp)
 bhv_add_cold_sources(bhv_vm bytecode/effects.cpp bytecode/error.cpp bytecode/reader.cpp bytecode/version1.cpp bytecode/wait_table_builder.cpp
                      interpreter/step_plan.cpp interpreter/translator.cpp verify/code_verifier.cpp
                      verify/frame_verifier.cpp verify/type_verifier.cpp verify/verifier.cpp verify/wait_table_verifier.cpp)

@@ -10,7 +10,12 @@
  *
  * Declarations. When a function passes values between the game and the program, it takes the name together
  * with the types that the game expects, as in "fear: float" or "walk_to(node, float)". If the program
- * declares other types, the result is BHV_ERROR_TYPE. Spaces do not matter.
+ * declares other types, the result is BHV_ERROR_TYPE. Spaces do not matter. A struct and an enum with fields
+ * are written with their layout, as in "seen: [Sighting{entity, vec3}; 8]" or "obey(Order{Walk(vec3),
+ * Stop})".
+ *
+ * Pointers. For a struct, an enum with fields and a bounded list, the game sets the `as_pointer` of a
+ * bhv_value to memory of its own, both to give a value and to get one. bhv never keeps that pointer.
  *
  * Errors. A call that fails changes nothing, and bhv_world_error says why. A string that bhv returns belongs
  * to the program, unless the function says otherwise. bhv never keeps a pointer to a string that the game
@@ -106,8 +111,13 @@ BHV_API const char* bhv_enum_name(const bhv_program* program, const char* type, 
 /* How many items a list value has. */
 BHV_API uint32_t bhv_list_length(const bhv_program* program, uint32_t list);
 
-/* One item of a list value; all zero past its end. */
+/* One item of a list value; all zero past its end, and for an item that passes by pointer. */
 BHV_API bhv_value bhv_list_item(const bhv_program* program, uint32_t list, uint32_t index);
+
+/* Copies an item that passes by pointer. `size` must be the size of the item's type. Gives BHV_ERROR_ARGUMENT
+ * past the end of the list, and BHV_ERROR_TYPE for another size. */
+BHV_API bhv_result bhv_list_copy_item(const bhv_program* program, uint32_t list, uint32_t index, void* item,
+                                      size_t size);
 
 /* The node called "Forest.n1", or 0. Nodes are numbered from 1, without gaps. */
 BHV_API uint32_t bhv_node_find(const bhv_program* program, const char* name);
@@ -134,7 +144,7 @@ typedef struct bhv_location {
 typedef struct bhv_fault {
   bhv_agent agent;
   const char* name; /* "divide-by-zero", "out-of-range", "no-board", "no-place", "budget",
-                       "too-many", "out-of-memory" or "game" */
+                       "too-many", "out-of-memory", "game" or "full" */
   bhv_location location;
 } bhv_fault;
 
@@ -191,8 +201,8 @@ BHV_API uint64_t bhv_tick_count(const bhv_world* world);
 /* ---- Bindings. Binding again replaces the binding. */
 
 /* `declaration` is like "health: float". An agent's value is read at base + row * stride whenever the
- * program uses it, as the matching member of bhv_value (a bool is one byte). `count` is the number of
- * rows; bind again when the array moves. */
+ * program uses it, as the matching member of bhv_value (a bool is one byte) or as what `as_pointer` would
+ * point to. `count` is the number of rows; bind again when the array moves. */
 BHV_API bhv_result bhv_bind_input(bhv_world* world, const char* declaration, const void* base, size_t stride,
                                   uint32_t count);
 

@@ -28,7 +28,8 @@ typedef struct bhv_world bhv_world;
  */
 typedef uint64_t bhv_agent;
 
-/* One value of any type. */
+/* One value of any type. A struct, an enum with fields and a bounded list are not in it: `as_pointer` points
+ * to them, and they are laid out as docs/embedding.md says. */
 typedef union bhv_value {
   uint8_t as_bool; /* 0 or 1 */
   int32_t as_int;
@@ -37,6 +38,7 @@ typedef union bhv_value {
   float as_vec3[3];
   uint32_t as_index;  /* an enum member, a string, a list or a node (0 is `none`) */
   uint64_t as_handle; /* an entity, a group, a board or an extern type (0 is `none`) */
+  void* as_pointer;   /* a struct, an enum with fields or a bounded list */
   uint64_t reserved[2];
 } bhv_value;
 
@@ -61,7 +63,7 @@ typedef struct bhv_call {
   uint32_t first;        /* actions: 1 in the first call of a run, else 0 */
   void* scratch;         /* actions and their cancel functions: 8-aligned, and zero in the first call */
   const bhv_value* args; /* one per parameter; not given to a cancel function */
-  bhv_value* result;     /* queries: where the answer goes; zero unless written */
+  bhv_value* result;     /* queries: where the answer goes, or its `as_pointer` does; zero unless written */
   uint32_t worker;       /* which worker of the bhv_schedule calls; otherwise 0 */
 } bhv_call;
 

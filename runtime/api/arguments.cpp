@@ -38,32 +38,38 @@ bhv_result request(bhv_world* world, const Effect& command) {
   return world != nullptr ? caller_of(world).request(command) : BHV_ERROR_ARGUMENT;
 }
 
-static bool fits_cell(Executor& caller, const vm::Type& type) {
-  if (type.extent.size <= sizeof(bhv_value)) return true;
-  set_error(&caller.error(), BHV_ERROR_TYPE, "the type `%s` is too large for a bhv_value",
-            c_string(type.name));
-  return false;
+static bhv_result lacks_pointer(Executor& caller, const vm::Type& type) {
+  return set_error(&caller.error(), BHV_ERROR_ARGUMENT, "the bhv_value for a `%s` needs an `as_pointer`",
+                   c_string(type.name));
 }
 
 bhv_result read_cell(Executor& caller, uint32_t type, const bhv_value& cell, uint64_t* words) {
   const vm::Module& module = caller.module();
-  if (!fits_cell(caller, module.types[type])) return BHV_ERROR_TYPE;
-  for (const vm::Scalar& scalar : module.types[type].scalars) {
-    const uint64_t given = vm::read_bits(scalar, &cell);
-    const uint64_t word = *words++ = scalar.sanitize(given);
+  const void* bytes = vm::bytes_of(module.types[type], cell);
+  if (bytes == nullptr) return lacks_pointer(caller, module.types[type]);
+  bhv_result result = BHV_OK;
+  vm::for_each_scalar(module.types[type], bytes, [&](const vm::Scalar& scalar, uint32_t offset) {
+    if (scalar.limit == 0 || result != BHV_OK) return;
+    const auto given = uint32_t(vm::read_bits(scalar, vm::byte_at(bytes, offset)));
     const vm::Type& own = module.types[scalar.type];
-    const bool is_other_list = own.kind == vm::TypeKind::List && word != 0 &&
-                               caller.state().program.list(word).element != own.element;
-    if (scalar.limit != 0 && (word != given || is_other_list))
-      return set_error(&caller.error(), BHV_ERROR_TYPE, "%u is no value of the type `%s`", uint32_t(given),
-                       c_string(own.name));
-  }
-  return BHV_OK;
+    if (scalar.sanitize(given) == given && (own.kind != vm::TypeKind::List || given == 0 ||
+                                            caller.state().program.list(given).element == own.element))
+      return;
+    result = set_error(&caller.error(), BHV_ERROR_TYPE, "%u is no %s of the type `%s`", given,
+                       own.kind == vm::TypeKind::BoundedList ? "length" : "value", c_string(own.name));
+  });
+  vm::read_value(module.types[type], bytes, words);
+  return result;
 }
 
 bhv_result write_cell(Executor& caller, uint32_t type, vm::Value value, bhv_value& cell) {
-  if (!fits_cell(caller, caller.module().types[type])) return BHV_ERROR_TYPE;
-  cell = vm::to_cell(caller.module().types[type], value);
+  const vm::Type& info = caller.module().types[type];
+  if (!info.is_by_pointer) {
+    cell = vm::to_cell(info, value);
+    return BHV_OK;
+  }
+  if (cell.as_pointer == nullptr) return lacks_pointer(caller, info);
+  vm::write_value(info, value, cell.as_pointer);
   return BHV_OK;
 }
 

@@ -25,8 +25,8 @@ bool is_idle(const bhv_world* world, const char* what);
 // For a command that needs no other check.
 bhv_result request(bhv_world* world, const Effect& command);
 
-// Both fail for a type that is larger than a bhv_value. The first also fails for an index that the type does
-// not have. It fills in as many `words` as the type has.
+// Both fail if the cell lacks a pointer that it needs. The first also fails for an index, a tag or a length
+// that the type does not have. It fills in as many `words` as the type has.
 bhv_result read_cell(Executor& caller, uint32_t type, const bhv_value& cell, uint64_t* words);
 bhv_result write_cell(Executor& caller, uint32_t type, vm::Value value, bhv_value& cell);
 

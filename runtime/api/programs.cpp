@@ -52,8 +52,8 @@ int32_t bhv_enum_find(const bhv_program* program, const char* name) {
 const char* bhv_enum_name(const bhv_program* program, const char* type, uint32_t value) {
   const uint32_t index = find(program, Space::Enum, type);
   if (index == kNothing) return nullptr;
-  const vm::Table<vm::Text> members = program->module().types[index].members;
-  return value < members.size() ? members[value].data() : nullptr;
+  const vm::Type& found = program->module().types[index];
+  return value < found.member_count() ? found.member(value).data() : nullptr;
 }
 
 uint32_t bhv_list_length(const bhv_program* program, uint32_t list) {
@@ -66,9 +66,18 @@ bhv_value bhv_list_item(const bhv_program* program, uint32_t list, uint32_t inde
   if (index >= bhv_list_length(program, list)) return item;
   const vm::List& found = program->list(list);
   const vm::Type& type = program->module().types[found.element];
-  return type.extent.size <= sizeof item
-             ? vm::to_cell(type, vm::value_in(found.words, index * type.scalars.size(), type))
-             : item;
+  if (type.is_by_pointer) return item;
+  return vm::to_cell(type, vm::value_in(found.words, size_t{index} * type.word_count, type));
+}
+
+bhv_result bhv_list_copy_item(const bhv_program* program, uint32_t list, uint32_t index, void* item,
+                              size_t size) {
+  if (item == nullptr || index >= bhv_list_length(program, list)) return BHV_ERROR_ARGUMENT;
+  const vm::List& found = program->list(list);
+  const vm::Type& type = program->module().types[found.element];
+  if (size != type.extent.size) return BHV_ERROR_TYPE;
+  vm::write_value(type, vm::value_in(found.words, size_t{index} * type.word_count, type), item);
+  return BHV_OK;
 }
 
 uint32_t bhv_node_find(const bhv_program* program, const char* name) {

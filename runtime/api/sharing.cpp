@@ -40,7 +40,7 @@ bhv_result send(bhv_world* world, EffectKind kind, bhv_agent sender, uint64_t re
   const Names::Entry* message = find_message(caller_of(world), signature);
   if (message == nullptr) return failure(world);
   const vm::Module& module = caller_of(world).module();
-  uint64_t words[vm::kMaxOperandWords];
+  uint64_t words[vm::kMaxValueWords];
   uint64_t* end = words;
   for (const vm::Parameter& field : module.messages[message->index].fields) {
     if (fields == nullptr) return null_argument(world, function);
@@ -146,12 +146,12 @@ bhv_result bhv_receive(bhv_world* world, bhv_agent agent, const char* signature,
   }
   if (sender != nullptr) *sender = inbox->messages.word(entry, 0);
   if (message != nullptr && fields != nullptr) {
-    bool fits = true;
     vm::for_each_field(caller.module(), caller.module().messages[message->index].fields,
                        inbox->messages.fields(entry), [&](const vm::Parameter& field, vm::Value value) {
-                         fits = fits && api::write_cell(caller, field.type, value, *fields++) == BHV_OK;
+                         bhv_value& cell = *fields++;
+                         if (vm::bytes_of(caller.module().types[field.type], cell) != nullptr)
+                           api::write_cell(caller, field.type, value, cell);
                        });
-    if (!fits) return failure(world);
   }
   inbox->messages.take(entry);
   inbox->messages.expire(false);
@@ -217,7 +217,8 @@ bhv_result bhv_board_get(const bhv_world* world, uint64_t board, const char* fie
   vm::Value words = found.value;
   if (found.map != nullptr) {
     const uint64_t* entry = found.map->find(found.key);
-    words = {entry != nullptr ? entry : vm::kZeroWords, found.map->width()};
+    const vm::Type& type = caller_of(world).module().types[found.declared->type];
+    words = entry != nullptr ? vm::Value(entry, type.word_count) : type.zero();
   }
   return api::write_cell(caller_of(world), found.declared->type, words, *value);
 }

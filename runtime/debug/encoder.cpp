@@ -9,10 +9,11 @@ namespace {
 
 Bytes bytes_of(std::string_view text) { return {reinterpret_cast<const uint8_t*>(text.data()), text.size()}; }
 
-// Whether it is a record of three floats.
+// Whether it is a vec3.
 bool is_vector(const vm::Module& module, const Value& value) {
   if (value.record.size() != 3) return false;
   if (value.type == Value::kPosition) return true;
+  if (module.types[value.type].is_by_pointer) return false;
   const vm::Table<vm::Scalar> scalars = module.types[value.type].scalars;
   return std::all_of(scalars.begin(), scalars.end(),
                      [](const vm::Scalar& each) { return each.kind == vm::TypeKind::Float; });

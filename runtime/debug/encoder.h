@@ -16,17 +16,17 @@ struct Value {
 
   vm::TypeKind kind = vm::TypeKind::Void;
   uint32_t type = 0;
-  uint64_t word = 0;  // of anything but a record
-  vm::Value record;
+  uint64_t word = 0;  // of a single scalar
+  vm::Value record;   // of anything else
   std::string_view text;
 
   static Value of(const vm::Module& module, uint32_t type, vm::Value words) {
     const vm::TypeKind kind = module.kind_of(type);
-    if (kind == vm::TypeKind::Record) return {.kind = kind, .type = type, .record = words};
+    if (!module.types[type].parts.empty()) return {.kind = kind, .type = type, .record = words};
     return {kind, type, words.empty() ? 0 : words[0]};
   }
 
-  vm::Value words() const { return kind == vm::TypeKind::Record ? record : vm::Value(&word, 1); }
+  vm::Value words() const { return record.empty() ? vm::Value(&word, 1) : record; }
 
   bool operator==(const Value& other) const {
     return kind == other.kind && type == other.type && word == other.word && text == other.text &&

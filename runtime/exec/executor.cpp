@@ -71,7 +71,7 @@ Activation& Executor::enter(uint8_t* agent, const Instance& instance) {
   instance.bindings.attach(activation);
   if (instance.tracer != nullptr) activation.actions = instance.tracer->actions();
   activation.set_agent(agent);
-  activation.stack = activation.registers.data();
+  activation.set_memory(module(), activation.registers.data());
   activation.state = &state();
   activation.now = state().now;
   activation.no_mail = vm::AgentHeader::no_mail_in(state().ticks);
@@ -98,6 +98,7 @@ Fault Executor::fault_of(const Activation& activation) const {
 Executor::Outcome Executor::take_turns(uint32_t kind, uint8_t* const* agents) {
   BHV_ASSERT(is_in_callback() && *agents != nullptr);
   Activation& activation = enter(*agents, *environment_.instance);
+  activation.set_kind(module().kinds[kind]);
   const bool has_finished = environment_.instance->engine().take_turns(activation, kind, agents);
   leave();
   return {activation.agent, has_finished ? Fault() : fault_of(activation)};
@@ -106,6 +107,7 @@ Executor::Outcome Executor::take_turns(uint32_t kind, uint8_t* const* agents) {
 Fault Executor::invoke(uint8_t* agent, const vm::Kind& kind, uint32_t function, int64_t budget) {
   BHV_ASSERT(program().can_invoke(function, kind));
   Activation& activation = enter(agent, *environment_.instance);
+  activation.set_kind(kind);
   if (budget > 0) activation.budget = budget;
   const bool has_finished = environment_.instance->engine().invoke(
       activation, function, agent + kind.frame_offset, vm::action_slots_of(agent, kind).data());
@@ -119,6 +121,7 @@ Fault Executor::invoke_for_patch(AgentRef agent, uint32_t function, uint32_t fra
   const Instance& instance = *environment_.instance;
   if (!program().can_invoke_for_patch(function, kind, frame)) return {vm::Fault::Game};
   Activation& activation = enter(agent.block, instance);
+  activation.set_kind(kind);
   // A unit of the budget pays for the longest path that has no Burn.
   const uint64_t path = program().needs(function).unmetered_path + 1;
   activation.fuel = activation.budget =

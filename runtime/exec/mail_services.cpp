@@ -9,7 +9,11 @@ namespace bhv::runtime::services {
 static bool send(ServiceCall r, EffectKind kind, uint64_t receivers) {
   if (!r.count_messages(receivers)) return false;
   if (r[1] >= r.state.module().messages.size()) return true;
-  return r.allocated(r.executor.emit({kind, r[0], uint32_t(r[1]), r.self(), r.rest(2)}) == BHV_OK);
+  const vm::Message& message = r.state.module().messages[size_t(r[1])];
+  const vm::Value fields = message.has_indirect_fields
+                               ? vm::fields_in_registers(r.activation, message.fields, r.rest(2))
+                               : r.rest(2);
+  return r.allocated(r.executor.emit({kind, r[0], uint32_t(r[1]), r.self(), fields}) == BHV_OK);
 }
 
 SERVICE(SendToEntity) { return send(r, EffectKind::Send, 1); }
@@ -47,6 +51,12 @@ SERVICE(FindMessage) {
 SERVICE(MessageWord) {
   const Mailbox* mailbox = mailbox_of(r);
   return r.give(mailbox != nullptr ? mailbox->word(uint32_t(r[0]), uint32_t(r[1])) : 0);
+}
+
+SERVICE(ReadMessage) {
+  const Mailbox* mailbox = mailbox_of(r);
+  if (mailbox == nullptr || r[0] >= mailbox->entries().size()) return r.raise(Fault::OutOfRange);
+  return r.read_from(mailbox->words(uint32_t(r[0])));
 }
 
 SERVICE(TakeMessage) {

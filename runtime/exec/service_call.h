@@ -5,6 +5,7 @@
 #include "runtime/exec/executor.h"
 #include "runtime/exec/services.h"
 #include "runtime/support/limits.h"
+#include "vm/abi/indirect.h"
 #include "vm/abi/values.h"
 
 namespace bhv::runtime::services {
@@ -30,7 +31,13 @@ class ServiceCall {
   }
   std::span<const uint64_t> rest(size_t from) const { return {activation.words + from, count_ - from}; }
   // The value of this type that begins with the argument `from`.
-  vm::Value value(size_t from, const vm::Type& type) const { return vm::value_in(rest(0), from, type); }
+  vm::Value value(size_t from, const vm::Type& type) const {
+    return vm::value_in_registers(activation, type, rest(0), from);
+  }
+
+  // For the Read and Write services, whose last three arguments say which bytes of the value go where.
+  bool read_from(vm::Value value);
+  bool write_to(std::span<uint64_t> value);
 
   // It is 0 in the body of a test.
   bhv_agent self() const { return activation.call.agent; }
@@ -65,6 +72,9 @@ class ServiceCall {
   State& state;
 
  private:
+  // The memory at the address, or null after a fault.
+  uint8_t* transferred_memory(size_t value_size);
+
   uint32_t count_;
 };
 

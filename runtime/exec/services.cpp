@@ -16,7 +16,7 @@ bool serve_test(vm::Context& context, uint32_t count) {
 }
 
 void trace(vm::Context& context, uint32_t index) {
-  const ServiceCall r(context, vm::kMaxValueWords);
+  const ServiceCall r(context, vm::kMaxDirectScalars);
   const vm::TracePoint& point = r.state.module().trace_points[index];
   const vm::Value value = r.value(0, r.state.module().types[point.value_type]);
   if (TestHost* host = r.executor.test_host()) host->trace(r.self(), point, value);
@@ -40,8 +40,9 @@ constexpr vm::ServiceFunction function_of(vm::ServiceFunction own) {
 }
 
 #define ENTRY(name, ...) function_of<Service::name>(services::serve_##name),
-constexpr vm::Helpers kHelpers{vm::settle, vm::take_rare_answer, vm::cancel, trace,
-                               sleep,      {BHV_SERVICES(ENTRY)}};
+constexpr vm::Helpers kHelpers{
+    vm::settle,     vm::take_rare_answer, vm::cancel, trace, sleep, vm::pass_pointers, vm::call_with_pointers,
+    vm::copy_input, {BHV_SERVICES(ENTRY)}};
 
 }  // namespace
 

@@ -107,6 +107,33 @@ SERVICE(SetEntry) {
   });
 }
 
+SERVICE(ReadField) {
+  return with_board(r, [&](Boards::Board& board, uint32_t field) {
+    return r.read_from(r.state.boards.value(board, field));
+  });
+}
+
+SERVICE(WriteField) {
+  return with_board(r, [&](Boards::Board& board, uint32_t field) {
+    return r.write_to(r.state.boards.value(board, field));
+  });
+}
+
+SERVICE(ReadEntry) {
+  return with_map(r, [&](OrderedMap& map) {
+    const uint64_t* value = map.find(r[2]);
+    // All types share one row of zeros, which is long enough for the largest.
+    return r.read_from({value != nullptr ? value : r.state.module().types[0].zeros, map.width()});
+  });
+}
+
+SERVICE(WriteEntry) {
+  return with_map(r, [&](OrderedMap& map) {
+    uint64_t* value = map.insert(r.state.allocator, r[2]);
+    return r.allocated(value != nullptr) && r.write_to({value, map.width()});
+  });
+}
+
 SERVICE(RemoveEntry) {
   return with_map(r, [&](OrderedMap& map) {
     map.remove(r[2]);

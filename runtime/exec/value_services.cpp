@@ -1,5 +1,5 @@
 // The services for arithmetic, constant lists and logs.
-#include "runtime/exec/service_call.h"
+#include "runtime/exec/equality.h"
 #include "runtime/state/value_text.h"
 #include "vm/support/arithmetic.h"
 
@@ -39,30 +39,9 @@ SERVICE(DurationRemainder) {
 
 static const vm::List& list_in(ServiceCall r) { return r.state.program.list(r[0]); }
 
-// Lists are equal if their elements are identical. Gives false too if the turn runs out of items.
-static bool are_lists_equal(ServiceCall r, uint64_t first, uint64_t second) {
-  if (first == second) return true;
-  const vm::List& a = r.state.program.list(first);
-  const vm::List& b = r.state.program.list(second);
-  if (a.words.size() != b.words.size() || (a.element != b.element && !a.words.empty())) return false;
-  const vm::Type& element = r.state.module().types[a.element];
-  for (size_t index = 0; index < a.words.size(); ++index) {
-    if (!r.count_items(1)) return false;
-    if (a.words[index] == b.words[index]) continue;
-    // An inner list must have a type that is nested less deeply, or a forged one could contain itself.
-    const vm::Scalar& scalar = element.scalars[index % element.scalars.size()];
-    if (scalar.kind != vm::TypeKind::List) return false;
-    const vm::List& inner = r.state.program.list(a.words[index]);
-    if ((!inner.words.empty() && inner.element != r.state.module().types[scalar.type].element) ||
-        !are_lists_equal(r, a.words[index], b.words[index]))
-      return false;
-  }
-  return true;
-}
-
 SERVICE(AreListsEqual) {
-  const bool are_equal = are_lists_equal(r, r[0], r[1]);
-  return r.count_items(0) && r.give(are_equal);
+  Equality equality(r);
+  return equality.give(equality.of_lists(list_in(r).element, r[0], r[1]));
 }
 
 SERVICE(ListLength) { return r.give(r.state.module().length_of(list_in(r))); }
@@ -75,18 +54,23 @@ SERVICE(ListElement) {
   return r.give(list.words[size_t(word)]);
 }
 
+SERVICE(ReadList) {
+  const vm::List& list = list_in(r);
+  if (r[1] >= r.state.module().length_of(list)) return r.raise(Fault::OutOfRange);
+  const uint32_t width = r.state.module().word_count_of(list.element);
+  return r.read_from(list.words.subspan(size_t(r[1]) * width, width));
+}
+
 SERVICE(ListContains) {
   const vm::List& list = list_in(r);
   const vm::Type& type = r.state.module().types[list.element];
   if (!r.count_items(r.state.module().length_of(list))) return false;
   const vm::Value wanted = r.value(1, type);
+  Equality equality(r);
   for (size_t first = 0; first < list.words.size(); first += wanted.size()) {
-    const vm::Value item = vm::value_in(list.words, first, type);
-    if (type.kind == vm::TypeKind::List ? are_lists_equal(r, wanted[0], item[0])
-                                        : vm::are_equal(type, wanted, item))
-      return r.give(true);
+    if (equality.of_values(type, wanted, vm::value_in(list.words, first, type))) return r.give(true);
   }
-  return r.count_items(0) && r.give(false);
+  return equality.give(false);
 }
 
 SERVICE(Nearest) {

@@ -1,7 +1,6 @@
 #include "runtime/host/bindings.h"
 
 #include "runtime/support/text_buffer.h"
-#include "vm/abi/values.h"
 
 namespace bhv::runtime {
 
@@ -31,8 +30,8 @@ void Bindings::set_input(uint32_t index, vm::InputBinding binding, uint32_t rows
 void Bindings::set_default(uint32_t input, Source source) {
   const vm::Input& declared = module_.inputs[input];
   if (!declared.has_default) return;
-  input_defaults_[input] = vm::to_cell(module_.types[declared.type], declared.initial);
-  set_input(input, {reinterpret_cast<const uint8_t*>(&input_defaults_[input]), 0}, UINT32_MAX);
+  input_defaults_[input] = {module_.types[declared.type], declared.initial};
+  set_input(input, {input_defaults_[input].bytes(), 0}, UINT32_MAX);
   input_sources_[input] = source;
 }
 

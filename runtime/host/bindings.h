@@ -4,6 +4,7 @@
 #include "runtime/program/program.h"
 #include "runtime/state/agents.h"
 #include "runtime/support/error.h"
+#include "vm/abi/values.h"
 
 namespace bhv::runtime {
 
@@ -118,7 +119,7 @@ class Bindings {
   vm::Vector<vm::InputBinding> inputs_;
   vm::Vector<uint32_t> input_rows_;
   vm::Vector<Source> input_sources_;
-  vm::Vector<bhv_value> input_defaults_;
+  vm::Vector<vm::ValueImage> input_defaults_;
   vm::Vector<vm::Binding> actions_;
   vm::Vector<vm::Binding> externs_;
   vm::Vector<KindUse> kinds_;

@@ -19,8 +19,9 @@ inline const vm::Slot& definition_of(const vm::Scope& part, const vm::Scope& sco
 
 // Whether a value of the type says which thing is meant, and not how much of it.
 inline bool identifies(const vm::Type& type) {
-  return std::any_of(type.scalars.begin(), type.scalars.end(),
-                     [](const vm::Scalar& scalar) { return scalar.kind > vm::TypeKind::String; });
+  return type.kind > vm::TypeKind::String ||
+         std::any_of(type.parts.begin(), type.parts.end(),
+                     [](const vm::Part& part) { return identifies(*part.type); });
 }
 
 // The declaration to which the locals and states in a scope belong. `outer` is that of its parent.

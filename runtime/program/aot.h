@@ -17,10 +17,13 @@ inline constexpr uint32_t kNativeMagic = 0x4F564842;  // "BHVO"
 // The offsets that depend on the size of a pointer.
 struct NativeLayout {
   uint32_t pointer_size;
-  uint32_t call, call_agent, call_row, call_first, call_scratch;  // these and the next line's in Context
+  uint32_t call, call_agent, call_row, call_first,
+      call_scratch;  // these and the next three lines' in Context
   uint32_t agent, now, budget, fuel, inputs, actions, externs, helpers;
   uint32_t no_mail, fault, fault_function, fault_instruction, words, arguments, result;
-  uint32_t settle, take_rare_answer, cancel, trace, sleep, services;  // in Helpers
+  uint32_t data_size, temporaries;
+  uint32_t settle, take_rare_answer, cancel, trace, sleep, services;  // these and the next line's in Helpers
+  uint32_t pass_pointers, call_with_pointers, copy_input;
   uint32_t binding_call, binding_user, binding_size;
   uint32_t input_base, input_stride, input_size;
 
@@ -50,12 +53,17 @@ inline constexpr NativeLayout kOwnLayout{
     .words = offsetof(vm::Context, words),
     .arguments = offsetof(vm::Context, arguments),
     .result = offsetof(vm::Context, result),
+    .data_size = offsetof(vm::Context, data_size),
+    .temporaries = offsetof(vm::Context, temporaries),
     .settle = offsetof(vm::Helpers, settle),
     .take_rare_answer = offsetof(vm::Helpers, take_rare_answer),
     .cancel = offsetof(vm::Helpers, cancel),
     .trace = offsetof(vm::Helpers, trace),
     .sleep = offsetof(vm::Helpers, sleep),
     .services = offsetof(vm::Helpers, services),
+    .pass_pointers = offsetof(vm::Helpers, pass_pointers),
+    .call_with_pointers = offsetof(vm::Helpers, call_with_pointers),
+    .copy_input = offsetof(vm::Helpers, copy_input),
     .binding_call = offsetof(vm::Binding, call),
     .binding_user = offsetof(vm::Binding, user),
     .binding_size = sizeof(vm::Binding),

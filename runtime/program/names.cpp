@@ -1,5 +1,6 @@
 #include "runtime/program/names.h"
 
+#include <charconv>
 #include <tuple>
 
 #include "runtime/support/error.h"
@@ -28,12 +29,40 @@ bool is_at_end(const char* text) {
   return *text == ')' && *skip_spaces(text + 1) == '\0';
 }
 
-void spell_types(const vm::Module& module, vm::Table<vm::Parameter> parameters, TextBuffer& text) {
-  text << "(";
+void spell_type(const vm::Module& module, uint32_t index, TextBuffer& text);
+
+void spell_types(const vm::Module& module, vm::Table<vm::Parameter> parameters, TextBuffer& text,
+                 const char* opening = "(", const char* closing = ")") {
+  text << opening;
   const char* separator = "";
   for (const vm::Parameter& parameter : parameters)
-    text << std::exchange(separator, ", ") << module.types[parameter.type].name;
-  text << ")";
+    spell_type(module, parameter.type, text << std::exchange(separator, ", "));
+  text << closing;
+}
+
+// The game lays out the values that pass by pointer. So their layout is spelled out, and a binding that was
+// made for another one cannot match.
+void spell_type(const vm::Module& module, uint32_t index, TextBuffer& text) {
+  const vm::Type& type = module.types[index];
+  if (type.kind == vm::TypeKind::List || type.kind == vm::TypeKind::BoundedList) {
+    spell_type(module, type.element, text << "[");
+    char digits[10];
+    const char* end = std::to_chars(digits, std::end(digits), type.capacity).ptr;
+    if (type.is_by_pointer) text << "; " << vm::Text(digits, size_t(end - digits));
+    text << "]";
+  } else if (type.kind == vm::TypeKind::Union) {
+    const char* separator = "{";
+    text << type.name;
+    for (const vm::Parameter& each : type.fields) {
+      text << std::exchange(separator, ", ") << each.name;
+      if (module.kind_of(each.type) != vm::TypeKind::Void)
+        spell_types(module, module.types[each.type].fields, text);
+    }
+    text << "}";
+  } else {
+    text << type.name;
+    if (type.is_by_pointer) spell_types(module, type.fields, text, "{", "}");
+  }
 }
 
 }  // namespace
@@ -103,10 +132,10 @@ void Names::add_constants(const vm::Program& program) {
     add(Space::OldName, 0, renames_[index].old_name, 0, index);
   for (uint32_t type = 0; type < module.types.size(); ++type) {
     const vm::Type& each = module.types[type];
-    if (each.kind != vm::TypeKind::Enum) continue;
+    if (each.kind != vm::TypeKind::Enum && each.kind != vm::TypeKind::Union) continue;
     if (!each.name.empty()) add(Space::Enum, 0, each.name, 0, type);
-    for (uint32_t index = 0; index < each.members.size(); ++index)
-      add(Space::Member, type, each.members[index], 0, index);
+    for (uint32_t index = 0; index < each.member_count(); ++index)
+      add(Space::Member, type, each.member(index), 0, index);
   }
   for (uint32_t index = 0; index < module.networks.size(); ++index)
     add(Space::Network, 0, module.networks[index].name, module.networks[index].key, index);
@@ -118,7 +147,8 @@ void Names::add_interface(const vm::Module& module, TextBuffer& text) {
   for (uint32_t index = 0; index < module.inputs.size(); ++index) {
     const vm::Input& input = module.inputs[index];
     add(Space::Input, 0, input.name, 0, index);
-    declare(text << input.name << ": " << module.types[input.type].name, BHV_DECLARED_INPUT);
+    spell_type(module, input.type, text << input.name << ": ");
+    declare(text, BHV_DECLARED_INPUT);
   }
   for (const Space space : {Space::Action, Space::Function}) {
     const vm::Table<vm::Signature> table = space == Space::Action ? module.actions : module.externs;
@@ -127,7 +157,7 @@ void Names::add_interface(const vm::Module& module, TextBuffer& text) {
       add(space, 0, signature.name, 0, index);
       spell_types(module, signature.parameters, text << signature.name);
       if (module.kind_of(signature.result) != vm::TypeKind::Void)
-        text << " -> " << module.types[signature.result].name;
+        spell_type(module, signature.result, text << " -> ");
       declare(text, space == Space::Action ? BHV_DECLARED_ACTION : BHV_DECLARED_FUNCTION);
     }
   }
@@ -149,8 +179,9 @@ void Names::add_data(const vm::Module& module, TextBuffer& text) {
     const vm::Field& field = module.fields[index];
     role_fields_[size_t(field.role)] = index;
     add(Space::Field, owner_of(field.role), field.name, field.key, index);
-    if (vm::is_variable(field.role))
-      declare(text << field.name << ": " << module.types[field.type].name, BHV_DECLARED_VARIABLE);
+    if (!vm::is_variable(field.role)) continue;
+    spell_type(module, field.type, text << field.name << ": ");
+    declare(text, BHV_DECLARED_VARIABLE);
   }
   for (uint32_t index = 0; index < module.groups.size(); ++index)
     add(Space::Group, 0, module.groups[index].name, module.groups[index].key, index);
@@ -162,7 +193,8 @@ void Names::add_data(const vm::Module& module, TextBuffer& text) {
       add(Space::BoardField, board, field.name, 0, index);
       text << field.name << ": ";
       if (is_map) text << "map<" << module.types[field.key].name << ", ";
-      declare(text << module.types[field.type].name << (is_map ? ">" : ""), kUnlisted);
+      spell_type(module, field.type, text);
+      declare(text << (is_map ? ">" : ""), kUnlisted);
     }
   }
 }

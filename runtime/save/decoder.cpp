@@ -51,7 +51,7 @@ void Decoder::open() {
     const uint32_t named = name != 0 ? name_number(Space::List, name - 1) : 0;
     const SavedList list{name != 0 && ok() ? names_[named].index : kNothing, items_.size(), count()};
     for (uint32_t index = 0; index < list.count && ok(); ++index)
-      allocated(items_.push(report_.allocator, value()));
+      allocated(items_.push(report_.allocator, {{}, value()}));
     allocated(lists_.push(report_.allocator, list));
   }
 }
@@ -163,33 +163,37 @@ Position Decoder::position() {
 }
 
 // The only record of version 1 is a vec3, which has neither names nor types in the file.
-void Decoder::read_record(SavedValue& record, uint32_t depth) {
+void Decoder::read_parts(SavedValue& whole, uint32_t depth) {
   const std::span<const vm::Text> vec3 = vm::kVec3Fields;
-  const uint32_t field_count = version_ == 1 ? uint32_t(vec3.size()) : count();
-  if (!require(depth < vm::kMaxTypeDepth && field_count <= vm::kMaxValueWords)) return;
-  record.word = fields_.size();
-  if (!allocated(fields_.resize(report_.allocator, record.word + field_count))) return;
-  record.field_count = field_count;
-  for (uint32_t index = 0; index < field_count && ok(); ++index) {
-    const SavedField field = version_ == 1
-                                 ? SavedField{vec3[index], {.kind = TypeKind::Float, .word = small_number()}}
-                                 : SavedField{word(), value(depth + 1)};
-    fields_[size_t(record.word) + index] = field;
+  const bool has_names = whole.kind != TypeKind::BoundedList;
+  const uint32_t part_count = version_ == 1 ? uint32_t(vec3.size()) : count();
+  if (!require(depth < vm::kMaxTypeDepth && part_count <= vm::kMaxValueSize)) return;
+  whole.word = parts_.size();
+  if (!allocated(parts_.resize(report_.allocator, whole.word + part_count))) return;
+  whole.part_count = part_count;
+  for (uint32_t index = 0; index < part_count && ok(); ++index) {
+    const SavedPart part = version_ == 1
+                               ? SavedPart{vec3[index], {.kind = TypeKind::Float, .word = small_number()}}
+                               : SavedPart{has_names ? word() : vm::Text(), value(depth + 1)};
+    parts_[size_t(whole.word) + index] = part;
   }
 }
 
 SavedValue Decoder::value(uint32_t depth) {
-  SavedValue saved{.kind = TypeKind(number(uint8_t(TypeKind::Extern)))};
+  SavedValue saved{.kind = TypeKind(number(uint8_t(version_ == 1 ? TypeKind::Extern : vm::kLastTypeKind)))};
   uint64_t& first = saved.word;
-  if (saved.kind == TypeKind::Board || saved.kind == TypeKind::Extern) saved.type_name = word();
+  if (saved.kind == TypeKind::Board || saved.kind == TypeKind::Extern || saved.kind == TypeKind::Union)
+    saved.name = word();
   switch (saved.kind) {
     case TypeKind::Void: require(false); break;
     case TypeKind::Bool: first = number(1); break;
     case TypeKind::Int:
     case TypeKind::Float: first = small_number(); break;
-    case TypeKind::Record: read_record(saved, depth); break;
+    case TypeKind::Record:
+    case TypeKind::Union:
+    case TypeKind::BoundedList: read_parts(saved, depth); break;
     case TypeKind::String: first = name_number(Space::String, number()); break;
-    case TypeKind::Enum: first = name_number(Space::Word, number()); break;
+    case TypeKind::Enum: saved.name = word(); break;
     case TypeKind::List:
       first = number();
       require(first < lists_.size());
@@ -207,94 +211,6 @@ SavedValue Decoder::value(uint32_t depth) {
     default: first = number();
   }
   return saved;
-}
-
-// Fields are matched by name.
-bool Decoder::fit_record(const SavedValue& saved, const vm::Type& type, std::span<uint64_t> words) {
-  const std::span<const SavedField> fields(fields_.begin() + saved.word, saved.field_count);
-  for (const vm::Parameter& field : type.fields) {
-    const auto match = std::find_if(fields.begin(), fields.end(),
-                                    [&](const SavedField& each) { return each.name == field.name; });
-    const uint32_t width = module_.word_count_of(field.type);
-    if (match == fields.end() || !fit(match->value, field.type, words.first(width))) return false;
-    words = words.subspan(width);
-  }
-  return true;
-}
-
-bool Decoder::fit(const SavedValue& saved, uint32_t type, std::span<uint64_t> words, vm::Text holder) {
-  BHV_ASSERT(words.size() == module_.word_count_of(type));
-  const vm::Type& info = module_.types[type];
-  const auto first = size_t(saved.word);
-  const auto use = [&](uint32_t index, uint32_t offset = 0) {
-    if (index != kNothing) words[0] = index + offset;
-    return index != kNothing;
-  };
-  if (saved.kind == TypeKind::Int && info.kind == TypeKind::Float) {
-    words[0] = vm::to_word(float(vm::as_int(first)));
-    return true;
-  }
-  if (!ok() || saved.kind != info.kind) return false;
-  if ((info.kind == TypeKind::Board || info.kind == TypeKind::Extern) && saved.type_name != info.name &&
-      !program_.names.was({}, saved.type_name, info.name))
-    return false;
-  if (saved.is_declared) return use(names_[first].index, 1);
-  switch (info.kind) {
-    case TypeKind::String:
-      if (names_[first].index == kNothing) names_[first].index = keep(program_.kept.keep(names_[first].text));
-      return use(names_[first].index);
-    case TypeKind::Enum:
-      // The members of a nameless type may be top-level names, such as personalities.
-      return use(program_.names.find_saved(Space::Member, type, info.name.empty() ? holder : info.name,
-                                           names_[first].text)) ||
-             (info.name.empty() &&
-              use(program_.names.find_saved(Space::Member, type, {}, names_[first].text)));
-    case TypeKind::List: return use(fit_list(uint32_t(first), info.element));
-    case TypeKind::Node: return use(first == 0 ? 0 : names_[first - 1].index);
-    case TypeKind::Record: return fit_record(saved, info, words);
-    default: words[0] = saved.word; return true;
-  }
-}
-
-uint32_t Decoder::keep(uint32_t number) {
-  return allocated(number != KeptValues::kNoMemory) && number != KeptValues::kTooMany ? number : kNothing;
-}
-
-// Version 1 does not say whether a list has a name, so there a named one with the same content comes first.
-uint32_t Decoder::find_list(uint32_t element, vm::Value content) const {
-  uint32_t found = content.empty() ? 0 : kNothing;
-  for (uint32_t index = 0; index < module_.lists.size() && !content.empty(); ++index) {
-    const vm::List& each = module_.lists[index];
-    if (each.element != element ||
-        !std::equal(content.begin(), content.end(), each.words.begin(), each.words.end()))
-      continue;
-    if (each.name.empty() != (version_ == 1)) return index;
-
-    if (each.name.empty()) found = index;
-  }
-  return found;
-}
-
-// A list follows its name. If it has none, or the name is gone, it keeps its content.
-uint32_t Decoder::fit_list(uint32_t list, uint32_t element) {
-  const SavedList saved = lists_[list];
-  if (saved.named != kNothing && module_.lists[saved.named].element == element) return saved.named;
-  const uint64_t identity = uint64_t{element} << 32 | list;
-  if (const uint64_t* known = fitted_lists_.find(identity)) return uint32_t(*known);
-
-  vm::Vector<uint64_t> content;
-  const size_t width = module_.word_count_of(element);
-  bool fits = true;
-  for (uint32_t index = 0; index < saved.count && fits; ++index) {
-    fits = allocated(content.resize(report_.allocator, content.size() + width)) &&
-           fit(items_[saved.first + index], element, {content.end() - width, width});
-  }
-  const vm::Value words(content.data(), content.size());
-  uint32_t found = fits ? find_list(element, words) : kNothing;
-  if (fits && found == kNothing) found = keep(program_.kept.keep(element, words));
-  uint64_t* known = fitted_lists_.insert(report_.allocator, identity);
-  if (allocated(known != nullptr)) *known = found;
-  return found;
 }
 
 }  // namespace bhv::runtime::save

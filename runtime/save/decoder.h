@@ -19,9 +19,9 @@ struct SavedName {
 struct SavedValue {
   vm::TypeKind kind = vm::TypeKind::Void;
   bool is_declared = false;  // a Group or Board
-  vm::Text type_name;        // of a Board or Extern
-  uint64_t word = 0;         // of a Record: its first field in the decoder's table
-  uint32_t field_count = 0;  // of a Record
+  vm::Text name;             // the type of a Board or Extern; the member of an Enum or Union
+  uint64_t word = 0;         // if it has parts: the first one in the decoder's table
+  uint32_t part_count = 0;   // the fields of a Record or Union, or the items of a BoundedList
 };
 
 // After the first error, every read gives zero. So only loops need to check `ok`.
@@ -58,8 +58,9 @@ class Decoder {
   SavedValue value() { return value(0); }
 
   // Fills in `words`, which are as many as the type has. Returns false if the type has no such value, and may
-  // then have changed some of them. `holder` names the descriptor, if the value is one of a descriptor.
-  bool fit(const SavedValue& saved, uint32_t type, std::span<uint64_t> words, vm::Text holder = {});
+  // then have changed some of them. If only fields or items are lost, it reports that itself, unless `holder`
+  // has no noun. `holder` says what has the value.
+  bool fit(const SavedValue& saved, uint32_t type, std::span<uint64_t> words, const Reset& holder = {});
 
   void report(const Reset& reset) { allocated(report_.resets.push(report_.allocator, reset)); }
   LoadReport& load_report() { return report_; }
@@ -71,23 +72,34 @@ class Decoder {
     uint32_t count;
   };
 
-  struct SavedField {
-    vm::Text name;
+  struct SavedPart {
+    vm::Text name;  // of a field
     SavedValue value;
+    bool is_used = false;
   };
 
   void check_header();
   SavedValue value(uint32_t depth);
-  void read_record(SavedValue& record, uint32_t depth);
-  bool fit_record(const SavedValue& saved, const vm::Type& type, std::span<uint64_t> words);
+  void read_parts(SavedValue& whole, uint32_t depth);
   void read_name();
   void read_code();
   void resolve(SavedName& name, bool is_unique) const;
   void drop_merged_names();
+  uint32_t name_number(Space space, uint64_t number);
+
+  // conversion.cpp
+  bool fit_words(const SavedValue& saved, const vm::Type& type, std::span<uint64_t> words);
+  bool fit_image(const SavedValue& saved, const vm::Type& type, uint8_t* image);
+  bool fit_scalar(const SavedValue& saved, const vm::Type& type, uint64_t& word);
+  uint32_t fit_member(const SavedValue& saved, const vm::Type& type);
+  uint32_t fit_fields(const SavedValue& saved, const vm::Type& record, vm::Text owner, uint8_t* image);
+  SavedPart* find_field(std::span<SavedPart> fields, size_t index, vm::Text owner, vm::Text name) const;
+  void fit_items(std::span<const SavedPart> items, const vm::Type& list, uint8_t* image);
+  uint32_t fit_list(const SavedValue& saved, uint32_t element);
   uint32_t find_list(uint32_t element, vm::Value content) const;
   uint32_t keep(uint32_t number);
-  uint32_t name_number(Space space, uint64_t number);
-  uint32_t fit_list(uint32_t list, uint32_t element);
+  std::span<SavedPart> parts_of(const SavedValue& saved);
+  void note_loss(const Reset& loss);
 
   std::span<const uint8_t> bytes_;
   const bhv_program& program_;
@@ -100,8 +112,10 @@ class Decoder {
   size_t section_end_ = 0;
   vm::Vector<SavedName> names_;
   vm::Vector<SavedList> lists_;
-  vm::Vector<SavedValue> items_;
-  vm::Vector<SavedField> fields_;
+  vm::Vector<SavedPart> items_;  // of the lists
+  vm::Vector<SavedPart> parts_;
+  Reset holder_{};            // of the value that is being fitted
+  vm::Vector<Reset> losses_;  // of that value
   OrderedMap fitted_lists_;
 };
 

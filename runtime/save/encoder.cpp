@@ -14,24 +14,32 @@ uint64_t float_bits(uint64_t word) { return (word & 0x7FFFFFFF) > 0x7F800000 ? 0
 
 }  // namespace
 
-// It goes from the last scalar to the first. Two narrow ones share a step of the hash, unless one is the
-// first.
+uint64_t Hasher::bits(const vm::Scalar& scalar, uint64_t word) {
+  if (scalar.can_be_kept() && vm::is_kept_value(uint32_t(word))) {
+    content(scalar, word);
+    return vm::kFirstKeptValue;
+  }
+  return scalar.kind == TypeKind::Float ? float_bits(word) : word;
+}
+
+// In a direct value it goes from the last scalar to the first. Two narrow ones share a step of the hash,
+// unless one is the first.
 void Hasher::value(uint32_t type, vm::Value words) {
-  const vm::Table<vm::Scalar> scalars = program_.module().types[type].scalars;
-  const auto bits = [&](size_t index) {
-    if (scalars[index].can_be_kept() && vm::is_kept_value(uint32_t(words[index]))) {
-      content(scalars[index], words[index]);
-      return uint64_t{vm::kFirstKeptValue};
-    }
-    return scalars[index].kind == TypeKind::Float ? float_bits(words[index]) : words[index];
-  };
+  const vm::Type& info = program_.module().types[type];
+  if (info.is_indirect) {
+    return vm::for_each_scalar(info, words.data(), [&](const vm::Scalar& scalar, uint32_t offset) {
+      number(bits(scalar, vm::read_scalar(scalar, vm::byte_at(words.data(), offset))));
+    });
+  }
+  const vm::Table<vm::Scalar> scalars = info.scalars;
+  const auto bits_at = [&](size_t index) { return bits(scalars[index], words[index]); };
   for (size_t index = scalars.size(); index-- > 0;) {
     if (index >= 2 && scalars[index].size <= 4 && scalars[index - 1].size <= 4) {
-      const uint64_t low = bits(index);
-      number(bits(index - 1) << 32 | low);
+      const uint64_t low = bits_at(index);
+      number(bits_at(index - 1) << 32 | low);
       --index;
     } else {
-      number(bits(index));
+      number(bits_at(index));
     }
   }
 }
@@ -165,13 +173,30 @@ void Encoder::put_handle(Bytes& bytes, Space space, uint64_t handle, size_t decl
 
 void Encoder::put_value(Bytes& bytes, uint32_t type, vm::Value words) {
   const vm::Type& info = module_.types[type];
-  put(bytes, uint8_t(info.kind));
-  if (info.kind != TypeKind::Record) return put_scalar(bytes, info, info.scalars[0].sanitize(words[0]));
-  put(bytes, info.fields.size());
-  vm::for_each_field(module_, info.fields, words, [&](const vm::Parameter& field, vm::Value value) {
-    put(bytes, word_number(field.name));
-    put_value(bytes, field.type, value);
-  });
+  put_image(bytes, info, vm::ValueImage(info, words).bytes());
+}
+
+void Encoder::put_image(Bytes& bytes, const vm::Type& type, const uint8_t* image) {
+  put(bytes, uint8_t(type.kind));
+  if (type.kind == TypeKind::Record) return put_fields(bytes, type, image);
+  const uint64_t word = vm::read_scalar(type.scalars[0], image);
+  if (!type.is_indirect) return put_scalar(bytes, type, word);
+  const vm::UsedParts parts(type, image);
+  if (type.kind == TypeKind::Union) {
+    put(bytes, word_number(type.member(size_t(word))));
+    return put_fields(bytes, *parts[0].type, image + parts[0].offset);
+  }
+  put(bytes, parts.size());
+  for (uint32_t index = 0; index < parts.size(); ++index)
+    put_image(bytes, *parts[index].type, image + parts[index].offset);
+}
+
+void Encoder::put_fields(Bytes& bytes, const vm::Type& record, const uint8_t* image) {
+  put(bytes, record.parts.size());
+  for (size_t index = 0; index < record.parts.size(); ++index) {
+    put(bytes, word_number(record.fields[index].name));
+    put_image(bytes, *record.parts[index].type, image + record.parts[index].offset);
+  }
 }
 
 void Encoder::put_scalar(Bytes& bytes, const vm::Type& type, uint64_t word) {

@@ -43,6 +43,7 @@ class Hasher final : public Output {
 
  private:
   void content(const vm::Scalar& scalar, uint64_t word);
+  uint64_t bits(const vm::Scalar& scalar, uint64_t word);
 
   const bhv_program& program_;
   uint64_t hash_ = 0;
@@ -72,6 +73,8 @@ class Encoder final : public Output {
   void put_bytes(Bytes& bytes, std::span<const uint8_t> more);
   void put_section(Bytes& bytes, Section section, Bytes& content);
   void put_value(Bytes& bytes, uint32_t type, vm::Value words);
+  void put_image(Bytes& bytes, const vm::Type& type, const uint8_t* image);
+  void put_fields(Bytes& bytes, const vm::Type& record, const uint8_t* image);
   void put_scalar(Bytes& bytes, const vm::Type& type, uint64_t word);
   void put_handle(Bytes& bytes, Space space, uint64_t handle, size_t declared);
 

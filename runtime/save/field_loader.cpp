@@ -53,7 +53,7 @@ void FieldLoader::load_field(const SavedName& name, const SavedValue& saved) {
   if (is_merged_away(name, noun)) return;
   const vm::Field& field = module_.fields[name.index];
   const std::span<uint64_t> value = buffer_.words_for(module_.types[field.type]);
-  if (!in_.fit(saved, field.type, value, field.name)) {
+  if (!in_.fit(saved, field.type, value, {.noun = noun, .name = field.name, .agent = agent_.id()})) {
     in_.report({BHV_RESET_VALUE, noun, {}, name.text, kNoLongerFits, agent_.id()});
   } else if (is_users || state_.address_of(agent_, name.index) != nullptr) {
     in_.allocated(state_.set_field(agent_, name.index, value));

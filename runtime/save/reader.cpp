@@ -57,9 +57,9 @@ class Reader {
   }
 
   // Empty if the type has no such value. The result is valid until the next call.
-  vm::Value fit(const SavedValue& saved, uint32_t type) {
+  vm::Value fit(const SavedValue& saved, uint32_t type, const Reset& holder) {
     const std::span<uint64_t> words = buffer_.words_for(module_.types[type]);
-    return in_.fit(saved, type, words) ? words : vm::Value();
+    return in_.fit(saved, type, words, holder) ? words : vm::Value();
   }
 
   void clock() {
@@ -189,7 +189,8 @@ class Reader {
     const vm::Message& message = name.index != kNothing ? module_.messages[name.index] : gone;
     const uint32_t size = module_.word_count_of(message.fields);
     words[0] = in_.number();
-    std::copy_n(message.defaults.empty() ? vm::kZeroWords : message.defaults.data(), size, words + 1);
+    std::fill_n(words + 1, size, 0);
+    std::copy(message.defaults.begin(), message.defaults.end(), words + 1);
     bool fits = name.index != kNothing;
     repeat([&] {
       const vm::Text field = in_.word();
@@ -198,7 +199,9 @@ class Reader {
       for (const vm::Parameter& each : message.fields) {
         const uint32_t count = module_.word_count_of(each.type);
         if (each.name == field || state_.program.names.was(message.name, field, each.name)) {
-          fits = fits && in_.fit(saved, each.type, {word, count});
+          const Reset holder{
+              .noun = agent != 0 ? "field" : "", .owner = name.text, .name = field, .agent = agent};
+          fits = fits && in_.fit(saved, each.type, {word, count}, holder);
           return;
         }
         word += count;
@@ -221,7 +224,7 @@ class Reader {
       while (marks.size() + 1 < arrival && in_.ok()) in_.allocated(marks.push(scratch_, in_.small_number()));
       // A mailbox adds a mark quickly only behind its other marks.
       in_.require(std::is_sorted(marks.begin(), marks.end()));
-      uint64_t words[vm::kMaxOperandWords];
+      uint64_t words[1 + vm::kMaxValueWords];
       const uint32_t count = message_words(message, mailbox != nullptr ? agent.id() : 0, words);
       in_.require((are_arriving || !has_arrived) && (has_arrived || !is_inbox));
       are_arriving = has_arrived;
@@ -315,10 +318,11 @@ class Reader {
                                          ? &module_.boards[board->type()].fields[name.index]
                                          : nullptr;
     const bool is_same_form = declared != nullptr && was_map == module_.is_map(*declared);
+    const Reset holder{.noun = "field", .owner = owner, .name = name.text};
     bool fits = is_same_form;
     if (!was_map) {
       const SavedValue saved = in_.value();
-      const vm::Value value = fits ? fit(saved, declared->type) : vm::Value();
+      const vm::Value value = fits ? fit(saved, declared->type, holder) : vm::Value();
       fits = !value.empty();
       if (fits) std::copy(value.begin(), value.end(), state_.boards.value(*board, name.index).begin());
     }
@@ -327,7 +331,7 @@ class Reader {
       const SavedValue saved = in_.value();
       uint64_t key = 0;
       const vm::Value value = is_same_form && in_.fit(saved_key, declared->key, {&key, 1})
-                                  ? fit(saved, declared->type)
+                                  ? fit(saved, declared->type, holder)
                                   : vm::Value();
       if (value.empty()) {
         fits = false;

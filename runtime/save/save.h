@@ -31,10 +31,10 @@ struct TypedValue {
 // Converts a value as a save and a load would. Gives false if it does not fit, or if memory ran out.
 bool translate(const TypedValue& from, const TypedValue& to, const vm::Allocator& allocator);
 
-// The same for a value in the game's memory. The `words` are not used, and a failure leaves `result` as it
+// The same for a value in memory. The `words` are not used, and a failure leaves `result` as it
 // is.
-bool translate_cell(TypedValue from, const void* cell, TypedValue to, bhv_value& result,
-                    const vm::Allocator& allocator);
+bool translate_bytes(TypedValue from, const void* bytes, TypedValue to, void* result,
+                     const vm::Allocator& allocator);
 
 // The hash of what a save would hold, except for what may differ between players. It allocates nothing.
 uint64_t hash_state(State& state);

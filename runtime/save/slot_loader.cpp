@@ -88,7 +88,11 @@ bool SlotLoader::fill(Match& match, const Pair& pair, Reset& cause) {
   const vm::Slot& slot = pair.slot;
   const vm::Type& type = state_.module().types[slot.type];
   const std::span<uint64_t> value = buffer_.words_for(type);
-  if (pair.saved != nullptr && in_.fit(*pair.saved, slot.type, value)) {
+  const bool holds_data =
+      pair.saved != nullptr && slot.kind == SlotKind::Local && !pair.old_definition->follows_definition;
+  const Reset holder{
+      .noun = holds_data ? "local" : "", .owner = match.owner, .name = slot.name, .agent = agent_.id()};
+  if (pair.saved != nullptr && in_.fit(*pair.saved, slot.type, value, holder)) {
     if (patch_.is_change() && is_redefined(pair, value)) update(match, pair);
     if (slot.kind == SlotKind::Timer)
       value[0] = vm::to_word(adjust_timer(pair, vm::as_duration(value[0]), match.at.is_suspended));

@@ -26,15 +26,15 @@ bool translate(const TypedValue& from, const TypedValue& to, const vm::Allocator
   return decoder.fit(decoder.value(), to.type, to.words) && decoder.ok();
 }
 
-bool translate_cell(TypedValue from, const void* cell, TypedValue to, bhv_value& result,
-                    const vm::Allocator& allocator) {
+bool translate_bytes(TypedValue from, const void* bytes, TypedValue to, void* result,
+                     const vm::Allocator& allocator) {
   vm::ValueBuffer given;
   vm::ValueBuffer converted;
-  given.read(from.program.module().types[from.type], cell);
+  given.read(from.program.module().types[from.type], bytes);
   from.words = given.words_for(from.program.module().types[from.type]);
   to.words = converted.words_for(to.program.module().types[to.type]);
   if (!translate(from, to, allocator)) return false;
-  result = vm::to_cell(to.program.module().types[to.type], to.words);
+  vm::write_value(to.program.module().types[to.type], to.words, result);
   return true;
 }
 

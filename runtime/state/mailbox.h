@@ -65,9 +65,10 @@ class Mailbox {
     if (entry >= entries_.size() || index >= entries_[entry].word_count) return 0;
     return words_[entries_[entry].first_word + index];
   }
-  std::span<const uint64_t> fields(uint32_t entry) const {
-    return {words_.begin() + entries_[entry].first_word + 1, entries_[entry].word_count - 1U};
+  std::span<const uint64_t> words(uint32_t entry) const {
+    return {words_.begin() + entries_[entry].first_word, entries_[entry].word_count};
   }
+  std::span<const uint64_t> fields(uint32_t entry) const { return words(entry).subspan(1); }
 
   void take(uint32_t entry);
   void mark_handled(uint32_t entry) { entries_[entry].is_handled = true; }

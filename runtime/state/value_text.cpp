@@ -34,7 +34,7 @@ void print_duration(int64_t micros, TextBuffer& text) {
 
 void print_list(State& state, const vm::Type& element, uint64_t list, TextBuffer& text) {
   const vm::Table<uint64_t> words = state.program.list(list).words;
-  const size_t width = element.scalars.size();
+  const size_t width = element.word_count;
   text << "[";
   for (size_t first = 0; first + width <= words.size() && !text.failed(); first += width)
     print_value(state, element, vm::value_in(words, first, element), text << (first > 0 ? ", " : ""));
@@ -50,6 +50,54 @@ std::string_view handle_name(State& state, TypeKind kind, uint64_t handle) {
   }
   if (state.groups.is_declared(handle)) return state.module().groups[size_t(handle - 1)].name;
   return state.groups.members(handle) != nullptr ? "group" : "gone";
+}
+
+void print_scalar(State& state, const vm::Type& type, uint64_t word, TextBuffer& text) {
+  switch (type.kind) {
+    case TypeKind::Void:
+    case TypeKind::Record:
+    case TypeKind::Union:
+    case TypeKind::BoundedList: break;
+    case TypeKind::Bool: text << (word != 0 ? "true" : "false"); break;
+    case TypeKind::Int: print_integer(vm::as_int(word), text); break;
+    case TypeKind::Float: print_float(vm::as_float(word), text); break;
+    case TypeKind::Duration: print_duration(vm::as_duration(word), text); break;
+    case TypeKind::String: print_string_literal(state.program.string(word), text); break;
+    case TypeKind::Enum: text << type.members[size_t(word)]; break;
+    case TypeKind::List: print_list(state, state.module().types[type.element], word, text); break;
+    case TypeKind::Entity: print_agent(state, word, text); break;
+    case TypeKind::Node:
+    case TypeKind::Group:
+    case TypeKind::Board: text << handle_name(state, type.kind, word); break;
+    case TypeKind::Extern:
+      if (word == 0) {
+        text << "none";
+      } else {
+        print_integer(word, text << type.name << "#");
+      }
+      break;
+  }
+}
+
+// A vec3 is `(1, 2, 0)`, a struct `Sighting(who: none)`, and a case `Attack(who: none)` or `Stop`.
+void print_bytes(State& state, const vm::Type& type, const uint8_t* bytes, TextBuffer& text) {
+  if (type.kind == TypeKind::Void) return;
+  if (type.parts.empty()) return print_scalar(state, type, vm::read_scalar(type.scalars[0], bytes), text);
+  const vm::UsedParts parts(type, bytes);
+  if (type.kind == TypeKind::Union) {
+    if (parts[0].type->kind == TypeKind::Void)
+      text << type.member(size_t(vm::read_scalar(type.scalars[0], bytes)));
+    return print_bytes(state, *parts[0].type, bytes + parts[0].offset, text);
+  }
+  const bool is_list = type.kind == TypeKind::BoundedList;
+  const bool has_names = !is_list && type.is_by_pointer;
+  text << (has_names ? type.name : "") << (is_list ? "[" : "(");
+  for (uint32_t index = 0; index < parts.size() && !text.failed(); ++index) {
+    if (index > 0) text << ", ";
+    if (has_names) text << type.fields[index].name << ": ";
+    print_bytes(state, *parts[index].type, bytes + parts[index].offset, text);
+  }
+  text << (is_list ? "]" : ")");
 }
 
 }  // namespace
@@ -112,39 +160,16 @@ void print_fields(State& state, vm::Table<vm::Parameter> fields, std::span<const
 }
 
 void print_value(State& state, const vm::Type& type, vm::Value value, TextBuffer& text) {
-  BHV_ASSERT(value.size() == type.scalars.size());
-  const uint64_t word = value.empty() ? 0 : type.scalars[0].sanitize(value[0]);
-  switch (type.kind) {
-    case TypeKind::Void: break;
-    case TypeKind::Bool: text << (word != 0 ? "true" : "false"); break;
-    case TypeKind::Int: print_integer(vm::as_int(word), text); break;
-    case TypeKind::Float: print_float(vm::as_float(word), text); break;
-    case TypeKind::Duration: print_duration(vm::as_duration(word), text); break;
-    case TypeKind::Record: print_fields(state, type.fields, value, text); break;
-    case TypeKind::String: print_string_literal(state.program.string(word), text); break;
-    case TypeKind::Enum: text << type.members[size_t(word)]; break;
-    case TypeKind::List: print_list(state, state.module().types[type.element], word, text); break;
-    case TypeKind::Entity: print_agent(state, word, text); break;
-    case TypeKind::Node:
-    case TypeKind::Group:
-    case TypeKind::Board: text << handle_name(state, type.kind, word); break;
-    case TypeKind::Extern:
-      if (word == 0) {
-        text << "none";
-      } else {
-        print_integer(word, text << type.name << "#");
-      }
-      break;
-  }
+  print_bytes(state, type, vm::ValueImage(type, value).bytes(), text);
 }
 
 void print_call(State& state, const vm::Signature& callee, const bhv_value* arguments, TextBuffer& text) {
   text << callee.name << "(";
   const char* separator = "";
-  vm::ValueBuffer buffer;
   for (const vm::Parameter& parameter : callee.parameters) {
     const vm::Type& type = state.module().types[parameter.type];
-    print_value(state, type, buffer.read(type, arguments++), text << std::exchange(separator, ", "));
+    print_bytes(state, type, vm::byte_at(vm::bytes_of(type, *arguments++), 0),
+                text << std::exchange(separator, ", "));
   }
   text << ")";
 }

@@ -63,8 +63,9 @@ bhv_result ExitRunner::run(std::span<const uint8_t> save, const LoadReport& repo
 
 bool ExitRunner::bind(World& world) {
   const vm::Module& module = old_->module();
-  if (!proxies_.resize(allocator_, module.externs.size()) ||
-      !inputs_.resize(allocator_, module.inputs.size()))
+  uint64_t input_words = 0;
+  for (const vm::Input& input : module.inputs) input_words += module.word_count_of(input.type);
+  if (!proxies_.resize(allocator_, module.externs.size()) || !inputs_.resize(allocator_, input_words))
     return false;
   const bhv_callback forward = [](void* user, const bhv_call* call) {
     const auto& proxy = *static_cast<Proxy*>(user);
@@ -75,8 +76,11 @@ bool ExitRunner::bind(World& world) {
     proxies_[index] = {this, index};
     bindings.set_extern(index, {forward, nullptr, &proxies_[index]});
   }
-  for (uint32_t index = 0; index < inputs_.size(); ++index)
-    bindings.set_input(index, {reinterpret_cast<const uint8_t*>(&inputs_[index]), 0}, UINT32_MAX);
+  const uint64_t* next = inputs_.begin();
+  for (uint32_t index = 0; index < module.inputs.size(); ++index) {
+    bindings.set_input(index, {vm::byte_at(next, 0), 0}, UINT32_MAX);
+    next += module.word_count_of(module.inputs[index].type);
+  }
   return true;
 }
 
@@ -114,33 +118,44 @@ void ExitRunner::report(const Call& call, const char* problem) {
 // An input that the game does not supply any more has its default.
 void ExitRunner::read_inputs(uint32_t row) {
   const Instance& instance = *main_.environment().instance;
-  for (uint32_t index = 0; index < inputs_.size(); ++index) {
+  uint64_t* next = inputs_.begin();
+  for (uint32_t index = 0; index < old_->module().inputs.size(); ++index) {
     const vm::Input& old = old_->module().inputs[index];
-    inputs_[index] = vm::to_cell(old_->module().types[old.type], old.initial);
+    uint64_t* value = std::exchange(next, next + old_->module().word_count_of(old.type));
+    vm::write_value(old_->module().types[old.type], old.initial, value);
     const uint32_t input =
         &instance.program == old_ ? index : instance.program.names.find_saved(Space::Input, 0, {}, old.name);
     if (input == kNothing || !instance.bindings.has_value(input, row)) continue;
     const vm::InputBinding& rows = instance.bindings.input(input);
-    translate_cell({instance.program, instance.program.module().inputs[input].type},
-                   rows.base + row * rows.stride, {*old_, old.type}, inputs_[index], allocator_);
+    translate_bytes({instance.program, instance.program.module().inputs[input].type},
+                    rows.base + row * rows.stride, {*old_, old.type}, value, allocator_);
   }
 }
 
 bhv_answer ExitRunner::answer(uint32_t function, const bhv_call& call) {
   const vm::Signature& signature = old_->module().externs[function];
   const Call record{call.agent, call.row, function, arguments_.size(), owner_};
-  if (old_->module().kind_of(signature.result) == vm::TypeKind::Void) {
-    has_memory_ &= calls_.push(allocator_, record) &&
-                   arguments_.append(allocator_, {call.args, signature.parameters.size()});
+  const bhv_value* cell = call.args;
+  for (const vm::Parameter& parameter : signature.parameters) {
+    const vm::Type& type = old_->module().types[parameter.type];
+    has_memory_ &= arguments_.resize(allocator_, uint64_t{arguments_.size()} + type.word_count);
+    if (!has_memory_) return BHV_FAULT;
+    vm::copy_value(type, vm::bytes_of(type, *cell++), arguments_.end() - type.word_count);
+  }
+  const vm::Type& result = old_->module().types[signature.result];
+  if (result.kind == vm::TypeKind::Void) {
+    has_memory_ &= calls_.push(allocator_, record);
     return has_memory_ ? BHV_SUCCESS : BHV_FAULT;
   }
-  if (call_game(*main_.environment().instance, record, call.args, call.result)) return BHV_SUCCESS;
+  const bool is_answered =
+      call_game(*main_.environment().instance, record, vm::bytes_of(result, *call.result));
+  arguments_.truncate(record.first);
+  if (is_answered) return BHV_SUCCESS;
   report(record, "needs a query that the game does not answer");
   return BHV_FAULT;
 }
 
-bool ExitRunner::call_game(const Instance& instance, const Call& call, const bhv_value* arguments,
-                           bhv_value* result) {
+bool ExitRunner::call_game(const Instance& instance, const Call& call, void* result) {
   const bhv_program& program = instance.program;
   const vm::Signature& old = old_->module().externs[call.function];
   const uint32_t index =
@@ -149,18 +164,35 @@ bool ExitRunner::call_game(const Instance& instance, const Call& call, const bhv
   const vm::Signature& signature = program.module().externs[index];
   const vm::Binding& binding = instance.bindings.function(index);
   if (binding.call == nullptr || signature.parameters.size() != old.parameters.size()) return false;
-  bhv_value cells[vm::kMaxParameters + 1] = {};
+  const vm::Module& module = program.module();
+  vm::Vector<uint64_t> room;
+  has_memory_ &= room.resize(
+      allocator_, module.word_count_of(signature.parameters) + module.word_count_of(signature.result));
+  if (!has_memory_) return false;
+  uint64_t* next = room.begin();
+  const auto prepare = [&](uint32_t type, bhv_value& cell) {
+    std::memset(&cell, 0, sizeof cell);
+    if (module.types[type].is_by_pointer)
+      cell.as_pointer = std::exchange(next, next + module.word_count_of(type));
+    return vm::bytes_of(module.types[type], cell);
+  };
+  bhv_value cells[vm::kMaxParameters];
+  const uint64_t* argument = arguments_.begin() + call.first;
   for (size_t each = 0; each < old.parameters.size(); ++each) {
-    if (!translate_cell({*old_, old.parameters[each].type}, &arguments[each],
-                        {program, signature.parameters[each].type}, cells[each], allocator_))
+    const uint32_t type = signature.parameters[each].type;
+    if (!translate_bytes({*old_, old.parameters[each].type}, argument, {program, type},
+                         prepare(type, cells[each]), allocator_))
       return false;
+    argument += old_->module().word_count_of(old.parameters[each].type);
   }
-  bhv_value& answer = cells[vm::kMaxParameters];
+  bhv_value answer;
+  prepare(signature.result, answer);
   const bhv_call passed{main_.handle(), call.agent, call.row, 0, nullptr, cells, &answer, 0};
   const bool has_succeeded = binding.call(binding.user, &passed) != BHV_FAULT;
   if (result == nullptr) return true;
-  return has_succeeded && program.module().kind_of(signature.result) != vm::TypeKind::Void &&
-         translate_cell({program, signature.result}, &answer, {*old_, old.result}, *result, allocator_);
+  const void* given = vm::bytes_of(module.types[signature.result], answer);
+  return has_succeeded && module.kind_of(signature.result) != vm::TypeKind::Void && given != nullptr &&
+         translate_bytes({program, signature.result}, given, {*old_, old.result}, result, allocator_);
 }
 
 void ExitRunner::tell_game(const Instance* old_instance) {
@@ -170,9 +202,8 @@ void ExitRunner::tell_game(const Instance* old_instance) {
       environment.listeners.report_log(call.agent, &texts_[call.first]);
       continue;
     }
-    const bhv_value* arguments = arguments_.begin() + call.first;
-    if (!call_game(*environment.instance, call, arguments, nullptr) &&
-        (old_instance == nullptr || !call_game(*old_instance, call, arguments, nullptr)))
+    if (!call_game(*environment.instance, call, nullptr) &&
+        (old_instance == nullptr || !call_game(*old_instance, call, nullptr)))
       report(call, "needs a command that the game does not have any more");
   }
 }

@@ -44,7 +44,7 @@ class ExitRunner {
   bhv_result run_exits(World& world, const LoadReport& report);
   void read_inputs(uint32_t row);
   bhv_answer answer(uint32_t function, const bhv_call& call);
-  bool call_game(const Instance& instance, const Call& call, const bhv_value* arguments, bhv_value* result);
+  bool call_game(const Instance& instance, const Call& call, void* result);
 
   void report(const Call& call, const char* problem);
 
@@ -54,9 +54,10 @@ class ExitRunner {
   vm::Text owner_;  // of the block that is running
   bool has_memory_ = true;
   vm::Vector<Proxy> proxies_;
-  vm::Vector<bhv_value> inputs_;
+  // These two hold values as they lie in memory, each in as many words as its type has.
+  vm::Vector<uint64_t> inputs_;
+  vm::Vector<uint64_t> arguments_;
   vm::Vector<Call> calls_;
-  vm::Vector<bhv_value> arguments_;
   vm::Vector<char> texts_;
   vm::Vector<Reset> problems_;
 };

@@ -14,6 +14,20 @@ foreach(language c cpp)
   bhv_add_test(NAME bind.${language}.plays COMMAND ${game} ${language}/everything.bhc ${language}/reordered.bhc)
 endforeach()
 
+add_executable(bind_c_orders orders_game.c)
+bhv_add_behaviors(bind_c_orders SOURCES orders.bhv BIND h OUTPUT_DIRECTORY c)
+add_executable(bind_cpp_orders orders_game.cpp)
+bhv_add_behaviors(bind_cpp_orders SOURCES orders.bhv BIND hpp OUTPUT_DIRECTORY cpp)
+set_target_properties(bind_cpp_orders PROPERTIES CXX_STANDARD 17)
+
+foreach(language c cpp)
+  set(game bind_${language}_orders)
+  bhv_configure(${game})
+  target_compile_options(${game} PRIVATE -O0 ${strict})
+  target_link_libraries(${game} PRIVATE bhv::runtime)
+  bhv_add_test(NAME bind.${language}.passes_records COMMAND ${game} ${language}/orders.bhc)
+endforeach()
+
 # The game with one mistake must not build, for the reason that `message` matches. No warning counts as an error.
 function(bhv_mistake_test language mistake message)
   set(game bind_${language}_game)

@@ -49,7 +49,7 @@ Game::Game(const Scenario& scenario, const Way& way)
       variables_(declarations_of(way.program, BHV_DECLARED_VARIABLE)),
       messages_(declarations_of(way.program, BHV_DECLARED_MESSAGE)),
       rows_(scenario.agents + kMostLaterSpawns),
-      input_values_(rows_ * inputs_.size(), {.reserved = {}}) {
+      input_values_(rows_ * inputs_.size()) {
   world_ = create_world();
   if (way.upheaval == Upheaval::SaveAndLoad || way.upheaval == Upheaval::Restore)
     spare_world_ = create_world();
@@ -95,7 +95,7 @@ bhv_world* Game::create_world() {
 void Game::bind_inputs(bhv_world* world) {
   for (size_t index = 0; world != nullptr && index < inputs_.size(); ++index) {
     require(bhv_bind_input(world, inputs_[index].text.c_str(), &input_values_[index],
-                           inputs_.size() * sizeof(bhv_value), rows_),
+                           inputs_.size() * sizeof(Sample), rows_),
             world);
   }
 }
@@ -237,7 +237,7 @@ bhv_answer Game::answer(const Binding& binding, const bhv_call& call) {
     change_inputs(call.row, actor.dice);
     change_variables(call.world, call.agent, actor.dice);
   }
-  if (!function.type.empty()) *call.result = any_value(function.type, actor.dice);
+  if (!function.type.empty()) any_value(function.type, actor.dice).give(function.type, *call.result);
   meddle_in_callback(binding, call);
   return scenario_.has_faults && actor.dice.below(500) == 0 ? BHV_FAULT : BHV_SUCCESS;
 }

@@ -105,7 +105,7 @@ class Game {
   std::string move_inputs();
   std::string spawn(bhv_world* world, Dice& dice);
   bhv_agent anyone(Dice& dice) const;
-  bhv_value any_value(const std::string& type, Dice& dice) const;
+  Sample any_value(const std::string& type, Dice& dice) const;
 
   const Scenario& scenario_;
   Way way_;
@@ -115,8 +115,8 @@ class Game {
   std::vector<Declaration> messages_;
   std::deque<Binding> bindings_;
   uint32_t rows_;
-  std::vector<bhv_value> input_values_;  // row by row
-  std::vector<bhv_value> old_input_values_;
+  std::vector<Sample> input_values_;  // row by row
+  std::vector<Sample> old_input_values_;
   std::deque<Actor> actors_;
   bhv_world* world_ = nullptr;
   bhv_world* spare_world_ = nullptr;  // takes over at each load or restore, with whatever it has left over

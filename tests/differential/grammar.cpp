@@ -24,7 +24,7 @@ std::string lay_out(const std::string& text) {
     if (starts_line && (letter == ' ' || letter == ';')) continue;
     if (starts_line) lines.append(2 * depth, ' ');
     if (letter == '{') ++depth;
-    lines += letter == ';' ? '\n' : letter;
+    lines += letter == ';' ? '\n' : (letter == '`' ? ';' : letter);
   }
   return lines;
 }

@@ -15,7 +15,7 @@ std::string outcome(const std::string& what, bhv_agent agent, bhv_result result)
 
 bhv_agent Game::anyone(Dice& dice) const { return actors_[dice.below(actors_.size())].id; }
 
-bhv_value Game::any_value(const std::string& type, Dice& dice) const {
+Sample Game::any_value(const std::string& type, Dice& dice) const {
   return random_value(way_.program, type, anyone(dice), dice);
 }
 
@@ -71,9 +71,10 @@ std::string Game::change_inputs(uint32_t row, Dice& dice) {
 std::string Game::change_variables(bhv_world* world, bhv_agent agent, Dice& dice) {
   std::string done;
   for (const Declaration& variable : variables_) {
-    // A game has no way to name a list.
-    if (variable.type.starts_with('[') || !dice.percent(50)) continue;
-    const bhv_value value = any_value(variable.type, dice);
+    // A game has no way to name a constant list.
+    if (variable.type == "[node]" || !dice.percent(50)) continue;
+    Sample sample = any_value(variable.type, dice);
+    const bhv_value value = sample.cell(variable.type);
     done +=
         outcome(variable.name, agent, bhv_set_variable(world, agent, variable.text.c_str(), &value)) + " ";
   }
@@ -121,7 +122,7 @@ std::string Game::change_shared(bhv_world* world, bhv_agent agent, Dice& dice) {
     }
     case 6: return outcome("leave", agent, bhv_group_leave(world, squad, agent));
     case 7: {
-      const bhv_value value = any_value("int", dice);
+      const bhv_value value = any_value("int", dice).cell("int");
       const uint64_t board = bhv_board_find(way_.program, "Intel");
       return outcome("board", board, bhv_board_set(world, board, "sightings: int", nullptr, &value));
     }
@@ -135,8 +136,10 @@ std::string Game::send(bhv_world* world, bhv_agent agent, Dice& dice) {
   const Declaration& message = messages_[dice.below(messages_.size())];
   std::vector<bhv_value> fields;
   fields.reserve(message.parameters.size());
-  for (const std::string& type : message.parameters) fields.push_back(any_value(type, dice));
-  const bhv_agent sender = any_value("entity", dice).as_handle;
+  std::deque<Sample> samples;
+  for (const std::string& type : message.parameters)
+    fields.push_back(samples.emplace_back(any_value(type, dice)).cell(type));
+  const bhv_agent sender = any_value("entity", dice).cell("entity").as_handle;
   const char* signature = message.text.c_str();
   if (dice.percent(85))
     return outcome(message.name, agent, bhv_send(world, sender, agent, signature, fields.data()));
@@ -161,7 +164,7 @@ std::string Game::finish(bhv_world* world, Actor& actor, Dice& dice) {
 std::string Game::move_inputs() {
   old_input_values_ = input_values_;
   input_values_.swap(old_input_values_);
-  old_input_values_.assign(input_values_.size(), {.reserved = {}});
+  old_input_values_.assign(input_values_.size(), {});
   bind_inputs(world_);
   bind_inputs(spare_world_);
   return "the inputs move";

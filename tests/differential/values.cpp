@@ -3,7 +3,11 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <sstream>
+#include <cstring>
+#include <span>
+#include <stdexcept>
+
+#include "tests/differential/shapes.h"
 
 namespace bhv::differential {
 namespace {
@@ -23,29 +27,7 @@ std::string float_text(float value) {
   return std::isnan(value) ? "nan" : std::string(text, std::to_chars(text, text + sizeof text, value).ptr);
 }
 
-}  // namespace
-
-std::vector<Declaration> declarations_of(const bhv_program* program, bhv_declaration_kind kind) {
-  std::vector<Declaration> all;
-  while (const char* text = bhv_program_declaration(program, kind, uint32_t(all.size()))) {
-    Declaration& declaration = all.emplace_back(Declaration{text});
-    std::string spaced = text;
-    std::ranges::replace_if(spaced, [](char each) { return each == '(' || each == ')' || each == ','; }, ' ');
-    std::istringstream words(spaced);
-    words >> declaration.name;
-    if (declaration.name.ends_with(':')) words >> declaration.type;
-    for (std::string word; words >> word;) {
-      if (word == "->") {
-        words >> declaration.type;
-      } else {
-        declaration.parameters.push_back(word);
-      }
-    }
-  }
-  return all;
-}
-
-bhv_value random_value(const bhv_program* program, const std::string& type, bhv_agent someone, Dice& dice) {
+bhv_value random_plain(const bhv_program* program, const std::string& type, bhv_agent someone, Dice& dice) {
   bhv_value value{.reserved = {}};
   if (type == "bool") value.as_bool = uint8_t(dice.below(2));
   if (type == "int") value.as_int = random_int(dice);
@@ -64,7 +46,7 @@ bhv_value random_value(const bhv_program* program, const std::string& type, bhv_
   return value;
 }
 
-std::string value_text(const bhv_program* program, const std::string& type, const bhv_value& value) {
+std::string plain_text(const bhv_program* program, const std::string& type, const bhv_value& value) {
   if (type == "bool") return std::to_string(value.as_bool);
   if (type == "int") return std::to_string(value.as_int);
   if (type == "float") return float_text(value.as_float);
@@ -77,11 +59,93 @@ std::string value_text(const bhv_program* program, const std::string& type, cons
   } else if (type.starts_with('[')) {
     const std::string item = type.substr(1, type.size() - 2);
     for (uint32_t index = 0; index < bhv_list_length(program, value.as_index); ++index)
-      items += value_text(program, item, bhv_list_item(program, value.as_index, index)) + ",";
+      items += plain_text(program, item, bhv_list_item(program, value.as_index, index)) + ",";
   } else {
     return std::to_string(value.as_handle);
   }
   return "[" + items + "]";
+}
+
+// The parts that a value with this tag or length uses.
+std::span<const Shape> used_parts(const Shape& shape, uint32_t head) {
+  if (shape.kind == Shape::Kind::Union) return {&shape.parts.at(head), 1};
+  return std::span(shape.parts).first(shape.kind == Shape::Kind::Struct ? shape.parts.size() : head);
+}
+
+void fill(const bhv_program* program, const Shape& shape, bhv_agent someone, Dice& dice, uint8_t* bytes) {
+  if (shape.kind == Shape::Kind::Plain) {
+    const bhv_value value = random_plain(program, shape.name, someone, dice);
+    std::memcpy(bytes, &value, shape.size);
+    return;
+  }
+  uint32_t head = 0;
+  if (shape.kind != Shape::Kind::Struct) {
+    head = dice.below(shape.parts.size() + (shape.kind == Shape::Kind::BoundedList ? 1 : 0));
+    std::memcpy(bytes, &head, sizeof head);
+  }
+  for (const Shape& part : used_parts(shape, head)) fill(program, part, someone, dice, bytes + part.offset);
+}
+
+std::string shape_text(const bhv_program* program, const Shape& shape, const uint8_t* bytes) {
+  bhv_value value{.reserved = {}};
+  if (shape.kind == Shape::Kind::Plain) {
+    std::memcpy(&value, bytes, shape.size);
+    return plain_text(program, shape.name, value);
+  }
+  if (shape.kind != Shape::Kind::Struct) std::memcpy(&value, bytes, sizeof value.as_index);
+  std::string text = std::to_string(value.as_index) + "(";
+  for (const Shape& part : used_parts(shape, value.as_index))
+    text += shape_text(program, part, bytes + part.offset) + ",";
+  return text + ")";
+}
+
+}  // namespace
+
+std::vector<Declaration> declarations_of(const bhv_program* program, bhv_declaration_kind kind) {
+  std::vector<Declaration> all;
+  while (const char* text = bhv_program_declaration(program, kind, uint32_t(all.size()))) {
+    Declaration& declaration = all.emplace_back(Declaration{text});
+    const std::string& all_of_it = declaration.text;
+    const size_t name_end = all_of_it.find_first_of("(:");
+    const size_t arrow = all_of_it.find(" -> ");
+    declaration.name = all_of_it.substr(0, name_end);
+    if (name_end == std::string::npos) continue;
+    if (text[name_end] == ':') {
+      declaration.type = all_of_it.substr(name_end + 2);
+      continue;
+    }
+    if (arrow != std::string::npos) declaration.type = all_of_it.substr(arrow + 4);
+    declaration.parameters =
+        split_types(all_of_it.substr(name_end + 1, std::min(arrow, all_of_it.size()) - name_end - 2));
+  }
+  return all;
+}
+
+bhv_value Sample::cell(const std::string& type) {
+  bhv_value value;
+  std::memcpy(&value, bytes.data(), sizeof value);
+  if (Shape::of(type).kind != Shape::Kind::Plain) value.as_pointer = bytes.data();
+  return value;
+}
+
+void Sample::give(const std::string& type, bhv_value& result) const {
+  const Shape& shape = Shape::of(type);
+  std::memcpy(shape.kind == Shape::Kind::Plain ? &result : result.as_pointer, bytes.data(), shape.size);
+}
+
+Sample random_value(const bhv_program* program, const std::string& type, bhv_agent someone, Dice& dice) {
+  Sample sample;
+  const Shape& shape = Shape::of(type);
+  if (shape.size > sample.bytes.size()) throw std::logic_error("a Sample has no room for " + type);
+  if (shape.kind != Shape::Kind::Plain) sample.bytes.fill(uint8_t(dice.below(256)));
+  fill(program, shape, someone, dice, sample.bytes.data());
+  return sample;
+}
+
+std::string value_text(const bhv_program* program, const std::string& type, const bhv_value& value) {
+  const Shape& shape = Shape::of(type);
+  if (shape.kind == Shape::Kind::Plain) return plain_text(program, type, value);
+  return shape_text(program, shape, static_cast<const uint8_t*>(value.as_pointer));
 }
 
 }  // namespace bhv::differential

@@ -76,6 +76,34 @@ TEST(Optimizer, ChecksAnInputAgainOnlyAfterACallOfTheGame) {
   EXPECT_EQ(reads("poke()"), Counts(2, 2));
 }
 
+TEST(Optimizer, ReadsAnItemInPlaceWhateverTheCapacity) {
+  const auto listing = [](const std::string& storage, const std::string& capacity) {
+    return Turn("struct Stop { wait: int, at: float }\n" + storage + " stops: [Stop; " + capacity +
+                    "]\nvar i = 0\nvar x = 0.0\nagent A { every tick { x = stops[i].at }; do once "
+                    "until(false) }",
+                true)
+        .listing();
+  };
+  EXPECT_TRUE(listing("var", "2").starts_with("Load32 Load32 Index Address LoadAt32 Store32"))
+      << listing("var", "2");
+  EXPECT_EQ(listing("var", "2"), listing("var", "1000"));
+  EXPECT_EQ(listing("input", "2"), listing("input", "1000"));
+  EXPECT_EQ(listing("input", "2").find("Copy"), std::string::npos);
+}
+
+TEST(Optimizer, LetsAnAgentSleepWhileItWatchesItsOwnList) {
+  const auto sleeps = [](const std::string& storage) {
+    return Turn(
+               "enum Order { Stop, Walk(to: int) }\n"
+               "fn first(list: [Order]) -> Order { return list[0] }\n" +
+                   storage + " orders: [Order; 4]\nagent A { do until(first(orders) == Walk(2)) }",
+               true)
+        .count(Op::Sleep);
+  };
+  EXPECT_EQ(sleeps("var"), 1);
+  EXPECT_EQ(sleeps("input"), 0);
+}
+
 TEST(Optimizer, KnowsADescriptorAfterBecome) {
   EXPECT_EQ(counts(R"(
     descriptor Role { Medic }

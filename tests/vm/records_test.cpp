@@ -2,7 +2,6 @@
 // runtime.
 #include <gtest/gtest.h>
 
-#include <cstring>
 #include <deque>
 
 #include "compiler/back/codegen/writer.h"
@@ -76,11 +75,15 @@ class Records : public ::testing::Test {
     return uint32_t(found - types_.begin());
   }
 
-  uint32_t add_record(vm::Text name, std::vector<vm::Parameter> fields) {
-    types_.push_back(
-        {.kind = vm::TypeKind::Record, .name = name, .fields = fields_.emplace_back(std::move(fields))});
+  uint32_t add(const vm::Type& type) {
+    types_.push_back(type);
     module.types = types_;
     return uint32_t(types_.size() - 1);
+  }
+
+  uint32_t add_record(vm::Text name, std::vector<vm::Parameter> fields,
+                      vm::TypeKind kind = vm::TypeKind::Record) {
+    return add({.kind = kind, .name = name, .fields = fields_.emplace_back(std::move(fields))});
   }
 
   uint32_t add_sighting() {
@@ -135,18 +138,21 @@ TEST_F(Records, ArePrintedHashedAndSavedByTheNamesOfTheirFields) {
     EXPECT_NE(before.hash(), hash) << word;
   }
   EXPECT_EQ(before.text(0) + " " + before.text(1) + " " + before.text(2),
-            "1 (true, 2.5s, (1, 2, 3), Angry) 3");
+            "1 Sighting(is_sure: true, age: 2.5s, at: (1, 2, 3), mood: Angry) 3");
 
   hold(add_record("Glimpse", {{"mood", type("Mood")}, {"at", type("vec3")}, {"is_sure", type("bool")}}), 5);
   const Loaded patched(bytecode());
   const bhv_write load_into = [](void* world, const void* bytes, size_t size) {
-    return int(bhv_load(static_cast<bhv_world*>(world), bytes, size, nullptr, nullptr) == BHV_OK);
+    const bhv_reset_handler expect_age = [](void*, const bhv_reset* reset) {
+      EXPECT_STREQ(reset->name, "Glimpse.age");
+    };
+    return int(bhv_load(static_cast<bhv_world*>(world), bytes, size, expect_age, nullptr) == BHV_OK);
   };
   ASSERT_EQ(bhv_save(before.world, load_into, patched.world), BHV_OK);
-  EXPECT_EQ(patched.text(1), "(Angry, (1, 2, 3), true)");
+  EXPECT_EQ(patched.text(1), "Glimpse(mood: Angry, at: (1, 2, 3), is_sure: true)");
 }
 
-TEST_F(Records, PassThroughACellAndAreChecked) {
+TEST_F(Records, PassByPointerAndAreChecked) {
   struct Order {
     uint32_t mood;
     alignas(8) int64_t time;
@@ -154,26 +160,23 @@ TEST_F(Records, PassThroughACellAndAreChecked) {
   hold(add_record("Order", {{"mood", type("Mood")}, {"time", type("duration")}}), 2);
   const Loaded loaded(bytecode());
   const auto set = [&](Order order) {
-    bhv_value cell;
-    std::memcpy(&cell, &order, sizeof order);
-    return bhv_board_set(loaded.world, 1, "second: Order", nullptr, &cell);
+    const bhv_value cell{.as_pointer = &order};
+    return bhv_board_set(loaded.world, 1, "second: Order{Mood, duration}", nullptr, &cell);
   };
   EXPECT_EQ(set({1, 500'000}), BHV_OK);
   EXPECT_EQ(set({2, 0}), BHV_ERROR_TYPE);
   EXPECT_STREQ(bhv_world_error(loaded.world), "2 is no value of the type `Mood`");
-  EXPECT_EQ(loaded.text(1), "(Angry, 0.5s)");
+  EXPECT_EQ(loaded.text(1), "Order(mood: Angry, time: 0.5s)");
 }
 
-TEST_F(Records, ThatAreLargerThanACellNeverReachTheGame) {
-  const uint32_t sighting = add_sighting();
-  hold(sighting, 6);
+TEST_F(Records, NeedTheirLayoutAndAPointerFromTheGame) {
+  hold(add_sighting(), 6);
   const Loaded loaded(bytecode());
-  bhv_value cell{};
-  EXPECT_EQ(bhv_board_get(loaded.world, 1, "second: Sighting", nullptr, &cell), BHV_ERROR_TYPE);
-  EXPECT_EQ(bhv_board_set(loaded.world, 1, "second: Sighting", nullptr, &cell), BHV_ERROR_TYPE);
-
-  module.inputs[0] = {"goal", sighting, module.boards[0].fields[1].initial};
-  EXPECT_EQ(refusal(), "the bytecode is invalid: a value that is too large for the game");
+  const char* field = "second: Sighting{bool, duration, vec3, Mood}";
+  bhv_value cell{.as_pointer = nullptr};
+  EXPECT_EQ(bhv_board_get(loaded.world, 1, field, nullptr, &cell), BHV_ERROR_ARGUMENT);
+  EXPECT_EQ(bhv_board_set(loaded.world, 1, field, nullptr, &cell), BHV_ERROR_ARGUMENT);
+  EXPECT_EQ(bhv_board_get(loaded.world, 1, "second: Sighting{bool, vec3}", nullptr, &cell), BHV_ERROR_TYPE);
 }
 
 TEST_F(Records, NeedAnInitialValueOfTheirSize) {
@@ -186,12 +189,32 @@ TEST_F(Records, CannotContainThemselves) {
   EXPECT_EQ(refusal(), "the bytecode is invalid: a record that contains itself");
 }
 
-TEST_F(Records, HaveALimitedNumberOfScalars) {
+TEST_F(Records, HaveALimitedSize) {
   const uint32_t full =
-      add_record("Full", std::vector<vm::Parameter>(vm::kMaxValueWords, {"flag", type("bool")}));
+      add_record("Full", std::vector<vm::Parameter>(vm::kMaxValueSize / 8, {"age", type("duration")}));
   EXPECT_EQ(load(bytecode()).code, BHV_OK);
   add_record("Overfull", {{"most", full}, {"more", type("bool")}});
-  EXPECT_EQ(refusal(), "the program has more than 256 scalars in one type");
+  EXPECT_EQ(refusal(), "the program has more than 8192 bytes in one type");
+}
+
+TEST_F(Records, ACapacityCannotOverflowTheSize) {
+  add({.kind = vm::TypeKind::BoundedList, .element = type("duration"), .capacity = (1U << 29) + 1});
+  EXPECT_EQ(refusal(), "the program has more than 8192 bytes in one type");
+}
+
+TEST_F(Records, ABoundedListNeedsRoom) {
+  add({.kind = vm::TypeKind::BoundedList, .element = type("bool")});
+  EXPECT_EQ(refusal(), "the bytecode is invalid: a bounded list without room");
+}
+
+// Cases overlay each other, so the size alone would let a type double with each level.
+TEST_F(Records, AUnionHasALimitedNumberOfParts) {
+  uint32_t inner = type("bool");
+  for (int level = 0; level < 40; ++level) {
+    const uint32_t fields = add_record("Case", {{"inner", inner}});
+    inner = add_record("Either", {{"Left", fields}, {"Right", fields}}, vm::TypeKind::Union);
+  }
+  EXPECT_EQ(refusal(), "the program has more than 8192 fields and cases in one type");
 }
 
 }  // namespace

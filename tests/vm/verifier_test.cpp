@@ -158,7 +158,8 @@ TEST_F(Verifier, RegistersExist) {
 TEST_F(Verifier, SignaturesArePossible) {
   EXPECT_TRUE(loads(adding({{.instructions = {kEnd}, .registers = 2, .parameters = 2}})));
   EXPECT_TRUE(is_invalid(adding({{.instructions = {kEnd}, .registers = 2, .parameters = 3}}), "signature"));
-  EXPECT_TRUE(is_invalid(adding({{.instructions = {kEnd}, .results = vm::kMaxValueWords + 1}}), "signature"));
+  EXPECT_TRUE(
+      is_invalid(adding({{.instructions = {kEnd}, .results = vm::kMaxPassedRegisters + 1}}), "signature"));
 }
 
 TEST_F(Verifier, RegistersAreWrittenBeforeTheyAreRead) {

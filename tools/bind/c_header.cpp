@@ -44,14 +44,17 @@ class CWriter {
 
   void write_title(const char* title) { file_.add("\n/* ---- {} */\n", title); }
 
-  // `pattern` once for each parameter, with {number}, {index}, {type}, {read} and {write}.
-  std::string repeat(const Signature& signature, const char* pattern) const {
+  // `pattern` once for each parameter, with {number}, {index}, {type}, {name}, {read} and {write}. A type
+  // that passes by pointer may have a pattern of its own.
+  std::string repeat(const Signature& signature, const char* pattern,
+                     const char* for_pointers = nullptr) const {
     std::string text;
     for (size_t index = 0; index < signature.parameters.size(); ++index) {
       const CType& own = type(signature.parameters[index].type);
-      text +=
-          fmt::format(fmt::runtime(pattern), fmt::arg("number", index + 1), fmt::arg("index", index),
-                      fmt::arg("type", own.name), fmt::arg("read", own.read), fmt::arg("write", own.write));
+      text += fmt::format(fmt::runtime(own.is_by_pointer && for_pointers != nullptr ? for_pointers : pattern),
+                          fmt::arg("number", index + 1), fmt::arg("index", index),
+                          fmt::arg("type", own.parameter), fmt::arg("name", own.name),
+                          fmt::arg("read", own.read), fmt::arg("write", own.write));
     }
     return text;
   }
@@ -60,7 +63,7 @@ class CWriter {
     CFile::for_each(interface_.inputs, [&](const Value& input, const std::string& word) {
       const std::string name = file_.claim("input", word);
       const std::string& column = type(input.type).column;
-      file_.add("\n{}\n{} {}(void* user);\n", comment("input " + input.spelling()), column, name);
+      file_.add("\n{}\n{} {}(void* user);\n", comment("input " + input.description()), column, name);
       input_steps_ += fmt::format(
           "  if (result == BHV_OK) {{\n    const {} column = {}(user);\n"
           "    result = bhv_bind_input(world, {}, column.first, column.stride, column.count);\n  }}\n",
@@ -99,6 +102,9 @@ class CWriter {
     file_.add("static inline bhv_answer {}(void* user, const bhv_call* call) {{\n", adapter);
     if (signature.result == nullptr) {
       file_.add("  return {}(user, call{});\n}}\n", name, arguments);
+    } else if (signature.result->is_by_pointer()) {
+      file_.add("  return {}(user, call{}, ({}*)call->result->as_pointer);\n}}\n", name, arguments,
+                type(signature.result).name);
     } else {
       const CType& result = type(signature.result);
       file_.add(
@@ -154,6 +160,7 @@ static inline bhv_result @reload(bhv_world* world, const bhv_program* program, c
 
   // `call` fills in `raw`.
   static std::string reading(const CType& own, const std::string& call) {
+    if (own.is_by_pointer) return fmt::format("bhv_value raw = {}(value);\n  return {}", own.write, call);
     return fmt::format(
         "bhv_value raw;\n  const bhv_result result = {};\n  if (result == BHV_OK) *value = {}(raw);\n  "
         "return result",
@@ -206,7 +213,7 @@ static inline bhv_result @reload(bhv_world* world, const bhv_program* program, c
                    reading(own, fmt::format("bhv_get_variable(world, agent, {}, &raw)", spelling)));
     write_function(
         "bhv_result", file_.claim("set", word),
-        fmt::format("bhv_world* world, bhv_agent agent, {} value", own.name),
+        fmt::format("bhv_world* world, bhv_agent agent, {} value", own.parameter),
         fmt::format("const bhv_value raw = {}(value);\n  return bhv_set_variable(world, agent, {}, &raw)",
                     own.write, spelling));
   }
@@ -256,13 +263,15 @@ static inline bhv_result @reload(bhv_world* world, const bhv_program* program, c
                "receiver.handle");
     write_function(
         "bhv_result", file_.claim("receive", word),
-        "bhv_world* world, bhv_agent agent, bhv_agent* sender" + repeat(message, ", {type}* value{number}"),
-        fmt::format(
-            "{}const bhv_result result = bhv_receive(world, agent, {}, sender, {});\n  {}return result",
-            fields, spelling, address,
-            repeat(message,
-                   "if (result == BHV_OK && value{number} != NULL) *value{number} = "
-                   "{read}(fields[{index}]);\n  ")));
+        "bhv_world* world, bhv_agent agent, bhv_agent* sender" + repeat(message, ", {name}* value{number}"),
+        fmt::format("{}bhv_result result;\n  {}result = bhv_receive(world, agent, {}, sender, {});\n  "
+                    "{}return result",
+                    fields, repeat(message, "", "fields[{index}] = {write}(value{number});\n  "), spelling,
+                    address,
+                    repeat(message,
+                           "if (result == BHV_OK && value{number} != NULL) *value{number} = "
+                           "{read}(fields[{index}]);\n  ",
+                           "")));
   }
 
   void write_lookup(const CType& own, const std::string& name, const char* function,
@@ -314,7 +323,7 @@ static inline bhv_result @reload(bhv_world* world, const bhv_program* program, c
                    fmt::format("const {}, {}* value", parameters, own.name),
                    opening + reading(own, fmt::format("bhv_board_get({}, &raw)", arguments)));
     write_function("bhv_result", file_.claim("set", board.word, word),
-                   fmt::format("{}, {} value", parameters, own.name),
+                   fmt::format("{}, {} value", parameters, own.parameter),
                    fmt::format("{}const bhv_value raw = {}(value);\n  return bhv_board_set({}, &raw)",
                                opening, own.write, arguments));
     if (!is_map) return;

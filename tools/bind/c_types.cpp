@@ -15,7 +15,9 @@ class TypeWriter {
     std::vector<const Type*> types;
     for (const Type& type : interface_.types) types.push_back(&type);
     CFile::for_each(types, [&](const Type* type, const std::string& word) {
-      types_[type].word = type->kind == List ? "list_of_" + types_.at(type->element).word : word;
+      const std::string capacity = type->kind == BoundedList ? fmt::format("{}_", type->capacity) : "";
+      types_[type].word =
+          type->element != nullptr ? "list_of_" + capacity + types_.at(type->element).word : word;
       write_type(*type, types_[type]);
     });
     file_.add(
@@ -31,6 +33,7 @@ class TypeWriter {
  private:
   void write_type(const Type& type, CType& own) {
     file_.add("\n{}\n", comment(type.name));
+    if (type.is_by_pointer()) return write_composite(type, own);
     switch (type.kind) {
       case Bool: write_plain(own, "bool", "as_bool", "value.as_bool != 0"); break;
       case Int: write_plain(own, "int32_t", "as_int", "value.as_int"); break;
@@ -52,11 +55,12 @@ class TypeWriter {
   void write_conversions(CType& own, const std::string& reading, const std::string& writing) {
     own.read = file_.claim("read", own.word);
     own.write = file_.claim("write", own.word);
-    file_.add("static inline {} {}(bhv_value value) {{\n  {};\n}}\n", own.name, own.read, reading);
+    own.parameter = own.is_by_pointer ? "const " + own.name + "*" : own.name;
+    file_.add("static inline {} {}(bhv_value value) {{\n  {};\n}}\n", own.parameter, own.read, reading);
     file_.add(
         "static inline bhv_value {}({} given) {{\n"
         "  bhv_value value;\n  memset(&value, 0, sizeof value);\n  {};\n  return value;\n}}\n",
-        own.write, own.name, writing);
+        own.write, own.parameter, writing);
   }
 
   void write_plain(CType& own, const char* name, const char* member, const char* reading) {
@@ -82,13 +86,71 @@ class TypeWriter {
         "memcpy(&value, &given, sizeof given)");
   }
 
+  // The numbers of an enum, or the tags of a union.
+  void write_members(const Type& type, const std::string& word, const std::string& name) {
+    std::vector<std::string> members;
+    CFile::for_each(type.members, [&](const std::string&, const std::string& member) {
+      members.push_back(file_.claim(word, member));
+    });
+    file_.add("typedef enum {0} {{\n  {1}\n}} {0};\n", name, fmt::to_string(fmt::join(members, ",\n  ")));
+  }
+
+  void require_size(const std::string& word, const std::string& name, uint32_t size) {
+    if (!checked_.insert(name).second) return;
+    file_.add("typedef char {}[sizeof({}) == {} ? 1 : -1];\n",
+              size == 4 ? file_.claim(word, "must_have_four_bytes") : file_.claim(word, "must_have_its_size"),
+              name, size);
+  }
+
+  // For a type that is read in place.
+  const std::string& part(const Type& type) {
+    const CType& own = types_.at(&type);
+    if (type.kind == Enum) require_size(own.word, own.name, 4);
+    return own.name;
+  }
+
+  static std::vector<std::string> member_names(const std::vector<std::string>& names) {
+    return IdentifierScope(IdentifierScope::Use::Bare).claim_all(names);
+  }
+
+  std::string spell_fields(const Type::Fields& fields, const char* indent) {
+    const std::vector<std::string> names = member_names(names_of(fields));
+    std::string text;
+    for (size_t index = 0; index < fields.size(); ++index)
+      text += fmt::format("{}{} {};\n", indent, part(*fields[index].second), names[index]);
+    return text;
+  }
+
+  std::string spell_cases(const Type& type, const CType& own) {
+    const std::string tag = file_.claim(own.word, "tag");
+    write_members(type, own.word, tag);
+    require_size(own.word + "_tag", tag, 4);
+    const std::vector<std::string> names = member_names(type.members);
+    std::string cases;
+    for (size_t index = 0; index < names.size(); ++index) {
+      if (!type.cases[index].empty())
+        cases += fmt::format("    struct {{\n{}    }} {};\n", spell_fields(type.cases[index], "      "),
+                             names[index]);
+    }
+    return fmt::format("  {} tag;\n  union {{\n{}  }} as;\n", tag, cases);
+  }
+
+  void write_composite(const Type& type, CType& own) {
+    own.name = file_.claim(own.word);
+    own.is_by_pointer = true;
+    std::string members = spell_fields(type.fields, "  ");
+    if (type.kind == Union) members = spell_cases(type, own);
+    if (type.kind == BoundedList)
+      members = fmt::format("  uint32_t count;\n  {} items[{}];\n", part(*type.element), type.capacity);
+    file_.add("typedef struct {0} {{\n{1}}} {0};\n", own.name, members);
+    require_size(own.word, own.name, type.size);
+    write_conversions(own, fmt::format("return (const {}*)value.as_pointer", own.name),
+                      "value.as_pointer = (void*)(uintptr_t)given");
+  }
+
   void write_enum(const Type& type, CType& own) {
     own.name = file_.claim(own.word);
-    std::vector<std::string> members;
-    CFile::for_each(type.members, [&](const std::string&, const std::string& word) {
-      members.push_back(file_.claim(own.word, word));
-    });
-    file_.add("typedef enum {0} {{\n  {1}\n}} {0};\n", own.name, fmt::to_string(fmt::join(members, ",\n  ")));
+    write_members(type, own.word, own.name);
     write_conversions(own, fmt::format("return ({})value.as_index", own.name),
                       "value.as_index = (uint32_t)given");
   }
@@ -98,6 +160,13 @@ class TypeWriter {
         "static inline uint32_t {}(const bhv_world* world, {} list) {{\n"
         "  return bhv_list_length(bhv_world_program(world), list.index);\n}}\n",
         file_.claim(list.word, "length"), list.name);
+    if (element.is_by_pointer) {
+      return file_.add(
+          "static inline bhv_result {}(const bhv_world* world, {} list, uint32_t index, {}* item) {{\n"
+          "  return bhv_list_copy_item(bhv_world_program(world), list.index, index, item, sizeof "
+          "*item);\n}}\n",
+          file_.claim(list.word, "item"), list.name, element.name);
+    }
     file_.add(
         "static inline {} {}(const bhv_world* world, {} list, uint32_t index) {{\n"
         "  return {}(bhv_list_item(bhv_world_program(world), list.index, index));\n}}\n",
@@ -159,16 +228,16 @@ static inline bhv_result @check_program(const bhv_program* program, bhv_error* e
     }
     file_.add("  return BHV_OK;\n}}\n");
     for (const Value& input : interface_.inputs) {
-      if (input.type->kind != Enum) continue;
-      const CType& own = types_.at(input.type);
-      file_.add("\n/* An input is read in place. */\ntypedef char {}[sizeof({}) == 4 ? 1 : -1];\n",
-                file_.claim(own.word, "must_have_four_bytes"), own.name);
+      if (input.type->kind != Enum || checked_.contains(types_.at(input.type).name)) continue;
+      file_.add("\n/* An input is read in place. */\n");
+      part(*input.type);
     }
   }
 
   const Interface& interface_;
   CFile& file_;
   CTypes types_;
+  std::set<std::string> checked_;  // the types whose size is checked
 };
 
 }  // namespace

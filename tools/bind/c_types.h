@@ -8,6 +8,8 @@ namespace bhv::bind {
 struct CType {
   std::string word;  // its part in other identifiers
   std::string name;
+  std::string parameter;  // the name, or a pointer to it
+  bool is_by_pointer = false;
   std::string read;    // the function from a bhv_value
   std::string write;   // and the one to it
   std::string column;  // only if an input has this type

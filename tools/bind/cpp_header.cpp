@@ -94,7 +94,9 @@ class CppWriter {
       case Int: return "::std::int32_t";
       case Float: return "float";
       case Duration: return "::bhv::Duration";
-      case Record: return "::bhv::Vec3";
+      case Record: return type->is_declared() ? declared_.at(type) : "::bhv::Vec3";
+      case BoundedList:
+        return fmt::format("::bhv::BoundedList<{}, {}>", spell(type->element), type->capacity);
       case String: return form == Form::View ? "const char*" : "::bhv::String";
       case Entity: return "::bhv::Agent";
       case Node: return "::bhv::Node";
@@ -126,6 +128,10 @@ class CppWriter {
       declared_[types[index]] = fmt::format("::{}::{}", space_, chosen[index]);
       if (types[index]->kind == Enum) {
         add("enum class {} : ::std::uint32_t {{ {} }};\n", chosen[index], enumerators(*types[index]));
+      } else if (types[index]->kind == Record) {
+        add("{}\n", spell_struct(chosen[index], types[index]->fields));
+      } else if (types[index]->kind == Union) {
+        write_union(*types[index], chosen[index]);
       } else {
         add("enum class {} : ::std::uint64_t {{ none = 0 }};\n", chosen[index]);
       }
@@ -133,6 +139,46 @@ class CppWriter {
     for (const auto& [identifier, index] : aliases) add("using {} = {};\n", identifier, chosen[index]);
     add("}}  // namespace {}\n", space_);
     for (const Type* type : types) write_trait(*type);
+  }
+
+  std::string spell_struct(const std::string& name, const Type::Fields& fields) {
+    const std::vector<std::string> names = identifiers(fields, {name}).chosen;
+    std::string members;
+    for (size_t index = 0; index < fields.size(); ++index)
+      members += fmt::format(" {} {}{{}};", spell(fields[index].second), names[index]);
+    return fmt::format("struct {} {{{} }};", name, members);
+  }
+
+  // The cases must be complete before the class that names them as its members.
+  void write_union(const Type& type, const std::string& name) {
+    const auto [chosen, aliases] = identifiers(type.members, {name, "Tagged", "get_if", "index", "is"});
+    const std::string cases = fmt::format("cases_of_{}", name);
+    std::vector<std::string> paths;
+    add("namespace detail::{} {{\n", cases);
+    for (size_t index = 0; index < chosen.size(); ++index) {
+      add("{}\n", spell_struct(chosen[index], type.cases[index]));
+      paths.push_back(fmt::format("::{}::detail::{}::{}", space_, cases, chosen[index]));
+    }
+    add("}}\nstruct {} : ::bhv::Tagged<{}> {{\n  using Tagged::Tagged;\n", name, fmt::join(paths, ", "));
+    for (size_t index = 0; index < chosen.size(); ++index)
+      add("  using {} = {};\n", chosen[index], paths[index]);
+    for (const auto& [identifier, index] : aliases) add("  using {} = {};\n", identifier, paths[index]);
+    add("}};\n");
+  }
+
+  std::string spell(const Type::Fields& fields) const {
+    std::string list;
+    for (const auto& [name, type] : fields) list.append(list.empty() ? "" : ", ").append(spell(type));
+    return list;
+  }
+
+  std::string trait_of(const Type& type) const {
+    if (type.kind == Record) return fmt::format("StructType<{}, {}>", spell(&type), spell(type.fields));
+    std::string cases;
+    for (const Type::Fields& each : type.cases) cases += fmt::format(", ::bhv::FieldTypes<{}>", spell(each));
+    if (type.kind == Union) return fmt::format("UnionType<{}{}>", spell(&type), cases);
+    const char* base = type.kind == Enum ? "EnumType" : type.kind == Extern ? "ExternType" : "BoardType";
+    return fmt::format("{}<{}>", base, spell(&type));
   }
 
   std::string enumerators(const Type& type) {
@@ -144,16 +190,14 @@ class CppWriter {
   }
 
   void write_trait(const Type& type) {
-    const char* base = type.kind == Enum ? "EnumType" : type.kind == Extern ? "ExternType" : "BoardType";
-    add("\ntemplate <>\nstruct bhv::Type<{0}> : ::bhv::{1}<{0}> {{\n  static constexpr const char* name = "
-        "{2};\n",
-        spell(&type), base, literal(type.name));
-    if (type.kind == Enum) {
+    add("\ntemplate <>\nstruct bhv::Type<{}> : ::bhv::{} {{\n  static constexpr const char* name = {};\n",
+        spell(&type), trait_of(type), literal(type.name));
+    if (!type.members.empty()) {
       std::vector<std::string> members(type.members.size());
       std::ranges::transform(type.members, members.begin(), literal);
       add("  static constexpr const char* members[] = {{{}}};\n", fmt::join(members, ", "));
-      enums_.push_back(spell(&type));
     }
+    if (type.kind == Enum) enums_.push_back(spell(&type));
     add("}};\n");
   }
 

@@ -24,9 +24,22 @@ std::string spell(const Signature& signature, bool with_names) {
   std::vector<std::string> parameters;
   parameters.reserve(signature.parameters.size());
   for (const Value& each : signature.parameters)
-    parameters.push_back(with_names ? each.spelling() : each.type->name);
-  return fmt::format("{}({}){}", signature.name, fmt::join(parameters, ", "),
-                     signature.result != nullptr ? " -> " + signature.result->name : "");
+    parameters.push_back(with_names ? each.description() : each.type->spelling());
+  std::string text = fmt::format("{}({})", signature.name, fmt::join(parameters, ", "));
+  if (signature.result != nullptr)
+    text += " -> " + (with_names ? signature.result->name : signature.result->spelling());
+  return text;
+}
+
+std::string spell(const Type::Fields& fields) {
+  std::string text;
+  for (const auto& [name, type] : fields) text += (text.empty() ? "" : ", ") + type->spelling();
+  return text;
+}
+
+std::string spell(const Value& value, const std::string& type) {
+  if (value.key != nullptr) return fmt::format("{}: map<{}, {}>", value.name, value.key->name, type);
+  return fmt::format("{}: {}", value.name, type);
 }
 
 template <class Declaration>
@@ -93,7 +106,7 @@ class Reader {
 
  private:
   const Type* keep(Type type) {
-    const Type*& known = known_[{type.kind, type.name, type.element}];
+    const Type*& known = known_[{type.kind, type.spelling(), type.element}];
     if (known == nullptr) known = &output_.types.emplace_back(std::move(type));
     return known;
   }
@@ -101,7 +114,33 @@ class Reader {
   const Type* optional_type(uint32_t index) { return module_.kind_of(index) == Void ? nullptr : type(index); }
 
   const Type* type(uint32_t index) {
-    const vm::Type& given = module_.types[index];
+    const Type*& known = by_index_[index];
+    if (known == nullptr) known = read_type(module_.types[index]);
+    return known;
+  }
+
+  Type::Fields fields(const vm::Type& record) {
+    Type::Fields list;
+    for (const vm::Parameter& each : record.fields) list.emplace_back(each.name, type(each.type));
+    return list;
+  }
+
+  const Type* read_composite(const vm::Type& given) {
+    Type own{.kind = given.kind,
+             .name = std::string(given.name),
+             .capacity = given.capacity,
+             .size = given.extent.size};
+    if (given.kind == BoundedList) own.element = type(given.element);
+    if (given.kind == Record) own.fields = fields(given);
+    for (size_t index = 0; given.kind == Union && index < given.fields.size(); ++index) {
+      own.members.emplace_back(given.fields[index].name);
+      own.cases.push_back(fields(module_.types[given.fields[index].type]));
+    }
+    return keep(std::move(own));
+  }
+
+  const Type* read_type(const vm::Type& given) {
+    if (given.is_by_pointer) return read_composite(given);
     switch (given.kind) {
       case Void: throw Unbindable("a declaration has no type");
       case Enum: require_one_meaning(given); break;
@@ -109,10 +148,6 @@ class Reader {
         const Type* element = type(given.element);
         return keep({List, "[" + element->name + "]", element});
       }
-      case Record:
-        if (given.name != output_.built_in(Record).name)
-          throw Unbindable(fmt::format("the record `{}` is not built in", given.name));
-        return &output_.built_in(Record);
       case vm::TypeKind::Board:
       case Extern: break;
       default: return &output_.built_in(given.kind);
@@ -208,9 +243,10 @@ class Reader {
   }
 
   void sort() {
-    // A list's name is longer than its element's.
+    // A type's spelling is longer than that of any type inside it.
     const auto order = [](const Type& it) {
-      const size_t rank = it.kind == List ? 2 + it.name.size() : size_t(it.is_declared());
+      const size_t rank =
+          it.kind == List || it.is_by_pointer() ? 2 + it.spelling().size() : size_t(it.is_declared());
       return std::tuple(rank, std::string_view(it.name), it.kind);
     };
     output_.types.sort([&](const Type& a, const Type& b) { return order(a) < order(b); });
@@ -226,14 +262,25 @@ class Reader {
   const vm::Module& module_;
   Interface& output_;
   std::map<std::tuple<vm::TypeKind, std::string, const Type*>, const Type*> known_;
+  std::map<uint32_t, const Type*> by_index_;
 };
 
 }  // namespace
 
-std::string Value::spelling() const {
-  if (key != nullptr) return fmt::format("{}: map<{}, {}>", name, key->name, type->name);
-  return fmt::format("{}: {}", name, type->name);
+std::string Type::spelling() const {
+  if (kind == List) return fmt::format("[{}]", element->spelling());
+  if (kind == BoundedList) return fmt::format("[{}; {}]", element->spelling(), capacity);
+  if (!is_by_pointer()) return name;
+  std::string parts = spell(fields);
+  for (size_t index = 0; index < cases.size(); ++index) {
+    parts += (index == 0 ? "" : ", ") + members[index];
+    if (!cases[index].empty()) parts += fmt::format("({})", spell(cases[index]));
+  }
+  return fmt::format("{}{{{}}}", name, parts);
 }
+
+std::string Value::spelling() const { return spell(*this, type->spelling()); }
+std::string Value::description() const { return spell(*this, type->name); }
 
 std::string Signature::spelling() const { return spell(*this, false); }
 std::string Signature::description() const { return spell(*this, true); }

@@ -12,15 +12,24 @@
 namespace bhv::bind {
 
 struct Type {
+  using Fields = std::vector<std::pair<std::string, const Type*>>;
+
   vm::TypeKind kind = vm::TypeKind::Void;
   std::string name;
-  const Type* element = nullptr;                            // of a list
-  std::vector<std::string> members;                         // of an enum
-  std::vector<std::pair<std::string, const Type*>> fields;  // of a record
+  const Type* element = nullptr;     // of a list of either kind
+  std::vector<std::string> members;  // of an enum or a union
+  Fields fields;                     // of a record
+  std::vector<Fields> cases;         // of a union
+  uint32_t capacity = 0;
+  uint32_t size = 0;  // if it passes by pointer
 
+  bool is_by_pointer() const { return size != 0; }
   bool is_declared() const {
-    return kind == vm::TypeKind::Enum || kind == vm::TypeKind::Board || kind == vm::TypeKind::Extern;
+    return kind == vm::TypeKind::Enum || kind == vm::TypeKind::Board || kind == vm::TypeKind::Extern ||
+           (is_by_pointer() && element == nullptr);
   }
+  // Like "[Order{Walk(vec3), Stop}; 16]", as the runtime takes it.
+  std::string spelling() const;
 };
 
 // An input, a variable, a parameter or a field.
@@ -31,6 +40,8 @@ struct Value {
 
   // Like "posts: map<node, entity>".
   std::string spelling() const;
+  // The same without layouts, for people.
+  std::string description() const;
 };
 
 // An action, an extern function or a message.
@@ -70,7 +81,7 @@ struct Interface {
 
   const Type& built_in(vm::TypeKind kind) const;
 
-  std::list<Type> types;  // the built-in ones, the declared ones that cross, and then lists, inner first
+  std::list<Type> types;  // the built-in ones, the declared scalars that cross, and the rest, inner first
   std::vector<Value> inputs;
   std::vector<Value> variables;
   std::vector<Signature> actions;
@@ -90,6 +101,7 @@ struct Interface {
 inline std::string name_of(const std::string& name) { return name; }
 inline const std::string& name_of(const Board& board) { return board.type->name; }
 inline const std::string& name_of(const Type* type) { return type->name; }
+inline const std::string& name_of(const Type::Fields::value_type& field) { return field.first; }
 const std::string& name_of(const auto& named) { return named.name; }
 
 std::vector<std::string> names_of(const auto& declarations) {

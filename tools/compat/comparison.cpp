@@ -11,6 +11,11 @@ namespace bhv::compat {
 using runtime::kNothing;
 using vm::TypeKind;
 
+static std::vector<vm::Text> members_of(const vm::Type& type) {
+  return type.kind == TypeKind::Union ? names_of(type.fields)
+                                      : std::vector(type.members.begin(), type.members.end());
+}
+
 void Comparison::add(Loss loss) {
   if (known_.emplace(loss.message, loss.place.element).second) losses_.push_back(std::move(loss));
 }
@@ -45,23 +50,67 @@ std::string Comparison::likely_successor(vm::Text name, const Namesakes& names, 
 
 void Comparison::compare_types(uint32_t old_type, uint32_t type, const Place& place,
                                const std::string& holder) {
-  if (can_convert(old_type, type, place.name)) return;
+  if (can_convert(old_type, type, place, holder)) return;
   add({place, fmt::format("{} has changed from {} to {}: its value is lost", holder,
                           quote(old.module().types[old_type].name), quote(next.module().types[type].name))});
 }
 
-bool Comparison::can_convert(uint32_t old_type, uint32_t type, vm::Text holder) {
-  const auto [known, is_new] = conversions_.try_emplace({old_type, type}, true);
-  if (!is_new) return known->second;
+// It follows runtime/save/conversion.cpp.
+bool Comparison::can_convert(uint32_t old_type, uint32_t type, const Place& place,
+                             const std::string& holder) {
   const vm::Type& before = old.module().types[old_type];
   const vm::Type& after = next.module().types[type];
-  if (before.kind != after.kind)
-    return known->second = before.kind == TypeKind::Int && after.kind == TypeKind::Float;
-  if (after.kind == TypeKind::List) known->second = can_convert(before.element, after.element, holder);
-  if (after.kind == TypeKind::Enum) compare_members(before, type, holder);
-  if (after.kind == TypeKind::Board || after.kind == TypeKind::Extern)
-    known->second = before.name == after.name || next.names.was({}, before.name, after.name);
+  const auto is_list = [](const vm::Type& it) {
+    return it.kind == TypeKind::List || it.kind == TypeKind::BoundedList;
+  };
+  if (is_list(before) && is_list(after)) {
+    if (!can_convert(before.element, after.element, place, holder)) return false;
+    if (after.kind == TypeKind::BoundedList &&
+        (before.kind == TypeKind::List || before.capacity > after.capacity)) {
+      add({place, fmt::format("{} has changed from {} to {}: items beyond that are lost", holder,
+                              quote(before.name), quote(after.name))});
+    }
+    return true;
+  }
+  const auto [known, is_new] = conversions_.try_emplace({old_type, type}, true);
+  if (is_new) known->second = can_convert_named(before, type, place.name);
   return known->second;
+}
+
+bool Comparison::can_convert_named(const vm::Type& before, uint32_t type, vm::Text holder) {
+  const vm::Type& after = next.module().types[type];
+  if (before.member_count() != 0 && after.member_count() != 0) {
+    compare_members(before, type, holder);
+    return true;
+  }
+  if (before.kind != after.kind) return before.kind == TypeKind::Int && after.kind == TypeKind::Float;
+  if (after.kind == TypeKind::Record) return compare_fields(before, after, before.name, after.name) > 0;
+  if (after.kind == TypeKind::Board || after.kind == TypeKind::Extern)
+    return before.name == after.name || next.names.was({}, before.name, after.name);
+  return true;
+}
+
+size_t Comparison::compare_fields(const vm::Type& before, const vm::Type& after, vm::Text old_owner,
+                                  vm::Text owner) {
+  size_t kept = 0;
+  for (const vm::Parameter& field : before.fields) {
+    const Place place{std::string(old_owner), std::string(field.name)};
+    auto found = std::ranges::find(after.fields, field.name, &vm::Parameter::name);
+    if (found == after.fields.end()) {
+      found = std::ranges::find_if(after.fields, [&](const vm::Parameter& each) {
+        return next.names.was(owner, field.name, each.name);
+      });
+    }
+    if (found == after.fields.end()) {
+      add_gone("field", place, "its value is lost", {names_of(before.fields), names_of(after.fields)},
+               {std::string(owner)});
+      continue;
+    }
+    ++kept;
+    compare_types(field.type, found->type, place,
+                  "the field " + quote(fmt::format("{}.{}", old_owner, field.name)));
+  }
+  return kept;
 }
 
 // A type without a name has the values of a descriptor, or top-level names such as personalities.
@@ -71,12 +120,19 @@ void Comparison::compare_members(const vm::Type& before, uint32_t type, vm::Text
   const bool is_top_level = after.name.empty() && !is_descriptor;
   const std::string old_owner(is_top_level ? "" : (is_descriptor ? holder : before.name));
   const std::string owner(is_top_level ? "" : (is_descriptor ? next.names.new_name({}, holder) : after.name));
-  const Namesakes names{{before.members.begin(), before.members.end()},
-                        {after.members.begin(), after.members.end()}};
-  for (const vm::Text member : before.members) {
-    if (next.names.find_saved(runtime::Space::Member, type, owner, member) != kNothing ||
-        (after.name.empty() && next.names.find_saved(runtime::Space::Member, type, {}, member) != kNothing))
+  const Namesakes names{members_of(before), members_of(after)};
+  for (size_t index = 0; index < names.old.size(); ++index) {
+    const vm::Text member = names.old[index];
+    uint32_t found = next.names.find_saved(runtime::Space::Member, type, owner, member);
+    if (found == kNothing && after.name.empty())
+      found = next.names.find_saved(runtime::Space::Member, type, {}, member);
+    if (found != kNothing) {
+      if (before.kind == TypeKind::Union) {
+        compare_fields(*before.parts[index].type, after.parts.empty() ? vm::Type() : *after.parts[found].type,
+                       old_owner, owner);
+      }
       continue;
+    }
     add_gone(is_top_level ? holder : (is_descriptor ? "value" : "member"), {old_owner, std::string(member)},
              "whatever holds it is reset or dropped", names, {owner});
   }

@@ -43,7 +43,10 @@ class Comparison {
   const bhv_program& next;
 
  private:
-  bool can_convert(uint32_t old_type, uint32_t type, vm::Text holder);
+  bool can_convert(uint32_t old_type, uint32_t type, const Place& place, const std::string& holder);
+  bool can_convert_named(const vm::Type& before, uint32_t type, vm::Text holder);
+  // Gives how many of the fields are still there. The owners are the struct or the enum.
+  size_t compare_fields(const vm::Type& before, const vm::Type& after, vm::Text old_owner, vm::Text owner);
   void compare_members(const vm::Type& before, uint32_t type, vm::Text holder);
 
   std::vector<Loss> losses_;

@@ -89,16 +89,18 @@ void Stage::bind(runtime::Bindings& bindings) {
 }
 
 void Stage::add_input_row() {
-  for (uint32_t index = 0; index < inputs_.size(); ++index)
-    inputs_[index].push_back(
-        vm::to_cell(module_.types[module_.inputs[index].type], module_.inputs[index].initial));
+  for (uint32_t index = 0; index < inputs_.size(); ++index) {
+    const vm::Type& type = module_.types[module_.inputs[index].type];
+    const size_t end = inputs_[index].size();
+    inputs_[index].resize(end + type.extent.size);
+    vm::write_value(type, module_.inputs[index].initial, &inputs_[index][end]);
+  }
 }
 
 void Stage::bind_inputs(runtime::Bindings& bindings) {
   for (uint32_t index = 0; index < inputs_.size(); ++index) {
-    const std::vector<bhv_value>& rows = inputs_[index];
-    bindings.set_input(index, {reinterpret_cast<const uint8_t*>(rows.data()), sizeof(bhv_value)},
-                       uint32_t(rows.size()));
+    const uint32_t size = module_.size_of(module_.inputs[index].type);
+    bindings.set_input(index, {inputs_[index].data(), size}, uint32_t(inputs_[index].size() / size));
   }
 }
 
@@ -195,9 +197,10 @@ bool Stage::run_stub(const Stub& stub, const Callable& callee, const bhv_call& c
   uint64_t next_cell = stub.first_cell;
   const bhv_value* argument = call.args;
   for (const vm::Parameter& parameter : callee.signature.parameters) {
-    for (const vm::Scalar& scalar : module_.types[parameter.type].scalars)
-      cell(next_cell++) = vm::read_scalar(scalar, argument);
-    ++argument;
+    const vm::Type& type = module_.types[parameter.type];
+    std::vector<uint64_t> words(type.word_count);
+    vm::read_value(type, vm::bytes_of(type, *argument++), words.data());
+    for (const uint64_t word : words) cell(next_cell++) = word;
   }
   std::optional<runtime::Fault> fault;
   // During a patch, the stubs of two stages run in turn.
@@ -236,7 +239,7 @@ bhv_answer Stage::answer(const Callable& function, const bhv_call& call) {
   if (!run_stub(stub, function, call)) return BHV_FAULT;
   std::vector<uint64_t> words(module_.word_count_of(type));
   for (size_t word = 0; word < words.size(); ++word) words[word] = cell(stub.first_cell + word);
-  *call.result = vm::to_cell(module_.types[type], words);
+  vm::write_value(module_.types[type], words, vm::bytes_of(module_.types[type], *call.result));
   return BHV_SUCCESS;
 }
 

@@ -89,15 +89,16 @@ class Stage final : public runtime::TestHost {
 
   // test_services.cpp
   uint64_t& cell(uint64_t index);
+  void transfer(bool is_write, runtime::Activation& activation);
   std::string string(uint64_t index) const;
   std::string name_of(bhv_agent agent) const;
   bool require_agent(bhv_agent agent);
   void change_life(bhv_agent agent, runtime::EffectKind change);
   void set_seed(uint64_t seed);
-  void set_input(uint64_t input, uint32_t row, vm::Value value);
+  void set_input(uint64_t input, vm::Context& context, vm::Value registers);
   void set_stub(std::deque<Callable>& callables, uint64_t index, const Stub& stub);
   void add_note(std::string text);
-  void note(uint64_t text, uint64_t type, vm::Value value);
+  void note(uint64_t text, uint64_t type, vm::Context& context, vm::Value registers);
   void claim_fault(bhv_agent agent, const std::string& name);
   bool is_in(bhv_agent agent, uint64_t behavior, const std::string& state);
   bool is_doing(bhv_agent agent, uint64_t action);
@@ -113,7 +114,7 @@ class Stage final : public runtime::TestHost {
   Stage* next_ = nullptr;  // that has taken over
   size_t patches_ = 0;
 
-  std::vector<std::vector<bhv_value>> inputs_;  // an agent's row is its spawn number
+  std::vector<std::vector<uint8_t>> inputs_;  // an agent's row is its spawn number
   std::vector<vm::Text> spawned_kinds_;
   std::deque<Callable> actions_;
   std::deque<Callable> externs_;

@@ -16,7 +16,11 @@ bool Stage::carry_locals(const Stage& previous, const vm::Test& before) {
     const vm::Slot& old = *std::ranges::find(before.locals, local.name, &vm::Slot::name);
     std::vector<uint64_t> given(previous.module_.word_count_of(old.type));
     std::vector<uint64_t> words(module_.word_count_of(local.type));
-    for (size_t word = 0; word < given.size(); ++word) given[word] = previous.cells_.at(old.offset + word);
+    // The cells of unused bytes may never have been written.
+    for (size_t word = 0; word < given.size(); ++word) {
+      const auto found = previous.cells_.find(old.offset + word);
+      if (found != previous.cells_.end()) given[word] = found->second;
+    }
     if (!runtime::translate({*previous.executable_.program(), old.type, given},
                             {*executable_.program(), local.type, words}, vm::system_allocator()))
       return fail(
@@ -56,10 +60,12 @@ void Stage::carry_inputs(const Stage& previous) {
   for (size_t index = 0; index < previous.inputs_.size(); ++index) {
     const vm::Input& old = previous.module_.inputs[index];
     const uint32_t input = executable_.program()->names.find_saved(Space::Input, 0, {}, old.name);
-    for (size_t row = 0; input != kNothing && row < inputs_[input].size(); ++row) {
-      runtime::translate_cell({*previous.executable_.program(), old.type}, &previous.inputs_[index][row],
-                              {*executable_.program(), module_.inputs[input].type}, inputs_[input][row],
-                              vm::system_allocator());
+    for (size_t row = 0; input != kNothing && row <= spawned_kinds_.size(); ++row) {
+      const uint32_t type = module_.inputs[input].type;
+      runtime::translate_bytes({*previous.executable_.program(), old.type},
+                               &previous.inputs_[index][row * previous.module_.size_of(old.type)],
+                               {*executable_.program(), type}, &inputs_[input][row * module_.size_of(type)],
+                               vm::system_allocator());
     }
   }
 }

@@ -4,6 +4,7 @@
 #include "runtime/exec/places.h"
 #include "runtime/state/scopes.h"
 #include "tools/testing/stage.h"
+#include "vm/abi/indirect.h"
 #include "vm/abi/values.h"
 
 namespace bhv::testing {
@@ -20,6 +21,8 @@ bool Stage::serve(Service service, runtime::Activation& activation, uint32_t cou
   switch (service) {
     case Service::TestLoad: result = cell(a[0]); break;
     case Service::TestStore: cell(a[0]) = a[1]; break;
+    case Service::TestRead:
+    case Service::TestWrite: transfer(service == Service::TestWrite, activation); break;
     case Service::TestSeed: set_seed(a[0]); break;
     case Service::TestStep:
       step_ = vm::as_duration(a[0]);
@@ -30,7 +33,7 @@ bool Stage::serve(Service service, runtime::Activation& activation, uint32_t cou
     case Service::TestRestart: change_life(a[0], EffectKind::Restart); break;
     case Service::TestDespawn: change_life(a[0], EffectKind::Despawn); break;
     case Service::TestWith: run_block(uint32_t(a[0]), a[1]); break;
-    case Service::TestSetInput: set_input(a[0], activation.call.row, rest(1)); break;
+    case Service::TestSetInput: set_input(a[0], activation, rest(1)); break;
     case Service::TestPlaceAtNode:
       if (require_agent(a[0])) check(runtime::place_at_node(executor_, a[0], a[1]));
       break;
@@ -40,7 +43,7 @@ bool Stage::serve(Service service, runtime::Activation& activation, uint32_t cou
       break;
     }
     case Service::TestTick: tick(vm::as_int(a[0])); break;
-    case Service::TestNote: note(a[0], a[1], rest(2)); break;
+    case Service::TestNote: note(a[0], a[1], activation, rest(2)); break;
     case Service::TestClearNotes: notes_.clear(); break;
     case Service::TestFail: fail(string(a[0]), notes_); break;
     case Service::TestClaimFault: claim_fault(a[0], string(a[1])); break;
@@ -59,6 +62,19 @@ bool Stage::serve(Service service, runtime::Activation& activation, uint32_t cou
 }
 
 uint64_t& Stage::cell(uint64_t index) { return cells_[index]; }
+
+// The cells of an indirect value hold its bytes.
+void Stage::transfer(bool is_write, runtime::Activation& activation) {
+  const uint64_t first_cell = activation.words[0];
+  const uint64_t offset = activation.words[1];
+  const auto size = uint32_t(activation.words[3]);
+  uint8_t* memory = activation.memory_at(activation.words[2], size);
+  for (uint32_t index = 0; memory != nullptr && index < size; ++index) {
+    uint8_t& byte =
+        reinterpret_cast<uint8_t*>(&cell(first_cell + (offset + index) / 8))[(offset + index) % 8];
+    (is_write ? byte : memory[index]) = is_write ? memory[index] : byte;
+  }
+}
 
 std::string Stage::string(uint64_t index) const {
   return std::string(module_.strings[index < module_.strings.size() ? index : 0]);
@@ -87,10 +103,11 @@ void Stage::set_seed(uint64_t seed) {
   executor_.state().seed = options_.seed.value_or(seed);
 }
 
-void Stage::set_input(uint64_t input, uint32_t row, vm::Value value) {
+void Stage::set_input(uint64_t input, vm::Context& context, vm::Value registers) {
   if (input >= inputs_.size()) return;
   const vm::Type& type = module_.types[module_.inputs[input].type];
-  inputs_[input][row] = vm::to_cell(type, vm::value_in(value, 0, type));
+  vm::write_value(type, vm::value_in_registers(context, type, registers, 0),
+                  &inputs_[input][size_t{context.call.row} * type.extent.size]);
 }
 
 void Stage::set_stub(std::deque<Callable>& callables, uint64_t index, const Stub& stub) {
@@ -106,9 +123,10 @@ void Stage::add_note(std::string text) {
   }
 }
 
-void Stage::note(uint64_t text, uint64_t type, vm::Value value) {
+void Stage::note(uint64_t text, uint64_t type, vm::Context& context, vm::Value registers) {
   if (type >= module_.types.size()) return;
-  const std::string shown = printer_.value_text(uint32_t(type), vm::value_in(value, 0, module_.types[type]));
+  const std::string shown =
+      printer_.value_text(uint32_t(type), vm::value_in_registers(context, module_.types[type], registers, 0));
   // A literal says what it is already.
   if (shown != string(text)) add_note(fmt::format("`{}` is {}", string(text), shown));
 }

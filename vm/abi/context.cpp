@@ -15,6 +15,7 @@ const char* fault_name(Fault fault) {
     case Fault::TooMany: return "too-many";
     case Fault::OutOfMemory: return "out-of-memory";
     case Fault::Game: return "game";
+    case Fault::Full: return "full";
   }
   return "none";
 }

@@ -6,21 +6,10 @@
 
 #include "bhv/callback.h"
 #include "vm/abi/agent.h"
+#include "vm/bytecode/fault.h"
 #include "vm/bytecode/services.h"
 
 namespace bhv::vm {
-
-enum class Fault : uint32_t {
-  None,
-  DivideByZero,
-  OutOfRange,
-  NoBoard,
-  NoPlace,
-  Budget,
-  TooMany,
-  OutOfMemory,
-  Game
-};
 
 const char* fault_name(Fault fault);
 
@@ -35,7 +24,7 @@ inline constexpr bhv_answer kStartAction = -1;
 
 // Native code is compiled against this table, so a change to it, to Context or to agent.h needs a new
 // kNativeAbi.
-inline constexpr uint32_t kNativeAbi = 2;
+inline constexpr uint32_t kNativeAbi = 3;
 
 struct Helpers {
   // The slow paths of Act. `settle` handles an action slot that is neither idle nor polling this action.
@@ -45,6 +34,10 @@ struct Helpers {
   void (*cancel)(Context& context, ActionSlot& action_slot);
   void (*trace)(Context& context, uint32_t point);  // its value is in Context::words
   void (*sleep)(Context& context, int64_t until);
+  // vm/abi/indirect.h explains these.
+  void (*pass_pointers)(Context& context, uint32_t action, const uint8_t* arguments);
+  bool (*call_with_pointers)(Context& context, uint32_t function);
+  void (*copy_input)(Context& context, uint32_t address, uint32_t input, uint32_t offset, uint32_t type);
   ServiceFunction services[kServiceCount];
 };
 
@@ -70,7 +63,7 @@ struct Context {
   const Binding* actions;
   const Binding* externs;
   const Helpers* helpers;
-  uint64_t* stack;   // the interpreter's: Interpreter::stack_words
+  uint64_t* stack;   // the interpreter's registers
   uint32_t no_mail;  // AgentHeader::no_mail_in this tick
   Fault fault;
   uint32_t fault_function;
@@ -78,6 +71,29 @@ struct Context {
   uint64_t words[kMaxOperandWords];
   bhv_value arguments[kMaxParameters];
   bhv_value result;
+  uint32_t data_size;  // of the agent's fields and frame
+  uint32_t temporary_size;
+  uint8_t* temporaries;
+  uint64_t* exchange;
+  const Module* module;
+
+  // `memory` has Interpreter::stack_words words.
+  void set_memory(const Module& program, uint64_t* memory) {
+    module = &program;
+    temporaries = reinterpret_cast<uint8_t*>(memory);
+    temporary_size = program.temporary_words * uint32_t{sizeof(uint64_t)};
+    exchange = memory + program.temporary_words;
+    stack = exchange + program.exchange_words;
+  }
+
+  void set_kind(const Kind& kind) { data_size = kind.action_slots_offset - kAgentHeaderSize; }
+
+  // Null unless that many bytes lie at the address.
+  uint8_t* memory_at(uint64_t address, uint64_t size) const {
+    const uint32_t offset = uint32_t(address) & ~kTemporary;
+    if ((address & kTemporary) != 0) return offset + size <= temporary_size ? temporaries + offset : nullptr;
+    return offset + size <= data_size ? agent + kAgentHeaderSize + offset : nullptr;
+  }
 
   void set_agent(uint8_t* block) {
     agent = block;

@@ -25,7 +25,8 @@ constexpr bool effects_fit_operands(Op op) {
   const bool gives_result = !signature_of(op).empty() && writes_register(signature_of(op)[0]);
   return has_any(effects, Branches) == has_operand(op, "tT") &&
          has_any(effects, Branches) == signature_of(op).ends_with('t') &&
-         has_any(effects, ReadsSlot | WritesSlot) == (has_operand(op, "1248") || op == Op::Act) &&
+         has_any(effects, ReadsSlot | WritesSlot) ==
+             (has_operand(op, "1248") || op == Op::Act || uses_address(op)) &&
          has_any(effects, ReadsInputs) == has_operand(op, "n") &&
          has_any(effects, ReadsActions | WritesActions) == has_operand(op, "w") &&
          implies(has_operand(op, "e"), has_any(effects, CallsGame)) &&
@@ -52,11 +53,11 @@ constexpr bool form_fits(Op op) {
 constexpr bool effects_fit_service(Service service) {
   const Effects effects = effects_of(service);
   if (is_for_tests(service)) return effects == (ForTests | Anything);
-  const bool changes_something =
-      has_any(effects, WritesMail | WritesTargets | WritesScratch | WritesShared | Sends | CallsGame);
-  // A service has no slot and no target among its operands. One without a result must be called for
+  const bool changes_something = has_any(
+      effects, WritesSlot | WritesMail | WritesTargets | WritesScratch | WritesShared | Sends | CallsGame);
+  // A service has no target among its operands. One without a result must be called for
   // something.
-  return !has_any(effects, ReadsSlot | WritesSlot | Branches | Returns) &&
+  return !has_any(effects, Branches | Returns) &&
          implies(kServices[uint8_t(service)].results.size == 0, changes_something) &&
          implies(has_any(effects, AddsTargets), has_any(effects, WritesTargets));
 }

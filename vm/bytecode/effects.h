@@ -13,7 +13,7 @@ enum class Effects : uint32_t {
   Pure = 0,  // the results depend only on the operands and on the program's constants
 
   // The agent's own state.
-  ReadsSlot = 1U << 0,  // the slot that an operand names; for Act, the action's arguments
+  ReadsSlot = 1U << 0,  // the slot or the address that an operand names; for Act, its arguments
   WritesSlot = 1U << 1,
   ReadsSelf = 1U << 2,     // the agent's id
   ReadsActions = 1U << 3,  // the action slots

@@ -34,7 +34,6 @@ constexpr uint32_t decode_target(uint32_t from, uint32_t stored) {
 }
 
 // clang-format off
-template <class A> void transfer(A& a, Type& v) { a(v.kind, v.name, v.element, v.members, v.fields); }
 template <class A> void transfer(A& a, List& v) { a(v.element, v.words, v.name, v.key); }
 template <class A> void transfer(A& a, Parameter& v) { a(v.name, v.type); }
 template <class A> void transfer(A& a, Input& v) { a(v.name, v.type, v.initial, v.has_default); }
@@ -75,6 +74,15 @@ void transfer(A& a, Hooks& v) {
 }
 
 template <class A>
+void transfer(A& a, Type& v) {
+  a(v.kind, v.name, v.element);
+  if (v.kind == TypeKind::Enum) a(v.members);
+  if (v.kind == TypeKind::Record) a(v.fields, v.defaults);
+  if (v.kind == TypeKind::Union) a(v.fields);
+  if (v.kind == TypeKind::BoundedList) a(v.capacity);
+}
+
+template <class A>
 void transfer(A& a, Scope& v) {
   a(v.kind, v.name, v.variant, v.key, v.id, v.offset, v.action_slot, v.tag, v.first_point, v.last_point,
     v.inner_count, v.slots, v.element, v.pattern, v.hooks);
@@ -101,7 +109,7 @@ template <class A>
 void transfer(A& a, Module& v) {
   a(v.types, v.strings, v.lists, v.inputs, v.actions, v.externs, v.messages, v.groups, v.boards, v.networks,
     v.fields, v.frames, v.kinds, v.functions, v.tests, v.files, v.trace_points, v.renames, v.patterns,
-    v.name_hashes);
+    v.name_hashes, v.temporary_words);
 }
 
 }  // namespace bhv::vm

@@ -35,13 +35,20 @@ inline constexpr uint32_t kMaxUnmeteredPath = 1 << 20;
 inline constexpr uint32_t kMaxKeptValues = 1 << 16;
 inline constexpr uint32_t kMaxKeptBytes = 64 << 20;
 
-// The scalars of one type, and of all the parameters of one declaration.
-inline constexpr uint32_t kMaxValueWords = 256;
-// The bytes of one type.
-inline constexpr uint32_t kMaxValueSize = 1'024;
-// The scalars of all records together.
-inline constexpr uint32_t kMaxRecordScalars = 1 << 20;
+// The bytes of one type. The words are those of one type, and of all the parameters of one declaration.
+inline constexpr uint32_t kMaxValueSize = 8'192;
+inline constexpr uint32_t kMaxValueWords = kMaxValueSize / 8;
+// The types in one type, with all those inside it written out.
+inline constexpr uint32_t kMaxTypeParts = 8'192;
+// A record with more scalars is indirect.
+inline constexpr uint32_t kMaxDirectScalars = 8;
+// The registers of all the parameters of one declaration, and the results of one function.
+inline constexpr uint32_t kMaxPassedRegisters = kMaxParameters * kMaxDirectScalars;
 // The longest list of operands is that of a send: the receiver, the message and its fields.
-inline constexpr uint32_t kMaxOperandWords = kMaxValueWords + 2;
+inline constexpr uint32_t kMaxOperandWords = kMaxPassedRegisters + 2;
+
+// The bytes that one Copy moves, and the temporaries along one chain of calls.
+inline constexpr uint32_t kMaxCopySize = 64;
+inline constexpr uint32_t kMaxTemporarySize = 16 << 20;
 
 }  // namespace bhv::vm

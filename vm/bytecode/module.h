@@ -44,6 +44,8 @@ struct Signature {
   Text name;
   Table<Parameter> parameters;
   uint32_t result = 0;
+
+  bool has_pointers = false;  // whether one of its types passes by pointer; the verifier fills this in
 };
 
 struct Message {
@@ -52,6 +54,8 @@ struct Message {
   Table<Parameter> fields;
   uint32_t key = 0;
   Table<uint64_t> defaults;  // of all fields, or empty for zeros
+
+  bool has_indirect_fields = false;  // the verifier fills this in
 };
 
 struct Group {
@@ -379,7 +383,9 @@ struct Module {
   Table<Rename> renames;
   Table<Pattern> patterns;  // empty in a file of version 1
   Table<uint32_t> name_hashes;
-  bool has_element_ids = true;  // false for a file of version 1; it is not stored
+  uint32_t temporary_words = 0;  // the memory in which code keeps indirect values during a turn
+  uint32_t exchange_words = 0;   // see vm/abi/indirect.h; the verifier fills this in
+  bool has_element_ids = true;   // false for a file of version 1; it is not stored
 
   TypeKind kind_of(uint32_t type) const { return types[type].kind; }
   bool is_map(const BoardField& field) const { return kind_of(field.key) != TypeKind::Void; }
@@ -388,7 +394,7 @@ struct Module {
 
   // The rest need the layout of the types, which the verifier fills in.
   uint32_t size_of(uint32_t type) const { return types[type].extent.size; }
-  uint32_t word_count_of(uint32_t type) const { return uint32_t(types[type].scalars.size()); }
+  uint32_t word_count_of(uint32_t type) const { return types[type].word_count; }
   uint32_t length_of(const List& list) const {
     return uint32_t(list.words.size() / word_count_of(list.element));
   }
@@ -400,6 +406,12 @@ struct Module {
   uint32_t word_count_of(Table<Parameter> parameters) const {
     uint32_t count = 0;
     for (const Parameter& parameter : parameters) count += word_count_of(parameter.type);
+    return count;
+  }
+
+  uint32_t register_count_of(Table<Parameter> parameters) const {
+    uint32_t count = 0;
+    for (const Parameter& parameter : parameters) count += types[parameter.type].register_count();
     return count;
   }
 };

@@ -16,6 +16,9 @@
 //   c s p    a function; a service; a trace point
 //   w        an action slot: one of the agent's records of a running action
 //
+// An *address* is an int that names a byte among the agent's fields and frame, or with kTemporary a byte of
+// the temporaries. Each use checks it: a bad one reads as zero, and a write to it does nothing.
+//
 // An instruction with a target never falls through, and neither does Return. Files store an opcode as
 // its position in the table, so new ones go at the end.
 #pragma once
@@ -97,7 +100,25 @@
   X(Call, "ckkrR", Other, Anything)                                                                          \
   X(Return, "r", Other, Returns)                                                                             \
   X(Burn, "", Other, SpendsBudget)  /* spends one unit of the turn's budget */                               \
-  X(Trace, "pr", Other, Traces)  /* left out of the running code unless someone listens */
+  X(Trace, "pr", Other, Traces)  /* left out of the running code unless someone listens */                   \
+  X(AndInt, "Iii", Other, Pure)                                                                              \
+  X(OrInt, "Iii", Other, Pure)                                                                               \
+  X(XorInt, "Iii", Other, Pure)                                                                              \
+  X(ShiftLeft, "Iii", Other, Pure)                                                                           \
+  X(ShiftRight, "Iii", Other, Pure)                                                                          \
+  /* index, length, stride, fault: gives index * stride, or the fault unless 0 <= index < length. */         \
+  X(Index, "Iiikk", Other, Faults)                                                                           \
+  X(Address, "I1i", Other, ReadsSlot)  /* of the byte that lies so far behind the slot */                    \
+  X(LoadAt8, "Iik", Other, ReadsSlot)  /* an address, and an offset from it */                               \
+  X(LoadAt32, "Vik", Other, ReadsSlot)                                                                       \
+  X(LoadAt64, "Lik", Other, ReadsSlot)                                                                       \
+  X(StoreAt8, "iik", Other, WritesSlot)  /* a value, an address and an offset */                             \
+  X(StoreAt32, "vik", Other, WritesSlot)                                                                     \
+  X(StoreAt64, "lik", Other, WritesSlot)                                                                     \
+  X(Copy, "iik", Other, ReadsSlot | WritesSlot)  /* to, from, size; the two may overlap */                   \
+  /* An input, an offset in it and a type: gives the first scalar of that type. */                           \
+  X(InputAt, "Xnik", Other, ReadsInputs)                                                                     \
+  X(CopyInput, "inik", Other, ReadsInputs | WritesSlot)  /* the same, but copies it to an address */
 // clang-format on
 
 namespace bhv::vm {
@@ -162,6 +183,8 @@ constexpr uint32_t field_slot(uint32_t offset) { return offset << 1 | 1; }
 constexpr uint32_t slot_offset(uint32_t slot) { return slot >> 1; }
 constexpr bool is_field(uint32_t slot) { return (slot & 1) != 0; }
 
+inline constexpr uint32_t kTemporary = 1U << 31;
+
 namespace columns {
 using enum Effects;
 
@@ -192,6 +215,12 @@ constexpr bool falls_through(Op op) { return !has_any(effects_of(op), Effects::B
 // Whether it has exactly two targets. They are its last operands: first for "yes", and then for "no".
 constexpr bool is_two_way_branch(Op op) {
   return signature_of(op).ends_with("tt") && !signature_of(op).ends_with("ttt");
+}
+
+// Whether it reads or writes at an address that a register holds.
+constexpr bool uses_address(Op op) {
+  return op == Op::LoadAt8 || op == Op::LoadAt32 || op == Op::LoadAt64 || op == Op::StoreAt8 ||
+         op == Op::StoreAt32 || op == Op::StoreAt64 || op == Op::Copy || op == Op::CopyInput;
 }
 
 // Whether it only computes its first operand from its other operands, and cannot fault.

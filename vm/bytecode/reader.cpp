@@ -100,7 +100,7 @@ class Reader {
   void field(uint32_t& value) { value = uint32_t(number(UINT32_MAX)); }
   void field(uint64_t& value) { value = number(UINT64_MAX); }
   void field(bool& value) { value = number(1) != 0; }
-  void field(TypeKind& value) { value = TypeKind(number(uint8_t(TypeKind::Extern))); }
+  void field(TypeKind& value) { value = TypeKind(number(uint8_t(kLastTypeKind))); }
   void field(FieldRole& value) { value = FieldRole(number(uint8_t(FieldRole::Cooldown))); }
   void field(SlotKind& value) { value = SlotKind(number(uint8_t(SlotKind::Timer))); }
   void field(ScopeKind& value) { value = ScopeKind(number(uint8_t(ScopeKind::Frame))); }

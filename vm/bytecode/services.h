@@ -24,9 +24,9 @@
   X(DurationRemainder, "ll", "l", Faults)                                                                    \
   X(ListLength, "i", "i", Pure)                                                                              \
   X(ListElement, "iii", "x", Faults)  /* list, index, word */                                                \
-  X(ListContains, "i*", "i", CountsItems)                                                                    \
+  X(ListContains, "i*", "i", ReadsSlot | CountsItems)                                                        \
   /* A type and a value. LogLine ends the line. */                                                           \
-  X(Log, "i*", "", ReadsLives | ReadsShared | WritesScratch)                                                 \
+  X(Log, "i*", "", ReadsSlot | ReadsLives | ReadsShared | WritesScratch)                                     \
   X(LogLine, "", "", ReadsScratch | WritesScratch | CallsGame)                                               \
   X(IsAlive, "l", "i", ReadsLives)                                                                           \
   X(Here, "", "i", ReadsOwnPlace)                                                                            \
@@ -62,8 +62,9 @@
   X(CopyKeys, "li", "ii", ReadsShared | WritesScratch | CountsItems | Faults)                                \
   X(CopiedItem, "i", "x", ReadsScratch | Faults)                                                             \
   X(DropCopies, "i", "", WritesScratch)  /* from this index on */                                            \
-  X(SendToEntity, "li*", "", Sends | ReadsSelf | ReadsLives | Faults)  /* receiver, message, fields */       \
-  X(SendToGroup, "li*", "", Sends | ReadsSelf | ReadsLives | ReadsShared | Faults)                           \
+  /* A receiver, a message and its fields. */                                                                \
+  X(SendToEntity, "li*", "", Sends | ReadsSlot | ReadsSelf | ReadsLives | Faults)                            \
+  X(SendToGroup, "li*", "", Sends | ReadsSlot | ReadsSelf | ReadsLives | ReadsShared | Faults)               \
   /* The mailbox index of the next message to arrive, and its type; or -1 twice. */                          \
   X(NextArrival, "", "ii", ReadsMail | ReadsClock)                                                           \
   /* Moves that message into the mailbox. The game is told if this drops another. */                         \
@@ -133,7 +134,25 @@
   X(NoteArrival, "i", "", ReadsMail | WritesMail | CallsGame)                                                \
   X(NoteInterrupt, "", "", kEventWork)
 
-#define BHV_SERVICES(X) BHV_RUNTIME_SERVICES(X) BHV_TEST_SERVICES(X) BHV_LATER_SERVICES(X) BHV_EVENT_SERVICES(X)
+// For indirect values. The last three arguments of a Read or a Write are an offset in the value, an address
+// and a size.
+#define BHV_MEMORY_SERVICES(X)                                                                               \
+  X(MoveBytes, "iii", "", ReadsSlot | WritesSlot | CountsItems)  /* to, from, size */                        \
+  X(FillList, "iii", "", WritesSlot | CountsItems | Faults)  /* a type, an address, a constant list */       \
+  X(AreEqual, "iii", "i", ReadsSlot | CountsItems)  /* a type and two addresses */                           \
+  X(Contains, "ii*", "i", ReadsSlot | CountsItems)  /* a bounded list's type and address, an item */         \
+  X(NearestOf, "iifff", "i", ReadsSlot | ReadsPlaces | CountsItems)  /* address, count, position */          \
+  X(ReadField, "liiii", "", ReadsShared | WritesSlot | Faults)  /* board, field */                           \
+  X(WriteField, "liiii", "", ReadsSlot | ReadsShared | WritesShared | Faults)                                \
+  X(ReadEntry, "lixiii", "", ReadsShared | WritesSlot | Faults)  /* board, field, key */                     \
+  X(WriteEntry, "lixiii", "", ReadsSlot | ReadsShared | WritesShared | Faults)                               \
+  X(ReadMessage, "iiii", "", ReadsMail | WritesSlot | Faults)  /* mailbox index */                           \
+  X(ReadList, "iiiii", "", WritesSlot | Faults)  /* list, index */                                           \
+  X(TestRead, "iiii", "", ForTests | Anything)  /* first cell */                                             \
+  X(TestWrite, "iiii", "", ForTests | Anything)
+
+#define BHV_SERVICES(X) BHV_RUNTIME_SERVICES(X) BHV_TEST_SERVICES(X) BHV_LATER_SERVICES(X) BHV_EVENT_SERVICES(X) \
+  BHV_MEMORY_SERVICES(X)
 // clang-format on
 
 namespace bhv::vm {

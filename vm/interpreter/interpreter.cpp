@@ -3,7 +3,7 @@
 //
 // Invariants:
 // - The verifier has proved that every register, slot, action slot and jump is in range, so nothing here
-//   checks them again.
+//   checks them again. An address is only a value, and is checked at each use.
 // - No value is trusted. Every switch has a default, and a value is brought into its type's range before the
 //   game sees it.
 // - The game may change its inputs and bindings in any callback, so they are read again at each use.
@@ -12,6 +12,7 @@
 
 #include <cmath>
 
+#include "vm/abi/indirect.h"
 #include "vm/abi/values.h"
 #include "vm/support/arithmetic.h"
 
@@ -119,6 +120,23 @@ const uint8_t* input_of(const Context& context, uint32_t bytes) {
   return binding.base + binding.stride * context.call.row;
 }
 
+template <class T>
+uint64_t load_at(const Context& context, uint32_t address, uint32_t offset) {
+  const uint8_t* bytes = context.memory_at(address, uint64_t{offset} + sizeof(T));
+  return bytes != nullptr ? read<T>(bytes + offset) : 0;
+}
+
+template <class T>
+void store_at(const Context& context, T value, uint32_t address, uint32_t offset) {
+  if (uint8_t* bytes = context.memory_at(address, uint64_t{offset} + sizeof(T))) write(bytes + offset, value);
+}
+
+void copy_at(const Context& context, uint32_t to, uint32_t from, uint32_t size) {
+  uint8_t* target = context.memory_at(to, size);
+  const uint8_t* source = context.memory_at(from, size);
+  if (target != nullptr && source != nullptr) std::memmove(target, source, size);
+}
+
 bool holds(const InputTest& test, const Context& context) {
   return read<uint32_t>(input_of(context, test.binding)) - test.first <= test.span;
 }
@@ -164,6 +182,8 @@ bool holds(const InputTest& test, const Context& context) {
     if (IN(int32_t, 1) == 0) RAISE(DivideByZero); \
     GIVE32(operation(IN(int32_t, 0), IN(int32_t, 1))); \
   }
+#define LOAD_AT(name, type) STEP(name) { OUT() = load_at<type>(context, IN(uint32_t, 0), step->number[0]); NEXT(); }
+#define STORE_AT(name, type) STEP(name) { store_at(context, IN(type, 0), IN(uint32_t, 1), step->number[0]); NEXT(); }
 #define COMPARE(name, type, relation) STEP(name) { BRANCH(IN(type, 0) relation IN(type, 1)); }
 #define CASE_FOR(value) step->cases[std::min<uint32_t>((value) - step->number[0], step->number[1])]
 #define PASS(index) context.words[index] = read<uint64_t>(address_of(step->call.arguments[index], bases))
@@ -403,6 +423,41 @@ dispatch:
     STEP(Trace) {
       gather(*step, bases, context.words);
       context.helpers->trace(context, step->number[0]);
+      NEXT();
+    }
+
+    BINARY(AndInt, int32_t, a & b)
+    BINARY(OrInt, int32_t, a | b)
+    BINARY(XorInt, int32_t, a ^ b)
+    BINARY(ShiftLeft, int32_t, shift_left(a, b))
+    BINARY(ShiftRight, int32_t, shift_right(a, b))
+
+    STEP(Index) {
+      if (IN(uint32_t, 0) >= IN(uint32_t, 1)) [[unlikely]] {
+        context.fault = Fault(step->number[1]);
+        goto faulted;
+      }
+      GIVE32(IN(uint32_t, 0) * step->number[0]);
+    }
+    STEP(Address) { OUT() = uint32_t(SLOT() - AGENT) - kAgentHeaderSize + IN(uint32_t, 0); NEXT(); }
+    LOAD_AT(LoadAt8, uint8_t)
+    LOAD_AT(LoadAt32, uint32_t)
+    LOAD_AT(LoadAt64, uint64_t)
+    STORE_AT(StoreAt8, uint8_t)
+    STORE_AT(StoreAt32, uint32_t)
+    STORE_AT(StoreAt64, uint64_t)
+    STEP(Copy) { copy_at(context, IN(uint32_t, 0), IN(uint32_t, 1), step->number[0]); NEXT(); }
+    STEP(InputAt) {
+      const auto offset = IN(uint32_t, 0);
+      OUT() = offset <= step->number[1] ? read_scalar(*step->scalar, input_of(context, step->number[0]) + offset) : 0;
+      NEXT();
+    }
+    STEP(CopyInput) { copy_input(context, IN(uint32_t, 0), step->number[0], IN(uint32_t, 1), step->number[1]); NEXT(); }
+    STEP(ActWithPointers) { ACT(ACTION_SLOT(), pass_pointers(context, step->number[0] - 1, address_of(step->in[1], bases))); }
+    STEP(CallWithPointers) {
+      gather(*step, bases, context.words);
+      if (!call_with_pointers(context, step->number[0])) goto faulted;
+      scatter(step->call.results, context.words, REGISTERS);
       NEXT();
     }
 

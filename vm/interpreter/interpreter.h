@@ -25,7 +25,7 @@ class Interpreter final : public Engine {
   // Translates the bytecode into steps. With traces, no agent sleeps. Gives false if memory ran out.
   bool prepare(bool with_traces);
 
-  // The size that Context::stack must have.
+  // The memory that Context::set_memory must be given.
   uint32_t stack_words() const { return stack_words_; }
 
   bool take_turns(Context& context, uint32_t kind, uint8_t* const* agents) const override;

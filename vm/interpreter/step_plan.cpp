@@ -156,6 +156,7 @@ uint32_t StepPlan::destination(uint32_t at) const {
 bool StepPlan::has_simple_arguments(uint32_t act) const {
   const Module& module = program_.module();
   const Table<Parameter> list = module.actions[code(act).operands[0]].parameters;
+  if (module.actions[code(act).operands[0]].has_pointers) return false;
   return list.empty() ||
          (list.size() == 1 && module.word_count_of(list[0].type) == 1 && module.size_of(list[0].type) == 4);
 }
@@ -174,6 +175,10 @@ void StepPlan::choose_step(uint32_t at) {
     entry.kind = StepKind::EndTurn;
   } else if (jump_target(at) != kNone) {
     entry.kind = StepKind::Jump;
+  } else if (op == Op::Act && program_.module().actions[operands[0]].has_pointers) {
+    entry.kind = StepKind::ActWithPointers;
+  } else if (op == Op::CallExtern && program_.module().externs[operands[0]].has_pointers) {
+    entry.kind = StepKind::CallWithPointers;
   } else if (op == Op::Act && !has_simple_arguments(at)) {
     entry.kind = StepKind::ActWithArguments;
   } else if (op == Op::SetTag && is_before(Op::Act) && has_simple_arguments(next)) {

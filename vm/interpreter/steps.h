@@ -22,6 +22,8 @@
   X(Transition, "")            /* at least two of SetBit, Burn, SetTag and IfBit, in this order */   \
   X(SetTagAndAct, "")                                                                                \
   X(ActWithArguments, "")      /* plain Act has at most four bytes */                                \
+  X(ActWithPointers, "")       /* for a Signature that has pointers */                               \
+  X(CallWithPointers, "")                                                                            \
   X(NumberInput, "")           /* one that needs no check of its range */                            \
   X(IfInputSet, "")            /* Input of a bool, IfBit */                                          \
   X(IfInputInRange, "")        /* Input, and any comparison of it with a constant */                 \
@@ -116,7 +118,7 @@ struct Step {
   union {
     const Edge* cases;           // number[1] of them, and then the default
     const ArgumentCopy* copies;  // number[2] of them
-    const Scalar* scalar;        // of an Input
+    const Scalar* scalar;        // of an Input or an InputAt
     KeyRange range;
     InputTest tests[kFastPathTests];
     struct {

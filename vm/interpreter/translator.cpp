@@ -101,7 +101,8 @@ class Translator {
     step.number[0] = operands[0] + 1;
     step.number[1] = operands[0] * uint32_t{sizeof(Binding)};
     // No limit is 0, which wraps around to the largest.
-    step.number[2] = (parameters.empty() ? 0 : module_.types[parameters[0].type].scalars[0].limit) - 1;
+    const bool has_word = !parameters.empty() && !module_.actions[operands[0]].has_pointers;
+    step.number[2] = (has_word ? module_.types[parameters[0].type].scalars[0].limit : 0) - 1;
     step.target[BHV_RUNNING] = edge(target_if_polled(function_, operands[1], plan_.destination(operands[3])));
     step.target[BHV_SUCCESS] = edge(operands[4]);
     step.target[BHV_FAILURE] = edge(operands[5]);
@@ -145,6 +146,12 @@ class Translator {
         step.out = first.operands[1];
         break;
       case StepKind::ActWithArguments: describe_arguments(module_.actions[last.operands[0]], step); break;
+      case StepKind::InputAt:
+        step.scalar = module_.types[last.operands[3]].scalars.data();
+        // The highest offset at which it fits.
+        step.number[1] = module_.size_of(module_.inputs[last.operands[1]].type) - step.scalar->size;
+        break;
+      case StepKind::CopyInput: step.number[0] = last.operands[1]; break;
       case StepKind::Call:
         step.in[0] = in_action_slot(last.operands[2]);
         step.in[1] = in_frame(last.operands[1]);
@@ -287,6 +294,7 @@ bool Interpreter::prepare(bool with_traces) {
     const Needs& needs = program_.needs(index);
     stack_words_ = std::max(stack_words_, needs.stack_words + needs.call_depth * kCallRecordWords);
   }
+  stack_words_ += program_.module().temporary_words + program_.module().exchange_words;
   return !arena_.failed();
 }
 

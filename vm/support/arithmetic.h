@@ -14,6 +14,10 @@ constexpr int32_t add_int(int32_t a, int32_t b) { return int32_t(uint32_t(a) + u
 constexpr int32_t subtract_int(int32_t a, int32_t b) { return int32_t(uint32_t(a) - uint32_t(b)); }
 constexpr int32_t multiply_int(int32_t a, int32_t b) { return int32_t(uint32_t(a) * uint32_t(b)); }
 
+// The count is taken modulo 32. A shift to the right keeps the sign.
+constexpr int32_t shift_left(int32_t a, int32_t count) { return int32_t(uint32_t(a) << (count & 31)); }
+constexpr int32_t shift_right(int32_t a, int32_t count) { return a >> (count & 31); }
+
 // A zero divisor is a fault, which the caller raises. That holds for durations too.
 constexpr int32_t divide_int(int32_t a, int32_t b) { return b == -1 ? subtract_int(0, a) : a / b; }
 constexpr int32_t remainder_int(int32_t a, int32_t b) { return b == -1 ? 0 : a % b; }

@@ -1,5 +1,6 @@
 #include "vm/verify/code_verifier.h"
 
+#include "vm/bytecode/fault.h"
 #include "vm/bytecode/services.h"
 
 namespace bhv::vm {
@@ -20,7 +21,7 @@ class CodeVerifier {
   bool run() {
     limit(function_.register_count, kMaxRegisters, "registers");
     require(function_.parameter_count <= std::min(function_.register_count, kMaxOperandWords) &&
-                function_.result_count <= kMaxValueWords,
+                function_.result_count <= kMaxPassedRegisters,
             "has an impossible signature");
     require(!function_.code.empty() && !falls_through(function_.code.back().op), "runs past its end");
     needs_.stack_words = function_.register_count;
@@ -86,7 +87,21 @@ class CodeVerifier {
     const auto count = [&](int operand) { return function_.list(operands[operand]).size(); };
     bool fits = true;
     switch (instruction.op) {
-      case Op::Input: fits = operands[2] < module_.word_count_of(module_.inputs[operands[1]].type); break;
+      case Op::Input:
+        fits = operands[2] < module_.types[module_.inputs[operands[1]].type].scalars.size();
+        break;
+      case Op::InputAt:
+      case Op::CopyInput:
+        require(operands[3] < module_.types.size() &&
+                    module_.size_of(operands[3]) <= module_.size_of(module_.inputs[operands[1]].type) &&
+                    (instruction.op == Op::CopyInput || !module_.types[operands[3]].scalars.empty()),
+                "reads a type that its input cannot hold");
+        break;
+      case Op::Index:
+        require(Fault(operands[4]) == Fault::OutOfRange || Fault(operands[4]) == Fault::Full,
+                "names a fault that an index cannot have");
+        break;
+      case Op::Copy: require(operands[2] - 1 < kMaxCopySize, "copies nothing, or too much"); break;
       case Op::Act: {
         uint64_t end = operands[2];
         for (const Parameter& parameter : module_.actions[operands[0]].parameters) {
@@ -97,8 +112,10 @@ class CodeVerifier {
       }
       case Op::CallExtern: {
         const Signature& callee = module_.externs[operands[0]];
-        fits = count(1) == module_.word_count_of(callee.parameters) &&
-               count(2) == module_.word_count_of(callee.result);
+        // For an indirect result, one more argument says where it goes.
+        const Type& result = module_.types[callee.result];
+        fits = count(1) == module_.register_count_of(callee.parameters) + (result.is_indirect ? 1 : 0) &&
+               count(2) == (result.is_indirect ? 0 : result.word_count);
         break;
       }
       case Op::CallService: {
@@ -114,7 +131,7 @@ class CodeVerifier {
         break;
       }
       case Op::Trace:
-        fits = count(1) == module_.word_count_of(module_.trace_points[operands[0]].value_type);
+        fits = count(1) == module_.types[module_.trace_points[operands[0]].value_type].register_count();
         break;
       case Op::Return: fits = count(0) == function_.result_count; break;
       default: break;

@@ -12,7 +12,9 @@ bool Program::load(std::span<const uint8_t> bytes, LoadError& error) {
   bytes_ = arena_.make<uint8_t>(bytes.size());
   if (arena_.failed() || !index_nodes()) return error.out_of_memory();
   std::copy(bytes.begin(), bytes.end(), bytes_.begin());
-  return verify_types(module_, arena_, error) && verify(module_, allocator(), needs_, error);
+  if (!verify_types(module_, arena_, error) || !verify(module_, allocator(), needs_, error)) return false;
+  plan_exchange(module_);
+  return true;
 }
 
 bool Program::index_nodes() {

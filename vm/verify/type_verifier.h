@@ -7,7 +7,10 @@
 
 namespace bhv::vm {
 
-// Fills in each type's `scalars`, `extent` and `depth`.
+// Fills in the layout of each type.
 bool verify_types(Module& module, Arena& arena, LoadError& error);
+
+// For a verified module. Fills in what its declarations need in order to pass indirect values and pointers.
+void plan_exchange(Module& module);
 
 }  // namespace bhv::vm

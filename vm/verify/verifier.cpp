@@ -1,8 +1,6 @@
 // The module's tables. Functions are checked in code_verifier.cpp, and frames in frame_verifier.cpp.
 #include "vm/verify/verifier.h"
 
-#include "bhv/callback.h"
-
 #include "vm/verify/code_verifier.h"
 #include "vm/verify/frame_verifier.h"
 #include "vm/verify/wait_table_verifier.h"
@@ -53,13 +51,7 @@ class TableVerifier {
     for (const Parameter& parameter : list) {
       if (!value_type(parameter.type)) return;
     }
-    limit(module_.word_count_of(list), kMaxValueWords, "scalars in one declaration");
-  }
-
-  // Inputs, arguments and results pass between the game and running code without a check of their size.
-  void fits_cell(uint32_t index) {
-    if (type(index))
-      require(module_.size_of(index) <= sizeof(bhv_value), "a value that is too large for the game");
+    limit(module_.word_count_of(list), kMaxValueWords, "words in the parameters of one declaration");
   }
 
   bool initial_value(uint32_t type, Table<uint64_t> words) {
@@ -73,6 +65,7 @@ class TableVerifier {
     limit(instructions, kMaxInstructions, "instructions");
     limit(module_.kinds.size(), kMaxKinds, "kinds of agent");
     limit(module_.actions.size(), kMaxActions, "actions");
+    limit(uint64_t{module_.temporary_words} * 8, kMaxTemporarySize, "bytes of temporary values");
     require(!module_.strings.empty() && module_.strings[0].empty(), "no empty string");
     require(!module_.lists.empty() && module_.lists[0].words.empty(), "no empty list");
   }
@@ -82,15 +75,11 @@ class TableVerifier {
       if (!value_type(list.element)) return;
       require(list.words.size() % module_.word_count_of(list.element) == 0, "a list with half an element");
     }
-    for (const Input& input : module_.inputs) {
-      initial_value(input.type, input.initial);
-      fits_cell(input.type);
-    }
+    for (const Input& input : module_.inputs) initial_value(input.type, input.initial);
     for (const Table<Signature> table : {module_.actions, module_.externs}) {
       for (const Signature& signature : table) {
         parameters(signature.parameters);
-        for (const Parameter& parameter : signature.parameters) fits_cell(parameter.type);
-        fits_cell(signature.result);
+        type(signature.result);
       }
     }
     for (const Message& message : module_.messages) {
@@ -105,7 +94,9 @@ class TableVerifier {
     for (const Board& board : module_.boards) {
       for (const BoardField& field : board.fields) {
         initial_value(field.type, field.initial);
-        if (type(field.key)) require(module_.word_count_of(field.key) <= 1, "a map whose key is a record");
+        if (type(field.key))
+          require(module_.word_count_of(field.key) <= 1 && !module_.types[field.key].is_by_pointer,
+                  "a map whose key is a record");
       }
     }
     for (const Field& each : module_.fields) field(each);

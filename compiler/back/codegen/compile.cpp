@@ -155,6 +155,7 @@ std::optional<ir::TooLarge> find_excess(const std::vector<uint8_t>& bytes, const
 // The limits apply to the unoptimized code, so that no change to the optimizer can break a program.
 std::vector<uint8_t> finish(ir::Program& program, const SourceSet* sources, bool optimizes) {
   ir::check(program);
+  ir::place_temporaries(program);
   for (ir::Function& function : program.functions) ir::simplify(function);
   std::vector<uint8_t> plain = generate(program, sources);
   if (const auto excess = find_excess(plain, program)) throw ir::TooLarge(*excess);

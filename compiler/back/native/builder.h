@@ -42,6 +42,31 @@ class Builder : public llvm::IRBuilder<> {
   Value* from_context(llvm::Type* type, size_t offset) { return load(type, argument(kContext), offset); }
   void to_context(Value* value, size_t offset) { store(value, argument(kContext), offset); }
 
+  // As vm::read_scalar.
+  Value* read_scalar(const vm::Scalar& scalar, Value* bytes) {
+    return sanitize(scalar, load(getIntNTy(scalar.size * 8), bytes, scalar.offset));
+  }
+
+  // As vm::Scalar::sanitize, for an integer of the scalar's own size.
+  Value* sanitize(const vm::Scalar& scalar, Value* value) {
+    if (scalar.kind == vm::TypeKind::Bool) return CreateZExt(CreateIsNotNull(value), i8);
+    if (scalar.limit == 0) return value;
+    Value* is_valid = CreateICmpULT(value, getInt32(scalar.limit));
+    if (scalar.can_be_kept()) {
+      Value* kept = CreateSub(value, getInt32(vm::kFirstKeptValue));
+      is_valid = CreateOr(is_valid, CreateICmpULT(kept, getInt32(vm::kMaxKeptValues)));
+    }
+    return CreateSelect(is_valid, value, getInt32(scalar.substitute()));
+  }
+
+  // Where the agent's value of an input lies.
+  Value* input_row(uint32_t input) {
+    Value* binding = at(from_context(ptr, layout.inputs), size_t{input} * layout.input_size);
+    Value* row = CreateZExt(load(i32, argument(kAgent), offsetof(vm::AgentHeader, row)), usize);
+    Value* offset = CreateMul(row, load(usize, binding, layout.input_stride));
+    return CreateGEP(i8, load(ptr, binding, layout.input_base), offset);
+  }
+
   // Goes on in a new block if the condition holds.
   void require(Value* condition, BasicBlock* otherwise, bool is_likely = true) {
     BasicBlock* holds = block();

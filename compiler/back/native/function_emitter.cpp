@@ -3,6 +3,7 @@
 // its inputs and bindings in any callback, so nothing tells LLVM that it may move a load across a call.
 #include "compiler/back/native/function_emitter.h"
 
+#include "compiler/back/native/addresses.h"
 #include "compiler/back/native/builder.h"
 #include "compiler/back/native/resumption.h"
 #include "vm/support/arithmetic.h"
@@ -68,23 +69,6 @@ class FunctionEmitter {
 
   const vm::Scalar& scalar_of(uint32_t type, uint32_t index) const {
     return module_.types[type].scalars[index];
-  }
-
-  // As vm::read_scalar.
-  Value* read_scalar(const vm::Scalar& scalar, Value* bytes) {
-    return sanitize(scalar, b_.load(b_.getIntNTy(scalar.size * 8), bytes, scalar.offset));
-  }
-
-  // As vm::Scalar::sanitize, for an integer of the scalar's own size.
-  Value* sanitize(const vm::Scalar& scalar, Value* value) {
-    if (scalar.kind == vm::TypeKind::Bool) return b_.CreateZExt(b_.CreateIsNotNull(value), b_.i8);
-    if (scalar.limit == 0) return value;
-    Value* is_valid = b_.CreateICmpULT(value, b_.getInt32(scalar.limit));
-    if (scalar.can_be_kept()) {
-      Value* kept = b_.CreateSub(value, b_.getInt32(vm::kFirstKeptValue));
-      is_valid = b_.CreateOr(is_valid, b_.CreateICmpULT(kept, b_.getInt32(vm::kMaxKeptValues)));
-    }
-    return b_.CreateSelect(is_valid, value, b_.getInt32(0));
   }
 
   // ---- Faults and calls out
@@ -189,9 +173,13 @@ class FunctionEmitter {
     b_.CreateBr(call);
 
     b_.SetInsertPoint(call);
-    pass_arguments(module_.actions[o[0]], [&](const vm::Scalar& scalar, size_t offset) {
-      return read_scalar(scalar, b_.at(b_.argument(kFrame), o[2] + offset));
-    });
+    if (module_.actions[o[0]].has_pointers) {
+      helper(b_.getVoidTy(), b_.layout.pass_pointers, {b_.getInt32(o[0]), b_.at(b_.argument(kFrame), o[2])});
+    } else {
+      pass_arguments(module_.actions[o[0]], [&](const vm::Scalar& scalar, size_t offset) {
+        return b_.read_scalar(scalar, b_.at(b_.argument(kFrame), o[2] + offset));
+      });
+    }
     take_answer(call_game(b_.layout.actions, o[0], b_.at(record, offsetof(vm::ActionSlot, scratch))), record,
                 o);
   }
@@ -218,9 +206,10 @@ class FunctionEmitter {
 
   void call_extern(const Operands& o) {
     const vm::Signature& callee = module_.externs[o[0]];
+    if (callee.has_pointers) return call_with_words(b_.layout.call_with_pointers, o[0], o);
     const uint32_t* reg = source_.list(o[1]).data();
     pass_arguments(callee, [&](const vm::Scalar& scalar, size_t) {
-      return sanitize(scalar, b_.CreateTrunc(word(*reg++), b_.getIntNTy(scalar.size * 8)));
+      return b_.sanitize(scalar, b_.CreateTrunc(word(*reg++), b_.getIntNTy(scalar.size * 8)));
     });
     Value* result = b_.at(b_.argument(kContext), b_.layout.result);
     b_.store(b_.getIntN(sizeof(bhv_value) * 8, 0), result);
@@ -228,13 +217,13 @@ class FunctionEmitter {
     b_.require(b_.CreateICmpNE(answer, b_.getInt32(BHV_FAULT)), fault(vm::Fault::Game));
     uint32_t index = 0;
     for (const uint32_t each : source_.list(o[2]))
-      set(each, read_scalar(scalar_of(callee.result, index++), result));
+      set(each, b_.read_scalar(scalar_of(callee.result, index++), result));
   }
 
-  void call_service(const Operands& o) {
+  // For a helper that takes a number, and has its arguments and results in Context::words.
+  void call_with_words(size_t function, uint32_t number, const Operands& o) {
     pass_words(o[1]);
-    checked_helper(b_.layout.services + size_t{o[0]} * b_.layout.pointer_size,
-                   {b_.getInt32(source_.list(o[1]).size())});
+    checked_helper(function, {b_.getInt32(number)});
     size_t offset = b_.layout.words;
     for (const uint32_t reg : source_.list(o[2]))
       set(reg, b_.from_context(b_.i64, std::exchange(offset, offset + 8)));
@@ -251,11 +240,7 @@ class FunctionEmitter {
   }
 
   Value* input(const Operands& o) {
-    Value* binding = b_.at(b_.from_context(b_.ptr, b_.layout.inputs), size_t{o[1]} * b_.layout.input_size);
-    Value* row = b_.CreateZExt(b_.load(b_.i32, b_.argument(kAgent), offsetof(AgentHeader, row)), b_.usize);
-    Value* offset = b_.CreateMul(row, b_.load(b_.usize, binding, b_.layout.input_stride));
-    Value* address = b_.CreateGEP(b_.i8, b_.load(b_.ptr, binding, b_.layout.input_base), offset);
-    return read_scalar(scalar_of(module_.inputs[o[1]].type, o[2]), address);
+    return b_.read_scalar(scalar_of(module_.inputs[o[1]].type, o[2]), b_.input_row(o[1]));
   }
 
   void divide(const Operands& o, bool wants_remainder) {
@@ -357,6 +342,11 @@ class FunctionEmitter {
           llvm::MDBuilder(b_.getContext()).createBranchWeights(is_usual ? 3 : 1, is_usual ? 1 : 3));
     };
     const auto bit = [&](uint32_t number) { return b_.getInt64(uint64_t{1} << number % 64); };
+    const auto load_at = [&](llvm::Type* type) { set(o[0], addresses_.load(type, integer(o[1]), o[2])); };
+    const auto store_at = [&](llvm::Type* type) {
+      addresses_.store(b_.CreateTrunc(word(o[0]), type), integer(o[1]), o[2]);
+    };
+    const auto shift_count = [&] { return b_.CreateAnd(integer(o[2]), 31); };
     switch (op) {
       case Op::Const32: return set(o[0], b_.getInt32(o[1]));
       case Op::Const64: return set(o[0], b_.getInt64(o[1] | uint64_t{o[2]} << 32));
@@ -438,10 +428,33 @@ class FunctionEmitter {
         return;
       case Op::Cancel: return cancel(action_slot(o[0]));
       case Op::CallExtern: return call_extern(o);
-      case Op::CallService: return call_service(o);
+      case Op::CallService:
+        return call_with_words(b_.layout.services + size_t{o[0]} * b_.layout.pointer_size,
+                               source_.list(o[1]).size(), o);
       case Op::Call: return call(o);
       case Op::Return: return give(true, source_.list(o[0]));
       case Op::Burn: return burn();
+      case Op::AndInt: return set(o[0], b_.CreateAnd(integer(o[1]), integer(o[2])));
+      case Op::OrInt: return set(o[0], b_.CreateOr(integer(o[1]), integer(o[2])));
+      case Op::XorInt: return set(o[0], b_.CreateXor(integer(o[1]), integer(o[2])));
+      case Op::ShiftLeft: return set(o[0], b_.CreateShl(integer(o[1]), shift_count()));
+      case Op::ShiftRight: return set(o[0], b_.CreateAShr(integer(o[1]), shift_count()));
+      case Op::Index:
+        b_.require(b_.CreateICmpULT(integer(o[1]), integer(o[2])), fault(vm::Fault(o[4])));
+        return set(o[0], b_.CreateMul(integer(o[1]), b_.getInt32(o[3])));
+      case Op::Address: return set(o[0], b_.CreateAdd(addresses_.of(slot(o[1])), integer(o[2])));
+      case Op::LoadAt8: return load_at(b_.i8);
+      case Op::LoadAt32: return load_at(b_.i32);
+      case Op::LoadAt64: return load_at(b_.i64);
+      case Op::StoreAt8: return store_at(b_.i8);
+      case Op::StoreAt32: return store_at(b_.i32);
+      case Op::StoreAt64: return store_at(b_.i64);
+      case Op::Copy: return addresses_.copy(integer(o[0]), integer(o[1]), o[2]);
+      case Op::InputAt: return set(o[0], addresses_.input(o[1], integer(o[2]), scalar_of(o[3], 0)));
+      case Op::CopyInput:
+        helper(b_.getVoidTy(), b_.layout.copy_input,
+               {integer(o[0]), b_.getInt32(o[1]), integer(o[2]), b_.getInt32(o[3])});
+        return;
       case Op::Trace:
         if (!with_traces_) return;
         pass_words(o[1]);
@@ -457,6 +470,7 @@ class FunctionEmitter {
   bool with_traces_;
   std::optional<uint32_t> resumption_;
   Builder b_;
+  Addresses addresses_{b_, module_};
   std::vector<BasicBlock*> blocks_;  // by instruction, where a jump leads to it
   std::vector<Value*> registers_;
   BasicBlock* unwind_ = nullptr;

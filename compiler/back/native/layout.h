@@ -49,6 +49,9 @@ constexpr Layout layout_for(uint32_t pointer) {
   layout.words = context.add(8, vm::kMaxOperandWords);
   layout.arguments = context.add(8, vm::kMaxParameters * kValueWords);
   layout.result = context.add(8, kValueWords);
+  layout.data_size = context.add(4);
+  context.add(4);  // temporary_size
+  layout.temporaries = context.add(pointer);
 
   StructPlacer helpers;
   layout.settle = helpers.add(pointer);
@@ -56,6 +59,9 @@ constexpr Layout layout_for(uint32_t pointer) {
   layout.cancel = helpers.add(pointer);
   layout.trace = helpers.add(pointer);
   layout.sleep = helpers.add(pointer);
+  layout.pass_pointers = helpers.add(pointer);
+  layout.call_with_pointers = helpers.add(pointer);
+  layout.copy_input = helpers.add(pointer);
   layout.services = helpers.add(pointer, vm::kServiceCount);
 
   StructPlacer binding;

@@ -16,7 +16,7 @@ using Kind = ast::Stmt::Kind;
 
 std::vector<std::string_view> fault_names() {
   std::vector<std::string_view> names;
-  for (auto fault = uint32_t(vm::Fault::None) + 1; fault <= uint32_t(vm::Fault::Game); ++fault)
+  for (auto fault = uint32_t(vm::Fault::None) + 1; fault <= uint32_t(vm::kLastFault); ++fault)
     names.emplace_back(vm::fault_name(vm::Fault(fault)));
   return names;
 }

@@ -91,6 +91,14 @@ Reg Builder::function_number(uint32_t function) {
   return integer(function);
 }
 
+Reg Builder::temporary_address(uint32_t offset, uint32_t size) {
+  function_.temporary_size = std::max(function_.temporary_size, offset + size);
+  if (function_.temporary_size > vm::kMaxTemporarySize) throw too_many_temporaries(origin_);
+  const Reg address = integer(vm::kTemporary | offset);
+  mark_temporary();
+  return address;
+}
+
 void Builder::branch_if_set(Reg flag, Label yes, Label no) { emit(Op::IfBit, {flag, 0U, yes, no}); }
 
 Value Builder::service(vm::Service service, const Value& arguments, Type any) {

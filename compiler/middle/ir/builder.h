@@ -16,7 +16,7 @@ struct Label {
   uint32_t id = 0;
 };
 
-// A value of the language: one register, three for a vec3, none for nothing.
+// A value of the language: a register for each scalar, or one with its address if it is indirect.
 using Value = std::vector<Reg>;
 
 // A number, a register, a label, or a list of either.
@@ -57,6 +57,12 @@ class Builder {
 
   // For the next instruction.
   void hint(Hint hint) { next_hint_ = hint; }
+
+  // For the last instruction: sets Instruction::is_temporary.
+  void mark_temporary() { function_.blocks[current_.value()].back().is_temporary = true; }
+
+  // The address of so many bytes among the function's temporaries.
+  Reg temporary_address(uint32_t offset, uint32_t size);
 
   void emit(vm::Op op, std::initializer_list<Operand> operands);
 

@@ -31,6 +31,13 @@ std::optional<uint64_t> evaluate(const Instruction& instruction, uint64_t first,
     case Op::MultiplyInt: return to_word(vm::multiply_int(i, j));
     case Op::DivideInt: return j != 0 ? std::optional(to_word(vm::divide_int(i, j))) : std::nullopt;
     case Op::RemainderInt: return j != 0 ? std::optional(to_word(vm::remainder_int(i, j))) : std::nullopt;
+    case Op::AndInt: return to_word(i & j);
+    case Op::OrInt: return to_word(i | j);
+    case Op::XorInt: return to_word(i ^ j);
+    case Op::ShiftLeft: return to_word(vm::shift_left(i, j));
+    case Op::ShiftRight: return to_word(vm::shift_right(i, j));
+    case Op::Index:
+      return first < second ? std::optional(to_word(uint32_t(i) * instruction.operands[3])) : std::nullopt;
     case Op::AddFloat: return number(x + y);
     case Op::SubtractFloat: return number(x - y);
     case Op::MultiplyFloat: return number(x * y);

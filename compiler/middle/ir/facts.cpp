@@ -239,6 +239,11 @@ void Facts::forget_effects(const Function& function, const Instruction& instruct
     });
   }
   const bool only_reads = !has_any(effects, Effects::WritesSlot);
+  const bool has_address = vm::uses_address(instruction.op) || instruction.op == Op::CallService;
+  if (has_address && !only_reads && !instruction.is_temporary) {
+    // No value has a scalar of two bytes, so the address is not that of a tag.
+    forget([&](const Source& source) { return is_slot(source) && uint32_t(source.id) != 2; });
+  }
   for_each_operand(function, instruction, [&](char letter, uint32_t value) {
     if (vm::writes_register(letter))
       forget([&](const Source& source) { return source == in_register(value); });

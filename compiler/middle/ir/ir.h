@@ -28,6 +28,9 @@ struct Instruction {
   Hint hint = Hint::None;
   std::array<uint32_t, vm::kMaxOperands> operands{};
   SourceRange origin;  // for the report of a fault
+  // For a Const32: it is the address of a temporary, counted from its function's first. For an instruction
+  // that writes to an address: that is a temporary's.
+  bool is_temporary = false;
 };
 
 // Its last instruction, and no other, does not fall through.
@@ -41,6 +44,7 @@ struct Function {
   std::vector<Type> registers;
   std::vector<Block> blocks;    // the first is the entry
   std::vector<uint32_t> lists;  // as in vm::Function
+  uint32_t temporary_size = 0;
   bool is_for_patches = false;
 };
 
@@ -116,8 +120,13 @@ struct TooLarge {
   std::string message;
 };
 
+TooLarge too_many_temporaries(SourceRange range);
+
 // Throws std::logic_error unless every block is closed and every register is used at its type.
 void check(const Program& program);
+
+// Gives each function its own part of the temporaries, behind those of its callers. Must be the first pass.
+void place_temporaries(Program& program);
 
 // Removes jumps to jumps, unreachable blocks and needless copies.
 void simplify(Function& function);

@@ -28,12 +28,14 @@ using vm::Service;
 
 constexpr uint32_t kMostActionSlotsTested = 4;
 
-// Whether an instruction with these effects changes nothing, and gives the same result until the agent is
+// Whether an instruction changes nothing that outlasts the turn, and gives the same result until the agent is
 // woken. Every effect that is not listed here keeps the agent awake.
-bool is_steady(vm::Effects effects) {
+bool is_steady(const Instruction& instruction) {
   using enum vm::Effects;
-  return has_only(effects,
-                  Branches | ReadsSlot | ReadsSelf | ReadsActions | ReadsMail | ReadsOwnPlace | CountsItems);
+  constexpr vm::Effects kSteady =
+      Branches | ReadsSlot | ReadsSelf | ReadsActions | ReadsMail | ReadsOwnPlace | CountsItems;
+  return has_only(effects_of(instruction.op, instruction.operands[0]),
+                  instruction.is_temporary ? kSteady | WritesSlot : kSteady);
 }
 
 // The sleep check of a function returns one more result than the function: the time of its earliest timer, or
@@ -135,10 +137,11 @@ class SleepCheck {
         emit({.op = Op::IfPending,
               .operands = {operands[0], operands[1], kFirstCopy + operands[3], give_up_}});
         return true;
+      case Op::Index: return index(each);
       case Op::Call: return call(each);
       case Op::CallService: return service(each);
       case Op::Return: return end(each);
-      default: return is_steady(effects_of(each.op)) && copy_as_it_is(each);
+      default: return is_steady(each) && copy_as_it_is(each);
     }
   }
 
@@ -156,6 +159,13 @@ class SleepCheck {
     const Type type = function_.registers[value];
     require(type == Type::Int ? Op::IfEqualInt : Op::IfSame, compute(load, type, slot), value, give_up_);
     return true;
+  }
+
+  // The turn would fault if the index were out of range.
+  bool index(const Instruction& each) {
+    require(Op::IfLessInt, constant(Type::Int, UINT32_MAX), each.operands[1], give_up_);
+    require(Op::IfLessInt, each.operands[1], each.operands[2], give_up_);
+    return copy_as_it_is(each);
   }
 
   // A timer that is due stays so, unless it is paused.
@@ -193,7 +203,7 @@ class SleepCheck {
     const bool is_arrival = service == Service::NextArrival;
     if (!is_arrival && service != Service::ExpireMessages &&
         !has_any(effects_of(service), vm::Effects::OnlyForEvents))
-      return is_steady(effects_of(service)) && copy_as_it_is(each);
+      return is_steady(each) && copy_as_it_is(each);
     for (const uint32_t reg : list_items(source_, each.operands[2]))
       emit(load_constant(function_, reg, is_arrival ? UINT32_MAX : 0));
     return true;
@@ -274,7 +284,7 @@ void add_sleep(Program& program) {
   Callees callees;
   for (const uint32_t index : order) {
     const Function& source = program.functions[index];
-    const bool fits = is_in_turn[index] && source.results.size() < vm::kMaxValueWords;
+    const bool fits = is_in_turn[index] && source.results.size() < vm::kMaxPassedRegisters;
     callees[index] = fits ? SleepCheck(source, callees).add_to(program) : std::nullopt;
   }
   for (const vm::Kind& kind : program.module.kinds) {

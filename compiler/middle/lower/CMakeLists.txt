@@ -1,6 +1,6 @@
 bhv_library(bhv_lower
-  builtins.cpp expressions.cpp fields.cpp inlining.cpp lowering.cpp places.cpp scalars.cpp statements.cpp tables.cpp
-  test_code.cpp
+  builtins.cpp expressions.cpp fields.cpp inlining.cpp lists.cpp lowering.cpp memory.cpp paths.cpp places.cpp
+  records.cpp scalars.cpp statements.cpp tables.cpp test_code.cpp
 
   active_list.cpp activities.cpp behaviors.cpp kinds.cpp lower.cpp passes.cpp plan.cpp planner.cpp rules.cpp
   task_lists.cpp walks.cpp

@@ -19,11 +19,13 @@ struct Argument {
 };
 
 std::vector<Argument> evaluate_arguments(Code& code, const Node& call) {
-  std::vector<Argument> arguments;
-  for (const sema::CallArgument& argument : call.source<act::Call>().arguments) {
-    if (const auto* each = std::get_if<sema::ExprPtr>(&argument))
-      arguments.push_back({(*each)->type, code.value(**each)});
+  const std::vector<sema::CallArgument>& given = call.source<act::Call>().arguments;
+  std::vector<Argument> arguments(given.size());
+  for (const size_t index : sema::evaluation_order(given)) {
+    if (const auto* each = std::get_if<sema::ExprPtr>(&given[index]))
+      arguments[index] = {(*each)->type, code.value(**each)};
   }
+  std::erase_if(arguments, [](const Argument& each) { return each.type == nullptr; });
   return arguments;
 }
 

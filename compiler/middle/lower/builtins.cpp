@@ -11,8 +11,10 @@ using sema::Builtin;
 using sema::TypeKind;
 
 Value Code::builtin(const sema::Expr& expression, const sema::expr::BuiltinCall& call) {
-  // These two do not simply take their arguments' words.
+  // These do not simply take their arguments' words.
   if (call.builtin == Builtin::Len) return {size_of_collection(*call.arguments[0])};
+  if (call.builtin == Builtin::Ordinal) return {subject(*call.arguments[0]).tag};
+  if (call.builtin == Builtin::Capacity) return {integer(source_of(*call.arguments[0]).type->capacity)};
   if (call.builtin == Builtin::Log) {
     log(call.arguments);
     return {};
@@ -41,7 +43,9 @@ Value Code::builtin(const sema::Expr& expression, const sema::expr::BuiltinCall&
     case Builtin::NodeOf: return ask(Service::NodeOf);
     case Builtin::PositionOf:
       return ask(first == TypeKind::Node ? Service::PositionOfNode : Service::PositionOfEntity);
-    case Builtin::Nearest: return ask(Service::Nearest);
+    case Builtin::Nearest:
+      return first == TypeKind::BoundedList ? nearest_of(*call.arguments[0]->type, words)
+                                            : ask(Service::Nearest);
     case Builtin::NextHop: return ask(Service::NextHop);
     case Builtin::PathLength: return ask(Service::PathLength);
     case Builtin::Target: return ask(Service::Target);
@@ -189,7 +193,8 @@ Value Code::normalize(const Value& vector) {
 Reg Code::size_of_collection(const sema::Expr& collection) {
   const TypeKind kind = collection.type->kind;
   if (kind == TypeKind::Map) return service(Service::MapSize, field_operands(collection))[0];
-  return service(kind == TypeKind::Group ? Service::GroupSize : Service::ListLength, value(collection))[0];
+  if (kind == TypeKind::Group) return service(Service::GroupSize, value(collection))[0];
+  return length_of(source_of(collection));
 }
 
 // Every value is computed before the first is printed, since computing one may log or fault.

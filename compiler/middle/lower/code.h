@@ -6,6 +6,8 @@
 
 #include "compiler/middle/ir/builder.h"
 #include "compiler/middle/lower/lowering.h"
+#include "compiler/middle/lower/memory.h"
+#include "vm/bytecode/fault.h"
 
 namespace bhv::lower {
 
@@ -54,6 +56,9 @@ class Code : public ir::Builder {
   Reg scalar(const sema::Expr& expression) { return value(expression).front(); }
   Value values(const sema::Arguments& arguments);
   Value constant_value(const sema::Constant& constant, const sema::Type& type);
+  // Registers or a temporary, to which branches can assign.
+  Value fresh(const sema::Type& type);
+  void assign(const sema::Type& type, const Value& to, const Value& from);
   // For an `until` or a `check`, whose id is `activity`.
   void branch(sema::ElementId activity, const sema::Expr& condition, Label yes, Label no);
   void branch_if_less(Reg left, Reg right, Label yes, Label no);
@@ -71,15 +76,37 @@ class Code : public ir::Builder {
   // ---- places.cpp
   Reg load_int(uint32_t slot) { return compute(Op::Load32, ir::Type::Int, {slot}); }
   Reg load_long(uint32_t slot) { return compute(Op::Load64, ir::Type::Long, {slot}); }
-  Value load(uint32_t slot, const sema::Type& type);
-  void store(uint32_t slot, const sema::Type& type, const Value& value);
+  Value load(uint32_t slot, const sema::Type& type) { return read_at(Pointer::to_slot(slot), type); }
+  void store(uint32_t slot, const sema::Type& type, const Value& value) {
+    write_at(Pointer::to_slot(slot), type, value);
+  }
   void declare(const sema::Local& local, const Value& value);
   void alias(const sema::Local& parameter, const Value& value) { registers_[&parameter] = value; }
   Value read_variable(const sema::Variable& variable);
   void write_variable(const sema::Variable& variable, const Value& value);
 
+  // ---- records.cpp
+  // What a `match` looks at. It is not a copy, so `bind_case` must come before any other code of an arm.
+  struct Subject {
+    Reg tag;
+    const sema::Type* type;
+    Pointer pointer;
+  };
+  Subject subject(const sema::Expr& expression);
+  // Jumps to the pattern that has the subject's case. Gives the label of each, which is still to be placed.
+  std::vector<Label> branch_on(const Subject& subject, const std::vector<const sema::Pattern*>& patterns);
+  void bind_case(const Subject& subject, const sema::Pattern& pattern);
+
+  // ---- lists.cpp
+  // For a list of either kind in a slot.
+  Reg length_at(uint32_t slot, const sema::Type& list) { return length_of(source_at(slot, list)); }
+  Value element_at(uint32_t slot, const sema::Type& list, Reg index) {
+    return element_of(source_at(slot, list), index);
+  }
+
   // ---- statements.cpp
   void block(const sema::Block& statements);
+  void function_body(const sema::Function& function);
   void statement(const sema::Stmt& statement);
   void increment(Reg counter) { emit(Op::AddInt, {counter, counter, integer(1)}); }
   void become(const sema::DescriptorValue& value) {
@@ -102,6 +129,25 @@ class Code : public ir::Builder {
     Value operands;
   };
 
+  // The way to something that lies in memory, with its board, key, agent and indices already evaluated.
+  struct Path {
+    struct Step {
+      const sema::Expr* expression;  // a RecordField or a ListElement
+      Reg index;
+    };
+    const sema::Expr* root;
+    Pointer start;
+    std::optional<Reg> agent;  // if the root is an AgentVariable, which has no `start`
+    std::vector<Step> steps;
+  };
+
+  // An evaluated expression. An indirect one still lies where it was, so it must be used before that changes.
+  struct Source {
+    const sema::Type* type = nullptr;
+    Value registers;
+    std::optional<Pointer> pointer;
+  };
+
   struct Loop {
     Label next;
     Label done;
@@ -118,7 +164,6 @@ class Code : public ir::Builder {
     for (const Scalar& scalar : scalars_of(type)) words.push_back(make(uint32_t(words.size()), scalar));
     return words;
   }
-  Value fresh(const sema::Type& type);
   void assign(const Value& to, const Value& from);
   Value from_branches(const sema::Expr& condition);
   Value negate(const Value& operand);
@@ -128,8 +173,49 @@ class Code : public ir::Builder {
   void compare(const sema::expr::Binary& comparison, Label yes, Label no, Witness witness);
   void tell(Witness witness, const sema::Expr& expression, const Value& value);
   Reg contains(const sema::Expr& collection, const Value& item);
-  Value call_function(const sema::expr::Call& call);
-  Value list_element(Reg list, Reg index, const sema::Type& element);
+  bool is_traced(Witness witness, const sema::Expr& expression) const;
+  // `result` says where an indirect result goes.
+  Value call_function(const sema::expr::Call& call, const std::optional<Pointer>& result = std::nullopt);
+  Value direct_value(const sema::Expr& expression);
+
+  // paths.cpp
+  Path path_of(const sema::Expr& expression);
+  Pointer start_of(const Path& path);
+  Pointer follow(Pointer at, const Path& path);
+  Pointer locate(const sema::Expr& expression);
+  void change(const Path& path, const std::function<void(const Pointer&)>& write_there);
+  Source source_of(const sema::Expr& expression);
+  void put(const Pointer& to, const Source& source);
+  Value read_at(const Pointer& from, const sema::Type& type);
+  void write_at(const Pointer& to, const sema::Type& type, const Value& value);
+  void assignment_in_memory(const sema::stmt::Assign& assign);
+
+  // records.cpp
+  // Evaluates into a temporary that the expression cannot see.
+  void build(const sema::Expr& expression, const Pointer& to);
+  void construct(const sema::expr::Construct& made, const sema::Type& type, const Pointer& to);
+  void match(const sema::Expr& expression, const std::vector<const sema::Pattern*>& patterns,
+             const std::function<void(size_t)>& write_arm);
+  void choose(const sema::expr::Match& choice, const std::function<void(const sema::Expr&)>& take);
+  void choose(const sema::expr::Conditional& choice, const std::function<void(const sema::Expr&)>& take);
+  void tell(Witness witness, const sema::Expr& expression, const Source& source);
+  void compare_in_memory(const sema::Expr& left, const sema::Expr& right, Label same, Label other,
+                         Witness witness);
+
+  // lists.cpp
+  // The bytes before an item, or the fault unless its index is below `end`.
+  Reg distance_to(Reg index, Reg end, const sema::Type& list, vm::Fault fault);
+  Source source_at(uint32_t slot, const sema::Type& type);
+  Reg length_of(const Source& list);
+  Value element_of(const Source& list, Reg index);
+  void for_each_item(const sema::stmt::ForEach& loop);
+  Reg has_item(const sema::Expr& list, const Value& item);
+  Value nearest_of(const sema::Type& list, const Value& words);
+  void make_list(const sema::Arguments& elements, const sema::Type& type, const Pointer& to);
+  void convert_list(const Source& from, const sema::Type& type, const Pointer& to);
+  void insert(const sema::stmt::Insert& statement);
+  void remove_item(const sema::expr::ListElement& item);
+  void clear(const sema::Expr& list);
 
   // builtins.cpp
   Value builtin(const sema::Expr& expression, const sema::expr::BuiltinCall& call);
@@ -148,6 +234,12 @@ class Code : public ir::Builder {
   Value field_operands(const sema::Expr& field);
   Value read(const Place& place);
   void write(const Place& place, const Value& value);
+  // These three are for an indirect type. The first gives a local its memory.
+  Pointer allocate(const sema::Local& local);
+  Pointer pointer_to(const sema::Local& local);
+  Pointer pointer_to(const sema::Variable& variable);
+  bool allocate_outside_registers(const sema::Local& local);
+  void declaration(const sema::stmt::Declare& statement);
   Value read_local(const sema::Local& local);
   void write_local(const sema::Local& local, const Value& value);
   // The words of a record that are one of its fields, perhaps through other records.
@@ -169,7 +261,10 @@ class Code : public ir::Builder {
   Value test_value(TestExpression node);
   void reserve_cells(const sema::Local& local);
   Value load_cells(uint32_t first, const sema::Type& type);
-  void store_cells(uint32_t first, const Value& value);
+  void store_cells(uint32_t first, const sema::Type& type, const Value& value);
+  Pointer pointer_to_cells(uint32_t first) {
+    return Pointer::through(Pointer::Space::Cells, {integer(first)});
+  }
   Value read_agent_variable(Reg agent, const sema::Variable& variable);
   void write_agent_variable(Reg agent, const sema::Variable& variable, const Value& value);
   Reg test_block(Purpose purpose, const void* subject, std::function<void(Code&)> write);
@@ -182,6 +277,8 @@ class Code : public ir::Builder {
   void note(const sema::Expr& expression, const Value& value);
 
   uint32_t number_;
+  Memory memory_{*this, lowering.tables};
+  std::optional<Pointer> result_;  // where an indirect result of this function goes
   std::unordered_map<const sema::Local*, Value> registers_;
   std::vector<Loop> loops_;
   bool is_test_body_ = false;
@@ -202,6 +299,20 @@ class OriginScope {
 
 // Whether the expression consists only of literals, named constants and arithmetic on them.
 bool is_constant(const sema::Expr& expression);
+
+// Whether the expression has an indirect type, or is a part of such a value.
+bool lies_in_memory(const sema::Expr& expression);
+
+// Whether it names a value that is already there, and does not make a new one.
+bool names_bytes(const sema::Expr& expression);
+
+template <class Body>
+std::vector<const sema::Pattern*> patterns_of(const std::vector<sema::Arm<Body>>& arms) {
+  std::vector<const sema::Pattern*> patterns;
+  patterns.reserve(arms.size());
+  for (const sema::Arm<Body>& arm : arms) patterns.push_back(&arm.pattern);
+  return patterns;
+}
 
 // The number of a `fn`'s function.
 uint32_t source_function(Lowering& lowering, const sema::Function& function);

@@ -71,7 +71,8 @@ class Finder : public sema::Walker {
       add_builtin(builtin->builtin);
     } else {
       found_.is_timeless &=
-          is_one_of<expr::Unary, expr::Binary, expr::Conditional, expr::RecordField, expr::ListElement>(node);
+          is_one_of<expr::Unary, expr::Binary, expr::Conditional, expr::Construct, expr::MakeList,
+                    expr::ConvertList, expr::Match, expr::RecordField, expr::ListElement>(node);
     }
     // The handle of a group may be timeless, but its members are not.
     found_.is_timeless &= node.type->kind != sema::TypeKind::Group || &node == whole_;
@@ -85,8 +86,11 @@ class Finder : public sema::Walker {
     }
     if (const auto* assign = std::get_if<stmt::Assign>(&node.node)) add_change(*assign->target);
     if (const auto* remove = std::get_if<stmt::Remove>(&node.node)) add_change(*remove->entry);
-    found_.is_timeless &= is_one_of<stmt::Declare, stmt::Assign, stmt::If, stmt::ForRange, stmt::ForEach,
-                                    stmt::Break, stmt::Continue, stmt::Return>(node);
+    if (const auto* insert = std::get_if<stmt::Insert>(&node.node)) add_change(*insert->list);
+    if (const auto* clear = std::get_if<stmt::Clear>(&node.node)) add_change(*clear->list);
+    found_.is_timeless &=
+        is_one_of<stmt::Declare, stmt::Assign, stmt::If, stmt::Match, stmt::Insert, stmt::Remove, stmt::Clear,
+                  stmt::ForRange, stmt::ForEach, stmt::Break, stmt::Continue, stmt::Return>(node);
     Walker::statement(node);
   }
 
@@ -116,7 +120,8 @@ class Finder : public sema::Walker {
 
   void add_builtin(Builtin builtin) {
     // The built-ins for numbers and vectors come first.
-    found_.is_timeless &= builtin <= Builtin::Normalize || builtin == Builtin::Len;
+    found_.is_timeless &=
+        builtin <= Builtin::Normalize || builtin == Builtin::Len || builtin == Builtin::Capacity;
     if (builtin == Builtin::Join || builtin == Builtin::Leave) found_.changes.insert(&kGroups);
     if (builtin == Builtin::AddTarget || builtin == Builtin::RemoveTarget) found_.changes.insert(&kTargets);
   }

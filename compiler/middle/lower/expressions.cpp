@@ -28,7 +28,12 @@ OperatorClass class_of(BinaryOp op) {
     case BinaryOp::Subtract:
     case BinaryOp::Multiply:
     case BinaryOp::Divide:
-    case BinaryOp::Remainder: break;
+    case BinaryOp::Remainder:
+    case BinaryOp::BitAnd:
+    case BinaryOp::BitOr:
+    case BinaryOp::BitXor:
+    case BinaryOp::ShiftLeft:
+    case BinaryOp::ShiftRight: break;
   }
   return OperatorClass::Arithmetic;
 }
@@ -41,6 +46,11 @@ Op int_op(BinaryOp op) {
     case BinaryOp::Subtract: return Op::SubtractInt;
     case BinaryOp::Multiply: return Op::MultiplyInt;
     case BinaryOp::Divide: return Op::DivideInt;
+    case BinaryOp::BitAnd: return Op::AndInt;
+    case BinaryOp::BitOr: return Op::OrInt;
+    case BinaryOp::BitXor: return Op::XorInt;
+    case BinaryOp::ShiftLeft: return Op::ShiftLeft;
+    case BinaryOp::ShiftRight: return Op::ShiftRight;
     default: return Op::RemainderInt;
   }
 }
@@ -72,16 +82,24 @@ bool is_constant(const sema::Expr& expression) {
             return (e.builtin == sema::Builtin::ToFloat || e.builtin == sema::Builtin::MakeVec3) &&
                    all_are(e.arguments);
           },
+          [&](const expr::Construct& e) { return all_are(e.fields); },
           [](const sema::OneOf<expr::Invalid, expr::LocalRef, expr::VariableRef, expr::Conditional,
-                               expr::Call, expr::RecordField, expr::ListElement, expr::Field, expr::MapEntry,
-                               expr::SelfIs, expr::Pending, expr::AgentVariable> auto&) { return false; },
+                               expr::Call, expr::MakeList, expr::ConvertList, expr::Match, expr::RecordField,
+                               expr::ListElement, expr::Field, expr::MapEntry, expr::SelfIs, expr::Pending,
+                               expr::AgentVariable> auto&) { return false; },
           [](TestExpression) { return false; },
       },
       expression.node);
 }
 
 Value Code::fresh(const sema::Type& type) {
+  if (is_indirect(type)) return {memory_.address(memory_.temporary(size_of(type)))};
   return for_each_word(type, [&](uint32_t, const Scalar& scalar) { return reg(scalar.type); });
+}
+
+void Code::assign(const sema::Type& type, const Value& to, const Value& from) {
+  if (is_indirect(type)) return write_at(Pointer::to_temporary(to[0]), type, from);
+  assign(to, from);
 }
 
 void Code::assign(const Value& to, const Value& from) {
@@ -89,6 +107,11 @@ void Code::assign(const Value& to, const Value& from) {
 }
 
 Value Code::constant_value(const sema::Constant& constant, const sema::Type& type) {
+  if (is_indirect(type)) {
+    Value result = fresh(type);
+    memory_.store_constant(Pointer::to_temporary(result[0]), type, constant);
+    return result;
+  }
   const std::vector<uint64_t> bits = lowering.tables.words(constant, type);
   return for_each_word(
       type, [&](uint32_t word, const Scalar& scalar) { return this->constant(scalar.type, bits[word]); });
@@ -97,7 +120,17 @@ Value Code::constant_value(const sema::Constant& constant, const sema::Type& typ
 // A local's value is its own registers. That is safe because no expression can assign a local.
 Value Code::value(const sema::Expr& expression) {
   const OriginScope origin(*this, expression.range);
+  return lies_in_memory(expression) ? read_at(locate(expression), *expression.type)
+                                    : direct_value(expression);
+}
+
+Value Code::direct_value(const sema::Expr& expression) {
   const sema::Type& type = *expression.type;
+  const auto chosen = [&](const auto& choice) {
+    Value result = fresh(type);
+    choose(choice, [&](const sema::Expr& each) { assign(result, value(each)); });
+    return result;
+  };
   const auto read_place = [&] { return read(place_of(expression)); };
   return std::visit(
       sema::Overloaded{
@@ -117,17 +150,10 @@ Value Code::value(const sema::Expr& expression) {
             if (e.op == BinaryOp::In) return Value{contains(*e.right, left)};
             return arithmetic(e.op, left, value(*e.right));
           },
-          [&](const expr::Conditional& e) {
-            Value result = fresh(type);
-            const Label otherwise = label();
-            const Label done = label();
-            require(e.condition.get(), otherwise);
-            assign(result, value(*e.then_value));
-            jump(done);
-            place(otherwise);
-            assign(result, value(*e.else_value));
-            place(done);
-            return result;
+          [&](const sema::OneOf<expr::Conditional, expr::Match> auto& e) { return chosen(e); },
+          [&](const expr::Construct& e) { return values(e.fields); },
+          [](const sema::OneOf<expr::MakeList, expr::ConvertList> auto&) -> Value {
+            throw std::logic_error("a bounded list in registers");
           },
           [&](const expr::Call& e) { return call_function(e); },
           [&](const expr::BuiltinCall& e) { return builtin(expression, e); },
@@ -137,8 +163,8 @@ Value Code::value(const sema::Expr& expression) {
             return Value(first, first + word_count(type));
           },
           [&](const expr::ListElement& e) {
-            const Reg list = scalar(*e.list);
-            return list_element(list, scalar(*e.index), type);
+            const Source list = source_of(*e.list);
+            return element_of(list, scalar(*e.index));
           },
           [&](const expr::SelfIs&) { return from_branches(expression); },
           [&](const expr::Pending& e) {
@@ -152,24 +178,18 @@ Value Code::value(const sema::Expr& expression) {
 }
 
 Value Code::values(const sema::Arguments& arguments) {
+  std::vector<Value> all(arguments.size());
+  for (const size_t index : sema::evaluation_order(arguments)) all[index] = value(*arguments[index]);
   Value words;
-  for (const sema::ExprPtr& argument : arguments) {
-    const Value each = value(*argument);
-    words.insert(words.end(), each.begin(), each.end());
-  }
+  for (const Value& each : all) words.insert(words.end(), each.begin(), each.end());
   return words;
 }
 
-Value Code::list_element(Reg list, Reg index, const sema::Type& element) {
-  return for_each_word(element, [&](uint32_t word, const Scalar& scalar) {
-    return service(Service::ListElement, {list, index, integer(word)}, scalar.type)[0];
-  });
-}
-
-Value Code::call_function(const expr::Call& call) {
+Value Code::call_function(const expr::Call& call, const std::optional<Pointer>& result) {
   const sema::Function& function = *call.function;
-  const Value arguments = values(call.arguments);
-  Value results = fresh(*function.result);
+  Value arguments = values(call.arguments);
+  if (result) arguments.push_back(memory_.address(*result));
+  Value results = result ? Value() : fresh(*function.result);
   if (function.is_extern) {
     emit(Op::CallExtern, {lowering.tables.extern_function(function), arguments, results});
   } else {
@@ -254,9 +274,13 @@ void Code::branch(sema::ElementId activity, const sema::Expr& condition, Label y
 }
 
 // A constant is not traced: it can be read in the source, and would have to be kept in a register.
+bool Code::is_traced(Witness witness, const sema::Expr& expression) const {
+  return witness == Witness::Trace && lowering.options.with_trace_points && !is_constant(expression);
+}
+
 void Code::tell(Witness witness, const sema::Expr& expression, const Value& value) {
   if (witness == Witness::FailureReport) return note(expression, value);
-  if (witness != Witness::Trace || !lowering.options.with_trace_points || is_constant(expression)) return;
+  if (!is_traced(witness, expression)) return;
   trace({vm::TraceKind::Value, sema::kNoElement, expression.range, lowering.tables.excerpt(expression.range)},
         lowering.tables.type(*expression.type), value);
 }
@@ -288,20 +312,25 @@ void Code::branch_if_less(Reg left, Reg right, Label yes, Label no) {
 }
 
 void Code::compare(const expr::Binary& comparison, Label yes, Label no, Witness witness) {
+  const BinaryOp op = comparison.op;
+  if (op == BinaryOp::NotEqual) std::swap(yes, no);
+  if (is_indirect(*comparison.left->type) || is_indirect(*comparison.right->type))
+    return compare_in_memory(*comparison.left, *comparison.right, yes, no, witness);
   Value left = value(*comparison.left);
   Value right = value(*comparison.right);
   tell(witness, *comparison.left, left);
   tell(witness, *comparison.right, right);
-  const BinaryOp op = comparison.op;
 
   if (op == BinaryOp::Equal || op == BinaryOp::NotEqual) {
-    if (op == BinaryOp::NotEqual) std::swap(yes, no);
-    if (comparison.left->type->kind == TypeKind::List)
-      return branch_if_set(service(Service::AreListsEqual, {left[0], right[0]})[0], yes, no);
+    const std::vector<Scalar> scalars = scalars_of(*comparison.left->type);
     for (size_t word = 0; word < left.size(); ++word) {
       const Label same = label();
-      emit(type_of(left[word]) == Type::Float ? Op::IfEqualFloat : Op::IfSame,
-           {left[word], right[word], same, no});
+      if (scalars[word].source->kind == TypeKind::List) {
+        branch_if_set(service(Service::AreListsEqual, {left[word], right[word]})[0], same, no);
+      } else {
+        emit(type_of(left[word]) == Type::Float ? Op::IfEqualFloat : Op::IfSame,
+             {left[word], right[word], same, no});
+      }
       place(same);
     }
     return jump(yes);
@@ -315,6 +344,7 @@ void Code::compare(const expr::Binary& comparison, Label yes, Label no, Witness 
 
 Reg Code::contains(const sema::Expr& collection, const Value& item) {
   const TypeKind kind = collection.type->kind;
+  if (kind == TypeKind::BoundedList) return has_item(collection, item);
   Value operands = kind == TypeKind::Map ? field_operands(collection) : value(collection);
   operands.insert(operands.end(), item.begin(), item.end());
   if (kind == TypeKind::Map) return service(Service::HasEntry, operands)[0];

@@ -26,6 +26,9 @@ class Fields {
     LastTurn
   };
 
+  // A slot operand still names the same field after an offset below this is added to it.
+  static constexpr uint32_t kSpan = 1'024;
+
   explicit Fields(const sema::Program& program);
 
   // These give slot operands.
@@ -53,10 +56,6 @@ class Fields {
   uint32_t offset_of(uint32_t slot) const { return offsets_[field_in(slot)] + vm::slot_offset(slot) % kSpan; }
 
  private:
-  // No field is larger than this. So a slot operand still names the same field after the offset of a word is
-  // added to it.
-  static constexpr uint32_t kSpan = vm::kMaxValueSize;
-
   // Each field takes at least two of a program's 4,000,000 tokens, and a slot operand has 31 bits for the
   // offset.
   static constexpr uint32_t kMaxFields = (1U << 31) / kSpan;

@@ -56,8 +56,12 @@ class CallCounts::Counter : public sema::Walker {
 // The lists of personalities and scripts are among the program's task lists.
 CallCounts::CallCounts(const sema::Program& program) {
   Counter counter(*this);
-  for (const sema::Behavior& behavior : program.behaviors) counter.declaration(behavior);
-  for (const sema::TaskList& list : program.task_lists) counter.declaration(list);
+  for (const auto* behaviors : {&program.behaviors, &program.instances.behaviors}) {
+    for (const sema::Behavior& behavior : *behaviors) counter.declaration(behavior);
+  }
+  for (const auto* lists : {&program.task_lists, &program.instances.task_lists}) {
+    for (const sema::TaskList& list : *lists) counter.declaration(list);
+  }
   for (const sema::AgentKind& kind : program.agents) counter.declaration(kind);
 }
 

@@ -33,16 +33,10 @@ Keys::Keys(const sema::Program& program, const SourceSet& sources) : sources_(so
   name_all(program.personalities);
   name_all(program.scripts);
   name_all(program.task_lists);
+  name_all(program.instances.task_lists);
   name_entries(program);
-  for (const sema::Behavior& behavior : program.behaviors) {
-    for (const sema::Variant& variant : behavior.variants) {
-      const Owner owner{sema::display_name(variant), takes_activities(behavior)};
-      for (const sema::State& state : variant.states) {
-        find_sites(state.activity.get(), owner);
-        for (const sema::Rule& rule : state.rules) find_sites(rule.handler.get(), owner);
-      }
-    }
-  }
+  for (const sema::Behavior& behavior : program.behaviors) find_sites(behavior);
+  for (const sema::Behavior& instance : program.instances.behaviors) find_sites(instance);
   for (const sema::AgentKind& kind : program.agents) find_sites(kind.activity.get(), {kind.name});
   for (const sema::TaskList& list : program.task_lists) {
     if (!list.name.empty() || name_of(list) != kUnnamedList) {
@@ -103,16 +97,31 @@ void Keys::name_entries(const sema::Program& program) {
   }
 }
 
+void Keys::find_sites(const sema::Behavior& behavior) {
+  for (const sema::Variant& variant : behavior.variants) {
+    const Owner owner{sema::display_name(variant), takes_activities(behavior),
+                      behavior.instance_of != nullptr};
+    for (const sema::State& state : variant.states) {
+      find_sites(state.activity.get(), owner);
+      for (const sema::Rule& rule : state.rules) find_sites(rule.handler.get(), owner);
+    }
+  }
+}
+
 // A cooldown is known by what it guards, and a call by the activities that it passes. So tuning a cooldown's
 // length keeps the timer, also where the length is an argument.
 void Keys::find_sites(const sema::Activity* activity, const Owner& owner) {
   if (activity == nullptr) return;
+  // An instance shares the timers of its original.
+  const auto distinct = [&](DistinctKeys& keys, uint32_t key) {
+    return owner.is_instance ? site_keys_.at(activity->id) : site_keys_[activity->id] = keys(key);
+  };
   if (const auto* cooldown = std::get_if<act::Cooldown>(&activity->node))
-    cooldowns_[activity] = {owner, cooldown_keys_[owner.name](of(cooldown->body->range))};
+    cooldowns_[activity] = {owner, distinct(cooldown_keys_[owner.name], of(cooldown->body->range))};
   if (const auto* call = std::get_if<act::Call>(&activity->node)) {
     if (const std::string passed = passed_activities(*call); !passed.empty())
-      calls_[call] = {owner, call_keys_[owner.name](key_of_text(callee_name(call->callee) + passed)),
-                      activity};
+      calls_[call] = {
+          owner, distinct(call_keys_[owner.name], key_of_text(callee_name(call->callee) + passed)), activity};
   }
   for (const sema::Activity* child : sema::child_activities(*activity)) find_sites(child, owner);
 }

@@ -60,6 +60,7 @@ class Keys {
   struct Owner {
     std::string name;
     bool takes_activities = false;
+    bool is_instance = false;
   };
   // A `cooldown`, or a call that passes activities.
   struct Site {
@@ -73,6 +74,7 @@ class Keys {
   template <class Declaration>
   void name_all(const std::deque<Declaration>& declarations);
   void name_entries(const sema::Program& program);
+  void find_sites(const sema::Behavior& behavior);
   void find_sites(const sema::Activity* activity, const Owner& owner);
   std::string passed_activities(const sema::activity::Call& call) const;
 
@@ -82,6 +84,7 @@ class Keys {
   std::unordered_map<const sema::activity::Call*, Site> calls_;
   std::map<std::string, DistinctKeys> cooldown_keys_;
   std::map<std::string, DistinctKeys> call_keys_;
+  std::unordered_map<sema::ElementId, uint32_t> site_keys_;  // for the instances
 };
 
 }  // namespace bhv::lower

@@ -18,30 +18,42 @@ Value with(Value operands, std::initializer_list<Reg> more) {
 
 }  // namespace
 
-Value Code::load(uint32_t slot, const sema::Type& type) {
-  return for_each_word(type, [&](uint32_t, const Scalar& scalar) {
-    const Op op = scalar.size == 4 ? Op::Load32 : (scalar.size == 8 ? Op::Load64 : Op::Load8);
-    return compute(op, scalar.type, {slot_plus(slot, scalar.offset)});
-  });
+// ---- Locals live in the frame if the plan says so, in cells if they are a test's, and else in registers
+// or in a temporary.
+
+// Gives false if the local needs registers or a temporary.
+bool Code::allocate_outside_registers(const sema::Local& local) {
+  if (!is_test_body_) return environment != nullptr && environment->offset_of(&local);
+  reserve_cells(local);
+  return true;
 }
 
-void Code::store(uint32_t slot, const sema::Type& type, const Value& value) {
-  auto word = value.begin();
-  for (const Scalar& scalar : scalars_of(type)) {
-    const Op op = scalar.size == 4 ? Op::Store32 : (scalar.size == 8 ? Op::Store64 : Op::Store8);
-    emit(op, {*word++, slot_plus(slot, scalar.offset)});
-  }
+Pointer Code::allocate(const sema::Local& local) {
+  if (!allocate_outside_registers(local)) registers_[&local] = fresh(*local.type);
+  return pointer_to(local);
 }
 
-// ---- Locals live in the frame if the plan says so, in cells if they are a test's, and else in registers.
+Pointer Code::pointer_to(const sema::Local& local) {
+  if (const auto found = registers_.find(&local); found != registers_.end())
+    return Pointer::to_temporary(found->second[0]);
+  if (lowering.test_cells.contains(&local)) return pointer_to_cells(lowering.test_cells[&local]);
+  return Pointer::to_slot(vm::frame_slot(environment->offset_of(&local).value()));
+}
 
 void Code::declare(const sema::Local& local, const Value& value) {
-  if (is_test_body_) {
-    reserve_cells(local);
-  } else if (environment == nullptr || !environment->offset_of(&local)) {
-    return assign(registers_[&local] = fresh(*local.type), value);
-  }
-  write_local(local, value);
+  if (is_indirect(*local.type)) return write_at(allocate(local), *local.type, value);
+  if (allocate_outside_registers(local)) return write_local(local, value);
+  assign(registers_[&local] = fresh(*local.type), value);
+}
+
+void Code::declaration(const sema::stmt::Declare& statement) {
+  const sema::Local& local = *statement.local;
+  const std::optional<Pointer> home =
+      is_indirect(*local.type) ? std::optional(allocate(local)) : std::nullopt;
+  const Memory::Scope scope(memory_);
+  if (!home) return declare(local, value(*statement.value));
+  if (home->is_temporary()) return build(*statement.value, *home);
+  put(*home, source_of(*statement.value));
 }
 
 Value Code::read_local(const sema::Local& local) {
@@ -57,14 +69,21 @@ void Code::write_local(const sema::Local& local, const Value& value) {
     for (const Reg word : value) copies.push_back(copy(word));
     return assign(found->second, copies);
   }
-  if (lowering.test_cells.contains(&local)) return store_cells(lowering.test_cells[&local], value);
+  if (lowering.test_cells.contains(&local))
+    return store_cells(lowering.test_cells[&local], *local.type, value);
   store(vm::frame_slot(environment->offset_of(&local).value()), *local.type, value);
 }
 
 // ---- Variables
 
+Pointer Code::pointer_to(const sema::Variable& variable) {
+  if (variable.storage != sema::Storage::Input) return Pointer::to_slot(lowering.fields.slot(variable));
+  return {.space = Pointer::Space::Input, .base = lowering.tables.input(variable)};
+}
+
 Value Code::read_variable(const sema::Variable& variable) {
-  if (variable.storage != sema::Storage::Input) return load(lowering.fields.slot(variable), *variable.type);
+  if (variable.storage != sema::Storage::Input || is_indirect(*variable.type))
+    return read_at(pointer_to(variable), *variable.type);
   return for_each_word(*variable.type, [&](uint32_t word, const Scalar& scalar) {
     return compute(Op::Input, scalar.type, {lowering.tables.input(variable), word});
   });
@@ -103,7 +122,8 @@ Code::Place Code::place_of(const sema::Expr& target) {
               [&](const expr::AgentVariable& each) { return value(*each.agent); },
               [](const sema::OneOf<expr::LocalRef, expr::VariableRef> auto&) { return Value(); },
               [&](const sema::OneOf<expr::Invalid, expr::Value, expr::Unary, expr::Binary, expr::Conditional,
-                                    expr::Call, expr::BuiltinCall, expr::RecordField, expr::ListElement,
+                                    expr::Call, expr::BuiltinCall, expr::Construct, expr::MakeList,
+                                    expr::ConvertList, expr::Match, expr::RecordField, expr::ListElement,
                                     expr::SelfIs, expr::Pending> auto&) { return not_a_place(); },
               [&](TestExpression) { return not_a_place(); },
           },
@@ -144,6 +164,7 @@ Code::Part Code::part_of(const sema::Expr& target) {
 }
 
 void Code::assignment(const sema::stmt::Assign& assign) {
+  if (lies_in_memory(*assign.target)) return assignment_in_memory(assign);
   const Part part = part_of(*assign.target);
   const Place place = place_of(part.whole);
   Value result;

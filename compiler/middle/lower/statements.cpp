@@ -7,24 +7,28 @@ namespace bhv::lower {
 namespace stmt = sema::stmt;
 
 uint32_t source_function(Lowering& lowering, const sema::Function& function) {
-  return lowering.function(Purpose::Source, &function, function.name, [&function](Code& code) {
-    std::vector<Value> arguments;
-    for (const sema::Parameter& parameter : function.parameters) {
-      Value& words = arguments.emplace_back();
-      for (const Scalar& scalar : scalars_of(*parameter.local->type))
-        words.push_back(code.parameter(scalar.type));
-    }
-    std::vector<ir::Type> results;
+  return lowering.function(Purpose::Source, &function, function.name,
+                           [&function](Code& code) { code.function_body(function); });
+}
+
+// For an indirect result, one more parameter says where it goes.
+void Code::function_body(const sema::Function& function) {
+  for (const sema::Parameter& each : function.parameters) {
+    alias(*each.local, for_each_word(*each.local->type,
+                                     [&](uint32_t, const Scalar& scalar) { return parameter(scalar.type); }));
+  }
+  std::vector<ir::Type> results;
+  if (is_indirect(*function.result)) {
+    result_ = Pointer::to_temporary(parameter(ir::Type::Int));
+  } else {
     for (const Scalar& scalar : scalars_of(*function.result)) results.push_back(scalar.type);
-    code.set_results(std::move(results));
-    code.set_origin(function.range);
-    code.emit(Op::Burn, {});
-    for (size_t index = 0; index < arguments.size(); ++index)
-      code.alias(*function.parameters[index].local, arguments[index]);
-    code.block(function.body);
-    // The checker has shown that a function with a result never gets here.
-    code.emit(Op::Return, {code.constant_value({}, *function.result)});
-  });
+  }
+  set_results(std::move(results));
+  set_origin(function.range);
+  emit(Op::Burn, {});
+  block(function.body);
+  // The checker has shown that a function with a result never gets here.
+  emit(Op::Return, {result_ ? Value() : constant_value({}, *function.result)});
 }
 
 void Code::block(const sema::Block& statements) {
@@ -33,9 +37,12 @@ void Code::block(const sema::Block& statements) {
 
 void Code::statement(const sema::Stmt& statement) {
   const OriginScope origin(*this, statement.range);
+  // The temporary of a local must outlast its declaration.
+  std::optional<Memory::Scope> scope;
+  if (!std::holds_alternative<stmt::Declare>(statement.node)) scope.emplace(memory_);
   std::visit(
       sema::Overloaded{
-          [&](const stmt::Declare& s) { declare(*s.local, value(*s.value)); },
+          [&](const stmt::Declare& s) { declaration(s); },
           [&](const stmt::Assign& s) { assignment(s); },
           [&](const stmt::Evaluate& s) { value(*s.call); },
           [&](const stmt::If& s) {
@@ -47,6 +54,9 @@ void Code::statement(const sema::Stmt& statement) {
             place(otherwise);
             block(s.else_block);
             place(done);
+          },
+          [&](const stmt::Match& s) {
+            match(*s.subject, patterns_of(s.arms), [&](size_t arm) { block(s.arms[arm].body); });
           },
           [&](const stmt::ForRange& s) {
             const Reg counter = copy(scalar(*s.from));
@@ -64,7 +74,13 @@ void Code::statement(const sema::Stmt& statement) {
             service(to_group ? Service::SendToGroup : Service::SendToEntity, operands);
           },
           [&](const stmt::Discard& s) { service(Service::DiscardMessages, {integer(s.message->index)}); },
-          [&](const stmt::Remove& s) { service(Service::RemoveEntry, place_of(*s.entry).operands); },
+          [&](const stmt::Remove& s) {
+            if (const auto* item = std::get_if<sema::expr::ListElement>(&s.entry->node))
+              return remove_item(*item);
+            service(Service::RemoveEntry, place_of(*s.entry).operands);
+          },
+          [&](const stmt::Insert& s) { insert(s); },
+          [&](const stmt::Clear& s) { clear(*s.list); },
           [&](const stmt::Become& s) { become(s.value); },
           [&](const stmt::Use& s) { use(*this, s); },
           [&](TestStatement s) { test_statement(statement, s); },
@@ -104,11 +120,7 @@ void Code::for_each(const stmt::ForEach& loop) {
   } else if (source.type->kind == sema::TypeKind::Group) {
     range = service(Service::CopyMembers, value(source));
   } else {
-    const Reg list = copy(scalar(source));
-    const Reg index = integer(0);
-    const auto item = [&] { return list_element(list, index, element); };
-    return count_loop(index, service(Service::ListLength, {list})[0], std::nullopt, *loop.variable, item,
-                      loop.body);
+    return for_each_item(loop);
   }
   const Reg index = copy(range[0]);
   const auto item = [&] { return service(Service::CopiedItem, {index}, scalars_of(element)[0].type); };
@@ -116,7 +128,8 @@ void Code::for_each(const stmt::ForEach& loop) {
 }
 
 void Code::return_statement(const stmt::Return& statement) {
-  const Value result = statement.value ? value(*statement.value) : Value();
+  if (result_) build(*statement.value, *result_);
+  const Value result = statement.value && !result_ ? value(*statement.value) : Value();
   const auto outermost =
       std::find_if(loops_.begin(), loops_.end(), [](const Loop& loop) { return loop.copies.has_value(); });
   if (outermost != loops_.end()) service(Service::DropCopies, {*outermost->copies});
@@ -126,7 +139,10 @@ void Code::return_statement(const stmt::Return& statement) {
 void Code::bind_message(const sema::MessagePattern& pattern, Reg mail_index) {
   uint32_t first_word = 0;
   const auto bind = [&](const sema::Local* local, uint32_t count) {
-    if (local != nullptr) {
+    if (local != nullptr && is_indirect(*local->type)) {
+      const Pointer field = Pointer::through(Pointer::Space::Message, {mail_index}) + first_word * 8;
+      memory_.copy(allocate(*local), field, *local->type);
+    } else if (local != nullptr) {
       declare(*local, for_each_word(*local->type, [&](uint32_t word, const Scalar& scalar) {
         return service(Service::MessageWord, {mail_index, integer(first_word + word)}, scalar.type)[0];
       }));

@@ -1,6 +1,7 @@
 #include "compiler/middle/lower/tables.h"
 
 #include <cmath>
+#include <cstring>
 #include <numeric>
 
 #include "compiler/front/model/evaluate.h"
@@ -29,7 +30,7 @@ Tables::Tables(const sema::Program& program, const SourceSet& sources, const Key
   declare_renames();
   // The game can ask for the members of any enum.
   for (const sema::Type& each : program.types) {
-    if (each.kind == sema::TypeKind::Enum) type(each);
+    if (sema::is_enum(&each)) type(each);
   }
 }
 
@@ -44,8 +45,57 @@ uint32_t Tables::type(const sema::Type& type) {
     default: break;
   }
   if (const auto known = type_numbers_.find(&type); known != type_numbers_.end()) return known->second;
-  vm::Type entry{kind_of(type), storage_.text(sema::type_name(type))};
-  if (entry.kind == vm::TypeKind::List) entry.element = std::max(this->type(*type.element), kInt);
+  uint32_t number = 0;
+  if (type.kind == sema::TypeKind::Union) {
+    number = add_union(type);
+  } else if (type.kind == sema::TypeKind::Struct) {
+    number =
+        add_record(type, sema::type_name(type), static_cast<const sema::Struct*>(type.declaration)->fields);
+  } else {
+    number = type.is_record() ? add_record(type, sema::type_name(type), {}) : add_other_type(type);
+  }
+  return type_numbers_[&type] = number;
+}
+
+// `declared` has the defaults of the fields, if there are any.
+uint32_t Tables::add_record(const sema::Type& record, const std::string& name,
+                            const std::vector<sema::Parameter>& declared) {
+  std::vector<vm::Parameter> fields;
+  fields.reserve(record.fields.size());
+  for (const sema::Type::Field& field : record.fields)
+    fields.push_back({storage_.text(field.name), type(*field.type)});
+  std::vector<sema::Constant> defaults;
+  defaults.reserve(declared.size());
+  for (const sema::Parameter& each : declared)
+    defaults.push_back(each.default_value.value_or(sema::Constant()));
+  std::vector<uint64_t> content = words({defaults}, record);
+  if (std::ranges::all_of(content, [](uint64_t word) { return word == 0; })) content.clear();
+  types_.push_back({.kind = vm::TypeKind::Record,
+                    .name = storage_.text(name),
+                    .fields = storage_.table(fields),
+                    .defaults = storage_.table(content)});
+  return uint32_t(types_.size() - 1);
+}
+
+uint32_t Tables::add_union(const sema::Type& type) {
+  const auto& declared = *static_cast<const sema::Enum*>(type.declaration);
+  std::vector<vm::Parameter> cases;
+  for (const sema::Type::Case& each : type.cases) {
+    const sema::Type record{.kind = sema::TypeKind::Struct, .fields = each.fields};
+    const uint32_t fields =
+        each.fields.empty() ? kVoid : add_record(record, each.name, declared.fields[cases.size()]);
+    cases.push_back({storage_.text(each.name), fields});
+  }
+  types_.push_back({.kind = vm::TypeKind::Union,
+                    .name = storage_.text(sema::type_name(type)),
+                    .fields = storage_.table(cases)});
+  return uint32_t(types_.size() - 1);
+}
+
+uint32_t Tables::add_other_type(const sema::Type& type) {
+  vm::Type entry{
+      .kind = kind_of(type), .name = storage_.text(sema::type_name(type)), .capacity = type.capacity};
+  if (sema::is_list(&type)) entry.element = std::max(this->type(*type.element), kInt);
   if (entry.kind == vm::TypeKind::Enum) {
     std::vector<vm::Text> members;
     members.reserve(static_cast<const sema::Enum*>(type.declaration)->members.size());
@@ -54,13 +104,8 @@ uint32_t Tables::type(const sema::Type& type) {
     }
     entry.members = storage_.table(members);
   }
-  std::vector<vm::Parameter> fields;
-  fields.reserve(type.fields.size());
-  for (const sema::Type::Field& field : type.fields)
-    fields.push_back({storage_.text(field.name), this->type(*field.type)});
-  entry.fields = storage_.table(fields);
   types_.push_back(entry);
-  return type_numbers_[&type] = uint32_t(types_.size() - 1);
+  return uint32_t(types_.size() - 1);
 }
 
 uint32_t Tables::choice_type(const std::vector<std::string>& choices) {
@@ -106,9 +151,57 @@ std::vector<uint64_t> Tables::words(const sema::Constant& constant, const sema::
 
 void Tables::append_words(const sema::Constant& constant, const sema::Type& type,
                           std::vector<uint64_t>& words) {
-  if (!type.is_record() && kind_of(type) != vm::TypeKind::Void) words.push_back(scalar_word(constant, type));
-  for (uint32_t index = 0; index < type.fields.size(); ++index)
-    append_words(sema::field_of(constant, index), *type.fields[index].type, words);
+  const Scalars used = used_scalars(constant, type);
+  if (!is_indirect(type)) {
+    words.insert(words.end(), used.words.begin(), used.words.end());
+    return;
+  }
+  const size_t first = words.size();
+  words.resize(first + word_count(type));
+  auto* bytes = reinterpret_cast<uint8_t*>(&words[first]);
+  for (size_t index = 0; index < used.words.size(); ++index)
+    std::memcpy(bytes + used.scalars[index].offset, &used.words[index], used.scalars[index].size);
+}
+
+Tables::Scalars Tables::used_scalars(const sema::Constant& constant, const sema::Type& type) {
+  Scalars used;
+  append_scalars(constant, type, 0, used);
+  return used;
+}
+
+void Tables::append_scalars(const sema::Constant& constant, const sema::Type& type, uint32_t offset,
+                            Scalars& used) {
+  const auto append = [&](uint64_t word) {
+    used.scalars.push_back(scalar_of(type, offset));
+    used.words.push_back(word);
+  };
+  const auto append_fields = [&](const std::vector<sema::Type::Field>& fields, uint32_t first,
+                                 uint32_t start) {
+    const std::vector<uint32_t> offsets = offsets_of(fields);
+    for (uint32_t index = 0; index < fields.size(); ++index)
+      append_scalars(sema::field_of(constant, first + index), *fields[index].type, start + offsets[index],
+                     used);
+  };
+  if (type.is_record()) {
+    append_fields(type.fields, 0, offset);
+  } else if (type.kind == sema::TypeKind::Union) {
+    const uint32_t index = sema::case_of(constant);
+    append(index);
+    append_fields(type.cases[index].fields, 1, offset + offset_behind_head(type));
+  } else if (type.kind == sema::TypeKind::BoundedList) {
+    const auto& items = sema::value_of<std::vector<sema::Constant>>(constant);
+    append(items.size());
+    const uint32_t stride = size_of(*type.element);
+    uint32_t next = offset + offset_behind_head(type);
+    for (const sema::Constant& item : items)
+      append_scalars(item, *type.element, std::exchange(next, next + stride), used);
+  } else if (kind_of(type) != vm::TypeKind::Void) {
+    append(scalar_word(constant, type));
+  }
+}
+
+uint32_t Tables::list_of_one(const sema::Constant& constant, const sema::Type& type) {
+  return list({std::vector{constant}}, type);
 }
 
 uint64_t Tables::scalar_word(const sema::Constant& constant, const sema::Type& type) {

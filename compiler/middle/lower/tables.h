@@ -47,6 +47,15 @@ class Tables {
     return storage_.table(words(constant, type));
   }
 
+  // The used scalars of a constant, in the order of their offsets, and the word of each.
+  struct Scalars {
+    std::vector<Scalar> scalars;
+    std::vector<uint64_t> words;
+  };
+  Scalars used_scalars(const sema::Constant& constant, const sema::Type& type);
+  // Code copies a large constant from a list that has nothing else.
+  uint32_t list_of_one(const sema::Constant& constant, const sema::Type& type);
+
   uint32_t node(const sema::Node& node) const { return first_nodes_[node.network->index] + node.index; }
   uint32_t first_node(const sema::Network& network) const { return first_nodes_[network.index]; }
   uint32_t input(const sema::Variable& variable) const { return inputs_.at(&variable); }
@@ -61,6 +70,11 @@ class Tables {
   void finish();
 
  private:
+  uint32_t add_record(const sema::Type& record, const std::string& name,
+                      const std::vector<sema::Parameter>& declared);
+  uint32_t add_union(const sema::Type& type);
+  uint32_t add_other_type(const sema::Type& type);
+  void append_scalars(const sema::Constant& constant, const sema::Type& type, uint32_t offset, Scalars& used);
   void append_words(const sema::Constant& constant, const sema::Type& type, std::vector<uint64_t>& words);
   uint64_t scalar_word(const sema::Constant& constant, const sema::Type& type);
   uint32_t list(const sema::Constant& constant, const sema::Type& element);

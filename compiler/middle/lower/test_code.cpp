@@ -39,12 +39,14 @@ void Code::reserve_cells(const sema::Local& local) {
 }
 
 Value Code::load_cells(uint32_t first, const sema::Type& type) {
+  if (is_indirect(type)) return read_at(pointer_to_cells(first), type);
   return for_each_word(type, [&](uint32_t word, const Scalar& scalar) {
     return service(Service::TestLoad, {integer(first + word)}, scalar.type)[0];
   });
 }
 
-void Code::store_cells(uint32_t first, const Value& value) {
+void Code::store_cells(uint32_t first, const sema::Type& type, const Value& value) {
+  if (is_indirect(type)) return write_at(pointer_to_cells(first), type, value);
   for (const Reg word : value) service(Service::TestStore, {integer(first++), word});
 }
 
@@ -59,7 +61,9 @@ Reg Code::test_block(Purpose purpose, const void* subject, std::function<void(Co
 }
 
 Value Code::read_agent_variable(Reg agent, const sema::Variable& variable) {
-  const auto read = [&variable](Code& code) { code.store_cells(0, code.read_variable(variable)); };
+  const auto read = [&variable](Code& code) {
+    code.store_cells(0, *variable.type, code.read_variable(variable));
+  };
   service(Service::TestWith, {test_block(Purpose::ReadVariable, &variable, read), agent});
   return load_cells(0, *variable.type);
 }
@@ -68,7 +72,7 @@ void Code::write_agent_variable(Reg agent, const sema::Variable& variable, const
   const auto write = [&variable](Code& code) {
     code.write_variable(variable, code.load_cells(0, *variable.type));
   };
-  store_cells(0, value);
+  store_cells(0, *variable.type, value);
   service(Service::TestWith, {test_block(Purpose::WriteVariable, &variable, write), agent});
 }
 
@@ -154,7 +158,7 @@ void Code::stub(Service which, const sema::Stmt& statement, Value operands,
     }
     as_the_game(code, [&] {
       code.block(body);
-      if (answer != nullptr) code.store_cells(first_cell, code.value(*answer));
+      if (answer != nullptr) code.store_cells(first_cell, *answer->type, code.value(*answer));
     });
   };
   operands.insert(operands.begin(), test_block(Purpose::TestBlock, &statement, write));

@@ -5,6 +5,7 @@
 #ifndef BHV_CPP_CALL_HPP
 #define BHV_CPP_CALL_HPP
 
+#include "bhv/cpp/records.hpp"
 #include "bhv/cpp/state.hpp"
 
 namespace bhv {
@@ -92,9 +93,6 @@ class Run : public Call {
 };
 
 namespace detail {
-
-template <class... Types>
-struct TypeList {};
 
 template <class R, class C, class... P>
 struct Shape {
@@ -236,7 +234,7 @@ Result<> bind_lambda(State& state, const char* name, Lambda lambda, Cancel cance
   if constexpr (!IsAction && !std::is_void_v<Returned>) {
     static_assert(!kIsView<Returned>,
                   "return a String or a ListId: a program has only its own texts and lists");
-    result_name = Type<Returned>::name;
+    result_name = kTypeName<Returned>.data();
     state.rely_on_one<Returned>(result);
   }
   if (!result) return result;

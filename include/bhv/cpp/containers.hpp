@@ -23,10 +23,13 @@ struct RawColumn {
   const void* first = nullptr;
   size_t count = 0;
   size_t stride = 0;
+  const void* zeros = nullptr;  // one value that is zero
 };
 
-// What a column with no memory of its own points to.
+// What a column without rows points to, and one whose memory is gone.
 inline constexpr bhv_value kZeroValue{};
+template <size_t Size>
+inline constexpr unsigned char kZeros[Size] = {};
 
 inline bhv_result bind_raw_column(bhv_world* world, const char* declaration, RawColumn column) noexcept {
   return bhv_bind_input(world, declaration, column.count != 0 ? column.first : &kZeroValue, column.stride,
@@ -113,6 +116,7 @@ class FollowedInputs {
     entry->life = life;
     entry->origin = origin;
     entry->bound = column;
+    entry->zeros = column.zeros;
     entry->seen = origin.extent(origin);
     entry->fit = Fit::Exact;
     must_update_ = true;
@@ -182,6 +186,7 @@ class FollowedInputs {
     Origin origin;
     Entry* next = nullptr;
     RawColumn bound;
+    const void* zeros = nullptr;
     Life life = Life::Bound;
     Fit fit = Fit::Exact;
   };
@@ -263,7 +268,7 @@ class FollowedInputs {
     entry.bound.first = column.first;
     if (!has_memory || bind_raw_column(world, entry.declaration(), entry.bound) != BHV_OK) {
       entry.fit = Fit::Zeros;
-      bind_raw_column(world, entry.declaration(), {&kZeroValue, UINT32_MAX, 0});
+      bind_raw_column(world, entry.declaration(), {entry.zeros, UINT32_MAX, 0});
     }
     return error;
   }

@@ -140,10 +140,22 @@ struct State {
   void rely_on_one([[maybe_unused]] Result<>& result) noexcept {
     if constexpr (kIsList<T>) {
       rely_on_one<typename Type<T>::Element>(result);
+    } else if constexpr (kIsComposite<T>) {
+      rely_on_part(static_cast<typename Type<T>::Parts*>(nullptr), result);
     } else if constexpr (std::is_base_of_v<IsEnum, Type<T>>) {
       if (result)
         result = rely_on_enum(Type<T>::name, std::data(Type<T>::members), std::size(Type<T>::members));
     }
+  }
+
+  // A part is a type, or a TypeList of parts.
+  template <class T>
+  void rely_on_part(T*, Result<>& result) noexcept {
+    rely_on_one<T>(result);
+  }
+  template <class... Parts>
+  void rely_on_part(TypeList<Parts...>*, [[maybe_unused]] Result<>& result) noexcept {
+    (rely_on_part(static_cast<Parts*>(nullptr), result), ...);
   }
 
   Result<> rely_on_enum(const char* name, const char* const* members, size_t count) noexcept {

@@ -45,7 +45,7 @@ struct Vec3 {
 };
 
 // Says which of the language's types T stands for. Specialize it for a type of the game's, by deriving from
-// EnumType, ExternType, BoardType or Vec3Type. It has:
+// EnumType, ExternType, BoardType or Vec3Type, or from StructType or UnionType in records.hpp. It has:
 //
 //   name            the type as the program spells it
 //   read, write     from and to a bhv_value
@@ -72,8 +72,59 @@ using HandleType = PlainType<T, uint64_t, &bhv_value::as_handle>;
 
 struct IsEnum {};
 
+template <class... Types>
+struct TypeList {};
+
+// A struct, an enum with fields or a bounded list. A bhv_value points to it, and its Type has `spell` and
+// `Parts`, since the program knows it by its layout.
+struct IsComposite {};
+
 template <class T>
-inline constexpr std::string_view kTypeName = Type<T>::name;
+inline constexpr bool kIsComposite = std::is_base_of_v<IsComposite, Type<T>>;
+
+// Without `letters` it only counts.
+struct Speller {
+  constexpr void add(std::string_view text) {
+    for (const char letter : text) {
+      if (letters != nullptr) letters[size] = letter;
+      ++size;
+    }
+  }
+  constexpr void add_number(uint32_t number) {
+    if (number >= 10) add_number(number / 10);
+    add({&"0123456789"[number % 10], 1});
+  }
+
+  char* letters = nullptr;
+  size_t size = 0;
+};
+
+template <class T>
+constexpr size_t spell(char* letters) {
+  Speller text{letters};
+  Type<T>::spell(text);
+  return text.size;
+}
+
+template <class T>
+inline constexpr auto kSpelledOut = [] {
+  std::array<char, spell<T>(nullptr) + 1> letters{};
+  spell<T>(letters.data());
+  return letters;
+}();
+
+template <class T>
+constexpr std::string_view type_name() {
+  if constexpr (kIsComposite<T>) {
+    return kSpelledOut<T>.data();
+  } else {
+    return Type<T>::name;
+  }
+}
+
+// A zero byte follows it.
+template <class T>
+inline constexpr std::string_view kTypeName = type_name<T>();
 
 // Whether both stand for the same type of the language.
 template <class A, class B>
@@ -97,7 +148,8 @@ T read(const bhv_value& value, const bhv_world* world) {
   return detail::read<T>(value, kIsView<T> ? bhv_world_program(world) : nullptr);
 }
 
-// C++ would quietly turn a float into an int, or either into a bool. The language does not.
+// C++ would quietly turn a float into an int, or either into a bool. The language does not. The result may
+// point to `given`.
 template <class Declared, class Given>
 bhv_value to_value(const Given& given) {
   bhv_value value;
@@ -111,7 +163,11 @@ bhv_value to_value(const Given& given) {
     using Plain = std::decay_t<const Given>;
     static_assert(kIsSameType<Declared, Plain>, "this value is not of the type that the program declares");
     static_assert(!kIsView<Plain>, "give a String or a ListId: a program has only its own texts and lists");
-    Type<Plain>::write(value, given);
+    if constexpr (kIsComposite<Plain>) {
+      value.as_pointer = const_cast<Plain*>(&given);
+    } else {
+      Type<Plain>::write(value, given);
+    }
   }
   return value;
 }
@@ -211,9 +267,15 @@ class List {
   bool empty() const noexcept { return size() == 0; }
   T operator[](size_t index) const {
     const bool has_item = program_ != nullptr && index <= UINT32_MAX;
-    return detail::read<T>(has_item ? bhv_list_item(program_, id_.index, static_cast<uint32_t>(index))
-                                    : detail::to_value<int>(0),
-                           program_);
+    if constexpr (detail::kIsComposite<T>) {
+      T item{};
+      if (has_item) bhv_list_copy_item(program_, id_.index, static_cast<uint32_t>(index), &item, sizeof item);
+      return item;
+    } else {
+      return detail::read<T>(has_item ? bhv_list_item(program_, id_.index, static_cast<uint32_t>(index))
+                                      : detail::to_value<int>(0),
+                             program_);
+    }
   }
   Iterator begin() const noexcept { return {*this, 0}; }
   Iterator end() const noexcept { return {*this, size()}; }

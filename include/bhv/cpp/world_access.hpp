@@ -102,7 +102,8 @@ class WorldAccess {
   // Calls function(world, declaration, value).
   template <class T, class... Others, class CFunction>
   Result<T> read(const Pieces& declaration, CFunction function) const {
-    bhv_value value{};
+    Room<T> room;
+    bhv_value value = room.cell();
     const Result<> result = declared<T, Others...>(
         declaration, [&](bhv_world* world, const char* text) { return function(world, text, &value); });
     if (!result) return result;
@@ -132,7 +133,7 @@ class WorldAccess {
 
   template <class T>
   Result<> bind_column(const char* name, Column<T> values) const {
-    const RawColumn column{values.first, values.count, values.stride};
+    const RawColumn column{values.first, values.count, values.stride, kZeros<sizeof(T)>};
     if (values.origin.container != nullptr) {
       // A column that the game has edited is no longer the whole of its container.
       const RawColumn whole = values.origin.column(values.origin);
@@ -179,15 +180,15 @@ class WorldAccess {
 
   template <class T>
   static Pieces pieces(Variable<T> variable) noexcept {
-    return {variable.name, ": ", Type<T>::name};
+    return {variable.name, ": ", kTypeName<T>.data()};
   }
   template <class Board, class T>
   static Pieces pieces(Field<Board, T> field) noexcept {
-    return {field.name, ": ", Type<T>::name};
+    return {field.name, ": ", kTypeName<T>.data()};
   }
   template <class Board, class Key, class T>
   static Pieces pieces(Map<Board, Key, T> map) noexcept {
-    return {map.name, ": map<", Type<Key>::name, ", ", Type<T>::name, ">"};
+    return {map.name, ": map<", Type<Key>::name, ", ", kTypeName<T>.data(), ">"};
   }
   static Pieces pieces(Message<> message) noexcept { return {message.name}; }
   template <class... Fields>

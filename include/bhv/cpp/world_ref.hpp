@@ -294,7 +294,9 @@ class WorldRef : protected detail::WorldAccess {
   template <class... Fields>
   Result<Mail<Fields...>> receive(Agent agent, Message<Fields...> message) {
     bhv_agent sender = 0;
-    std::array<bhv_value, sizeof...(Fields)> fields{};
+    std::tuple<detail::Room<Fields>...> rooms;
+    auto fields = std::apply(
+        [](auto&... room) { return std::array<bhv_value, sizeof...(Fields)>{room.cell()...}; }, rooms);
     const Result<> result = declared<Fields...>(pieces(message), [&](bhv_world* world, const char* text) {
       return bhv_receive(world, plain(agent), text, &sender, fields.data());
     });

@@ -1,0 +1,22 @@
+// Why running code can stop. Files hold these numbers.
+#pragma once
+
+#include <cstdint>
+
+namespace bhv::vm {
+
+enum class Fault : uint32_t {
+  None,
+  DivideByZero,
+  OutOfRange,
+  NoBoard,
+  NoPlace,
+  Budget,
+  TooMany,
+  OutOfMemory,
+  Game,
+  Full
+};
+inline constexpr Fault kLastFault = Fault::Full;
+
+}  // namespace bhv::vm
