@@ -1,6 +1,7 @@
 // Sequences of API calls, between ticks and from callbacks. The input's bytes choose the calls, their
 // arguments, the actions' answers and the allocations that fail.
 #include <cmath>
+#include <cstring>
 #include <utility>
 
 #include "bhv/recorder.h"
@@ -67,6 +68,15 @@ class Caller {
 
   const char* declared(bhv_declaration_kind kind) {
     return bhv_program_declaration(bhv_world_program(host_.world), kind, small());
+  }
+
+  // In the scenes, only variables pass by pointer. The result is valid until the next call.
+  bhv_value* cell_for(const char* variable, bhv_value given) {
+    cell_ = given;
+    if (variable == nullptr || std::strpbrk(variable, "{;") == nullptr) return &cell_;
+    for (uint32_t& word : std::span(room_).first(8)) word = small();
+    cell_.as_pointer = room_.data();
+    return &cell_;
   }
 
   const char* field() {
@@ -154,7 +164,10 @@ class Caller {
       return int(self.meddle(self.host_.world, self.byte() % 2));
     };
     switch (which % 9) {
-      case 0: return bhv_set_variable(world, a.agent, declared(BHV_DECLARED_VARIABLE), &a.value);
+      case 0: {
+        const char* variable = declared(BHV_DECLARED_VARIABLE);
+        return bhv_set_variable(world, a.agent, variable, cell_for(variable, a.value));
+      }
       case 1: return bhv_set_descriptor(world, a.agent, a.name);
       case 2: return bhv_set_script(world, a.agent, bhv_script_kind(a.first % 4), a.name);
       case 3: return bhv_add_target(world, a.agent, a.other, a.position[0]);
@@ -201,7 +214,10 @@ class Caller {
       case 1: return bhv_get_activities(world, a.agent, activities.data(), a.first, &count);
       case 2: return bhv_is_in(world, a.agent, a.name, &answer);
       case 3: return bhv_is_doing(world, a.agent, a.name, &answer);
-      case 4: return bhv_get_variable(world, a.agent, declared(BHV_DECLARED_VARIABLE), &cell);
+      case 4: {
+        const char* variable = declared(BHV_DECLARED_VARIABLE);
+        return bhv_get_variable(world, a.agent, variable, cell_for(variable, a.value));
+      }
       case 5: return bhv_get_descriptor(world, a.agent, a.name, &text);
       case 6: return bhv_get_script(world, a.agent, bhv_script_kind(a.first % 4), &text);
       case 7: return bhv_get_targets(world, a.agent, targets.data(), a.first, &count);
@@ -256,6 +272,8 @@ class Caller {
   Input input_;
   uint32_t flags_;
   Host host_;
+  bhv_value cell_{};
+  std::array<uint32_t, 64> room_{};
   std::vector<bhv_agent> agents_;
   std::vector<uint64_t> handles_{1, 2};
   Bytes save_;

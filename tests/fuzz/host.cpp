@@ -76,12 +76,14 @@ void Host::bind_all() {
     return host_of(user).note(call->world, call->agent, "cancel");
   };
   const bhv_callback answer = [](void* user, const bhv_call* call) {
-    *call->result = host_of(user).inputs_[call->row];
+    bhv_value& value = host_of(user).inputs_[call->row];
+    // Only a result that passes by pointer is not zero at first.
+    *call->result = call->result->as_pointer != nullptr ? bhv_value{.as_pointer = &value} : value;
     return host_of(user).note(call->world, call->agent, "call");
   };
   const bhv_program* program = bhv_world_program(world);
   for (uint32_t at = 0; const char* each = bhv_program_declaration(program, BHV_DECLARED_INPUT, at); ++at)
-    bhv_bind_input(world, each, &inputs_[size_t{at} * kRows % inputs_.size()], sizeof(bhv_value), kRows);
+    bhv_bind_input(world, each, &inputs_[size_t{at} * kRows % kInputCells], sizeof(bhv_value), kRows);
   for (uint32_t at = 0; const char* each = bhv_program_declaration(program, BHV_DECLARED_ACTION, at); ++at)
     bhv_bind_action(world, each, act, cancel, this, flags_);
   for (uint32_t at = 0; const char* each = bhv_program_declaration(program, BHV_DECLARED_FUNCTION, at); ++at)
@@ -146,7 +148,7 @@ void Host::populate() {
 
 void Host::play(int ticks) {
   for (int tick = 0; tick < ticks; ++tick) {
-    for (bhv_value& input : inputs_) input = next_value();
+    for (bhv_value& input : std::span(inputs_).first(kInputCells)) input = next_value();
     check(bhv_tick(world, 400'000) == BHV_OK, "a tick succeeds");
     for (const bhv_agent agent : agents()) {
       std::array<bhv_activity, 16> activities{};

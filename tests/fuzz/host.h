@@ -9,6 +9,7 @@
 
 #include "bhv/bhv.h"
 #include "tests/fuzz/targets.h"
+#include "vm/bytecode/limits.h"
 
 namespace bhv::fuzz {
 
@@ -61,7 +62,9 @@ class Host {
   uint32_t flags_;
   uint64_t dice_ = 0;
   size_t bytes_in_use_ = 0;
-  std::array<bhv_value, size_t{kRows} * 4> inputs_{};
+  // The rows overlap, and behind the last one there is room for the largest value.
+  static constexpr size_t kInputCells = size_t{kRows} * 4;
+  std::array<bhv_value, kInputCells + vm::kMaxValueSize / sizeof(bhv_value)> inputs_{};
 };
 
 }  // namespace bhv::fuzz

@@ -136,6 +136,24 @@ TEST(Recorder, FollowsEachAgentThroughItsLife) {
   EXPECT_EQ(recording.faults[0].text, "divide-by-zero at " + recording.programs[0].files.at(0) + ":17:50");
 }
 
+TEST(Recorder, HoldsStructsAndBoundedListsAsTheyPrint) {
+  Game game(R"(
+    struct Size { width: float, height: float, depth: float }
+    enum Order { Walk(steps: int), Stop }
+    var orders: [Order; 4]
+    var size = Size(1, 2, 3)
+    action obey(order: Order)
+    agent Unit { every tick { push(orders, Walk(len(orders))); size.depth += 1 }; do obey(orders[0]) })");
+  Taping taping(game);
+  game.spawn("Unit");
+  game.tick(2);
+  const view::Recording recording = taping.finished();
+  const std::string& entries = std::ranges::find(recording.tracks, "Unit", &view::Track::kind)->entries;
+  for (const char* text :
+       {"[Walk(steps: 0)]", "[Walk(steps: 0), Walk(steps: 1)]", "Size(width: 1, height: 2, depth: 5)"})
+    EXPECT_NE(entries.find(text), std::string::npos) << text;
+}
+
 TEST(Recorder, ChangesNeitherTheWorldNorWhatTheTraceHookGets) {
   const auto play = [](bool records) {
     Game game(camp());
