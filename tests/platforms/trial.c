@@ -169,7 +169,7 @@ static void update(bhv_world* world, Character* character, int tick, int row) {
 }
 
 typedef struct {
-  uint8_t bytes[8192];
+  uint8_t bytes[32768];
   size_t size;
 } Save;
 
