@@ -22,6 +22,7 @@ struct BoardField;
 struct Descriptor;
 struct Function;
 struct Message;
+struct NamedCooldown;
 struct Network;
 struct TaskList;
 struct Variable;
@@ -122,6 +123,7 @@ enum class Builtin {
   Normalize,
   Now,
   Dt,
+  TimeInState,  // of the state in which it is written; see State::uses_time
   Accumulate,
   Random,
   RandomInt,
@@ -227,6 +229,16 @@ struct MapEntry {
 struct SelfIs {
   DescriptorValue value;
 };
+// `self in Legs.Walk` outside a test. It means what InBehavior does, and may stand in a function.
+struct SelfIn {
+  const Behavior* behavior;  // never an instance, but its instances count
+  std::string state;         // empty: any state
+};
+// How long the cooldown stays active, or 0s. While an activity runs under it, this is that activity's
+// duration.
+struct Remaining {
+  const NamedCooldown* cooldown;
+};
 struct Pending {
   const Message* message;
 };
@@ -261,8 +273,8 @@ struct Expr {
   std::variant<expr::Invalid, expr::Value, expr::LocalRef, expr::VariableRef, expr::Unary, expr::Binary,
                expr::Conditional, expr::Call, expr::BuiltinCall, expr::Construct, expr::MakeList,
                expr::ConvertList, expr::Match, expr::RecordField, expr::ListElement, expr::Field,
-               expr::MapEntry, expr::SelfIs, expr::Pending, expr::Spawn, expr::AgentVariable,
-               expr::InBehavior, expr::Doing, expr::Starts>
+               expr::MapEntry, expr::SelfIs, expr::SelfIn, expr::Remaining, expr::Pending, expr::Spawn,
+               expr::AgentVariable, expr::InBehavior, expr::Doing, expr::Starts>
       node;
   // The arguments of a call are evaluated by rising rank, and from left to right within one rank. It is 0
   // except for a named argument, where it counts the arguments that are written before it, plus one.
@@ -351,6 +363,9 @@ struct Insert {
 struct Clear {
   ExprPtr list;  // a place that is a BoundedList
 };
+struct ClearCooldown {
+  const NamedCooldown* cooldown;
+};
 struct Become {
   DescriptorValue value;
 };
@@ -414,9 +429,9 @@ struct Stmt {
   SourceRange range;
   std::variant<stmt::Declare, stmt::Assign, stmt::Evaluate, stmt::If, stmt::Match, stmt::ForRange,
                stmt::ForEach, stmt::Break, stmt::Continue, stmt::Return, stmt::Send, stmt::Discard,
-               stmt::Remove, stmt::Insert, stmt::Clear, stmt::Become, stmt::Use, stmt::Seed, stmt::Step,
-               stmt::ChangeLife, stmt::With, stmt::Place, stmt::Tick, stmt::TickUntil, stmt::Expect,
-               stmt::ExpectFault, stmt::StubAction, stmt::StubFunction>
+               stmt::Remove, stmt::Insert, stmt::Clear, stmt::ClearCooldown, stmt::Become, stmt::Use,
+               stmt::Seed, stmt::Step, stmt::ChangeLife, stmt::With, stmt::Place, stmt::Tick, stmt::TickUntil,
+               stmt::Expect, stmt::ExpectFault, stmt::StubAction, stmt::StubFunction>
       node;
   ElementId id = kNoElement;
 };
@@ -434,7 +449,7 @@ using CallArgument = std::variant<ExprPtr, ActivityPtr, Callee>;
 
 std::vector<size_t> evaluation_order(const std::vector<CallArgument>& arguments);
 
-enum class Combinator { Sequence, Fallback, All, Race };
+enum class Combinator { Sequence, Fallback, All, Race, Priority };
 enum class TimeLimit { For, Within };
 
 namespace activity {
@@ -478,6 +493,37 @@ struct Timed {
 struct Cooldown {
   ActivityPtr body;
   ExprPtr duration;
+  const NamedCooldown* shared = nullptr;  // null for a timer of its own
+};
+// If and Match choose once, at their start, and then act as the chosen part.
+struct If {
+  ExprPtr condition;
+  ActivityPtr then_part;
+  ActivityPtr else_part;  // if null, a false condition is success at once
+};
+// The locals of a pattern live as long as the arm runs.
+struct Match {
+  ExprPtr subject;
+  std::vector<Arm<ActivityPtr>> arms;
+};
+// Runs the body once for each item, as a `sequence` would. Without items it succeeds at once. `source` and
+// `to` are evaluated at the start, so a BoundedList is copied.
+struct For {
+  const Local* variable;
+  ExprPtr source;  // a list of either kind, a group, or the first int of a range
+  ExprPtr to;      // null unless it is a range
+  ActivityPtr body;
+};
+// The condition is checked before each tick of the body, also the first. If it is false, the body is
+// cancelled and the result is failure.
+struct While {
+  ActivityPtr body;
+  ExprPtr condition;
+};
+// A fault inside the body, other than `budget`, cancels the body and starts the handler.
+struct Try {
+  ActivityPtr body;
+  ActivityPtr handler;
 };
 
 }  // namespace activity
@@ -486,7 +532,8 @@ struct Activity {
   SourceRange range;
   std::variant<activity::Invalid, activity::Call, activity::Tasks, activity::ManageTasks, activity::Wait,
                activity::Until, activity::Check, activity::Run, activity::Combine, activity::Loop,
-               activity::Atomic, activity::Timed, activity::Cooldown>
+               activity::Atomic, activity::Timed, activity::Cooldown, activity::If, activity::Match,
+               activity::For, activity::While, activity::Try>
       node;
   ElementId id = kNoElement;
 };

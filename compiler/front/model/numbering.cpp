@@ -58,7 +58,7 @@ class Numberer : public Walker {
   void handler(const AgentKind::Handler& node) override {
     number(node.id, ElementKind::Handler, node.range, [&] { Walker::handler(node); });
   }
-  void every(const AgentKind::Every& node) override {
+  void every(const Every& node) override {
     number(node.id, ElementKind::Every, node.range, [&] { Walker::every(node); });
   }
   void task(const Task& node) override {
@@ -125,8 +125,8 @@ void number_elements(Program& program) {
     (numberer.number_all(ElementKind::Data, lists), ...);
   };
   number_data(program.constants, program.variables, program.enums, program.structs, program.extern_types,
-              program.actions, program.messages, program.groups, program.boards, program.descriptors,
-              program.networks);
+              program.actions, program.messages, program.groups, program.cooldowns, program.boards,
+              program.descriptors, program.networks);
   numberer.number_all(ElementKind::Function, program.functions);
   numberer.number_all(ElementKind::Behavior, program.behaviors);
   numberer.number_all(ElementKind::TaskList, program.task_lists);

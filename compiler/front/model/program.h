@@ -22,6 +22,7 @@ enum class DeclarationKind {
   Action,
   Message,
   Group,
+  Cooldown,
   Board,
   Descriptor,
   Network,
@@ -92,6 +93,9 @@ struct Message : Declaration {
 
 struct Group : Declaration {};
 
+// Each agent has one timer for it.
+struct NamedCooldown : Declaration {};
+
 struct BoardField {
   std::string name;
   SourceRange range;
@@ -142,8 +146,8 @@ struct MessagePattern {
   const Local* sender = nullptr;     // what `sender` refers to; null if it is never written
 };
 
-enum class Trigger { When, Else, After, Message, Success, Failure };
-enum class Effect { GoTo, Succeed, Fail, Interrupt, Consume };  // Consume is `on Msg { ... }`
+enum class Trigger { When, Else, After, Message, Success, Failure, End };  // End is `on success, failure`
+enum class Effect { GoTo, Succeed, Fail, Interrupt, Consume };             // Consume is `on Msg { ... }`
 
 struct Rule {
   SourceRange range;
@@ -156,7 +160,23 @@ struct Rule {
   ExprPtr condition;       // null without `when`
   Effect effect = Effect::GoTo;
   uint32_t target = 0;  // GoTo: an index in Variant::states
-  ActivityPtr handler;  // Interrupt
+  // GoTo: for the target's parameters. They are evaluated first in the transition, before anything is
+  // cancelled.
+  Arguments arguments;
+  ActivityPtr handler;  // Interrupt, in a state or in a behavior
+  Block body;           // in a state, it and `arguments` may read the state's parameters and locals
+  ElementId id = kNoElement;
+
+  // Whether it is checked when its state's activity ends: in any way, or with this Success or Failure.
+  bool is_for_outcome() const { return is_for(Trigger::Success) || is_for(Trigger::Failure); }
+  bool is_for(Trigger outcome) const { return trigger == outcome || trigger == Trigger::End; }
+};
+
+// In a state it is first due one period after the state is entered, and is paused when `after` is. The blocks
+// that are due run once in a tick, after the rules have let the state stay, and before its activity.
+struct Every {
+  SourceRange range;
+  std::optional<Duration> period;  // empty for `every tick`
   Block body;
   ElementId id = kNoElement;
 };
@@ -164,10 +184,17 @@ struct Rule {
 struct State {
   std::string name;  // empty for the one state of `behavior B() = A`
   SourceRange range;
+  std::vector<Parameter>
+      parameters;  // those of a variant's first state all have defaults, with which it begins
+  Block locals;    // Declare statements, which run at each entry, before `enter`
   Block enter;
   Block exit;
   ActivityPtr activity;  // null without `do`
   std::vector<Rule> rules;
+  std::vector<Every> every;
+  // Whether `time_in_state` stands in it, or in a rule of its behavior. The time is 0s until the end of
+  // `enter`, and is at least `d` exactly when an `after d` of the state is due.
+  bool uses_time = false;
   ElementId id = kNoElement;
 };
 
@@ -249,12 +276,6 @@ struct AgentKind : Declaration {
     Block body;
     ElementId id = kNoElement;
   };
-  struct Every {
-    SourceRange range;
-    std::optional<Duration> period;  // empty for `every tick`
-    Block body;
-    ElementId id = kNoElement;
-  };
   std::vector<DescriptorValue> descriptors;
   Block at_spawn;  // locals declared directly here live as long as the agent
   uint32_t mailbox = 256;
@@ -316,6 +337,7 @@ struct Program {
   std::deque<Action> actions;
   std::deque<Message> messages;
   std::deque<Group> groups;
+  std::deque<NamedCooldown> cooldowns;
   std::deque<Board> boards;
   std::deque<Descriptor> descriptors;
   std::deque<Network> networks;

@@ -22,8 +22,9 @@ class Children {
 
   // ---- Expressions
 
-  void operator()(const OneOf<expr::Invalid, expr::Value, expr::LocalRef, expr::VariableRef, expr::SelfIs,
-                              expr::Pending, expr::Spawn> auto& /*leaf*/) const {}
+  void operator()(
+      const OneOf<expr::Invalid, expr::Value, expr::LocalRef, expr::VariableRef, expr::SelfIs, expr::SelfIn,
+                  expr::Remaining, expr::Pending, expr::Spawn> auto& /*leaf*/) const {}
   void operator()(const expr::Unary& node) const { visit(node.operand); }
   void operator()(const expr::Binary& node) const { visit(node.left, node.right); }
   void operator()(const expr::Conditional& node) const {
@@ -46,8 +47,8 @@ class Children {
 
   // ---- Statements
 
-  void operator()(const OneOf<stmt::Break, stmt::Continue, stmt::Discard, stmt::Become, stmt::Use,
-                              stmt::Seed> auto& /*leaf*/) const {}
+  void operator()(const OneOf<stmt::Break, stmt::Continue, stmt::Discard, stmt::ClearCooldown, stmt::Become,
+                              stmt::Use, stmt::Seed> auto& /*leaf*/) const {}
   void operator()(const stmt::Declare& node) const { visit(node.value); }
   void operator()(const stmt::Assign& node) const { visit(node.target, node.value); }
   void operator()(const stmt::Evaluate& node) const { visit(node.call); }
@@ -85,6 +86,11 @@ class Children {
   void operator()(const activity::Atomic& node) const { visit(node.body); }
   void operator()(const activity::Timed& node) const { visit(node.body, node.duration); }
   void operator()(const activity::Cooldown& node) const { visit(node.body, node.duration); }
+  void operator()(const activity::If& node) const { visit(node.condition, node.then_part, node.else_part); }
+  void operator()(const activity::Match& node) const { visit(node.subject, node.arms); }
+  void operator()(const activity::For& node) const { visit(node.source, node.to, node.body); }
+  void operator()(const activity::While& node) const { visit(node.body, node.condition); }
+  void operator()(const activity::Try& node) const { visit(node.body, node.handler); }
 
  private:
   void visit_one(const Expr& child) const { walker_.expression(child); }
@@ -94,7 +100,7 @@ class Children {
   void visit_one(const State& child) const { walker_.state(child); }
   void visit_one(const Rule& child) const { walker_.rule(child); }
   void visit_one(const AgentKind::Handler& child) const { walker_.handler(child); }
-  void visit_one(const AgentKind::Every& child) const { walker_.every(child); }
+  void visit_one(const Every& child) const { walker_.every(child); }
   void visit_one(const Task& child) const { walker_.task(child); }
   void visit_one(const Personality::Entry& child) const { walker_.personality_entry(child); }
   void visit_one(const Script::Entry& child) const { walker_.script_entry(child); }
@@ -173,6 +179,7 @@ void Walker::declaration(const Declaration& declaration) {
     case DeclarationKind::Action:
     case DeclarationKind::Message:
     case DeclarationKind::Group:
+    case DeclarationKind::Cooldown:
     case DeclarationKind::Board:
     case DeclarationKind::Descriptor:
     case DeclarationKind::Network: break;
@@ -189,11 +196,11 @@ void Walker::variant(const Variant& variant) {
 }
 
 void Walker::state(const State& state) {
-  Children(*this).visit(state.enter, state.exit, state.activity, state.rules);
+  Children(*this).visit(state.locals, state.enter, state.exit, state.activity, state.rules, state.every);
 }
 
 void Walker::rule(const Rule& rule) {
-  Children(*this).visit(rule.delay, rule.condition, rule.handler, rule.body);
+  Children(*this).visit(rule.delay, rule.condition, rule.arguments, rule.handler, rule.body);
 }
 
 void Walker::agent(const AgentKind& kind) {
@@ -203,7 +210,7 @@ void Walker::agent(const AgentKind& kind) {
 void Walker::handler(const AgentKind::Handler& handler) {
   Children(*this).visit(handler.condition, handler.body);
 }
-void Walker::every(const AgentKind::Every& every) { Children(*this).visit(every.body); }
+void Walker::every(const Every& every) { Children(*this).visit(every.body); }
 void Walker::task(const Task& task) { Children(*this).visit(task.weight, task.activity); }
 void Walker::personality_entry(const Personality::Entry& entry) { Children(*this).visit(entry.list); }
 void Walker::script_entry(const Script::Entry& entry) { Children(*this).visit(entry.list); }

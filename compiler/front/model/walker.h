@@ -24,7 +24,7 @@ class Walker {
   virtual void rule(const Rule& rule);
   virtual void agent(const AgentKind& kind);
   virtual void handler(const AgentKind::Handler& handler);
-  virtual void every(const AgentKind::Every& every);
+  virtual void every(const Every& every);
   virtual void task(const Task& task);
   virtual void personality_entry(const Personality::Entry& entry);
   virtual void script_entry(const Script::Entry& entry);
