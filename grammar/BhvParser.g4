@@ -26,6 +26,7 @@ declaration
     | actionDeclaration
     | messageDeclaration
     | groupDeclaration
+    | cooldownDeclaration
     | boardDeclaration
     | descriptorDeclaration
     | networkDeclaration
@@ -56,6 +57,7 @@ functionDeclaration: 'fn' declaredName parameters ('->' typeName)? NL? block;
 actionDeclaration: 'action' declaredName parameters ('for' expression)?;
 messageDeclaration: isQueued='queued'? 'message' declaredName parameters?;
 groupDeclaration: 'group' declaredName;
+cooldownDeclaration: 'cooldown' declaredName;
 boardDeclaration: 'board' declaredName NL? fields;
 fields: '{' NL? (items+=parameter (separator items+=parameter)* separator?)? '}';
 
@@ -116,7 +118,8 @@ behaviorMember
   : localDeclaration
   | keyword=('enter' | 'exit') NL? block
   | keyword='do' isOnce='once'? activity
-  | keyword='state' declaredName NL? behaviorBody
+  | keyword='state' declaredName parameters? NL? behaviorBody
+  | every
   | behaviorRule
   ;
 
@@ -130,14 +133,15 @@ behaviorRule
     | keyword='interrupt' (guard | messageTrigger) 'do' activity
     )
   ;
+every: 'every' ('tick' | expression) NL? block;
 guard: 'when' expression;
-messageTrigger: 'on' name bindings? guard?;
-transition: '->' name block?;
+messageTrigger: 'on' events+=name (bindings | ',' NL? events+=name)? guard?;
+transition: '->' name arguments? block?;
 bindings: '(' (names+=name (',' names+=name)* ','?)? ')';
 
 agentMember
   : messageTrigger NL? block
-  | keyword='every' ('tick' | expression) NL? block
+  | every
   | keyword='do' isOnce='once'? activity
   | keyword='mailbox' expression
   | statement
@@ -193,32 +197,37 @@ stubStatement
 // ---- Activities
 //
 // An argument may be an activity or a value, and only its parameter tells which. So an activity may be
-// any expression here, `wait(d)` and `loop (A)` are calls, and the checker sorts them out.
+// any expression here, `wait(d)` and `loop (A)` are calls, `if` and `match` are expressions, and the checker
+// sorts them out.
 
-activity
+activity: tryActivity | limitedActivity;
+tryActivity: prefixes+=('loop' | 'atomic')* keyword='try' parts+=tryPart NL? 'catch' parts+=tryPart;
+tryPart: NL? braces | limitedActivity;
+limitedActivity
   : ( blockActivity
-    | prefixes+=('loop' | 'atomic')+ (blockActivity | reference)
+    | prefixes+=('loop' | 'atomic')+ (blockActivity | ifExpression | matchExpression | reference)
     | value=expression
     )
-    (limits+=('for' | 'within' | 'cooldown') durations+=expression)*
+    limits+=limit*
   ;
+limit: ('for' | 'within' | 'cooldown' | 'while') expression | 'cooldown' name expression;
 blockActivity
   : keyword='run' NL? block
   | keyword='tasks' NL? taskList
-  | keyword=('sequence' | 'fallback' | 'all' | 'race') NL?
-    '{' NL? (parts+=activity (separator parts+=activity)* separator?)? '}'
+  | keyword=('sequence' | 'fallback' | 'all' | 'race' | 'priority') NL? braces
+  | keyword='for' name 'in' first=expression ('..' second=expression)? NL? braces
   ;
+braces: '{' NL? (parts+=activity (separator parts+=activity)* separator?)? '}';
 
 // ---- Expressions
 
 expression: ifExpression | operands+=conjunction (operators+='or' NL? operands+=conjunction)*;
 ifExpression
-  : ifs+='if' conditions+=expression NL? values+=branch NL? 'else'
-    (ifs+='if' conditions+=expression NL? values+=branch NL? 'else')* NL? values+=branch
+  : ifs+='if' conditions+=expression NL? branches+=braces
+    (NL? 'else' ifs+='if' conditions+=expression NL? branches+=braces)* (NL? 'else' NL? branches+=braces)?
   ;
-branch: '{' NL? expression NL? '}';
 matchExpression: 'match' expression NL? '{' NL? arms+=arm (separator arms+=arm)* separator? '}';
-arm: pattern ':' expression;
+arm: pattern ':' (braces | activity);
 conjunction: operands+=comparison (operators+='and' NL? operands+=comparison)*;
 comparison
   : nots+='not'* left=bits
@@ -248,12 +257,12 @@ qualifiedName: parts+=name ('.' parts+=name)?;
 name
   : NAME
   | 'action' | 'activity' | 'after' | 'agent' | 'all' | 'as' | 'at' | 'atomic' | 'become' | 'behavior'
-  | 'board' | 'const' | 'cooldown' | 'descriptor' | 'despawn' | 'discard' | 'do' | 'doing' | 'drive'
-  | 'enter' | 'enum' | 'every' | 'exit' | 'expect' | 'extern' | 'fails' | 'fallback' | 'fault' | 'fn'
-  | 'group' | 'high' | 'import' | 'input' | 'interrupt' | 'interruptible' | 'loop' | 'low' | 'mailbox'
-  | 'map' | 'match' | 'medium' | 'message' | 'network' | 'new' | 'node' | 'on' | 'once' | 'parent' | 'patch'
-  | 'personality' | 'place' | 'precedence' | 'private' | 'queued' | 'race' | 'remove' | 'restart' | 'run'
-  | 'runs' | 'script' | 'seed' | 'send' | 'sequence' | 'spawn' | 'state' | 'step' | 'stop' | 'struct'
-  | 'stub' | 'takes' | 'target' | 'tasks' | 'test' | 'tick' | 'to' | 'type' | 'until' | 'urgent' | 'use'
-  | 'was' | 'weight' | 'when' | 'with' | 'within'
+  | 'board' | 'catch' | 'const' | 'cooldown' | 'descriptor' | 'despawn' | 'discard' | 'do' | 'doing'
+  | 'drive' | 'enter' | 'enum' | 'every' | 'exit' | 'expect' | 'extern' | 'fails' | 'fallback' | 'fault'
+  | 'fn' | 'group' | 'high' | 'import' | 'input' | 'interrupt' | 'interruptible' | 'loop' | 'low'
+  | 'mailbox' | 'map' | 'match' | 'medium' | 'message' | 'network' | 'new' | 'node' | 'on' | 'once'
+  | 'parent' | 'patch' | 'personality' | 'place' | 'precedence' | 'priority' | 'private' | 'queued' | 'race'
+  | 'remove' | 'restart' | 'run' | 'runs' | 'script' | 'seed' | 'send' | 'sequence' | 'spawn' | 'state'
+  | 'step' | 'stop' | 'struct' | 'stub' | 'takes' | 'target' | 'tasks' | 'test' | 'tick' | 'to' | 'try'
+  | 'type' | 'until' | 'urgent' | 'use' | 'was' | 'weight' | 'when' | 'while' | 'with' | 'within'
   ;

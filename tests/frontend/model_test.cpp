@@ -49,7 +49,7 @@ TEST(Keywords, ComeFromTheGrammar) {
     return words;
   };
   EXPECT_EQ(list(Construct::Task), "interruptible " + list(Construct::Activity));
-  EXPECT_EQ(list(Construct::Activity), list(Construct::BlockActivity) + "atomic loop ");
+  EXPECT_EQ(list(Construct::Activity), "atomic loop try " + list(Construct::BlockActivity));
   EXPECT_TRUE(syntax::can_start(Construct::BlockActivity, "race"));
   EXPECT_TRUE(syntax::can_start(Construct::Declaration, "message"));  // after the optional `queued`
   EXPECT_FALSE(syntax::can_start(Construct::Declaration, "script"));

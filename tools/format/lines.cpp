@@ -100,7 +100,8 @@ class LineBuilder {
     if (level.shape != Shape::Braces)
       return level.has_commas && !last_token_->opens() && !last_token_->is(",");
     if (pieces_[token].starts_declaration || goes_with_line_before(pieces_, token)) return false;
-    return last_token_->is_operator || (last_token_->is(",") && !last_token_->parts_items);
+    return last_token_->is_operator || pieces_[token].is_catch ||
+           (last_token_->is(",") && !last_token_->parts_items);
   }
 
   // A comment is indented as the token after it would be, but stays inside a bracket that closes there.

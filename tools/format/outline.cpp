@@ -74,6 +74,7 @@ class Outliner {
     if (expr.kind == Binary) add(Kind::Operator, between(expr.operands[0].range, expr.operands[1].range));
     if (expr.kind == Is || expr.kind == Doing)
       add(Kind::Operator, between(expr.operands[0].range, expr.name->range));
+    if (expr.kind == Try) add(Kind::Catch, expr.word.range);
     if (expr.kind == Call && (expr.word.text == "loop" || expr.word.text == "atomic"))
       add(Kind::PrefixCall, expr.range);
     walk_all(expr.label, expr.operands, expr.name, expr.block, expr.tasks, expr.patterns);
@@ -101,12 +102,14 @@ class Outliner {
 
   void walk(const ast::Rule& rule) {
     add(Kind::Other, rule.head, rule.trigger);
-    walk_all(rule.delay, rule.condition, rule.target, rule.handler, rule.body);
+    if (rule.second_event.is_written()) add(Kind::Whole, between(rule.event.range, rule.second_event.range));
+    walk_all(rule.delay, rule.condition, rule.target, rule.arguments, rule.handler, rule.body);
   }
 
   void walk(const ast::Member& member) {
     add(Kind::Member, member.range, member.kind);
-    walk_all(member.value, member.body.statements, member.statement, member.rule, member.members);
+    walk_all(member.parameters, member.value, member.body.statements, member.statement, member.rule,
+             member.members);
   }
 
   // ---- Declarations
@@ -114,6 +117,7 @@ class Outliner {
   void walk(const ast::Unparsed& /*nothing inside*/) {}
   void walk(const ast::ExternType& /*nothing inside*/) {}
   void walk(const ast::Group& /*nothing inside*/) {}
+  void walk(const ast::Cooldown& /*nothing inside*/) {}
   void walk(const ast::Parameter& parameter) { walk_all(parameter.name, parameter.type, parameter.value); }
   void walk(const ast::Import& import) { walk(import.path); }
   void walk(const ast::Precedence& precedence) { walk(precedence.descriptors); }

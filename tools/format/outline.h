@@ -18,7 +18,8 @@ struct Part {
     Percent,   // starts at a task's `%`
     NodeName,  // where a node is declared
     MapType,
-    Whole,       // a pattern, or the inside of `[T; N]`: its commas and semicolon part no items
+    Whole,  // a pattern, or the inside of `[T; N]`: its commas and semicolon part no items
+    Catch,
     PrefixCall,  // `loop (A)`, which the parser takes for a call
     Expression,
     Statement,

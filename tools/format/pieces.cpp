@@ -71,6 +71,7 @@ class Roles {
       case Percent: pieces_[first_of(part)].is_tight_before = true; break;
       case NodeName: pieces_[after(after(first_of(part)))].is_spaced_bracket = true; break;
       case PrefixCall: pieces_[after(first_of(part))].is_spaced_bracket = true; break;
+      case Catch: pieces_[first_of(part)].is_catch = true; break;
       case MapType: map_type(part); break;
       case Whole: stop_parting_items(first_of(part), token_at(part.range.end)); break;
       default: break;

@@ -21,6 +21,7 @@ struct Piece {
   bool is_comment = false;
   bool starts_declaration = false;
   bool is_operator = false;  // the item may go on in the line after it
+  bool is_catch = false;     // the item goes on, if this starts a line
   bool is_spaced_bracket = false;
   bool is_tight_before = false;
   bool is_tight_after = false;

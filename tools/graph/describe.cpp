@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <optional>
 #include <utility>
 
 #include "compiler/front/model/naming.h"
@@ -27,13 +28,34 @@ std::string picture_behind(Subject subject, const sema::Activity& activity) {
   return parts.size() == 1 ? picture_behind(subject, *parts[0]) : "";
 }
 
+// Of an activity that chooses or repeats: where its head ends, and the words before each of its parts.
+struct Control {
+  uint32_t head_end;
+  std::vector<std::string> labels;
+};
+
+std::optional<Control> control_of(Subject subject, const sema::Activity& activity) {
+  if (const auto* choice = std::get_if<act::If>(&activity.node))
+    return Control{choice->condition->range.end, {"", "else "}};
+  if (const auto* each = std::get_if<act::For>(&activity.node))
+    return Control{(each->to ? each->to : each->source)->range.end, {""}};
+  if (std::holds_alternative<act::Try>(activity.node))
+    return Control{activity.range.begin + uint32_t(std::string_view("try").size()), {"", "catch "}};
+  const auto* match = std::get_if<act::Match>(&activity.node);
+  if (match == nullptr) return std::nullopt;
+  Control control{match->subject->range.end, {}};
+  for (const sema::Arm<sema::ActivityPtr>& arm : match->arms)
+    control.labels.push_back(quoted(subject, arm.pattern.range) + ": ");
+  return control;
+}
+
 // The block or list that `loop`, `for` and the like stand around, if any.
-const sema::Activity* core_of(const sema::Activity& activity) {
-  if (std::holds_alternative<act::Combine>(activity.node)) return &activity;
+const sema::Activity* core_of(Subject subject, const sema::Activity& activity) {
+  if (std::holds_alternative<act::Combine>(activity.node) || control_of(subject, activity)) return &activity;
   if (const auto* tasks = std::get_if<act::Tasks>(&activity.node))
     return tasks->list->name.empty() ? &activity : nullptr;
   const std::vector<const sema::Activity*> parts = sema::child_activities(activity);
-  return parts.size() == 1 && !std::holds_alternative<act::Call>(activity.node) ? core_of(*parts[0])
+  return parts.size() == 1 && !std::holds_alternative<act::Call>(activity.node) ? core_of(subject, *parts[0])
                                                                                 : nullptr;
 }
 
@@ -73,7 +95,7 @@ std::string quoted(Subject subject, const sema::Block& block) {
 
 void add_activity(Subject subject, const sema::Activity& activity, Row first, std::vector<Row>& rows) {
   const std::string whole = quoted(subject, activity.range);
-  const sema::Activity* core = whole.size() > kShortActivity ? core_of(activity) : nullptr;
+  const sema::Activity* core = whole.size() > kShortActivity ? core_of(subject, activity) : nullptr;
   if (!first.source) {
     first.element_id = activity.id;
     first.source = activity.range;
@@ -87,7 +109,10 @@ void add_activity(Subject subject, const sema::Activity& activity, Row first, st
   // The first row is the activity without what stands in the braces: `loop sequence for 3s`.
   const std::string_view text = subject.sources.text(activity.range);
   const size_t start = core->range.begin - activity.range.begin;
-  const size_t keyword_end = text.find_first_not_of("abcdefghijklmnopqrstuvwxyz", start);
+  const std::optional<Control> control = control_of(subject, *core);
+  const size_t keyword_end = control ? text.find_first_not_of(')', control->head_end - activity.range.begin)
+                                     : text.find_first_not_of("abcdefghijklmnopqrstuvwxyz", start);
+  if (keyword_end == start) first.text += "sequence";  // several parts in the braces of a branch
   first.text += format::one_line(
       std::string(text.substr(0, keyword_end)).append(text.substr(core->range.end - activity.range.begin)),
       kLongestQuote);
@@ -104,6 +129,7 @@ void add_activity(Subject subject, const sema::Activity& activity, Row first, st
   for (const sema::Activity* part : sema::child_activities(*core)) {
     Row row{{fmt::format("{}/{}", first.id, ++number)}};
     row.depth = first.depth + 1;
+    if (control) row.text = control->labels[number - 1];
     add_activity(subject, *part, std::move(row), rows);
   }
 }

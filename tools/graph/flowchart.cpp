@@ -25,13 +25,24 @@ bool may_end_in(const sema::Activity& activity, Trigger result) {
           [](const OneOf<act::Loop, act::ManageTasks> auto&) { return false; },
           [&](const OneOf<act::Wait, act::Until, act::Run> auto&) { return is_success; },
           [&](const act::Atomic& atomic) { return may(atomic.body); },
-          [&](const act::Cooldown& cooldown) { return !is_success || may(cooldown.body); },
+          [&](const OneOf<act::Cooldown, act::While> auto& guarded) {
+            return !is_success || may(guarded.body);
+          },
+          [&](const act::If& choice) {
+            return may(choice.then_part) || (choice.else_part ? may(choice.else_part) : is_success);
+          },
+          [&](const act::Match& match) {
+            return std::ranges::any_of(match.arms, may, &sema::Arm<sema::ActivityPtr>::body);
+          },
+          [&](const act::For& each) { return is_success || may(each.body); },
+          [&](const act::Try& attempt) { return may(attempt.body) || may(attempt.handler); },
           [&](const act::Timed& timed) {
             return (timed.limit == sema::TimeLimit::For) == is_success || may(timed.body);
           },
           [&](const act::Combine& combine) {
-            const bool needs_all = combine.combinator != sema::Combinator::Race &&
-                                   (combine.combinator == sema::Combinator::Fallback) != is_success;
+            using enum sema::Combinator;
+            const bool stops_at_success = combine.combinator == Fallback || combine.combinator == Priority;
+            const bool needs_all = combine.combinator != Race && stops_at_success != is_success;
             return needs_all ? std::ranges::all_of(combine.parts, may)
                              : std::ranges::any_of(combine.parts, may);
           },
@@ -40,8 +51,15 @@ bool may_end_in(const sema::Activity& activity, Trigger result) {
 }
 
 bool ends_behavior_unsaid(const sema::State& state, Trigger result) {
-  const auto takes_it = [&](const sema::Rule& rule) { return rule.trigger == result && !rule.condition; };
+  const auto takes_it = [&](const sema::Rule& rule) { return rule.is_for(result) && !rule.condition; };
   return state.activity && may_end_in(*state.activity, result) && std::ranges::none_of(state.rules, takes_it);
+}
+
+std::string names_of(const std::vector<sema::Parameter>& parameters) {
+  std::string names;
+  for (const sema::Parameter& parameter : parameters)
+    names.append(names.empty() ? "" : ", ").append(parameter.local->name);
+  return "(" + names + ")";
 }
 
 class Flowchart {
@@ -88,15 +106,19 @@ class Flowchart {
                          quoted(subject_, block)});
   }
 
-  void start() {
-    Node node{{id_ + "/start", sema::kNoElement, variant_.range}, Node::Kind::Start, "start"};
+  void add_locals(Node& node, const sema::Block& locals) const {
     size_t number = 0;
-    for (const sema::Stmt& local : variant_.locals) {
+    for (const sema::Stmt& local : locals) {
       node.rows.push_back({{fmt::format("{}/local/{}", node.id, ++number), local.id, local.range},
                            Row::Kind::Faint,
                            "",
                            quoted(subject_, local.range)});
     }
+  }
+
+  void start() {
+    Node node{{id_ + "/start", sema::kNoElement, variant_.range}, Node::Kind::Start, "start"};
+    add_locals(node, variant_.locals);
     add_block(node, "enter", variant_.enter);
     add_block(node, "exit", variant_.exit);
     if (!variant_.exit.empty()) node.rows.back().mark = "at the end";
@@ -106,10 +128,19 @@ class Flowchart {
 
   void state(const sema::State& state) {
     Node node{{state_id(state), state.id, state.range}, Node::Kind::State, state.name};
+    if (!state.parameters.empty()) node.title += names_of(state.parameters);
+    add_locals(node, state.locals);
     add_block(node, "enter", state.enter);
     if (state.activity)
       add_activity(subject_, *state.activity, {{node.id + "/do"}, Row::Kind::Plain, "do"}, node.rows);
     rules(node, state.rules, uint32_t(variant_.rules.size()), Edge::Kind::Rule);
+    size_t number = 0;
+    for (const sema::Every& every : state.every) {
+      node.rows.push_back({{fmt::format("{}/every/{}", node.id, ++number), every.id, every.range},
+                           Row::Kind::Plain,
+                           "",
+                           quoted(subject_, every.range)});
+    }
     add_block(node, "exit", state.exit);
     // Arrows for these would leave nearly every state, and hide the ones that were written.
     const bool succeeds = ends_behavior_unsaid(state, Trigger::Success);
@@ -124,9 +155,26 @@ class Flowchart {
 
   // Rules for a result are checked apart from the others, so they have an order only among themselves.
   static uint32_t order_among_results(const std::vector<sema::Rule>& rules, const sema::Rule& rule) {
-    const auto is_alike = [&](const sema::Rule& other) { return other.trigger == rule.trigger; };
+    const auto is_alike = [&](const sema::Rule& other) {
+      return other.is_for_outcome() && (other.is_for(rule.trigger) || rule.is_for(other.trigger));
+    };
     if (std::ranges::count_if(rules, is_alike) == 1) return 0;
     return uint32_t(std::count_if(rules.data(), &rule + 1, is_alike));
+  }
+
+  // The arguments of its target, and then its block.
+  std::string effect_of(const sema::Rule& rule) const {
+    std::string text;
+    for (size_t index = 0; index < rule.arguments.size(); ++index) {
+      const sema::Parameter& parameter = variant_.states[rule.target].parameters[index];
+      const SourceRange written = rule.arguments[index]->range;
+      // A default stands at the name of the state.
+      if (parameter.default_value && subject_.sources.text(written) == variant_.states[rule.target].name)
+        continue;
+      text +=
+          fmt::format("{}{}: {}", text.empty() ? "" : ", ", parameter.local->name, quoted(subject_, written));
+    }
+    return text + (text.empty() || rule.body.empty() ? "" : "; ") + quoted(subject_, rule.body);
   }
 
   void rules(Node& holder, const std::vector<sema::Rule>& rules, uint32_t rules_before, Edge::Kind kind) {
@@ -136,10 +184,11 @@ class Flowchart {
     for (const sema::Rule& rule : rules) {
       Edge edge{{fmt::format("{}/rule/{}", holder.id, ++number), rule.id, rule.range}, kind, holder.id};
       edge.label = quoted(subject_, rule.head);
-      edge.effect = quoted(subject_, rule.body);
-      const bool is_result = rule.trigger == Trigger::Success || rule.trigger == Trigger::Failure;
+      edge.effect = effect_of(rule);
+      const bool is_result = rule.is_for_outcome();
       edge.priority = is_result ? order_among_results(rules, rule) : ++priority;
-      if (is_result) edge.kind = rule.trigger == Trigger::Success ? Edge::Kind::Success : Edge::Kind::Failure;
+      if (is_result && rule.trigger != Trigger::End)
+        edge.kind = rule.trigger == Trigger::Success ? Edge::Kind::Success : Edge::Kind::Failure;
 
       if (rule.effect == Effect::Consume) {
         holder.rows.push_back({{edge.id, rule.id, rule.range},
@@ -177,10 +226,7 @@ class Flowchart {
 };
 
 std::string title_of(const sema::Behavior& behavior) {
-  std::string parameters;
-  for (const sema::Parameter& parameter : behavior.parameters)
-    parameters.append(parameters.empty() ? "" : ", ").append(parameter.local->name);
-  return fmt::format("behavior {}({})", behavior.name, parameters);
+  return "behavior " + behavior.name + names_of(behavior.parameters);
 }
 
 }  // namespace

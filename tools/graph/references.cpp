@@ -52,9 +52,11 @@ class Finder : public sema::Walker {
   }
 
   void state(const sema::State& state) override {
+    block(state.locals);
     block(state.enter);
     if (state.activity) activity(*state.activity);
     for (const sema::Rule& each : state.rules) rule(each);
+    for (const sema::Every& each : state.every) every(each);
     block(state.exit);
   }
 
@@ -62,7 +64,7 @@ class Finder : public sema::Walker {
     block(kind.at_spawn);
     if (kind.activity) activity(*kind.activity);
     for (const sema::AgentKind::Handler& each : kind.handlers) handler(each);
-    for (const sema::AgentKind::Every& each : kind.every) every(each);
+    for (const sema::Every& each : kind.every) every(each);
     block(kind.on_patched);
   }
 

@@ -37,6 +37,7 @@ class VariantChecker {
 
   void run() {
     check_order(flow_.rules, {});
+    check_handlers(flow_.rules);
     for (const RuleCheck& each : flow_.rules) {
       if (each.is_live && is_transition(*each.rule))
         common_exits_.insert(each.rule->effect == Effect::GoTo ? each.rule->target : UINT32_MAX);
@@ -75,9 +76,9 @@ class VariantChecker {
   const RuleCheck* find_cause(const RuleCheck& shadowed, const std::vector<RuleCheck>& candidates) {
     const Rule& rule = *shadowed.rule;
     for (const RuleCheck& other : candidates) {
-      if (&other == &shadowed && !is_outcome(rule)) break;
+      if (&other == &shadowed && !rule.is_for_outcome()) break;
       const bool is_before =
-          !is_outcome(*other.rule) || (other.rule->trigger == rule.trigger && &other < &shadowed);
+          !other.rule->is_for_outcome() || (other.rule->is_for(rule.trigger) && &other < &shadowed);
       const bool is_in_the_way =
           other.rule->effect == Effect::Consume
               ? other.rule->pattern.message == rule.pattern.message && !takes_plain_message(rule) &&
@@ -111,9 +112,8 @@ class VariantChecker {
     for (uint32_t index = 0; index < flow_.states.size(); ++index) add(source(index).rules, index);
   }
 
-  void check_endless(uint32_t index) {
-    const StateFlow& state = flow_.states[index];
-    for (const RuleCheck& each : state.rules) {
+  void check_handlers(const std::vector<RuleCheck>& checks) {
+    for (const RuleCheck& each : checks) {
       if (!each.rule->handler || !each.is_live || context_.endings.of(*each.rule->handler).may_end())
         continue;
       context_
@@ -121,12 +121,17 @@ class VariantChecker {
                 "this handler can never end, so what it interrupts never resumes")
           .with_help("give it a limit with `for`, or make it a state and go there with `->`");
     }
+  }
+
+  void check_endless(uint32_t index) {
+    const StateFlow& state = flow_.states[index];
+    check_handlers(state.rules);
     if (!state.activity.always_shields) return;
     for (const std::vector<RuleCheck>* checks : {&std::as_const(flow_.rules), &state.rules}) {
       for (const RuleCheck& each : *checks) {
         const Rule& rule = *each.rule;
         const bool leads_here = checks == &flow_.rules && rule.effect == Effect::GoTo && rule.target == index;
-        if (rule.is_urgent || rule.effect == Effect::Consume || is_outcome(rule) || !each.is_live ||
+        if (rule.is_urgent || rule.effect == Effect::Consume || rule.is_for_outcome() || !each.is_live ||
             leads_here || !starved_.insert(&rule).second)
           continue;
         context_
@@ -158,7 +163,7 @@ class VariantChecker {
   void check_success(uint32_t index) {
     const State& state = source(index);
     if (!flow_.states[index].may_succeed_unhandled ||
-        std::ranges::count(state.rules, Trigger::Success, &Rule::trigger) > 0)
+        std::ranges::any_of(state.rules, [](const Rule& rule) { return rule.is_for(Trigger::Success); }))
       return;
     Finding& finding =
         context_.warn(Code::ImplicitEnd, state.range, "when the activity of {} succeeds, all of {} ends",

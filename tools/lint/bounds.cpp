@@ -115,6 +115,7 @@ ValueSet result_of(Builtin builtin, std::span<const ValueSet> arguments, const T
     case Builtin::PathLength: return {0, kNaN};
     case Builtin::ToFloat: return {point_of(float(arguments[0].low())), point_of(float(arguments[0].high()))};
     case Builtin::Now:
+    case Builtin::TimeInState:
     case Builtin::Dt: return {0, INT64_MAX};
     case Builtin::Random: return {0, point_of(1.0F) - 1};
     case Builtin::RandomInt:

@@ -36,6 +36,8 @@ class ConditionChecker : public Walker {
       check_unless_literal(*until->condition);
     if (const auto* test = std::get_if<activity::Check>(&activity.node))
       check_unless_literal(*test->condition);
+    if (const auto* choice = std::get_if<activity::If>(&activity.node)) check(*choice->condition);
+    if (const auto* guarded = std::get_if<activity::While>(&activity.node)) check(*guarded->condition);
     Walker::activity(activity);
   }
 

@@ -326,6 +326,8 @@ Conditions::Operand Conditions::leaf(const Expr& expression, Moment& moment) {
         const std::vector parts{value(*entry.map, moment), value(*entry.key, moment)};
         return compound(Tag::Part, 0, moment.world, parts, any);
       },
+      [&](const expr::SelfIn&) -> Operand { return {logic.fresh(any)}; },
+      [&](const expr::Remaining&) -> Operand { return {logic.fresh({0, INT64_MAX})}; },
       // `holds` takes `self is` apart, and the others are never in code that is linted.
       [&](const OneOf<expr::SelfIs, expr::Invalid, expr::Spawn, expr::AgentVariable, expr::InBehavior,
                       expr::Doing, expr::Starts> auto&) -> Operand { return {logic.fresh(any)}; },

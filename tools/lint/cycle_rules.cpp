@@ -54,6 +54,8 @@ class CycleFinder {
   void find_moves(uint32_t index) {
     const State& state = flow_.variant.states[index];
     if (!flow_.states[index].is_reachable || !is_idle(state.enter) || !is_idle(state.exit)) return;
+    // These have new values in each round.
+    if (!state.parameters.empty() || !state.locals.empty()) return;
     Formula otherwise = Formula::True;
     for (const RuleCheck& check : flow_.states[index].rules) {
       const Rule& rule = *check.rule;
@@ -145,6 +147,8 @@ void check_transition(Context& context, Flow& flow, const RuleCheck& check, cons
   Moment moment = check.moment;
   Effects effects = leaving;
   effects.changes_world |= rule.trigger == Trigger::Message;
+  effects.add(context.survey.effects_of(rule.arguments));
+  effects.add(context.survey.effects_of(target.locals));
   effects.add(context.survey.effects_of(rule.body));
   effects.add(context.survey.effects_of(target.enter));
   conditions.pass(effects, moment);

@@ -16,6 +16,11 @@ constexpr Ending kSucceeds{.may_succeed = true};
 constexpr size_t kDeepestCall = 12;
 constexpr size_t kMostCalls = 20'000;
 
+Ending either(Ending a, const Ending& b) {
+  a.add_alternative(b);
+  return a;
+}
+
 // A named constant is a switch, which may be set the other way.
 bool is_literally(const Expr& condition, bool wanted) {
   const auto* literal = std::get_if<expr::Value>(&condition.node);
@@ -33,7 +38,9 @@ void Ending::add_alternative(const Ending& other) {
 }
 
 Ending Endings::of(const activity::Combine& combine) {
-  const Combinator combinator = combine.combinator;
+  // A `priority` can end in the ways that a `fallback` can.
+  const Combinator combinator =
+      combine.combinator == Combinator::Priority ? Combinator::Fallback : combine.combinator;
   const bool is_parallel = combinator == Combinator::All || combinator == Combinator::Race;
   Ending any;
   bool may_all_succeed = true;
@@ -130,11 +137,20 @@ Ending Endings::of(const Activity& activity) {
             result.add_alternative({timed.limit == TimeLimit::For, timed.limit == TimeLimit::Within});
             return result;
           },
-          [&](const activity::Cooldown& cooldown) {
-            Ending result = of(*cooldown.body);
-            result.add_alternative({.may_fail = true});
+          [&](const OneOf<activity::Cooldown, activity::While> auto& guarded) {
+            return either(of(*guarded.body), {.may_fail = true});
+          },
+          [&](const activity::If& choice) {
+            return either(of(*choice.then_part), choice.else_part ? of(*choice.else_part) : kSucceeds);
+          },
+          [&](const activity::Match& match) {
+            Ending result{.always_shields = true};
+            for (const Arm<ActivityPtr>& arm : match.arms) result.add_alternative(of(*arm.body));
             return result;
           },
+          // There may be nothing to run over.
+          [&](const activity::For& each) { return either(of(*each.body), kSucceeds); },
+          [&](const activity::Try& attempt) { return either(of(*attempt.body), of(*attempt.handler)); },
       },
       activity.node);
 }

@@ -75,7 +75,9 @@ class ReadFinder : public Walker {
     } else if (const auto* builtin = std::get_if<expr::BuiltinCall>(&expression.node)) {
       reads_program_data |= builtin->builtin >= Builtin::Now;
     } else if (std::holds_alternative<expr::SelfIs>(expression.node) ||
-               std::holds_alternative<expr::Pending>(expression.node)) {
+               std::holds_alternative<expr::Pending>(expression.node) ||
+               std::holds_alternative<expr::SelfIn>(expression.node) ||
+               std::holds_alternative<expr::Remaining>(expression.node)) {
       reads_program_data = true;
     }
     Walker::expression(expression);
@@ -106,6 +108,7 @@ void check_first_state(Context& context, Flow& flow) {
 
   WriteFinder writes;
   writes.block(variant.enter);
+  writes.block(first.locals);
   writes.block(first.enter);
   for (const RuleCheck& each : flow.rules) {
     const Rule& rule = *each.rule;

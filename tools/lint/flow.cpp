@@ -24,13 +24,15 @@ Flow::Flow(const Variant& variant, const Survey& survey, Endings& endings)
   Logic& logic = conditions.logic;
   std::vector<bool> may_shield(states.size());
   const auto shields = [](const Ending& each) { return each.may_shield || each.is_open; };
+  const auto handler_shields = [&](const Rule& rule) {
+    return rule.handler && shields(endings.of(*rule.handler));
+  };
+  const bool may_shield_anywhere = std::ranges::any_of(variant.rules, handler_shields);
   for (size_t index = 0; index < states.size(); ++index) {
     const State& state = variant.states[index];
     if (state.activity) states[index].activity = endings.of(*state.activity);
-    may_shield[index] =
-        shields(states[index].activity) || std::ranges::any_of(state.rules, [&](const Rule& rule) {
-          return rule.handler && shields(endings.of(*rule.handler));
-        });
+    may_shield[index] = may_shield_anywhere || shields(states[index].activity) ||
+                        std::ranges::any_of(state.rules, handler_shields);
     ending.may_shield |= may_shield[index];
   }
   if (ending.may_shield) is_shielded = logic.maybe();
@@ -136,7 +138,7 @@ RuleCheck Flow::check(const Rule& rule, Scan& scan) {
 
   result.holds = logic.both(is_due(rule), result.condition);
   if (mail != nullptr) result.holds = logic.both(mail->is_waiting, result.holds);
-  if (!rule.is_urgent && !consumes && !is_outcome(rule))
+  if (!rule.is_urgent && !consumes && !rule.is_for_outcome())
     result.holds = logic.both(logic.negation(is_shielded), result.holds);
   const bool is_plain = takes_plain_message(rule);
   const Formula is_checked = is_plain ? logic.either(scan.goes_on, scan.goes_on_when_stopped) : scan.goes_on;
@@ -157,14 +159,20 @@ RuleCheck Flow::check(const Rule& rule, Scan& scan) {
 void Flow::check_state(const State& state, StateFlow& flow, Scan scan) {
   flow.rules.resize(state.rules.size());
   for (size_t i = 0; i < state.rules.size(); ++i) {
-    if (!is_outcome(state.rules[i])) flow.rules[i] = check(state.rules[i], scan);
+    if (!state.rules[i].is_for_outcome()) flow.rules[i] = check(state.rules[i], scan);
   }
   const bool runs = !conditions.logic.is_impossible(scan.goes_on);
   const auto may_go_unhandled = [&](Trigger outcome) {
     // The activity may have changed anything.
     Scan after{conditions.new_moment(), Formula(runs)};
     for (size_t i = 0; i < state.rules.size(); ++i) {
-      if (state.rules[i].trigger == outcome) flow.rules[i] = check(state.rules[i], after);
+      if (!state.rules[i].is_for(outcome)) continue;
+      RuleCheck checked = check(state.rules[i], after);
+      if (state.rules[i].trigger == Trigger::End && outcome == Trigger::Failure) {
+        checked.fires = conditions.logic.either(checked.fires, flow.rules[i].fires);
+        checked.is_live |= flow.rules[i].is_live;
+      }
+      flow.rules[i] = std::move(checked);
     }
     return !conditions.logic.is_impossible(after.goes_on);
   };
@@ -175,6 +183,7 @@ void Flow::check_state(const State& state, StateFlow& flow, Scan scan) {
 bool Flow::is_taken(const RuleCheck& check, const StateFlow& state) {
   if (check.rule->trigger == Trigger::Success) return check.is_live && state.activity.may_succeed;
   if (check.rule->trigger == Trigger::Failure) return check.is_live && state.activity.may_fail;
+  if (check.rule->trigger == Trigger::End) return check.is_live && state.activity.may_end();
   return check.is_live;
 }
 

@@ -36,8 +36,15 @@ class EntityFlow : public Walker {
     report(spread_origins());
   }
 
+  void variant(const Variant& variant) override {
+    variant_ = &variant;
+    Walker::variant(variant);
+  }
+
   void rule(const Rule& rule) override {
     add_origins(rule.pattern, rule.head);
+    for (size_t i = 0; rule.effect == Effect::GoTo && i < rule.arguments.size(); ++i)
+      add_copy(*rule.arguments[i], variant_->states[rule.target].parameters[i].local);
     Walker::rule(rule);
   }
 
@@ -222,6 +229,7 @@ class EntityFlow : public Walker {
 
   Context& context_;
   const Declaration* function_ = nullptr;  // whose code is being visited
+  const Variant* variant_ = nullptr;
   std::vector<Origin> origins_;
   Links copies_;
   Links sources_;

@@ -18,17 +18,22 @@ constexpr size_t kMostDataTracked = 64;
 
 bool has_early_exit(const std::vector<Rule>& rules) {
   return std::ranges::any_of(rules,
-                             [](const Rule& rule) { return is_transition(rule) && !is_outcome(rule); });
+                             [](const Rule& rule) { return is_transition(rule) && !rule.is_for_outcome(); });
+}
+
+const Rule* first_interrupt(const std::vector<Rule>& rules) {
+  const auto first = std::ranges::find(rules, Effect::Interrupt, &Rule::effect);
+  return first != rules.end() ? &*first : nullptr;
 }
 
 // Whether the activity can cancel an activity inside it.
 bool can_cancel_child(const Activity& whole) {
   using namespace activity;
   return std::visit(Overloaded{
-                        [](const Timed&) { return true; },
+                        [](const OneOf<Timed, While> auto&) { return true; },
                         [](const Combine& combine) {
-                          return combine.combinator == Combinator::All ||
-                                 combine.combinator == Combinator::Race;
+                          return combine.combinator != Combinator::Sequence &&
+                                 combine.combinator != Combinator::Fallback;
                         },
                         // A callee may do anything with an activity that it is given.
                         [](const Call& call) {
@@ -37,7 +42,7 @@ bool can_cancel_child(const Activity& whole) {
                           });
                         },
                         [](const OneOf<Invalid, Tasks, ManageTasks, Wait, Until, Check, Run, Loop, Atomic,
-                                       Cooldown> auto&) { return false; },
+                                       Cooldown, If, Match, For, Try> auto&) { return false; },
                     },
                     whole.node);
 }
@@ -64,7 +69,9 @@ Change change_by(const Stmt& statement) {
           [&](const Assign& assign) { return writes(assign.target); },
           [&](const Remove& remove) { return writes(remove.entry); },
           [&](const OneOf<Insert, Clear> auto& change) { return writes(change.list); },
-          [](const OneOf<Send, Discard, Become, Use> auto&) { return Change{.changes_world = true}; },
+          [](const OneOf<Send, Discard, ClearCooldown, Become, Use> auto&) {
+            return Change{.changes_world = true};
+          },
           [](const OneOf<Declare, Evaluate, If, Match, ForRange, ForEach, Break, Continue, Return> auto&) {
             return Change{};
           },
@@ -114,12 +121,14 @@ class UseFinder : public Walker {
   }
 
   void variant(const Variant& variant) override {
+    around_.interrupt = first_interrupt(variant.rules);
     within(has_early_exit(variant.rules), [&] { Walker::variant(variant); });
   }
   void state(const State& state) override {
-    const auto first = std::ranges::find(state.rules, Effect::Interrupt, &Rule::effect);
-    around_.interrupt = first != state.rules.end() ? &*first : nullptr;
+    const Rule* of_behavior = around_.interrupt;
+    if (of_behavior == nullptr) around_.interrupt = first_interrupt(state.rules);
     within(has_early_exit(state.rules), [&] { Walker::state(state); });
+    around_.interrupt = of_behavior;
   }
   void task(const Task& task) override {
     within(task.gives_way, [&] { Walker::task(task); });
@@ -201,12 +210,10 @@ bool is_transition(const Rule& rule) {
 bool takes_plain_message(const Rule& rule) {
   return rule.trigger == Trigger::Message && !rule.pattern.message->is_queued;
 }
-bool is_outcome(const Rule& rule) {
-  return rule.trigger == Trigger::Success || rule.trigger == Trigger::Failure;
-}
 
 Effects effects_of(Builtin builtin) {
   switch (builtin) {
+    case Builtin::TimeInState:  // it starts again with each transition
     case Builtin::Random:
     case Builtin::RandomInt:
     case Builtin::Chance: return {.is_unrepeatable = true};
@@ -281,6 +288,12 @@ Survey::Declarations Survey::reached_from(std::vector<const Declaration*> roots)
 Effects Survey::effects_of(const Block& block) const {
   EffectFinder finder(*this);
   finder.block(block);
+  return std::move(finder.effects);
+}
+
+Effects Survey::effects_of(const Arguments& arguments) const {
+  EffectFinder finder(*this);
+  for (const ExprPtr& argument : arguments) finder.expression(*argument);
   return std::move(finder.effects);
 }
 

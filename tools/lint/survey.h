@@ -61,6 +61,7 @@ class Survey {
   const Effects& effects_of(const sema::Function& function) const { return effects_[function.index]; }
   Effects effects_of(const sema::Block& block) const;
   Effects effects_of(const sema::Expr& expression) const;
+  Effects effects_of(const sema::Arguments& arguments) const;
 
  private:
   std::vector<const sema::Declaration*> order_;
@@ -74,7 +75,5 @@ const sema::Expr* place_written_by(const sema::Stmt& statement);
 bool is_transition(const sema::Rule& rule);
 // Whether it waits for a message that is not `queued`.
 bool takes_plain_message(const sema::Rule& rule);
-// `on success` or `on failure`.
-bool is_outcome(const sema::Rule& rule);
 
 }  // namespace bhv::lint

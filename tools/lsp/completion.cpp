@@ -32,8 +32,8 @@ class Completer {
 
   std::vector<Completions::Item> run() {
     const bool is_done = level_.body == Body::NewNames || after_dot() || in_header() || in_types() ||
-                         in_network() || in_entry_head() || after_keyword() || at_item_start() ||
-                         at_activity() || after_operand();
+                         in_network() || in_entry_head() || in_pattern() || after_keyword() ||
+                         at_item_start() || at_activity() || after_operand();
     if (!is_done) add_values();
     return std::move(items_);
   }
@@ -122,6 +122,14 @@ class Completer {
     return true;
   }
 
+  bool in_pattern() {
+    if (level_.body != Body::Arms || has(":")) return false;
+    const Cursor::Words outer = cursor_.levels().end()[-2].item;
+    for (const Definition* member : cursor_.cases_of(outer.first(outer.size() - 1))) add(*member);
+    if (item_.empty()) add_keywords({"else"});
+    return true;
+  }
+
   bool after_keyword() {
     const std::string_view first = item_.empty() ? "" : item_[0].text;
     const std::string_view only = item_.size() == 1 && !level_.is_in_parentheses() ? first : "";
@@ -140,6 +148,8 @@ class Completer {
     } else if (previous_ == "new") {
       add_all({Kind::Board});
       add_keywords({"group"});
+    } else if (is_argument_of("remaining", 0)) {
+      add_all({Kind::Cooldown});
     } else if (previous_ == "spawn") {
       add_all({Kind::Agent});
     } else if (only == "stub") {
@@ -160,11 +170,12 @@ class Completer {
     if (!item_.empty()) return false;
     switch (level_.body) {
       case Body::Behavior:
-        add_keywords(
-            {"state", "var", "let", "enter", "exit", "when", "on", "after", "else", "urgent", "once"});
+        add_keywords({"state", "var", "let", "enter", "exit", "when", "on", "after", "else", "interrupt",
+                      "urgent", "once"});
         return true;
       case Body::State:
-        add_keywords({"do", "when", "on", "after", "else", "interrupt", "enter", "exit", "urgent", "once"});
+        add_keywords({"do", "when", "on", "after", "else", "interrupt", "enter", "exit", "every", "var",
+                      "let", "urgent", "once"});
         return true;
       case Body::Agent: add_keywords({"do", "on", "every", "mailbox"}); break;
       case Body::Tasks: add_keywords({"weight"}); break;
@@ -177,15 +188,16 @@ class Completer {
   }
 
   bool at_activity() {
-    const bool starts_part = item_.empty() && level_.body == Body::Parts;
-    const bool starts_task =
-        previous_ == ":" || (previous_ == "%" && item_.size() == 2 && level_.body == Body::Tasks);
+    const bool starts_part = (item_.empty() && level_.body == Body::Parts) ||
+                             (previous_ == ":" && level_.body == Body::Arms && cursor_.is_in_activity());
+    const bool starts_task = (previous_ == ":" && !level_.is_in_parentheses() && level_.body != Body::Arms) ||
+                             (previous_ == "%" && item_.size() == 2 && level_.body == Body::Tasks);
     const bool is_short_form =
         previous_ == "=" && level_.body == Body::File && cursor_.keyword() == "behavior";
     const std::optional<Cursor::Call> call = argument_start();
     const sema::Type* wanted = call ? index_.parameter_type(*call->callee, call->argument) : nullptr;
     if (!starts_part && !starts_task && !is_short_form &&
-        !is_any(previous_, {"do", "once", "loop", "atomic", "interruptible"}) &&
+        !is_any(previous_, {"do", "once", "loop", "atomic", "interruptible", "try", "catch"}) &&
         (wanted == nullptr || wanted->kind != sema::TypeKind::Activity)) {
       return false;
     }
@@ -196,6 +208,7 @@ class Completer {
     add_builtins(Kind::Action);
     for (const std::string& word : keywords_that_start(starts_task ? Construct::Task : Construct::Activity))
       add_keywords({word});
+    add_keywords({"if", "match"});
     if (previous_ == "do" && level_.body == Body::Agent) add_keywords({"once"});
     return true;
   }
@@ -213,7 +226,8 @@ class Completer {
     } else if (first == "place") {
       add_keywords({"at", "on"});
     } else if (has("do") || has(":") || level_.body == Body::Parts || level_.body == Body::File) {
-      add_keywords({"for", "within", "cooldown"});
+      add_keywords({"for", "within", "cooldown", "while"});
+      if (has("try") && !has("catch")) add_keywords({"catch"});
     } else {
       if ((has("on") || has("after")) && !has("when")) add_keywords({"when"});
       if (has("interrupt")) add_keywords({"do"});
@@ -226,7 +240,7 @@ class Completer {
 
   // ---- About the place
 
-  bool has(std::string_view word) const { return std::ranges::count(item_, word, &syntax::Token::text) > 0; }
+  bool has(std::string_view word) const { return level_.has(word); }
 
   std::optional<Cursor::Call> argument_start() const {
     return item_.empty() || previous_ == "," ? cursor_.call_at(cursor_.levels().size() - 1) : std::nullopt;
@@ -367,7 +381,8 @@ class Completer {
 
   void add_values() {
     add_locals(false);
-    if (is_in_test_ && previous_ == "in") add_all({Kind::Behavior});
+    if (previous_ == "in" && (is_in_test_ || from_end(item_, 1) == "self")) add_all({Kind::Behavior});
+    if (previous_ == "cooldown" || is_argument_of("clear", 0)) add_all({Kind::Cooldown});
     add_all({Kind::Variable, Kind::Constant, Kind::Function, Kind::ExternFunction, Kind::Group, Kind::Board,
              Kind::Enum, Kind::Struct, Kind::Network});
     add_nodes_and_enum_members();

@@ -41,6 +41,10 @@ void add_members(const Definition& owner, std::vector<const Definition*>& member
 
 size_t Cursor::Level::commas() const { return size_t(std::ranges::count(item, ",", &Token::text)); }
 
+bool Cursor::Level::has(std::string_view word) const {
+  return std::ranges::count(item, word, &Token::text) > 0;
+}
+
 // ---- Reading up to the cursor
 
 Cursor::Cursor(const Index& index, uint32_t offset) : index_(index) {
@@ -82,7 +86,8 @@ void Cursor::add(const Token& token) {
   } else if (token.closes()) {
     close(token);
   } else if ((token.is(";") && levels_.back().opener != '[') ||
-             (token.is(",") && levels_.back().body == Body::Parts)) {
+             (token.is(",") && (levels_.back().body == Body::Parts ||
+                                (levels_.back().body == Body::Arms && levels_.back().has(":"))))) {
     end_item();
   } else {
     note_local(token);
@@ -120,6 +125,7 @@ void Cursor::end_item() {
 
 void Cursor::note_local(const Token& token) {
   Level& level = levels_.back();
+  if (token.is("in") && from_end(level.item, 1) == "for") level.locals.push_back({level.item.back()});
   if (levels_.size() == 1) return;
   Level& outer = levels_.end()[-2];
   if (level.body == Body::Parameters && token.is(":") && !level.item.empty()) {
@@ -128,8 +134,8 @@ void Cursor::note_local(const Token& token) {
     return;
   } else if (level.body == Body::NewNames && level.opener == '(') {
     outer.locals.push_back({token, false, from_end(outer.item, 1), level.commas()});
-  } else if (level.item.size() == 1 && is_any(level.item[0].text, {"let", "var", "for"})) {
-    level.locals.push_back({token, !level.item[0].is("for")});
+  } else if (level.item.size() == 1 && is_any(level.item[0].text, {"let", "var"})) {
+    level.locals.push_back({token, true});
   }
 }
 
@@ -137,7 +143,12 @@ Cursor::Body Cursor::body_of_braces() const {
   const Level& outer = levels_.back();
   const std::string_view previous = from_end(outer.item);
   if (outer.body == Body::NewNames) return Body::NewNames;
-  if (outer.body == Body::Behavior && from_end(outer.item, 1) == "state") return Body::State;
+  if (outer.body == Body::Behavior && !outer.item.empty() && outer.item[0].is("state")) return Body::State;
+  if (outer.has("match") && !outer.has("{")) return Body::Arms;
+  if (!is_any(previous, {"run", "tasks"}) && (previous != ":" || outer.body == Body::Arms) &&
+      is_in_activity())
+    return Body::Parts;
+  if (outer.body == Body::Arms && !is_any(previous, {"tasks"})) return Body::Block;
   if (syntax::can_start(syntax::Construct::BlockActivity, previous) && !is_any(previous, {"run", "tasks"}))
     return Body::Parts;
   if (previous == "tasks" || previous == ":") return Body::Tasks;
@@ -153,11 +164,29 @@ Cursor::Body Cursor::body_of_braces() const {
   return word == "enum" || word == "descriptor" ? Body::NewNames : Body::Block;
 }
 
+bool Cursor::is_in_activity() const {
+  auto level = levels_.rbegin();
+  while (level->body == Body::Arms) ++level;
+  switch (level->body) {
+    case Body::Parts: return true;
+    case Body::File: return keyword() == "behavior" && level->has("=");
+    case Body::Behavior:
+    case Body::State:
+    case Body::Agent: return level->has("do");
+    case Body::Tasks:
+    case Body::Personality:
+    case Body::Script: return level->has(":") || level->has("%");
+    default: return false;
+  }
+}
+
 Cursor::Body Cursor::body_of_parentheses() const {
   const Level& outer = levels_.back();
   const std::string_view before_name = from_end(outer.item, 1);
   if (outer.body == Body::NewNames && keyword() == "enum") return Body::Parameters;
-  if (is_any(before_name, {"on", "stub"})) return Body::NewNames;
+  if (outer.body == Body::Behavior && before_name == "state") return Body::Parameters;
+  if (is_any(before_name, {"on", "stub"}) || (outer.body == Body::Arms && !outer.has(":")))
+    return Body::NewNames;
   const bool declares =
       outer.body == Body::File && is_any(before_name, {"fn", "action", "message", "behavior"});
   return declares || (outer.body == Body::Parameters && from_end(outer.item) == "activity") ? Body::Parameters
@@ -270,6 +299,13 @@ std::vector<const Definition*> Cursor::members_after(Words words) const {
       if (definition->kind == Kind::Variable) members.push_back(definition);
     }
   }
+  return members;
+}
+
+std::vector<const Definition*> Cursor::cases_of(Words words) const {
+  std::vector<const Definition*> members;
+  const sema::Type* type = type_of(words);
+  if (type != nullptr && sema::is_enum(type)) add_members(*index_.definition_of(*type), members);
   return members;
 }
 

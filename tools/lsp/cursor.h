@@ -25,6 +25,7 @@ class Cursor {
     Agent,
     Block,
     Parts,  // of `sequence` and the like
+    Arms,   // of a `match`
     Tasks,
     Personality,
     Script,
@@ -48,6 +49,7 @@ class Cursor {
 
     bool is_in_parentheses() const { return opener == '(' || opener == '['; }
     size_t commas() const;
+    bool has(std::string_view word) const;
   };
   struct Call {
     const Definition* callee = nullptr;
@@ -61,6 +63,8 @@ class Cursor {
   bool is_in_comment() const { return is_in_comment_; }
   // The file first.
   std::span<const Level> levels() const { return levels_; }
+  // Whether what stands here is part of an activity, and not of a statement.
+  bool is_in_activity() const;
   // The first word of the declaration, apart from `private`.
   std::string_view keyword() const;
   // The names after this keyword in the whole declaration, even after the cursor.
@@ -74,6 +78,8 @@ class Cursor {
   const Definition* meaning_of(Words words) const;
   // What can stand after the words and a dot.
   std::vector<const Definition*> members_after(Words words) const;
+  // The members of the enum that is the type of what the words end with.
+  std::vector<const Definition*> cases_of(Words words) const;
   // The call whose parentheses are that level, if they are a call's.
   std::optional<Call> call_at(size_t level) const;
 

@@ -29,6 +29,7 @@ class Describer {
   void operator()(const ast::Unparsed& node) { begin(Kind::Unparsed, node.keyword); }
   void operator()(const ast::ExternType&) { begin(Kind::ExternType, "extern type"); }
   void operator()(const ast::Group&) { begin(Kind::Group, "group"); }
+  void operator()(const ast::Cooldown&) { begin(Kind::Cooldown, "cooldown"); }
   void operator()(const ast::Tasks&) { begin(Kind::TaskList, "tasks"); }
 
   void operator()(const ast::Test& node) {
@@ -104,9 +105,10 @@ class Describer {
     add_parameters(node.parameters);
     add_selection(node.selection);
     for (const ast::Member& each : node.members) {
-      if (each.kind == ast::Member::Kind::State)
-        result_.members.push_back(
-            member(Kind::State, each.name, each.range, "state " + qualified(each.name)));
+      if (each.kind != ast::Member::Kind::State) continue;
+      Definition& added = result_.members.emplace_back(
+          member(Kind::State, each.name, each.range, "state " + qualified(each.name)));
+      if (!each.parameters.empty()) add_parameters(each.parameters, added);
     }
   }
 

@@ -23,6 +23,7 @@ enum class Kind {
   Action,
   Message,
   Group,
+  Cooldown,
   Board,
   Field,
   Descriptor,

@@ -138,6 +138,7 @@ inline KindNumbers numbers_of(Kind kind) {
     case Kind::File: return {1, 17};         // File
     case Kind::Variable:
     case Kind::Group:
+    case Kind::Cooldown:
     case Kind::Local:
     case Kind::Unparsed: break;
   }

@@ -6,6 +6,7 @@
 #include "compiler/front/sema/call_checker.h"
 #include "compiler/front/sema/expression_checker.h"
 #include "compiler/front/sema/instantiator.h"
+#include "compiler/front/sema/match_checker.h"
 #include "compiler/front/sema/statement_checker.h"
 #include "compiler/front/sema/task_checker.h"
 
@@ -27,6 +28,7 @@ ActivityPtr prefixed(const ast::Expr& syntax, ActivityPtr body) {
 }
 
 Combinator combinator_for(std::string_view keyword) {
+  if (keyword == "priority") return Combinator::Priority;
   if (keyword == "sequence") return Combinator::Sequence;
   if (keyword == "fallback") return Combinator::Fallback;
   return keyword == "all" ? Combinator::All : Combinator::Race;
@@ -69,28 +71,83 @@ ActivityPtr ActivityChecker::activity(const ast::Expr& syntax) {
       tasks_.check_task_list(checked, *syntax.tasks);
       return make_activity(range, activity::Tasks{&checked});
     }
-    case Kind::Combine: {
-      if (syntax.operands.empty())
-        error(Code::Empty, range, "`{}` needs at least one part", syntax.word.text);
-      activity::Combine combine{combinator_for(syntax.word.text), {}};
-      for (const ast::Expr& part : syntax.operands) combine.parts.push_back(activity(part));
-      return make_activity(range, std::move(combine));
-    }
+    case Kind::Combine:
+    case Kind::Braces: return combination(syntax);
     case Kind::Prefixed: return prefixed(syntax, activity(syntax.operands[0]));
-    case Kind::Limited: {
-      ActivityPtr body = activity(syntax.operands[0]);
-      ExprPtr duration = expressions_.value(syntax.operands[1], TypeKind::Duration);
-      if (syntax.word.text == "cooldown")
-        return make_activity(range, activity::Cooldown{std::move(body), std::move(duration)});
-      return make_activity(range,
-                           activity::Timed{syntax.word.text == "for" ? TimeLimit::For : TimeLimit::Within,
-                                           std::move(body), std::move(duration)});
-    }
+    case Kind::Limited: return limited(syntax);
+    case Kind::If:
+      return make_activity(
+          range,
+          activity::If{expressions_.value(syntax.operands[0], TypeKind::Bool), activity(syntax.operands[1]),
+                       syntax.operands.size() > 2 ? activity(syntax.operands[2]) : nullptr});
+    case Kind::Match: return make_activity(range, matches_.activity(syntax));
+    case Kind::For: return for_each(syntax);
+    case Kind::Try:
+      return make_activity(range, activity::Try{activity(syntax.operands[0]), activity(syntax.operands[1])});
     default:
       error(Code::TypeMismatch, range, "expected an activity, found a value")
           .with_help("a condition becomes an activity in `check(...)` or `until(...)`");
       return no_activity(range);
   }
+}
+
+ActivityPtr ActivityChecker::combination(const ast::Expr& syntax) {
+  const bool is_branch = syntax.kind == Kind::Braces;
+  if (syntax.operands.empty() && is_branch) return make_activity(syntax.range, activity::Run{});
+  if (syntax.operands.empty())
+    error(Code::Empty, syntax.range, "`{}` needs at least one part", syntax.word.text);
+  activity::Combine combine{is_branch ? Combinator::Sequence : combinator_for(syntax.word.text), {}};
+  for (const ast::Expr& part : syntax.operands) combine.parts.push_back(activity(part));
+  return make_activity(syntax.range, std::move(combine));
+}
+
+ActivityPtr ActivityChecker::limited(const ast::Expr& syntax) {
+  ActivityPtr body = activity(syntax.operands[0]);
+  const std::string& word = syntax.word.text;
+  if (word == "cooldown") return cooldown(syntax, std::move(body));
+  if (word == "while")
+    return make_activity(syntax.range, activity::While{std::move(body), expressions_.value(syntax.operands[1],
+                                                                                           TypeKind::Bool)});
+  return make_activity(syntax.range,
+                       activity::Timed{word == "for" ? TimeLimit::For : TimeLimit::Within, std::move(body),
+                                       expressions_.value(syntax.operands[1], TypeKind::Duration)});
+}
+
+ActivityPtr ActivityChecker::cooldown(const ast::Expr& syntax, ActivityPtr body) {
+  const ast::Word* name = syntax.name ? &syntax.name->first : nullptr;
+  const ast::Expr* duration = &syntax.operands[1];
+  // The parser reads the end of `A cooldown Volley (d)` as a call.
+  const bool starts_with_name =
+      name == nullptr && (duration->kind == Kind::Call || duration->kind == Kind::Name);
+  const Symbol* first = starts_with_name ? names_.find_unhidden(duration->word) : nullptr;
+  if (first != nullptr && first->is(DeclarationKind::Cooldown)) {
+    name = &duration->word;
+    if (duration->operands.size() != 1) {
+      error(Code::TypeMismatch, duration->range, "expected one duration after the name of the cooldown")
+          .with_help(fmt::format("write it as in `cooldown {} 3s`", name->text));
+      return body;
+    }
+    duration = &duration->operands.front();
+  }
+  const Symbol* shared = name != nullptr ? names_.resolve(*name, DeclarationKind::Cooldown) : nullptr;
+  return make_activity(syntax.range,
+                       activity::Cooldown{std::move(body), expressions_.value(*duration, TypeKind::Duration),
+                                          shared != nullptr ? &shared->as<NamedCooldown>() : nullptr});
+}
+
+ActivityPtr ActivityChecker::for_each(const ast::Expr& syntax) {
+  auto [source, end, element] =
+      statements_.iteration(syntax.operands[0], syntax.operands.size() > 2 ? &syntax.operands[1] : nullptr);
+  const auto* builtin = std::get_if<expr::BuiltinCall>(&source->node);
+  if (source->type->kind == TypeKind::Map || (builtin != nullptr && builtin->builtin == Builtin::Targets)) {
+    error(Code::TypeMismatch, source->range,
+          "as an activity, `for` runs over a range, a list, an enum or a group")
+        .with_help("copy the items into a `[T; N]` first");
+  }
+  const Scope scope(scopes());
+  const Local* variable = names_.declare_local(syntax.word, element);
+  return make_activity(syntax.range, activity::For{variable, std::move(source), std::move(end),
+                                                   activity(syntax.operands.back())});
 }
 
 ActivityPtr ActivityChecker::named_activity(const ast::Expr& syntax, bool is_argument) {
@@ -241,7 +298,11 @@ bool ActivityChecker::is_activity(const ast::Expr& syntax) const {
     case Kind::Tasks:
     case Kind::Combine:
     case Kind::Prefixed:
+    case Kind::For:
+    case Kind::Try:
     case Kind::Limited: return true;
+    case Kind::If:
+    case Kind::Match: return is_activity(without_parentheses(syntax.operands[1]));
     case Kind::Name:
     case Kind::Call: {
       if (const Local* local = scopes().find(syntax.word.text))

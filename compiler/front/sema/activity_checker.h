@@ -11,6 +11,7 @@ namespace bhv::sema {
 class CallChecker;
 class ExpressionChecker;
 class Instantiator;
+class MatchChecker;
 class StatementChecker;
 class TaskChecker;
 
@@ -20,7 +21,7 @@ class ActivityChecker : CheckerBase {
  public:
   ActivityChecker(Context& context, NameLookup& names, TypeRules& type_rules, PlacementRules& placement,
                   ExpressionChecker& expressions, CallChecker& calls, StatementChecker& statements,
-                  TaskChecker& tasks, Instantiator& instances)
+                  TaskChecker& tasks, Instantiator& instances, MatchChecker& matches)
       : CheckerBase(context),
         names_(names),
         type_rules_(type_rules),
@@ -29,12 +30,17 @@ class ActivityChecker : CheckerBase {
         calls_(calls),
         statements_(statements),
         tasks_(tasks),
-        instances_(instances) {}
+        instances_(instances),
+        matches_(matches) {}
 
   ActivityPtr activity(const ast::Expr& syntax);
   bool is_activity(const ast::Expr& syntax) const;
 
  private:
+  ActivityPtr combination(const ast::Expr& syntax);
+  ActivityPtr limited(const ast::Expr& syntax);
+  ActivityPtr cooldown(const ast::Expr& syntax, ActivityPtr body);
+  ActivityPtr for_each(const ast::Expr& syntax);
   ActivityPtr named_activity(const ast::Expr& syntax, bool is_argument);
   ActivityPtr builtin_activity(const ast::Expr& syntax);
   ActivityPtr activity_call(const ast::Expr& syntax, const Symbol& symbol);
@@ -49,6 +55,7 @@ class ActivityChecker : CheckerBase {
   StatementChecker& statements_;
   TaskChecker& tasks_;
   Instantiator& instances_;
+  MatchChecker& matches_;
 };
 
 }  // namespace bhv::sema

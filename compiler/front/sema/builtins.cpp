@@ -63,6 +63,8 @@ constexpr auto kBuiltins = std::to_array<BuiltinInfo>({
      Builtin::Now, World, Duration, kBare, {}},
     {{"dt: duration", "The time since this agent's previous turn, or since its spawn."},
      Builtin::Dt, Agent, Duration, kBare, {}},
+    {{"time_in_state: duration", "The time since the state was entered, as `after` counts it."},
+     Builtin::TimeInState, Agent, Duration, kBare, {}},
     {{"accumulate(x: float, change: float) -> float",
       "`x + change`, for a change that is added in every turn. Its rounding errors do not add up."},
      Builtin::Accumulate, Agent, Float, 2, {Float, Float}},
@@ -116,12 +118,14 @@ constexpr auto kBuiltins = std::to_array<BuiltinInfo>({
 constexpr auto kSpecialNames = std::to_array<BuiltinName>({
     {"sender: entity", "Who sent the message that is being handled; `none` if the game did."},
     {"pending(message) -> int", "How many messages of that type are in the mailbox."},
+    {"remaining(cooldown) -> duration", "How long a named cooldown stays active."},
     {"starts(agent: entity, action) -> int", "In a test, how often the agent has started the action."},
     {"push(list, value)", "Adds the value at the end. For a list without room, it is the fault `full`.",
      BuiltinName::Role::Statement},
     {"insert(list, index: int, value)", "Adds the value before that index, which may be the length.",
      BuiltinName::Role::Statement},
-    {"clear(list)", "Removes all elements.", BuiltinName::Role::Statement},
+    {"clear(list)", "Removes all elements of a list, or ends a named cooldown.",
+     BuiltinName::Role::Statement},
     {"wait(d: duration)", "Succeeds in the first tick at which `d` has passed.", BuiltinName::Role::Activity},
     {"until(condition: bool)", "Succeeds in the first tick at which the condition holds.",
      BuiltinName::Role::Activity},
@@ -181,6 +185,8 @@ bool is_builtin_statement(std::string_view name) { return has_role(name, Builtin
 bool is_builtin_activity(std::string_view name) { return has_role(name, BuiltinName::Role::Activity); }
 
 bool starts_activity(std::string_view word) {
+  // What follows these two tells the keyword from a name.
+  if (word == "priority" || word == "try") return false;
   return is_builtin_activity(word) || word == "once" || syntax::can_start(syntax::Construct::Task, word);
 }
 

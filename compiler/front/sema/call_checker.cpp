@@ -29,10 +29,11 @@ ExprPtr CallChecker::call(const ast::Expr& syntax, const Type* expected) {
   if (symbol != nullptr && symbol->is(DeclarationKind::Struct))
     return construction(syntax, callee, *symbol, 0);
   if (local == nullptr && symbol == nullptr) {
-    if (info != nullptr || callee.text == "pending" || callee.text == "starts")
+    if (info != nullptr || callee.text == "pending" || callee.text == "remaining" || callee.text == "starts")
       names_.mention_builtin(callee);
     if (info != nullptr) return builtin_call(syntax, *info);
     if (callee.text == "pending") return pending(syntax);
+    if (callee.text == "remaining") return remaining(syntax);
     if (callee.text == "starts") return tests_.starts(syntax);
     if (is_builtin_statement(callee.text)) {
       error(Code::TypeMismatch, syntax.range, "{} changes a list, and gives no value", quote(callee.text));
@@ -220,11 +221,23 @@ ExprPtr CallChecker::overloaded_argument(const ast::Expr& syntax, Builtin builti
   }
 }
 
-ExprPtr CallChecker::pending(const ast::Expr& syntax) {
+// For a built-in that asks the agent about one declaration. Null after an error.
+const Symbol* CallChecker::named_by_argument(const ast::Expr& syntax, DeclarationKind kind) {
   if (!placement_.allow_agent_use(syntax.word.range) || !check_count(syntax.word, syntax.operands, 1))
-    return invalid(syntax.range);
-  const ast::Word* named = name_argument(syntax.operands[0], "a message");
-  const Symbol* message = named != nullptr ? names_.resolve(*named, DeclarationKind::Message) : nullptr;
+    return nullptr;
+  const ast::Word* named = name_argument(syntax.operands[0], describe(kind));
+  return named != nullptr ? names_.resolve(*named, kind) : nullptr;
+}
+
+ExprPtr CallChecker::remaining(const ast::Expr& syntax) {
+  const Symbol* cooldown = named_by_argument(syntax, DeclarationKind::Cooldown);
+  return cooldown != nullptr
+             ? make(syntax.range, type(TypeKind::Duration), expr::Remaining{&cooldown->as<NamedCooldown>()})
+             : invalid(syntax.range);
+}
+
+ExprPtr CallChecker::pending(const ast::Expr& syntax) {
+  const Symbol* message = named_by_argument(syntax, DeclarationKind::Message);
   return message != nullptr ? make(syntax.range, type(TypeKind::Int), expr::Pending{&message->as<Message>()})
                             : invalid(syntax.range);
 }

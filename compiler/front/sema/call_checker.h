@@ -83,6 +83,8 @@ class CallChecker : CheckerBase {
   ExprPtr numeric_call(const ast::Expr& syntax, const WrittenArguments& written, Builtin builtin);
   ExprPtr overloaded_argument(const ast::Expr& syntax, Builtin builtin);
   ExprPtr pending(const ast::Expr& syntax);
+  ExprPtr remaining(const ast::Expr& syntax);
+  const Symbol* named_by_argument(const ast::Expr& syntax, DeclarationKind kind);
 
   NameLookup& names_;
   TypeRules& type_rules_;

@@ -6,6 +6,7 @@
 
 #include "compiler/front/model/numbering.h"
 #include "compiler/front/sema/activity_checker.h"
+#include "compiler/front/sema/agent_checker.h"
 #include "compiler/front/sema/behavior_checker.h"
 #include "compiler/front/sema/call_checker.h"
 #include "compiler/front/sema/declaration_checker.h"
@@ -17,6 +18,8 @@
 #include "compiler/front/sema/name_lookup.h"
 #include "compiler/front/sema/placement_rules.h"
 #include "compiler/front/sema/rename_checker.h"
+#include "compiler/front/sema/rule_checker.h"
+#include "compiler/front/sema/state_checker.h"
 #include "compiler/front/sema/statement_checker.h"
 #include "compiler/front/sema/task_checker.h"
 #include "compiler/front/sema/test_checker.h"
@@ -90,7 +93,7 @@ class Passes {
     } else if (const auto* script = std::get_if<ast::Script>(&syntax)) {
       tasks_.check_script(symbol.as<Script>(), *script);
     } else if (const auto* agent = std::get_if<ast::Agent>(&syntax)) {
-      behaviors_.check_agent(symbol.as<AgentKind>(), *agent);
+      agents_.check_agent(symbol.as<AgentKind>(), *agent);
     }
   }
 
@@ -106,15 +109,17 @@ class Passes {
   StatementChecker statements_{context_,    names_, type_rules_,    placement_, expressions_, calls_,
                                activities_, tests_, written_types_, lists_,     matches_};
   ActivityChecker activities_{context_, names_,      type_rules_, placement_, expressions_,
-                              calls_,   statements_, tasks_,      instances_};
+                              calls_,   statements_, tasks_,      instances_, matches_};
   TaskChecker tasks_{context_, names_, type_rules_, expressions_, statements_, activities_};
-  BehaviorChecker behaviors_{context_,    names_,      expressions_,  calls_,
-                             statements_, activities_, written_types_};
   TestChecker tests_{context_, names_, type_rules_, placement_, expressions_, calls_, statements_};
   TypeChecker written_types_{context_, names_, type_rules_, expressions_};
   ListChecker lists_{context_, names_, type_rules_, placement_, expressions_, calls_};
-  MatchChecker matches_{context_, names_, type_rules_, expressions_, calls_, statements_};
+  MatchChecker matches_{context_, names_, type_rules_, expressions_, calls_, statements_, activities_};
   Instantiator instances_{context_, declarations_, behaviors_};
+  BehaviorChecker behaviors_{context_, names_, written_types_, states_};
+  StateChecker states_{context_, names_, written_types_, statements_, activities_, rules_};
+  RuleChecker rules_{context_, names_, expressions_, calls_, statements_, activities_};
+  AgentChecker agents_{context_, names_, expressions_, statements_, activities_, rules_};
   Declarer declarer_{context_, names_};
   RenameChecker renames_{context_};
   DeclarationChecker declarations_{context_, names_, type_rules_, expressions_, statements_, written_types_};

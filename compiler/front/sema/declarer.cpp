@@ -34,6 +34,15 @@ bool is_repeatable(const ast::Declaration& syntax) {
   return is<ast::Action>(syntax) || is<ast::Message>(syntax) || is<ast::ExternType>(syntax);
 }
 
+// The members of a behavior are the states of all its variants.
+void add_states(Symbol& behavior, const ast::Declaration& variant) {
+  for (const ast::Member& member : std::get<ast::Behavior>(variant.node).members) {
+    if (member.kind != ast::Member::Kind::State) continue;
+    behavior.members.emplace(member.name.text, 0);
+    behavior.member_ranges.emplace(member.name.text, member.name.range);
+  }
+}
+
 bool may_repeat(const ast::Declaration& first, const ast::Declaration& second) {
   return first.node.index() == second.node.index() && first.is_private == second.is_private &&
          is_repeatable(first) && is_repeatable(second);
@@ -85,6 +94,7 @@ void Declarer::declare_variant(const ast::Declaration& syntax) {
   }
   if (base != nullptr && base->is(DeclarationKind::Behavior)) {
     base->others.push_back(&syntax);
+    add_states(*base, syntax);
     base->is_incomplete |= syntax.is_damaged;
     return;
   }
@@ -128,6 +138,8 @@ void Declarer::create_declaration(Symbol& symbol) {
     add(program().messages, DeclarationKind::Message, symbol);
   } else if (is<ast::Group>(syntax)) {
     add(program().groups, DeclarationKind::Group, symbol);
+  } else if (is<ast::Cooldown>(syntax)) {
+    add(program().cooldowns, DeclarationKind::Cooldown, symbol);
   } else if (const auto* board = std::get_if<ast::Board>(&syntax.node)) {
     declare_board(symbol, *board);
   } else if (const auto* tree = std::get_if<ast::Descriptor>(&syntax.node)) {
@@ -142,6 +154,7 @@ void Declarer::create_declaration(Symbol& symbol) {
     declare_network(symbol, *network);
   } else if (is<ast::Behavior>(syntax)) {
     add(program().behaviors, DeclarationKind::Behavior, symbol);
+    add_states(symbol, syntax);
   } else if (is<ast::Tasks>(syntax)) {
     add(program().task_lists, DeclarationKind::TaskList, symbol);
   } else if (is<ast::Personality>(syntax)) {

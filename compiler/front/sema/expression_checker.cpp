@@ -62,7 +62,13 @@ ExprPtr ExpressionChecker::expression(const ast::Expr& syntax, const Type* expec
     case Kind::Tasks:
     case Kind::Combine:
     case Kind::Prefixed:
-    case Kind::Limited: break;
+    case Kind::Limited:
+    case Kind::For:
+    case Kind::Try: break;
+    case Kind::Braces:
+      error(Code::Syntax, syntax.range, "expected one value in these braces, found {}",
+            syntax.operands.size());
+      return invalid(syntax.range);
   }
   error(Code::TypeMismatch, syntax.range, "expected a value, found an activity");
   return invalid(syntax.range);
@@ -131,6 +137,9 @@ ExprPtr ExpressionChecker::builtin_name(const ast::Word& written) {
         .with_help("call it, with parentheses");
   } else if (info->builtin == Builtin::Targets) {
     error(Code::Misplaced, range, "`targets` stands only in `for e in targets`");
+  } else if (info->builtin == Builtin::TimeInState) {
+    if (placement_.allow_state_use(range))
+      return make(range, type(info->result), expr::BuiltinCall{info->builtin, {}});
   } else if (info->needs == BuiltinInfo::Needs::Agent ? placement_.allow_agent_use(range)
                                                       : placement_.allow_run_time(range)) {
     return make(range, type(info->result), expr::BuiltinCall{info->builtin, {}});
@@ -253,6 +262,10 @@ Arguments ExpressionChecker::values_of_one_type(std::span<const ast::Expr> synta
 
 ExprPtr ExpressionChecker::conditional(const ast::Expr& syntax, const Type* expected) {
   ExprPtr condition = value(syntax.operands[0], TypeKind::Bool);
+  if (syntax.operands.size() < 3) {
+    error(Code::Syntax, syntax.word.range, "an `if` that gives a value needs an `else`");
+    return invalid(syntax.range);
+  }
   Arguments branches = values_of_one_type(std::span(syntax.operands).subspan(1), expected);
   const Type* common =
       type_rules_.unify(std::array{&branches.front(), &branches.back()}, expected, "the first branch");

@@ -70,7 +70,14 @@ std::optional<Stmt> ListChecker::change(const ast::Expr& call) {
   names_.mention_builtin(call.word);
   const std::optional<WrittenArguments> written = calls_.builtin_arguments(call);
   if (!written) return std::nullopt;
-  ExprPtr list = expressions_.value(*written->front().syntax);
+  const ast::Expr& first = *written->front().syntax;
+  const Symbol* named = first.kind == ast::Expr::Kind::Name ? names_.find_unhidden(first.word) : nullptr;
+  if (written->size() == 1 && named != nullptr && named->is(DeclarationKind::Cooldown)) {
+    names_.mention(first.word, named);
+    placement_.allow_agent_use(call.word.range);
+    return Stmt{call.range, stmt::ClearCooldown{&named->as<NamedCooldown>()}};
+  }
+  ExprPtr list = expressions_.value(first);
   const bool is_sound = is_changeable(*list);
   if (written->size() == 1) return Stmt{call.range, stmt::Clear{std::move(list)}};
   const Type* element = is_sound ? list->type->element : type(TypeKind::Error);

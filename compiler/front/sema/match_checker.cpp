@@ -3,6 +3,7 @@
 #include <string>
 #include <utility>
 
+#include "compiler/front/sema/activity_checker.h"
 #include "compiler/front/sema/call_checker.h"
 #include "compiler/front/sema/expression_checker.h"
 #include "compiler/front/sema/statement_checker.h"
@@ -107,6 +108,13 @@ stmt::Match MatchChecker::statement(const ast::Stmt& syntax) {
   stmt::Match match{expressions_.value(*syntax.first)};
   match.arms = arms<Block>(syntax.keyword, *match.subject, syntax.patterns,
                            [&](size_t arm) { return statements_.block(syntax.arms[arm]); });
+  return match;
+}
+
+activity::Match MatchChecker::activity(const ast::Expr& syntax) {
+  activity::Match match{expressions_.value(syntax.operands[0])};
+  match.arms = arms<ActivityPtr>(syntax.word, *match.subject, syntax.patterns,
+                                 [&](size_t arm) { return activities_.activity(syntax.operands[arm + 1]); });
   return match;
 }
 

@@ -11,6 +11,7 @@
 
 namespace bhv::sema {
 
+class ActivityChecker;
 class CallChecker;
 class ExpressionChecker;
 class StatementChecker;
@@ -18,16 +19,18 @@ class StatementChecker;
 class MatchChecker : CheckerBase {
  public:
   MatchChecker(Context& context, NameLookup& names, TypeRules& type_rules, ExpressionChecker& expressions,
-               CallChecker& calls, StatementChecker& statements)
+               CallChecker& calls, StatementChecker& statements, ActivityChecker& activities)
       : CheckerBase(context),
         names_(names),
         type_rules_(type_rules),
         expressions_(expressions),
         calls_(calls),
-        statements_(statements) {}
+        statements_(statements),
+        activities_(activities) {}
 
   ExprPtr expression(const ast::Expr& syntax, const Type* expected);
   stmt::Match statement(const ast::Stmt& syntax);
+  activity::Match activity(const ast::Expr& syntax);
 
  private:
   // Which arm has each member of the enum so far.
@@ -46,6 +49,7 @@ class MatchChecker : CheckerBase {
   ExpressionChecker& expressions_;
   CallChecker& calls_;
   StatementChecker& statements_;
+  ActivityChecker& activities_;
 };
 
 }  // namespace bhv::sema

@@ -49,7 +49,12 @@ ExprPtr ExpressionChecker::membership(const ast::Expr& syntax) {
   const Symbol* symbol = head.kind == Kind::Name ? names_.find_unhidden(head.word) : nullptr;
   if (symbol != nullptr && symbol->is(DeclarationKind::Behavior) && !symbol->is_unusable) {
     names_.mention(head.word, symbol);
-    return tests_.in_behavior(syntax, *symbol, has_state ? &written.word : nullptr);
+    if (enclosing().runner != Runner::Agent || without_parentheses(syntax.operands[0]).kind != Kind::Self)
+      return tests_.in_behavior(syntax, *symbol, has_state ? &written.word : nullptr);
+    if (has_state) names_.resolve_member(*symbol, written.word);
+    if (!placement_.allow_agent_use(syntax.range)) return invalid(syntax.range);
+    return make(syntax.range, type(TypeKind::Bool),
+                expr::SelfIn{&symbol->as<Behavior>(), has_state ? written.word.text : ""});
   }
 
   // The side with the clearer type says what the other side should be.

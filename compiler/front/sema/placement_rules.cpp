@@ -18,6 +18,14 @@ bool PlacementRules::allow_agent_use(SourceRange range) {
   return false;
 }
 
+bool PlacementRules::allow_state_use(SourceRange range) {
+  if (!allow_run_time(range)) return false;
+  if (enclosing().uses_time != nullptr) return *enclosing().uses_time = true;
+  error(Code::Misplaced, range, "{} stands only in a state, or in a rule of a behavior", quoted(range))
+      .with_help("a function can take it as an argument");
+  return false;
+}
+
 bool PlacementRules::is_writable(const Expr& target) {
   if (is_error(target.type)) return false;
   if (const auto* field = std::get_if<expr::RecordField>(&target.node)) return is_writable(*field->record);

@@ -14,6 +14,7 @@ class PlacementRules : CheckerBase {
 
   bool allow_run_time(SourceRange range);
   bool allow_agent_use(SourceRange range);
+  bool allow_state_use(SourceRange range);
   bool is_writable(const Expr& target);
   bool has_writable_elements(const Expr& list);
   bool allow_in_tests(SourceRange range, std::string_view what, bool only_in_body = false);

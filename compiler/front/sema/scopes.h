@@ -24,9 +24,10 @@ struct Enclosing {
   const Function* function = nullptr;
   const Function* stubbed = nullptr;  // the function whose stub this is
   const ast::Test* test = nullptr;
-  Symbol* script_network = nullptr;          // its nodes need no prefix
-  MessagePattern* pattern = nullptr;         // where `sender` comes from
-  Damage* damage = nullptr;                  // null unless the declaration has a syntax error
+  Symbol* script_network = nullptr;   // its nodes need no prefix
+  MessagePattern* pattern = nullptr;  // where `sender` comes from
+  bool* uses_time = nullptr;          // where `time_in_state` is noted; null if there is no current state
+  Damage* damage = nullptr;           // null unless the declaration has a syntax error
   std::optional<SourceRange> instance_call;  // in an instance, the call for which it is made
   bool is_in_loop = false;
   bool is_in_list = false;

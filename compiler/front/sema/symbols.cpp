@@ -196,6 +196,7 @@ std::string_view describe(DeclarationKind kind) {
     case DeclarationKind::Action: return "an action";
     case DeclarationKind::Message: return "a message";
     case DeclarationKind::Group: return "a group";
+    case DeclarationKind::Cooldown: return "a cooldown";
     case DeclarationKind::Board: return "a board";
     case DeclarationKind::Descriptor: return "a descriptor";
     case DeclarationKind::Network: return "a network";

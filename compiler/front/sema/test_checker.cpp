@@ -267,7 +267,8 @@ ExprPtr TestChecker::agent_variable(const ast::Expr& syntax, ExprPtr agent) {
 }
 
 ExprPtr TestChecker::in_behavior(const ast::Expr& syntax, const Symbol& symbol, const ast::Word* state) {
-  if (!placement_.allow_in_tests(syntax.range, "`in` with a behavior")) return invalid(syntax.range);
+  if (!placement_.allow_in_tests(syntax.range, "asking for another agent's behavior"))
+    return invalid(syntax.range);
   const auto& behavior = symbol.as<Behavior>();
   if (state != nullptr) names_.resolve_member(symbol, *state);
   return make(syntax.range, type(TypeKind::Bool),

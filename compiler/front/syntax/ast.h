@@ -73,7 +73,7 @@ struct Expr {
     Parentheses,  // one operand
     Unary,        // word is the operator; one operand
     Binary,       // word is the operator; two operands
-    If,           // three operands
+    If,           // the condition, and one or two branches
     Match,        // the subject, and an operand for each of the patterns
     Call,         // word; operands
     CaseCall,     // `Order.Walk(1)`: name; operands
@@ -85,9 +85,12 @@ struct Expr {
     Spawn,        // word
     Run,          // block
     Tasks,        // tasks
-    Combine,      // word is `sequence`, `fallback`, `all` or `race`; operands
+    Combine,      // word is `sequence`, `fallback`, `all`, `race` or `priority`; operands
     Prefixed,     // word is `loop` or `atomic`; one operand
-    Limited,      // word is `for`, `within` or `cooldown`; the activity and the duration
+    Limited,      // word is `for`, `within`, `cooldown` or `while`; two operands; the name of a cooldown
+    Braces,       // operands: none or several, where a branch has one as a rule
+    For,          // word is the variable; what it runs over or the two ends of a range, and the body
+    Try,          // word is the `catch`; two operands
   };
   Kind kind = Kind::Invalid;
   SourceRange range;
@@ -175,12 +178,21 @@ struct Rule {
   Word once;
   Trigger trigger = Trigger::When;
   ExprPtr delay;
-  Word event;  // a message, `success` or `failure`
+  Word event;         // a message, `success` or `failure`
+  Word second_event;  // of `on success, failure`
   std::optional<std::vector<Word>> bindings;
   ExprPtr condition;
   Word target;
-  ExprPtr handler;  // of an interrupt
+  std::vector<Expr> arguments;  // of the target
+  ExprPtr handler;              // of an interrupt
   std::optional<Block> body;
+};
+
+// Also a field of a message, a board, a struct or a member of an enum.
+struct Parameter {
+  Word name;
+  Type type;
+  ExprPtr value;
 };
 
 // An item in the body of a behavior, state or agent.
@@ -190,7 +202,7 @@ struct Member {
     Enter,      // body
     Exit,       // body
     Do,         // is_once; value
-    State,      // name; members
+    State,      // name; parameters; members
     Rule,       // rule
     Every,      // value, which is null for `every tick`; body
     Mailbox,    // value
@@ -204,14 +216,8 @@ struct Member {
   Block body;
   std::unique_ptr<Stmt> statement;
   std::unique_ptr<Rule> rule;
+  std::vector<Parameter> parameters;
   std::vector<Member> members;
-};
-
-// Also a field of a message, a board, a struct or a member of an enum.
-struct Parameter {
-  Word name;
-  Type type;
-  ExprPtr value;
 };
 
 // ---- Declarations
@@ -273,6 +279,8 @@ struct Message {
 };
 
 struct Group {};
+
+struct Cooldown {};
 
 struct Board {
   std::vector<Parameter> fields;
@@ -366,7 +374,7 @@ struct Declaration {
   std::vector<Word> lost_words;   // the names and keywords of the missing items, in order
   std::vector<Rename> renames;    // of its own name, and of the names inside it
   std::variant<Unparsed, Import, Precedence, Test, Data, Enum, Struct, ExternType, Function, Action, Message,
-               Group, Board, Descriptor, Network, Behavior, Tasks, Personality, Script, Agent>
+               Group, Cooldown, Board, Descriptor, Network, Behavior, Tasks, Personality, Script, Agent>
       node;
 };
 

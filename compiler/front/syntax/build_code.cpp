@@ -1,5 +1,6 @@
 // Builds types, expressions and activities.
 #include <algorithm>
+#include <optional>
 
 #include "compiler/front/syntax/literals.h"
 #include "compiler/front/syntax/tree_builder.h"
@@ -83,13 +84,15 @@ ast::Expr TreeBuilder::expr(Parser::ProductContext* context) { return chain(cont
 
 ast::Expr TreeBuilder::expr(Parser::IfExpressionContext* context) {
   const Nesting nesting(*this, context->ifs.size(), context);
-  ast::Expr result = expr(context->values.back()->expression());
+  std::optional<ast::Expr> rest;
+  if (context->branches.size() > context->ifs.size()) rest = expr(context->branches.back());
   for (size_t i = context->ifs.size(); i-- > 0;) {
-    result =
-        compound(Kind::If, range(context->ifs[i], context->stop), word(context->ifs[i]),
-                 expr(context->conditions[i]), expr(context->values[i]->expression()), std::move(result));
+    ast::Expr link = compound(Kind::If, range(context->ifs[i], context->stop), word(context->ifs[i]),
+                              expr(context->conditions[i]), expr(context->branches[i]));
+    if (rest) link.operands.push_back(std::move(*rest));
+    rest = std::move(link);
   }
-  return result;
+  return std::move(*rest);
 }
 
 ast::Pattern TreeBuilder::pattern(Parser::PatternContext* context) const {
@@ -104,7 +107,7 @@ ast::Expr TreeBuilder::expr(Parser::MatchExpressionContext* context) {
   ast::Expr result = compound(Kind::Match, range(context), word(context->start), expr(context->expression()));
   for (auto* arm : context->arms) {
     result.patterns.push_back(pattern(arm->pattern()));
-    result.operands.push_back(expr(arm->expression()));
+    result.operands.push_back(arm->braces() != nullptr ? expr(arm->braces()) : expr(arm->activity()));
   }
   return result;
 }
@@ -220,21 +223,51 @@ std::vector<ast::Expr> TreeBuilder::arguments(Parser::ArgumentsContext* context)
 // ---- Activities
 
 ast::Expr TreeBuilder::expr(Parser::ActivityContext* context) {
+  auto* usual = context->limitedActivity();
+  return usual != nullptr ? expr(usual) : expr(context->tryActivity());
+}
+
+ast::Expr TreeBuilder::expr(Parser::TryActivityContext* context) {
+  const Nesting nesting(*this, context->prefixes.size() + 1, context);
+  ast::Expr result =
+      compound(Kind::Try, range(context->keyword, context->stop), word(context->CATCH_WORD()->getSymbol()));
+  for (auto* part : context->parts)
+    result.operands.push_back(part->braces() != nullptr ? expr(part->braces())
+                                                        : expr(part->limitedActivity()));
+  return prefixed(Kind::Prefixed, context->prefixes, std::move(result));
+}
+
+ast::Expr TreeBuilder::prefixed_part(Parser::LimitedActivityContext* context) {
+  if (auto* with_block = context->blockActivity()) return expr(with_block);
+  if (auto* conditional = context->ifExpression()) return expr(conditional);
+  if (auto* match = context->matchExpression()) return expr(match);
+  return expr(context->reference());
+}
+
+ast::Expr TreeBuilder::expr(Parser::LimitedActivityContext* context) {
   const Nesting nesting(*this, context->prefixes.size() + context->limits.size(), context);
-  ast::Expr result;
-  if (context->value != nullptr) {
-    result = expr(context->value);
-  } else {
-    auto* with_block = context->blockActivity();
-    result = prefixed(Kind::Prefixed, context->prefixes,
-                      with_block != nullptr ? expr(with_block) : expr(context->reference()));
-  }
-  for (size_t i = 0; i < context->limits.size(); ++i) {
-    auto* duration = context->durations[i];
-    result = compound(Kind::Limited, range(context->start, duration->stop), word(context->limits[i]),
-                      std::move(result), expr(duration));
+  ast::Expr result = context->value != nullptr
+                         ? expr(context->value)
+                         : prefixed(Kind::Prefixed, context->prefixes, prefixed_part(context));
+  for (auto* limit : context->limits) {
+    result = compound(Kind::Limited, range(context->start, limit->stop), word(limit->start),
+                      std::move(result), expr(limit->expression()));
+    if (auto* name = limit->name()) result.name = box(ast::QualifiedName{word(name), {}, range(name)});
   }
   return result;
+}
+
+std::vector<ast::Expr> TreeBuilder::parts(Parser::BracesContext* context) {
+  std::vector<ast::Expr> result;
+  result.reserve(context->parts.size());
+  for (auto* part : context->parts) result.push_back(expr(part));
+  return result;
+}
+
+ast::Expr TreeBuilder::expr(Parser::BracesContext* context) {
+  if (context->parts.size() == 1) return expr(context->parts[0]);
+  const Nesting nesting(*this, 1, context);
+  return {.kind = Kind::Braces, .range = range(context), .operands = parts(context)};
 }
 
 ast::Expr TreeBuilder::expr(Parser::BlockActivityContext* context) {
@@ -245,9 +278,14 @@ ast::Expr TreeBuilder::expr(Parser::BlockActivityContext* context) {
   } else if (result.word.text == "tasks") {
     result.kind = Kind::Tasks;
     result.tasks = box(task_list(context->taskList()));
+  } else if (result.word.text == "for") {
+    const Nesting nesting(*this, 1, context);
+    result = compound(Kind::For, result.range, word(context->name()), expr(context->first));
+    if (context->second != nullptr) result.operands.push_back(expr(context->second));
+    result.operands.push_back(expr(context->braces()));
   } else {
     const Nesting nesting(*this, 1, context);
-    for (auto* part : context->parts) result.operands.push_back(expr(part));
+    result.operands = parts(context->braces());
   }
   return result;
 }

@@ -78,6 +78,8 @@ ast::Declaration TreeBuilder::declaration(Parser::DeclarationContext* context) {
     named(it->declaredName(), std::move(message));
   } else if (auto* it = context->groupDeclaration()) {
     named(it->declaredName(), ast::Group{});
+  } else if (auto* it = context->cooldownDeclaration()) {
+    named(it->declaredName(), ast::Cooldown{});
   } else if (auto* it = context->boardDeclaration()) {
     named(it->declaredName(), ast::Board{parameters(it->fields()->items)});
   } else if (auto* it = context->descriptorDeclaration()) {
@@ -190,7 +192,16 @@ std::vector<ast::Member> TreeBuilder::members(Parser::BehaviorBodyContext* conte
   return result;
 }
 
+ast::Member TreeBuilder::every(Parser::EveryContext* context) {
+  return {.kind = MemberKind::Every,
+          .range = range(context),
+          .keyword = word(context->start),
+          .value = boxed(context->expression()),
+          .body = block(context->block())};
+}
+
 ast::Member TreeBuilder::member(Parser::BehaviorMemberContext* context) {
+  if (auto* periodic = context->every()) return every(periodic);
   ast::Member result{.range = range(context), .keyword = word(context->start)};
   if (auto* written = context->behaviorRule()) {
     result.kind = MemberKind::Rule;
@@ -200,6 +211,7 @@ ast::Member TreeBuilder::member(Parser::BehaviorMemberContext* context) {
   } else if (result.keyword.text == "state") {
     result.kind = MemberKind::State;
     result.name = declared(context->declaredName());
+    if (auto* inputs = context->parameters()) result.parameters = parameters(inputs->items);
     result.members = members(context->behaviorBody());
   } else if (result.keyword.text == "do") {
     result.kind = MemberKind::Do;
@@ -213,7 +225,8 @@ ast::Member TreeBuilder::member(Parser::BehaviorMemberContext* context) {
 }
 
 ast::Rule TreeBuilder::message_rule(Parser::MessageTriggerContext* context) {
-  ast::Rule result{.head = range(context), .trigger = Trigger::On, .event = word(context->name())};
+  ast::Rule result{.head = range(context), .trigger = Trigger::On, .event = word(context->events[0])};
+  if (context->events.size() > 1) result.second_event = word(context->events[1]);
   if (auto* bindings = context->bindings()) result.bindings = words(bindings->names);
   if (auto* guard = context->guard()) result.condition = boxed(guard->expression());
   return result;
@@ -242,6 +255,7 @@ ast::Rule TreeBuilder::rule(Parser::BehaviorRuleContext* context) {
   auto* body = context->block();
   if (auto* transition = context->transition()) {
     result.target = word(transition->name());
+    result.arguments = arguments(transition->arguments());
     body = transition->block();
   }
   if (body != nullptr) result.body = block(body);
@@ -257,6 +271,7 @@ ast::Agent TreeBuilder::agent(Parser::AgentDeclarationContext* context) {
 }
 
 ast::Member TreeBuilder::member(Parser::AgentMemberContext* context) {
+  if (auto* periodic = context->every()) return every(periodic);
   ast::Member result{.range = range(context), .keyword = word(context->start)};
   if (auto* trigger = context->messageTrigger()) {
     result.kind = MemberKind::Rule;
@@ -269,9 +284,8 @@ ast::Member TreeBuilder::member(Parser::AgentMemberContext* context) {
     result.is_once = context->isOnce != nullptr;
     result.value = std::make_unique<ast::Expr>(expr(context->activity()));
   } else {
-    result.kind = result.keyword.text == "every" ? MemberKind::Every : MemberKind::Mailbox;
+    result.kind = MemberKind::Mailbox;
     result.value = boxed(context->expression());
-    if (auto* body = context->block()) result.body = block(body);
   }
   return result;
 }

@@ -22,6 +22,7 @@ char opener_of(char closer) {
 // Whether these two tokens can only be the start of a declaration.
 bool surely_declares(const Token& first, const Token& second) {
   if (first.kind != TokenKind::Keyword || !can_start(Construct::Declaration, first.text)) return false;
+  if (first.is("cooldown")) return false;  // it may also follow an activity
   return second.kind == TokenKind::Name || second.kind == TokenKind::String || second.is("script") ||
          (second.kind == TokenKind::Keyword &&
           (can_start(Construct::Declaration, second.text) || second.is("type")));
@@ -105,7 +106,7 @@ std::optional<SourceRange> find_too_deep(std::span<const Token> tokens) {
 }  // namespace
 
 bool continues(const Token& before, const Token& after) {
-  return after.is("{") || (before.is("}") && after.is("else")) ||
+  return after.is("{") || after.is("catch") || (before.is("}") && after.is("else")) ||
          (before.kind != TokenKind::Name &&
           std::ranges::find(kContinuingTokens, before.text) != kContinuingTokens.end());
 }

@@ -30,6 +30,7 @@ const char* phrase_for(size_t rule) {
     case Parser::RuleEntryList: return "a task or a list of tasks";
     case Parser::RuleStatement: return "a statement";
     case Parser::RuleTask:
+    case Parser::RuleTryPart:
     case Parser::RuleActivity: return "an activity";
     case Parser::RuleArgument:
     case Parser::RuleExpression:
@@ -56,7 +57,9 @@ bool is_optional_extension(size_t rule, std::string_view spelling) {
     case Parser::RuleUnary:
     case Parser::RuleDeclaredName:
     case Parser::RuleBitOperator:
-    case Parser::RuleActivity: return true;
+    case Parser::RuleLimit: return true;
+    case Parser::RuleIfExpression: return spelling == "else";
+    case Parser::RuleMessageTrigger: return spelling == ",";
     case Parser::RuleArgument: return spelling == ":";
     case Parser::RulePrimary: return spelling == ".";
     case Parser::RuleSuffix: return spelling != "]";

@@ -231,10 +231,11 @@ class Reporter {
       const bool starts_item = is_found ? item_.empty() : is_second;
       const std::string lower = ascii_lowercase(word.text);
       const bool is_operator =
-          is_one_of(lower, {"and", "or", "in", "is", "for", "within", "cooldown", "doing"});
-      // `Tasks` is more likely a name than a miswritten keyword.
-      const bool is_prefix = is_one_of(lower, {"not", "if", "new", "spawn", "once", "until"}) ||
-                             (can_start(Construct::Activity, lower) && lower != "tasks");
+          is_one_of(lower, {"and", "or", "in", "is", "for", "within", "cooldown", "while", "doing"});
+      // `Tasks` and `Priority` are more likely names than miswritten keywords.
+      const bool is_prefix =
+          is_one_of(lower, {"not", "if", "new", "spawn", "once", "until"}) ||
+          (can_start(Construct::Activity, lower) && lower != "tasks" && lower != "priority");
       const bool fits =
           starts_item || (is_found ? is_operator || has(error_.expected.tokens, lower) : is_prefix);
       if (fits && is_keyword(lower)) {
@@ -278,7 +279,7 @@ class Reporter {
     } else if (is_one_of(previous_.text, {"join", "leave", "log"})) {
       diagnostic.with_help(fmt::format("it is a function: write `{}(...)`", previous_.text));
     } else if (previous_.is("while")) {
-      diagnostic.with_help("there is no `while`: use `for`, or the activity `loop`");
+      diagnostic.with_help("`while` is not a statement: use `for`, or the activity `loop A while c`");
     } else if (can_start(Construct::Declaration, previous_.text)) {
       diagnostic.with_help("declarations stand at the top level of a file");
     } else {

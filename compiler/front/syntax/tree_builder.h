@@ -90,6 +90,11 @@ class TreeBuilder {
   ast::Expr expr(Parser::PrimaryContext* context);
   ast::Expr expr(Parser::ReferenceContext* context);
   ast::Expr expr(Parser::ActivityContext* context);
+  ast::Expr expr(Parser::TryActivityContext* context);
+  ast::Expr expr(Parser::LimitedActivityContext* context);
+  ast::Expr expr(Parser::BracesContext* context);
+  ast::Expr prefixed_part(Parser::LimitedActivityContext* context);
+  std::vector<ast::Expr> parts(Parser::BracesContext* context);
   ast::Expr expr(Parser::BlockActivityContext* context);
   ast::Expr prefixed(ast::Expr::Kind kind, const std::vector<antlr4::Token*>& prefixes,
                      ast::Expr operand) const;
@@ -117,6 +122,7 @@ class TreeBuilder {
   std::vector<ast::Member> members(Parser::BehaviorBodyContext* context);
   ast::Member member(Parser::BehaviorMemberContext* context);
   ast::Member member(Parser::AgentMemberContext* context);
+  ast::Member every(Parser::EveryContext* context);
   ast::Rule rule(Parser::BehaviorRuleContext* context);
   ast::Rule message_rule(Parser::MessageTriggerContext* context);
   ast::Import import(Parser::ImportDeclarationContext* context);
