@@ -5,7 +5,7 @@ bhv_game_library(bhv_runtime
   state/node_tree.cpp state/path_search.cpp state/paths.cpp
   state/sleepers.cpp state/state.cpp state/targets.cpp state/value_text.cpp
   host/bindings.cpp host/environment.cpp host/listeners.cpp host/tracer.cpp
-  exec/agent_services.cpp exec/effect_buffer.cpp exec/event_passes.cpp exec/executor.cpp
+  exec/activity_services.cpp exec/agent_services.cpp exec/effect_buffer.cpp exec/event_passes.cpp exec/executor.cpp
   exec/equality.cpp exec/mail_services.cpp exec/memory_services.cpp exec/places.cpp exec/services.cpp exec/shared_services.cpp exec/value_services.cpp
   tick/block_sorter.cpp tick/grouping.cpp tick/scheduler.cpp tick/turn_runner.cpp tick/worker_pool.cpp
   save/encoder.cpp save/writer.cpp

@@ -56,6 +56,7 @@ class EventPasses {
 
   bool enter_part(const vm::Allocator& allocator, uint32_t part);
   bool exit_part(const vm::Allocator& allocator, uint32_t whole);
+  uint32_t open_parts() const { return outer_parts_.size(); }
 
   // ---- Waiting for the next tick. Here a key names a loop, a behavior or a task manager.
 

@@ -211,6 +211,19 @@ SERVICE(ExitPart) {
       r, [&](EventPasses& passes) { return passes.exit_part(r.executor.allocator(), uint32_t(r[0])); });
 }
 
+SERVICE(CountOpenParts) {
+  const EventPasses& passes = r.activation.passes;
+  return r.give(passes.has_event_in(mailbox_of(r)) ? passes.open_parts() : 0);
+}
+
+SERVICE(CloseParts) {
+  const EventPasses& passes = r.activation.passes;
+  while (passes.has_event_in(mailbox_of(r)) && passes.open_parts() > r[1]) {
+    if (!run_ExitPart(r) || !run_UseHeardEvents(r)) return false;
+  }
+  return true;
+}
+
 SERVICE(NoteStart) {
   return with_event(
       r, [&](EventPasses& passes) { return passes.start(r.executor.allocator(), uint32_t(r[0])); });

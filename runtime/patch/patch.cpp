@@ -146,7 +146,7 @@ bool Patch::add_parts(bool is_new, const vm::Scope& parent) {
 
 bool Patch::add_slots(bool is_new, const vm::Scope& scope, vm::Text owner) {
   for (const vm::Slot& slot : scope.slots) {
-    const bool is_every = scope.kind == ScopeKind::Branch && slot.kind == vm::SlotKind::Timer;
+    const bool is_every = slot.kind == vm::SlotKind::Timer && slot.name == "every";
     if (!add_sibling(is_new, combine(digest_of(slot.name), uint8_t(slot.kind)), slot.pattern, slot.key,
                      !is_every))
       return false;

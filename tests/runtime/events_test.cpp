@@ -19,8 +19,7 @@ class ProgramWriter {
 
   std::string program() {
     std::string text = "action work(n: int)\nvar count = 0\n";
-    for (uint32_t message = 0; message < kMessages; ++message)
-      text += fmt::format("message M{}(n: int)\n", message);
+    for (uint32_t message = 0; message < kMessages; ++message) text += fmt::format(kForEachMessage, message);
     for (behavior_ = 1; behavior_ <= kBehaviors; ++behavior_) text += behavior();
     behavior_ = 0;
     const char* once = below(4) == 0 ? "once " : "";
@@ -41,17 +40,29 @@ class ProgramWriter {
  private:
   static constexpr uint32_t kMessages = 3;
   static constexpr uint32_t kBehaviors = 4;
+  static constexpr const char* kForEachMessage = R"(message M{0}(n: int)
+      behavior Hear{0}() {{ state Ask {{ on M{0}(n) when n == 1 -> Act; else -> fail }}; state Act {{ do work(0); on M0 -> fail }} }}
+      behavior Trip{0}() {{ state Wait {{ on M{0}(n) {{ log(2 / n) }} }} }}
+)";
 
   uint32_t below(uint32_t end) { return random_() % end; }
   std::string log() { return fmt::format("log({})", ++logs_); }
 
   std::string activity(uint32_t depth) {
     static constexpr const char* kCombinators[] = {"all", "race", "sequence", "fallback"};
-    const uint32_t choice = below(depth == 0 ? 5 : 10);
+    const uint32_t choice = below(depth == 0 ? 5 : 15);
     if (choice == 0 || behavior_ == kBehaviors) return fmt::format("work({})", ++logs_);
     if (choice < 5) return fmt::format("B{}()", behavior_ + 1 + below(kBehaviors - behavior_));
     const std::string first = activity(depth - 1);
     if (choice == 5) return fmt::format("loop ({})", first);
+    if (choice == 10) return fmt::format("for i in 0..2 {{ {} }}", first);
+    if (choice == 11)
+      return fmt::format("(if count % 2 == 0 {{ {} }} else {{ {} }})", first, activity(depth - 1));
+    if (choice == 12) return fmt::format("(try ({}) catch ({}))", first, activity(depth - 1));
+    // A higher part that fails does nothing else, since it is tried in the ticks without a message too.
+    if (choice == 13) return fmt::format("priority {{ Hear{}(), {} }}", below(kMessages), first);
+    if (choice == 14)
+      return fmt::format("(try all {{ {}, Trip{}() }} catch work(0))", first, below(kMessages));
     return fmt::format("{} {{ {}, {} }}", kCombinators[choice - 6], first, activity(depth - 1));
   }
 
@@ -82,7 +93,7 @@ class ProgramWriter {
   std::string behavior() {
     const uint32_t states = 1 + below(3);
     std::string text = fmt::format("behavior B{}() {{\n{}", behavior_, hooks());
-    if (below(3) == 0) text += message_rule(states, false);
+    if (below(3) == 0) text += message_rule(states, true);
     for (uint32_t state = 0; state < states; ++state) {
       text += fmt::format("state S{} {{\n{}", state, hooks());
       for (uint32_t left = below(4); left > 0; --left) text += message_rule(states, true);

@@ -93,6 +93,23 @@ const Case kCases[] = {
     {"NewMessageField", "queued message Job(n: int)\nbehavior B() { state S { after 300ms -> T }; state T { on Job(n) { log(n) } } }\nagent A { send Job(4) to self; do B() }",
      {{"n: int)\n", "n: int, rush: int = 2, far: bool)\n"}, {"Job(4)", "Job(4, 0, true)"}, {"Job(n) { log(n)", "Job(n, rush, far) { log(n, rush, far)"}}, "|log 4 2 false"},
 
+    {"ChosenPart", "agent A { do if gold == 0 { Heal(), dig(1) } else { idle() } }", {{"gold == 0", "gold > 5"}}, "|"},
+    {"MovedArms", "enum Job { Dig(depth: int), Rest }\nvar job = Dig(2)\nagent A { do match job { Dig(depth): dig(depth); Rest: idle() } }",
+     {{"Dig(depth): dig(depth); Rest: idle()", "Rest: idle(); Dig(depth): dig(depth)"}, {"{ Dig(depth: int), Rest }", "{ Rest, Dig(depth: int) }"}}, "|"},
+    {"LongerRange", "agent A { do once for i in 0..2 { wait(200ms), Nuke(i) } }", {{"0..2", "0..3"}, {"200ms", "100ms"}}, "|log nuke 1; log nuke 2"},
+    {"TunedItems", "agent A { do once for n in [1, 2] { wait(300ms), Nuke(n) } }", {{"[1, 2]", "[1, 7]"}, {"300ms", "200ms"}}, "|log nuke 1; log nuke 7"},
+    {"NewHigherPart", "agent A { do priority { idle() while gold > 0, dig(1) while gold < 5 } }",
+     {{"{ idle()", "{ Heal() while gold > 9, idle()"}, {"gold < 5", "gold < 6"}}, "|"},
+    {"RemovedRunningPart", "agent A { do priority { Shift(dig(1)), idle() } }", {{"Shift(dig(1))", "check(false)"}},
+     "cancel dig; log out; reset activity A|start idle"},
+    {"InsideATry", "agent A { do try sequence { Heal(), dig(1) } catch idle() }", {{"dig(1)", "dig(2)"}, {"idle() }", "Nuke(1) }"}}, "cancel dig|start dig"},
+    {"FirstTryOfAProgram", "agent A { do Shift(dig(1) cooldown 1s) }", {{"agent A", "agent B { do try idle() catch Heal() }\nagent A"}}, "|"},
+    {"DataOfAState", R"(behavior B() { state S { else -> T(4) }; state T(n: int) { var sum = n; every 400ms { log(sum, time_in_state) } } }
+                     agent A { do B() })", {{"T(n: int) {", "T(n: int, more: int = 2) { let twice = n * 2;"}, {"log(sum,", "log(sum, more, twice,"}}, "|log 4 2 8 0.4s"},
+    {"InterruptOfABehavior", "behavior B() { once interrupt when gold == 0 do dig(1); state S { do idle() } }\nagent A { do B() }", {{"gold == 0", "gold == 1"}}, "|"},
+    {"NamedCooldown", "cooldown Volley\nagent A { do Nuke(1) cooldown Volley 1min }",
+     {{"cooldown Volley\n", "cooldown Salvo was Volley\n"}, {"Nuke(1) cooldown Volley", "Heal() cooldown Salvo"}}, "|"},
+
     {"NamedLists", "const ONE = [1]; const SAME = [1]\nvar a: [int]; var b: [int]; var c: [int]; var way: [node]\n"
        "agent A { a = ONE; b = SAME; c = [1]; way = Wall; every 500ms { log(a, b, c, way, a == b, b == c, b in [[1]]) } }",
      {{"ONE = [1]", "ONE = [1, 2]"}, {"node west", "node mid at (0, 0); node west"}}, "|log [1, 2] [1] [1] [east, mid, west] false true true"},

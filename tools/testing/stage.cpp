@@ -194,6 +194,7 @@ bool Stage::run_block(uint32_t function, bhv_agent agent) {
 // ---- Playing the game
 
 bool Stage::run_stub(const Stub& stub, const Callable& callee, const bhv_call& call) {
+  stub_fault_.reset();  // a `try` may have caught the last one
   uint64_t next_cell = stub.first_cell;
   const bhv_value* argument = call.args;
   for (const vm::Parameter& parameter : callee.signature.parameters) {
@@ -246,7 +247,8 @@ bhv_answer Stage::answer(const Callable& function, const bhv_call& call) {
 void Stage::report_fault(const bhv_fault& fault) {
   FaultRecord record{fault.agent, printer_.agent_name(fault.agent), fault.name,
                      {},          executor_.state().ticks,          patches_};
-  if (const auto cause = std::exchange(stub_fault_, std::nullopt)) {
+  const auto cause = std::exchange(stub_fault_, std::nullopt);
+  if (cause && record.name == vm::fault_name(vm::Fault::Game)) {
     record.name = vm::fault_name(cause->kind);
     record.location = cause->location;
   } else if (fault.location.file != nullptr) {

@@ -19,4 +19,7 @@ enum class Fault : uint32_t {
 };
 inline constexpr Fault kLastFault = Fault::Full;
 
+// The result of a Try whose callee has faulted is this plus the fault.
+inline constexpr uint32_t kCaughtFault = 256;
+
 }  // namespace bhv::vm

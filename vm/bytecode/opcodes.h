@@ -118,7 +118,9 @@
   X(Copy, "iik", Other, ReadsSlot | WritesSlot)  /* to, from, size; the two may overlap */                   \
   /* An input, an offset in it and a type: gives the first scalar of that type. */                           \
   X(InputAt, "Xnik", Other, ReadsInputs)                                                                     \
-  X(CopyInput, "inik", Other, ReadsInputs | WritesSlot)  /* the same, but copies it to an address */
+  X(CopyInput, "inik", Other, ReadsInputs | WritesSlot)  /* the same, but copies it to an address */      \
+  /* A Call with one result. Any fault in the callee but Budget only gives the result kCaughtFault + fault. */ \
+  X(Try, "ckkrR", Other, Anything)
 // clang-format on
 
 namespace bhv::vm {
@@ -209,6 +211,8 @@ constexpr bool is_load(Op op) { return form_of(op) == Form::Load; }
 constexpr bool is_store(Op op) { return form_of(op) == Form::Store; }
 constexpr bool is_comparison(Op op) { return form_of(op) == Form::Comparison; }
 constexpr bool is_switch(Op op) { return form_of(op) == Form::Switch; }
+
+constexpr bool is_call(Op op) { return op == Op::Call || op == Op::Try; }
 
 constexpr bool falls_through(Op op) { return !has_any(effects_of(op), Effects::Branches | Effects::Returns); }
 

@@ -151,8 +151,16 @@
   X(TestRead, "iiii", "", ForTests | Anything)  /* first cell */                                             \
   X(TestWrite, "iiii", "", ForTests | Anything)
 
+// For the activities.
+#define BHV_ACTIVITY_SERVICES(X)                                                                             \
+  X(IsIn, "ii", "i", ReadsSlot | CountsItems)  /* a behavior, and the state's name or "" */                  \
+  /* A group and a spawn number. Gives the member with the next higher number and that number, or zeros. */  \
+  X(NextMember, "li", "li", ReadsShared | CountsItems)                                                       \
+  X(CountOpenParts, "", "i", OnlyForEvents | ReadsMail)                                                      \
+  X(CloseParts, "ii", "", kEventWork)  /* ExitPart and UseHeardEvents with a key, until so many are open */
+
 #define BHV_SERVICES(X) BHV_RUNTIME_SERVICES(X) BHV_TEST_SERVICES(X) BHV_LATER_SERVICES(X) BHV_EVENT_SERVICES(X) \
-  BHV_MEMORY_SERVICES(X)
+  BHV_MEMORY_SERVICES(X) BHV_ACTIVITY_SERVICES(X)
 // clang-format on
 
 namespace bhv::vm {

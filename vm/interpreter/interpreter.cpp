@@ -284,7 +284,7 @@ dispatch:
       scatter(step->call.results, context.words, REGISTERS);
       NEXT();
     }
-    STEP(Call) {
+    STEP(Call) STEP(Try) {
       uint64_t* window = REGISTERS + step->out;
       new (window - kCallRecordWords) CallRecord{step, REGISTERS, bases[Operand::kFrame], bases[Operand::kActionSlots]};
       gather(*step, bases, window);
@@ -367,6 +367,13 @@ dispatch:
 #endif
 
 faulted:
+  if (const CallRecord* caller = catch_fault(job->program, context, REGISTERS)) {
+    step = caller->call;
+    bases[Operand::kRegisters] = reinterpret_cast<uint8_t*>(caller->registers);
+    bases[Operand::kFrame] = caller->frame;
+    bases[Operand::kActionSlots] = caller->action_slots;
+    NEXT();
+  }
   context.fault_function = step->function;
   context.fault_instruction = step->instruction;
   return false;

@@ -87,6 +87,21 @@ inline bool call_extern(const Program& program, Context& context, const Step& st
   return true;
 }
 
+// Gives the record of the innermost Try, which has then got its result. Null if nothing catches the fault.
+BHV_NOINLINE inline const CallRecord* catch_fault(const Program& program, Context& context,
+                                                  uint64_t* registers) {
+  while (registers != context.stack && context.fault != Fault::Budget) {
+    const CallRecord* caller = std::launder(reinterpret_cast<CallRecord*>(registers - kCallRecordWords));
+    const Step& call = *caller->call;
+    registers = caller->registers;
+    if (program.module().functions[call.function].code[call.instruction].op != Op::Try) continue;
+    registers[items(call.call.results)[0]] =
+        kCaughtFault + uint32_t(std::exchange(context.fault, Fault::None));
+    return caller;
+  }
+  return nullptr;
+}
+
 template <class T>
 const T& item_at(const T* table, uint32_t bytes) {
   return *reinterpret_cast<const T*>(reinterpret_cast<const uint8_t*>(table) + bytes);

@@ -153,6 +153,7 @@ class Translator {
         break;
       case StepKind::CopyInput: step.number[0] = last.operands[1]; break;
       case StepKind::Call:
+      case StepKind::Try:
         step.in[0] = in_action_slot(last.operands[2]);
         step.in[1] = in_frame(last.operands[1]);
         BHV_ASSERT(last.operands[0] < index_);  // so the callee has been translated

@@ -123,9 +123,11 @@ class CodeVerifier {
         fits = service.accepts(count(1)) && count(1) <= kMaxOperandWords && count(2) == service.results.size;
         break;
       }
+      case Op::Try:
       case Op::Call: {
         const Function& callee = module_.functions[operands[0]];
-        fits = count(3) == callee.parameter_count && count(4) == callee.result_count;
+        fits = count(3) == callee.parameter_count && count(4) == callee.result_count &&
+               (instruction.op == Op::Call || callee.result_count == 1);
         all_needs_[operands[0]].is_called = true;
         call(all_needs_[operands[0]], operands[1], operands[2]);
         break;
@@ -137,7 +139,7 @@ class CodeVerifier {
       default: break;
     }
     require(fits, "passes the wrong number of values");
-    if (instruction.op == Op::Call) return;  // `call` has noted the callee's own effects
+    if (is_call(instruction.op)) return;  // `call` has noted the callee's own effects
     const Effects effects = effects_of(instruction.op, operands[0]);
     if (has_any(effects, Effects::AddsTargets)) needs_.adds_targets = true;
     if (has_any(effects, Effects::WritesShared)) note_change(index_, at_);
@@ -169,7 +171,7 @@ class CodeVerifier {
 
   // A callee that begins with a Burn spends budget itself, so its instructions do not count for the caller.
   uint32_t cost(const Instruction& instruction) const {
-    if (instruction.op != Op::Call) return 1;
+    if (!is_call(instruction.op)) return 1;
     const uint32_t callee = instruction.operands[0];
     return module_.functions[callee].code[0].op == Op::Burn ? 1 : 1 + all_needs_[callee].unmetered_path;
   }

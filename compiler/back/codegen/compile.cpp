@@ -17,14 +17,14 @@ using vm::Op;
 constexpr uint32_t kUnreached = UINT32_MAX;
 
 // A fault inside a callee is reported at the callee's instruction, so a Call needs no source location.
-bool needs_origin(Op op) { return can_fault(effects_of(op)) && op != Op::Call; }
+bool needs_origin(Op op) { return can_fault(effects_of(op)) && !is_call(op); }
 
 // Calls `visit` on each operand that names a function.
 template <class Visit>
 void for_each_callee(ir::Function& function, Visit visit) {
   for (ir::Block& block : function.blocks) {
     for (ir::Instruction& instruction : block) {
-      if (instruction.op == Op::Call) visit(instruction.operands[0]);
+      if (is_call(instruction.op)) visit(instruction.operands[0]);
       if (instruction.hint == ir::Hint::NamesFunction) visit(instruction.operands[1]);
     }
   }

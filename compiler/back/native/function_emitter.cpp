@@ -229,11 +229,33 @@ class FunctionEmitter {
       set(reg, b_.from_context(b_.i64, std::exchange(offset, offset + 8)));
   }
 
-  void call(const Operands& o) {
+  // Gives whether the callee has ended without a fault, and then its results.
+  Value* enter_callee(const Operands& o) {
     std::vector<Value*> arguments{b_.argument(kContext), b_.argument(kAgent),
                                   b_.at(b_.argument(kFrame), o[1]), action_slot(o[2])};
     for (const uint32_t reg : source_.list(o[3])) arguments.push_back(word(reg));
-    Value* results = b_.call_function(functions_[o[0]], arguments);
+    return b_.call_function(functions_[o[0]], arguments);
+  }
+
+  void call_catching(const Operands& o) {
+    const uint32_t result = source_.list(o[4])[0];
+    BasicBlock* const faulted = b_.block();
+    BasicBlock* const done = b_.block();
+    Value* results = enter_callee(o);
+    set(result, b_.CreateExtractValue(results, 1));
+    b_.require(b_.CreateExtractValue(results, 0), faulted);
+    b_.CreateBr(done);
+    b_.SetInsertPoint(faulted);
+    Value* what = b_.from_context(b_.i32, b_.layout.fault);
+    b_.require(b_.CreateICmpNE(what, b_.getInt32(uint32_t(vm::Fault::Budget))), unwind());
+    b_.to_context(b_.getInt32(uint32_t(vm::Fault::None)), b_.layout.fault);
+    set(result, b_.CreateAdd(what, b_.getInt32(vm::kCaughtFault)));
+    b_.CreateBr(done);
+    b_.SetInsertPoint(done);
+  }
+
+  void call(const Operands& o) {
+    Value* results = enter_callee(o);
     b_.require(b_.CreateExtractValue(results, 0), unwind());
     unsigned index = 0;
     for (const uint32_t reg : source_.list(o[4])) set(reg, b_.CreateExtractValue(results, ++index));
@@ -432,6 +454,7 @@ class FunctionEmitter {
         return call_with_words(b_.layout.services + size_t{o[0]} * b_.layout.pointer_size,
                                source_.list(o[1]).size(), o);
       case Op::Call: return call(o);
+      case Op::Try: return call_catching(o);
       case Op::Return: return give(true, source_.list(o[0]));
       case Op::Burn: return burn();
       case Op::AndInt: return set(o[0], b_.CreateAnd(integer(o[1]), integer(o[2])));

@@ -9,7 +9,7 @@ using vm::Op;
 
 bool may_change(const vm::Program& program, const vm::Function& function, const vm::Instruction& instruction,
                 uint32_t tag) {
-  if (instruction.op == Op::Call) return program.needs(instruction.operands[0]).frame_bytes > 0;
+  if (is_call(instruction.op)) return program.needs(instruction.operands[0]).frame_bytes > 0;
   if (!has_any(effects_of(instruction.op), vm::Effects::WritesSlot)) return false;
   bool overlaps = false;
   vm::for_each_operand(function, instruction, [&](char letter, uint32_t slot) {

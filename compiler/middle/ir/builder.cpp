@@ -71,7 +71,7 @@ Instruction& Builder::append(Op op, std::initializer_list<Operand> operands, siz
 void Builder::emit(Op op, std::initializer_list<Operand> operands) {
   // The interpreter can compare 32-bit slots in place.
   if (op == Op::IfSame && type_of({operands.begin()->number}) == Type::Int) op = Op::IfEqualInt;
-  if (op == Op::Call) ++call_count_;
+  if (is_call(op)) ++call_count_;
   append(op, operands, 0);
 }
 

@@ -41,6 +41,7 @@ bool is_well_typed(const Program& program, const Function& function, const Instr
     case vm::Op::Move:
     case vm::Op::IfSame: return function.registers[operands[0]] == function.registers[operands[1]];
     case vm::Op::Return: return types_in(function, operands[0]) == function.results;
+    case vm::Op::Try:
     case vm::Op::Call: {
       const Function& callee = program.functions[operands[0]];
       const std::vector<Type> parameters(callee.registers.begin(),

@@ -235,7 +235,7 @@ void Facts::forget_effects(const Function& function, const Instruction& instruct
   if (has_any(effects, Effects::CallsGame)) {
     forget([&](const Source& source) {
       return source.kind == Source::Kind::Input ||
-             (is_slot(source) && (instruction.op == Op::Call || vm::is_field(uint32_t(source.id >> 32))));
+             (is_slot(source) && (is_call(instruction.op) || vm::is_field(uint32_t(source.id >> 32))));
     });
   }
   const bool only_reads = !has_any(effects, Effects::WritesSlot);

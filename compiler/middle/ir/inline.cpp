@@ -32,7 +32,7 @@ uint32_t copy_callee(Function& function, const Function& callee, const Instructi
         if (letter == 'w') value += call.operands[2];
       });
       if (each.op == Op::Act) each.operands[2] += call.operands[1];
-      if (each.op != Op::Call) continue;
+      if (!is_call(each.op)) continue;
       each.operands[1] += call.operands[1];
       each.operands[2] += call.operands[2];
     }

@@ -138,7 +138,8 @@ class SleepCheck {
               .operands = {operands[0], operands[1], kFirstCopy + operands[3], give_up_}});
         return true;
       case Op::Index: return index(each);
-      case Op::Call: return call(each);
+      case Op::Call:
+      case Op::Try: return call(each);
       case Op::CallService: return service(each);
       case Op::Return: return end(each);
       default: return is_steady(each) && copy_as_it_is(each);
@@ -187,6 +188,7 @@ class SleepCheck {
     Instruction each = copy_into(function_, source_, original);
     std::vector<uint32_t> results = list_items(function_, each.operands[4]);
     results.push_back(add_register(function_, Type::Long));
+    each.op = Op::Call;  // the check gives up where the turn would fault
     each.operands[0] = callee->function;
     each.operands[4] = add_list(function_, results);
     emit(each);

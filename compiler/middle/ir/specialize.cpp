@@ -36,7 +36,7 @@ class PathCopier {
   }
 
  private:
-  // No callee writes its caller's tags.
+  // A callee writes its caller's tag only to cancel what waits there. Nothing reads the tag after that.
   bool keeps_point(const Block& block) const {
     return std::none_of(block.begin(), block.end(), [&](const Instruction& each) {
       return each.hint == Hint::Rare || each.op == Op::Burn ||

@@ -28,7 +28,7 @@ void place_temporaries(Program& program) {
     for (Block& block : function.blocks) {
       for (Instruction& each : block) {
         if (each.op == vm::Op::Const32 && each.is_temporary) each.operands[1] += starts[index];
-        if (each.op == vm::Op::Call) starts[each.operands[0]] = std::max(starts[each.operands[0]], end);
+        if (is_call(each.op)) starts[each.operands[0]] = std::max(starts[each.operands[0]], end);
       }
     }
   }

@@ -1,11 +1,9 @@
-#include <functional>
-
 #include <stdexcept>
 
 #include "compiler/front/model/naming.h"
 #include "compiler/middle/lower/activity_writer.h"
+#include "compiler/middle/lower/timers.h"
 #include "compiler/middle/lower/walks.h"
-#include "vm/support/arithmetic.h"
 
 namespace bhv::lower {
 namespace {
@@ -36,19 +34,9 @@ void store_arguments(Code& code, const std::vector<Argument>& arguments, uint32_
   }
 }
 
-// A unit's function returns running, success or failure, as an action does.
-uint32_t tick_function(Lowering& lowering, const Unit& unit) {
+uint32_t function_of(Lowering& lowering, const Unit& unit) {
   return lowering.function(Purpose::Tick, &unit, unit.name, [&unit](Code& code) {
-    code.set_results({Type::Int});
-    code.set_origin(unit.first_call);
-    code.emit(Op::Burn, {});
-    const Label ends[] = {code.label(), code.label(), code.label()};
-    ActivityWriter(code, true, code.lowering.has_events)
-        .root(*unit.root, {ends[BHV_RUNNING], ends[BHV_SUCCESS], ends[BHV_FAILURE]}, std::nullopt);
-    for (uint32_t answer = 0; answer < 3; ++answer) {
-      code.place(ends[answer]);
-      code.emit(Op::Return, {Value{code.integer(answer)}});
-    }
+    ActivityWriter(code, true, code.lowering.has_events).tick_function(*unit.root, unit.first_call);
   });
 }
 
@@ -73,6 +61,18 @@ void ActivityWriter::resume_again(const Node& root) {
   resume_parts(root, root_start_);
 }
 
+void ActivityWriter::tick_function(const Node& branch, SourceRange origin) {
+  code_.set_results({Type::Int});
+  code_.set_origin(origin);
+  code_.emit(Op::Burn, {});
+  const Label ends[] = {code_.label(), code_.label(), code_.label()};
+  root(branch, {ends[BHV_RUNNING], ends[BHV_SUCCESS], ends[BHV_FAILURE]}, std::nullopt);
+  for (uint32_t answer = 0; answer < 3; ++answer) {
+    code_.place(ends[answer]);
+    code_.emit(Op::Return, {Value{code_.integer(answer)}});
+  }
+}
+
 void ActivityWriter::clear_flags() {
   for (const Reg word : flag_words_) code_.emit(Op::Const64, {word, 0U, 0U});
 }
@@ -92,12 +92,12 @@ Label ActivityWriter::resume_label(const Node& node) {
 
 bool ActivityWriter::has_work_each_tick(const Node& node) const {
   if (node.shape == Shape::Task) return yielding_tasks_.contains(&node);
-  return node.shape == Shape::Timed || node.shape == Shape::Manager ||
-         std::any_of(node.rules.begin(), node.rules.end(), std::mem_fn(&RulePlan::is_checked_each_tick));
+  return node.shape == Shape::While || node.shape == Shape::Manager || !node.timers.empty() ||
+         !node.due_times.empty() || node.has_rules_each_tick();
 }
 
 void ActivityWriter::collect_resumptions(const Node& node, std::vector<Case>& cases) {
-  if (node.first_point == node.end_point) return;
+  if (!node.can_wait) return;
   if (node.shape == Shape::Behavior && passes_.is_enabled()) return collect_behavior_resumptions(node, cases);
   if (node.parts.empty() || has_work_each_tick(node))
     return cases.push_back({node.first_point, node.end_point, resume_label(node)});
@@ -141,6 +141,11 @@ void ActivityWriter::tick(const Node& node, const Exits& exits) {
       break;
     case Shape::Serial: serial(node, exits); break;
     case Shape::Parallel: parallel(node, exits); break;
+    case Shape::Priority: priority(node, exits); break;
+    case Shape::Choice: choice(node, exits); break;
+    case Shape::For: for_loop(node, exits); break;
+    case Shape::While: guarded(node, exits); break;
+    case Shape::Try: attempt(node, exits); break;
     case Shape::Loop: loop(node, exits); break;
     case Shape::Atomic: atomic(node, exits); break;
     case Shape::Timed: timed(node, exits); break;
@@ -164,6 +169,7 @@ void ActivityWriter::action(const Node& node, const Exits& exits) {
     code_.emit(Op::Act, {node.as<sema::Action>().index, node.first_action_slot, node.offset, exits.running,
                          exits.success, exits.failure});
   };
+  preempt_for(code_, node);
   store_arguments(code_, evaluate_arguments(code_, node), node.offset);
   wait_at(node);
   act();
@@ -218,6 +224,7 @@ void ActivityWriter::parallel(const Node& node, const Exits& exits) {
       code_.place(next);
     }
     passes_.leave_parts(node);
+    note_end(code_, node);
   }
   code_.jump(is_race ? exits.running : exits.success);
   for (const auto& [end, exit] : {std::pair(won, exits.success), std::pair(lost, exits.failure)}) {
@@ -267,7 +274,7 @@ void ActivityWriter::timed(const Node& node, const Exits& exits) {
   code_.emit(Op::IfTimerDue, {node.slot(), result, start});
   code_.place(start);
   tick(*node.parts[0], exits);
-  if (node.first_point == node.end_point) return;
+  if (!node.can_wait) return;
 
   const Label time_is_up = code_.label();
   const Label goes_on = code_.label();
@@ -281,17 +288,14 @@ void ActivityWriter::timed(const Node& node, const Exits& exits) {
 }
 
 void ActivityWriter::cooldown(const Node& node, const Exits& exits) {
-  const uint32_t until = code_.lowering.cooldown_slot(node);
-  const Label ready = code_.label();
-  code_.emit(Op::IfTimerDue, {until, ready, exits.failure});
-  code_.place(ready);
-  code_.emit(Op::Store64, {code_.scalar(*node.source<act::Cooldown>().duration), node.slot()});
-  code_.emit(Op::Store64, {code_.constant(Type::Long, vm::kMaxDuration), until});
+  hold_cooldown(code_, node, exits.failure);
+  note_begin(code_, node);
   const Exits inner{exits.running, code_.label(), code_.label()};
   tick(*node.parts[0], inner);
   for (const auto& [end, exit] :
        {std::pair(inner.success, exits.success), std::pair(inner.failure, exits.failure)}) {
     code_.place(end);
+    note_end(code_, node);
     start_cooldown(code_, node);
     code_.jump(exit);
   }
@@ -323,12 +327,22 @@ void ActivityWriter::shared(const Node& node, const Exits& exits) {
   code_.emit(Op::SetTag, {node.slot(), 0U});
   wait_at(node);
   code_.place(resume_label(node));
-  code_.emit(Op::Call, {tick_function(code_.lowering, node.as<Unit>()), node.offset, node.first_action_slot,
+  code_.emit(Op::Call, {function_of(code_.lowering, node.as<Unit>()), node.offset, node.first_action_slot,
                         Value(), Value{answer}});
-  code_.dispatch(
-      Op::Switch, answer.id,
-      {{BHV_SUCCESS, BHV_SUCCESS + 1, exits.success}, {BHV_FAILURE, BHV_FAILURE + 1, exits.failure}},
-      exits.running);
+  follow_answer(node, answer, exits);
+}
+
+void ActivityWriter::follow_answer(const Node& callee, Reg answer, const Exits& exits) {
+  const Label succeeded = code_.label();
+  const Label failed = code_.label();
+  code_.dispatch(Op::Switch, answer.id,
+                 {{BHV_SUCCESS, BHV_SUCCESS + 1, succeeded}, {BHV_FAILURE, BHV_FAILURE + 1, failed}},
+                 exits.running);
+  for (const auto& [end, exit] : {std::pair(succeeded, exits.success), std::pair(failed, exits.failure)}) {
+    code_.place(end);
+    note_end(code_, callee);
+    code_.jump(exit);
+  }
 }
 
 }  // namespace bhv::lower

@@ -30,12 +30,15 @@ class ActivityWriter {
   // After `root`: the way in for a later pass of the turn. It has a switch of its own, because the backends
   // read the tag of the first switch ahead of time.
   void resume_again(const Node& root);
+  // Writes the whole of a function that ticks a branch. It returns running, success or failure, as an action
+  // does.
+  void tick_function(const Node& branch, SourceRange origin);
 
  private:
   using Case = ir::Builder::Case;
   class BehaviorWriter;
 
-  // One bit of a register that is zero when a pass begins.
+  // One bit of a register that is zero when a pass begins, and when a round of a `for` around it begins.
   struct TurnFlag {
     Reg word;
     uint32_t bit;
@@ -67,6 +70,16 @@ class ActivityWriter {
   void cooldown(const Node& node, const Exits& exits);
   void call(const Node& node, const Exits& exits);
   void shared(const Node& node, const Exits& exits);
+  void follow_answer(const Node& callee, Reg answer, const Exits& exits);
+
+  // control.cpp
+  void choice(const Node& node, const Exits& exits);
+  void for_loop(const Node& node, const Exits& exits);
+  void take_item(const Node& loop, Label none);
+  void guarded(const Node& node, const Exits& exits);
+  void priority(const Node& node, const Exits& exits);
+  void attempt(const Node& node, const Exits& exits);
+  void recover(const Node& node, Reg answer);
 
   // behaviors.cpp
   void behavior(const Node& node, const Exits& exits);

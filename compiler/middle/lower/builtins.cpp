@@ -1,6 +1,7 @@
 #include <stdexcept>
 
 #include "compiler/middle/lower/code.h"
+#include "compiler/middle/lower/timers.h"
 #include "vm/abi/values.h"
 
 namespace bhv::lower {
@@ -26,6 +27,7 @@ Value Code::builtin(const sema::Expr& expression, const sema::expr::BuiltinCall&
   switch (call.builtin) {
     case Builtin::Now: return {now()};
     case Builtin::Dt: return {time_since_last_turn()};
+    case Builtin::TimeInState: return {time_in_state(*this)};
     case Builtin::Accumulate: return {accumulate(words[0], words[1])};
     case Builtin::Random: return {compute(Op::RandomFloat, Type::Float, {stream})};
     case Builtin::RandomInt: return {compute(Op::RandomInt, Type::Int, {stream, words[0], words[1]})};

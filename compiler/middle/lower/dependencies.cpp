@@ -87,6 +87,8 @@ class Finder : public sema::Walker {
     if (const auto* assign = std::get_if<stmt::Assign>(&node.node)) add_change(*assign->target);
     if (const auto* remove = std::get_if<stmt::Remove>(&node.node)) add_change(*remove->entry);
     if (const auto* insert = std::get_if<stmt::Insert>(&node.node)) add_change(*insert->list);
+    if (const auto* clear = std::get_if<stmt::ClearCooldown>(&node.node))
+      found_.changes.insert(clear->cooldown);
     if (const auto* clear = std::get_if<stmt::Clear>(&node.node)) add_change(*clear->list);
     found_.is_timeless &=
         is_one_of<stmt::Declare, stmt::Assign, stmt::If, stmt::Match, stmt::Insert, stmt::Remove, stmt::Clear,

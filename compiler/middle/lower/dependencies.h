@@ -18,7 +18,7 @@ struct Dependencies {
   std::vector<SourceRange> texts;          // its own, and then the bodies of the functions
   std::string values;                      // of its constants, also the named ones and omitted arguments
   std::string own_values;                  // without those in the functions
-  // Variables, locals and fields of boards. Groups, targets and the game count as one thing each.
+  // Variables, locals, cooldowns and fields of boards. Groups, targets and the game count as one thing each.
   std::set<const void*> changes;
 };
 

@@ -2,6 +2,7 @@
 
 #include "compiler/front/model/visit.h"
 #include "compiler/middle/lower/code.h"
+#include "compiler/middle/lower/timers.h"
 
 namespace bhv::lower {
 namespace {
@@ -85,8 +86,8 @@ bool is_constant(const sema::Expr& expression) {
           [&](const expr::Construct& e) { return all_are(e.fields); },
           [](const sema::OneOf<expr::Invalid, expr::LocalRef, expr::VariableRef, expr::Conditional,
                                expr::Call, expr::MakeList, expr::ConvertList, expr::Match, expr::RecordField,
-                               expr::ListElement, expr::Field, expr::MapEntry, expr::SelfIs, expr::Pending,
-                               expr::AgentVariable> auto&) { return false; },
+                               expr::ListElement, expr::Field, expr::MapEntry, expr::SelfIs, expr::SelfIn,
+                               expr::Remaining, expr::Pending, expr::AgentVariable> auto&) { return false; },
           [](TestExpression) { return false; },
       },
       expression.node);
@@ -167,6 +168,10 @@ Value Code::direct_value(const sema::Expr& expression) {
             return element_of(list, scalar(*e.index));
           },
           [&](const expr::SelfIs&) { return from_branches(expression); },
+          [&](const expr::SelfIn& e) {
+            return service(Service::IsIn, integers({e.behavior->index, lowering.tables.string(e.state)}));
+          },
+          [&](const expr::Remaining& e) { return Value{remaining_time(*this, *e.cooldown)}; },
           [&](const expr::Pending& e) {
             await(*e.message);
             return service(Service::CountMessages, {integer(e.message->index)});

@@ -19,7 +19,7 @@ FieldTable::FieldTable(Lowering& lowering, Patterns& patterns) : lowering_(lower
   for (uint32_t field = 0; field < layout.count(); ++field) {
     if (const Keys::Cooldown* cooldown = layout.cooldown_in(field)) {
       add(field, FieldRole::Cooldown, cooldown->name, Tables::kDuration, cooldown->key);
-      fields_.back().pattern = patterns.of(cooldown->sources);
+      if (!cooldown->sources.empty()) fields_.back().pattern = patterns.of(cooldown->sources);
     }
     const sema::Variable* variable = layout.variable_in(field);
     if (variable == nullptr || variable->storage == sema::Storage::Input) continue;

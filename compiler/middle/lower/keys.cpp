@@ -105,6 +105,7 @@ void Keys::find_sites(const sema::Behavior& behavior) {
       find_sites(state.activity.get(), owner);
       for (const sema::Rule& rule : state.rules) find_sites(rule.handler.get(), owner);
     }
+    for (const sema::Rule& rule : variant.rules) find_sites(rule.handler.get(), owner);
   }
 }
 
@@ -116,7 +117,8 @@ void Keys::find_sites(const sema::Activity* activity, const Owner& owner) {
   const auto distinct = [&](DistinctKeys& keys, uint32_t key) {
     return owner.is_instance ? site_keys_.at(activity->id) : site_keys_[activity->id] = keys(key);
   };
-  if (const auto* cooldown = std::get_if<act::Cooldown>(&activity->node))
+  const auto* cooldown = std::get_if<act::Cooldown>(&activity->node);
+  if (cooldown != nullptr && cooldown->shared == nullptr)
     cooldowns_[activity] = {owner, distinct(cooldown_keys_[owner.name], of(cooldown->body->range))};
   if (const auto* call = std::get_if<act::Call>(&activity->node)) {
     if (const std::string passed = passed_activities(*call); !passed.empty())
@@ -137,6 +139,7 @@ std::string Keys::passed_activities(const act::Call& call) const {
 }
 
 Keys::Cooldown Keys::cooldown(const Node& node) const {
+  if (const sema::NamedCooldown* named = node.source<act::Cooldown>().shared) return cooldown(*named);
   const Site& own = cooldowns_.at(node.activity);
   std::vector<const sema::Activity*> sources{node.source<act::Cooldown>().body.get()};
   if (!own.owner.takes_activities) return {own.owner.name, own.key, sources};

@@ -32,7 +32,8 @@ class Keys {
   struct Cooldown {
     std::string name;
     uint32_t key = 0;
-    // What it guards, and then the calls that lead to it, if it has a timer for each use.
+    // What it guards, and then the calls that lead to it, if it has a timer for each use. A named cooldown
+    // has none.
     std::vector<const sema::Activity*> sources;
 
     bool operator<(const Cooldown& other) const {
@@ -54,6 +55,9 @@ class Keys {
   // A `cooldown` has one timer. But in a behavior that takes activities, it has one for each use of that
   // behavior, and the timer's name also identifies the calls that lead to it.
   Cooldown cooldown(const Node& node) const;
+  Cooldown cooldown(const sema::NamedCooldown& named) const { return {named.name, of(named)}; }
+  // For the field that has the length with which a named cooldown is held.
+  Cooldown length_of(const sema::NamedCooldown& named) const { return {named.name + ":length", of(named)}; }
 
  private:
   // The declaration that some code is written in.

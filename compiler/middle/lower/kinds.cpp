@@ -4,6 +4,7 @@
 
 #include "compiler/middle/lower/active_list.h"
 #include "compiler/middle/lower/activity_writer.h"
+#include "compiler/middle/lower/timers.h"
 #include "compiler/middle/lower/walks.h"
 
 namespace bhv::lower {
@@ -36,12 +37,7 @@ void KindWriter::write_spawn() {
   spawn_.jump(set_fields_);
   spawn_.place(spawn_statements_);
   for (const sema::DescriptorValue& value : kind_.descriptors) spawn_.become(value);
-  for (size_t index = 0; index < kind_.every.size(); ++index) {
-    if (const auto& period = kind_.every[index].period) {
-      spawn_.emit(Op::StartTimer,
-                  {spawn_.constant(Type::Long, period->micros), vm::frame_slot(plan_.due_times[index])});
-    }
-  }
+  start_every_timers(spawn_, *plan_.unit.root, kind_.every);
   spawn_.block(kind_.at_spawn);
   spawn_.return_nothing();
 }
@@ -74,23 +70,9 @@ void KindWriter::write_arrivals() {
 
 void KindWriter::write_every_blocks() {
   for (size_t index = 0; index < kind_.every.size(); ++index) {
-    const sema::AgentKind::Every& every = kind_.every[index];
+    const sema::Every& every = kind_.every[index];
     const Label next = turn_.label();
-    if (every.period) {
-      const uint32_t due_time = vm::frame_slot(plan_.due_times[index]);
-      const Label due = turn_.label();
-      const Label behind = turn_.label();
-      const Label run = turn_.label();
-      turn_.emit(Op::IfTimerDue, {due_time, due, next});
-      turn_.place(due);
-      const Reg period = turn_.constant(Type::Long, every.period->micros);
-      turn_.emit(Op::Store64,
-                 {turn_.compute(Op::AddDuration, Type::Long, {turn_.load_long(due_time), period}), due_time});
-      turn_.emit(Op::IfTimerDue, {due_time, behind, run});
-      turn_.place(behind);
-      turn_.emit(Op::StartTimer, {period, due_time});
-      turn_.place(run);
-    }
+    require_due(turn_, every, plan_.unit.root->due_times[index], next);
     turn_.block(every.body);
     turn_.place(next);
   }

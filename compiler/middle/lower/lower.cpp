@@ -151,7 +151,7 @@ void resolve_fields(Lowering& lowering) {
 void lower(const sema::Program& program, const SourceSet& sources, const Options& options,
            ir::Program& output) {
   Lowering lowering(program, sources, options, output);
-  Planner planner(program);
+  Planner planner(program, lowering.features);
   std::deque<KindWriter> writers;
   for (const sema::AgentKind& kind : program.agents) writers.emplace_back(lowering, kind, planner.plan(kind));
   if (options.with_tests) add_tests(lowering);

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "compiler/middle/lower/features.h"
 #include "compiler/middle/lower/fields.h"
 #include "compiler/middle/lower/lower.h"
 #include "compiler/middle/lower/plan.h"
@@ -22,6 +23,9 @@ enum class Purpose {
   Cancel,
   Pause,
   Shield,
+  Preempt,
+  CancelLower,
+  Recover,
   ActiveList,
   TellActiveList,
   Use,
@@ -68,6 +72,7 @@ class Lowering {
   std::vector<std::set<uint32_t>> events;
   // Whether any behavior has a rule for an event. Code that kinds share must then allow for several passes.
   const bool has_events = any_event_rule(program);
+  const Features features = features_of(program);
   std::unordered_map<const Node*, uint32_t> waiting_keys;
 
   // Functions that a test runs as an agent of any kind.

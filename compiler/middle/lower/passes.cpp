@@ -53,4 +53,18 @@ void PassWriter::leave_parts(const Node& whole) {
   if (whole.has_events) call(Service::UseHeardEvents, {kWholeKey});
 }
 
+Reg PassWriter::count_open_parts(const Node& body) {
+  const Reg count = code_.integer(0);
+  if (!body.has_events) return count;
+  const Label done = code_.label();
+  code_.require_mail(done);
+  code_.move(count, code_.service(Service::CountOpenParts, {})[0]);
+  code_.place(done);
+  return count;
+}
+
+void PassWriter::close_parts(const Node& body, Reg count) {
+  if (body.has_events) code_.service(Service::CloseParts, {code_.integer(kWholeKey), count});
+}
+
 }  // namespace bhv::lower

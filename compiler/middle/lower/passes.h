@@ -31,6 +31,11 @@ class PassWriter {
   void exit_part(const Node& branch);
   void leave_parts(const Node& whole);
 
+  // A fault can leave parts without their `exit_part`. So a `try` notes how many are open around its body,
+  // and closes the others after a fault.
+  Reg count_open_parts(const Node& body);
+  void close_parts(const Node& body, Reg count);
+
   // Uses up the events for which the message block with this key has run.
   void leave_block(uint32_t key) { call(Service::UseHeardEvents, {key}); }
 

@@ -112,7 +112,7 @@ uint32_t Patterns::of(const sema::Rule& rule, const sema::Variant& owner) {
 }
 
 // Two blocks have the same outline if they have the same period.
-uint32_t Patterns::of(const sema::AgentKind::Every& every) {
+uint32_t Patterns::of(const sema::Every& every) {
   Draft draft;
   draft.texts[Level::Outline] = std::to_string(every.period.value_or(sema::Duration()).micros);
   add_text(draft, every.range);

@@ -21,7 +21,7 @@ class Patterns {
   uint32_t of(const sema::Activity& activity);
   uint32_t of(std::span<const sema::Activity* const> activities);
   uint32_t of(const sema::Rule& rule, const sema::Variant& owner);
-  uint32_t of(const sema::AgentKind::Every& every);
+  uint32_t of(const sema::Every& every);
   // Only its exact hash means anything. `values` are those of the constants that the text names.
   uint32_t formula(std::span<const SourceRange> texts, const std::string& values);
 

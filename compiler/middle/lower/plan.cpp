@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "compiler/middle/lower/scalars.h"
+
 namespace bhv::lower {
 
 bool takes_activities(const sema::Behavior& behavior) {
@@ -20,21 +22,12 @@ const ActivityArgument& Environment::argument(const sema::Local* parameter) cons
                                                             : outer->argument(parameter);
 }
 
-bool RulePlan::is_checked_each_tick() const {
-  switch (rule->trigger) {
-    case sema::Trigger::When:
-    case sema::Trigger::Else:
-    case sema::Trigger::After:
-    case sema::Trigger::Message: return true;
-    case sema::Trigger::Success:
-    case sema::Trigger::Failure: break;
-  }
-  return false;
-}
+bool Node::has_rules_each_tick() const { return std::ranges::any_of(rules, &RulePlan::is_checked_each_tick); }
 
-bool Node::has_after_rule() const {
-  return std::any_of(rules.begin(), rules.end(),
-                     [](const RulePlan& plan) { return plan.rule->trigger == sema::Trigger::After; });
+ForLayout::ForLayout(const Node& loop) {
+  const auto& written = loop.source<sema::activity::For>();
+  source = loop.offset + size_of(*written.variable->type);
+  position = source + size_of(*written.source->type);
 }
 
 }  // namespace bhv::lower

@@ -2,8 +2,8 @@
 // before any code is written.
 //
 // A *point* is a place where an agent can wait. Activities that run one at a time share a two-byte *tag*,
-// which holds the current point. Parts that are live together (those of `all` and `race`, and interrupt
-// handlers) are *branches*. Each branch has its own tag, where 0 means "not started".
+// which holds the current point. Parts that are live together (those of `all`, `race` and `priority`,
+// and interrupt handlers) are *branches*. Each branch has its own tag, where 0 means "not started".
 //
 // A behavior, a named task list or manage_tasks is either expanded where it is called, or becomes a *unit*: a
 // function whose callers share its code, and give it a place in their own frames.
@@ -15,6 +15,10 @@
 //   must write at its start all that it will read.
 // - A behavior that takes activities as parameters is always expanded. So an argument finds the locals of its
 //   own caller at fixed offsets.
+// - What may preempt a lower part of a `priority` is always expanded too, so that it can cancel that part.
+// - Usually a tag is right only between turns. A program that looks at tags in the middle of a turn has
+// *exact
+//   tags*: whatever must be cleaned up has a point of its own, and the tag leaves it as soon as it ends.
 #pragma once
 
 #include <unordered_map>
@@ -43,6 +47,7 @@ struct Environment {
   // Only for the locals of a behavior: the call that it is expanded for, and the locals that this call sees.
   const sema::activity::Call* call = nullptr;
   const Environment* caller = nullptr;
+  std::optional<uint32_t> state_clock;  // the offset of the timer behind `time_in_state`
 
   std::optional<uint32_t> offset_of(const sema::Local* local) const;
   const ActivityArgument& argument(const sema::Local* parameter) const;
@@ -57,6 +62,13 @@ enum class Shape : uint8_t {
   Run,
   Serial,
   Parallel,
+  Priority,
+  Choice,  // an `if` or a `match`; its parts are Arms
+  Arm,
+  For,
+  While,
+  Try,        // its parts are a Protected and the handler
+  Protected,  // its one branch is the body of the `try`
   Loop,
   Atomic,
   Timed,
@@ -86,7 +98,7 @@ struct RulePlan {
   Node* handler = nullptr;
 
   // False for a rule that is checked only when its state's activity ends.
-  bool is_checked_each_tick() const;
+  bool is_checked_each_tick() const { return !rule->is_for_outcome(); }
   bool is_for_event() const { return is_event_rule(*rule); }
 };
 
@@ -96,13 +108,15 @@ struct Node {
   const Environment* environment = nullptr;
   bool owns_environment = false;
   std::variant<std::monostate, const sema::Action*, const sema::Variant*, const sema::State*,
-               const sema::TaskList*, const sema::Task*, const Unit*>
+               const sema::TaskList*, const sema::Task*, const sema::Pattern*, const Unit*>
       subject;
   sema::ElementId element = sema::kNoElement;  // for its scope
 
   uint32_t tag = 0;  // a slot operand
   uint32_t first_point = 0;
   uint32_t end_point = 0;
+  uint32_t outer_point =
+      0;  // with exact tags, the point that says that all around the node is live, but it is not
   uint32_t offset = 0;  // of its own data: arguments, a timer, a unit's frame
   uint32_t frame_end = 0;
   uint32_t first_action_slot = 0;
@@ -111,10 +125,19 @@ struct Node {
   std::vector<Node*> parts;  // on the same tag; Points come last
   std::vector<Node*> branches;
   std::vector<RulePlan> rules;
+  std::vector<uint32_t> timers;     // the offsets of all its own that a suspension pauses
+  std::vector<uint32_t> due_times;  // of a State or a kind's root: the offset of each `every` block's timer
 
-  bool is_target = false;  // a State that a rule leads to, so that the guard can stop it
+  // The nearest branch around the node whose lower parts it must cancel before it starts an action.
+  const Node* contender = nullptr;
+  const Node* priority = nullptr;  // of which it is a branch, unless it is the lowest
+
+  bool is_target = false;      // a State that a rule leads to, so that the guard can stop it
+  bool has_own_point = false;  // its first, for exact tags. No agent waits there.
+  bool always_acts = false;    // it never succeeds without having started an action
 
   // About the node and all inside it.
+  bool can_wait = false;
   bool has_cleanup = false;  // cancelling it takes more than cancelling its actions
   bool has_timers = false;
   bool has_atomic = false;
@@ -131,7 +154,8 @@ struct Node {
     return std::get<T>(activity->node);
   }
   uint32_t slot() const { return vm::frame_slot(offset); }
-  bool has_after_rule() const;
+  // For a State or a Behavior.
+  bool has_rules_each_tick() const;
 };
 
 // A frame with code of its own. Its root is a Branch whose tag is at offset 0.
@@ -149,9 +173,16 @@ struct ManagerLayout {
   static constexpr uint32_t kSize = 12;
 };
 
+// A For's own data, which lie behind its variable.
+struct ForLayout {
+  explicit ForLayout(const Node& loop);
+
+  uint32_t source;    // the end of the range, the list or the group
+  uint32_t position;  // an index in the list, or the spawn number of the member; a range has none
+};
+
 struct KindPlan {
-  Unit unit;                        // the root's environment has the agent's locals
-  std::vector<uint32_t> due_times;  // the offset of each `every` block's
+  Unit unit;  // the root's environment has the agent's locals
 };
 
 bool takes_activities(const sema::Behavior& behavior);

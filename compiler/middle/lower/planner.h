@@ -2,8 +2,10 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <unordered_map>
 
+#include "compiler/middle/lower/features.h"
 #include "compiler/middle/lower/inlining.h"
 #include "compiler/middle/lower/plan.h"
 
@@ -11,7 +13,8 @@ namespace bhv::lower {
 
 class Planner {
  public:
-  explicit Planner(const sema::Program& program) : program_(program), call_counts_(program) {}
+  Planner(const sema::Program& program, const Features& features)
+      : program_(program), has_exact_tags_(features.has_exact_tags), call_counts_(program) {}
 
   // Throws ir::TooLarge.
   KindPlan plan(const sema::AgentKind& kind);
@@ -24,8 +27,12 @@ class Planner {
     uint32_t point;
     uint32_t offset;
     uint32_t action_slot;
+    uint32_t outer_point = 0;
+    const Node* contender = nullptr;
   };
+  using Expand = std::function<Node&(const Spot&)>;
 
+  // planner.cpp
   Node& open(Shape shape, const Spot& spot);
   uint32_t reserve(Node& node, uint32_t bytes);
   Environment& own_environment(Node& node, const Environment* outer);
@@ -34,7 +41,10 @@ class Planner {
   void absorb(Node& node, const Node& inner);
   void add_part(Node& node, Node& part);
   void add_point(Node& node);
-  void add_hooks(Node& node, const sema::Block& enter, const sema::Block& exit);
+  void add_own_point(Node& node);
+  void add_branch(Node& node, Node& branch, const sema::Activity& body);
+  uint32_t add_timer(Node& node);
+  void add_due_times(Node& node, const std::vector<sema::Every>& blocks);
   Spot inside(const Node& node, uint32_t offset) const;
   [[noreturn]] void too_large(const std::string& message) const;
 
@@ -42,19 +52,32 @@ class Planner {
   Node& wrapper(Shape shape, const sema::Activity& body, uint32_t bytes, const Spot& spot);
   Node& leaf(Shape shape, uint32_t bytes, const Spot& spot);
   Node& combination(const sema::activity::Combine& combine, const Spot& spot);
-  Node& open_branch(uint32_t offset, uint32_t action_slot, const Environment* environment);
-  Node& call(const sema::activity::Call& call, const Spot& spot);
-  Node& variant(const sema::Variant& variant, const sema::activity::Call& call, const Spot& spot);
-  Node& state(const sema::State& state, std::vector<RulePlan> rules, const Spot& spot);
+  Node& open_branch(uint32_t offset, uint32_t action_slot, const Node* around);
   Node& list(const sema::TaskList& list, const Spot& spot);
   Node& manager(const Spot& spot);
 
   // Expands the subject in place if that costs little code, and otherwise calls its unit.
-  template <class Expand>
   Node& expand_or_share(const void* subject, uint32_t call_count, const std::string& name, const Spot& spot,
-                        Expand expand);
+                        const Expand& expand);
+
+  // plan_control.cpp
+  Node& serial(const sema::activity::Combine& combine, const Spot& spot);
+  Node& priority(const sema::activity::Combine& combine, const Spot& spot);
+  Node& choice(const sema::activity::If& choice, const Spot& spot);
+  Node& choice(const sema::activity::Match& choice, const Spot& spot);
+  void add_arm(Node& choice, const sema::Pattern* pattern, const sema::Activity& body);
+  Node& for_loop(const sema::activity::For& loop, const Spot& spot);
+  Node& attempt(const sema::activity::Try& attempt, const Spot& spot);
+
+  // plan_behaviors.cpp
+  Node& call(const sema::activity::Call& call, const Spot& spot);
+  Node& variant(const sema::Variant& variant, const sema::activity::Call& call, const Spot& spot);
+  Node& state(const sema::State& state, std::vector<RulePlan> rules, const Spot& spot);
+  void add_hooks(Node& node, const sema::Block& enter, const sema::Block& exit);
+  void add_handlers(Node& node);
 
   const sema::Program& program_;
+  bool has_exact_tags_;
   std::deque<Node> nodes_;
   std::deque<Environment> environments_;
   std::unordered_map<const void*, Unit> units_;

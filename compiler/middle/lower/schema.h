@@ -7,7 +7,7 @@
 #pragma once
 
 #include "compiler/middle/lower/field_table.h"
-#include "compiler/middle/lower/patch_code.h"
+#include "compiler/middle/lower/slots.h"
 
 namespace bhv::lower {
 
@@ -23,7 +23,6 @@ class SchemaWriter {
 
  private:
   using Scopes = std::vector<vm::Scope>;
-  using Slots = std::vector<vm::Slot>;
 
   uint32_t frame(const Unit& unit);
   uint32_t add_frame(const Scopes& scopes);
@@ -34,37 +33,25 @@ class SchemaWriter {
     uint32_t pattern = 0;
     const Node* call = nullptr;  // of which it is a variant
     Slots slots;                 // that the parent keeps for it
+    std::string name;            // if it has none of its own
   };
 
   void describe(const Node& node, Context context, Scopes& scopes);
   void describe_inside(const Node& node, Scopes& scopes);
+  void describe_branches(const Node& node, Scopes& scopes);
   void describe_state(const Node& state, Scopes& scopes);
-  void describe_handler(const RulePlan& plan, uint32_t key, Scopes& scopes);
   uint32_t pattern_of(const Node& part);
   void add_point(const Node& point, vm::ScopeKind kind, uint32_t key, Scopes& scopes) const;
   vm::Scope scope_of(const Node& node) const;
-
-  void add_own_slots(const Node& node, Slots& slots);
-  void add_locals(const Node& node, const sema::Block& declarations, Slots& slots);
-  void define_parameters(const Node& call, const Node& variant, Slots& slots);
-  void add_once_flags(const Node& owner, const std::string& name, Slots& slots);
-  void add_after_timers(const Node& owner, Slots& slots);
-  Slots slots_under_manager(const Node& manager, const sema::TaskList& list);
-  vm::Table<uint64_t> one_word(uint64_t word) const {
-    return lowering_.output.storage.table(std::vector{word});
-  }
-  vm::Slot define_time(vm::Slot slot, const sema::Expr& length, const Node& node) {
-    return patch_code_.define(slot, length, node.environment, PatchCodeWriter::Follows::Always);
-  }
 
   Lowering& lowering_;
   const FieldTable& fields_;
   Patterns& patterns_;
   PatchCodeWriter patch_code_;
+  SlotWriter slots_{lowering_, patterns_, patch_code_};
   const sema::Variant* variant_ = nullptr;  // that is being described
   std::vector<vm::Frame> frames_;
   std::unordered_map<const Unit*, uint32_t> numbers_;
-  std::optional<uint32_t> list_type_;
 };
 
 }  // namespace bhv::lower

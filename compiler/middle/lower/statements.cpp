@@ -1,6 +1,7 @@
 #include "compiler/front/model/visit.h"
 #include "compiler/middle/lower/active_list.h"
 #include "compiler/middle/lower/code.h"
+#include "compiler/middle/lower/timers.h"
 
 namespace bhv::lower {
 
@@ -81,6 +82,7 @@ void Code::statement(const sema::Stmt& statement) {
           },
           [&](const stmt::Insert& s) { insert(s); },
           [&](const stmt::Clear& s) { clear(*s.list); },
+          [&](const stmt::ClearCooldown& s) { clear_cooldown(*this, *s.cooldown); },
           [&](const stmt::Become& s) { become(s.value); },
           [&](const stmt::Use& s) { use(*this, s); },
           [&](TestStatement s) { test_statement(statement, s); },

@@ -96,8 +96,7 @@ void ActivityWriter::choose_task(const Node& list, const Exits& exits, Managemen
                  code_.lowering.tables.excerpt(tasks[index].range)},
                 roll_type, roll);
     tick(*task.parts[0], exits);
-    if (management != nullptr && tasks[index].gives_way && task.first_point != task.end_point)
-      give_way(task, *management);
+    if (management != nullptr && tasks[index].gives_way && task.can_wait) give_way(task, *management);
   }
 }
 
@@ -199,6 +198,7 @@ void ActivityWriter::manager(const Node& node, const Exits& exits) {
   code_.place(management.drop);
   code_.hint(ir::Hint::Rare);
   cancel(code_, node);
+  if (code_.lowering.features.has_exact_tags) wait_at(idle);
   code_.jump(resume_label(idle));
 }
 

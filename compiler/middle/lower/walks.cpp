@@ -3,7 +3,10 @@
 // order.
 #include "compiler/middle/lower/walks.h"
 
+#include <algorithm>
+
 #include "compiler/middle/lower/passes.h"
+#include "compiler/middle/lower/timers.h"
 
 namespace bhv::lower {
 namespace {
@@ -23,8 +26,7 @@ bool concerns(Purpose walk, const Node& node) {
 bool has_own_work(Purpose walk, const Node& node) {
   if (node.shape == Shape::Shared || !node.branches.empty()) return true;
   if (walk == Purpose::Shield) return node.shape == Shape::Atomic;
-  if (walk == Purpose::Pause)
-    return node.shape == Shape::Wait || node.shape == Shape::Timed || node.has_after_rule();
+  if (walk == Purpose::Pause) return !node.timers.empty();
   const sema::Block* exit = exit_block_of(node);
   return node.shape == Shape::Cooldown || (exit != nullptr && !exit->empty());
 }
@@ -88,19 +90,29 @@ Value call_walk(Code& code, Purpose walk, const Node& node) {
 
 // ---- Cancelling
 
-void cancel_action_slots(Code& code, const Node& node) {
-  for (uint32_t action_slot = node.first_action_slot; action_slot < node.end_action_slot; ++action_slot)
-    code.emit(Op::Cancel, {action_slot});
-}
-
-// A state's handlers stand in the order of their rules, and so from the newest to the oldest.
+// Handlers stand in the order of their rules, and so from the newest to the oldest.
 void write_cancel(Code& code, const Node& node) {
   const auto cancel_inner = [&](const Node& inner) { cancel(code, inner); };
   for_running_branches(code, node.branches, cancel_inner);
   if (!node.parts.empty())
-    for_live_part(code, Purpose::Cancel, node, cancel_inner, [&] { cancel_action_slots(code, node); });
+    for_live_part(code, Purpose::Cancel, node, cancel_inner, [&] { cancel_actions(code, node); });
+  note_end(code, node);
   if (node.shape == Shape::Cooldown) start_cooldown(code, node);
   if (const sema::Block* exit = exit_block_of(node)) code.block(*exit);
+  code.return_nothing();
+}
+
+// The function's parameter is the position of the first part to cancel.
+void write_cancel_from(Code& code, const Node& priority) {
+  const Reg first = code.parameter(ir::Type::Int);
+  std::vector<Case> cases;
+  for (uint32_t position = 1; position < priority.branches.size(); ++position)
+    cases.push_back({position, position + 1, code.label()});
+  code.dispatch(Op::Switch, first.id, cases, cases.back().target);
+  for (const Case& each : cases) {
+    code.place(each.target);
+    cancel_if_running(code, *priority.branches[each.first]);
+  }
   code.return_nothing();
 }
 
@@ -115,10 +127,7 @@ void pause_inside(Code& code, const Node& node, size_t first_branch) {
 }
 
 void write_pause(Code& code, const Node& node) {
-  if (node.shape == Shape::Wait || node.shape == Shape::Timed) code.emit(Op::PauseTimer, {node.slot()});
-  for (const RulePlan& plan : node.rules) {
-    if (plan.rule->trigger == sema::Trigger::After) code.emit(Op::PauseTimer, {vm::frame_slot(plan.timer)});
-  }
+  for (const uint32_t timer : node.timers) code.emit(Op::PauseTimer, {vm::frame_slot(timer)});
   pause_inside(code, node, 0);
   code.return_nothing();
 }
@@ -167,21 +176,59 @@ void cancel(Code& code, const Node& node) {
   if (node.has_cleanup) {
     call_walk(code, Purpose::Cancel, node);
   } else {
-    cancel_action_slots(code, node);
+    cancel_actions(code, node);
   }
+  note_end(code, node);
 }
 
-void suspend_for_handler(Code& code, const Node& state, size_t handler) {
-  cancel_action_slots(code, state);
-  if (state.has_timers) pause_inside(code, state, handler + 1);
+void cancel_if_running(Code& code, const Node& branch) {
+  const Label done = code.label();
+  require_running(code, branch, done);
+  code.hint(ir::Hint::Rare);
+  cancel(code, branch);
+  code.emit(Op::SetTag, {branch.tag, 0U});
+  code.place(done);
+}
+
+void cancel_actions(Code& code, const Node& node) {
+  for (uint32_t action_slot = node.first_action_slot; action_slot < node.end_action_slot; ++action_slot)
+    code.emit(Op::Cancel, {action_slot});
+}
+
+void cancel_lower_parts(Code& code, const Node& branch) {
+  if (branch.priority == nullptr) return;
+  const Node& priority = *branch.priority;
+  const auto position = uint32_t(std::ranges::find(priority.branches, &branch) - priority.branches.begin());
+  const auto write = [&priority](Code& inner) { write_cancel_from(inner, priority); };
+  code.call(code.lowering.function(Purpose::CancelLower, &priority, "cancel lower", write),
+            {code.integer(position + 1)});
+}
+
+void preempt_for(Code& code, const Node& action) {
+  if (action.contender == nullptr) return;
+  const Node& branch = *action.contender;
+  code.call(code.lowering.function(Purpose::Preempt, &branch, "preempt", [&branch](Code& inner) {
+    cancel_lower_parts(inner, branch);
+    preempt_for(inner, branch);
+    inner.return_nothing();
+  }));
+}
+
+void note_begin(Code& code, const Node& node) {
+  if (node.has_own_point) code.emit(Op::SetTag, {node.tag, node.first_point});
+}
+
+void note_end(Code& code, const Node& node) {
+  if (code.lowering.features.has_exact_tags) code.emit(Op::SetTag, {node.tag, node.outer_point});
+}
+
+void suspend_for_handler(Code& code, const Node& owner, size_t handler) {
+  cancel_actions(code, owner);
+  if (owner.has_timers) pause_inside(code, owner, handler + 1);
 }
 
 Reg is_shielded(Code& code, const Node& node) {
   return node.has_atomic ? call_walk(code, Purpose::Shield, node)[0] : code.integer(0);
-}
-
-void start_cooldown(Code& code, const Node& node) {
-  code.emit(Op::StartTimer, {code.load_long(node.slot()), code.lowering.cooldown_slot(node)});
 }
 
 void require_running(Code& code, const Node& branch, Label otherwise) {

@@ -1,0 +1,36 @@
+// The services with which activities look at themselves, and go through a group.
+#include "runtime/exec/service_call.h"
+#include "runtime/state/scopes.h"
+
+namespace bhv::runtime::services {
+
+// A shared behavior that has ended, or not yet begun, is still entered through its caller's tag.
+SERVICE(IsIn) {
+  const vm::Text state = r.state.program.string(r[1]);
+  bool is_in = false;
+  uint64_t visited = 0;
+  if (const AgentRef agent = r.state.agents.find(r.self())) {
+    for_each_live_scope(r.state.module(), agent, [&](const Cursor& at, Surroundings around) {
+      ++visited;
+      if (around.behavior == nullptr || around.behavior->id != r[0] || !at.is_live(*at.scope)) return;
+      is_in = is_in || state.empty() || (at.scope->kind == vm::ScopeKind::State && at.scope->name == state);
+    });
+  }
+  return r.count_items(visited) && r.give(is_in);
+}
+
+// Spawn numbers keep their order whoever joins or leaves, so an agent needs to remember only one of them.
+SERVICE(NextMember) {
+  const OrderedSet* members = r.state.groups.members(r[0]);
+  bhv_agent next = 0;
+  if (members != nullptr) {
+    if (!r.count_items(members->size())) return false;
+    members->for_each_key([&](bhv_agent member) {
+      if (spawn_number(member) > r[1] && (next == 0 || spawn_number(member) < spawn_number(next)))
+        next = member;
+    });
+  }
+  return r.give(next, spawn_number(next));
+}
+
+}  // namespace bhv::runtime::services
