@@ -239,13 +239,32 @@ struct SelfIn {
 struct Remaining {
   const NamedCooldown* cooldown;
 };
+// These three ask about any agent, also outside a test. If it is `none` or despawned, the first two are
+// false, and the third is the input's initial value.
+struct IsKind {
+  ExprPtr agent;
+  std::vector<const AgentKind*> kinds;  // one, or all that have a trait
+};
+struct AgentIs {
+  ExprPtr agent;
+  DescriptorValue value;
+};
+struct AgentInput {
+  ExprPtr agent;
+  const Variable* input;
+};
 struct Pending {
   const Message* message;
 };
 
 // Only in tests.
+// The agent has its place and its descriptor values before its statements run.
 struct Spawn {
   const AgentKind* kind;
+  Arguments arguments;
+  ExprPtr where;  // null, or as in stmt::Place; evaluated after the arguments
+  const Network* network = nullptr;
+  std::vector<DescriptorValue> descriptors;  // they replace the kind's own, and may be roots
 };
 struct AgentVariable {
   ExprPtr agent;
@@ -273,8 +292,9 @@ struct Expr {
   std::variant<expr::Invalid, expr::Value, expr::LocalRef, expr::VariableRef, expr::Unary, expr::Binary,
                expr::Conditional, expr::Call, expr::BuiltinCall, expr::Construct, expr::MakeList,
                expr::ConvertList, expr::Match, expr::RecordField, expr::ListElement, expr::Field,
-               expr::MapEntry, expr::SelfIs, expr::SelfIn, expr::Remaining, expr::Pending, expr::Spawn,
-               expr::AgentVariable, expr::InBehavior, expr::Doing, expr::Starts>
+               expr::MapEntry, expr::SelfIs, expr::SelfIn, expr::Remaining, expr::IsKind, expr::AgentIs,
+               expr::AgentInput, expr::Pending, expr::Spawn, expr::AgentVariable, expr::InBehavior,
+               expr::Doing, expr::Starts>
       node;
   // The arguments of a call are evaluated by rising rank, and from left to right within one rank. It is 0
   // except for a named argument, where it counts the arguments that are written before it, plus one.
@@ -458,6 +478,7 @@ struct Invalid {};
 struct Call {
   Callee callee;
   std::vector<CallArgument> arguments;
+  uint32_t first_variant = 0;  // `base(...)` chooses among Behavior::variants from this one on
 };  // one argument per parameter
 struct Tasks {
   const TaskList* list;

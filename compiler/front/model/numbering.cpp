@@ -126,7 +126,7 @@ void number_elements(Program& program) {
   };
   number_data(program.constants, program.variables, program.enums, program.structs, program.extern_types,
               program.actions, program.messages, program.groups, program.cooldowns, program.boards,
-              program.descriptors, program.networks);
+              program.descriptors, program.networks, program.traits);
   numberer.number_all(ElementKind::Function, program.functions);
   numberer.number_all(ElementKind::Behavior, program.behaviors);
   numberer.number_all(ElementKind::TaskList, program.task_lists);

@@ -30,6 +30,7 @@ enum class DeclarationKind {
   TaskList,
   Personality,
   Script,
+  Trait,
   Agent,
 };
 
@@ -73,11 +74,16 @@ struct Struct : Declaration {
 
 struct ExternType : Declaration {};
 
+// Each variant of a function is a Function. They form a chain, in the order of Behavior::variants. A Call
+// names the first, and `base(...)` names the caller's `next`. A function whose `when` the agent does not
+// match passes its arguments on to `next` instead of running its body.
 struct Function : Declaration {
   bool is_extern = false;
   std::vector<Parameter> parameters;
   const Type* result = nullptr;  // Void without one
   Block body;
+  std::vector<DescriptorValue> when;      // empty for the default
+  const Function* next = nullptr;         // null for the default
   const Function* instance_of = nullptr;  // see Instances
 };
 
@@ -268,6 +274,11 @@ struct Script : Declaration {
 
 // ---- Agents and tests
 
+// Its members are checked as part of each kind that has it, and stand only there.
+struct Trait : Declaration {
+  std::vector<const AgentKind*> kinds;
+};
+
 struct AgentKind : Declaration {
   struct Handler {
     SourceRange range;
@@ -276,6 +287,7 @@ struct AgentKind : Declaration {
     Block body;
     ElementId id = kNoElement;
   };
+  std::vector<Parameter> parameters;  // they live as long as the agent, and a restart keeps them
   std::vector<DescriptorValue> descriptors;
   Block at_spawn;  // locals declared directly here live as long as the agent
   uint32_t mailbox = 256;
@@ -345,6 +357,7 @@ struct Program {
   std::deque<TaskList> task_lists;
   std::deque<Personality> personalities;
   std::deque<Script> scripts;
+  std::deque<Trait> traits;
   std::deque<AgentKind> agents;
   // Of the root file alone. But if a test goes on after a `patch`, there are just two: the stubs that it has
   // set so far, and its rest.

@@ -22,9 +22,8 @@ class Children {
 
   // ---- Expressions
 
-  void operator()(
-      const OneOf<expr::Invalid, expr::Value, expr::LocalRef, expr::VariableRef, expr::SelfIs, expr::SelfIn,
-                  expr::Remaining, expr::Pending, expr::Spawn> auto& /*leaf*/) const {}
+  void operator()(const OneOf<expr::Invalid, expr::Value, expr::LocalRef, expr::VariableRef, expr::SelfIs,
+                              expr::SelfIn, expr::Remaining, expr::Pending> auto& /*leaf*/) const {}
   void operator()(const expr::Unary& node) const { visit(node.operand); }
   void operator()(const expr::Binary& node) const { visit(node.left, node.right); }
   void operator()(const expr::Conditional& node) const {
@@ -40,6 +39,10 @@ class Children {
   void operator()(const expr::ListElement& node) const { visit(node.list, node.index); }
   void operator()(const expr::Field& node) const { visit(node.board); }
   void operator()(const expr::MapEntry& node) const { visit(node.map, node.key); }
+  void operator()(const OneOf<expr::IsKind, expr::AgentIs, expr::AgentInput> auto& node) const {
+    visit(node.agent);
+  }
+  void operator()(const expr::Spawn& node) const { visit(node.arguments, node.where); }
   void operator()(const expr::AgentVariable& node) const { visit(node.agent); }
   void operator()(const expr::InBehavior& node) const { visit(node.agent); }
   void operator()(const expr::Doing& node) const { visit(node.agent); }
@@ -182,6 +185,7 @@ void Walker::declaration(const Declaration& declaration) {
     case DeclarationKind::Cooldown:
     case DeclarationKind::Board:
     case DeclarationKind::Descriptor:
+    case DeclarationKind::Trait:
     case DeclarationKind::Network: break;
   }
 }
