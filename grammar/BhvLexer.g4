@@ -101,6 +101,7 @@ TASKS_WORD: 'tasks';
 TEST_WORD: 'test';
 TICK_WORD: 'tick';
 TO_WORD: 'to';
+TRAIT_WORD: 'trait';
 TRY_WORD: 'try';
 TYPE_WORD: 'type';
 UNTIL_WORD: 'until';

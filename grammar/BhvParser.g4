@@ -34,6 +34,7 @@ declaration
     | tasksDeclaration
     | personalityDeclaration
     | scriptDeclaration
+    | traitDeclaration
     | agentDeclaration
     )
   ;
@@ -53,7 +54,7 @@ enumDeclaration
 enumMember: declaredName parameters?;
 structDeclaration: 'struct' declaredName NL? fields;
 externDeclaration: 'extern' ('type' declaredName | 'fn' declaredName parameters ('->' typeName)?);
-functionDeclaration: 'fn' declaredName parameters ('->' typeName)? NL? block;
+functionDeclaration: 'fn' declaredName parameters selection? ('->' typeName)? NL? block;
 actionDeclaration: 'action' declaredName parameters ('for' expression)?;
 messageDeclaration: isQueued='queued'? 'message' declaredName parameters?;
 groupDeclaration: 'group' declaredName;
@@ -92,9 +93,11 @@ scriptDeclaration
   ;
 nodeEntry: nodes+=qualifiedName (',' NL? nodes+=qualifiedName)* ','? ':' entryList;
 
+traitDeclaration: 'trait' declaredName NL? agentBody;
 agentDeclaration
-  : 'agent' declaredName selection? NL? '{' members+=agentMember? ((NL | ';') members+=agentMember?)* '}'
+  : 'agent' declaredName parameters? ('with' traits+=name (',' NL? traits+=name)*)? selection? NL? agentBody
   ;
+agentBody: '{' members+=agentMember? ((NL | ';') members+=agentMember?)* '}';
 
 // With the names that it had in earlier versions of the program, for saves.
 declaredName: name ('was' oldNames+=name ('or' NL? oldNames+=name)*)?;
@@ -176,6 +179,7 @@ statement
   | keyword='patch' path=STRING
   | keyword=('remove' | 'seed' | 'step' | 'stop' | 'restart' | 'despawn' | 'expect') first=expression
   | stubStatement
+  | placedSpawn
   | postfix (assign=('=' | '+=' | '-=' | '*=' | '/=' | '&=' | '|=' | '^=' | '<<=' | '>>=') first=expression)?
   ;
 
@@ -221,7 +225,12 @@ braces: '{' NL? (parts+=activity (separator parts+=activity)* separator?)? '}';
 
 // ---- Expressions
 
-expression: ifExpression | operands+=conjunction (operators+='or' NL? operands+=conjunction)*;
+expression
+  : ifExpression
+  | placedSpawn
+  | operands+=conjunction (operators+='or' NL? operands+=conjunction)*
+  ;
+placedSpawn: 'spawn' kind=name arguments? ('at' sum ('on' network=name)? selection? | selection);
 ifExpression
   : ifs+='if' conditions+=expression NL? branches+=braces
     (NL? 'else' ifs+='if' conditions+=expression NL? branches+=braces)* (NL? 'else' NL? branches+=braces)?
@@ -243,7 +252,8 @@ postfix: head=primary suffixes+=suffix*;
 suffix: '.' name | '[' expression ']';
 primary
   : token=(NUMBER | STRING | 'true' | 'false' | 'none' | 'self')
-  | token=('new' | 'spawn') name
+  | token='new' name
+  | token='spawn' name arguments?
   | token='(' activity ')'
   | token='[' (elements+=expression (',' elements+=expression)* ','?)? ']'
   | owner=name '.' member=name arguments
@@ -263,6 +273,6 @@ name
   | 'mailbox' | 'map' | 'match' | 'medium' | 'message' | 'network' | 'new' | 'node' | 'on' | 'once'
   | 'parent' | 'patch' | 'personality' | 'place' | 'precedence' | 'priority' | 'private' | 'queued' | 'race'
   | 'remove' | 'restart' | 'run' | 'runs' | 'script' | 'seed' | 'send' | 'sequence' | 'spawn' | 'state'
-  | 'step' | 'stop' | 'struct' | 'stub' | 'takes' | 'target' | 'tasks' | 'test' | 'tick' | 'to' | 'try'
-  | 'type' | 'until' | 'urgent' | 'use' | 'was' | 'weight' | 'when' | 'while' | 'with' | 'within'
+  | 'step' | 'stop' | 'struct' | 'stub' | 'takes' | 'target' | 'tasks' | 'test' | 'tick' | 'to' | 'trait'
+  | 'try' | 'type' | 'until' | 'urgent' | 'use' | 'was' | 'weight' | 'when' | 'while' | 'with' | 'within'
   ;

@@ -68,8 +68,6 @@ TEST(Messages, ShowTheFormOfWhatIsNearlyRight) {
       {"network N { node a at (0, 0); node b at (1, 0); a - b }", "`a -- b`"},
       {"const A = (30, 5, 0)", "`vec3(x, y, z)`"},
       {"const A = (30,5,0)", "`vec3(x, y, z)`"},
-      {"agent D {}\ntest \"t\" { spawn D() }", "without parentheses"},
-      {"agent D {}\ntest \"t\" { let d = spawn D() }", "without parentheses"},
       {"script S on N { a: b() }", "`parent script`"},
       {"group P\nagent A { join P }", "`join(...)`"},
   };

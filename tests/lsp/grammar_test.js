@@ -93,6 +93,7 @@ test('tokens get their scopes, and a keyword that is used as a name is a name', 
 test("each of the lexer's keywords is highlighted where it is one", async () => {
   const rest = `
     private target script S on N {}
+    trait U {}
     behavior C() = priority { try x() while c catch y() }
     struct P { a: int }; fn f() { match e { else: {} } }
     agent A { mailbox 4; every tick { if not false { break } else { continue } }; do once loop atomic x() }

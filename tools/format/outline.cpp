@@ -66,6 +66,12 @@ class Outliner {
     walk_all(pattern.cases, pattern.bindings);
   }
 
+  void walk(const ast::Placement& placement) {
+    const std::vector<ast::QualifiedName>& values = placement.selection;
+    if (values.size() > 1) add(Kind::Whole, between(values.front().range, values.back().range));
+    walk_all(placement.where, placement.network, values);
+  }
+
   void walk(const ast::Expr& expr) {
     using enum ast::Expr::Kind;
     add(Kind::Expression, expr.range, expr.kind);
@@ -77,7 +83,7 @@ class Outliner {
     if (expr.kind == Try) add(Kind::Catch, expr.word.range);
     if (expr.kind == Call && (expr.word.text == "loop" || expr.word.text == "atomic"))
       add(Kind::PrefixCall, expr.range);
-    walk_all(expr.label, expr.operands, expr.name, expr.block, expr.tasks, expr.patterns);
+    walk_all(expr.label, expr.operands, expr.name, expr.block, expr.tasks, expr.patterns, expr.placement);
   }
 
   void walk(const ast::Block& block) {
@@ -126,14 +132,19 @@ class Outliner {
   void walk(const ast::Struct& record) { walk(record.fields); }
   void walk(const ast::Enum::Member& member) { walk_all(member.name, member.fields); }
   void walk(const ast::Enum& enumeration) { walk(enumeration.members); }
-  void walk(const ast::Function& function) { walk_all(function.parameters, function.result, function.body); }
+  void walk(const ast::Function& function) {
+    walk_all(function.parameters, function.selection, function.result, function.body);
+  }
   void walk(const ast::Action& action) { walk_all(action.parameters, action.time_limit); }
   void walk(const ast::Message& message) { walk(message.fields); }
   void walk(const ast::Board& board) { walk(board.fields); }
   void walk(const ast::Descriptor::Value& value) { walk_all(value.name, value.values); }
   void walk(const ast::Descriptor& descriptor) { walk(descriptor.values); }
   void walk(const ast::Tasks& tasks) { walk(tasks.list); }
-  void walk(const ast::Agent& agent) { walk_all(agent.selection, agent.members); }
+  void walk(const ast::Trait& trait) { walk(trait.members); }
+  void walk(const ast::Agent& agent) {
+    walk_all(agent.parameters, agent.traits, agent.selection, agent.members);
+  }
 
   void walk(const ast::Network& network) {
     for (const ast::Network::Node& node : network.nodes) {

@@ -16,6 +16,8 @@ class Finder : public sema::Walker {
       const sema::Function* function = functions_.back();
       functions_.pop_back();
       declaration(*function);
+      if (function->next != nullptr && seen_.insert(function->next).second)
+        functions_.push_back(function->next);
     }
     return std::move(found_);
   }
@@ -30,6 +32,14 @@ class Finder : public sema::Walker {
     const auto* use = std::get_if<sema::stmt::Use>(&statement.node);
     if (use != nullptr && use->choice != nullptr) note(*use->choice);
     Walker::statement(statement);
+  }
+
+  // `base` is a part of the behavior itself.
+  void activity(const sema::Activity& activity) override {
+    const auto* call = std::get_if<sema::activity::Call>(&activity.node);
+    if (call != nullptr && call->first_variant > 0)
+      seen_.insert(&sema::original_of(*std::get<const sema::Behavior*>(call->callee)));
+    Walker::activity(activity);
   }
 
   void starts(const sema::Declaration& callee) override {

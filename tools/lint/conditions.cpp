@@ -140,8 +140,9 @@ std::vector<Conditions::Operand> Conditions::values(const Arguments& arguments, 
 // A function that is one `return` stands for its expression.
 std::optional<Conditions::Binding> Conditions::expand(const expr::Call& call, Moment& moment) {
   const Function& function = *call.function;
-  const auto* result =
-      function.body.size() == 1 ? std::get_if<stmt::Return>(&function.body[0].node) : nullptr;
+  const auto* result = function.body.size() == 1 && function.next == nullptr
+                           ? std::get_if<stmt::Return>(&function.body[0].node)
+                           : nullptr;
   if (depth_ == 0) expansions_ = 0;
   if (result == nullptr || depth_ == kDeepestExpansion || ++expansions_ > kMostExpansions)
     return std::nullopt;
@@ -325,6 +326,14 @@ Conditions::Operand Conditions::leaf(const Expr& expression, Moment& moment) {
       [&](const expr::MapEntry& entry) -> Operand {
         const std::vector parts{value(*entry.map, moment), value(*entry.key, moment)};
         return compound(Tag::Part, 0, moment.world, parts, any);
+      },
+      [&](const expr::AgentInput& other) -> Operand {
+        return compound(Tag::Storage, key_of(other.input), moment.anything, {value(*other.agent, moment)},
+                        any);
+      },
+      [&](const OneOf<expr::IsKind, expr::AgentIs> auto& test) -> Operand {
+        value(*test.agent, moment);
+        return {logic.fresh(any)};
       },
       [&](const expr::SelfIn&) -> Operand { return {logic.fresh(any)}; },
       [&](const expr::Remaining&) -> Operand { return {logic.fresh({0, INT64_MAX})}; },

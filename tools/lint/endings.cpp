@@ -74,6 +74,7 @@ Ending Endings::of(const Callee& callee) const {
 
 Ending Endings::of(const activity::Call& call) {
   if (!std::holds_alternative<const Behavior*>(call.callee)) return of(call.callee);
+  if (call.first_variant > 0) return {.may_succeed = true, .may_fail = true, .may_shield = true};
   const Behavior* behavior = &original_of(*std::get<const Behavior*>(call.callee));
   std::vector<Ending> arguments;
   for (const CallArgument& argument : call.arguments) {

@@ -19,8 +19,9 @@ const Stmt* find_act(const Block& block, bool is_function_body) {
     const auto* evaluate = std::get_if<stmt::Evaluate>(&statement.node);
     if (const auto* call = evaluate != nullptr ? std::get_if<expr::Call>(&evaluate->call->node) : nullptr) {
       const Function& function = *call->function;
-      if (function.is_extern ? function.result->kind == TypeKind::Void
-                             : !is_function_body && find_act(function.body, true) != nullptr)
+      if (function.is_extern
+              ? function.result->kind == TypeKind::Void
+              : !is_function_body && function.next == nullptr && find_act(function.body, true) != nullptr)
         return &statement;
     }
     const bool may_return = evaluate == nullptr && !std::holds_alternative<stmt::Declare>(statement.node) &&

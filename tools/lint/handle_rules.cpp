@@ -96,6 +96,12 @@ class EntityFlow : public Walker {
       add_comparison(*binary->right, *binary->left);
     } else if (const auto* entry = std::get_if<expr::MapEntry>(&expression.node)) {
       add_test(*entry->key);
+    } else if (const auto* kind = std::get_if<expr::IsKind>(&expression.node)) {
+      add_test(*kind->agent);
+    } else if (const auto* test = std::get_if<expr::AgentIs>(&expression.node)) {
+      add_test(*test->agent);
+    } else if (const auto* other = std::get_if<expr::AgentInput>(&expression.node)) {
+      add_test(*other->agent);
     } else if (const auto* choice = std::get_if<expr::Conditional>(&expression.node)) {
       // The flow is not followed any further, so a test may come later.
       add_test(*choice->then_value);

@@ -64,9 +64,13 @@ std::vector<Finding> lint(const sema::Program& program, const sema::Outline& out
     check(context);
   std::vector<Finding> findings = std::move(context.findings);
   std::erase_if(findings, [&](const Finding& each) { return outline.files[each.range.file].is_library; });
-  std::ranges::stable_sort(findings, {}, [](const Finding& each) {
-    return std::tuple(each.range.file, each.range.begin, each.code);
-  });
+  const auto place = [](const Finding& each) {
+    return std::tie(each.range.file, each.range.begin, each.code);
+  };
+  std::ranges::stable_sort(findings, {}, place);
+  // The code of a trait stands in each kind that has it.
+  const auto text = [&](const Finding& each) { return std::tuple_cat(place(each), std::tie(each.message)); };
+  findings.erase(std::ranges::unique(findings, {}, text).begin(), findings.end());
   return findings;
 }
 

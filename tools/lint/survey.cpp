@@ -251,6 +251,11 @@ Survey::Survey(const Program& program) : effects_(program.functions.size()) {
   for (const Declaration* each : all) {
     UseFinder finder;
     finder.declaration(*each);
+    const auto* function =
+        each->kind == DeclarationKind::Function ? static_cast<const Function*>(each) : nullptr;
+    if (function != nullptr && function->next != nullptr) finder.uses.calls.push_back(function->next);
+    // A call of `base` stays within the behavior.
+    std::erase_if(finder.uses.starts, [&](const Uses::Start& start) { return start.callee == each; });
     std::vector<uint32_t>& edges = graph.emplace_back();
     for (const Declaration* callee : finder.uses.calls) edges.push_back(numbers.at(callee));
     for (const Uses::Start& start : finder.uses.starts) edges.push_back(numbers.at(start.callee));
@@ -262,6 +267,7 @@ Survey::Survey(const Program& program) : effects_(program.functions.size()) {
     if (each.kind != DeclarationKind::Function) continue;
     const auto& function = static_cast<const Function&>(each);
     Effects effects = effects_of(function.body);
+    if (function.next != nullptr) effects.add(effects_of(*function.next));
     effects.locals.clear();
     if (function.is_extern) {
       effects.is_unrepeatable = true;

@@ -34,6 +34,11 @@ bool is_bound_by_game(const Declaration& declaration) {
   return declaration.kind == DeclarationKind::Action || declaration.kind == DeclarationKind::Variable;
 }
 
+bool may_have_variants(const Declaration& declaration) {
+  return declaration.kind == DeclarationKind::Behavior ||
+         (declaration.kind == DeclarationKind::Function && !is_bound_by_game(declaration));
+}
+
 void check_declarations(Context& context) {
   for (const Outline::Name& name : context.outline.names) {
     const Declaration& declaration = *name.declaration;
@@ -91,15 +96,13 @@ class ImportChecker {
     if (!outline_.files[home].is_library && serves_game(context_, *name.declaration))
       has_effect_[home] = true;
     for (const SourceRange& place : name.places) {
-      if (name.declaration->kind == DeclarationKind::Behavior && place.file != home)
-        has_effect_[place.file] = true;
+      if (may_have_variants(*name.declaration) && place.file != home) has_effect_[place.file] = true;
     }
   }
 
-  // A variant does not make its behavior's name visible, as a repeat does.
+  // A variant does not make its default's name visible, as a repeat does.
   static std::span<const SourceRange> places_of(const Outline::Name& name) {
-    return std::span(name.places)
-        .first(name.declaration->kind == DeclarationKind::Behavior ? 1 : name.places.size());
+    return std::span(name.places).first(may_have_variants(*name.declaration) ? 1 : name.places.size());
   }
 
   template <typename Test>
@@ -152,7 +155,7 @@ class ImportChecker {
       return is_in_program_[place.file] && !kept[place.file];
     };
     if (std::ranges::none_of(name.places, goes)) return false;
-    if (std::ranges::any_of(name.places, stays)) return name.declaration->kind == DeclarationKind::Behavior;
+    if (std::ranges::any_of(name.places, stays)) return may_have_variants(*name.declaration);
     return !outline_.files[name.places[0].file].is_library && serves_game(context_, *name.declaration);
   }
 

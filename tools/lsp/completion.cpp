@@ -63,6 +63,8 @@ class Completer {
       add_all({Kind::Descriptor});
     } else if (has("as") && is_any(previous_, {"as", ","})) {
       add_descriptor_values();
+    } else if (has("with") && is_any(previous_, {"with", ","})) {
+      add_all({Kind::Trait});
     } else if (previous_ == "on") {
       add_all({Kind::Network});
     } else if (is_any(previous_, {":", "->"})) {
@@ -77,7 +79,9 @@ class Completer {
       add_keywords({"script"});
     } else if (from_end(item_, 1) == "script") {
       add_keywords({"on"});
-    } else if (from_end(item_, 1) == "agent" || (keyword == "behavior" && previous_ == ")")) {
+    } else if (keyword == "agent" && previous_ != "agent" && !has("as")) {
+      add_keywords({"as", "with"});
+    } else if (is_any(keyword, {"behavior", "fn"}) && previous_ == ")") {
       add_keywords({"as"});
     }
     return true;
@@ -136,13 +140,14 @@ class Completer {
     if (previous_ == "->") {
       add_declared_with("state", Kind::State);
       add_builtins(Kind::Keyword);
-    } else if (previous_ == "on" && first == "place") {
+    } else if (previous_ == "on" && (first == "place" || has("spawn"))) {
       add_all({Kind::Network});
     } else if (previous_ == "on" || is_any(only, {"send", "discard"}) || is_argument_of("pending", 0)) {
       add_all({Kind::Message});
       if (only == "on" && level_.body == Body::State) add_keywords({"success", "failure"});
-    } else if (only == "become" || previous_ == "is") {
+    } else if (only == "become" || previous_ == "is" || (previous_ == "as" && has("spawn"))) {
       add_descriptor_values();
+      if (previous_ == "is") add_all({Kind::Agent, Kind::Trait});
     } else if (first == "use") {
       add_for_use();
     } else if (previous_ == "new") {
@@ -223,6 +228,8 @@ class Completer {
       add_keywords({"to"});
     } else if (first == "stub") {
       add_keywords({"takes", "fails", "runs"});
+    } else if (has("spawn") && first != "place") {
+      add_keywords({"at", "on", "as"});
     } else if (first == "place") {
       add_keywords({"at", "on"});
     } else if (has("do") || has(":") || level_.body == Body::Parts || level_.body == Body::File) {

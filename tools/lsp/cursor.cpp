@@ -155,7 +155,7 @@ Cursor::Body Cursor::body_of_braces() const {
   if (outer.body != Body::File || previous == "run") return Body::Block;
   const std::string_view word = keyword();
   if (word == "behavior") return Body::Behavior;
-  if (word == "agent") return Body::Agent;
+  if (word == "agent" || word == "trait") return Body::Agent;
   if (word == "tasks") return Body::Tasks;
   if (word == "personality") return Body::Personality;
   if (word == "parent" || word == "target") return Body::Script;
@@ -188,7 +188,7 @@ Cursor::Body Cursor::body_of_parentheses() const {
   if (is_any(before_name, {"on", "stub"}) || (outer.body == Body::Arms && !outer.has(":")))
     return Body::NewNames;
   const bool declares =
-      outer.body == Body::File && is_any(before_name, {"fn", "action", "message", "behavior"});
+      outer.body == Body::File && is_any(before_name, {"fn", "action", "message", "behavior", "agent"});
   return declares || (outer.body == Body::Parameters && from_end(outer.item) == "activity") ? Body::Parameters
                                                                                             : Body::Arguments;
 }
@@ -294,9 +294,10 @@ std::vector<const Definition*> Cursor::members_after(Words words) const {
   if (type->kind == sema::TypeKind::Vec3) {
     for (const Definition& field : vector_fields()) members.push_back(&field);
   }
-  if (type->kind == sema::TypeKind::Entity && keyword() == "test") {
+  if (type->kind == sema::TypeKind::Entity) {
     for (const auto& [name, definition] : index_.visible()) {
-      if (definition->kind == Kind::Variable) members.push_back(definition);
+      if (definition->kind == Kind::Variable && (keyword() == "test" || definition->is_input))
+        members.push_back(definition);
     }
   }
   return members;

@@ -30,6 +30,7 @@ class Describer {
   void operator()(const ast::ExternType&) { begin(Kind::ExternType, "extern type"); }
   void operator()(const ast::Group&) { begin(Kind::Group, "group"); }
   void operator()(const ast::Cooldown&) { begin(Kind::Cooldown, "cooldown"); }
+  void operator()(const ast::Trait&) { begin(Kind::Trait, "trait"); }
   void operator()(const ast::Tasks&) { begin(Kind::TaskList, "tasks"); }
 
   void operator()(const ast::Test& node) {
@@ -42,6 +43,7 @@ class Describer {
     constexpr std::array kKeywords{"const", "input", "var", "drive"};
     begin(node.kind == ast::Data::Kind::Const ? Kind::Constant : Kind::Variable,
           kKeywords[size_t(node.kind)]);
+    result_.is_input = node.kind == ast::Data::Kind::Input;
     if (node.type) result_.signature += ": " + text(node.type->range);
     if (node.value) result_.signature += " = " + text(node.value->range);
   }
@@ -64,6 +66,7 @@ class Describer {
   void operator()(const ast::Function& node) {
     begin(node.body ? Kind::Function : Kind::ExternFunction, node.body ? "fn" : "extern fn");
     add_parameters(node.parameters);
+    add_selection(node.selection);
     if (node.result) result_.signature += " -> " + text(node.result->range);
   }
 
@@ -131,6 +134,9 @@ class Describer {
 
   void operator()(const ast::Agent& node) {
     begin(Kind::Agent, "agent");
+    if (!node.parameters.empty()) add_parameters(node.parameters);
+    for (const ast::Word& trait : node.traits)
+      result_.signature += (&trait == node.traits.data() ? " with " : ", ") + trait.text;
     add_selection(node.selection);
   }
 

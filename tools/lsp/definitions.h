@@ -36,6 +36,7 @@ enum class Kind {
   Personality,
   ParentScript,
   TargetScript,
+  Trait,
   Agent,
   Test,
   Local,
@@ -55,6 +56,7 @@ struct Definition {
   std::string selection;             // of a variant: `as Morale.Low`
   const sema::Type* type = nullptr;  // of a value, or a function's result; only an Index knows it
   std::vector<Definition> members;
+  bool is_input = false;
 };
 
 // In the order of the text. They need no checker, so they lack the types that are not written.

@@ -25,10 +25,11 @@ std::optional<Meaning> guess_meaning(const Index& index, uint32_t offset) {
   return std::nullopt;
 }
 
-// The signature, and below it a behavior's other variants or the members of anything else.
+// The signature, and below it the other variants of a behavior or function, or the members of anything else.
 std::string summary_of(const Index& index, const Definition& definition) {
+  const bool has_variants = definition.kind == Kind::Behavior || definition.kind == Kind::Function;
   std::vector<const Definition*> listed;
-  if (definition.kind == Kind::Behavior) {
+  if (has_variants) {
     listed = index.declarations_of(definition);
     std::erase(listed, &definition);
   } else {
@@ -36,7 +37,7 @@ std::string summary_of(const Index& index, const Definition& definition) {
   }
   std::string code = definition.signature;
   for (size_t i = 0; i < std::min(listed.size(), kMostListed); ++i)
-    code += (definition.kind == Kind::Behavior ? "\n" : "\n  ") + listed[i]->signature;
+    code += (has_variants ? "\n" : "\n  ") + listed[i]->signature;
   if (listed.size() > kMostListed)
     code += "\n// and " + std::to_string(listed.size() - kMostListed) + " more";
   return code;

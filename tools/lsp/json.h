@@ -123,6 +123,7 @@ inline KindNumbers numbers_of(Kind kind) {
     case Kind::Test: return {12, 3};  // Function
     case Kind::Behavior:
     case Kind::TaskList: return {6, 2};  // Method
+    case Kind::Trait:
     case Kind::Message:
     case Kind::ExternType: return {11, 8};  // Interface
     case Kind::Struct: return {23, 22};     // Struct

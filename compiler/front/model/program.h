@@ -322,7 +322,7 @@ struct Rename {
 struct Instances {
   std::deque<Function> functions;
   std::deque<Behavior> behaviors;
-  std::deque<TaskList> task_lists;  // those that are written inside the behaviors
+  std::deque<TaskList> task_lists;  // those inside the behaviors, and in code of traits that no kind runs
 };
 
 // The declaration as it is written.

@@ -9,6 +9,7 @@
 #include "compiler/front/sema/match_checker.h"
 #include "compiler/front/sema/statement_checker.h"
 #include "compiler/front/sema/task_checker.h"
+#include "compiler/front/sema/variant_checker.h"
 
 namespace bhv::sema {
 namespace {
@@ -167,6 +168,12 @@ ActivityPtr ActivityChecker::named_activity(const ast::Expr& syntax, bool is_arg
   if ((symbol != nullptr && symbol->is_unusable) || (local != nullptr && is_error(local->type)))
     return no_activity(syntax.range);
   if (is_builtin_call(syntax)) return builtin_activity(syntax);
+  if (syntax.kind == Kind::Call && variants_.is_base(word)) {
+    if (const std::optional<uint32_t> choice = variants_.base_choice(word, DeclarationKind::Behavior))
+      return activity_call(syntax, *enclosing().defined, *choice);
+    calls_.check_alone(syntax.operands);
+    return no_activity(syntax.range);
+  }
 
   if (symbol != nullptr && symbol->is(DeclarationKind::TaskList)) {
     if (syntax.kind == Kind::Call) {
@@ -223,14 +230,16 @@ ActivityPtr ActivityChecker::builtin_activity(const ast::Expr& syntax) {
   return prefixed(syntax, activity(operand));
 }
 
-ActivityPtr ActivityChecker::activity_call(const ast::Expr& syntax, const Symbol& symbol) {
+ActivityPtr ActivityChecker::activity_call(const ast::Expr& syntax, const Symbol& symbol,
+                                           uint32_t first_variant) {
   const std::vector<Parameter>& expected = parameters_of(symbol);
-  placement_.note_call(*symbol.declaration, syntax.word.range);
+  // `base` always leads to a later variant, so it is no recursion.
+  if (first_variant == 0) placement_.note_call(*symbol.declaration, syntax.word.range);
   const std::optional<WrittenArguments> written =
       calls_.match_arguments(syntax.word, syntax.operands, expected, symbol.declaration->range);
   if (!written) return no_activity(syntax.range);
   const bool is_behavior = symbol.is(DeclarationKind::Behavior);
-  activity::Call call{callee_for(symbol), {}};
+  activity::Call call{callee_for(symbol), {}, first_variant};
   Instantiator::Types given_types;
   for (size_t i = 0; i < expected.size(); ++i) {
     const Type* wanted = expected[i].local->type;

@@ -14,6 +14,7 @@ class Instantiator;
 class MatchChecker;
 class StatementChecker;
 class TaskChecker;
+class VariantChecker;
 
 struct WrittenArgument;
 
@@ -21,7 +22,8 @@ class ActivityChecker : CheckerBase {
  public:
   ActivityChecker(Context& context, NameLookup& names, TypeRules& type_rules, PlacementRules& placement,
                   ExpressionChecker& expressions, CallChecker& calls, StatementChecker& statements,
-                  TaskChecker& tasks, Instantiator& instances, MatchChecker& matches)
+                  TaskChecker& tasks, Instantiator& instances, MatchChecker& matches,
+                  VariantChecker& variants)
       : CheckerBase(context),
         names_(names),
         type_rules_(type_rules),
@@ -31,7 +33,8 @@ class ActivityChecker : CheckerBase {
         statements_(statements),
         tasks_(tasks),
         instances_(instances),
-        matches_(matches) {}
+        matches_(matches),
+        variants_(variants) {}
 
   ActivityPtr activity(const ast::Expr& syntax);
   bool is_activity(const ast::Expr& syntax) const;
@@ -43,7 +46,7 @@ class ActivityChecker : CheckerBase {
   ActivityPtr for_each(const ast::Expr& syntax);
   ActivityPtr named_activity(const ast::Expr& syntax, bool is_argument);
   ActivityPtr builtin_activity(const ast::Expr& syntax);
-  ActivityPtr activity_call(const ast::Expr& syntax, const Symbol& symbol);
+  ActivityPtr activity_call(const ast::Expr& syntax, const Symbol& symbol, uint32_t first_variant = 0);
   CallArgument activity_argument(const WrittenArgument& written, const Type* wanted, bool may_instantiate);
   CallArgument callee_argument(const ast::Expr& syntax, const Type* wanted);
 
@@ -56,6 +59,7 @@ class ActivityChecker : CheckerBase {
   TaskChecker& tasks_;
   Instantiator& instances_;
   MatchChecker& matches_;
+  VariantChecker& variants_;
 };
 
 }  // namespace bhv::sema

@@ -119,6 +119,8 @@ constexpr auto kSpecialNames = std::to_array<BuiltinName>({
     {"sender: entity", "Who sent the message that is being handled; `none` if the game did."},
     {"pending(message) -> int", "How many messages of that type are in the mailbox."},
     {"remaining(cooldown) -> duration", "How long a named cooldown stays active."},
+    {"base(arguments...)",
+     "In a variant, calls the definition that the agent would get without that variant."},
     {"starts(agent: entity, action) -> int", "In a test, how often the agent has started the action."},
     {"push(list, value)", "Adds the value at the end. For a list without room, it is the fault `full`.",
      BuiltinName::Role::Statement},

@@ -6,6 +6,7 @@
 #include "compiler/front/sema/expression_checker.h"
 #include "compiler/front/sema/instantiator.h"
 #include "compiler/front/sema/test_checker.h"
+#include "compiler/front/sema/variant_checker.h"
 
 namespace bhv::sema {
 
@@ -32,6 +33,7 @@ ExprPtr CallChecker::call(const ast::Expr& syntax, const Type* expected) {
     if (info != nullptr || callee.text == "pending" || callee.text == "remaining" || callee.text == "starts")
       names_.mention_builtin(callee);
     if (info != nullptr) return builtin_call(syntax, *info);
+    if (variants_.is_base(callee)) return base_call(syntax);
     if (callee.text == "pending") return pending(syntax);
     if (callee.text == "remaining") return remaining(syntax);
     if (callee.text == "starts") return tests_.starts(syntax);
@@ -114,11 +116,24 @@ ExprPtr CallChecker::function_call(const ast::Expr& syntax, const Symbol& symbol
   if (enclosing().stubbed != nullptr)
     call_graph().add_stub_call(*enclosing().test, *enclosing().stubbed, function, syntax.word.range);
   placement_.note_call(function, syntax.word.range);
+  return call_of_choice(syntax, symbol, 0);
+}
+
+ExprPtr CallChecker::base_call(const ast::Expr& syntax) {
+  const std::optional<uint32_t> choice = variants_.base_choice(syntax.word, DeclarationKind::Function);
+  if (choice && placement_.allow_run_time(syntax.range))
+    return call_of_choice(syntax, *enclosing().defined, *choice);
+  check_alone(syntax.operands);
+  return invalid(syntax.range);
+}
+
+ExprPtr CallChecker::call_of_choice(const ast::Expr& syntax, const Symbol& symbol, uint32_t choice) {
+  const auto& function = symbol.as<Function>();
   Arguments given =
       arguments(syntax.word, syntax.operands, function.parameters, function.range, !function.is_extern);
   Instantiator::Types given_types;
   for (const ExprPtr& each : given) given_types.push_back(each->type);
-  const Function& callee = given.empty() ? function : instances_.function(symbol, given_types, syntax.range);
+  const Function& callee = instances_.function(symbol, choice, given_types, syntax.range);
   return make(syntax.range, function.result, expr::Call{&callee, std::move(given)});
 }
 

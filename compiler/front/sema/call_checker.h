@@ -19,6 +19,7 @@ class ActivityChecker;
 class ExpressionChecker;
 class Instantiator;
 class TestChecker;
+class VariantChecker;
 
 // The argument that a call gives for one parameter.
 struct WrittenArgument {
@@ -32,7 +33,7 @@ class CallChecker : CheckerBase {
  public:
   CallChecker(Context& context, NameLookup& names, TypeRules& type_rules, PlacementRules& placement,
               ExpressionChecker& expressions, ActivityChecker& activities, TestChecker& tests,
-              Instantiator& instances)
+              Instantiator& instances, VariantChecker& variants)
       : CheckerBase(context),
         names_(names),
         type_rules_(type_rules),
@@ -40,7 +41,8 @@ class CallChecker : CheckerBase {
         expressions_(expressions),
         activities_(activities),
         tests_(tests),
-        instances_(instances) {}
+        instances_(instances),
+        variants_(variants) {}
 
   ExprPtr call(const ast::Expr& syntax, const Type* expected);
   ExprPtr case_call(const ast::Expr& syntax);
@@ -79,6 +81,8 @@ class CallChecker : CheckerBase {
   ExprPtr construction(const ast::Expr& syntax, const ast::Word& name, const Symbol& owner,
                        uint32_t case_index);
   ExprPtr function_call(const ast::Expr& syntax, const Symbol& symbol);
+  ExprPtr base_call(const ast::Expr& syntax);
+  ExprPtr call_of_choice(const ast::Expr& syntax, const Symbol& symbol, uint32_t choice);
   ExprPtr builtin_call(const ast::Expr& syntax, const BuiltinInfo& info);
   ExprPtr numeric_call(const ast::Expr& syntax, const WrittenArguments& written, Builtin builtin);
   ExprPtr overloaded_argument(const ast::Expr& syntax, Builtin builtin);
@@ -93,6 +97,7 @@ class CallChecker : CheckerBase {
   ActivityChecker& activities_;
   TestChecker& tests_;
   Instantiator& instances_;
+  VariantChecker& variants_;
 };
 
 }  // namespace bhv::sema

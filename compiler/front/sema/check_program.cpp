@@ -12,6 +12,7 @@
 #include "compiler/front/sema/declaration_checker.h"
 #include "compiler/front/sema/declarer.h"
 #include "compiler/front/sema/expression_checker.h"
+#include "compiler/front/sema/function_checker.h"
 #include "compiler/front/sema/instantiator.h"
 #include "compiler/front/sema/list_checker.h"
 #include "compiler/front/sema/match_checker.h"
@@ -25,14 +26,12 @@
 #include "compiler/front/sema/test_checker.h"
 #include "compiler/front/sema/type_checker.h"
 #include "compiler/front/sema/type_rules.h"
+#include "compiler/front/sema/variant_checker.h"
 
 namespace bhv::sema {
 namespace {
 
-bool is_variant(const ast::Declaration& declaration) {
-  const auto* behavior = std::get_if<ast::Behavior>(&declaration.node);
-  return behavior != nullptr && !behavior->selection.empty();
-}
+bool is_variant(const ast::Declaration& declaration) { return !selection_of(declaration).empty(); }
 
 bool is_unparsed(const ast::Declaration& declaration) {
   return std::holds_alternative<ast::Unparsed>(declaration.node);
@@ -50,8 +49,8 @@ class Passes {
     }
     declare(all);
     declarations_.check_constants_and_types();
-    for (Symbol& symbol : context_.symbols.all()) declarations_.check_signature(symbol);
-    for (const ast::Declaration* it : all) behaviors_.check_precedence(*it);
+    for (const ast::Declaration* it : all) variants_.check_precedence(*it);
+    for (Symbol& symbol : context_.symbols.all()) check_signature(symbol);
     for (Symbol& symbol : context_.symbols.all()) check_body(symbol);
     for (const Module& module : context_.modules) tests_.check_tests(module);
     context_.call_graph.report(context_.diagnostics);
@@ -75,17 +74,24 @@ class Passes {
     for (Symbol& symbol : context_.symbols.all()) symbol.users.clear();
   }
 
+  void check_signature(Symbol& symbol) {
+    variants_.order(symbol);
+    declarations_.check_signature(symbol);
+    if (symbol.is(DeclarationKind::Function)) functions_.declare_variants(symbol);
+    if (symbol.is(DeclarationKind::Behavior)) behaviors_.check_signature(symbol);
+    if (symbol.is(DeclarationKind::Agent)) agents_.check_signature(symbol);
+  }
+
   void check_body(Symbol& symbol) {
-    // Each variant of a behavior has a body of its own, which may or may not be damaged.
+    // Each variant has a body of its own, which may or may not be damaged.
     if (symbol.is(DeclarationKind::Behavior)) return behaviors_.check_behavior(symbol);
+    if (symbol.is(DeclarationKind::Function)) return functions_.check_bodies(symbol);
     if (symbol.declaration == nullptr) return;
     const auto& syntax = symbol.syntax->node;
     const Scope scope(context_.scopes);
     const Damage damage(context_, *symbol.syntax);
     const Scope body(context_.scopes);
-    if (const auto* function = std::get_if<ast::Function>(&syntax)) {
-      declarations_.check_function(symbol.as<Function>(), *function);
-    } else if (const auto* named = std::get_if<ast::Tasks>(&syntax)) {
+    if (const auto* named = std::get_if<ast::Tasks>(&syntax)) {
       context_.scopes.enclosing().caller = symbol.declaration;
       tasks_.check_task_list(symbol.as<TaskList>(), named->list);
     } else if (const auto* personality = std::get_if<ast::Personality>(&syntax)) {
@@ -94,6 +100,8 @@ class Passes {
       tasks_.check_script(symbol.as<Script>(), *script);
     } else if (const auto* agent = std::get_if<ast::Agent>(&syntax)) {
       agents_.check_agent(symbol.as<AgentKind>(), *agent);
+    } else if (const auto* trait = std::get_if<ast::Trait>(&syntax)) {
+      agents_.check_trait(symbol.as<Trait>(), *trait);
     }
   }
 
@@ -104,25 +112,27 @@ class Passes {
   TypeRules type_rules_{context_};
   PlacementRules placement_{context_};
   ExpressionChecker expressions_{context_, names_, type_rules_, placement_, calls_, tests_, lists_, matches_};
-  CallChecker calls_{context_,     names_,      type_rules_, placement_,
-                     expressions_, activities_, tests_,      instances_};
+  CallChecker calls_{context_,    names_, type_rules_, placement_, expressions_,
+                     activities_, tests_, instances_,  variants_};
   StatementChecker statements_{context_,    names_, type_rules_,    placement_, expressions_, calls_,
                                activities_, tests_, written_types_, lists_,     matches_};
-  ActivityChecker activities_{context_, names_,      type_rules_, placement_, expressions_,
-                              calls_,   statements_, tasks_,      instances_, matches_};
+  ActivityChecker activities_{context_,    names_, type_rules_, placement_, expressions_, calls_,
+                              statements_, tasks_, instances_,  matches_,   variants_};
   TaskChecker tasks_{context_, names_, type_rules_, expressions_, statements_, activities_};
   TestChecker tests_{context_, names_, type_rules_, placement_, expressions_, calls_, statements_};
   TypeChecker written_types_{context_, names_, type_rules_, expressions_};
   ListChecker lists_{context_, names_, type_rules_, placement_, expressions_, calls_};
   MatchChecker matches_{context_, names_, type_rules_, expressions_, calls_, statements_, activities_};
-  Instantiator instances_{context_, declarations_, behaviors_};
-  BehaviorChecker behaviors_{context_, names_, written_types_, states_};
+  Instantiator instances_{context_, functions_, behaviors_};
+  BehaviorChecker behaviors_{context_, written_types_, variants_, states_};
   StateChecker states_{context_, names_, written_types_, statements_, activities_, rules_};
   RuleChecker rules_{context_, names_, expressions_, calls_, statements_, activities_};
-  AgentChecker agents_{context_, names_, expressions_, statements_, activities_, rules_};
+  VariantChecker variants_{context_, names_};
+  FunctionChecker functions_{context_, written_types_, variants_, statements_};
+  AgentChecker agents_{context_, names_, written_types_, expressions_, statements_, activities_, rules_};
   Declarer declarer_{context_, names_};
   RenameChecker renames_{context_};
-  DeclarationChecker declarations_{context_, names_, type_rules_, expressions_, statements_, written_types_};
+  DeclarationChecker declarations_{context_, names_, type_rules_, expressions_, written_types_};
 };
 
 }  // namespace

@@ -49,7 +49,8 @@ class CheckerBase {
   Damage damage_of(const ast::Declaration& syntax) const { return {context_, syntax}; }
   // Whether an item that a syntax error removed from this declaration may have declared the name.
   bool is_lost(const ast::Word& name) const {
-    return enclosing().damage != nullptr && enclosing().damage->may_have_declared(name.text);
+    return enclosing().may_lack_locals ||
+           (enclosing().damage != nullptr && enclosing().damage->may_have_declared(name.text));
   }
 
   template <typename... Values>

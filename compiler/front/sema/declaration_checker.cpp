@@ -6,7 +6,6 @@
 
 #include "compiler/front/model/evaluate.h"
 #include "compiler/front/sema/expression_checker.h"
-#include "compiler/front/sema/statement_checker.h"
 #include "compiler/front/sema/type_checker.h"
 #include "vm/support/strict_float.h"
 
@@ -55,19 +54,6 @@ class Mentioned {
 bool has_fields(const Symbol& symbol) {
   return symbol.is(DeclarationKind::Struct) ||
          (symbol.is(DeclarationKind::Enum) && !symbol.as<Enum>().fields.empty());
-}
-
-// A value at the block's end lacks only its `return`, and has an error of its own.
-bool always_returns(const ast::Block& block) {
-  if (!block.statements.empty()) {
-    const ast::Stmt& last = block.statements.back();
-    if (last.kind == ast::Stmt::Kind::Evaluate && !has_effect(*last.first)) return true;
-  }
-  return std::ranges::any_of(block.statements, [](const ast::Stmt& it) {
-    return it.kind == ast::Stmt::Kind::Return ||
-           (!it.arms.empty() && std::ranges::all_of(it.arms, always_returns)) ||
-           (it.else_body && always_returns(*it.body) && always_returns(*it.else_body));
-  });
 }
 
 bool are_same(const std::vector<Parameter>& a, const std::vector<Parameter>& b) {
@@ -188,10 +174,6 @@ void DeclarationChecker::check_signature(Symbol& symbol) {
     case DeclarationKind::Message: signature(symbol.as<Message>(), syntax); break;
     case DeclarationKind::Board: check_board(symbol); break;
     case DeclarationKind::Network: check_network(symbol); break;
-    case DeclarationKind::Behavior:
-      symbol.as<Behavior>().parameters =
-          written_types_.parameters(node_of<ast::Behavior>(symbol).parameters, TypeUse::BehaviorParameter);
-      break;
     default: break;
   }
   if (diagnostics().error_count() == errors_before) check_repeats(symbol);
@@ -207,6 +189,7 @@ bool DeclarationChecker::repeats_identically(const Symbol& symbol, const ast::De
 
 void DeclarationChecker::check_repeats(Symbol& symbol) {
   for (const ast::Declaration* other : symbol.others) {
+    if (!selection_of(*other).empty()) continue;
     bool is_identical = true;
     if (symbol.is(DeclarationKind::Variable)) is_identical = repeats_identically<Variable>(symbol, *other);
     if (symbol.is(DeclarationKind::Function)) is_identical = repeats_identically<Function>(symbol, *other);
@@ -293,19 +276,6 @@ void DeclarationChecker::check_network(Symbol& symbol) {
     if (!from || !to) continue;
     network.links.push_back({*from, *to});
     if (!link.is_one_way) network.links.push_back({*to, *from});
-  }
-}
-
-void DeclarationChecker::check_function(Function& function, const ast::Function& syntax) {
-  if (!syntax.body) return;
-  enclosing().caller = enclosing().function = &function;
-  for (const Parameter& parameter : function.parameters) scopes().bind(parameter.local);
-  function.body = statements_.block(*syntax.body);
-  if (syntax.result && !always_returns(*syntax.body)) {
-    const SourceRange body = syntax.body->range;
-    error(Code::MissingReturn, function.range, "{} can end without returning {}", quote(function.name),
-          quoted(syntax.result->range))
-        .note({body.file, body.end - 1, body.end}, "add a `return` before this end");
   }
 }
 

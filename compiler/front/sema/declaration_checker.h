@@ -1,4 +1,4 @@
-// Checks constants, signatures, boards, networks and the bodies of functions.
+// Checks constants, types, signatures, boards and networks.
 #pragma once
 
 #include <utility>
@@ -11,23 +11,21 @@
 namespace bhv::sema {
 
 class ExpressionChecker;
-class StatementChecker;
 class TypeChecker;
 
 class DeclarationChecker : CheckerBase {
  public:
   DeclarationChecker(Context& context, NameLookup& names, TypeRules& type_rules,
-                     ExpressionChecker& expressions, StatementChecker& statements, TypeChecker& written_types)
+                     ExpressionChecker& expressions, TypeChecker& written_types)
       : CheckerBase(context),
         names_(names),
         type_rules_(type_rules),
         expressions_(expressions),
-        statements_(statements),
+
         written_types_(written_types) {}
 
   void check_constants_and_types();
   void check_signature(Symbol& symbol);
-  void check_function(Function& function, const ast::Function& syntax);
 
  private:
   void report_cycle(const std::vector<Symbol*>& cycle);
@@ -45,7 +43,6 @@ class DeclarationChecker : CheckerBase {
   NameLookup& names_;
   TypeRules& type_rules_;
   ExpressionChecker& expressions_;
-  StatementChecker& statements_;
   TypeChecker& written_types_;
 };
 

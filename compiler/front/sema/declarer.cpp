@@ -43,6 +43,11 @@ void add_states(Symbol& behavior, const ast::Declaration& variant) {
   }
 }
 
+bool may_vary(const ast::Declaration& first, const ast::Declaration& second) {
+  return first.node.index() == second.node.index() && !is_repeatable(first) && !is_repeatable(second) &&
+         (is<ast::Behavior>(first) || is<ast::Function>(first));
+}
+
 bool may_repeat(const ast::Declaration& first, const ast::Declaration& second) {
   return first.node.index() == second.node.index() && first.is_private == second.is_private &&
          is_repeatable(first) && is_repeatable(second);
@@ -67,7 +72,7 @@ void Declarer::declare(const ast::Declaration& syntax) {
     Diagnostic& diagnostic =
         error(Code::Duplicate, syntax.name.range, "{} is declared twice", quote(symbol.name()));
     diagnostic.note(first->syntax->name.range, "the first is here");
-    if (is<ast::Behavior>(syntax) && first->is(DeclarationKind::Behavior)) {
+    if (may_vary(*first->syntax, syntax)) {
       diagnostic.with_help("a variant says whom it is for, such as `as Morale.Low`");
     } else if (first->file() != symbol.file()) {
       diagnostic.with_help("`private` keeps a declaration to its file");
@@ -92,21 +97,23 @@ void Declarer::declare_variant(const ast::Declaration& syntax) {
     base = symbols().find_anywhere(name.text);
     if (base != nullptr && base->syntax->is_private) base = nullptr;
   }
-  if (base != nullptr && base->is(DeclarationKind::Behavior)) {
+  if (base != nullptr && may_vary(*base->syntax, syntax)) {
     base->others.push_back(&syntax);
-    add_states(*base, syntax);
+    if (is<ast::Behavior>(syntax)) add_states(*base, syntax);
     base->is_incomplete |= syntax.is_damaged;
     return;
   }
   if (base != nullptr && base->declaration != nullptr) {
-    error(Code::Duplicate, name.range, "{} is already {}, and only a behavior has variants", quote(name.text),
-          describe(*base->declaration))
+    error(Code::Duplicate, name.range, "{} is already {}, so this cannot be a variant of it",
+          quote(name.text),
+          is_repeatable(*base->syntax) && is<ast::Function>(*base->syntax) ? "an `extern fn`"
+                                                                           : describe(*base->declaration))
         .note(base->declaration->range, "it is declared here");
   } else if (base == nullptr && !symbols().is_incomplete() &&
              (syntax.is_damaged || !symbols().may_be_lost(name.text, name.range.file))) {
     error(Code::MissingDefault, name.range, "{} has a variant but no default", quote(name.text))
-        .with_help(fmt::format("add a `behavior {}(...)` without `as`, for the agents that match no variant",
-                               name.text));
+        .with_help(fmt::format("add a `{} {}(...)` without `as`, for the agents that match no variant",
+                               is<ast::Behavior>(syntax) ? "behavior" : "fn", name.text));
   }
   // The variant stands in for the default, so that its body and its uses are checked.
   Symbol& symbol = symbols().create(syntax);
@@ -161,6 +168,8 @@ void Declarer::create_declaration(Symbol& symbol) {
     add(program().personalities, DeclarationKind::Personality, symbol);
   } else if (const auto* script = std::get_if<ast::Script>(&syntax.node)) {
     add(program().scripts, DeclarationKind::Script, symbol).is_target_script = script->is_target_script;
+  } else if (is<ast::Trait>(syntax)) {
+    add(program().traits, DeclarationKind::Trait, symbol);
   } else if (is<ast::Agent>(syntax)) {
     add(program().agents, DeclarationKind::Agent, symbol);
   } else {

@@ -54,7 +54,7 @@ ExprPtr ExpressionChecker::expression(const ast::Expr& syntax, const Type* expec
     case Kind::CaseCall: return calls_.case_call(syntax);
     case Kind::Member: return member(syntax);
     case Kind::Index: return index(syntax, expected);
-    case Kind::Is: return self_is(syntax);
+    case Kind::Is: return is_test(syntax);
     case Kind::Doing: return tests_.doing(syntax);
     case Kind::New: return creation(syntax);
     case Kind::Spawn: return tests_.spawn(syntax);
@@ -346,18 +346,6 @@ ExprPtr ExpressionChecker::index(const ast::Expr& syntax, const Type* expected) 
   }
   value(syntax.operands[1], type(TypeKind::Error));
   return type_rules_.mismatch(*type_rules_.require_value(std::move(container)), "a list or a map");
-}
-
-ExprPtr ExpressionChecker::self_is(const ast::Expr& syntax) {
-  const ast::Expr& left = without_parentheses(syntax.operands[0]);
-  if (left.kind != Kind::Self) {
-    error(Code::TypeMismatch, left.range, "only `self` can stand before `is`")
-        .with_help("`is` asks for a value of a descriptor; to compare, write `==`");
-    return invalid(syntax.range);
-  }
-  const std::optional<DescriptorValue> asked = names_.descriptor_value(*syntax.name);
-  if (!placement_.allow_agent_use(left.range) || !asked) return invalid(syntax.range);
-  return make(syntax.range, type(TypeKind::Bool), expr::SelfIs{*asked});
 }
 
 ExprPtr ExpressionChecker::creation(const ast::Expr& syntax) {

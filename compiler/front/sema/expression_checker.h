@@ -61,7 +61,7 @@ class ExpressionChecker : CheckerBase {
   ExprPtr conditional(const ast::Expr& syntax, const Type* expected);
   ExprPtr member(const ast::Expr& syntax);
   ExprPtr index(const ast::Expr& syntax, const Type* expected);
-  ExprPtr self_is(const ast::Expr& syntax);
+  ExprPtr is_test(const ast::Expr& syntax);
   ExprPtr creation(const ast::Expr& syntax);
   bool may_copy(size_t values, SourceRange range);
   ExprPtr unary(const ast::Expr& syntax);

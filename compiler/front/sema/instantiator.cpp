@@ -3,29 +3,34 @@
 #include <algorithm>
 
 #include "compiler/front/sema/behavior_checker.h"
-#include "compiler/front/sema/declaration_checker.h"
+#include "compiler/front/sema/function_checker.h"
 #include "compiler/front/sema/limits.h"
 
 namespace bhv::sema {
-namespace {
 
-void copy_signature(const Function& from, Function& to) { to.result = from.result; }
-void copy_signature(const Behavior& /*from*/, Behavior& /*to*/) {}
+void Instantiator::copy_signature(Function& copy, const Types& arguments, const Request& request) {
+  const Function& original = *copy.instance_of;
+  copy.result = original.result;
+  copy.when = original.when;
+  if (original.next != nullptr)
+    copy.next = &function(*request.symbol, request.choice + 1, arguments, request.call);
+}
 
-}  // namespace
+void Instantiator::copy_signature(Behavior& /*copy*/, const Types& /*arguments*/,
+                                  const Request& /*request*/) {}
 
 template <class Callable>
-const Callable& Instantiator::instance(std::deque<Callable>& list, const Symbol& symbol,
-                                       const Types& arguments, SourceRange call) {
-  const Callable& original = symbol.as<Callable>();
+const Callable& Instantiator::instance(std::deque<Callable>& list, const Callable& original,
+                                       const Types& arguments, Request request) {
   const auto type_of = [](const Parameter& parameter) { return parameter.local->type; };
-  if (std::ranges::equal(original.parameters, arguments, {}, type_of) ||
+  if (arguments.size() != original.parameters.size() ||
+      std::ranges::equal(original.parameters, arguments, {}, type_of) ||
       std::ranges::any_of(arguments, is_error))
     return original;
   const auto [entry, is_new] = known_.try_emplace({&original, arguments}, &original);
   if (!is_new) return static_cast<const Callable&>(*entry->second);
   if (known_.size() == kMaxInstances + 1) {
-    error(Code::TooLarge, call, "the program needs more than {} copies of functions and behaviors",
+    error(Code::TooLarge, request.call, "the program needs more than {} copies of functions and behaviors",
           kMaxInstances)
         .note("a `[T]` parameter makes a copy for each capacity that it is given");
   }
@@ -34,7 +39,7 @@ const Callable& Instantiator::instance(std::deque<Callable>& list, const Symbol&
   Callable& copy = list.emplace_back();
   static_cast<Declaration&>(copy) = original;
   copy.instance_of = &original;
-  copy_signature(original, copy);
+  copy_signature(copy, arguments, request);
   for (size_t index = 0; index < arguments.size(); ++index) {
     Local& parameter = program().locals.emplace_back(*original.parameters[index].local);
     parameter.type = arguments[index];
@@ -42,16 +47,22 @@ const Callable& Instantiator::instance(std::deque<Callable>& list, const Symbol&
   }
   entry->second = &copy;
   // The outermost call is the one that the reader of an error has written.
-  unchecked_.push_back({&symbol, &copy, enclosing().instance_call.value_or(call)});
+  unchecked_.push_back(
+      {request.symbol, request.choice, &copy, enclosing().instance_call.value_or(request.call)});
   return copy;
 }
 
-const Function& Instantiator::function(const Symbol& symbol, const Types& arguments, SourceRange call) {
-  return instance(program().instances.functions, symbol, arguments, call);
+const Function& Instantiator::function(const Symbol& symbol, uint32_t choice, const Types& arguments,
+                                       SourceRange call) {
+  // After an error in its `as`, a function may have no choice at all.
+  const Function& original =
+      choice < symbol.choices.size() ? *symbol.choices[choice].function : symbol.as<Function>();
+  return instance(program().instances.functions, original, arguments, {&symbol, choice, nullptr, call});
 }
 
 const Behavior& Instantiator::behavior(const Symbol& symbol, const Types& arguments, SourceRange call) {
-  return instance(program().instances.behaviors, symbol, arguments, call);
+  return instance(program().instances.behaviors, symbol.as<Behavior>(), arguments,
+                  {&symbol, 0, nullptr, call});
 }
 
 // Checking one may ask for more.
@@ -61,8 +72,8 @@ void Instantiator::check_all() {
     const Scope scope(scopes());
     enclosing().instance_call = request.call;
     if (request.symbol->is(DeclarationKind::Function)) {
-      declarations_.check_function(static_cast<Function&>(*request.instance),
-                                   std::get<ast::Function>(request.symbol->syntax->node));
+      functions_.check_body(static_cast<Function&>(*request.instance), *request.symbol,
+                            *request.symbol->choices[request.choice].syntax);
     } else {
       behaviors_.check_instance(static_cast<Behavior&>(*request.instance), *request.symbol);
     }

@@ -211,9 +211,9 @@ std::optional<DescriptorValue> NameLookup::descriptor_value(const ast::Qualified
   return DescriptorValue{&symbol->as<Descriptor>(), *index};
 }
 
-// Sorted by descriptor, and without roots, which say nothing.
-std::optional<std::vector<DescriptorValue>> NameLookup::selection(
-    const std::vector<ast::QualifiedName>& names) {
+// Sorted by descriptor. In a declaration, a root says nothing.
+std::optional<std::vector<DescriptorValue>> NameLookup::selection(std::span<const ast::QualifiedName> names,
+                                                                  bool keeps_roots) {
   std::vector<DescriptorValue> values;
   Seen seen;
   bool is_sound = true;
@@ -225,7 +225,7 @@ std::optional<std::vector<DescriptorValue>> NameLookup::selection(
       error(Code::Duplicate, name.range, "an agent has only one value of {}", quote(name.first.text))
           .note(first->second, "the other is here");
       is_sound = false;
-    } else if (value->index != 0) {
+    } else if (value->index != 0 || keeps_roots) {
       values.push_back(*value);
     }
   }

@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
@@ -47,7 +48,8 @@ class NameLookup : CheckerBase {
   Symbol* resolve(const ast::Word& name, DeclarationKind kind);
   std::optional<uint32_t> resolve_member(const Symbol& owner, const ast::Word& name);
   std::optional<DescriptorValue> descriptor_value(const ast::QualifiedName& name);
-  std::optional<std::vector<DescriptorValue>> selection(const std::vector<ast::QualifiedName>& names);
+  std::optional<std::vector<DescriptorValue>> selection(std::span<const ast::QualifiedName> names,
+                                                        bool keeps_roots = false);
   const Type* named_type(const ast::Word& name);
   Diagnostic* report_unknown(const ast::Word& name, std::string_view what);
   void report_unknown(const ast::Word& name, Wanted wanted);

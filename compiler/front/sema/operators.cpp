@@ -42,6 +42,33 @@ ExprPtr ExpressionChecker::binary(const ast::Expr& syntax) {
                           : make(syntax.range, result, expr::Binary{op, std::move(left), std::move(right)});
 }
 
+ExprPtr ExpressionChecker::is_test(const ast::Expr& syntax) {
+  ExprPtr agent = value(syntax.operands[0]);
+  if (is_error(agent->type)) return agent;
+  if (!type_rules_.fits(*agent, type(TypeKind::Entity))) {
+    error(Code::TypeMismatch, agent->range, "expected an entity before `is`, found {}", quoted(agent->type))
+        .with_help("`is` asks for a kind, a trait or a value of a descriptor; to compare, write `==`");
+    return invalid(syntax.range);
+  }
+  if (!placement_.allow_run_time(syntax.range)) return invalid(syntax.range);
+  agent = type_rules_.settle(std::move(agent));
+  const auto answer = [&](auto node) { return make(syntax.range, type(TypeKind::Bool), std::move(node)); };
+
+  const ast::Word& first = syntax.name->first;
+  const Symbol* named =
+      syntax.name->second.is_written() ? nullptr : symbols().find(first.text, first.range.file);
+  if (named != nullptr && (named->is(DeclarationKind::Agent) || named->is(DeclarationKind::Trait))) {
+    names_.mention(first, named);
+    if (named->is(DeclarationKind::Trait))
+      return answer(expr::IsKind{std::move(agent), named->as<Trait>().kinds});
+    return answer(expr::IsKind{std::move(agent), {&named->as<AgentKind>()}});
+  }
+  const std::optional<DescriptorValue> asked = names_.descriptor_value(*syntax.name);
+  if (!asked) return invalid(syntax.range);
+  if (without_parentheses(syntax.operands[0]).kind == Kind::Self) return answer(expr::SelfIs{*asked});
+  return answer(expr::AgentIs{std::move(agent), *asked});
+}
+
 ExprPtr ExpressionChecker::membership(const ast::Expr& syntax) {
   const ast::Expr& written = syntax.operands[1];
   const bool has_state = written.kind == Kind::Member;

@@ -11,7 +11,7 @@ bool PlacementRules::allow_run_time(SourceRange range) {
 
 bool PlacementRules::allow_agent_use(SourceRange range) {
   if (!allow_run_time(range)) return false;
-  if (enclosing().function != nullptr) call_graph().add_agent_use(*enclosing().function, range);
+  if (enclosing().function != nullptr) call_graph().add_agent_use(enclosing().defined->as<Function>(), range);
   if (enclosing().runner != Runner::Test) return true;
   error(Code::NeedsAgent, range, "{} needs an agent, and a test's body is not one", quoted(range))
       .with_help("put it inside `with g { ... }`; a variable can also be written `g.name`");
@@ -52,6 +52,7 @@ bool PlacementRules::is_writable(const Expr& target) {
   }
   Diagnostic& diagnostic = error(Code::ReadOnly, target.range, "{} cannot be assigned", quoted(target.range));
   if (std::holds_alternative<expr::Value>(target.node)) diagnostic.note("it is a constant");
+  if (std::holds_alternative<expr::AgentInput>(target.node)) diagnostic.note("only the game writes an input");
   return false;
 }
 

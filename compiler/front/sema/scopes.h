@@ -22,6 +22,8 @@ struct Enclosing {
   Runner runner = Runner::Agent;
   const Declaration* caller = nullptr;  // the node in the call graph; null for code that nothing can call
   const Function* function = nullptr;
+  const Symbol* defined = nullptr;    // the function or behavior, for `base`
+  uint32_t choice = 0;                // the definition, in its Symbol::choices
   const Function* stubbed = nullptr;  // the function whose stub this is
   const ast::Test* test = nullptr;
   Symbol* script_network = nullptr;   // its nodes need no prefix
@@ -29,6 +31,8 @@ struct Enclosing {
   bool* uses_time = nullptr;          // where `time_in_state` is noted; null if there is no current state
   Damage* damage = nullptr;           // null unless the declaration has a syntax error
   std::optional<SourceRange> instance_call;  // in an instance, the call for which it is made
+  bool is_discarded = false;                 // the code is checked, but does not become part of the program
+  bool may_lack_locals = false;              // so an unknown name is no error
   bool is_in_loop = false;
   bool is_in_list = false;
   bool needs_constant = false;

@@ -24,11 +24,14 @@ int rank(const Symbol& symbol) {
 
 }  // namespace
 
-const ast::Declaration& Symbol::syntax_at(SourceRange name) const {
-  const auto found = std::ranges::find_if(others, [&](const ast::Declaration* other) {
-    return other->name.range.file == name.file && other->name.range.begin == name.begin;
-  });
-  return found != others.end() ? **found : *syntax;
+uint32_t Symbol::choice_of(const ast::Declaration& definition) const {
+  return uint32_t(std::ranges::find(choices, &definition, &Choice::syntax) - choices.begin());
+}
+
+std::span<const ast::QualifiedName> selection_of(const ast::Declaration& syntax) {
+  if (const auto* behavior = std::get_if<ast::Behavior>(&syntax.node)) return behavior->selection;
+  if (const auto* function = std::get_if<ast::Function>(&syntax.node)) return function->selection;
+  return {};
 }
 
 SymbolTable::SymbolTable(const std::deque<Module>& modules, const SourceSet& sources) : modules_(modules) {
@@ -204,6 +207,7 @@ std::string_view describe(DeclarationKind kind) {
     case DeclarationKind::TaskList: return "a task list";
     case DeclarationKind::Personality: return "a personality";
     case DeclarationKind::Script: return "a script";
+    case DeclarationKind::Trait: return "a trait";
     case DeclarationKind::Agent: break;
   }
   return "an agent kind";

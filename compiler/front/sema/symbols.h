@@ -5,6 +5,7 @@
 #include <functional>
 #include <optional>
 #include <set>
+#include <span>
 #include <string_view>
 #include <unordered_map>
 #include <unordered_set>
@@ -15,8 +16,15 @@
 
 namespace bhv::sema {
 
+// One definition of a function or a behavior: its default, or a variant.
+struct Choice {
+  const ast::Declaration* syntax = nullptr;
+  std::vector<DescriptorValue> when;  // sorted by descriptor, and without roots
+  Function* function = nullptr;
+};
+
 struct Symbol {
-  const ast::Declaration* syntax = nullptr;     // of a behavior, its default
+  const ast::Declaration* syntax = nullptr;     // of a function or a behavior, its default
   std::vector<const ast::Declaration*> others;  // repeats, or variants
   Declaration* declaration = nullptr;           // null if a syntax error left only the name
   bool is_library = false;
@@ -24,11 +32,12 @@ struct Symbol {
   bool is_incomplete = false;  // a syntax error may have hidden members, states or variants
   std::unordered_map<std::string_view, uint32_t> members;  // or nodes, values, fields, states
   std::unordered_multimap<std::string_view, SourceRange> member_ranges;
-  std::set<uint32_t> users;  // the files in which a look-up has found it
+  std::vector<Choice> choices;  // those without an error; the first that matches an agent wins
+  std::set<uint32_t> users;     // the files in which a look-up has found it
 
   const std::string& name() const { return syntax->name.text; }
-  // Its declaration, repeat or variant whose name stands there.
-  const ast::Declaration& syntax_at(SourceRange name) const;
+  // The index in `choices`, or their number if it is not among them.
+  uint32_t choice_of(const ast::Declaration& definition) const;
   uint32_t file() const { return syntax->range.file; }
   bool is(DeclarationKind kind) const { return declaration != nullptr && declaration->kind == kind; }
   template <typename Kind>
@@ -98,6 +107,9 @@ class SymbolTable {
   std::unordered_set<std::string_view> lost_names_;
   bool is_incomplete_ = false;
 };
+
+// What follows the `as` of a function or a behavior. It is empty for any other declaration.
+std::span<const ast::QualifiedName> selection_of(const ast::Declaration& syntax);
 
 // "an action", "a parent script"
 std::string_view describe(const Declaration& declaration);

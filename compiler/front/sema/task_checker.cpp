@@ -30,8 +30,9 @@ const ast::Expr* plain_task(const ast::EntryList& syntax) {
 }  // namespace
 
 TaskList& TaskChecker::new_task_list(SourceRange range) {
-  std::deque<TaskList>& lists =
-      enclosing().instance_call ? program().instances.task_lists : program().task_lists;
+  std::deque<TaskList>& lists = enclosing().instance_call || enclosing().is_discarded
+                                    ? program().instances.task_lists
+                                    : program().task_lists;
   TaskList& added = lists.emplace_back();
   added.kind = DeclarationKind::TaskList;
   added.range = range;

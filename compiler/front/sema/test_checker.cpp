@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <tuple>
 
 #include "compiler/front/model/evaluate.h"
 #include "compiler/front/sema/call_checker.h"
@@ -36,6 +37,7 @@ bool is_known_below(const Expr& checked, int32_t least) {
 const ast::Word* lasting_local(const ast::Declaration& declaration, std::string_view name) {
   std::span<const ast::Member> members;
   if (const auto* agent = std::get_if<ast::Agent>(&declaration.node)) members = agent->members;
+  if (const auto* trait = std::get_if<ast::Trait>(&declaration.node)) members = trait->members;
   if (const auto* behavior = std::get_if<ast::Behavior>(&declaration.node)) members = behavior->members;
   for (const ast::Member& member : members) {
     if (member.kind != ast::Member::Kind::Statement) continue;
@@ -101,7 +103,11 @@ std::optional<Stmt> TestChecker::test_statement(const ast::Stmt& syntax) {
       enclosing().is_in_loop = false;
       return Stmt{range, stmt::With{std::move(agent), statements_.block(*syntax.body)}};
     }
-    case Kind::Place: return Stmt{range, place(syntax)};
+    case Kind::Place: {
+      ExprPtr agent = expressions_.value(*syntax.first, TypeKind::Entity);
+      auto [where, network] = location(*syntax.second, syntax.name);
+      return Stmt{range, stmt::Place{std::move(agent), std::move(where), network}};
+    }
     case Kind::Tick: return Stmt{range, stmt::Tick{syntax.first ? tick_count(*syntax.first) : nullptr}};
     case Kind::TickUntil:
       return Stmt{range, stmt::TickUntil{expressions_.value(*syntax.first, TypeKind::Bool),
@@ -130,21 +136,18 @@ stmt::Seed TestChecker::seed(const ast::Stmt& syntax) {
   return {uint64_t(number)};
 }
 
-stmt::Place TestChecker::place(const ast::Stmt& syntax) {
-  const Type* expected = type(syntax.name.is_written() ? TypeKind::Vec3 : TypeKind::Node);
-  stmt::Place result{expressions_.value(*syntax.first, TypeKind::Entity),
-                     expressions_.value_expecting(*syntax.second, expected), nullptr};
-  if (syntax.name.is_written()) {
-    result.where = type_rules_.convert(std::move(result.where), type(TypeKind::Vec3));
-    if (const Symbol* network = names_.resolve(syntax.name, DeclarationKind::Network))
-      result.network = &network->as<Network>();
-  } else if (result.where->type->kind == TypeKind::Vec3) {
-    error(Code::TypeMismatch, result.where->range, "a position needs its network")
-        .with_help("add `on` and the network's name");
-  } else {
-    result.where = type_rules_.convert(std::move(result.where), type(TypeKind::Node));
+// A node, or a position on a network.
+std::pair<ExprPtr, const Network*> TestChecker::location(const ast::Expr& where, const ast::Word& network) {
+  if (network.is_written()) {
+    const Symbol* symbol = names_.resolve(network, DeclarationKind::Network);
+    return {expressions_.value(where, TypeKind::Vec3), symbol != nullptr ? &symbol->as<Network>() : nullptr};
   }
-  return result;
+  ExprPtr checked = expressions_.value_expecting(where, type(TypeKind::Node));
+  if (checked->type->kind != TypeKind::Vec3)
+    return {type_rules_.convert(std::move(checked), type(TypeKind::Node)), nullptr};
+  error(Code::TypeMismatch, checked->range, "a position needs its network")
+      .with_help("add `on` and the network's name");
+  return {std::move(checked), nullptr};
 }
 
 stmt::ExpectFault TestChecker::expect_fault(const ast::Stmt& syntax) {
@@ -230,8 +233,15 @@ ExprPtr TestChecker::spawn(const ast::Expr& syntax) {
   if (!placement_.allow_in_tests(syntax.range, "`spawn`", true)) return invalid(syntax.range);
   if (!first_spawn_) first_spawn_ = syntax.range;
   const Symbol* kind = names_.resolve(syntax.word, DeclarationKind::Agent);
-  return kind != nullptr ? make(syntax.range, type(TypeKind::Entity), expr::Spawn{&kind->as<AgentKind>()})
-                         : invalid(syntax.range);
+  if (kind == nullptr) return invalid(syntax.range);
+  const auto& declared = kind->as<AgentKind>();
+  expr::Spawn spawn{&declared,
+                    calls_.arguments(syntax.word, syntax.operands, declared.parameters, declared.range)};
+  if (const ast::Placement* written = syntax.placement.get()) {
+    if (written->where) std::tie(spawn.where, spawn.network) = location(*written->where, written->network);
+    spawn.descriptors = names_.selection(written->selection, true).value_or(std::vector<DescriptorValue>());
+  }
+  return make(syntax.range, type(TypeKind::Entity), std::move(spawn));
 }
 
 // Whether `name` is unknown because it is not declared at the top level, which is then reported.
@@ -257,13 +267,19 @@ ExprPtr TestChecker::agent_variable(const ast::Expr& syntax, ExprPtr agent) {
         .with_fix(fmt::format("write `{}`", syntax.word.text), syntax.range, syntax.word.text);
     return invalid(syntax.range);
   }
-  if (!placement_.allow_in_tests(syntax.range, "access to another agent's variables"))
-    return invalid(syntax.range);
-  if (report_lasting_local(syntax.word)) return invalid(syntax.range);
+  if (!placement_.allow_run_time(syntax.range)) return invalid(syntax.range);
+  const bool is_in_test = enclosing().runner != Runner::Agent;
+  if (is_in_test && report_lasting_local(syntax.word)) return invalid(syntax.range);
   const Symbol* symbol = names_.resolve(syntax.word, DeclarationKind::Variable);
   if (symbol == nullptr) return invalid(syntax.range);
   const auto& variable = symbol->as<Variable>();
-  return make(syntax.range, variable.type, expr::AgentVariable{std::move(agent), &variable});
+  if (is_in_test) return make(syntax.range, variable.type, expr::AgentVariable{std::move(agent), &variable});
+  if (variable.storage == Storage::Input)
+    return make(syntax.range, variable.type, expr::AgentInput{std::move(agent), &variable});
+  error(Code::TestOnly, syntax.range, "outside a test, only the inputs of another agent can be read")
+      .note(variable.range, fmt::format("{} is {}", quote(variable.name), describe(variable)))
+      .with_help("share it on a board, or send it in a message");
+  return invalid(syntax.range);
 }
 
 ExprPtr TestChecker::in_behavior(const ast::Expr& syntax, const Symbol& symbol, const ast::Word* state) {

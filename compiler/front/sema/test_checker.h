@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <span>
+#include <utility>
 
 #include "compiler/front/sema/context.h"
 #include "compiler/front/sema/name_lookup.h"
@@ -37,7 +38,7 @@ class TestChecker : CheckerBase {
 
  private:
   stmt::Seed seed(const ast::Stmt& syntax);
-  stmt::Place place(const ast::Stmt& syntax);
+  std::pair<ExprPtr, const Network*> location(const ast::Expr& where, const ast::Word& network);
   stmt::ExpectFault expect_fault(const ast::Stmt& syntax);
   std::optional<Stmt> stub(const ast::Stmt& syntax);
   stmt::StubFunction function_stub(const ast::Stmt& syntax, const Function& function);

@@ -59,9 +59,12 @@ Diagnostic& Diagnostics::error(Code code, SourceRange range, std::string message
 const std::vector<Diagnostic>& Diagnostics::all() const {
   if (!is_sorted_) {
     if (diagnostics_.size() > kMaxReportedErrors) diagnostics_.pop_back();
-    std::ranges::sort(diagnostics_, {}, [](const Diagnostic& it) {
+    const auto key = [](const Diagnostic& it) {
       return std::tie(it.range.file, it.range.begin, it.code, it.message);
-    });
+    };
+    std::ranges::stable_sort(diagnostics_, {}, key);
+    // The code of a trait is checked for each kind that has it.
+    diagnostics_.erase(std::ranges::unique(diagnostics_, {}, key).begin(), diagnostics_.end());
     is_sorted_ = true;
   }
   return diagnostics_;

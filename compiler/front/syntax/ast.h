@@ -41,6 +41,7 @@ struct Type {
   std::unique_ptr<Expr> capacity;  // the `N` of `[T; N]`
 };
 
+struct Placement;
 struct Stmt;
 struct TaskList;
 
@@ -82,7 +83,7 @@ struct Expr {
     Is,           // one operand; name
     Doing,        // one operand; name
     New,          // word
-    Spawn,        // word
+    Spawn,        // word; operands; placement, if it has one
     Run,          // block
     Tasks,        // tasks
     Combine,      // word is `sequence`, `fallback`, `all`, `race` or `priority`; operands
@@ -101,10 +102,18 @@ struct Expr {
   std::unique_ptr<QualifiedName> name;
   std::unique_ptr<Block> block;
   std::unique_ptr<TaskList> tasks;
+  std::unique_ptr<Placement> placement;
   std::vector<Pattern> patterns;
   std::unique_ptr<Word> label;  // the name that it is given as an argument
 };
 using ExprPtr = std::unique_ptr<Expr>;
+
+// The end of `spawn Guard at vec3(1, 2, 0) on Yard as Role.Leader`.
+struct Placement {
+  ExprPtr where;
+  Word network;
+  std::vector<QualifiedName> selection;
+};
 
 // Beside each kind stands how it is written with the members below.
 struct Stmt {
@@ -266,6 +275,7 @@ struct Function {
   std::vector<Parameter> parameters;
   std::optional<Type> result;
   std::optional<Block> body;  // empty for an extern fn
+  std::vector<QualifiedName> selection;
 };
 
 struct Action {
@@ -352,7 +362,13 @@ struct Script {
   std::vector<Entry> entries;
 };
 
+struct Trait {
+  std::vector<Member> members;
+};
+
 struct Agent {
+  std::vector<Parameter> parameters;
+  std::vector<Word> traits;
   std::vector<QualifiedName> selection;
   std::vector<Member> members;
 };
@@ -374,7 +390,8 @@ struct Declaration {
   std::vector<Word> lost_words;   // the names and keywords of the missing items, in order
   std::vector<Rename> renames;    // of its own name, and of the names inside it
   std::variant<Unparsed, Import, Precedence, Test, Data, Enum, Struct, ExternType, Function, Action, Message,
-               Group, Cooldown, Board, Descriptor, Network, Behavior, Tasks, Personality, Script, Agent>
+               Group, Cooldown, Board, Descriptor, Network, Behavior, Tasks, Personality, Script, Trait,
+               Agent>
       node;
 };
 

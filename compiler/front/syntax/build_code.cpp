@@ -76,7 +76,9 @@ ast::Expr TreeBuilder::prefixed(Kind kind, const std::vector<antlr4::Token*>& pr
 }
 
 ast::Expr TreeBuilder::expr(Parser::ExpressionContext* context) {
-  return context->operands.empty() ? expr(context->ifExpression()) : chain(context);
+  if (!context->operands.empty()) return chain(context);
+  auto* conditional = context->ifExpression();
+  return conditional != nullptr ? expr(conditional) : expr(context->placedSpawn());
 }
 ast::Expr TreeBuilder::expr(Parser::ConjunctionContext* context) { return chain(context); }
 ast::Expr TreeBuilder::expr(Parser::SumContext* context) { return chain(context); }
@@ -93,6 +95,17 @@ ast::Expr TreeBuilder::expr(Parser::IfExpressionContext* context) {
     rest = std::move(link);
   }
   return std::move(*rest);
+}
+
+ast::Expr TreeBuilder::expr(Parser::PlacedSpawnContext* context) {
+  const Nesting nesting(*this, 1, context);
+  auto* where = context->sum();
+  return {.kind = Kind::Spawn,
+          .range = range(context),
+          .word = word(context->kind),
+          .operands = arguments(context->arguments()),
+          .placement = box(ast::Placement{where != nullptr ? box(expr(where)) : nullptr,
+                                          word(context->network), selection(context->selection())})};
 }
 
 ast::Pattern TreeBuilder::pattern(Parser::PatternContext* context) const {
@@ -188,8 +201,12 @@ ast::Expr TreeBuilder::expr(Parser::PrimaryContext* context) {
   const Token& first = token(context->token);
   if (first.kind == TokenKind::Number) return read_number(first.text, first.range, diagnostics_);
   if (first.kind == TokenKind::String) return string(context->token);
-  if (first.kind == TokenKind::Keyword)
-    return compound(first.is("new") ? Kind::New : Kind::Spawn, range(context), word(context->stop));
+  if (first.kind == TokenKind::Keyword) {
+    return {.kind = first.is("new") ? Kind::New : Kind::Spawn,
+            .range = range(context),
+            .word = word(context->name(0)),
+            .operands = arguments(context->arguments())};
+  }
   if (first.is("none")) return {.kind = Kind::None, .range = first.range};
   if (first.kind == TokenKind::Reserved)
     return compound(first.is("self") ? Kind::Self : Kind::Bool, first.range, word(context->token));

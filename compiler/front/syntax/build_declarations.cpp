@@ -69,7 +69,9 @@ ast::Declaration TreeBuilder::declaration(Parser::DeclarationContext* context) {
   } else if (it != nullptr) {
     named(it->declaredName(), function(it->parameters(), it->typeName(), nullptr));
   } else if (auto* it = context->functionDeclaration()) {
-    named(it->declaredName(), function(it->parameters(), it->typeName(), it->block()));
+    ast::Function node = function(it->parameters(), it->typeName(), it->block());
+    node.selection = selection(it->selection());
+    named(it->declaredName(), std::move(node));
   } else if (auto* it = context->actionDeclaration()) {
     named(it->declaredName(), ast::Action{parameters(it->parameters()->items), boxed(it->expression())});
   } else if (auto* it = context->messageDeclaration()) {
@@ -94,6 +96,8 @@ ast::Declaration TreeBuilder::declaration(Parser::DeclarationContext* context) {
     named(it->declaredName(), personality(it));
   } else if (auto* it = context->scriptDeclaration()) {
     named(it->title, script(it));
+  } else if (auto* it = context->traitDeclaration()) {
+    named(it->declaredName(), ast::Trait{members(it->agentBody())});
   } else if (auto* it = context->agentDeclaration()) {
     named(it->declaredName(), agent(it));
   }
@@ -264,9 +268,16 @@ ast::Rule TreeBuilder::rule(Parser::BehaviorRuleContext* context) {
 }
 
 ast::Agent TreeBuilder::agent(Parser::AgentDeclarationContext* context) {
+  auto* inputs = context->parameters();
+  return {inputs != nullptr ? parameters(inputs->items) : std::vector<ast::Parameter>(),
+          words(context->traits), selection(context->selection()), members(context->agentBody())};
+}
+
+std::vector<ast::Member> TreeBuilder::members(Parser::AgentBodyContext* context) {
   const Nesting nesting(*this, 1, context);
-  ast::Agent result{.selection = selection(context->selection())};
-  for (auto* item : context->members) result.members.push_back(member(item));
+  std::vector<ast::Member> result;
+  result.reserve(context->members.size());
+  for (auto* item : context->members) result.push_back(member(item));
   return result;
 }
 

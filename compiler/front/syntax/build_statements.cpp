@@ -62,6 +62,7 @@ ast::Stmt TreeBuilder::statement(Parser::StatementContext* context) {
   if (auto* declared = context->localDeclaration()) return local(declared);
   if (auto* conditional = context->ifStatement()) return if_statement(conditional);
   if (auto* match = context->matchStatement()) return match_statement(match);
+  if (auto* spawn = context->placedSpawn()) return {.range = range(context), .first = box(expr(spawn))};
   return stub(context->stubStatement());
 }
 

@@ -17,7 +17,9 @@ namespace atn = antlr4::atn;
 // on after a rule that it enters, which is right because no rule of the grammar matches empty text.
 void collect(const atn::ATNState& state, std::set<size_t>& seen, std::vector<std::string>& keywords) {
   const size_t rule = state.ruleIndex;
-  if (rule == Parser::RuleName || rule == Parser::RuleExpression || rule == Parser::RulePostfix) return;
+  if (rule == Parser::RuleName || rule == Parser::RuleExpression || rule == Parser::RulePostfix ||
+      rule == Parser::RulePlacedSpawn)
+    return;
   if (!seen.insert(state.stateNumber).second) return;
   for (const auto& transition : state.transitions) {
     if (transition->isEpsilon()) {

@@ -40,6 +40,7 @@ const char* phrase_for(size_t rule) {
     case Parser::RuleSum:
     case Parser::RuleProduct:
     case Parser::RuleUnary:
+    case Parser::RulePlacedSpawn:
     case Parser::RulePostfix: return "an expression";
     case Parser::RuleName: return "a name";
     default: return nullptr;
@@ -62,6 +63,7 @@ bool is_optional_extension(size_t rule, std::string_view spelling) {
     case Parser::RuleMessageTrigger: return spelling == ",";
     case Parser::RuleArgument: return spelling == ":";
     case Parser::RulePrimary: return spelling == ".";
+    case Parser::RulePlacedSpawn: return spelling != "spawn";
     case Parser::RuleSuffix: return spelling != "]";
     case Parser::RuleArguments: return spelling == "(";
     default: return false;

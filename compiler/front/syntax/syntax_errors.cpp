@@ -312,8 +312,6 @@ class Reporter {
       diagnostic.with_help(std::string(kVectorForm));
     } else if (previous_.is("-") && has(error_.expected.tokens, "-")) {
       diagnostic.with_help("a link is written `a -- b` or `a -> b`");
-    } else if (found_.is("(") && item_.size() > 1 && item_.end()[-2].is("spawn")) {
-      diagnostic.with_help("a kind is named without parentheses");
     } else if (item_.empty() && found_.is("script")) {
       diagnostic.with_help("write `parent script` or `target script`");
     } else if (found_.is("==") && has(error_.expected.tokens, "=")) {

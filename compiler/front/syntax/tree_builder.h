@@ -77,6 +77,7 @@ class TreeBuilder {
   ast::Expr chain(Context* context);
   ast::Expr expr(Parser::ExpressionContext* context);
   ast::Expr expr(Parser::IfExpressionContext* context);
+  ast::Expr expr(Parser::PlacedSpawnContext* context);
   ast::Expr expr(Parser::MatchExpressionContext* context);
   ast::Expr expr(Parser::ConjunctionContext* context);
   ast::Expr expr(Parser::ComparisonContext* context);
@@ -120,6 +121,7 @@ class TreeBuilder {
   std::vector<ast::Descriptor::Value> descriptor_values(Parser::DescriptorValuesContext* context);
   ast::EntryList entry_list(Parser::EntryListContext* context);
   std::vector<ast::Member> members(Parser::BehaviorBodyContext* context);
+  std::vector<ast::Member> members(Parser::AgentBodyContext* context);
   ast::Member member(Parser::BehaviorMemberContext* context);
   ast::Member member(Parser::AgentMemberContext* context);
   ast::Member every(Parser::EveryContext* context);
