@@ -4,14 +4,14 @@ bhv_game_library(bhv_runtime
   state/agents.cpp state/boards.cpp state/groups.cpp state/mailbox.cpp state/networks.cpp
   state/node_tree.cpp state/path_search.cpp state/paths.cpp
   state/sleepers.cpp state/state.cpp state/targets.cpp state/value_text.cpp
-  host/bindings.cpp host/environment.cpp host/listeners.cpp host/tracer.cpp
+  host/bindings.cpp host/environment.cpp host/listeners.cpp host/peers.cpp host/tracer.cpp
   exec/activity_services.cpp exec/agent_services.cpp exec/effect_buffer.cpp exec/event_passes.cpp exec/executor.cpp
-  exec/equality.cpp exec/mail_services.cpp exec/memory_services.cpp exec/places.cpp exec/services.cpp exec/shared_services.cpp exec/value_services.cpp
+  exec/equality.cpp exec/mail_services.cpp exec/memory_services.cpp exec/peer_services.cpp exec/places.cpp exec/services.cpp exec/shared_services.cpp exec/value_services.cpp
   tick/block_sorter.cpp tick/grouping.cpp tick/scheduler.cpp tick/turn_runner.cpp tick/worker_pool.cpp
   save/encoder.cpp save/writer.cpp
   world/command_queue.cpp world/effects.cpp world/lifecycle.cpp world/mail.cpp world/reloader.cpp
   world/validate.cpp world/world.cpp
-  api/agents.cpp api/arguments.cpp api/places.cpp api/programs.cpp api/sharing.cpp api/worlds.cpp
+  api/agents.cpp api/arguments.cpp api/places.cpp api/programs.cpp api/sharing.cpp api/spawning.cpp api/worlds.cpp
   LINKS bhv_vm)
 # A callback may call almost any function of the API, and a game may hash or restore in every tick. So only
 # loading is built for size.

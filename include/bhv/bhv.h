@@ -284,11 +284,29 @@ BHV_API bhv_result bhv_check_independent(const bhv_world* world, const char* kin
  * immediately. */
 BHV_API bhv_result bhv_spawn(bhv_world* world, const char* kind, uint32_t row, bhv_agent* agent);
 
+/* Zero it, set `size` to sizeof(bhv_spawn_options), and then set what you need. */
+typedef struct bhv_spawn_options {
+  size_t size;
+  uint32_t row;
+  const bhv_value* arguments;     /* one for each of the kind's parameters; null for their defaults */
+  uint32_t node;                  /* where it begins, as for bhv_place; or 0 */
+  const float* position;          /* or three floats, as for bhv_place_at; or null */
+  const char* network;            /* of that position; or null */
+  const char* const* descriptors; /* values such as "Role.Leader", which replace those of the kind */
+  uint32_t descriptor_count;
+} bhv_spawn_options;
+
+/* As bhv_spawn. The agent has its arguments, its place and its descriptor values before its statements run.
+ * With arguments, `kind` is like "Soldier(vec3, [node])". `options` may be null. */
+BHV_API bhv_result bhv_spawn_with(bhv_world* world, const char* kind, const bhv_spawn_options* options,
+                                  bhv_agent* agent);
+
 /* Cancels the agent's activity and ends its turns. It keeps its id, place and variables. Deferred. */
 BHV_API bhv_result bhv_stop(bhv_world* world, bhv_agent agent);
 
 /* Stops the agent and initializes it again, as if it were newly spawned. It keeps its id, row, place,
- * position in the turn order, pace and pause. Deferred. */
+ * position in the turn order, pace and pause, and gets the arguments and descriptor values of its spawn
+ * again. Deferred. */
 BHV_API bhv_result bhv_restart(bhv_world* world, bhv_agent agent);
 
 /* Stops the agent and removes it. Deferred. */
@@ -362,6 +380,10 @@ BHV_API bhv_result bhv_is_in(const bhv_world* world, bhv_agent agent, const char
 
 /* As `doing` in a test: `action` is a bare name. Sets `answer` to 0 or 1. */
 BHV_API bhv_result bhv_is_doing(const bhv_world* world, bhv_agent agent, const char* action, int* answer);
+
+/* Sets `outcome` to BHV_SUCCESS or BHV_FAILURE if the agent's `do once` has ended, and otherwise to
+ * BHV_RUNNING. The result is BHV_ERROR_STALE for an agent that has stopped. */
+BHV_API bhv_result bhv_get_outcome(const bhv_world* world, bhv_agent agent, bhv_answer* outcome);
 
 /* ---- An agent's data */
 

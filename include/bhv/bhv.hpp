@@ -7,6 +7,7 @@
 //   cpp/program.hpp    Program and Native
 //   cpp/call.hpp       what a bound lambda is given, and what it answers
 //   cpp/bindings.hpp   columns, and inputs, actions and functions as typed names
+//   cpp/spawning.hpp   what a spawn can give an agent
 //   cpp/events.hpp     what a world reports
 //   cpp/world_ref.hpp  all that can be done to a world, also from a lambda
 //   cpp/world.hpp      World, its owner, with ticks, saves, checkpoints and reload

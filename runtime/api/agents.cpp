@@ -10,6 +10,7 @@ using namespace bhv::runtime;
 using api::caller_of;
 using api::failure;
 using api::find_agent;
+using api::find_descriptor;
 using api::null_argument;
 using api::request;
 using vm::FieldRole;
@@ -24,13 +25,7 @@ const Names::Entry* find_variable(Executor& caller, const char* declaration) {
                               caller.error());
 }
 
-// This and the next give a field, or kNothing after an error.
-uint32_t find_descriptor(Executor& caller, vm::Text name) {
-  const uint32_t field = caller.names().find(Space::Field, owner_of(FieldRole::Descriptor), name);
-  if (field == kNothing) not_found(&caller.error(), "descriptor", name);
-  return field;
-}
-
+// Gives a field, or kNothing after an error.
 uint32_t find_script_field(Executor& caller, bhv_script_kind kind) {
   const uint32_t field =
       uint32_t(kind) < std::size(kScriptNouns)
@@ -63,15 +58,6 @@ bool has_scope(const vm::Module& module, vm::Text behavior, vm::Text state) {
 }  // namespace
 
 // ---- An agent's life
-
-bhv_result bhv_spawn(bhv_world* world, const char* kind, uint32_t row, bhv_agent* agent) {
-  if (agent != nullptr) *agent = 0;
-  if (world == nullptr || kind == nullptr) return null_argument(world, __func__);
-  const uint32_t index = caller_of(world).names().find(Space::Kind, 0, kind);
-  if (index == kNothing) return not_found(&caller_of(world).error(), "agent", kind);
-  if (caller_of(world).require_order("an agent cannot be spawned") != BHV_OK) return failure(world);
-  return World::of(world).effects.spawn(index, row, agent);
-}
 
 bhv_result bhv_stop(bhv_world* world, bhv_agent agent) { return request(world, {EffectKind::Stop, agent}); }
 bhv_result bhv_restart(bhv_world* world, bhv_agent agent) {
@@ -191,6 +177,21 @@ bhv_result bhv_is_doing(const bhv_world* world, bhv_agent agent, const char* act
   return BHV_OK;
 }
 
+bhv_result bhv_get_outcome(const bhv_world* world, bhv_agent agent, bhv_answer* outcome) {
+  if (outcome != nullptr) *outcome = BHV_RUNNING;
+  const AgentRef found = find_agent(world, agent, outcome, __func__);
+  if (!found) return failure(world);
+  if (found.life() == vm::Life::Unborn) return BHV_OK;
+  if (!found.is_going())
+    return set_error(&caller_of(world).error(), BHV_ERROR_STALE, "agent #%u has stopped",
+                     spawn_number(agent));
+  Cursor::root(caller_of(world).module(), found).for_each_live_part([&](const Cursor& part) {
+    if (part.scope->kind == vm::ScopeKind::Point)
+      *outcome = part.scope->name == vm::kFailedPoint ? BHV_FAILURE : BHV_SUCCESS;
+  });
+  return BHV_OK;
+}
+
 // ---- An agent's data
 
 bhv_result bhv_get_variable(const bhv_world* world, bhv_agent agent, const char* declaration,
@@ -221,16 +222,10 @@ bhv_result bhv_set_variable(bhv_world* world, bhv_agent agent, const char* decla
 
 bhv_result bhv_set_descriptor(bhv_world* world, bhv_agent agent, const char* value) {
   if (world == nullptr || value == nullptr) return null_argument(world, __func__);
-  const auto [root, name] = split_at_dot(value);
-  const uint32_t field = find_descriptor(caller_of(world), root);
-  if (field == kNothing) return failure(world);
-  const uint32_t index =
-      name.empty()
-          ? 0
-          : caller_of(world).names().find(Space::Member, caller_of(world).module().fields[field].type, name);
-  if (index == kNothing) return not_found(&caller_of(world).error(), "descriptor value", value);
-  const uint64_t word[] = {index};
-  return request(world, {EffectKind::SetField, agent, field, 0, word});
+  vm::Preset found;
+  if (api::find_descriptor_value(caller_of(world), value, found) != BHV_OK) return failure(world);
+  const uint64_t word[] = {found.value};
+  return request(world, {EffectKind::SetField, agent, found.field, 0, word});
 }
 
 bhv_result bhv_get_descriptor(const bhv_world* world, bhv_agent agent, const char* descriptor,

@@ -38,6 +38,21 @@ bhv_result request(bhv_world* world, const Effect& command) {
   return world != nullptr ? caller_of(world).request(command) : BHV_ERROR_ARGUMENT;
 }
 
+uint32_t find_descriptor(Executor& caller, vm::Text name) {
+  const uint32_t field = caller.names().find(Space::Field, owner_of(vm::FieldRole::Descriptor), name);
+  if (field == kNothing) not_found(&caller.error(), "descriptor", name);
+  return field;
+}
+
+bhv_result find_descriptor_value(Executor& caller, const char* value, vm::Preset& found) {
+  const auto [root, name] = split_at_dot(value);
+  found = {find_descriptor(caller, root), 0};
+  if (found.field == kNothing) return caller.error().code;
+  if (!name.empty())
+    found.value = caller.names().find(Space::Member, caller.module().fields[found.field].type, name);
+  return found.value != kNothing ? BHV_OK : not_found(&caller.error(), "descriptor value", value);
+}
+
 static bhv_result lacks_pointer(Executor& caller, const vm::Type& type) {
   return set_error(&caller.error(), BHV_ERROR_ARGUMENT, "the bhv_value for a `%s` needs an `as_pointer`",
                    c_string(type.name));

@@ -25,6 +25,11 @@ bool is_idle(const bhv_world* world, const char* what);
 // For a command that needs no other check.
 bhv_result request(bhv_world* world, const Effect& command);
 
+// Gives a field, or kNothing after an error.
+uint32_t find_descriptor(Executor& caller, vm::Text name);
+// `value` is like "Role.Leader", or "Role" for the root.
+bhv_result find_descriptor_value(Executor& caller, const char* value, vm::Preset& found);
+
 // Both fail if the cell lacks a pointer that it needs. The first also fails for an index, a tag or a length
 // that the type does not have. It fills in as many `words` as the type has.
 bhv_result read_cell(Executor& caller, uint32_t type, const bhv_value& cell, uint64_t* words);

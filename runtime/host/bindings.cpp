@@ -193,6 +193,7 @@ bool Bindings::find_uses(std::span<const uint32_t> roots, KindUse& use) const {
     for (const vm::Instruction& instruction : module_.functions[index].code) {
       vm::for_each_operand(module_.functions[index], instruction, [&](char letter, uint32_t value) {
         if (letter == 'c') has_memory &= unvisited.push(allocator_, value);
+        use.watches |= letter == 's' && vm::Service(value) == vm::Service::InputOf;
         vm::Vector<uint32_t>* list =
             letter == 'n' ? &use.inputs
                           : (letter == 'a' ? &use.actions : (letter == 'e' ? &use.externs : nullptr));
@@ -239,6 +240,11 @@ bhv_result Bindings::check_kind(uint32_t kind, bhv_error& error) {
   };
   for (const uint32_t index : use.inputs) {
     if (input_sources_[index] == Source::Unbound) report("input", BHV_DECLARED_INPUT, index);
+  }
+  for (uint32_t index = 0; use.watches && index < inputs_.size(); ++index) {
+    if (module_.inputs[index].is_watched && input_sources_[index] == Source::Unbound &&
+        !std::binary_search(use.inputs.begin(), use.inputs.end(), index))
+      report("input", BHV_DECLARED_INPUT, index);
   }
   for (const uint32_t index : use.actions) {
     if (actions_[index].call == nullptr) report("action", BHV_DECLARED_ACTION, index);

@@ -50,6 +50,11 @@ class Bindings {
     }
   }
 
+  // Null unless the input is bound and has this row.
+  const uint8_t* input_at(uint32_t input, uint32_t row) const {
+    return row < input_rows_[input] ? inputs_[input].base + row * inputs_[input].stride : nullptr;
+  }
+
   const vm::Binding& action(uint32_t index) const { return actions_[index]; }
   bool keeps_running(uint32_t action) const { return (actions_[action].flags & BHV_KEEP_RUNNING) != 0; }
   bool keeps_all_running() const;
@@ -99,6 +104,7 @@ class Bindings {
     vm::Vector<uint32_t> actions;
     vm::Vector<uint32_t> externs;
     bool is_bound = false;
+    bool watches = false;  // it reads inputs of other agents
   };
 
   // Private declarations may share a spelling, and then share the binding.

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "runtime/host/instance.h"
+#include "runtime/host/peers.h"
 #include "runtime/support/world_memory.h"
 
 namespace bhv::runtime {
@@ -30,6 +31,7 @@ class Environment {
 
   WorldMemory memory;
   Listeners listeners;
+  Peers peers;
   Instance* instance = nullptr;
   State* state = nullptr;
   const int64_t budget;  // of each turn

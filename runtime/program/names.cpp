@@ -170,7 +170,9 @@ void Names::add_interface(const vm::Module& module, TextBuffer& text) {
   }
   for (uint32_t index = 0; index < module.kinds.size(); ++index) {
     add(Space::Kind, 0, module.kinds[index].name, module.kinds[index].key, index);
-    declare(text << module.kinds[index].name, BHV_DECLARED_AGENT);
+    text << module.kinds[index].name;
+    if (!module.kinds[index].parameters.empty()) spell_types(module, module.kinds[index].parameters, text);
+    declare(text, BHV_DECLARED_AGENT);
   }
 }
 

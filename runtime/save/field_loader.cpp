@@ -22,6 +22,51 @@ void FieldLoader::load(AgentRef agent, const vm::Kind* old_kind) {
   }
 }
 
+// The agent's own field has been reported if its descriptor is gone.
+void FieldLoader::load_spawn_values() {
+  for (uint32_t count = in_.count(); count > 0 && in_.ok(); --count) {
+    const SavedName name = in_.name(Space::Field);
+    const SavedValue saved = in_.value();
+    if (!agent_ || name.index == kNothing ||
+        !in_.require(module_.fields[name.index].role == FieldRole::Descriptor))
+      continue;
+    uint64_t word[1] = {};
+    if (!in_.fit(saved, module_.fields[name.index].type, word, {.name = module_.fields[name.index].name})) {
+      in_.report({BHV_RESET_VALUE, "spawn's value of", {}, name.text, kNoLongerFits, agent_.id()});
+      continue;
+    }
+    auto* values = state_.spawn_values.obtain(state_.allocator, agent_.id());
+    in_.allocated(values != nullptr && values->push(state_.allocator, {name.index, uint32_t(word[0])}));
+  }
+}
+
+void FieldLoader::load_arguments(bool are_saved) {
+  const vm::Kind* kind = agent_ ? &module_.kinds[agent_.kind] : nullptr;
+  const vm::Table<vm::Slot> slots = kind != nullptr ? module_.argument_slots(*kind) : vm::Table<vm::Slot>();
+  const auto set = [&](const vm::Slot& slot, vm::Value words) {
+    const vm::Type& type = module_.types[slot.type];
+    vm::write_value(type, vm::value_in(words, 0, type), state_.frame_of(agent_) + slot.offset);
+  };
+  for (const vm::Slot& slot : slots) set(slot, slot.initial);
+  for (uint32_t count = are_saved ? in_.count() : 0; count > 0 && in_.ok(); --count) {
+    const vm::Text name = in_.word();
+    const SavedValue saved = in_.value();
+    if (kind == nullptr) continue;
+    const auto slot = std::find_if(slots.begin(), slots.end(), [&](const vm::Slot& each) {
+      return each.name == name || state_.program.names.was(kind->name, name, each.name);
+    });
+    if (slot == slots.end()) {
+      in_.report({BHV_RESET_DROPPED, "local", kind->name, name, "is gone", agent_.id()});
+    } else if (const std::span<uint64_t> value = buffer_.words_for(module_.types[slot->type]);
+               in_.fit(saved, slot->type, value,
+                       {.noun = "local", .owner = kind->name, .name = slot->name, .agent = agent_.id()})) {
+      set(*slot, value);
+    } else {
+      in_.report({BHV_RESET_VALUE, "local", kind->name, name, kNoLongerFits, agent_.id()});
+    }
+  }
+}
+
 // For the fields that the save does not have, or has with a value that does not fit.
 void FieldLoader::set_initial_values() {
   const vm::Kind& kind = module_.kinds[agent_.kind];

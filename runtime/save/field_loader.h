@@ -14,6 +14,9 @@ class FieldLoader {
 
   // `agent` is null if its kind is gone, and `old_kind` if the save has no program.
   void load(AgentRef agent, const vm::Kind* old_kind);
+  // These two go on with the same agent, and load what a restart needs. The second is for a stopped agent.
+  void load_spawn_values();
+  void load_arguments(bool are_saved);
 
  private:
   // The saved name that has given a field its value.

@@ -27,6 +27,8 @@ enum AgentFlag : uint32_t {
   kHasMail = 32,
   kListening = 64,
   kAwaitsOnPatched = 128,
+  kHasSpawnValues = 256,
+  kHasArguments = 512,  // only a stopped agent; the others have them in their first scope
 };
 
 }  // namespace bhv::runtime::save

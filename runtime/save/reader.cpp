@@ -116,7 +116,7 @@ class Reader {
 
   void agent(const SavedName& kind, const vm::Kind* old, uint64_t& last_number) {
     Agents& all = state_.agents;
-    const uint32_t flags = in_.small_number(2 * kAwaitsOnPatched - 1);
+    const uint32_t flags = in_.small_number(2 * kHasArguments - 1);
     const uint64_t number = in_.number(all.spawned());
     const uint32_t handle = in_.small_number();
     vm::AgentHeader header{number << 32 | handle, in_.small_number(), 0};
@@ -144,7 +144,8 @@ class Reader {
       mail(agent, inbox != nullptr ? &inbox->messages : nullptr, true);
     }
     fields_.load(agent, old);
-    if ((flags & kAlive) == 0) return;
+    if ((flags & kHasSpawnValues) != 0) fields_.load_spawn_values();
+    if ((flags & kAlive) == 0) return fields_.load_arguments((flags & kHasArguments) != 0);
     activities_.load(agent, header, old);
     if (agent && module_.kinds[agent.kind].on_patched != 0 &&
         (patch_.is_change() || (flags & kAwaitsOnPatched) != 0))

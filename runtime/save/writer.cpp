@@ -93,13 +93,16 @@ class Writer {
         own_targets != nullptr ? own_targets->living(state_.agents) : std::span<const Targets::Target>();
     const Mailbox* mailbox = state_.mailboxes.find(id);
     const Inbox* inbox = is_hash_ ? nullptr : state_.inboxes.find(id);
+    const vm::Vector<vm::Preset>* given = state_.spawn_values.find(id);
     const bool is_placed = place.node != 0 || !have_same_bits(place.position, {});
-    const uint32_t flags = flag(agent.is_going(), kAlive) | flag(timing.is_paused, kPaused) |
-                           flag(timing.pace > 1, kPaced) | flag(is_placed, kPlaced) |
-                           flag(!targets.empty(), kHasTargets) |
-                           flag(mailbox != nullptr && count_messages(*mailbox) > 0, kHasMail) |
-                           flag(inbox != nullptr && inbox->is_open, kListening) |
-                           flag(state_.awaiting_on_patched.contains(id), kAwaitsOnPatched);
+    const uint32_t flags =
+        flag(agent.is_going(), kAlive) | flag(timing.is_paused, kPaused) | flag(timing.pace > 1, kPaced) |
+        flag(is_placed, kPlaced) | flag(!targets.empty(), kHasTargets) |
+        flag(mailbox != nullptr && count_messages(*mailbox) > 0, kHasMail) |
+        flag(inbox != nullptr && inbox->is_open, kListening) |
+        flag(state_.awaiting_on_patched.contains(id), kAwaitsOnPatched) |
+        flag(given != nullptr && !given->empty(), kHasSpawnValues) |
+        flag(!agent.is_going() && !module_.kinds[agent.kind].parameters.empty(), kHasArguments);
     out_.number(flags);
     out_.number(spawn_number(id));
     out_.number(handle_index(id));
@@ -120,6 +123,8 @@ class Writer {
     if ((flags & kHasMail) != 0) mail(*mailbox);
     if ((flags & kListening) != 0) mail(inbox->messages);
     fields(agent);
+    if ((flags & kHasSpawnValues) != 0) spawn_values(*given);
+    if ((flags & kHasArguments) != 0) arguments(agent);
     if ((flags & kAlive) != 0) scope(Cursor::root(module_, agent));
   }
 
@@ -161,6 +166,24 @@ class Writer {
     for (const uint32_t index : own) field(index, state_.own_field(agent, index, buffer_));
     if (unused != nullptr)
       unused->for_each_field([&](uint32_t index) { field(index, state_.field(agent, index, buffer_)); });
+  }
+
+  void spawn_values(const vm::Vector<vm::Preset>& values) {
+    out_.number(values.size());
+    for (const vm::Preset& each : values) {
+      const uint64_t word[] = {each.value};
+      name(Space::Field, each.field);
+      out_.value(module_.fields[each.field].type, word);
+    }
+  }
+
+  void arguments(AgentRef agent) {
+    const vm::Table<vm::Slot> slots = module_.argument_slots(module_.kinds[agent.kind]);
+    detail(slots.size());
+    for (const vm::Slot& slot : slots) {
+      detail(slot.name);
+      out_.value(slot.type, buffer_.read(module_.types[slot.type], state_.frame_of(agent) + slot.offset));
+    }
   }
 
   void scope(const Cursor& at) {

@@ -34,6 +34,7 @@ bool State::assign(const State& other) {
          inboxes.assign(allocator, other.inboxes) && targets.assign(allocator, other.targets) &&
          places.assign(allocator, other.places) && timings.assign(allocator, other.timings) &&
          unused_fields.assign(allocator, other.unused_fields) &&
+         spawn_values.assign(allocator, other.spawn_values) &&
          awaiting_on_patched.assign(allocator, other.awaiting_on_patched);
 }
 

@@ -80,6 +80,8 @@ struct State {
   // For a field of one word.
   bool set_word(AgentRef agent, uint32_t field, uint64_t word) { return set_field(agent, field, {&word, 1}); }
 
+  uint8_t* frame_of(AgentRef agent) const { return agent.block + module().kinds[agent.kind].frame_offset; }
+
   uint64_t first_random_state(bhv_agent agent) const;
 
   // Where an agent that exists sees itself.
@@ -124,7 +126,8 @@ struct State {
   Column<Placement> places;
   Column<Timing> timings;
   Column<UnusedFields> unused_fields;
-  OrderedSet awaiting_on_patched;  // the agents that have not had a turn since a patch
+  Column<vm::Vector<vm::Preset>> spawn_values;  // the descriptor values that the agent's spawn gave
+  OrderedSet awaiting_on_patched;               // the agents that have not had a turn since a patch
 };
 
 inline void destroy(State* state) {

@@ -16,10 +16,12 @@ void Scheduler::tick(int64_t micros) {
     is_ticking_ = true;
     advance_clock(micros);
     state.mark_due_agents();
+    environment_.peers.begin_tick(state, environment_.instance->bindings, environment_.allocator());
     if (state.awaiting_on_patched.size() != 0) run_on_patched();
     // A kind that is first spawned during this tick has no agent that could take a turn yet.
     const uint32_t kinds = state.agents.kinds().size();
     for (uint32_t position = 0; position < kinds; ++position) take_turns(state.agents.kinds()[position]);
+    environment_.peers.end_tick();
     is_ticking_ = false;
   });
   if (listeners.observer != nullptr) main_.with_callbacks([&] { listeners.observer->tick_ends(); });

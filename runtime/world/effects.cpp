@@ -1,5 +1,6 @@
 #include "runtime/world/effects.h"
 
+#include "runtime/exec/places.h"
 #include "runtime/support/error.h"
 
 namespace bhv::runtime {
@@ -60,20 +61,57 @@ bool Effects::allocate_for(const Effect& command) {
   }
 }
 
-bhv_result Effects::spawn(uint32_t kind, uint32_t row, bhv_agent* spawned) {
+bhv_result Effects::spawn(const SpawnRequest& request, bhv_agent* spawned) {
+  const uint32_t kind = request.kind;
+  const uint32_t row = request.row;
   Agents& agents = environment_.state->agents;
   bhv_error& error = main_.error();
   if (lifecycle_.is_shut_down()) return set_error(&error, BHV_ERROR_BUSY, "the world is being destroyed");
   if (agents.spawned() == UINT32_MAX)
     return set_error(&error, BHV_ERROR_TOO_LARGE, "a world can spawn at most %u agents", UINT32_MAX);
+  for (const vm::Slot& slot : environment_.module().argument_slots(environment_.module().kinds[kind])) {
+    if (request.arguments.empty() && !slot.has_initial())
+      return set_error(&error, BHV_ERROR_ARGUMENT, "%s needs arguments: `%s` has no default",
+                       c_string(environment_.module().kinds[kind].name), c_string(slot.name));
+  }
   if (environment_.instance->bindings.admit(kind, row, error) != BHV_OK ||
       commands_.check_rounds(Spawn, &error) != BHV_OK) {
     return error.code;
   }
   const AgentRef agent = commands_.make_room(1) ? agents.add(kind, row) : AgentRef();
   if (!agent) return out_of_memory(&error);
-  if (spawned != nullptr) *spawned = agent.id();
-  return submit({Spawn, agent.id()});
+  bhv_result result = BHV_OK;
+  // The commands wait until the scope ends, so a failure can still take the agent back.
+  main_.with_callbacks([&] {
+    result = furnish(agent, request);
+    if (result == BHV_OK) result = submit({Spawn, agent.id()});
+    if (result != BHV_OK) return lifecycle_.despawn(agent);
+    if (spawned != nullptr) *spawned = agent.id();
+  });
+  return result;
+}
+
+// Gives an unborn agent all that its statements must find.
+bhv_result Effects::furnish(AgentRef agent, const SpawnRequest& request) {
+  State& state = *environment_.state;
+  const vm::Module& module = state.module();
+  size_t first = 0;
+  for (const vm::Slot& slot : module.argument_slots(module.kinds[agent.kind])) {
+    const vm::Type& type = module.types[slot.type];
+    vm::write_value(type,
+                    request.arguments.empty() ? slot.initial : vm::value_in(request.arguments, first, type),
+                    state.frame_of(agent) + slot.offset);
+    first += type.word_count;
+  }
+  if (!request.values.empty()) {
+    auto* values = state.spawn_values.obtain(state.allocator, agent.id());
+    if (values == nullptr || !values->append(state.allocator, request.values))
+      return out_of_memory(&main_.error());
+  }
+  if (request.node) return place_at_node(main_, agent.id(), *request.node);
+  if (!request.position) return BHV_OK;
+  return request.network != kNothing ? place_on_network(main_, agent.id(), request.network, *request.position)
+                                     : place(main_, agent.id(), {0, *request.position});
 }
 
 // ---- Running the commands that wait

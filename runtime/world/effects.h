@@ -2,10 +2,23 @@
 // from the game. It decides whether a command must wait, and hands each effect to the part that performs it.
 #pragma once
 
+#include <optional>
+
 #include "runtime/world/lifecycle.h"
 #include "runtime/world/mail.h"
 
 namespace bhv::runtime {
+
+// The kind and the descriptor values must be the program's.
+struct SpawnRequest {
+  uint32_t kind = 0;
+  uint32_t row = 0;
+  std::span<const uint64_t> arguments;  // the words of all of them, or empty for the defaults
+  std::span<const vm::Preset> values;
+  std::optional<uint32_t> node;
+  std::optional<Position> position;  // if there is no node
+  uint32_t network = kNothing;       // of the position
+};
 
 class Effects final : public EffectSink {
  public:
@@ -24,9 +37,10 @@ class Effects final : public EffectSink {
   bool is_waiting_for_start(bhv_agent agent) const override { return commands_.is_waiting_for_start(agent); }
 
   // Adds an unborn agent, so that the game has its id at once, and the Spawn command that starts it.
-  bhv_result spawn(uint32_t kind, uint32_t row, bhv_agent* spawned);
+  bhv_result spawn(const SpawnRequest& request, bhv_agent* spawned);
 
  private:
+  bhv_result furnish(AgentRef agent, const SpawnRequest& request);
   bhv_result submit(const Effect& command);
   bool allocate_for(const Effect& command);
   bool run_round();

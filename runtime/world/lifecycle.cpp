@@ -1,6 +1,27 @@
 #include "runtime/world/lifecycle.h"
 
 namespace bhv::runtime {
+namespace {
+
+// The arguments lie side by side.
+void clear_all_but_arguments(const vm::Module& module, AgentRef agent) {
+  const vm::Kind& kind = module.kinds[agent.kind];
+  uint32_t next = sizeof(vm::AgentHeader);
+  for (const vm::Slot& slot : module.argument_slots(kind)) {
+    const uint32_t offset = kind.frame_offset + slot.offset;
+    if (offset > next) std::memset(agent.block + next, 0, offset - next);
+    next = std::max(next, offset + module.size_of(slot.type));
+  }
+  std::memset(agent.block + next, 0, vm::agent_size(kind) - next);
+}
+
+void set_presets(State& state, AgentRef agent, std::span<const vm::Preset> presets) {
+  for (const vm::Preset& preset : presets) {
+    if (state.address_of(agent, preset.field) != nullptr) state.set_word(agent, preset.field, preset.value);
+  }
+}
+
+}  // namespace
 
 void Lifecycle::run(AgentRef agent, uint32_t function) {
   BHV_ASSERT(main_.is_in_callback());
@@ -15,10 +36,13 @@ void Lifecycle::start(AgentRef agent, bool is_restart) {
   uint8_t* stream = state.address_of(agent, vm::FieldRole::RandomStream);
   const uint64_t random =
       is_restart && stream != nullptr ? vm::read<uint64_t>(stream) : state.first_random_state(agent.id());
-  std::memset(agent.block + sizeof(vm::AgentHeader), 0, vm::agent_size(kind) - sizeof(vm::AgentHeader));
+  clear_all_but_arguments(state.module(), agent);
   if (stream != nullptr) vm::write(stream, random);
   state.targets.reset(agent.id());
   state.unused_fields.reset(agent.id());
+  set_presets(state, agent, kind.presets.first(kind.initial_preset_count));
+  if (const auto* given = state.spawn_values.find(agent.id()))
+    set_presets(state, agent, {given->begin(), given->end()});
   agent.header().set_life(vm::Life::Active);
   if (Timing* timing = state.timings.find(agent.id()); timing != nullptr && timing->is_paused) {
     timing->paused_at = state.now;
@@ -52,6 +76,7 @@ void Lifecycle::despawn(AgentRef agent) {
   state.places.reset(agent.id());
   state.inboxes.reset(agent.id());
   state.unused_fields.reset(agent.id());
+  state.spawn_values.reset(agent.id());
   state.agents.remove(agent);
 }
 

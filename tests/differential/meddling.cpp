@@ -176,7 +176,10 @@ std::string Game::spawn(bhv_world* world, Dice& dice) {
   Actor& actor = actors_.emplace_back();
   actor.dice = Dice(dice.next());
   const char* kind = dice.percent(80) ? "Guard" : dice.percent(85) ? "Scout" : "Player";
-  const bhv_result result = bhv_spawn(world, kind, row, &actor.id);
+  const char* const value = dice.pick({"Role", "Role.Leader", "Morale.Low"});
+  const bhv_spawn_options options{
+      .size = sizeof options, .row = row, .descriptors = &value, .descriptor_count = dice.below(2)};
+  const bhv_result result = bhv_spawn_with(world, kind, &options, &actor.id);
   return outcome(kind, actor.id, result);
 }
 

@@ -218,12 +218,31 @@ static inline bhv_result @reload(bhv_world* world, const bhv_program* program, c
                     own.write, spelling));
   }
 
+  void write_spawn(const Signature& kind, const std::string& word) {
+    const std::string spelling = literal(kind.spelling());
+    if (kind.parameters.empty()) {
+      return write_function("bhv_result", file_.claim("spawn", word),
+                            "bhv_world* world, uint32_t row, bhv_agent* agent",
+                            fmt::format("return bhv_spawn(world, {}, row, agent)", spelling));
+    }
+    file_.add("\n{}",
+              comment(fmt::format("agent {}. `options` may be null; its size and arguments are set here.",
+                                  kind.description())));
+    write_function(
+        "bhv_result", file_.claim("spawn", word),
+        fmt::format("bhv_world* world, const bhv_spawn_options* options{}, bhv_agent* agent",
+                    repeat(kind, ", {type} value{number}")),
+        fmt::format("bhv_spawn_options given;\n  bhv_value arguments[{}];\n  {}"
+                    "memset(&given, 0, sizeof given);\n  if (options != NULL) given = *options;\n  "
+                    "given.size = sizeof given;\n  given.arguments = arguments;\n  "
+                    "return bhv_spawn_with(world, {}, &given, agent)",
+                    kind.parameters.size(), repeat(kind, "arguments[{index}] = {write}(value{number});\n  "),
+                    spelling));
+  }
+
   void write_agents() {
-    CFile::for_each(interface_.kinds, [&](const std::string& kind, const std::string& word) {
-      write_function("bhv_result", file_.claim("spawn", word),
-                     "bhv_world* world, uint32_t row, bhv_agent* agent",
-                     fmt::format("return bhv_spawn(world, {}, row, agent)", literal(kind)));
-    });
+    CFile::for_each(interface_.kinds,
+                    [&](const Signature& it, const std::string& word) { write_spawn(it, word); });
     CFile::for_each(interface_.variables,
                     [&](const Value& it, const std::string& word) { write_variable(it, word); });
     CFile::for_each(interface_.descriptors,

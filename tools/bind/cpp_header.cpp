@@ -255,7 +255,11 @@ class CppWriter {
         });
       });
     };
-    write_plain("kinds", "KindName", interface_.kinds);
+    write_namespace("kinds", interface_.kinds, [&](const Signature& it, const std::string& identifier) {
+      if (it.parameters.empty()) return write_constant("KindName", identifier, it.name);
+      add("{}\n", comment(it.description()));
+      write_constant(fmt::format("Kind<{}>", spell(it.parameters, Form::Id)), identifier, it.name);
+    });
     write_plain("groups", "GroupName", interface_.groups);
     write_plain("networks", "NetworkName", interface_.networks);
     write_members("nodes", "NodeName", interface_.networks);

@@ -20,7 +20,7 @@ constexpr std::pair<vm::TypeKind, const char*> kBuiltIn[] = {
     {String, "string"}, {Entity, "entity"}, {Node, "node"},   {Group, "group"}};
 
 std::string spell(const Signature& signature, bool with_names) {
-  if (signature.is_message && signature.parameters.empty()) return signature.name;
+  if (signature.has_bare_name && signature.parameters.empty()) return signature.name;
   std::vector<std::string> parameters;
   parameters.reserve(signature.parameters.size());
   for (const Value& each : signature.parameters)
@@ -91,9 +91,12 @@ class Reader {
     for (const vm::Message& each : module_.messages) {
       if (is_inside_library(each.key)) continue;
       output_.messages.push_back(signature(each.name, each.fields));
-      output_.messages.back().is_message = true;
+      output_.messages.back().has_bare_name = true;
     }
-    for (const vm::Kind& each : module_.kinds) output_.kinds.emplace_back(each.name);
+    for (const vm::Kind& each : module_.kinds) {
+      output_.kinds.push_back(signature(each.name, each.parameters));
+      output_.kinds.back().has_bare_name = true;
+    }
     for (const vm::Group& each : module_.groups) {
       if (!is_inside_library(each.key)) output_.groups.emplace_back(each.name);
     }
@@ -251,10 +254,10 @@ class Reader {
     };
     output_.types.sort([&](const Type& a, const Type& b) { return order(a) < order(b); });
     for (auto* values : {&output_.inputs, &output_.variables}) sort_and_merge(*values);
-    for (auto* signatures : {&output_.actions, &output_.functions, &output_.messages})
+    for (auto* signatures : {&output_.actions, &output_.functions, &output_.messages, &output_.kinds})
       sort_and_merge(*signatures);
-    for (auto* names : {&output_.kinds, &output_.groups, &output_.personalities, &output_.parent_scripts,
-                        &output_.target_scripts}) {
+    for (auto* names :
+         {&output_.groups, &output_.personalities, &output_.parent_scripts, &output_.target_scripts}) {
       sort_and_merge(*names);
     }
   }

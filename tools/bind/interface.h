@@ -44,12 +44,12 @@ struct Value {
   std::string description() const;
 };
 
-// An action, an extern function or a message.
+// An action, an extern function, a message or a kind.
 struct Signature {
   std::string name;
   std::vector<Value> parameters;
   const Type* result = nullptr;
-  bool is_message = false;
+  bool has_bare_name = false;  // if it has no parameters
 
   // Like "can_see(entity) -> bool", as the runtime takes it.
   std::string spelling() const;
@@ -91,7 +91,7 @@ struct Interface {
   std::vector<Family> networks;
   std::vector<Family> descriptors;
   std::vector<Family> behaviors;
-  std::vector<std::string> kinds;
+  std::vector<Signature> kinds;
   std::vector<std::string> groups;
   std::vector<std::string> personalities;
   std::vector<std::string> parent_scripts;

@@ -101,7 +101,9 @@ class Activities {
       return;
     }
     // The loss of the activity that a point belongs to is reported for that activity.
-    if (lost.kind == ScopeKind::Restart || (lost.kind == ScopeKind::Point && part.pattern == 0)) return;
+    if (lost.kind == ScopeKind::Restart ||
+        (lost.kind == ScopeKind::Point && (part.pattern == 0 || lost.name == vm::kFailedPoint)))
+      return;
     Loss loss{place};
     std::string what = lost.name.empty() || lost.name == "task" ? "an activity" : quote(lost.name);
     if (lost.kind == ScopeKind::Point) what = "the `do once`";

@@ -36,7 +36,7 @@ std::optional<Failure> run_crowds(const Executable& executable, const std::vecto
   bool is_going = true;
   for (const Crowd& crowd : crowds) {
     for (uint32_t count = 0; is_going && count < crowd.count; ++count)
-      is_going = stage.spawn(crowd.kind) != 0;
+      is_going = stage.spawn({crowd.kind}) != 0;
   }
   if (is_going) stage.tick(int32_t(ticks));
   return stage.verdict(false);

@@ -116,15 +116,15 @@ bool Stage::check(bhv_result result) {
   return result == BHV_OK ? !failure_ : fail(executor_.error().message);
 }
 
-bhv_agent Stage::spawn(uint64_t kind) {
-  if (kind >= module_.kinds.size()) fail("there is no such kind of agent");
+bhv_agent Stage::spawn(runtime::SpawnRequest request) {
+  if (request.kind >= module_.kinds.size()) fail("there is no such kind of agent");
   if (failure_) return 0;
   add_input_row();
   bind_inputs(world_.instance->bindings);
-  spawned_kinds_.push_back(module_.kinds[kind].name);
+  spawned_kinds_.push_back(module_.kinds[request.kind].name);
   bhv_agent agent = 0;
-  return check(world_.effects.spawn(uint32_t(kind), executor_.state().agents.spawned() + 1, &agent)) ? agent
-                                                                                                     : 0;
+  request.row = executor_.state().agents.spawned() + 1;
+  return check(world_.effects.spawn(request, &agent)) ? agent : 0;
 }
 
 bool Stage::tick(int32_t count) {

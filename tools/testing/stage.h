@@ -21,7 +21,7 @@ class Stage final : public runtime::TestHost {
 
   // These give false, or 0, once the test has failed.
   bool run_body(uint32_t function);
-  bhv_agent spawn(uint64_t kind);
+  bhv_agent spawn(runtime::SpawnRequest request);
   bool tick(int32_t count);
   // Reloads the world with this stage's program. `before` is the part of the test that has run.
   bool take_over(Stage& previous, const vm::Test& before);
@@ -93,6 +93,7 @@ class Stage final : public runtime::TestHost {
   std::string string(uint64_t index) const;
   std::string name_of(bhv_agent agent) const;
   bool require_agent(bhv_agent agent);
+  bhv_agent spawn_with(vm::Value operands);
   void change_life(bhv_agent agent, runtime::EffectKind change);
   void set_seed(uint64_t seed);
   void set_input(uint64_t input, vm::Context& context, vm::Value registers);

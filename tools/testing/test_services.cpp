@@ -28,7 +28,8 @@ bool Stage::serve(Service service, runtime::Activation& activation, uint32_t cou
       step_ = vm::as_duration(a[0]);
       if (step_ < 0) fail("a `step` cannot be negative");
       break;
-    case Service::TestSpawn: result = spawn(a[0]); break;
+    case Service::TestSpawn: result = spawn({uint32_t(a[0])}); break;
+    case Service::TestSpawnWith: result = spawn_with(rest(0)); break;
     case Service::TestStop: change_life(a[0], EffectKind::Stop); break;
     case Service::TestRestart: change_life(a[0], EffectKind::Restart); break;
     case Service::TestDespawn: change_life(a[0], EffectKind::Despawn); break;
@@ -91,6 +92,30 @@ bool Stage::require_agent(bhv_agent agent) {
   if (executor_.state().agents.find(agent)) return true;
   if (agent == 0) return fail("this needs an agent, but it is `none`");
   return fail(fmt::format("this needs an agent, but {} has been despawned", name_of(agent)));
+}
+
+// The arguments are in the first cells.
+bhv_agent Stage::spawn_with(vm::Value operands) {
+  runtime::SpawnRequest request{.kind = uint32_t(operands[0]), .network = uint32_t(operands[2])};
+  const vm::Value rest = operands.subspan(3);
+  const vm::Value where = rest.first(size_t(std::min<uint64_t>(operands[1], rest.size())));
+  if (where.size() == 1) request.node = uint32_t(where[0]);
+  if (where.size() == 3) request.position = runtime::position_in(where);
+  std::vector<vm::Preset> values;
+  for (const uint64_t word : rest.subspan(where.size())) {
+    const vm::Preset value{uint32_t(word >> 32), uint32_t(word)};
+    if (value.field < module_.fields.size() &&
+        module_.fields[value.field].role == vm::FieldRole::Descriptor &&
+        value.value < module_.types[module_.fields[value.field].type].members.size())
+      values.push_back(value);
+  }
+  std::vector<uint64_t> arguments;
+  if (request.kind < module_.kinds.size())
+    arguments.resize(module_.word_count_of(module_.kinds[request.kind].parameters));
+  for (size_t index = 0; index < arguments.size(); ++index) arguments[index] = cell(index);
+  request.arguments = arguments;
+  request.values = values;
+  return spawn(request);
 }
 
 void Stage::change_life(bhv_agent agent, EffectKind change) {

@@ -36,7 +36,7 @@ constexpr uint32_t decode_target(uint32_t from, uint32_t stored) {
 // clang-format off
 template <class A> void transfer(A& a, List& v) { a(v.element, v.words, v.name, v.key); }
 template <class A> void transfer(A& a, Parameter& v) { a(v.name, v.type); }
-template <class A> void transfer(A& a, Input& v) { a(v.name, v.type, v.initial, v.has_default); }
+template <class A> void transfer(A& a, Input& v) { a(v.name, v.type, v.initial, v.has_default, v.is_watched); }
 template <class A> void transfer(A& a, Signature& v) { a(v.name, v.parameters, v.result); }
 template <class A> void transfer(A& a, Message& v) { a(v.name, v.is_queued, v.fields, v.key, v.defaults); }
 template <class A> void transfer(A& a, Group& v) { a(v.name, v.key); }
@@ -59,7 +59,7 @@ template <class A> void transfer(A& a, Test& v) { a(v.name, v.function, v.patch,
 
 template <class A>
 void transfer(A& a, Field& v) {
-  a(v.role, v.name, v.key, v.type, v.offset, v.initial, v.pattern);
+  a(v.role, v.name, v.key, v.type, v.offset, v.initial, v.pattern, v.is_watched);
 }
 
 template <class A>
@@ -96,7 +96,8 @@ void transfer(A& a, TracePoint& v) {
 template <class A>
 void transfer(A& a, Kind& v) {
   a(v.name, v.key, v.frame_offset, v.action_slots_offset, v.action_slot_count, v.mailbox, v.spawn, v.turn,
-    v.stop, v.active_list, v.on_patched, v.frame, v.fields, v.presets, v.mail, v.waits);
+    v.stop, v.active_list, v.on_patched, v.frame, v.fields, v.presets, v.mail, v.waits, v.parameters,
+    v.initial_preset_count);
 }
 
 template <class A>

@@ -37,6 +37,7 @@ struct Input {
   uint32_t type = 0;
   Table<uint64_t> initial;
   bool has_default = false;  // whether the source states `initial`
+  bool is_watched = false;   // agents read it of each other
 };
 
 // An action or an extern function.
@@ -138,7 +139,8 @@ struct Field {
   uint32_t type = 0;
   uint32_t offset = 0;
   Table<uint64_t> initial;
-  uint32_t pattern = 0;  // of a cooldown
+  uint32_t pattern = 0;     // of a cooldown
+  bool is_watched = false;  // a descriptor that agents read of each other
 };
 
 // Saves hold these numbers. Only a Local is known to the user by its name.
@@ -176,6 +178,10 @@ enum class ScopeKind : uint8_t {
   Handler,  // a Branch that suspends the scopes after it
   Frame,    // stands for the first scope of another frame; its slots define that scope's first slots
 };
+
+// A `do once` that has ended stays at a Point directly under the root. After a failure the Point has this
+// name.
+inline constexpr Text kFailedPoint = "failure";
 
 // Describes one part of a frame, such as a state or an action. Scopes are stored in preorder.
 //
@@ -244,6 +250,8 @@ struct Kind {
   Table<Preset> presets;
   Table<MailUse> mail;  // ascending
   WaitTable waits;
+  Table<Parameter> parameters;        // the first slots of its frame hold them, and have their defaults
+  uint32_t initial_preset_count = 0;  // the runtime sets so many, and `spawn` the others
 
   const MailUse* use_of(uint32_t message) const {
     const auto use = std::partition_point(mail.begin(), mail.end(),
@@ -385,10 +393,15 @@ struct Module {
   Table<uint32_t> name_hashes;
   uint32_t temporary_words = 0;  // the memory in which code keeps indirect values during a turn
   uint32_t exchange_words = 0;   // see vm/abi/indirect.h; the verifier fills this in
+  bool has_watched = false;      // inputs or fields; the verifier fills this in
   bool has_element_ids = true;   // false for a file of version 1; it is not stored
 
   TypeKind kind_of(uint32_t type) const { return types[type].kind; }
   bool is_map(const BoardField& field) const { return kind_of(field.key) != TypeKind::Void; }
+
+  Table<Slot> argument_slots(const Kind& kind) const {
+    return frames[kind.frame].scopes[0].slots.first(kind.parameters.size());
+  }
 
   bool has_pattern(uint32_t pattern) const { return pattern == 0 || pattern < patterns.size(); }
 

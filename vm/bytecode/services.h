@@ -159,8 +159,17 @@
   X(CountOpenParts, "", "i", OnlyForEvents | ReadsMail)                                                      \
   X(CloseParts, "ii", "", kEventWork)  /* ExitPart and UseHeardEvents with a key, until so many are open */
 
+// For questions about other agents. runtime/host/peers.h says from which moment the answers are.
+#define BHV_PEER_SERVICES(X)                                                                                 \
+  X(KindOf, "l", "i", ReadsLives)  /* the kind + 1, or 0 */                                                  \
+  X(DescriptorOf, "li", "i", kReadsPeer)  /* an agent and a field; gives its value + 1, or 0 */              \
+  X(InputOf, "lii", "", kReadsPeer | WritesSlot | CountsItems)  /* an agent, an input, where it goes */      \
+  /* A kind, the number of words of a place, a network or -1, the place, and field << 32 | value for each */ \
+  /* descriptor. */                                                                                          \
+  X(TestSpawnWith, "iii*", "l", ForTests | Anything)
+
 #define BHV_SERVICES(X) BHV_RUNTIME_SERVICES(X) BHV_TEST_SERVICES(X) BHV_LATER_SERVICES(X) BHV_EVENT_SERVICES(X) \
-  BHV_MEMORY_SERVICES(X) BHV_ACTIVITY_SERVICES(X)
+  BHV_MEMORY_SERVICES(X) BHV_ACTIVITY_SERVICES(X) BHV_PEER_SERVICES(X)
 // clang-format on
 
 namespace bhv::vm {
@@ -193,6 +202,7 @@ inline constexpr std::string_view kServiceNames[] = {
 };
 
 namespace columns {
+inline constexpr Effects kReadsPeer = ReadsSlot | ReadsLives | ReadsInputs | Faults;
 inline constexpr Effects kEventWork = OnlyForEvents | ReadsMail | WritesMail | CountsItems | Faults;
 
 inline constexpr Effects kServiceEffects[] = {

@@ -14,6 +14,9 @@ bool Program::load(std::span<const uint8_t> bytes, LoadError& error) {
   std::copy(bytes.begin(), bytes.end(), bytes_.begin());
   if (!verify_types(module_, arena_, error) || !verify(module_, allocator(), needs_, error)) return false;
   plan_exchange(module_);
+  const auto is_watched = [](const auto& each) { return each.is_watched; };
+  module_.has_watched = std::any_of(module_.inputs.begin(), module_.inputs.end(), is_watched) ||
+                        std::any_of(module_.fields.begin(), module_.fields.end(), is_watched);
   return true;
 }
 

@@ -141,7 +141,8 @@ class TableVerifier {
         default: return held.kind == TypeKind::Duration;
       }
     };
-    require(fits(), "a field of the wrong type");
+    require(fits() && (!field.is_watched || field.role == FieldRole::Descriptor),
+            "a field of the wrong type");
   }
 
   void frames() {
@@ -190,6 +191,8 @@ class TableVerifier {
                     uint64_t{each.offset} + module_.size_of(each) <= kind.frame_offset,
                 "a field outside its agent");
       }
+      arguments(kind);
+      require(kind.initial_preset_count <= kind.presets.size(), "a kind's presets");
       for (const Preset& preset : kind.presets)
         require(preset.field < module_.fields.size() &&
                     module_.kind_of(module_.fields[preset.field].type) == TypeKind::Enum,
@@ -209,6 +212,13 @@ class TableVerifier {
         require(needs_[kind.active_list].action_slots == 0, "an active list that runs actions");
       if (!error_.ok() || !verify_wait_table(module_, kind, error_)) return;
     }
+  }
+
+  void arguments(const Kind& kind) {
+    parameters(kind.parameters);
+    const Table<Slot> slots = module_.frames[kind.frame].scopes[0].slots;
+    for (size_t i = 0; i < kind.parameters.size(); ++i)
+      require(i < slots.size() && slots[i].type == kind.parameters[i].type, "a kind's parameter has no slot");
   }
 
   void entry(const Kind& kind, uint32_t function, bool is_turn) {

@@ -49,7 +49,8 @@ void ActivityWriter::root(const Node& root, const Exits& exits, std::optional<La
   code_.jump(entry);
   code_.place(root_start_);
   tick(*root.parts[0], exits);
-  if (root.parts.size() > 1) resume_labels_[root.parts[1]] = finished.value_or(root_start_);
+  for (const Node* end : std::span(root.parts).subspan(1))
+    resume_labels_[end] = finished.value_or(root_start_);
   code_.place(entry);
   clear_flags();
   code_.hint(ir::Hint::Resumption);

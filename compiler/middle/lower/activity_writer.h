@@ -24,7 +24,7 @@ class ActivityWriter {
   ActivityWriter(Code& code, bool can_be_suspended, bool can_have_events)
       : code_(code), passes_(code, can_have_events), can_be_suspended_(can_be_suspended) {}
 
-  // Starts or resumes a unit's root. A root that has ended waits at its last Point. From there it goes to
+  // Starts or resumes a unit's root. A root that has ended waits at one of its Points. From there it goes to
   // `finished`, or starts again if there is no such label.
   void root(const Node& root, const Exits& exits, std::optional<Label> finished);
   // After `root`: the way in for a later pass of the turn. It has a switch of its own, because the backends

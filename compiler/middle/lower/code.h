@@ -217,6 +217,12 @@ class Code : public ir::Builder {
   void remove_item(const sema::expr::ListElement& item);
   void clear(const sema::Expr& list);
 
+  // peers.cpp
+  Value is_of_kind(const sema::expr::IsKind& test);
+  Value has_descriptor(const sema::expr::AgentIs& test);
+  Value is_among(Reg number, std::vector<Case> ranges);
+  void read_input_of(const sema::expr::AgentInput& input, const Pointer& to);
+
   // builtins.cpp
   Value builtin(const sema::Expr& expression, const sema::expr::BuiltinCall& call);
   Value math_builtin(sema::Builtin builtin, const Value& words);
@@ -254,11 +260,13 @@ class Code : public ir::Builder {
   void count_loop(Reg counter, Reg end, std::optional<Reg> copies, const sema::Local& variable,
                   const std::function<Value()>& item, const sema::Block& body);
   void for_each(const sema::stmt::ForEach& loop);
+  void pass_on_unless_chosen(const sema::Function& variant);
   void return_statement(const sema::stmt::Return& statement);
 
   // test_code.cpp
   void test_statement(const sema::Stmt& statement, TestStatement node);
   Value test_value(TestExpression node);
+  Value spawn(const sema::expr::Spawn& spawn);
   void reserve_cells(const sema::Local& local);
   Value load_cells(uint32_t first, const sema::Type& type);
   void store_cells(uint32_t first, const sema::Type& type, const Value& value);

@@ -117,7 +117,11 @@ class Finder : public sema::Walker {
     found_.calls_functions = true;
     found_.is_timeless &= !function.is_extern;
     if (function.is_extern && function.result->kind == sema::TypeKind::Void) found_.changes.insert(&kTheGame);
-    if (functions_.insert(&function).second) unvisited_.push_back(&function);
+    // The agent's descriptors choose among variants.
+    found_.is_timeless &= function.next == nullptr;
+    for (const sema::Function* each = &function; each != nullptr && functions_.insert(each).second;
+         each = each->next)
+      unvisited_.push_back(each);
   }
 
   void add_builtin(Builtin builtin) {

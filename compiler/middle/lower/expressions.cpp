@@ -87,7 +87,8 @@ bool is_constant(const sema::Expr& expression) {
           [](const sema::OneOf<expr::Invalid, expr::LocalRef, expr::VariableRef, expr::Conditional,
                                expr::Call, expr::MakeList, expr::ConvertList, expr::Match, expr::RecordField,
                                expr::ListElement, expr::Field, expr::MapEntry, expr::SelfIs, expr::SelfIn,
-                               expr::Remaining, expr::Pending, expr::AgentVariable> auto&) { return false; },
+                               expr::Remaining, expr::IsKind, expr::AgentIs, expr::AgentInput, expr::Pending,
+                               expr::AgentVariable> auto&) { return false; },
           [](TestExpression) { return false; },
       },
       expression.node);
@@ -172,6 +173,14 @@ Value Code::direct_value(const sema::Expr& expression) {
             return service(Service::IsIn, integers({e.behavior->index, lowering.tables.string(e.state)}));
           },
           [&](const expr::Remaining& e) { return Value{remaining_time(*this, *e.cooldown)}; },
+          [&](const expr::IsKind& e) { return is_of_kind(e); },
+          [&](const expr::AgentIs& e) { return has_descriptor(e); },
+          [&](const expr::AgentInput& e) {
+            const Memory::Scope scope(memory_);
+            const Pointer copied = memory_.temporary(size_of(type));
+            read_input_of(e, copied);
+            return memory_.load(copied, type);
+          },
           [&](const expr::Pending& e) {
             await(*e.message);
             return service(Service::CountMessages, {integer(e.message->index)});

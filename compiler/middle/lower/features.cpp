@@ -11,6 +11,10 @@ class Finder : public sema::Walker {
     found.has_exact_tags |= std::holds_alternative<sema::expr::SelfIn>(node.node);
     if (const auto* read = std::get_if<sema::expr::Remaining>(&node.node))
       found.read_cooldowns.insert(read->cooldown);
+    if (const auto* read = std::get_if<sema::expr::AgentInput>(&node.node))
+      found.watched_inputs.insert(read->input);
+    if (const auto* test = std::get_if<sema::expr::AgentIs>(&node.node))
+      found.watched_descriptors.insert(test->value.descriptor);
     Walker::expression(node);
   }
 

@@ -11,6 +11,9 @@ namespace bhv::lower {
 struct Features {
   bool has_exact_tags = false;  // for `try` and `self in`; see plan.h
   std::set<const sema::NamedCooldown*> read_cooldowns;
+  // Those that code reads of other agents.
+  std::set<const sema::Variable*> watched_inputs;
+  std::set<const sema::Descriptor*> watched_descriptors;
 };
 
 Features features_of(const sema::Program& program);

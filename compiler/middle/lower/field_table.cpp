@@ -1,6 +1,7 @@
 #include "compiler/middle/lower/field_table.h"
 
 #include <algorithm>
+#include <cassert>
 
 namespace bhv::lower {
 
@@ -15,6 +16,8 @@ FieldTable::FieldTable(Lowering& lowering, Patterns& patterns) : lowering_(lower
     for (const sema::Descriptor::Value& value : descriptor.values) values.push_back(value.name);
     add(Fields::field_in(layout.slot(descriptor)), FieldRole::Descriptor, descriptor.name,
         lowering.tables.choice_type(values), lowering.keys.of(descriptor));
+    fields_.back().is_watched = lowering.features.watched_descriptors.contains(&descriptor);
+    assert(index_of(layout.slot(descriptor)) == layout.table_index(descriptor));
   }
   for (uint32_t field = 0; field < layout.count(); ++field) {
     if (const Keys::Cooldown* cooldown = layout.cooldown_in(field)) {
@@ -80,6 +83,7 @@ void FieldTable::describe(const sema::AgentKind& source, const std::vector<uint3
           {indices_.at(uint32_t(use->slot)), use->choice != nullptr ? use->choice->index + 1 : 0});
   }
   kind.fields = lowering_.output.storage.table(own);
+  kind.initial_preset_count = uint32_t(source.descriptors.size());
   kind.presets = lowering_.output.storage.table(presets);
 }
 

@@ -41,6 +41,11 @@ class Fields {
 
   static uint32_t field_in(uint32_t slot) { return vm::slot_offset(slot) / kSpan; }
 
+  // In Module::fields, which begins with the same fields as this numbering.
+  uint32_t table_index(const sema::Descriptor& descriptor) const {
+    return first_descriptor_ + descriptor.index;
+  }
+
   // The variable that a field holds, if any.
   const sema::Variable* variable_in(uint32_t field) const;
 

@@ -33,10 +33,10 @@ KindWriter::KindWriter(Lowering& lowering, const sema::AgentKind& kind, KindPlan
   patched_.return_nothing();
 }
 
+// The runtime has set the arguments and the descriptors, since a spawn may give its own.
 void KindWriter::write_spawn() {
   spawn_.jump(set_fields_);
   spawn_.place(spawn_statements_);
-  for (const sema::DescriptorValue& value : kind_.descriptors) spawn_.become(value);
   start_every_timers(spawn_, *plan_.unit.root, kind_.every);
   spawn_.block(kind_.at_spawn);
   spawn_.return_nothing();
@@ -91,9 +91,17 @@ void KindWriter::write_activity() {
   }
   const Label ended = turn_.label();
   const Label waits = turn_.label();
-  writer.root(root, {pass_ends_, ended, ended}, kind_.runs_once ? std::optional(pass_ends_) : std::nullopt);
+  if (kind_.runs_once) {
+    const Label failed = turn_.label();
+    writer.root(root, {pass_ends_, ended, failed}, pass_ends_);
+    turn_.place(failed);
+    turn_.emit(Op::SetTag, {root.tag, root.parts[2]->first_point});
+    turn_.jump(waits);
+  } else {
+    writer.root(root, {pass_ends_, ended, ended}, std::nullopt);
+  }
   turn_.place(ended);
-  turn_.emit(Op::SetTag, {root.tag, kind_.runs_once ? root.parts.back()->first_point : 0});
+  turn_.emit(Op::SetTag, {root.tag, kind_.runs_once ? root.parts[1]->first_point : 0});
   turn_.place(waits);
   if (!kind_.runs_once) passes.wait_for_tick(root);
   turn_.jump(pass_ends_);
@@ -184,7 +192,8 @@ vm::Kind KindWriter::finish(const Reach& reach) {
           .stop = stop_.number(),
           .active_list = active_list_query(lowering_, plan_.unit.root->has_manager),
           .on_patched = kind_.on_patched.empty() ? 0 : patched_.number() + 1,
-          .mail = lowering_.output.storage.table(mail)};
+          .mail = lowering_.output.storage.table(mail),
+          .parameters = lowering_.tables.parameters(kind_.parameters)};
 }
 
 }  // namespace bhv::lower

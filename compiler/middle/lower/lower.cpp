@@ -170,6 +170,8 @@ void lower(const sema::Program& program, const SourceSet& sources, const Options
   lowering.write_queued_functions();
   patterns.store(output);
   resolve_fields(lowering);
+  for (const sema::Variable* input : lowering.features.watched_inputs)
+    output.module.inputs[lowering.tables.input(*input)].is_watched = true;
   output.module.kinds = output.storage.table(kinds);
   lowering.tables.finish();
 }

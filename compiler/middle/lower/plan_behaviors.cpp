@@ -40,7 +40,7 @@ Node& Planner::call(const act::Call& call, const Spot& spot) {
   }
   const sema::Behavior& behavior = *std::get<const sema::Behavior*>(callee);
   Node& node = open(Shape::Call, spot);
-  for (const sema::Variant& each : behavior.variants) {
+  for (const sema::Variant& each : std::span(behavior.variants).subspan(call.first_variant)) {
     const auto expand = [&](const Spot& at) -> Node& { return variant(each, call, at); };
     const Spot next = inside(node, node.offset);
     add_part(node, takes_activities(behavior) ? expand(next)

@@ -172,10 +172,13 @@ KindPlan Planner::plan(const sema::AgentKind& kind) {
   where_ = kind.range;
   Node& root = open_branch(0, 0, nullptr);
   root.element = kind.id;
-  declare_all(root, own_environment(root, nullptr), kind.at_spawn);
+  Environment& environment = own_environment(root, nullptr);
+  for (const sema::Parameter& parameter : kind.parameters) declare(root, environment, parameter.local);
+  declare_all(root, environment, kind.at_spawn);
   add_due_times(root, kind.every);
   if (kind.activity) add_part(root, activity(*kind.activity, inside(root, root.frame_end)));
-  add_point(root);  // where `do once` stays after its end
+  add_point(root);                      // where `do once` stays after success
+  if (kind.runs_once) add_point(root);  // and after failure
   return {{kind.name, &root, kind.range}};
 }
 

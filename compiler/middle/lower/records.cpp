@@ -58,6 +58,7 @@ void Code::build(const sema::Expr& expression, const Pointer& to) {
     return convert_list(source_of(*each->list), type, to);
   if (const auto* each = std::get_if<expr::Conditional>(&node)) return choose(*each, build_there);
   if (const auto* each = std::get_if<expr::Match>(&node)) return choose(*each, build_there);
+  if (const auto* each = std::get_if<expr::AgentInput>(&node)) return read_input_of(*each, to);
   if (const auto* each = std::get_if<expr::Call>(&node)) {
     call_function(*each, to);
     return;

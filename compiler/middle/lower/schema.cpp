@@ -65,8 +65,11 @@ uint32_t SchemaWriter::frame(const sema::AgentKind& kind, const KindPlan& plan) 
     const uint32_t key = lowering_.keys.of(*kind.activity);
     describe(*root.parts[0], {key}, scopes);
     if (kind.runs_once) {
-      add_point(*root.parts[1], ScopeKind::Point, key, scopes);
-      scopes.back().pattern = patterns_.of(*kind.activity);
+      for (const Node* end : std::span(root.parts).subspan(1)) {
+        add_point(*end, ScopeKind::Point, key, scopes);
+        scopes.back().pattern = patterns_.of(*kind.activity);
+      }
+      scopes.back().name = vm::kFailedPoint;
     }
   }
   scopes[0].inner_count = uint32_t(scopes.size() - 1);

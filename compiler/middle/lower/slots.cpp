@@ -14,6 +14,7 @@ using Follows = PatchCodeWriter::Follows;
 Slots SlotWriter::of_kind(const sema::AgentKind& kind, const Node& root) {
   Slots slots;
   add_locals(root, kind.at_spawn, slots);
+  add_defaults(kind.parameters, slots);
   add_every_timers(root, kind.every, slots);
   return slots;
 }

@@ -27,9 +27,23 @@ void Code::function_body(const sema::Function& function) {
   set_results(std::move(results));
   set_origin(function.range);
   emit(Op::Burn, {});
+  if (function.next != nullptr) pass_on_unless_chosen(function);
   block(function.body);
   // The checker has shown that a function with a result never gets here.
   emit(Op::Return, {result_ ? Value() : constant_value({}, *function.result)});
+}
+
+void Code::pass_on_unless_chosen(const sema::Function& variant) {
+  const Label chosen = label();
+  const Label passes_on = label();
+  for (const sema::DescriptorValue& value : variant.when) require_descriptor(value, passes_on);
+  jump(chosen);
+  place(passes_on);
+  Value arguments;
+  for (uint32_t index = 0; index < function().parameter_count; ++index) arguments.push_back({index});
+  emit(Op::Return,
+       {call(source_function(lowering, *variant.next), arguments, std::vector(function().results))});
+  place(chosen);
 }
 
 void Code::block(const sema::Block& statements) {

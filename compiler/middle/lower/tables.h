@@ -40,6 +40,7 @@ class Tables {
   // A nameless enum, so that a save can hold a number by what it stands for.
   uint32_t choice_type(const std::vector<std::string>& choices);
 
+  vm::Table<vm::Parameter> parameters(const std::vector<sema::Parameter>& declared);
   uint32_t string(const std::string& text);
   std::vector<uint64_t> words(const sema::Constant& constant, const sema::Type& type);
   // The same, in the memory of the module.
@@ -80,7 +81,6 @@ class Tables {
   uint32_t list(const sema::Constant& constant, const sema::Type& element);
   uint32_t add_named_list(const sema::Declaration& name, uint32_t element,
                           const std::vector<uint64_t>& content);
-  vm::Table<vm::Parameter> parameters(const std::vector<sema::Parameter>& declared);
   void declare_game_interface();
   void declare_shared_data();
   void declare_networks();

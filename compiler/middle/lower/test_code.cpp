@@ -76,22 +76,41 @@ void Code::write_agent_variable(Reg agent, const sema::Variable& variable, const
   service(Service::TestWith, {test_block(Purpose::WriteVariable, &variable, write), agent});
 }
 
+// The runner finds the arguments in the first cells.
+Value Code::spawn(const expr::Spawn& spawn) {
+  std::vector<Value> arguments(spawn.arguments.size());
+  for (const size_t index : sema::evaluation_order(spawn.arguments))
+    arguments[index] = value(*spawn.arguments[index]);
+  const Value where = spawn.where ? value(*spawn.where) : Value();
+  uint32_t cell = 0;
+  for (size_t index = 0; index < arguments.size(); ++index) {
+    store_cells(cell, *spawn.arguments[index]->type, arguments[index]);
+    cell += word_count(*spawn.arguments[index]->type);
+  }
+  Value operands = integers({spawn.kind->index, uint32_t(where.size()),
+                             spawn.network != nullptr ? spawn.network->index : UINT32_MAX});
+  operands.insert(operands.end(), where.begin(), where.end());
+  for (const sema::DescriptorValue& each : spawn.descriptors)
+    operands.push_back(
+        constant(Type::Long, uint64_t{lowering.fields.table_index(*each.descriptor)} << 32 | each.index));
+  return service(Service::TestSpawnWith, operands);
+}
+
 Value Code::test_value(TestExpression node) {
-  return std::visit(
-      sema::Overloaded{
-          [&](const expr::Spawn& e) { return service(Service::TestSpawn, {integer(e.kind->index)}); },
-          [&](const expr::InBehavior& e) {
-            return service(Service::TestIsIn, {scalar(*e.agent), integer(e.behavior->index),
-                                               integer(lowering.tables.string(e.state))});
-          },
-          [&](const expr::Doing& e) {
-            return service(Service::TestIsDoing, {scalar(*e.agent), integer(e.action->index)});
-          },
-          [&](const expr::Starts& e) {
-            return service(Service::TestStarts, {scalar(*e.agent), integer(e.action->index)});
-          },
-      },
-      node);
+  return std::visit(sema::Overloaded{
+                        [&](const expr::Spawn& e) { return spawn(e); },
+                        [&](const expr::InBehavior& e) {
+                          return service(Service::TestIsIn, {scalar(*e.agent), integer(e.behavior->index),
+                                                             integer(lowering.tables.string(e.state))});
+                        },
+                        [&](const expr::Doing& e) {
+                          return service(Service::TestIsDoing, {scalar(*e.agent), integer(e.action->index)});
+                        },
+                        [&](const expr::Starts& e) {
+                          return service(Service::TestStarts, {scalar(*e.agent), integer(e.action->index)});
+                        },
+                    },
+                    node);
 }
 
 void Code::test_statement(const sema::Stmt& statement, TestStatement node) {

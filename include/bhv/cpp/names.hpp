@@ -65,6 +65,14 @@ struct DescriptorValue {
   const char* value;
 };
 
+// A kind with the types of its parameters: Kind<Vec3, int>{"Soldier"}.
+template <class... Parameters>
+struct Kind {
+  constexpr operator KindName() const noexcept { return name; }
+
+  const char* name;
+};
+
 // A `var` or a `drive`: Variable<float>{"fear"}.
 template <class T>
 struct Variable {

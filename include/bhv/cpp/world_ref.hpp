@@ -4,6 +4,7 @@
 #define BHV_CPP_WORLD_REF_HPP
 
 #include "bhv/cpp/bindings.hpp"
+#include "bhv/cpp/spawning.hpp"
 #include "bhv/cpp/world_access.hpp"
 
 namespace bhv {
@@ -99,6 +100,30 @@ class WorldRef : protected detail::WorldAccess {
   // agent's row in the inputs.
   Result<Agent> spawn(KindName kind, uint32_t row = 0) { return fetch<Agent>(bhv_spawn, kind.text, row); }
 
+  // The same, with a place and descriptor values.
+  Result<Agent> spawn(KindName kind, const SpawnOptions& options) {
+    return fetch<Agent>([&](bhv_world* world, bhv_agent* agent) {
+      return detail::spawn(world, kind.text, options, nullptr, agent);
+    });
+  }
+
+  // The same, with an argument for each of the kind's parameters.
+  template <class... Parameters, class First, class... Others>
+  Result<Agent> spawn(Kind<Parameters...> kind, const SpawnOptions& options, const First& first,
+                      const Others&... others) {
+    static_assert(sizeof...(Parameters) == 1 + sizeof...(Others),
+                  "give one value for each of the kind's parameters");
+    const auto cells = [](const auto&... given) {
+      return std::array<bhv_value, sizeof...(Parameters)>{detail::to_value<Parameters>(given)...};
+    }(first, others...);
+    bhv_agent agent = 0;
+    const Result<> result = declared<First, Others...>(
+        pieces(Message<Parameters...>{kind.name}), [&](bhv_world* world, const char* text) {
+          return detail::spawn(world, text, options, cells.data(), &agent);
+        });
+    return {result, Agent{agent}};
+  }
+
   // Cancels the agent's activity and ends its turns. It keeps its id, place and variables.
   Result<> stop(Agent agent) { return call(bhv_stop, agent); }
 
@@ -149,6 +174,9 @@ class WorldRef : protected detail::WorldAccess {
   Result<bool> is_doing(Agent agent, ActionName action) const {
     return fetch<bool, int>(bhv_is_doing, agent, action.text);
   }
+
+  // `success` or `failure` if the agent's `do once` has ended, and otherwise `running`.
+  Result<Answer> outcome(Agent agent) const { return fetch<Answer, bhv_answer>(bhv_get_outcome, agent); }
 
   // ---- An agent's data
 
