@@ -55,7 +55,7 @@ enumMember: declaredName parameters?;
 structDeclaration: 'struct' declaredName NL? fields;
 externDeclaration: 'extern' ('type' declaredName | 'fn' declaredName parameters ('->' typeName)?);
 functionDeclaration: 'fn' declaredName parameters selection? ('->' typeName)? NL? block;
-actionDeclaration: 'action' declaredName parameters ('for' expression)?;
+actionDeclaration: 'action' declaredName parameters outcome? ('for' expression)?;
 messageDeclaration: isQueued='queued'? 'message' declaredName parameters?;
 groupDeclaration: 'group' declaredName;
 cooldownDeclaration: 'cooldown' declaredName;
@@ -76,7 +76,9 @@ networkItem
   ;
 link: '->' | '-' '-';
 
-behaviorDeclaration: 'behavior' declaredName parameters selection? ('=' activity | NL? behaviorBody);
+behaviorDeclaration
+  : 'behavior' declaredName parameters selection? outcome? ('=' activity | NL? behaviorBody)
+  ;
 tasksDeclaration: 'tasks' declaredName NL? taskList;
 
 personalityDeclaration
@@ -103,6 +105,7 @@ agentBody: '{' members+=agentMember? ((NL | ';') members+=agentMember?)* '}';
 declaredName: name ('was' oldNames+=name ('or' NL? oldNames+=name)*)?;
 parameters: '(' (items+=parameter (',' items+=parameter)* ','?)? ')';
 parameter: declaredName ':' typeName ('=' expression)?;
+outcome: '->' result=typeName ('fails' reason=typeName)? | 'fails' reason=typeName;
 selection: 'as' values+=qualifiedName (',' NL? values+=qualifiedName)* ','?;
 separator: (',' | ';') NL? | NL;
 
@@ -195,7 +198,8 @@ matchStatement: 'match' expression NL? '{' NL? arms+=statementArm (separator arm
 statementArm: pattern ':' (block | statement);
 pattern: 'else' | cases+=qualifiedName (bindings | (',' NL? cases+=qualifiedName)*);
 stubStatement
-  : 'stub' name bindings? ('=' answer=expression | ('takes' takes=expression)? end=('fails' | 'runs')? block?)
+  : 'stub' name bindings? ('takes' takes=expression)?
+    ('=' answer=expression | end='fails' answer=expression? | end='runs')? block?
   ;
 
 // ---- Activities
@@ -221,7 +225,8 @@ blockActivity
   | keyword=('sequence' | 'fallback' | 'all' | 'race' | 'priority') NL? braces
   | keyword='for' name 'in' first=expression ('..' second=expression)? NL? braces
   ;
-braces: '{' NL? (parts+=activity (separator parts+=activity)* separator?)? '}';
+braces: '{' NL? (parts+=part (separator parts+=part)* separator?)? '}';
+part: 'let' declaredName (':' typeName)? '=' activity | activity;
 
 // ---- Expressions
 

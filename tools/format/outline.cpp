@@ -83,7 +83,8 @@ class Outliner {
     if (expr.kind == Try) add(Kind::Catch, expr.word.range);
     if (expr.kind == Call && (expr.word.text == "loop" || expr.word.text == "atomic"))
       add(Kind::PrefixCall, expr.range);
-    walk_all(expr.label, expr.operands, expr.name, expr.block, expr.tasks, expr.patterns, expr.placement);
+    walk_all(expr.label, expr.operands, expr.name, expr.block, expr.tasks, expr.patterns, expr.placement,
+             expr.type);
   }
 
   void walk(const ast::Block& block) {
@@ -125,6 +126,7 @@ class Outliner {
   void walk(const ast::Group& /*nothing inside*/) {}
   void walk(const ast::Cooldown& /*nothing inside*/) {}
   void walk(const ast::Parameter& parameter) { walk_all(parameter.name, parameter.type, parameter.value); }
+  void walk(const ast::Outcome& outcome) { walk_all(outcome.result, outcome.reason); }
   void walk(const ast::Import& import) { walk(import.path); }
   void walk(const ast::Precedence& precedence) { walk(precedence.descriptors); }
   void walk(const ast::Test& test) { walk(test.body); }
@@ -135,7 +137,7 @@ class Outliner {
   void walk(const ast::Function& function) {
     walk_all(function.parameters, function.selection, function.result, function.body);
   }
-  void walk(const ast::Action& action) { walk_all(action.parameters, action.time_limit); }
+  void walk(const ast::Action& action) { walk_all(action.parameters, action.outcome, action.time_limit); }
   void walk(const ast::Message& message) { walk(message.fields); }
   void walk(const ast::Board& board) { walk(board.fields); }
   void walk(const ast::Descriptor::Value& value) { walk_all(value.name, value.values); }
@@ -156,7 +158,7 @@ class Outliner {
   }
 
   void walk(const ast::Behavior& behavior) {
-    walk_all(behavior.parameters, behavior.selection, behavior.activity, behavior.members);
+    walk_all(behavior.parameters, behavior.selection, behavior.outcome, behavior.activity, behavior.members);
   }
 
   void walk(const ast::Personality& personality) {

@@ -35,6 +35,7 @@ bool may_end_in(const sema::Activity& activity, Trigger result) {
             return std::ranges::any_of(match.arms, may, &sema::Arm<sema::ActivityPtr>::body);
           },
           [&](const act::For& each) { return is_success || may(each.body); },
+          [&](const act::Let& let) { return let.body ? may(let.body) : is_success; },
           [&](const act::Try& attempt) { return may(attempt.body) || may(attempt.handler); },
           [&](const act::Timed& timed) {
             return (timed.limit == sema::TimeLimit::For) == is_success || may(timed.body);
@@ -166,8 +167,14 @@ class Flowchart {
   std::string effect_of(const sema::Rule& rule) const {
     std::string text;
     for (size_t index = 0; index < rule.arguments.size(); ++index) {
-      const sema::Parameter& parameter = variant_.states[rule.target].parameters[index];
       const SourceRange written = rule.arguments[index]->range;
+      if (rule.effect != Effect::GoTo) {
+        const bool is_written = subject_.sources.text(written) != "fail";
+        if (is_written)
+          text = (rule.effect == Effect::Succeed ? "result: " : "reason: ") + quoted(subject_, written);
+        continue;
+      }
+      const sema::Parameter& parameter = variant_.states[rule.target].parameters[index];
       // A default stands at the name of the state.
       if (parameter.default_value && subject_.sources.text(written) == variant_.states[rule.target].name)
         continue;

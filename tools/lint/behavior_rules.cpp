@@ -162,7 +162,8 @@ class VariantChecker {
 
   void check_success(uint32_t index) {
     const State& state = source(index);
-    if (!flow_.states[index].may_succeed_unhandled ||
+    // A state that ends the behavior with its result does so on purpose.
+    if (!flow_.states[index].may_succeed_unhandled || flow_.variant.behavior->outcome.result != nullptr ||
         std::ranges::any_of(state.rules, [](const Rule& rule) { return rule.is_for(Trigger::Success); }))
       return;
     Finding& finding =

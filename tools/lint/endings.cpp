@@ -151,6 +151,7 @@ Ending Endings::of(const Activity& activity) {
           },
           // There may be nothing to run over.
           [&](const activity::For& each) { return either(of(*each.body), kSucceeds); },
+          [&](const activity::Let& let) { return let.body ? of(*let.body) : kSucceeds; },
           [&](const activity::Try& attempt) { return either(of(*attempt.body), of(*attempt.handler)); },
       },
       activity.node);

@@ -43,8 +43,13 @@ class EntityFlow : public Walker {
 
   void rule(const Rule& rule) override {
     add_origins(rule.pattern, rule.head);
-    for (size_t i = 0; rule.effect == Effect::GoTo && i < rule.arguments.size(); ++i)
-      add_copy(*rule.arguments[i], variant_->states[rule.target].parameters[i].local);
+    for (size_t i = 0; i < rule.arguments.size(); ++i) {
+      if (rule.effect == Effect::GoTo) {
+        add_copy(*rule.arguments[i], variant_->states[rule.target].parameters[i].local);
+      } else {
+        add_test(*rule.arguments[i]);  // the caller may test it
+      }
+    }
     Walker::rule(rule);
   }
 
@@ -78,6 +83,8 @@ class EntityFlow : public Walker {
         }
       }
     }
+    if (const auto* let = std::get_if<activity::Let>(&activity.node); let != nullptr && let->value)
+      add_copy(*let->value, let->local);
     Walker::activity(activity);
   }
 

@@ -42,7 +42,7 @@ bool can_cancel_child(const Activity& whole) {
                           });
                         },
                         [](const OneOf<Invalid, Tasks, ManageTasks, Wait, Until, Check, Run, Loop, Atomic,
-                                       Cooldown, If, Match, For, Try> auto&) { return false; },
+                                       Cooldown, If, Match, For, Try, Let> auto&) { return false; },
                     },
                     whole.node);
 }

@@ -67,7 +67,7 @@ class Completer {
       add_all({Kind::Trait});
     } else if (previous_ == "on") {
       add_all({Kind::Network});
-    } else if (is_any(previous_, {":", "->"})) {
+    } else if (is_any(previous_, {":", "->", "fails"})) {
       add_types();
     } else if (previous_ == "behavior") {
       add_all({Kind::Behavior});
@@ -197,11 +197,12 @@ class Completer {
                              (previous_ == ":" && level_.body == Body::Arms && cursor_.is_in_activity());
     const bool starts_task = (previous_ == ":" && !level_.is_in_parentheses() && level_.body != Body::Arms) ||
                              (previous_ == "%" && item_.size() == 2 && level_.body == Body::Tasks);
-    const bool is_short_form =
-        previous_ == "=" && level_.body == Body::File && cursor_.keyword() == "behavior";
+    const bool follows_equals =
+        previous_ == "=" &&
+        (level_.body == Body::Parts || (level_.body == Body::File && cursor_.keyword() == "behavior"));
     const std::optional<Cursor::Call> call = argument_start();
     const sema::Type* wanted = call ? index_.parameter_type(*call->callee, call->argument) : nullptr;
-    if (!starts_part && !starts_task && !is_short_form &&
+    if (!starts_part && !starts_task && !follows_equals &&
         !is_any(previous_, {"do", "once", "loop", "atomic", "interruptible", "try", "catch"}) &&
         (wanted == nullptr || wanted->kind != sema::TypeKind::Activity)) {
       return false;
@@ -214,6 +215,7 @@ class Completer {
     for (const std::string& word : keywords_that_start(starts_task ? Construct::Task : Construct::Activity))
       add_keywords({word});
     add_keywords({"if", "match"});
+    if (item_.empty() && level_.body == Body::Parts) add_keywords({"let"});
     if (previous_ == "do" && level_.body == Body::Agent) add_keywords({"once"});
     return true;
   }

@@ -73,6 +73,7 @@ class Describer {
   void operator()(const ast::Action& node) {
     begin(Kind::Action, "action");
     add_parameters(node.parameters);
+    add_outcome(node.outcome);
     if (node.time_limit) result_.signature += " for " + text(node.time_limit->range);
   }
 
@@ -107,6 +108,7 @@ class Describer {
     begin(Kind::Behavior, "behavior");
     add_parameters(node.parameters);
     add_selection(node.selection);
+    add_outcome(node.outcome);
     for (const ast::Member& each : node.members) {
       if (each.kind != ast::Member::Kind::State) continue;
       Definition& added = result_.members.emplace_back(
@@ -183,6 +185,11 @@ class Describer {
   void add_parameters(const std::vector<ast::Parameter>& parameters, Definition& owner) const {
     for (const ast::Parameter& parameter : parameters) owner.parameters.push_back(text(parameter));
     owner.signature += fmt::format("({})", fmt::join(owner.parameters, ", "));
+  }
+
+  void add_outcome(const ast::Outcome& outcome) {
+    if (outcome.result) result_.signature += " -> " + text(outcome.result->range);
+    if (outcome.reason) result_.signature += " fails " + text(outcome.reason->range);
   }
 
   void add_selection(const std::vector<ast::QualifiedName>& selection) {

@@ -41,6 +41,12 @@ struct DescriptorValue {
   uint32_t index = 0;
 };
 
+// The types of what an activity hands back when it ends. Each is null if it hands back nothing.
+struct Outcome {
+  const Type* result = nullptr;  // with success
+  const Type* reason = nullptr;  // with failure
+};
+
 // ---- Expressions
 
 struct Expr;
@@ -435,6 +441,7 @@ struct StubAction {
   ExprPtr takes;  // null for 1
   StubEnd end;
   Block body;
+  ExprPtr value;  // the result or the reason, evaluated after the body; null for the zero value
 };
 struct StubFunction {
   const Function* function;
@@ -546,6 +553,13 @@ struct Try {
   ActivityPtr body;
   ActivityPtr handler;
 };
+// `let p = A` or `let p = value`, which is always directly a part of a Sequence. The local lives until that
+// ends.
+struct Let {
+  const Local* local;
+  ActivityPtr body;  // it acts as this, and stores the result when this succeeds
+  ExprPtr value;     // or it succeeds at once with this
+};
 
 }  // namespace activity
 
@@ -554,9 +568,13 @@ struct Activity {
   std::variant<activity::Invalid, activity::Call, activity::Tasks, activity::ManageTasks, activity::Wait,
                activity::Until, activity::Check, activity::Run, activity::Combine, activity::Loop,
                activity::Atomic, activity::Timed, activity::Cooldown, activity::If, activity::Match,
-               activity::For, activity::While, activity::Try>
+               activity::For, activity::While, activity::Try, activity::Let>
       node;
   ElementId id = kNoElement;
+  // A Call has the outcome of its action or behavior. Any other activity passes on that of the part whose end
+  // is its own end. With a `result`, every part that can make it succeed has that result. With a `reason`, a
+  // part may have that reason or none, and a failure that comes without one has the zero value.
+  Outcome outcome{};
 };
 
 }  // namespace bhv::sema

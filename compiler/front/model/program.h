@@ -90,6 +90,7 @@ struct Function : Declaration {
 struct Action : Declaration {
   std::vector<Parameter> parameters;
   std::optional<Duration> time_limit;
+  Outcome outcome;
 };
 
 struct Message : Declaration {
@@ -161,13 +162,14 @@ struct Rule {
   bool is_urgent = false;
   bool is_once = false;  // also set for a behavior's `after`
   Trigger trigger = Trigger::When;
-  ExprPtr delay;           // After
-  MessagePattern pattern;  // Message
-  ExprPtr condition;       // null without `when`
+  ExprPtr delay;                   // After
+  MessagePattern pattern;          // Message
+  const Local* outcome = nullptr;  // Success, Failure: gets the result or the reason of the state's activity
+  ExprPtr condition;               // null without `when`
   Effect effect = Effect::GoTo;
   uint32_t target = 0;  // GoTo: an index in Variant::states
-  // GoTo: for the target's parameters. They are evaluated first in the transition, before anything is
-  // cancelled.
+  // GoTo: for the target's parameters. Succeed, Fail: the result or the reason, if the behavior has one. They
+  // are evaluated first in the transition, before anything is cancelled.
   Arguments arguments;
   ActivityPtr handler;  // Interrupt, in a state or in a behavior
   Block body;           // in a state, it and `arguments` may read the state's parameters and locals
@@ -221,6 +223,9 @@ struct Behavior : Declaration {
   std::vector<Parameter> parameters;
   // Sorted so that the first that matches an agent is the one it must get. The default is last.
   std::vector<Variant> variants;
+  // A state whose activity ends without a rule for that passes on the activity's result, which then has this
+  // type. It passes on the reason if that has this type, and otherwise fails with the zero value.
+  Outcome outcome;
   const Behavior* instance_of = nullptr;  // see Instances
 };
 

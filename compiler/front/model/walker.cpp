@@ -72,7 +72,7 @@ class Children {
   void operator()(const stmt::TickUntil& node) const { visit(node.condition, node.limit); }
   void operator()(const stmt::Expect& node) const { visit(node.condition); }
   void operator()(const stmt::ExpectFault& node) const { visit(node.agent); }
-  void operator()(const stmt::StubAction& node) const { visit(node.takes, node.body); }
+  void operator()(const stmt::StubAction& node) const { visit(node.takes, node.body, node.value); }
   void operator()(const stmt::StubFunction& node) const { visit(node.answer, node.body); }
 
   // ---- Activities
@@ -94,6 +94,7 @@ class Children {
   void operator()(const activity::For& node) const { visit(node.source, node.to, node.body); }
   void operator()(const activity::While& node) const { visit(node.body, node.condition); }
   void operator()(const activity::Try& node) const { visit(node.body, node.handler); }
+  void operator()(const activity::Let& node) const { visit(node.body, node.value); }
 
  private:
   void visit_one(const Expr& child) const { walker_.expression(child); }

@@ -1,14 +1,17 @@
 #include "compiler/front/sema/activity_checker.h"
 
 #include <algorithm>
+#include <span>
 
 #include "compiler/front/sema/builtins.h"
 #include "compiler/front/sema/call_checker.h"
 #include "compiler/front/sema/expression_checker.h"
 #include "compiler/front/sema/instantiator.h"
 #include "compiler/front/sema/match_checker.h"
+#include "compiler/front/sema/outcomes.h"
 #include "compiler/front/sema/statement_checker.h"
 #include "compiler/front/sema/task_checker.h"
+#include "compiler/front/sema/type_checker.h"
 #include "compiler/front/sema/variant_checker.h"
 
 namespace bhv::sema {
@@ -60,10 +63,34 @@ Callee callee_for(const Symbol& symbol) {
 }  // namespace
 
 ActivityPtr ActivityChecker::activity(const ast::Expr& syntax) {
+  return with_outcome(of_any_form(without_parentheses(syntax)));
+}
+
+ActivityPtr ActivityChecker::with_outcome(ActivityPtr checked) const {
+  checked->outcome = outcome_of(*checked, type(TypeKind::Error));
+  return checked;
+}
+
+const Type* ActivityChecker::handed_back(const Activity& checked, bool is_result, const ast::Word& name) {
+  if (const Type* found = is_result ? checked.outcome.result : checked.outcome.reason) return found;
+  Diagnostic& diagnostic = error(Code::TypeMismatch, name.range, "there is no {} for {}",
+                                 is_result ? "result" : "reason", quote(name.text));
+  if (std::holds_alternative<activity::Call>(checked.node)) {
+    diagnostic.note(checked.range,
+                    is_result ? "this is not declared with `-> T`" : "this is not declared with `fails T`");
+  } else {
+    diagnostic.note(checked.range,
+                    is_result
+                        ? "this can succeed without a result, or with results of several types"
+                        : "the parts that can make this fail have no reason, or reasons of several types");
+  }
+  return type(TypeKind::Error);
+}
+
+ActivityPtr ActivityChecker::of_any_form(const ast::Expr& syntax) {
   const SourceRange range = syntax.range;
   switch (syntax.kind) {
     case Kind::Invalid: return no_activity(range);
-    case Kind::Parentheses: return activity(syntax.operands[0]);
     case Kind::Name:
     case Kind::Call: return named_activity(syntax, false);
     case Kind::Run: return make_activity(range, activity::Run{statements_.block(*syntax.block)});
@@ -82,6 +109,11 @@ ActivityPtr ActivityChecker::activity(const ast::Expr& syntax) {
           activity::If{expressions_.value(syntax.operands[0], TypeKind::Bool), activity(syntax.operands[1]),
                        syntax.operands.size() > 2 ? activity(syntax.operands[2]) : nullptr});
     case Kind::Match: return make_activity(range, matches_.activity(syntax));
+    case Kind::Let:
+      error(Code::Misplaced, range,
+            "among activities, `let` stands only in a `sequence`, before the parts that use it");
+      names_.declare_local(syntax.word, type(TypeKind::Error));
+      return no_activity(range);
     case Kind::For: return for_each(syntax);
     case Kind::Try:
       return make_activity(range, activity::Try{activity(syntax.operands[0]), activity(syntax.operands[1])});
@@ -98,8 +130,33 @@ ActivityPtr ActivityChecker::combination(const ast::Expr& syntax) {
   if (syntax.operands.empty())
     error(Code::Empty, syntax.range, "`{}` needs at least one part", syntax.word.text);
   activity::Combine combine{is_branch ? Combinator::Sequence : combinator_for(syntax.word.text), {}};
-  for (const ast::Expr& part : syntax.operands) combine.parts.push_back(activity(part));
+  const Scope scope(scopes());
+  for (const ast::Expr& part : syntax.operands) {
+    const bool declares = part.kind == Kind::Let && combine.combinator == Combinator::Sequence;
+    combine.parts.push_back(declares ? with_outcome(let(part)) : activity(part));
+  }
   return make_activity(syntax.range, std::move(combine));
+}
+
+ActivityPtr ActivityChecker::let(const ast::Expr& syntax) {
+  const Type* stated = syntax.type ? written_types_.resolve(*syntax.type) : nullptr;
+  const ast::Expr& given = without_parentheses(syntax.operands[0]);
+  const bool is_member = names_.find_value(given.word, stated).member.has_value() &&
+                         (given.kind == Kind::Name || given.kind == Kind::Call);
+  activity::Let result{};
+  if (!is_member && (is_activity(given) || (given.kind == Kind::Call && variants_.is_base(given.word)))) {
+    result.body = activity(given);
+    const Type* found = handed_back(*result.body, true, syntax.word);
+    if (stated != nullptr && stated != found && !is_error(stated))
+      type_rules_.mismatch(Expr{given.range, found, {}}, quoted(stated));
+    if (stated == nullptr) stated = found;
+  } else {
+    result.value = expressions_.value_expecting(given, stated);
+    if (stated == nullptr) stated = type_rules_.inferred_type(syntax.word, result.value.get());
+    result.value = type_rules_.convert(std::move(result.value), stated);
+  }
+  result.local = names_.declare_local(syntax.word, stated);
+  return make_activity(syntax.range, std::move(result));
 }
 
 ActivityPtr ActivityChecker::limited(const ast::Expr& syntax) {
@@ -262,7 +319,7 @@ CallArgument ActivityChecker::activity_argument(const WrittenArgument& written, 
   }
   if (wanted->kind == TypeKind::Activity) {
     if (!wanted->parameters.empty()) return callee_argument(bare, wanted);
-    return bare.kind == Kind::Name ? named_activity(bare, true) : activity(bare);
+    return bare.kind == Kind::Name ? with_outcome(named_activity(bare, true)) : activity(bare);
   }
   if (bare.kind != Kind::Call || !is_activity(bare) || names_.find_case(bare.word, wanted).symbol != nullptr)
     return calls_.argument({&bare, written.rank}, wanted, may_instantiate);
@@ -311,7 +368,11 @@ bool ActivityChecker::is_activity(const ast::Expr& syntax) const {
     case Kind::Try:
     case Kind::Limited: return true;
     case Kind::If:
-    case Kind::Match: return is_activity(without_parentheses(syntax.operands[1]));
+    case Kind::Match:
+      return std::ranges::any_of(std::span(syntax.operands).subspan(1), [&](const ast::Expr& branch) {
+        const ast::Expr& bare = without_parentheses(branch);
+        return bare.kind == Kind::Braces || (is_activity(bare) && !symbols().is_member_name(bare.word.text));
+      });
     case Kind::Name:
     case Kind::Call: {
       if (const Local* local = scopes().find(syntax.word.text))

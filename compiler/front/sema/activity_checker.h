@@ -14,6 +14,7 @@ class Instantiator;
 class MatchChecker;
 class StatementChecker;
 class TaskChecker;
+class TypeChecker;
 class VariantChecker;
 
 struct WrittenArgument;
@@ -23,7 +24,7 @@ class ActivityChecker : CheckerBase {
   ActivityChecker(Context& context, NameLookup& names, TypeRules& type_rules, PlacementRules& placement,
                   ExpressionChecker& expressions, CallChecker& calls, StatementChecker& statements,
                   TaskChecker& tasks, Instantiator& instances, MatchChecker& matches,
-                  VariantChecker& variants)
+                  VariantChecker& variants, TypeChecker& written_types)
       : CheckerBase(context),
         names_(names),
         type_rules_(type_rules),
@@ -34,12 +35,18 @@ class ActivityChecker : CheckerBase {
         tasks_(tasks),
         instances_(instances),
         matches_(matches),
-        variants_(variants) {}
+        variants_(variants),
+        written_types_(written_types) {}
 
   ActivityPtr activity(const ast::Expr& syntax);
   bool is_activity(const ast::Expr& syntax) const;
+  // The type of its result or of its reason. Reports an activity without one, and then gives the type Error.
+  const Type* handed_back(const Activity& checked, bool is_result, const ast::Word& name);
 
  private:
+  ActivityPtr with_outcome(ActivityPtr checked) const;
+  ActivityPtr of_any_form(const ast::Expr& syntax);
+  ActivityPtr let(const ast::Expr& syntax);
   ActivityPtr combination(const ast::Expr& syntax);
   ActivityPtr limited(const ast::Expr& syntax);
   ActivityPtr cooldown(const ast::Expr& syntax, ActivityPtr body);
@@ -60,6 +67,7 @@ class ActivityChecker : CheckerBase {
   Instantiator& instances_;
   MatchChecker& matches_;
   VariantChecker& variants_;
+  TypeChecker& written_types_;
 };
 
 }  // namespace bhv::sema

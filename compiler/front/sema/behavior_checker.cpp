@@ -13,6 +13,7 @@ void BehaviorChecker::check_signature(Symbol& symbol) {
   auto& behavior = symbol.as<Behavior>();
   const auto& written = std::get<ast::Behavior>(symbol.syntax->node);
   behavior.parameters = written_types_.parameters(written.parameters, TypeUse::BehaviorParameter);
+  behavior.outcome = written_types_.outcome(written.outcome);
 }
 
 void BehaviorChecker::check_behavior(Symbol& symbol) {
@@ -26,6 +27,11 @@ void BehaviorChecker::check_behavior(Symbol& symbol) {
     if (syntax != symbol.syntax) {
       own = written_types_.parameters(written.parameters, TypeUse::BehaviorParameter);
       variants_.check_parameters(syntax->name, written.parameters, own, behavior, behavior.parameters);
+      const Outcome outcome = written_types_.outcome(written.outcome);
+      if (written.outcome.result)
+        variants_.check_type(*written.outcome.result, outcome.result, behavior, behavior.outcome.result);
+      if (written.outcome.reason)
+        variants_.check_type(*written.outcome.reason, outcome.reason, behavior, behavior.outcome.reason);
     }
     Variant variant{.behavior = &behavior, .range = syntax->name.range};
     for (const Parameter& parameter : own) variant.parameters.push_back(parameter.local);

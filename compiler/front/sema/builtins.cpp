@@ -135,8 +135,8 @@ constexpr auto kSpecialNames = std::to_array<BuiltinName>({
      BuiltinName::Role::Activity},
     {"manage_tasks()", "Follows the agent's scripts and personality, and never ends.",
      BuiltinName::Role::Activity},
-    {"succeed", "Ends the behavior in success.", BuiltinName::Role::Outcome},
-    {"fail", "Ends the behavior in failure.", BuiltinName::Role::Outcome},
+    {"succeed", "Ends the behavior in success. `succeed(v)` gives its result.", BuiltinName::Role::Outcome},
+    {"fail", "Ends the behavior in failure. `fail(e)` gives its reason.", BuiltinName::Role::Outcome},
 });
 
 constexpr bool signature_shows_parameters(const BuiltinInfo& info) {

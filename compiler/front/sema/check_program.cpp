@@ -117,7 +117,7 @@ class Passes {
   StatementChecker statements_{context_,    names_, type_rules_,    placement_, expressions_, calls_,
                                activities_, tests_, written_types_, lists_,     matches_};
   ActivityChecker activities_{context_,    names_, type_rules_, placement_, expressions_, calls_,
-                              statements_, tasks_, instances_,  matches_,   variants_};
+                              statements_, tasks_, instances_,  matches_,   variants_,    written_types_};
   TaskChecker tasks_{context_, names_, type_rules_, expressions_, statements_, activities_};
   TestChecker tests_{context_, names_, type_rules_, placement_, expressions_, calls_, statements_};
   TypeChecker written_types_{context_, names_, type_rules_, expressions_};

@@ -74,7 +74,8 @@ bool are_same(const Message& a, const Message& b) {
   return a.is_queued == b.is_queued && are_same(a.fields, b.fields);
 }
 bool are_same(const Action& a, const Action& b) {
-  return a.time_limit.has_value() == b.time_limit.has_value() &&
+  return a.outcome.result == b.outcome.result && a.outcome.reason == b.outcome.reason &&
+         a.time_limit.has_value() == b.time_limit.has_value() &&
          (!a.time_limit || a.time_limit->micros == b.time_limit->micros) &&
          are_same(a.parameters, b.parameters);
 }
@@ -223,6 +224,7 @@ void DeclarationChecker::signature(Action& action, const ast::Declaration& synta
   const auto& written = std::get<ast::Action>(syntax.node);
   action.parameters = written_types_.parameters(written.parameters);
   written_types_.limit_total_size(action.parameters);
+  action.outcome = written_types_.outcome(written.outcome);
   if (!written.time_limit) return;
   action.time_limit = value_of<Duration>(
       expressions_.constant(*written.time_limit, type(TypeKind::Duration)).value_or(Constant{}));

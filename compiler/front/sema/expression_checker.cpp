@@ -64,6 +64,7 @@ ExprPtr ExpressionChecker::expression(const ast::Expr& syntax, const Type* expec
     case Kind::Prefixed:
     case Kind::Limited:
     case Kind::For:
+    case Kind::Let:
     case Kind::Try: break;
     case Kind::Braces:
       error(Code::Syntax, syntax.range, "expected one value in these braces, found {}",

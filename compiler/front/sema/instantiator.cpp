@@ -16,8 +16,9 @@ void Instantiator::copy_signature(Function& copy, const Types& arguments, const 
     copy.next = &function(*request.symbol, request.choice + 1, arguments, request.call);
 }
 
-void Instantiator::copy_signature(Behavior& /*copy*/, const Types& /*arguments*/,
-                                  const Request& /*request*/) {}
+void Instantiator::copy_signature(Behavior& copy, const Types& /*arguments*/, const Request& /*request*/) {
+  copy.outcome = copy.instance_of->outcome;
+}
 
 template <class Callable>
 const Callable& Instantiator::instance(std::deque<Callable>& list, const Callable& original,

@@ -15,13 +15,26 @@ namespace {
 
 bool is_outcome(const ast::Word& event) { return event.text == "success" || event.text == "failure"; }
 
-bool names_outcome(const ast::Rule& syntax) {
-  return syntax.trigger == ast::Rule::Trigger::On && !syntax.bindings && is_outcome(syntax.event) &&
+// Empty unless the word looks like one of the two.
+std::string outcome_like(const std::string& word) {
+  if (word.starts_with("suc") || word == "done") return "success";
+  return word.starts_with("fail") ? "failure" : "";
+}
+
+}  // namespace
+
+// With parentheses, a message of that name hides the meaning.
+bool RuleChecker::names_outcome(const ast::Rule& syntax) const {
+  const Symbol* message = syntax.bindings && is_outcome(syntax.event)
+                              ? symbols().find(syntax.event.text, syntax.head.file)
+                              : nullptr;
+  if (message != nullptr && message->is(DeclarationKind::Message)) return false;
+  return syntax.trigger == ast::Rule::Trigger::On && is_outcome(syntax.event) &&
          (!syntax.second_event.is_written() ||
           (is_outcome(syntax.second_event) && syntax.second_event.text != syntax.event.text));
 }
 
-Trigger trigger_of(const ast::Rule& syntax) {
+Trigger RuleChecker::trigger_of(const ast::Rule& syntax) const {
   switch (syntax.trigger) {
     case ast::Rule::Trigger::When: return Trigger::When;
     case ast::Rule::Trigger::Else: return Trigger::Else;
@@ -33,14 +46,6 @@ Trigger trigger_of(const ast::Rule& syntax) {
   return syntax.event.text == "success" ? Trigger::Success : Trigger::Failure;
 }
 
-// Empty unless the word looks like one of the two.
-std::string outcome_like(const std::string& word) {
-  if (word.starts_with("suc") || word == "done") return "success";
-  return word.starts_with("fail") ? "failure" : "";
-}
-
-}  // namespace
-
 void RuleChecker::check_only(Seen& seen, const ast::Member& member, std::string_view owner) {
   const auto [first, is_new] = seen.try_emplace(member.keyword.text, member.keyword.range);
   if (!is_new)
@@ -48,8 +53,9 @@ void RuleChecker::check_only(Seen& seen, const ast::Member& member, std::string_
         .note(first->second, "the first is here");
 }
 
-Rule RuleChecker::rule(const ast::Member& member, const Targets& targets, bool is_in_state) {
+Rule RuleChecker::rule(const ast::Member& member, const Targets& targets, const State* state) {
   const ast::Rule& syntax = *member.rule;
+  const bool is_in_state = state != nullptr;
   Rule result{.range = member.range,
               .head = syntax.head,
               .is_urgent = syntax.urgent.is_written(),
@@ -60,6 +66,7 @@ Rule RuleChecker::rule(const ast::Member& member, const Targets& targets, bool i
 
   const Scope scope(scopes());
   if (result.trigger == Trigger::Message) bind_message(result.pattern, syntax);
+  if (result.is_for_outcome() && syntax.bindings) result.outcome = bind_outcome(syntax, state);
   if (syntax.delay) {
     const Scope delay(scopes());
     // A behavior's delay is evaluated before its first state is entered.
@@ -70,6 +77,44 @@ Rule RuleChecker::rule(const ast::Member& member, const Targets& targets, bool i
   if (syntax.target.is_written()) set_target(result, syntax, targets);
   if (syntax.handler) result.handler = activities_.activity(*syntax.handler);
   if (syntax.body) result.body = statements_.block(*syntax.body);
+  return result;
+}
+
+const Local* RuleChecker::bind_outcome(const ast::Rule& syntax, const State* state) {
+  const std::vector<ast::Word>& names = *syntax.bindings;
+  if (names.size() > 1)
+    error(Code::ArgumentCount, names[1].range, "`on {}` has one value to name, not {}", syntax.event.text,
+          names.size());
+  const Local* bound = nullptr;
+  for (const ast::Word& name : names) {
+    const bool is_known = names.size() == 1 && state != nullptr && state->activity;
+    if (state != nullptr && !state->activity && enclosing().damage == nullptr)
+      error(Code::TypeMismatch, name.range, "there is no value for {}, since the state has no `do`",
+            quote(name.text));
+    const Type* found = is_known
+                            ? activities_.handed_back(*state->activity, syntax.event.text == "success", name)
+                            : type(TypeKind::Error);
+    if (name.text != "_") bound = names_.declare_local(name, found);
+  }
+  return bound;
+}
+
+// For `succeed` and `fail`.
+Arguments RuleChecker::ending_arguments(const ast::Rule& syntax, const Behavior& behavior) {
+  const ast::Word& target = syntax.target;
+  const bool succeeds = target.text == "succeed";
+  const Type* wanted = succeeds ? behavior.outcome.result : behavior.outcome.reason;
+  Arguments result;
+  if (wanted == nullptr && !syntax.arguments.empty()) {
+    error(Code::ArgumentCount, target.range, "{} has no {}", quote(behavior.name),
+          succeeds ? "result" : "reason for failing")
+        .with_help(fmt::format("give it one with `{} T` after its parameters", succeeds ? "->" : "fails"));
+    calls_.check_alone(syntax.arguments);
+  } else if (wanted != nullptr && syntax.arguments.empty() && !succeeds) {
+    result.push_back(make(target.range, wanted, expr::Value{}));
+  } else if (wanted != nullptr && calls_.check_count(target, syntax.arguments, 1)) {
+    result.push_back(expressions_.value(syntax.arguments[0], wanted));
+  }
   return result;
 }
 
@@ -101,7 +146,7 @@ void RuleChecker::set_target(Rule& checked, const ast::Rule& syntax, const Targe
   } else if (ends_behavior) {
     names_.mention_builtin(target);
     checked.effect = target.text == "succeed" ? Effect::Succeed : Effect::Fail;
-    calls_.check_count(target, syntax.arguments, 0);
+    checked.arguments = ending_arguments(syntax, *targets.variant.behavior);
   } else if (!is_lost(target)) {
     Diagnostic& diagnostic = error(Code::UnknownName, target.range, "unknown state {}", quote(target.text));
     if (target.text == "success" || target.text == "failure") {

@@ -31,7 +31,8 @@ class RuleChecker : CheckerBase {
     std::unordered_map<std::string_view, uint32_t> states;
   };
 
-  Rule rule(const ast::Member& member, const Targets& targets, bool is_in_state);
+  // `state` is null for a rule of the behavior, and otherwise has its activity.
+  Rule rule(const ast::Member& member, const Targets& targets, const State* state);
   Every every(const ast::Member& member);
   // Declares the names of the fields in the current scope.
   void bind_message(MessagePattern& pattern, const ast::Rule& syntax);
@@ -41,6 +42,10 @@ class RuleChecker : CheckerBase {
   void check_only(Seen& seen, const ast::Member& member, std::string_view owner);
 
  private:
+  bool names_outcome(const ast::Rule& syntax) const;
+  Trigger trigger_of(const ast::Rule& syntax) const;
+  const Local* bind_outcome(const ast::Rule& syntax, const State* state);
+  Arguments ending_arguments(const ast::Rule& syntax, const Behavior& behavior);
   void check_rule_place(const ast::Rule& syntax, const Rule& checked, bool is_in_state);
   void set_target(Rule& checked, const ast::Rule& syntax, const Targets& targets);
 

@@ -1,6 +1,9 @@
 #include "compiler/front/sema/state_checker.h"
 
+#include <algorithm>
+
 #include "compiler/front/sema/activity_checker.h"
+#include "compiler/front/sema/outcomes.h"
 #include "compiler/front/sema/statement_checker.h"
 #include "compiler/front/sema/type_checker.h"
 
@@ -37,6 +40,7 @@ void StateChecker::check_body(Variant& variant, const ast::Declaration& syntax) 
     State& only = variant.states.emplace_back(State{.range = written.activity->range});
     enclosing().uses_time = &only.uses_time;
     only.activity = activities_.activity(*written.activity);
+    check_result(only, *variant.behavior);
     return;
   }
 
@@ -58,7 +62,7 @@ void StateChecker::check_body(Variant& variant, const ast::Declaration& syntax) 
         break;
       case MemberKind::Rule:
         enclosing().uses_time = &rules_use_time;
-        variant.rules.push_back(rules_.rule(member, targets, false));
+        variant.rules.push_back(rules_.rule(member, targets, nullptr));
         break;
       case MemberKind::State: check_state(*next_state++, member, targets); break;
       case MemberKind::Do:
@@ -86,6 +90,16 @@ void StateChecker::check_state(State& state, const ast::Member& syntax, const Ru
     if (member.kind == MemberKind::Statement) statements_.add_statement(state.locals, *member.statement);
   }
   Seen seen;
+  // The rules need to know what the activity hands back.
+  for (const ast::Member& member : syntax.members) {
+    if (member.kind != MemberKind::Do) continue;
+    rules_.check_only(seen, member, "a state");
+    if (member.is_once) {
+      error(Code::Misplaced, member.keyword.range, "`do once` stands only in an agent")
+          .with_help("a state runs its activity once anyway");
+    }
+    state.activity = activities_.activity(*member.value);
+  }
   for (const ast::Member& member : syntax.members) {
     switch (member.kind) {
       case MemberKind::Enter:
@@ -93,24 +107,36 @@ void StateChecker::check_state(State& state, const ast::Member& syntax, const Ru
         rules_.check_only(seen, member, "a state");
         (member.kind == MemberKind::Enter ? state.enter : state.exit) = statements_.block(member.body);
         break;
-      case MemberKind::Do:
-        rules_.check_only(seen, member, "a state");
-        if (member.is_once) {
-          error(Code::Misplaced, member.keyword.range, "`do once` stands only in an agent")
-              .with_help("a state runs its activity once anyway");
-        }
-        state.activity = activities_.activity(*member.value);
-        break;
-      case MemberKind::Rule: state.rules.push_back(rules_.rule(member, targets, true)); break;
+      case MemberKind::Rule: state.rules.push_back(rules_.rule(member, targets, &state)); break;
       case MemberKind::Every: state.every.push_back(rules_.every(member)); break;
       case MemberKind::State:
         error(Code::Misplaced, member.keyword.range, "a state cannot have states")
             .with_help("make them a behavior, and run that with `do`");
         break;
+      case MemberKind::Do:
       case MemberKind::Statement:
       case MemberKind::Mailbox: break;
     }
   }
+  check_result(state, *targets.variant.behavior);
+}
+
+// A success that no rule takes ends the behavior, and must then have its result.
+void StateChecker::check_result(const State& state, const Behavior& behavior) {
+  const Type* wanted = behavior.outcome.result;
+  if (wanted == nullptr || is_error(wanted) || !state.activity || !may_succeed(*state.activity)) return;
+  const Type* found = state.activity->outcome.result;
+  const auto takes_success = [](const Rule& rule) {
+    return rule.is_for(Trigger::Success) && !rule.condition;
+  };
+  if (found == wanted || (found != nullptr && is_error(found)) ||
+      std::ranges::any_of(state.rules, takes_success))
+    return;
+  Diagnostic& diagnostic = error(Code::MissingReturn, state.activity->range, "{} can succeed here without {}",
+                                 quote(behavior.name), quoted(wanted));
+  if (found != nullptr) diagnostic.note(fmt::format("the result of this activity is {}", quoted(found)));
+  diagnostic.with_help(state.name.empty() ? "run it in a state with `on success -> succeed(...)`"
+                                          : "add `on success -> succeed(...)`, or lead to another state");
 }
 
 }  // namespace bhv::sema

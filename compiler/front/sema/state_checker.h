@@ -29,6 +29,7 @@ class StateChecker : CheckerBase {
 
  private:
   RuleChecker::Targets declare_states(Variant& variant, const std::vector<ast::Member>& members);
+  void check_result(const State& state, const Behavior& behavior);
   void check_state(State& state, const ast::Member& syntax, const RuleChecker::Targets& targets);
 
   NameLookup& names_;

@@ -191,18 +191,25 @@ std::optional<Stmt> TestChecker::stub(const ast::Stmt& syntax) {
     if (is_known_below(*result.takes, 1))
       error(Code::InvalidValue, result.takes->range, "an action takes at least 1 call");
   }
-  if (syntax.second && symbol != nullptr) {
-    error(Code::TypeMismatch, syntax.second->range, "{} is an action, and has no answer",
-          quote(symbol->name()))
-        .with_help("its stub may have `takes`, `fails`, `runs` and a block");
-  }
   const Scope scope(scopes());
   enclosing().runner = Runner::AgentInTest;
   enclosing().is_in_loop = false;
   result.parameters =
       calls_.bindings(syntax.name, syntax.bindings, symbol != nullptr ? &result.action->parameters : nullptr);
   if (syntax.body) result.body = statements_.block(*syntax.body);
+  if (syntax.second && symbol != nullptr)
+    result.value = stub_value(*syntax.second, *result.action, result.end);
   return Stmt{syntax.range, std::move(result)};
+}
+
+ExprPtr TestChecker::stub_value(const ast::Expr& syntax, const Action& action, StubEnd end) {
+  const bool fails = end == StubEnd::Fails;
+  if (const Type* wanted = fails ? action.outcome.reason : action.outcome.result)
+    return expressions_.value(syntax, wanted);
+  error(Code::TypeMismatch, syntax.range, "{} has no {}", quote(action.name),
+        fails ? "reason for failing" : "result")
+      .note(action.range, fmt::format("it is declared without `{} T`", fails ? "fails" : "->"));
+  return nullptr;
 }
 
 stmt::StubFunction TestChecker::function_stub(const ast::Stmt& syntax, const Function& function) {
@@ -212,7 +219,10 @@ stmt::StubFunction TestChecker::function_stub(const ast::Stmt& syntax, const Fun
   enclosing().stubbed = &function;
   stmt::StubFunction result{&function, calls_.bindings(syntax.name, syntax.bindings, &function.parameters)};
   const bool is_query = function.result->kind != TypeKind::Void;
-  if (is_query && syntax.second) {
+  if (is_query && syntax.second && (syntax.first || syntax.word.is_written() || syntax.body)) {
+    error(Code::TypeMismatch, syntax.name.range, "{} is a query, so its stub can only have an answer",
+          quote(function.name));
+  } else if (is_query && syntax.second) {
     result.answer = expressions_.value(*syntax.second, function.result);
   } else if (is_query) {
     error(Code::TypeMismatch, syntax.name.range, "{} is a query, so its stub needs an answer",

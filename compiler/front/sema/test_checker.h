@@ -41,6 +41,7 @@ class TestChecker : CheckerBase {
   std::pair<ExprPtr, const Network*> location(const ast::Expr& where, const ast::Word& network);
   stmt::ExpectFault expect_fault(const ast::Stmt& syntax);
   std::optional<Stmt> stub(const ast::Stmt& syntax);
+  ExprPtr stub_value(const ast::Expr& syntax, const Action& action, StubEnd end);
   stmt::StubFunction function_stub(const ast::Stmt& syntax, const Function& function);
   bool report_lasting_local(const ast::Word& name);
 

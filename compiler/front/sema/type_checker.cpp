@@ -88,6 +88,11 @@ std::vector<Parameter> TypeChecker::fields(const std::vector<ast::Parameter>& wr
   return result;
 }
 
+Outcome TypeChecker::outcome(const ast::Outcome& written) {
+  return {written.result ? resolve(*written.result) : nullptr,
+          written.reason ? resolve(*written.reason) : nullptr};
+}
+
 void TypeChecker::limit_total_size(const std::vector<Parameter>& parameters) {
   TypeSize total;
   for (const Parameter& parameter : parameters) {

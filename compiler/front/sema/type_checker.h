@@ -21,6 +21,7 @@ class TypeChecker : CheckerBase {
 
   const Type* resolve(const ast::Type& written, TypeUse use = TypeUse::Value);
   std::vector<Parameter> parameters(const std::vector<ast::Parameter>& written, TypeUse use = TypeUse::Value);
+  Outcome outcome(const ast::Outcome& written);
   // For values that pass between the program and the game.
   void limit_total_size(const std::vector<Parameter>& parameters);
   // Gives a struct or an enum its fields.

@@ -22,7 +22,8 @@ class VariantChecker : CheckerBase {
   void check_parameters(const ast::Word& name, std::span<const ast::Parameter> written,
                         std::span<const Parameter> own, const Declaration& owner,
                         std::span<const Parameter> expected);
-  // Reports a type after `->` that is not the default's. `expected` is null if the default has none.
+  // Reports a type after `->` or `fails` that is not the default's. `expected` is null if the default has
+  // none.
   void check_type(const ast::Type& written, const Type* own, const Declaration& owner, const Type* expected);
   // Whether this is a call of the built-in `base`.
   bool is_base(const ast::Word& callee) const;

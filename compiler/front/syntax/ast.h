@@ -91,6 +91,7 @@ struct Expr {
     Limited,      // word is `for`, `within`, `cooldown` or `while`; two operands; the name of a cooldown
     Braces,       // operands: none or several, where a branch has one as a rule
     For,          // word is the variable; what it runs over or the two ends of a range, and the body
+    Let,          // a part of a sequence: word; type; one operand
     Try,          // word is the `catch`; two operands
   };
   Kind kind = Kind::Invalid;
@@ -102,6 +103,7 @@ struct Expr {
   std::unique_ptr<QualifiedName> name;
   std::unique_ptr<Block> block;
   std::unique_ptr<TaskList> tasks;
+  std::unique_ptr<Type> type;
   std::unique_ptr<Placement> placement;
   std::vector<Pattern> patterns;
   std::unique_ptr<Word> label;  // the name that it is given as an argument
@@ -145,7 +147,7 @@ struct Stmt {
     Expect,       // expect first
     ExpectFault,  // expect fault first second
     Patch,        // patch first
-    Stub,         // stub name(bindings) takes first word body; stub name(bindings) = second
+    Stub,         // stub name(bindings) takes first word second body; without a word, `= second`
   };
   Kind kind = Kind::Evaluate;
   SourceRange range;
@@ -278,9 +280,16 @@ struct Function {
   std::vector<QualifiedName> selection;
 };
 
+// `-> result fails reason`
+struct Outcome {
+  std::optional<Type> result;
+  std::optional<Type> reason;
+};
+
 struct Action {
   std::vector<Parameter> parameters;
   ExprPtr time_limit;
+  Outcome outcome;
 };
 
 struct Message {
@@ -323,6 +332,7 @@ struct Behavior {
   std::vector<QualifiedName> selection;  // what follows `as`
   ExprPtr activity;                      // of the short form
   std::vector<Member> members;
+  Outcome outcome;
 };
 
 struct Tasks {

@@ -274,6 +274,15 @@ ast::Expr TreeBuilder::expr(Parser::LimitedActivityContext* context) {
   return result;
 }
 
+ast::Expr TreeBuilder::expr(Parser::PartContext* context) {
+  auto* name = context->declaredName();
+  if (name == nullptr) return expr(context->activity());
+  const Nesting nesting(*this, 1, context);
+  ast::Expr result = compound(Kind::Let, range(context), declared(name), expr(context->activity()));
+  if (auto* stated = context->typeName()) result.type = box(type(stated));
+  return result;
+}
+
 std::vector<ast::Expr> TreeBuilder::parts(Parser::BracesContext* context) {
   std::vector<ast::Expr> result;
   result.reserve(context->parts.size());

@@ -20,7 +20,8 @@ std::vector<ast::Rename> TreeBuilder::take_renames() {
   // Names of one sort are declared by one rule of the grammar. Parameters count as locals.
   const auto sort_of = [](const Parser::DeclaredNameContext* name) {
     const size_t rule = dynamic_cast<const antlr4::RuleContext&>(*name->parent).getRuleIndex();
-    return rule == Parser::RuleParameter ? size_t{Parser::RuleLocalDeclaration} : rule;
+    return rule == Parser::RuleParameter || rule == Parser::RulePart ? size_t{Parser::RuleLocalDeclaration}
+                                                                     : rule;
   };
   std::map<std::pair<size_t, std::string_view>, const antlr4::Token*> in_use;
   for (const auto* each : all) in_use.emplace(std::pair(sort_of(each), token(each->start).text), each->start);
@@ -73,7 +74,8 @@ ast::Declaration TreeBuilder::declaration(Parser::DeclarationContext* context) {
     node.selection = selection(it->selection());
     named(it->declaredName(), std::move(node));
   } else if (auto* it = context->actionDeclaration()) {
-    named(it->declaredName(), ast::Action{parameters(it->parameters()->items), boxed(it->expression())});
+    named(it->declaredName(),
+          ast::Action{parameters(it->parameters()->items), boxed(it->expression()), outcome(it->outcome())});
   } else if (auto* it = context->messageDeclaration()) {
     ast::Message message{.is_queued = it->isQueued != nullptr};
     if (auto* fields = it->parameters()) message.fields = parameters(fields->items);
@@ -134,6 +136,13 @@ std::vector<ast::Parameter> TreeBuilder::parameters(const std::vector<Parser::Pa
   return result;
 }
 
+ast::Outcome TreeBuilder::outcome(Parser::OutcomeContext* context) {
+  ast::Outcome built;
+  if (context != nullptr && context->result != nullptr) built.result = type(context->result);
+  if (context != nullptr && context->reason != nullptr) built.reason = type(context->reason);
+  return built;
+}
+
 ast::Function TreeBuilder::function(Parser::ParametersContext* inputs, Parser::TypeNameContext* result,
                                     Parser::BlockContext* body) {
   ast::Function built{.parameters = parameters(inputs->items)};
@@ -180,6 +189,7 @@ ast::Network TreeBuilder::network(Parser::NetworkDeclarationContext* context) {
 
 ast::Behavior TreeBuilder::behavior(Parser::BehaviorDeclarationContext* context) {
   ast::Behavior result{parameters(context->parameters()->items), selection(context->selection())};
+  result.outcome = outcome(context->outcome());
   if (auto* body = context->behaviorBody()) {
     result.members = members(body);
   } else {

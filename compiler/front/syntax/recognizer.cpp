@@ -30,6 +30,7 @@ const char* phrase_for(size_t rule) {
     case Parser::RuleEntryList: return "a task or a list of tasks";
     case Parser::RuleStatement: return "a statement";
     case Parser::RuleTask:
+    case Parser::RulePart:
     case Parser::RuleTryPart:
     case Parser::RuleActivity: return "an activity";
     case Parser::RuleArgument:

@@ -94,6 +94,7 @@ class TreeBuilder {
   ast::Expr expr(Parser::TryActivityContext* context);
   ast::Expr expr(Parser::LimitedActivityContext* context);
   ast::Expr expr(Parser::BracesContext* context);
+  ast::Expr expr(Parser::PartContext* context);
   ast::Expr prefixed_part(Parser::LimitedActivityContext* context);
   std::vector<ast::Expr> parts(Parser::BracesContext* context);
   ast::Expr expr(Parser::BlockActivityContext* context);
@@ -127,6 +128,7 @@ class TreeBuilder {
   ast::Member every(Parser::EveryContext* context);
   ast::Rule rule(Parser::BehaviorRuleContext* context);
   ast::Rule message_rule(Parser::MessageTriggerContext* context);
+  ast::Outcome outcome(Parser::OutcomeContext* context);
   ast::Import import(Parser::ImportDeclarationContext* context);
   ast::Data data(Parser::DataDeclarationContext* context);
   ast::Function function(Parser::ParametersContext* inputs, Parser::TypeNameContext* result,
