@@ -11,7 +11,7 @@ bhv_game_library(bhv_runtime
   save/encoder.cpp save/writer.cpp
   world/command_queue.cpp world/effects.cpp world/lifecycle.cpp world/mail.cpp world/reloader.cpp
   world/validate.cpp world/world.cpp
-  api/agents.cpp api/arguments.cpp api/places.cpp api/programs.cpp api/sharing.cpp api/spawning.cpp api/worlds.cpp
+  api/agents.cpp api/arguments.cpp api/finishing.cpp api/places.cpp api/programs.cpp api/sharing.cpp api/spawning.cpp api/worlds.cpp
   LINKS bhv_vm)
 # A callback may call almost any function of the API, and a game may hash or restore in every tick. So only
 # loading is built for size.

@@ -222,7 +222,8 @@ enum {
   BHV_INDEPENDENT = 2
 };
 
-/* `signature` is like "walk_to(node, float)". `cancel` may be null. */
+/* `signature` is like "walk_to(node, float)" or "find_cover(vec3) -> vec3 fails Trouble". `cancel` may be
+ * null. */
 BHV_API bhv_result bhv_bind_action(bhv_world* world, const char* signature, bhv_callback call,
                                    bhv_callback cancel, void* user, uint32_t flags);
 
@@ -237,6 +238,11 @@ BHV_API uint32_t bhv_call_run(const bhv_call* call);
  * tick next reaches the action. If the run has already ended, the call changes nothing and returns
  * BHV_ERROR_STALE. */
 BHV_API bhv_result bhv_finish(bhv_world* world, bhv_agent agent, uint32_t run, bhv_answer answer);
+
+/* The same, with the result of a success or the reason for a failure. `signature` is the action's, as it is
+ * bound. A null `value` is the zero value, which bhv_finish gives too. */
+BHV_API bhv_result bhv_finish_with(bhv_world* world, bhv_agent agent, uint32_t run, bhv_answer answer,
+                                   const char* signature, const bhv_value* value);
 
 /* ---- Grouping and threads
  *

@@ -5,7 +5,8 @@
 //   cpp/values.hpp     the language's types, and Type, which adds the game's own
 //   cpp/names.hpp      a program's declarations as typed names
 //   cpp/program.hpp    Program and Native
-//   cpp/call.hpp       what a bound lambda is given, and what it answers
+//   cpp/call.hpp       what a bound lambda is given
+//   cpp/answers.hpp    what it answers
 //   cpp/bindings.hpp   columns, and inputs, actions and functions as typed names
 //   cpp/spawning.hpp   what a spawn can give an agent
 //   cpp/events.hpp     what a world reports

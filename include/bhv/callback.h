@@ -63,8 +63,9 @@ typedef struct bhv_call {
   uint32_t first;        /* actions: 1 in the first call of a run, else 0 */
   void* scratch;         /* actions and their cancel functions: 8-aligned, and zero in the first call */
   const bhv_value* args; /* one per parameter; not given to a cancel function */
-  bhv_value* result;     /* queries: where the answer goes, or its `as_pointer` does; zero unless written */
+  bhv_value* result;     /* with `->`: where the result goes, or its `as_pointer` does; zero unless written */
   uint32_t worker;       /* which worker of the bhv_schedule calls; otherwise 0 */
+  bhv_value* reason;     /* actions with `fails`: the same as `result`, for a failure */
 } bhv_call;
 
 /* An action may give any answer. A function gives BHV_SUCCESS or BHV_FAULT. The answer of a cancel

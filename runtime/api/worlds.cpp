@@ -157,29 +157,6 @@ uint32_t bhv_call_run(const bhv_call* call) {
   return call != nullptr && call->scratch != nullptr ? vm::action_slot_of(*call).run() : 0;
 }
 
-bhv_result bhv_finish(bhv_world* world, bhv_agent agent, uint32_t run, bhv_answer answer) {
-  if (world == nullptr) return BHV_ERROR_ARGUMENT;
-  if (answer != BHV_SUCCESS && answer != BHV_FAILURE)
-    return set_error(&caller_of(world).error(), BHV_ERROR_ARGUMENT,
-                     "an action ends with BHV_SUCCESS or BHV_FAILURE");
-  const AgentRef found = api::find_agent(world, agent, world, __func__);
-  if (!found) return failure(world);
-  Executor& caller = caller_of(world);
-  const bool has_succeeded = answer == BHV_SUCCESS;
-  for (vm::ActionSlot& slot : vm::action_slots_of(found.block, caller.module().kinds[found.kind])) {
-    if (!slot.is_running() || slot.run() != run) continue;
-    slot.set_phase(has_succeeded ? vm::Phase::Succeeded : vm::Phase::Failed);
-    World::of(world).scheduler.wake(found);
-    if (const Tracer* tracer = World::of(world).instance->tracer) {
-      caller.with_callbacks([&] {
-        tracer->report_end(agent, slot.action(), has_succeeded ? BHV_TRACE_SUCCESS : BHV_TRACE_FAILURE);
-      });
-    }
-    return BHV_OK;
-  }
-  return set_error(&caller.error(), BHV_ERROR_STALE, "this run of the action has already ended");
-}
-
 // ---- Grouping and threads
 
 bhv_result bhv_set_schedule(bhv_world* world, const bhv_schedule* schedule) {

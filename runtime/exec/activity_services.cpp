@@ -1,4 +1,5 @@
-// The services with which activities look at themselves, and go through a group.
+// The services with which activities look at themselves, take what an action hands back, and go through a
+// group.
 #include "runtime/exec/service_call.h"
 #include "runtime/state/scopes.h"
 
@@ -17,6 +18,18 @@ SERVICE(IsIn) {
     });
   }
   return r.count_items(visited) && r.give(is_in);
+}
+
+SERVICE(TakeOutcome) {
+  const vm::Module& module = r.state.module();
+  if (r[0] >= module.actions.size()) return true;
+  const vm::Signature& action = module.actions[size_t(r[0])];
+  const vm::Type& type = module.types[r[1] != 0 ? action.reason : action.result];
+  const void* from = r.activation.was_finished ? r.activation.memory_at(r[3], type.extent.size)
+                                               : vm::answered_value(r.activation, action, r[1] != 0);
+  uint8_t* to = r.activation.memory_at(r[2], type.extent.size);
+  if (from != nullptr && to != nullptr) vm::copy_value(type, from, to);
+  return r.count_items(type.word_count);
 }
 
 // Spawn numbers keep their order whoever joins or leaves, so an agent needs to remember only one of them.

@@ -47,6 +47,7 @@ bool Executor::add_activation(const bhv_program& program) {
   activation->call.world = &handle_;
   activation->call.args = activation->arguments;
   activation->call.result = &activation->result;
+  activation->call.reason = &activation->reason;
   activation->call.worker = worker_;
   activation->helpers = &helpers();
   activations_[activation_count_++] = activation;

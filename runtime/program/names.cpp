@@ -158,6 +158,8 @@ void Names::add_interface(const vm::Module& module, TextBuffer& text) {
       spell_types(module, signature.parameters, text << signature.name);
       if (module.kind_of(signature.result) != vm::TypeKind::Void)
         spell_type(module, signature.result, text << " -> ");
+      if (module.kind_of(signature.reason) != vm::TypeKind::Void)
+        spell_type(module, signature.reason, text << " fails ");
       declare(text, space == Space::Action ? BHV_DECLARED_ACTION : BHV_DECLARED_FUNCTION);
     }
   }

@@ -16,6 +16,7 @@ static void expect(bool holds, int line) {
 typedef struct {
   orders_bhv_list_of_3_vec3 route;
   int calls;
+  uint32_t spotting;
 } Game;
 
 orders_bhv_list_of_3_vec3_column orders_bhv_input_route(void* user) {
@@ -47,6 +48,42 @@ bhv_answer orders_bhv_action_obey(void* user, const bhv_call* call, const orders
   return BHV_SUCCESS;
 }
 
+bhv_answer orders_bhv_action_count_up(void* user, const bhv_call* call, int32_t* result) {
+  EXPECT(user != NULL && call->first == 1);
+  *result = 4;
+  return BHV_SUCCESS;
+}
+
+bhv_answer orders_bhv_action_spot(void* user, const bhv_call* call, orders_bhv_vec3 from,
+                                  orders_bhv_Sighting* result, orders_bhv_Stance* reason) {
+  EXPECT(from.x == 3 && !result->is_sure && *reason == orders_bhv_Stance_Calm);
+  ((Game*)user)->spotting = bhv_call_run(call);
+  return BHV_PENDING;
+}
+
+static void play_scout(bhv_world* world, const Game* game, const orders_bhv_Order* order,
+                       const orders_bhv_Sighting* report) {
+  static const float position[3] = {3, 0, 0};
+  static const char* const values[] = {"Side.Blue"};
+  bhv_spawn_options options;
+  bhv_agent scout = 0;
+  orders_bhv_Sighting seen;
+  int32_t total = 0;
+
+  memset(&options, 0, sizeof options);
+  options.position = position;
+  options.descriptors = values;
+  options.descriptor_count = 1;
+  OK(orders_bhv_spawn_Scout(world, &options, order, 10, &scout));
+  OK(bhv_tick(world, 1));
+  OK(orders_bhv_succeed_spot(world, scout, game->spotting, report));
+  EXPECT(orders_bhv_fail_spot(world, scout, game->spotting, orders_bhv_Stance_Bold) == BHV_ERROR_STALE);
+  OK(bhv_tick(world, 1));
+  OK(orders_bhv_get_last(world, scout, &seen));
+  OK(orders_bhv_get_total(world, scout, &total));
+  EXPECT(seen.at.y == 8 && total == 14);
+}
+
 static bhv_program* load(const char* path) {
   static char bytes[1 << 16];
   bhv_program* program = NULL;
@@ -58,7 +95,7 @@ static bhv_program* load(const char* path) {
 }
 
 int main(int argc, char** argv) {
-  Game game = {{2, {{1, 0, 0}, {2, 0, 0}, {9, 9, 9}}}, 0};
+  Game game = {{2, {{1, 0, 0}, {2, 0, 0}, {9, 9, 9}}}, 0, 0};
   const orders_bhv_Sighting report = {true, 0, {0, 8, 0}, orders_bhv_Stance_Bold};
   bhv_program* program = load(argv[argc - 1]);
   bhv_world* world = NULL;
@@ -88,6 +125,7 @@ int main(int argc, char** argv) {
   OK(orders_bhv_receive_Command(world, unit, NULL, &is_forced, &order));
   EXPECT(!is_forced && order.tag == orders_bhv_Order_Attack && order.as.Attack.seen.who == unit);
   EXPECT(order.as.Attack.long_ == 2000000);
+  play_scout(world, &game, &order, &report);
   OK(bhv_world_destroy(world));
   bhv_program_destroy(program);
   return 0;

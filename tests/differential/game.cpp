@@ -217,6 +217,9 @@ bhv_answer Game::act(const Binding& binding, const bhv_call& call) {
   if (run.is_pending) return BHV_PENDING;
   if (actor.dice.percent(50)) return BHV_RUNNING;
   actor.runs.erase(number);
+  const Declaration& action = binding.declaration;
+  if (!action.type.empty()) any_value(action.type, actor.dice).give(action.type, *call.result);
+  if (!action.reason.empty()) any_value(action.reason, actor.dice).give(action.reason, *call.reason);
   return actor.dice.percent(70) ? BHV_SUCCESS : BHV_FAILURE;
 }
 

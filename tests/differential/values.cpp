@@ -105,7 +105,9 @@ std::vector<Declaration> declarations_of(const bhv_program* program, bhv_declara
   std::vector<Declaration> all;
   while (const char* text = bhv_program_declaration(program, kind, uint32_t(all.size()))) {
     Declaration& declaration = all.emplace_back(Declaration{text});
-    const std::string& all_of_it = declaration.text;
+    const size_t fails = declaration.text.find(" fails ");
+    if (fails != std::string::npos) declaration.reason = declaration.text.substr(fails + 7);
+    const std::string all_of_it = declaration.text.substr(0, fails);
     const size_t name_end = all_of_it.find_first_of("(:");
     const size_t arrow = all_of_it.find(" -> ");
     declaration.name = all_of_it.substr(0, name_end);

@@ -16,7 +16,8 @@ struct Declaration {
   std::string text;
   std::string name;
   std::vector<std::string> parameters;
-  std::string type;  // of an input, a variable or a result
+  std::string type;    // of an input, a variable or a result
+  std::string reason;  // with which an action fails
 };
 
 std::vector<Declaration> declarations_of(const bhv_program* program, bhv_declaration_kind kind);

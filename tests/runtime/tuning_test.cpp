@@ -107,6 +107,8 @@ const Case kCases[] = {
     {"DataOfAState", R"(behavior B() { state S { else -> T(4) }; state T(n: int) { var sum = n; every 400ms { log(sum, time_in_state) } } }
                      agent A { do B() })", {{"T(n: int) {", "T(n: int, more: int = 2) { let twice = n * 2;"}, {"log(sum,", "log(sum, more, twice,"}}, "|log 4 2 8 0.4s"},
     {"InterruptOfABehavior", "behavior B() { once interrupt when gold == 0 do dig(1); state S { do idle() } }\nagent A { do B() }", {{"gold == 0", "gold == 1"}}, "|"},
+    {"LetsOfASequence", "behavior Roll() -> int { state S { else -> succeed(4) } }\n"
+     "agent A { do sequence { let a = Roll(), let b = 1, wait(300ms), Nuke(a + b), idle() } }", {{"b = 1", "b = 2, let c = a * 10"}, {"a + b", "a + b + c"}}, "|log nuke 46; start idle"},
     {"NamedCooldown", "cooldown Volley\nagent A { do Nuke(1) cooldown Volley 1min }",
      {{"cooldown Volley\n", "cooldown Salvo was Volley\n"}, {"Nuke(1) cooldown Volley", "Heal() cooldown Salvo"}}, "|"},
 

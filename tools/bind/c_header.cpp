@@ -94,25 +94,43 @@ class CWriter {
   std::string write_callable(const char* sort, const Signature& signature, const std::string& word) {
     const std::string name = file_.claim(sort, word);
     std::string adapter = file_.claim("adapt", word);
-    const std::string arguments = repeat(signature, ", {read}(call->args[{index}])");
-    file_.add("\n{}\nbhv_answer {}(void* user, const bhv_call* call{}{});\n",
-              comment(fmt::format("{} {}", sort, signature.description())), name,
-              repeat(signature, ", {type} value{number}"),
-              signature.result != nullptr ? ", " + type(signature.result).name + "* result" : "");
+    std::string parameters = repeat(signature, ", {type} value{number}");
+    std::string arguments = repeat(signature, ", {read}(call->args[{index}])");
+    std::string before;
+    std::string after;
+    for (const auto& [given, cell] :
+         {std::pair(signature.result, "result"), std::pair(signature.reason, "reason")}) {
+      if (given == nullptr) continue;
+      const CType& own = type(given);
+      parameters += fmt::format(", {}* {}", own.name, cell);
+      if (own.is_by_pointer) {
+        arguments += fmt::format(", ({}*)call->{}->as_pointer", own.name, cell);
+        continue;
+      }
+      arguments += fmt::format(", &{}", cell);
+      before += fmt::format("  {0} {1} = {2}(*call->{1});\n", own.name, cell, own.read);
+      after += fmt::format("  *call->{0} = {1}({0});\n", cell, own.write);
+    }
+    file_.add("\n{}\nbhv_answer {}(void* user, const bhv_call* call{});\n",
+              comment(fmt::format("{} {}", sort, signature.description())), name, parameters);
     file_.add("static inline bhv_answer {}(void* user, const bhv_call* call) {{\n", adapter);
-    if (signature.result == nullptr) {
+    if (after.empty()) {
       file_.add("  return {}(user, call{});\n}}\n", name, arguments);
-    } else if (signature.result->is_by_pointer()) {
-      file_.add("  return {}(user, call{}, ({}*)call->result->as_pointer);\n}}\n", name, arguments,
-                type(signature.result).name);
     } else {
-      const CType& result = type(signature.result);
-      file_.add(
-          "  {} result = {}(*call->result);\n  const bhv_answer answer = {}(user, call{}, &result);\n"
-          "  *call->result = {}(result);\n  return answer;\n}}\n",
-          result.name, result.read, name, arguments, result.write);
+      file_.add("{}  const bhv_answer answer = {}(user, call{});\n{}  return answer;\n}}\n", before, name,
+                arguments, after);
     }
     return adapter;
+  }
+
+  // Ends a pending run with a value.
+  void write_finish(const Signature& action, const std::string& name, const Type* given, const char* answer) {
+    write_function(
+        "bhv_result", name,
+        fmt::format("bhv_world* world, bhv_agent agent, uint32_t run, {} value", type(given).parameter),
+        fmt::format(
+            "const bhv_value raw = {}(value);\n  return bhv_finish_with(world, agent, run, {}, {}, &raw)",
+            type(given).write, answer, literal(action.spelling())));
   }
 
   void write_bind() {
@@ -252,6 +270,10 @@ static inline bhv_result @reload(bhv_world* world, const bhv_program* program, c
     write_scripts("target_script", "BHV_TARGET_SCRIPT", interface_.target_scripts);
     CFile::for_each(interface_.actions, [&](const Signature& action, const std::string& word) {
       write_question(file_.claim("is_doing", word), "bhv_is_doing", action.name);
+      if (action.result != nullptr)
+        write_finish(action, file_.claim("succeed", word), action.result, "BHV_SUCCESS");
+      if (action.reason != nullptr)
+        write_finish(action, file_.claim("fail", word), action.reason, "BHV_FAILURE");
     });
     CFile::for_each(interface_.behaviors, [&](const Family& behavior, const std::string& outer) {
       write_question(file_.claim("is_in", outer), "bhv_is_in", behavior.name);

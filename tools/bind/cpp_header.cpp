@@ -215,7 +215,12 @@ class CppWriter {
     const auto write_callables = [&](const char* space, const char* sort, const std::vector<Signature>& all) {
       write_namespace(space, all, [&](const Signature& it, const std::string& identifier) {
         add("{}\n", comment(it.description()));
-        write_constant(fmt::format("{}<{}({}), {}>", sort, spell(it.result), spell(it.parameters, Form::View),
+        const bool has_outcome =
+            &all == &interface_.actions && (it.result != nullptr || it.reason != nullptr);
+        const std::string returned =
+            has_outcome ? fmt::format("::bhv::Outcome<{}, {}>", spell(it.result), spell(it.reason))
+                        : spell(it.result);
+        write_constant(fmt::format("{}<{}({}), {}>", sort, returned, spell(it.parameters, Form::View),
                                    require(space, identifier)),
                        identifier, it.name);
       });

@@ -28,6 +28,8 @@ std::string spell(const Signature& signature, bool with_names) {
   std::string text = fmt::format("{}({})", signature.name, fmt::join(parameters, ", "));
   if (signature.result != nullptr)
     text += " -> " + (with_names ? signature.result->name : signature.result->spelling());
+  if (signature.reason != nullptr)
+    text += " fails " + (with_names ? signature.reason->name : signature.reason->spelling());
   return text;
 }
 
@@ -82,8 +84,11 @@ class Reader {
     }
     for (const vm::Input& each : module_.inputs)
       output_.inputs.push_back({std::string(each.name), type(each.type)});
-    for (const vm::Signature& each : module_.actions)
+    for (const vm::Signature& each : module_.actions) {
       output_.actions.push_back(signature(each.name, each.parameters));
+      output_.actions.back().result = optional_type(each.result);
+      output_.actions.back().reason = optional_type(each.reason);
+    }
     for (const vm::Signature& each : module_.externs) {
       output_.functions.push_back(signature(each.name, each.parameters));
       output_.functions.back().result = optional_type(each.result);

@@ -49,7 +49,8 @@ struct Signature {
   std::string name;
   std::vector<Value> parameters;
   const Type* result = nullptr;
-  bool has_bare_name = false;  // if it has no parameters
+  const Type* reason = nullptr;  // of an action
+  bool has_bare_name = false;    // if it has no parameters
 
   // Like "can_see(entity) -> bool", as the runtime takes it.
   std::string spelling() const;

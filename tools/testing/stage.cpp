@@ -226,6 +226,9 @@ bhv_answer Stage::act(const Callable& action, const bhv_call& call) {
     result = stub.last_answer;
     if (result == BHV_RUNNING || run.calls < stub.calls) return BHV_RUNNING;
     if (!run_stub(stub, action, call)) return BHV_FAULT;
+    const bool has_failed = result == BHV_FAILURE;
+    hand_back(stub, has_failed ? action.signature.reason : action.signature.result,
+              has_failed ? *call.reason : *call.result);
   }
   printer_.end(call.agent, result == BHV_SUCCESS ? "success" : "failure", action.signature);
   return result;
@@ -238,10 +241,14 @@ bhv_answer Stage::answer(const Callable& function, const bhv_call& call) {
   if (function.stub == 0) return BHV_SUCCESS;
   const Stub& stub = stubs_[function.stub - 1];
   if (!run_stub(stub, function, call)) return BHV_FAULT;
+  hand_back(stub, type, *call.result);
+  return BHV_SUCCESS;
+}
+
+void Stage::hand_back(const Stub& stub, uint32_t type, bhv_value& to) {
   std::vector<uint64_t> words(module_.word_count_of(type));
   for (size_t word = 0; word < words.size(); ++word) words[word] = cell(stub.first_cell + word);
-  vm::write_value(module_.types[type], words, vm::bytes_of(module_.types[type], *call.result));
-  return BHV_SUCCESS;
+  vm::write_value(module_.types[type], words, vm::bytes_of(module_.types[type], to));
 }
 
 void Stage::report_fault(const bhv_fault& fault) {

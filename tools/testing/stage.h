@@ -75,6 +75,7 @@ class Stage final : public runtime::TestHost {
   bhv_answer act(const Callable& action, const bhv_call& call);
   bhv_answer answer(const Callable& function, const bhv_call& call);
   bool run_stub(const Stub& stub, const Callable& callee, const bhv_call& call);
+  void hand_back(const Stub& stub, uint32_t type, bhv_value& to);
   bool run_block(uint32_t function, bhv_agent agent);
   bhv_result invoke(uint32_t function, bhv_agent agent, int64_t budget, runtime::Fault& fault);
   bool run_code(uint32_t function, bhv_agent agent, int64_t budget, std::optional<runtime::Fault>& fault);

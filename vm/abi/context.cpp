@@ -31,6 +31,7 @@ bhv_answer settle(Context& context, ActionSlot& action_slot, uint32_t action) {
   BHV_ASSERT(phase == Phase::Pending || phase == Phase::Succeeded || phase == Phase::Failed);
   if (phase == Phase::Pending) return BHV_RUNNING;
   action_slot.state = 0;
+  context.was_finished = true;
   return phase == Phase::Succeeded ? BHV_SUCCESS : BHV_FAILURE;
 }
 

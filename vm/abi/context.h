@@ -76,6 +76,8 @@ struct Context {
   uint8_t* temporaries;
   uint64_t* exchange;
   const Module* module;
+  bhv_value reason;
+  bool was_finished;  // the last action that ended did so through bhv_finish, and not with its answer
 
   // `memory` has Interpreter::stack_words words.
   void set_memory(const Module& program, uint64_t* memory) {

@@ -66,10 +66,22 @@ Value fields_in_registers(Context& context, Table<Parameter> fields, std::span<c
   return exchange.used();
 }
 
+// Bytecode may ask at any time, so a pointer in a cell is not trusted.
+const void* answered_value(const Context& context, const Signature& action, bool has_failed) {
+  const Type& result = context.module->types[action.result];
+  if (!has_failed) return result.is_by_pointer ? static_cast<const void*>(context.exchange) : &context.result;
+  if (!context.module->types[action.reason].is_by_pointer) return &context.reason;
+  return context.exchange + (result.is_by_pointer ? result.word_count : 0);
+}
+
 void pass_pointers(Context& context, uint32_t action, const uint8_t* arguments) {
+  const Signature& callee = context.module->actions[action];
   Exchange exchange(context);
+  exchange.prepare(context.module->types[callee.result], context.result);
+  exchange.prepare(context.module->types[callee.reason], context.reason);
+  context.was_finished = false;
   bhv_value* cell = context.arguments;
-  for (const Parameter& parameter : context.module->actions[action].parameters) {
+  for (const Parameter& parameter : callee.parameters) {
     const Type& type = context.module->types[parameter.type];
     copy_value(type, arguments, exchange.prepare(type, *cell++));
     arguments += type.extent.size;

@@ -14,9 +14,12 @@ Value value_in_registers(Context& context, const Type& type, std::span<const uin
 // The same for all the fields of a message, one after another.
 Value fields_in_registers(Context& context, Table<Parameter> fields, std::span<const uint64_t> registers);
 
+// The result or the reason with which the game has just answered this action.
+const void* answered_value(const Context& context, const Signature& action, bool has_failed);
+
 // The rest are Helpers. These two are for a Signature that has pointers. The first fills in
-// Context::arguments from a frame. The second finds its arguments in Context::words, leaves its result there,
-// and gives false after a fault.
+// Context::arguments from a frame, and makes room for what the action hands back. The second finds its
+// arguments in Context::words, leaves its result there, and gives false after a fault.
 void pass_pointers(Context& context, uint32_t action, const uint8_t* arguments);
 bool call_with_pointers(Context& context, uint32_t function);
 

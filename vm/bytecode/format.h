@@ -37,7 +37,7 @@ constexpr uint32_t decode_target(uint32_t from, uint32_t stored) {
 template <class A> void transfer(A& a, List& v) { a(v.element, v.words, v.name, v.key); }
 template <class A> void transfer(A& a, Parameter& v) { a(v.name, v.type); }
 template <class A> void transfer(A& a, Input& v) { a(v.name, v.type, v.initial, v.has_default, v.is_watched); }
-template <class A> void transfer(A& a, Signature& v) { a(v.name, v.parameters, v.result); }
+template <class A> void transfer(A& a, Signature& v) { a(v.name, v.parameters, v.result, v.reason); }
 template <class A> void transfer(A& a, Message& v) { a(v.name, v.is_queued, v.fields, v.key, v.defaults); }
 template <class A> void transfer(A& a, Group& v) { a(v.name, v.key); }
 template <class A> void transfer(A& a, BoardField& v) { a(v.name, v.type, v.key, v.initial); }

@@ -45,8 +45,10 @@ struct Signature {
   Text name;
   Table<Parameter> parameters;
   uint32_t result = 0;
+  uint32_t reason = 0;  // with which an action fails; 0 for none
 
-  bool has_pointers = false;  // whether one of its types passes by pointer; the verifier fills this in
+  bool has_pointers =
+      false;  // a type passes by pointer, or an action hands back a value; the verifier fills this in
 };
 
 struct Message {
@@ -163,6 +165,10 @@ struct Slot {
 
   bool has_initial() const { return !initial.empty(); }
 };
+
+// The names of the Hidden slots in which the game leaves the value with which it finishes an Action.
+inline constexpr Text kResultSlot = "result";
+inline constexpr Text kReasonSlot = "reason";
 
 // Saves hold these numbers.
 enum class ScopeKind : uint8_t {

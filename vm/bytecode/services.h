@@ -156,6 +156,8 @@
   X(IsIn, "ii", "i", ReadsSlot | CountsItems)  /* a behavior, and the state's name or "" */                  \
   /* A group and a spawn number. Gives the member with the next higher number and that number, or zeros. */  \
   X(NextMember, "li", "li", ReadsShared | CountsItems)                                                       \
+  /* An action that has just ended, 1 for its reason or 0 for its result, where that goes, and its slot. */  \
+  X(TakeOutcome, "iiii", "", ReadsScratch | ReadsSlot | WritesSlot | CountsItems)                            \
   X(CountOpenParts, "", "i", OnlyForEvents | ReadsMail)                                                      \
   X(CloseParts, "ii", "", kEventWork)  /* ExitPart and UseHeardEvents with a key, until so many are open */
 

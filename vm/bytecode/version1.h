@@ -29,6 +29,11 @@ void transfer_version1(A& a, Input& v) {
 }
 
 template <class A>
+void transfer_version1(A& a, Signature& v) {
+  a(v.name, v.parameters, v.result);
+}
+
+template <class A>
 void transfer_version1(A& a, BoardField& v) {
   a(v.name, v.type, v.key);
   transfer_initial_version1(a, v.initial);

@@ -176,6 +176,11 @@ void plan_exchange(Module& module) {
       if (each.has_pointers) need(module.word_count_of(each.parameters) + module.word_count_of(each.result));
     }
   }
+  for (Signature& each : module.actions) {
+    const uint32_t handed_back = module.word_count_of(each.result) + module.word_count_of(each.reason);
+    each.has_pointers = each.has_pointers || handed_back > 0;
+    if (each.has_pointers) need(module.word_count_of(each.parameters) + handed_back);
+  }
   for (Message& each : module.messages) {
     each.has_indirect_fields = any(each.fields, &Type::is_indirect);
     if (each.has_indirect_fields) need(module.word_count_of(each.fields));

@@ -80,6 +80,7 @@ class TableVerifier {
       for (const Signature& signature : table) {
         parameters(signature.parameters);
         type(signature.result);
+        type(signature.reason);
       }
     }
     for (const Message& message : module_.messages) {

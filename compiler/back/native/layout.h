@@ -32,6 +32,7 @@ constexpr Layout layout_for(uint32_t pointer) {
   layout.call_scratch = context.add(pointer);
   context.add(pointer, 2);  // bhv_call::args and result
   context.add(4);           // bhv_call::worker
+  context.add(pointer);     // bhv_call::reason
   context.add(8, 0);        // the padding at the end of bhv_call
   layout.agent = context.add(pointer);
   layout.now = context.add(8);

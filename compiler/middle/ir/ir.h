@@ -112,6 +112,7 @@ struct Program {
   Storage storage;
   vm::Module module;  // all but the functions, which it names by their index below
   std::vector<Function> functions;
+  uint32_t outcome_size = 0;  // the first bytes of the temporaries, which belong to no function
 };
 
 // The program passes a documented limit.

@@ -13,9 +13,10 @@ TooLarge too_many_temporaries(SourceRange range) {
 }
 
 void place_temporaries(Program& program) {
+  program.module.temporary_words = (program.outcome_size + 7) / 8;
   if (std::ranges::all_of(program.functions, [](const Function& each) { return each.temporary_size == 0; }))
     return;
-  std::vector<uint32_t> starts(program.functions.size());
+  std::vector<uint32_t> starts(program.functions.size(), program.module.temporary_words * 8);
   std::vector<uint32_t> order = callees_first(program);
   // That order ignores the calls of these functions, which nothing calls in turn.
   std::ranges::stable_partition(order,

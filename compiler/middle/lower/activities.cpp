@@ -34,6 +34,11 @@ void store_arguments(Code& code, const std::vector<Argument>& arguments, uint32_
   }
 }
 
+// `type` may be null.
+void clear_slot(Code& code, uint32_t offset, const sema::Type* type) {
+  if (type != nullptr) code.store(vm::frame_slot(offset), *type, code.constant_value({}, *type));
+}
+
 uint32_t function_of(Lowering& lowering, const Unit& unit) {
   return lowering.function(Purpose::Tick, &unit, unit.name, [&unit](Code& code) {
     ActivityWriter(code, true, code.lowering.has_events).tick_function(*unit.root, unit.first_call);
@@ -120,6 +125,28 @@ void ActivityWriter::tick(const Node& node, const Exits& exits) {
   const Environment* outer = std::exchange(code_.environment, node.environment);
   std::optional<OriginScope> origin;
   if (node.activity != nullptr) origin.emplace(code_, node.activity->range);
+  // A variant has no activity of its own, and the reason of its call.
+  const sema::Type* wanted = reason_;
+  if (node.activity != nullptr) reason_ = node.activity->outcome.reason;
+  if (wanted == nullptr || wanted == reason_) {
+    tick_own(node, exits);
+  } else {
+    const Label failed = code_.label();
+    tick_own(node, {exits.running, exits.success, failed});
+    code_.place(failed);
+    code_.clear_outcome(wanted);
+    code_.jump(exits.failure);
+  }
+  reason_ = wanted;
+  code_.environment = outer;
+}
+
+void ActivityWriter::fail_without_reason(Label failure) {
+  code_.clear_outcome(reason_);
+  code_.jump(failure);
+}
+
+void ActivityWriter::tick_own(const Node& node, const Exits& exits) {
   switch (node.shape) {
     case Shape::Action: action(node, exits); break;
     case Shape::Wait:
@@ -144,6 +171,7 @@ void ActivityWriter::tick(const Node& node, const Exits& exits) {
     case Shape::Parallel: parallel(node, exits); break;
     case Shape::Priority: priority(node, exits); break;
     case Shape::Choice: choice(node, exits); break;
+    case Shape::Let: let(node, exits); break;
     case Shape::For: for_loop(node, exits); break;
     case Shape::While: guarded(node, exits); break;
     case Shape::Try: attempt(node, exits); break;
@@ -161,25 +189,41 @@ void ActivityWriter::tick(const Node& node, const Exits& exits) {
       break;
     default: throw std::logic_error("a node that only its parent can tick");
   }
-  code_.environment = outer;
 }
 
 // Starting and resuming are two instructions, so that native code can predict each by itself.
 void ActivityWriter::action(const Node& node, const Exits& exits) {
+  const auto& source = node.as<sema::Action>();
+  const sema::Outcome& outcome = source.outcome;
+  const OutcomeLayout layout(node);
+  const Label succeeded = outcome.result != nullptr ? code_.label() : exits.success;
+  const Label failed = outcome.reason != nullptr ? code_.label() : exits.failure;
   const auto act = [&] {
-    code_.emit(Op::Act, {node.as<sema::Action>().index, node.first_action_slot, node.offset, exits.running,
-                         exits.success, exits.failure});
+    code_.emit(Op::Act,
+               {source.index, node.first_action_slot, node.offset, exits.running, succeeded, failed});
   };
   preempt_for(code_, node);
   store_arguments(code_, evaluate_arguments(code_, node), node.offset);
+  clear_slot(code_, layout.result, outcome.result);
+  clear_slot(code_, layout.reason, outcome.reason);
   wait_at(node);
   act();
   code_.place(resume_label(node));
   act();
+  for (const bool has_failed : {false, true}) {
+    if ((has_failed ? outcome.reason : outcome.result) == nullptr) continue;
+    code_.place(has_failed ? failed : succeeded);
+    code_.take_outcome(source, has_failed, vm::frame_slot(has_failed ? layout.reason : layout.result));
+    code_.jump(has_failed ? exits.failure : exits.success);
+  }
 }
 
 void ActivityWriter::serial(const Node& node, const Exits& exits) {
   const bool is_sequence = node.source<act::Combine>().combinator == sema::Combinator::Sequence;
+  // A save holds all the names of a sequence, also those whose `let` is still to come.
+  if (node.owns_environment) {
+    for (const auto& [local, offset] : node.environment->slots) clear_slot(code_, offset, local->type);
+  }
   for (const Node* part : node.parts) {
     const Label next = code_.label();
     tick(*part, {exits.running, is_sequence ? next : exits.success, is_sequence ? exits.failure : next});
@@ -256,25 +300,36 @@ void ActivityWriter::loop(const Node& node, const Exits& exits) {
 void ActivityWriter::atomic(const Node& node, const Exits& exits) {
   const Exits inner{exits.running, code_.label(), code_.label()};
   tick(*node.parts[0], inner);
-  const auto hold_result = [&](Label ended, const Node& point, Label result) {
+  const auto hold_result = [&](Label ended, const Node& point, const sema::Type* type, Label result) {
+    const Label reports = code_.label();
     code_.place(ended);
+    code_.store_outcome(point.slot(), type);
     wait_at(point);
     code_.jump(exits.running);
     code_.place(resume_label(point));
-    passes_.branch_if_later_pass(exits.running, result);
+    passes_.branch_if_later_pass(exits.running, reports);
+    code_.place(reports);
+    code_.load_outcome(point.slot(), type);
+    code_.jump(result);
   };
-  hold_result(inner.success, *node.parts[1], exits.success);
-  hold_result(inner.failure, *node.parts[2], exits.failure);
+  hold_result(inner.success, *node.parts[1], node.activity->outcome.result, exits.success);
+  hold_result(inner.failure, *node.parts[2], node.activity->outcome.reason, exits.failure);
 }
 
 void ActivityWriter::timed(const Node& node, const Exits& exits) {
   const auto& source = node.source<act::Timed>();
-  const Label result = source.limit == sema::TimeLimit::For ? exits.success : exits.failure;
+  const Label result = code_.label();
   const Label start = code_.label();
   code_.emit(Op::StartTimer, {code_.scalar(*source.duration), node.slot()});
   code_.emit(Op::IfTimerDue, {node.slot(), result, start});
   code_.place(start);
   tick(*node.parts[0], exits);
+  code_.place(result);
+  if (source.limit == sema::TimeLimit::For) {
+    code_.jump(exits.success);
+  } else {
+    fail_without_reason(exits.failure);
+  }
   if (!node.can_wait) return;
 
   const Label time_is_up = code_.label();
@@ -289,7 +344,8 @@ void ActivityWriter::timed(const Node& node, const Exits& exits) {
 }
 
 void ActivityWriter::cooldown(const Node& node, const Exits& exits) {
-  hold_cooldown(code_, node, exits.failure);
+  const Label is_active = code_.label();
+  hold_cooldown(code_, node, is_active);
   note_begin(code_, node);
   const Exits inner{exits.running, code_.label(), code_.label()};
   tick(*node.parts[0], inner);
@@ -300,6 +356,8 @@ void ActivityWriter::cooldown(const Node& node, const Exits& exits) {
     start_cooldown(code_, node);
     code_.jump(exit);
   }
+  code_.place(is_active);
+  fail_without_reason(exits.failure);
 }
 
 void ActivityWriter::call(const Node& node, const Exits& exits) {

@@ -3,7 +3,7 @@
 // There are two ways into an activity. It *starts* at the builder's current place. It *resumes* through a
 // switch on its tag. That switch leads to the outermost node that has work to do on each tick, such as rules
 // or a time limit, or else straight to the point that waits. An activity leaves through one of the three
-// labels of its Exits.
+// labels of its Exits. If it has a result or a reason, it has then written that as the outcome.
 #pragma once
 
 #include <unordered_set>
@@ -54,6 +54,8 @@ class ActivityWriter {
 
   // activities.cpp
   void tick(const Node& node, const Exits& exits);
+  void tick_own(const Node& node, const Exits& exits);
+  void fail_without_reason(Label failure);
   Label resume_label(const Node& node);
   bool has_work_each_tick(const Node& node) const;
   void collect_resumptions(const Node& node, std::vector<Case>& cases);
@@ -73,6 +75,7 @@ class ActivityWriter {
   void follow_answer(const Node& callee, Reg answer, const Exits& exits);
 
   // control.cpp
+  void let(const Node& node, const Exits& exits);
   void choice(const Node& node, const Exits& exits);
   void for_loop(const Node& node, const Exits& exits);
   void take_item(const Node& loop, Label none);
@@ -94,7 +97,8 @@ class ActivityWriter {
   Code& code_;
   PassWriter passes_;
 
-  bool can_be_suspended_;  // what is being written now
+  bool can_be_suspended_;               // what is being written now
+  const sema::Type* reason_ = nullptr;  // that the activity around it passes on, if any
   Label root_start_;
   std::unordered_map<const Node*, Label> resume_labels_;
   std::unordered_map<const Node*, Label> waiting_labels_;

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "compiler/middle/lower/behavior_writer.h"
 #include "compiler/middle/lower/walks.h"
@@ -294,9 +295,12 @@ void ActivityWriter::behavior(const Node& node, const Exits& exits) {
   // Only a behavior that takes an activity can run inside itself: in this function, or in a shared one.
   const auto& variant = node.as<sema::Variant>();
   const uint32_t depth = open_variants_[&variant]++;
+  // Its rules decide what becomes of its activities' reasons.
+  const sema::Type* reason = std::exchange(reason_, nullptr);
   const bool can_nest = !node.environment->activities.empty();
   BehaviorWriter(*this, node, exits, can_nest ? fmt::format(" {} in {}", depth, code_.function().name) : "")
       .write();
+  reason_ = reason;
   --open_variants_[&variant];
 }
 

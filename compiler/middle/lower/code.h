@@ -104,6 +104,18 @@ class Code : public ir::Builder {
     return element_of(source_at(slot, list), index);
   }
 
+  // ---- outcomes.cpp
+  // The *outcome* is the result or the reason of the activity that has just ended. Only statements can run
+  // before it is taken, so one place among the temporaries serves all activities.
+  Value read_outcome(const sema::Type& type) { return read_at(outcome(type), type); }
+  void write_outcome(const sema::Type& type, const Value& value) { write_at(outcome(type), type, value); }
+  // These do nothing for a null type.
+  void clear_outcome(const sema::Type* type);
+  void store_outcome(uint32_t slot, const sema::Type* type);
+  void load_outcome(uint32_t slot, const sema::Type* type);
+  // From the game's answer, or from the slot if the game had finished the action before.
+  void take_outcome(const sema::Action& action, bool has_failed, uint32_t slot);
+
   // ---- statements.cpp
   void block(const sema::Block& statements);
   void function_body(const sema::Function& function);
@@ -217,6 +229,9 @@ class Code : public ir::Builder {
   void remove_item(const sema::expr::ListElement& item);
   void clear(const sema::Expr& list);
 
+  // outcomes.cpp
+  Pointer outcome(const sema::Type& type);
+
   // peers.cpp
   Value is_of_kind(const sema::expr::IsKind& test);
   Value has_descriptor(const sema::expr::AgentIs& test);
@@ -278,7 +293,7 @@ class Code : public ir::Builder {
   Reg test_block(Purpose purpose, const void* subject, std::function<void(Code&)> write);
   void stub(Service which, const sema::Stmt& statement, Value operands,
             const std::vector<sema::Parameter>& declared, const std::vector<const sema::Local*>& named,
-            const sema::Expr* answer, const sema::Block& body);
+            const sema::Type* answer_type, const sema::Expr* answer, const sema::Block& body);
   void expect(const sema::Expr& condition, Label holds);
   void tick_until(const sema::Stmt& statement, const sema::stmt::TickUntil& wait);
   void fail_test(const std::string& message);

@@ -1,4 +1,4 @@
-// The activities that decide which of their parts runs, and how often: `if`, `match`, `for`, `while`,
+// The activities that decide which of their parts runs, and how often: `let`, `if`, `match`, `for`, `while`,
 // `priority` and `try`.
 #include "compiler/middle/lower/activity_writer.h"
 #include "compiler/middle/lower/walks.h"
@@ -31,6 +31,20 @@ void trace_caught_fault(Code& code, const sema::Activity& activity, Reg answer) 
 }
 
 }  // namespace
+
+void ActivityWriter::let(const Node& node, const Exits& exits) {
+  const auto& source = node.source<act::Let>();
+  if (source.body) {
+    const Label succeeded = code_.label();
+    tick(*node.parts[0], {exits.running, succeeded, exits.failure});
+    code_.place(succeeded);
+    code_.store_outcome(vm::frame_slot(node.environment->offset_of(source.local).value()),
+                        source.local->type);
+  } else {
+    code_.declare(*source.local, code_.value(*source.value));
+  }
+  code_.jump(exits.success);
+}
 
 void ActivityWriter::choice(const Node& node, const Exits& exits) {
   if (const auto* test = std::get_if<act::If>(&node.activity->node)) {
@@ -119,8 +133,11 @@ void ActivityWriter::guarded(const Node& node, const Exits& exits) {
     code_.branch(node.activity->id, *node.source<act::While>().condition, holds, otherwise);
     code_.place(holds);
   };
-  require_condition(exits.failure);
+  const Label fails = code_.label();
+  require_condition(fails);
   tick(*node.parts[0], exits);
+  code_.place(fails);
+  fail_without_reason(exits.failure);
   if (!node.can_wait) return;
 
   const Label is_false = code_.label();
@@ -130,7 +147,7 @@ void ActivityWriter::guarded(const Node& node, const Exits& exits) {
   code_.place(is_false);
   code_.hint(ir::Hint::Rare);
   cancel(code_, node);
-  code_.jump(exits.failure);
+  code_.jump(fails);
 }
 
 // ---- `priority`
@@ -183,9 +200,11 @@ void ActivityWriter::attempt(const Node& node, const Exits& exits) {
   const Node& guard = *node.parts[0];
   const Node& body = *guard.branches[0];
   const auto write = [&body, origin = node.activity->range, can_be_suspended = can_be_suspended_,
-                      can_have_events = passes_.is_enabled(), open_variants = open_variants_](Code& code) {
+                      can_have_events = passes_.is_enabled(), open_variants = open_variants_,
+                      reason = reason_](Code& code) {
     ActivityWriter writer(code, can_be_suspended, can_have_events);
     writer.open_variants_ = open_variants;
+    writer.reason_ = reason;
     writer.tick_function(body, origin);
   };
   code_.emit(Op::SetTag, {body.tag, 0U});

@@ -30,4 +30,12 @@ ForLayout::ForLayout(const Node& loop) {
   position = source + size_of(*written.source->type);
 }
 
+OutcomeLayout::OutcomeLayout(const Node& action) {
+  const sema::Outcome& outcome = action.as<sema::Action>().outcome;
+  reason = action.frame_end - size_if_any(outcome.reason);
+  result = reason - size_if_any(outcome.result);
+}
+
+uint32_t size_if_any(const sema::Type* type) { return type != nullptr ? size_of(*type) : 0; }
+
 }  // namespace bhv::lower

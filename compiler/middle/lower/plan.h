@@ -68,6 +68,7 @@ enum class Shape : uint8_t {
   For,
   While,
   Try,        // its parts are a Protected and the handler
+  Let,        // it has no part if its value is an expression
   Protected,  // its one branch is the body of the `try`
   Loop,
   Atomic,
@@ -180,6 +181,18 @@ struct ForLayout {
   uint32_t source;    // the end of the range, the list or the group
   uint32_t position;  // an index in the list, or the spawn number of the member; a range has none
 };
+
+// Where an Action has its result and its reason, behind its arguments. The game may finish it between two
+// turns.
+struct OutcomeLayout {
+  explicit OutcomeLayout(const Node& action);
+
+  uint32_t result;
+  uint32_t reason;
+};
+
+// 0 for null.
+uint32_t size_if_any(const sema::Type* type);
 
 struct KindPlan {
   Unit unit;  // the root's environment has the agent's locals

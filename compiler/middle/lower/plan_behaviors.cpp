@@ -36,6 +36,7 @@ Node& Planner::call(const act::Call& call, const Spot& spot) {
     ++node.end_action_slot;
     for (const sema::Parameter& parameter : (*action)->parameters)
       reserve(node, size_of(*parameter.local->type));
+    reserve(node, size_if_any((*action)->outcome.result) + size_if_any((*action)->outcome.reason));
     return node;
   }
   const sema::Behavior& behavior = *std::get<const sema::Behavior*>(callee);

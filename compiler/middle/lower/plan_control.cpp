@@ -11,8 +11,16 @@ namespace act = sema::activity;
 Node& Planner::serial(const act::Combine& combine, const Spot& spot) {
   const bool is_sequence = combine.combinator == sema::Combinator::Sequence;
   Node& node = open(Shape::Serial, spot);
+  Environment* environment = nullptr;
   for (const sema::ActivityPtr& part : combine.parts) {
-    Spot next = inside(node, node.offset);
+    const auto* let = std::get_if<act::Let>(&part->node);
+    if (let == nullptr) continue;
+    if (environment == nullptr) environment = &own_environment(node, spot.environment);
+    declare(node, *environment, let->local);
+  }
+  const uint32_t parts_offset = node.frame_end;
+  for (const sema::ActivityPtr& part : combine.parts) {
+    Spot next = inside(node, parts_offset);
     // The first action has already preempted whatever it could.
     if (node.always_acts) next.contender = nullptr;
     add_part(node, activity(*part, next));

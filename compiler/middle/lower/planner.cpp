@@ -94,8 +94,8 @@ void Planner::add_part(Node& node, Node& part) {
   absorb(node, part);
 }
 
-void Planner::add_point(Node& node) {
-  Node& point = leaf(Shape::Point, 0, inside(node, node.offset));
+void Planner::add_point(Node& node, uint32_t bytes) {
+  Node& point = leaf(Shape::Point, bytes, inside(node, node.offset));
   point.weight = 0;
   add_part(node, point);
 }
@@ -216,8 +216,8 @@ Node& Planner::activity(const sema::Activity& activity, const Spot& spot) {
           },
           [&](const act::Atomic& atomic) {
             Node& shield = wrapper(Shape::Atomic, *atomic.body, 0, spot);
-            add_point(shield);  // the body has succeeded
-            add_point(shield);  // it has failed
+            add_point(shield, size_if_any(activity.outcome.result));  // the body has succeeded
+            add_point(shield, size_if_any(activity.outcome.reason));  // it has failed
             return &shield;
           },
           [&](const act::Timed& timed) { return &wrapper(Shape::Timed, *timed.body, kTimerSize, spot); },
@@ -225,6 +225,9 @@ Node& Planner::activity(const sema::Activity& activity, const Spot& spot) {
           [&](const sema::OneOf<act::If, act::Match> auto& each) { return &choice(each, spot); },
           [&](const act::For& loop) { return &for_loop(loop, spot); },
           [&](const act::While& guarded) { return &wrapper(Shape::While, *guarded.body, 0, spot); },
+          [&](const act::Let& let) {
+            return let.body ? &wrapper(Shape::Let, *let.body, 0, spot) : &open(Shape::Let, spot);
+          },
           [&](const act::Try& each) { return &attempt(each, spot); },
       },
       activity.node);

@@ -40,7 +40,7 @@ class Planner {
   void declare_all(Node& node, Environment& environment, const sema::Block& block);
   void absorb(Node& node, const Node& inner);
   void add_part(Node& node, Node& part);
-  void add_point(Node& node);
+  void add_point(Node& node, uint32_t bytes = 0);
   void add_own_point(Node& node);
   void add_branch(Node& node, Node& branch, const sema::Activity& body);
   uint32_t add_timer(Node& node);

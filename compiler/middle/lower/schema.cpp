@@ -25,6 +25,7 @@ std::string part_name(const Node& node) {
     case Shape::Choice: return std::holds_alternative<act::If>(node.activity->node) ? "if" : "match";
     case Shape::For: return "each";
     case Shape::While: return "while";
+    case Shape::Let: return "let";
     case Shape::Try: return "try";
     case Shape::Protected: return "body";
     case Shape::Loop: return "loop";
@@ -170,6 +171,7 @@ void SchemaWriter::describe_inside(const Node& node, Scopes& scopes) {
     if (part->shape == Shape::Point) {
       const bool is_after_end = node.shape == Shape::Atomic || node.shape == Shape::Branch;
       add_point(*part, is_after_end ? ScopeKind::Point : ScopeKind::Restart, key, scopes);
+      if (node.shape == Shape::Atomic) scopes.back().slots = held_outcome(node, *part);
     } else if (part->shape == Shape::Task) {
       describe(*part, {distinct(lowering_.keys.of(*part->as<sema::Task>().activity)), pattern_of(*part)},
                scopes);
@@ -208,6 +210,15 @@ void SchemaWriter::describe_state(const Node& state, Scopes& scopes) {
   if (const auto& activity = state.as<sema::State>().activity)
     describe(*state.parts[0], {lowering_.keys.of(*activity)}, scopes);
   add_point(*state.parts.back(), ScopeKind::Restart, 0, scopes);
+}
+
+vm::Table<vm::Slot> SchemaWriter::held_outcome(const Node& atomic, const Node& point) {
+  const bool has_failed = &point == atomic.parts.back();
+  const sema::Outcome& outcome = atomic.activity->outcome;
+  Slots slots;
+  slots_.add_outcome(has_failed ? vm::kReasonSlot : vm::kResultSlot,
+                     has_failed ? outcome.reason : outcome.result, point.offset, slots);
+  return lowering_.output.storage.table(slots);
 }
 
 void SchemaWriter::add_point(const Node& point, ScopeKind kind, uint32_t key, Scopes& scopes) const {

@@ -40,6 +40,7 @@ class SchemaWriter {
   void describe_inside(const Node& node, Scopes& scopes);
   void describe_branches(const Node& node, Scopes& scopes);
   void describe_state(const Node& state, Scopes& scopes);
+  vm::Table<vm::Slot> held_outcome(const Node& atomic, const Node& point);
   uint32_t pattern_of(const Node& part);
   void add_point(const Node& point, vm::ScopeKind kind, uint32_t key, Scopes& scopes) const;
   vm::Scope scope_of(const Node& node) const;

@@ -46,6 +46,9 @@ void SlotWriter::add_own(const Node& node, const sema::Variant* variant, Slots& 
             node.environment, Follows::Always));
         offset += size_of(*value.type);
       }
+      const sema::Outcome& outcome = node.as<sema::Action>().outcome;
+      add_outcome(vm::kResultSlot, outcome.result, OutcomeLayout(node).result, slots);
+      add_outcome(vm::kReasonSlot, outcome.reason, OutcomeLayout(node).reason, slots);
       break;
     }
     case Shape::Wait:
@@ -69,6 +72,7 @@ void SlotWriter::add_own(const Node& node, const sema::Variant* variant, Slots& 
       break;
     case Shape::State: add_state(node, *variant, slots); break;
     case Shape::Arm: add_locals(node, {}, slots); break;
+    case Shape::Serial: add_sequence(node, slots); break;
     case Shape::For: add_for_loop(node, slots); break;
     case Shape::List: add_locals(node, node.as<sema::TaskList>().procedural, slots); break;
     default: break;
@@ -109,6 +113,26 @@ void SlotWriter::add_state(const Node& state, const sema::Variant& variant, Slot
   if (source.uses_time) {
     slots.push_back({SlotKind::Timer, "time in state", 0, Tables::kDuration,
                      state.environment->outer->state_clock.value(), one_word(kStateClockLength)});
+  }
+}
+
+void SlotWriter::add_outcome(vm::Text name, const sema::Type* type, uint32_t offset, Slots& slots) {
+  if (type == nullptr) return;
+  slots.push_back({SlotKind::Hidden, name, 0, lowering_.tables.type(*type), offset,
+                   lowering_.tables.stored_words({}, *type)});
+}
+
+// The result of an activity has no definition. So if a patch adds such a `let`, the sequence starts again.
+void SlotWriter::add_sequence(const Node& sequence, Slots& slots) {
+  if (!sequence.owns_environment) return;
+  size_t index = slots.size();
+  add_locals(sequence, {}, slots);
+  for (const sema::ActivityPtr& part : sequence.source<act::Combine>().parts) {
+    const auto* let = std::get_if<act::Let>(&part->node);
+    if (let == nullptr) continue;
+    if (let->value)
+      slots[index] = patch_code_.define(slots[index], *let->value, sequence.environment, Follows::IfTimeless);
+    ++index;
   }
 }
 

@@ -19,12 +19,15 @@ class SlotWriter {
   Slots under_manager(const Node& manager, const sema::TaskList& list);
   // `variant` is the one that the node stands in, or is.
   void add_own(const Node& node, const sema::Variant* variant, Slots& slots);
+  // A value that waits in the frame until it becomes the outcome. `type` may be null.
+  void add_outcome(vm::Text name, const sema::Type* type, uint32_t offset, Slots& slots);
   void define_parameters(const Node& call, const Node& variant, Slots& slots);
 
  private:
   void add_locals(const Node& node, const sema::Block& declarations, Slots& slots);
   void add_defaults(const std::vector<sema::Parameter>& parameters, Slots& slots);
   void add_state(const Node& state, const sema::Variant& variant, Slots& slots);
+  void add_sequence(const Node& sequence, Slots& slots);
   void add_for_loop(const Node& loop, Slots& slots);
   void add_once_flags(const Node& owner, const std::string& name, const sema::Variant& variant, Slots& slots);
   void add_after_timers(const Node& owner, const sema::Variant& variant, Slots& slots);

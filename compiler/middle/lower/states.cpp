@@ -97,6 +97,7 @@ void ActivityWriter::BehaviorWriter::result_rules(uint32_t index, Trigger result
     if (!rule.is_for(result)) continue;
     const OriginScope origin(code_, rule.range);
     const Label next = code_.label();
+    if (rule.outcome != nullptr) code_.declare(*rule.outcome, code_.read_outcome(*rule.outcome->type));
     rules_.check_result(rule, source.name, next);
     const Arguments arguments = evaluate_arguments(rule);
     leave_ended(index);
@@ -104,6 +105,8 @@ void ActivityWriter::BehaviorWriter::result_rules(uint32_t index, Trigger result
     code_.place(next);
   }
   const bool succeeded = result == Trigger::Success;
+  const sema::Type* reason = variant_.behavior->outcome.reason;
+  if (!succeeded && source.activity->outcome.reason != reason) code_.clear_outcome(reason);
   leave_ended(index);
   if (!source.name.empty()) {
     trace_end(source, succeeded, source.name + " has no rule for " + (succeeded ? "success" : "failure"));

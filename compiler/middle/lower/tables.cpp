@@ -240,7 +240,9 @@ void Tables::declare_game_interface() {
   std::vector<vm::Signature> actions;
   actions.reserve(program_.actions.size());
   for (const sema::Action& each : program_.actions) {
-    actions.push_back({storage_.text(each.name), parameters(each.parameters), kVoid});
+    const auto type_if_any = [&](const sema::Type* given) { return given != nullptr ? type(*given) : kVoid; };
+    actions.push_back({storage_.text(each.name), parameters(each.parameters),
+                       type_if_any(each.outcome.result), type_if_any(each.outcome.reason)});
   }
   std::vector<vm::Signature> externs;
   for (const sema::Function& each : program_.functions) {

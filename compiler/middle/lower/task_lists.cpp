@@ -85,8 +85,9 @@ void ActivityWriter::choose_task(const Node& list, const Exits& exits, Managemen
   std::vector<Label> chosen(tasks.size());
   for (Label& label : chosen) label = code_.label();
   const bool is_weighted = tasks[0].weight != nullptr;
-  const Value roll = is_weighted ? roll_weights(code_, tasks, chosen, exits.failure)
-                                 : roll_percentages(code_, tasks, chosen);
+  const Label no_weight = code_.label();
+  const Value roll =
+      is_weighted ? roll_weights(code_, tasks, chosen, no_weight) : roll_percentages(code_, tasks, chosen);
   const uint32_t roll_type = roll.empty() ? Tables::kVoid : (is_weighted ? Tables::kFloat : Tables::kInt);
 
   for (size_t index = 0; index < tasks.size(); ++index) {
@@ -98,6 +99,8 @@ void ActivityWriter::choose_task(const Node& list, const Exits& exits, Managemen
     tick(*task.parts[0], exits);
     if (management != nullptr && tasks[index].gives_way && task.can_wait) give_way(task, *management);
   }
+  code_.place(no_weight);
+  fail_without_reason(exits.failure);
 }
 
 void ActivityWriter::give_way(const Node& task, Management& management) {

@@ -150,25 +150,27 @@ void Code::test_statement(const sema::Stmt& statement, TestStatement node) {
           [&](const stmt::StubAction& s) {
             const Reg calls = s.takes ? scalar(*s.takes) : integer(1);
             const bhv_answer answers[] = {BHV_SUCCESS, BHV_FAILURE, BHV_RUNNING};
+            const sema::Type* answer_types[] = {s.action->outcome.result, s.action->outcome.reason, nullptr};
             stub(Service::TestStubAction, statement,
                  {integer(s.action->index), calls, integer(answers[size_t(s.end)])}, s.action->parameters,
-                 s.parameters, nullptr, s.body);
+                 s.parameters, answer_types[size_t(s.end)], s.value.get(), s.body);
           },
           [&](const stmt::StubFunction& s) {
             stub(Service::TestStubExtern, statement, {integer(lowering.tables.extern_function(*s.function))},
-                 s.function->parameters, s.parameters, s.answer.get(), s.body);
+                 s.function->parameters, s.parameters, s.answer ? s.answer->type : nullptr, s.answer.get(),
+                 s.body);
           },
       },
       node);
 }
 
-// The runner puts the arguments into cells, and finds a query's answer in the same ones.
+// The runner puts the arguments into cells, and finds the answer in the same ones.
 void Code::stub(Service which, const sema::Stmt& statement, Value operands,
                 const std::vector<sema::Parameter>& declared, const std::vector<const sema::Local*>& named,
-                const sema::Expr* answer, const sema::Block& body) {
+                const sema::Type* answer_type, const sema::Expr* answer, const sema::Block& body) {
   const uint32_t first_cell = lowering.test_cell_count;
   lowering.test_cell_count += vm::kMaxValueWords;
-  const auto write = [first_cell, answer, &declared, &named, &body](Code& code) {
+  const auto write = [first_cell, answer_type, answer, &declared, &named, &body](Code& code) {
     uint32_t cell = first_cell;
     for (size_t index = 0; index < named.size(); ++index) {
       const sema::Type& type = *declared[index].local->type;
@@ -177,7 +179,9 @@ void Code::stub(Service which, const sema::Stmt& statement, Value operands,
     }
     as_the_game(code, [&] {
       code.block(body);
-      if (answer != nullptr) code.store_cells(first_cell, *answer->type, code.value(*answer));
+      if (answer_type == nullptr) return;
+      code.store_cells(first_cell, *answer_type,
+                       answer != nullptr ? code.value(*answer) : code.constant_value({}, *answer_type));
     });
   };
   operands.insert(operands.begin(), test_block(Purpose::TestBlock, &statement, write));

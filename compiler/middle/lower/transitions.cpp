@@ -99,6 +99,11 @@ void ActivityWriter::BehaviorWriter::follow(const sema::Rule& rule, const Argume
     code_.emit(Op::Burn, {});
     return go_to(rule.target, arguments);
   }
+  if (!arguments.empty()) {
+    code_.write_outcome(*rule.arguments[0]->type, arguments[0]);
+  } else if (rule.effect == Effect::Fail) {
+    code_.clear_outcome(variant_.behavior->outcome.reason);
+  }
   trace_end(rule, rule.effect == Effect::Succeed, why);
   code_.jump(rule.effect == Effect::Succeed ? succeed_ : fail_);
 }

@@ -93,6 +93,14 @@ constexpr bool are_same_types(TypeList<A...>, TypeList<B...>) {
 template <class T>
 using ResultList = std::conditional_t<std::is_void_v<T>, TypeList<>, TypeList<T>>;
 
+template <class A, class B>
+constexpr bool hand_back_the_same() {
+  return are_same_types(ResultList<typename HandedBack<A>::Value>(),
+                        ResultList<typename HandedBack<B>::Value>()) &&
+         are_same_types(ResultList<typename HandedBack<A>::Reason>(),
+                        ResultList<typename HandedBack<B>::Reason>());
+}
+
 template <class Id>
 struct Mark {};
 template <size_t Index, class Id>
@@ -135,12 +143,12 @@ struct Input {
   const char* name;
 };
 
-// An action: Action<void(Node, float)>{"walk_to"}.
+// An action: Action<void(Node, float)>{"walk_to"}, or Action<Outcome<Vec3>(Vec3)>{"find_cover"}.
 template <class Signature, class Id = void>
 struct Action;
 
-template <class... Declared, class Id>
-struct Action<void(Declared...), Id> {
+template <class Returned, class... Declared, class Id>
+struct Action<Returned(Declared...), Id> {
   // Pairs it with its lambda, and a cancel function if it has one.
   template <class Lambda>
   auto operator()(Lambda lambda, Flags flags = Flags::none) const {
@@ -152,6 +160,8 @@ struct Action<void(Declared...), Id> {
     static_assert(detail::are_same_types(detail::TypeList<Declared...>(),
                                          typename detail::ShapeOf<Lambda>::Parameters()),
                   "the lambda's parameters are not of the types that the program declares");
+    static_assert(detail::hand_back_the_same<Returned, typename detail::ShapeOf<Lambda>::Returned>(),
+                  "the lambda's bhv::Outcome is not of the types that the program declares");
     return {name, std::move(lambda), std::move(cancel), flags};
   }
 

@@ -1,24 +1,15 @@
-// What a bound lambda is given, what it answers, and how bhv calls it.
+// What a bound lambda is given, and how bhv calls it.
 //
 // A lambda's parameters are those of its declaration, in types that Type knows. Before them it may take a
 // Call, or if it is an action's a Run. It cannot be generic, since its parameter types make the signature.
 #ifndef BHV_CPP_CALL_HPP
 #define BHV_CPP_CALL_HPP
 
-#include "bhv/cpp/records.hpp"
+#include "bhv/cpp/answers.hpp"
 #include "bhv/cpp/state.hpp"
 
 namespace bhv {
 inline namespace cpp1 {
-
-// What an action's lambda returns. One that returns nothing succeeds at once.
-enum class Answer : bhv_answer {
-  running = BHV_RUNNING,  // call it again in the agent's next turn
-  success = BHV_SUCCESS,
-  failure = BHV_FAILURE,
-  pending = BHV_PENDING,  // do not call it again: the game will end it with WorldRef::finish
-  fault = BHV_FAULT       // stop the agent with the fault "game"
-};
 
 // Flags of a binding, to be combined with `|`.
 enum class Flags : uint32_t {
@@ -161,6 +152,8 @@ struct LambdaSlot : Slot {
       bhv_answer returned = BHV_SUCCESS;
       if constexpr (std::is_void_v<Returned>) {
         slot.invoke_with(*given, has_faulted, parameters);
+      } else if constexpr (HandedBack<Returned>::is_outcome) {
+        returned = slot.invoke_with(*given, has_faulted, parameters).hand_back(*given);
       } else if constexpr (IsAction) {
         returned = static_cast<bhv_answer>(slot.invoke_with(*given, has_faulted, parameters));
       } else {
@@ -213,6 +206,24 @@ constexpr auto parameter_names() {
 template <class... P>
 inline constexpr auto kParameterNames = parameter_names<P...>();
 
+// Null for void.
+template <class T>
+const char* name_if_any() noexcept {
+  if constexpr (std::is_void_v<T>) {
+    return nullptr;
+  } else {
+    return kTypeName<T>.data();
+  }
+}
+
+// Like "find_cover(vec3) -> vec3 fails Trouble".
+template <class Value, class Reason, class... P>
+Spelling spell_signature(const bhv_allocator& allocator, const char* name) noexcept {
+  return Spelling(allocator,
+                  {name, "(", kParameterNames<P...>.data(), std::is_void_v<Value> ? ")" : ") -> ",
+                   name_if_any<Value>(), std::is_void_v<Reason> ? "" : " fails ", name_if_any<Reason>()});
+}
+
 template <bool IsAction, class Lambda, class Cancel, class... P>
 Result<> bind_lambda(State& state, const char* name, Lambda lambda, Cancel cancel, Flags flags,
                      TypeList<P...>) {
@@ -220,8 +231,9 @@ Result<> bind_lambda(State& state, const char* name, Lambda lambda, Cancel cance
   using Returned = typename ShapeOf<Lambda>::Returned;
   using Context = typename ShapeOf<Lambda>::Context;
   using CancelContext = typename ShapeOf<Cancel>::Context;
-  static_assert(!IsAction || std::is_void_v<Returned> || std::is_same_v<Returned, Answer>,
-                "an action returns bhv::Answer, or nothing");
+  static_assert(!IsAction || std::is_void_v<Returned> || std::is_same_v<Returned, Answer> ||
+                    HandedBack<Returned>::is_outcome,
+                "an action returns bhv::Answer, bhv::Outcome, or nothing");
   static_assert(IsAction || !kIsRun<Context>, "a function has no scratch: take bhv::Call");
   static_assert(std::is_same_v<typename ShapeOf<Cancel>::Parameters, TypeList<>>,
                 "a cancel function gets no arguments: keep what it needs in the run's scratch");
@@ -229,17 +241,15 @@ Result<> bind_lambda(State& state, const char* name, Lambda lambda, Cancel cance
                 "a cancel function must take the same bhv::Run as its action");
 
   if (state.is_stand_in) return {BHV_ERROR_BUSY, "nothing can be bound from an independent callback"};
-  const char* result_name = nullptr;
+  using Value = typename HandedBack<Returned>::Value;
+  using Reason = typename HandedBack<Returned>::Reason;
+  static_assert(!kIsView<OrInt<Value>>,
+                "return a String or a ListId: a program has only its own texts and lists");
   Result<> result = state.rely_on<P...>();
-  if constexpr (!IsAction && !std::is_void_v<Returned>) {
-    static_assert(!kIsView<Returned>,
-                  "return a String or a ListId: a program has only its own texts and lists");
-    result_name = kTypeName<Returned>.data();
-    state.rely_on_one<Returned>(result);
-  }
+  if constexpr (!std::is_void_v<Value>) state.rely_on_one<Value>(result);
+  if constexpr (!std::is_void_v<Reason>) state.rely_on_one<Reason>(result);
   if (!result) return result;
-  const Spelling signature(state.allocator, {name, "(", kParameterNames<P...>.data(),
-                                             result_name != nullptr ? ") -> " : ")", result_name});
+  const Spelling signature = spell_signature<Value, Reason, P...>(state.allocator, name);
   if (signature.text() == nullptr) return out_of_memory();
   Own* slot = detail::create<Own>(state.allocator, signature.size(), std::move(lambda), std::move(cancel));
   if (slot == nullptr) return out_of_memory();

@@ -91,6 +91,21 @@ class WorldRef : protected detail::WorldAccess {
   // Ends an action that answered `pending`, with `success` or `failure`. BHV_ERROR_STALE if it has ended.
   Result<> finish(Ticket ticket, Answer answer) { return call(bhv_finish, ticket.agent, ticket.run, answer); }
 
+  // The same with a value: finish(ticket, actions::find_cover, bhv::succeed(point)).
+  template <class Value, class Reason, class... Parameters, class Id, Answer End, class Given>
+  Result<> finish(Ticket ticket, Action<Outcome<Value, Reason>(Parameters...), Id> action,
+                  const Ending<End, Given>& end) {
+    const bhv_value value =
+        detail::to_value<std::conditional_t<End == Answer::success, Value, Reason>>(end.value);
+    return visit([&](detail::State& state) -> Result<> {
+      const detail::Spelling signature =
+          detail::spell_signature<Value, Reason, Parameters...>(state.allocator, action.name);
+      if (signature.text() == nullptr) return detail::out_of_memory();
+      return state.outcome(bhv_finish_with(state.world, plain(ticket.agent), ticket.run, plain(End),
+                                           signature.text(), &value));
+    });
+  }
+
   // Succeeds if the kind is ticked grouped and on threads. Otherwise BHV_ERROR_ORDERED says why not.
   Result<> check_independent(KindName kind) const { return call(bhv_check_independent, kind.text); }
 
