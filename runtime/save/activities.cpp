@@ -196,6 +196,8 @@ void ActivityLoader::end_cooldowns(const vm::Kind* old_kind) {
         vm::read<int64_t>(agent_.block + field.offset) != vm::kMaxDuration)
       continue;
     int64_t length = 0;
+    // The end of a very long cooldown is the largest duration too, although nothing holds it.
+    bool was_held = !patch_.has_patterns();
     for (uint32_t index = 0; index < saved_.size(); ++index) {
       const SavedScope& each = saved_[index];
       if (each.goes_on || each.scope->kind != ScopeKind::Cooldown || each.scope->slots.empty()) continue;
@@ -204,9 +206,10 @@ void ActivityLoader::end_cooldowns(const vm::Kind* old_kind) {
         if (old == old_kind->fields.end() || successors[uint32_t(old - old_kind->fields.begin())] != position)
           continue;
       }
+      was_held = true;
       length = std::max(length, vm::as_duration(saved_.value(each, 0).word));
     }
-    vm::write(agent_.block + field.offset, start_timer(length, state_.now, false));
+    if (was_held) vm::write(agent_.block + field.offset, start_timer(length, state_.now, false));
   }
 }
 

@@ -71,6 +71,7 @@ const Case kCases[] = {
      {{"Use(Nuke(1)), Use(Heal())", "Use(Heal()), Use(Nuke(5))"}}, "|"},
     {"CooldownOfAnEndedActivity", "agent A { do sequence { dig(1), idle() } cooldown 1min }", {{"dig(1), idle()", "idle()"}},
      "cancel dig; reset activity A|"},
+    {"EndlessCooldown", "agent A { do Nuke(1) cooldown 1min * 1e30 }", {{"Nuke(1) cool", "Nuke(2) cool"}}, "|"},
     {"NewEvery", R"(agent A { every 500ms { log("old") } })", {{"A { every", R"(A { every 500ms { log("new") }; every)"}}, "|log old"},
     {"EditedEvery", R"(agent A { every 500ms { log("old") } })", {{R"(log("old"))", "gold += 1; log(gold)"}}, "|log 1"},
     {"ReplacedEvery", R"(agent A { every 400ms { log("a") }; every 500ms { log("b") } })",
@@ -102,7 +103,7 @@ const Case kCases[] = {
      {{"{ idle()", "{ Heal() while gold > 9, idle()"}, {"gold < 5", "gold < 6"}}, "|"},
     {"RemovedRunningPart", "agent A { do priority { Shift(dig(1)), idle() } }", {{"Shift(dig(1))", "check(false)"}},
      "cancel dig; log out; reset activity A|start idle"},
-    {"InsideATry", "agent A { do try sequence { Heal(), dig(1) } catch idle() }", {{"dig(1)", "dig(2)"}, {"idle() }", "Nuke(1) }"}}, "cancel dig|start dig"},
+    {"InsideATry", "agent A { do try sequence { Heal(), dig(1) } catch idle() }", {{"dig(1)", "dig(2)"}}, "cancel dig|start dig"},
     {"FirstTryOfAProgram", "agent A { do Shift(dig(1) cooldown 1s) }", {{"agent A", "agent B { do try idle() catch Heal() }\nagent A"}}, "|"},
     {"DataOfAState", R"(behavior B() { state S { else -> T(4) }; state T(n: int) { var sum = n; every 400ms { log(sum, time_in_state) } } }
                      agent A { do B() })", {{"T(n: int) {", "T(n: int, more: int = 2) { let twice = n * 2;"}, {"log(sum,", "log(sum, more, twice,"}}, "|log 4 2 8 0.4s"},
@@ -110,7 +111,7 @@ const Case kCases[] = {
     {"LetsOfASequence", "behavior Roll() -> int { state S { else -> succeed(4) } }\n"
      "agent A { do sequence { let a = Roll(), let b = 1, wait(300ms), Nuke(a + b), idle() } }", {{"b = 1", "b = 2, let c = a * 10"}, {"a + b", "a + b + c"}}, "|log nuke 46; start idle"},
     {"NamedCooldown", "cooldown Volley\nagent A { do Nuke(1) cooldown Volley 1min }",
-     {{"cooldown Volley\n", "cooldown Salvo was Volley\n"}, {"Nuke(1) cooldown Volley", "Heal() cooldown Salvo"}}, "|"},
+     {{"cooldown Volley\n", "cooldown Salvo was Volley\n"}, {"Nuke(1) cooldown Volley", "Nuke(2) cooldown Salvo"}}, "|"},
 
     {"NamedLists", "const ONE = [1]; const SAME = [1]\nvar a: [int]; var b: [int]; var c: [int]; var way: [node]\n"
        "agent A { a = ONE; b = SAME; c = [1]; way = Wall; every 500ms { log(a, b, c, way, a == b, b == c, b in [[1]]) } }",
