@@ -95,6 +95,7 @@ STEP_WORD: 'step';
 STOP_WORD: 'stop';
 STRUCT_WORD: 'struct';
 STUB_WORD: 'stub';
+TAG_WORD: 'tag';
 TAKES_WORD: 'takes';
 TARGET_WORD: 'target';
 TASKS_WORD: 'tasks';

@@ -67,11 +67,13 @@ descriptorValues: '{' NL? (values+=descriptorValue (separator values+=descriptor
 descriptorValue: declaredName (NL? descriptorValues)?;
 
 networkDeclaration
-  : 'network' declaredName NL? '{' items+=networkItem? ((NL | ';') items+=networkItem?)* '}'
+  : isExtern='extern'? 'network' declaredName NL? '{' items+=networkItem? ((NL | ';') items+=networkItem?)* '}'
   ;
+// What may stand in an extern network and what in another is left to the checker, which can say why.
 networkItem
-  : 'node' declaredName 'at' '(' coordinates+=expression ',' coordinates+=expression
-    (',' (coordinates+=expression ','?)?)? ')'
+  : keyword='node' declaredName
+    ('at' '(' coordinates+=expression ',' coordinates+=expression (',' (coordinates+=expression ','?)?)? ')')?
+  | keyword='tag' declaredName
   | nodes+=name (links+=link NL? nodes+=name)+
   ;
 link: '->' | '-' '-';
@@ -278,6 +280,7 @@ name
   | 'mailbox' | 'map' | 'match' | 'medium' | 'message' | 'network' | 'new' | 'node' | 'on' | 'once'
   | 'parent' | 'patch' | 'personality' | 'place' | 'precedence' | 'priority' | 'private' | 'queued' | 'race'
   | 'remove' | 'restart' | 'run' | 'runs' | 'script' | 'seed' | 'send' | 'sequence' | 'spawn' | 'state'
-  | 'step' | 'stop' | 'struct' | 'stub' | 'takes' | 'target' | 'tasks' | 'test' | 'tick' | 'to' | 'trait'
-  | 'try' | 'type' | 'until' | 'urgent' | 'use' | 'was' | 'weight' | 'when' | 'while' | 'with' | 'within'
+  | 'step' | 'stop' | 'struct' | 'stub' | 'tag' | 'takes' | 'target' | 'tasks' | 'test' | 'tick' | 'to'
+  | 'trait' | 'try' | 'type' | 'until' | 'urgent' | 'use' | 'was' | 'weight' | 'when' | 'while' | 'with'
+  | 'within'
   ;

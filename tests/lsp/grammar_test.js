@@ -98,6 +98,7 @@ test("each of the lexer's keywords is highlighted where it is one", async () => 
     struct P { a: int }; fn f() { match e { else: {} } }
     agent A { mailbox 4; every tick { if not false { break } else { continue } }; do once loop atomic x() }
     behavior B() { enter {}; exit {}; urgent after 1s -> fail; state S { do race { run {}, fallback {} } } }
+    extern network L { node exit; tag cover }
     tasks T { 100% interruptible tasks {} within 1s cooldown 2s }
     test "t" { seed 1; step 1s; stop g; restart g; despawn g; with g {}; stub a fails; stub b runs }
     test "u" { tick until true within 1; expect fault g "x"; expect g == none }`;

@@ -150,9 +150,10 @@ class Outliner {
 
   void walk(const ast::Network& network) {
     for (const ast::Network::Node& node : network.nodes) {
-      add(Kind::NodeName, node.name.range);
+      add(node.coordinates.empty() ? Kind::Other : Kind::NodeName, node.name.range);
       walk(node.coordinates);
     }
+    walk(network.tags);
     for (const ast::Network::Link& link : network.links)
       add(Kind::Operator, between(link.from.range, link.to.range));
   }

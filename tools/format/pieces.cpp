@@ -69,7 +69,12 @@ class Roles {
         break;
       }
       case Percent: pieces_[first_of(part)].is_tight_before = true; break;
-      case NodeName: pieces_[after(after(first_of(part)))].is_spaced_bracket = true; break;
+      case NodeName: {
+        size_t open = first_of(part);
+        while (!pieces_[open].is("(")) ++open;
+        pieces_[open].is_spaced_bracket = true;
+        break;
+      }
       case PrefixCall: pieces_[after(first_of(part))].is_spaced_bracket = true; break;
       case Catch: pieces_[first_of(part)].is_catch = true; break;
       case MapType: map_type(part); break;

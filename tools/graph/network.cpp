@@ -75,6 +75,18 @@ void find_named_nodes(const sema::Activity& activity, const sema::Network& netwo
   }
 }
 
+void show_entry(Subject subject, const sema::Script::Entry& entry, Node& node) {
+  node.kind = Node::Kind::Place;
+  node.element_id = entry.id;
+  node.source = entry.head;
+  node.rows = rows_of(subject, *entry.list, node.id);
+}
+
+Node all_note(Subject subject, const sema::Script& script, const Picture& picture) {
+  const std::string id = picture.id + "/all";
+  return {{id, script.id, script.all->range}, Node::Kind::Note, "all", rows_of(subject, *script.all, id)};
+}
+
 // Gives the moves.
 Pairs add_lists(Subject subject, const sema::Script& script, Picture& picture) {
   Pairs moves;
@@ -84,11 +96,7 @@ Pairs add_lists(Subject subject, const sema::Script& script, Picture& picture) {
     std::set<uint32_t> goals;
     for (const sema::Task& task : entry.list->tasks) find_named_nodes(*task.activity, *script.network, goals);
     for (const sema::Node* place : entry.nodes) {
-      Node& node = picture.nodes[place->index];
-      node.kind = Node::Kind::Place;
-      node.element_id = entry.id;
-      node.source = entry.head;
-      node.rows = rows_of(subject, *entry.list, node.id);
+      show_entry(subject, entry, picture.nodes[place->index]);
       for (const uint32_t goal : goals) {
         if (goal != place->index) moves.emplace(place->index, goal);
       }
@@ -102,15 +110,29 @@ Pairs add_lists(Subject subject, const sema::Script& script, Picture& picture) {
     Point corner{};
     for (const Node& node : picture.nodes)
       corner = {std::min(corner[0], (*node.position)[0]), std::min(corner[1], (*node.position)[1])};
-    const std::string id = picture.id + "/all";
-    picture.nodes.push_back({{id, script.id, script.all->range},
-                             Node::Kind::Note,
-                             "all",
-                             rows_of(subject, *script.all, id),
-                             "",
-                             Point{corner[0], corner[1] - 0.5}});
+    picture.nodes.emplace_back(all_note(subject, script, picture)).position =
+        Point{corner[0], corner[1] - 0.5};
   }
   return moves;
+}
+
+// The source knows no places or links of an extern network, so its picture only lists what it names.
+void list_names(Subject subject, const sema::Network& network, const sema::Script* script, Picture& picture) {
+  picture.flow = Picture::Flow::Down;
+  const Node::Kind kind = script != nullptr ? Node::Kind::Idle : Node::Kind::Place;
+  for (const sema::Node& node : network.nodes)
+    picture.nodes.push_back({{picture.id + "/node/" + node.name, node.id, node.range}, kind, node.name});
+  for (const sema::Network::Tag& tag : network.tags)
+    picture.nodes.push_back(
+        {{picture.id + "/tag/" + tag.name, network.id, tag.range}, kind, "tag " + tag.name});
+  if (script == nullptr) return;
+  for (const sema::Script::Entry& entry : script->entries) {
+    if (entry.list == nullptr) continue;
+    for (const sema::Node* node : entry.nodes) show_entry(subject, entry, picture.nodes[node->index]);
+    for (const uint32_t tag : entry.tags)
+      show_entry(subject, entry, picture.nodes[network.nodes.size() + tag]);
+  }
+  if (script->all != nullptr) picture.nodes.push_back(all_note(subject, *script, picture));
 }
 
 }  // namespace
@@ -120,6 +142,10 @@ Picture draw_network(Subject subject, const sema::Network& network, const sema::
   if (script != nullptr) {
     picture.id = id_of(subject, *script);
     picture.title = fmt::format("{} on {}", sema::display_name(*script), network.name);
+  }
+  if (network.is_extern) {
+    list_names(subject, network, script, picture);
+    return picture;
   }
   std::vector<Point> points = seen_from_above(network);
   normalize(points);

@@ -269,6 +269,11 @@ Conditions::Operand Conditions::leaf(const Expr& expression, Moment& moment) {
         const uint32_t version = last_change(named.variable, moment.anything, moment);
         return compound(Tag::Storage, key_of(named.variable), version, {}, values_of(*named.variable));
       },
+      [&](const expr::LevelNodes& level) -> Operand {
+        const void* which =
+            level.tag ? static_cast<const void*>(&level.network->tags[*level.tag]) : level.network;
+        return compound(Tag::Storage, key_of(which), moment.anything, {}, any);
+      },
       [&](const expr::Field& field) -> Operand {
         const Operand board = value(*field.board, moment);
         return compound(Tag::Storage, key_of(field.field), last_change(field.field, moment.anything, moment),

@@ -72,7 +72,7 @@ class Completer {
     } else if (previous_ == "behavior") {
       add_all({Kind::Behavior});
     } else if (previous_ == "extern") {
-      add_keywords({"fn", "type"});
+      add_keywords({"fn", "type", "network"});
     } else if (previous_ == "queued") {
       add_keywords({"message"});
     } else if (is_any(previous_, {"parent", "target"})) {
@@ -102,6 +102,10 @@ class Completer {
 
   bool in_network() {
     if (level_.body != Body::Network) return false;
+    if (cursor_.keyword() == "extern") {
+      if (item_.empty()) add_keywords({"node", "tag"});
+      return true;
+    }
     if (item_.empty()) add_keywords({"node"});
     if (from_end(item_, 1) == "node") add_keywords({"at"});
     if (item_.empty() || is_any(previous_, {"-", "->"})) add_declared_with("node", Kind::Node);
@@ -283,7 +287,7 @@ class Completer {
   void add_declaration_keywords() {
     for (const std::string& word : keywords_that_start(Construct::Declaration)) {
       if (word == "extern") {
-        add_keywords({"extern fn", "extern type"});
+        add_keywords({"extern fn", "extern type", "extern network"});
       } else if (word == "queued") {
         add_keywords({"queued message"});
       } else if (is_any(word, {"parent", "target"})) {
@@ -311,7 +315,9 @@ class Completer {
 
   void add_builtins(Kind kind) {
     for (const Definition& builtin : builtin_definitions()) {
-      if (builtin.kind == kind && (is_in_test_ || builtin.name != "starts")) add(builtin);
+      const bool needs_test =
+          is_any(builtin.name, {"starts", "add_node", "add_link", "remove_link", "remove_node"});
+      if (builtin.kind == kind && (is_in_test_ || !needs_test)) add(builtin);
     }
   }
 

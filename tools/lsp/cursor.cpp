@@ -159,7 +159,7 @@ Cursor::Body Cursor::body_of_braces() const {
   if (word == "tasks") return Body::Tasks;
   if (word == "personality") return Body::Personality;
   if (word == "parent" || word == "target") return Body::Script;
-  if (word == "network") return Body::Network;
+  if (word == "network" || word == "extern") return Body::Network;
   if (word == "board" || word == "struct") return Body::Board;
   return word == "enum" || word == "descriptor" ? Body::NewNames : Body::Block;
 }

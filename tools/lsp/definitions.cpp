@@ -93,15 +93,18 @@ class Describer {
   }
 
   void operator()(const ast::Network& node) {
-    begin(Kind::Network, "network");
+    begin(Kind::Network, node.is_extern ? "extern network" : "network");
     for (const ast::Network::Node& each : node.nodes) {
       std::vector<std::string> place;
       place.reserve(each.coordinates.size());
       for (const ast::Expr& coordinate : each.coordinates) place.push_back(text(coordinate.range));
       result_.members.push_back(
           member(Kind::Node, each.name, each.name.range,
-                 fmt::format("node {} at ({})", qualified(each.name), fmt::join(place, ", "))));
+                 "node " + qualified(each.name) +
+                     (place.empty() ? "" : fmt::format(" at ({})", fmt::join(place, ", ")))));
     }
+    for (const ast::Word& tag : node.tags)
+      result_.members.push_back(member(Kind::Node, tag, tag.range, "tag " + qualified(tag)));
   }
 
   void operator()(const ast::Behavior& node) {
@@ -215,7 +218,8 @@ class Describer {
     const std::string_view source = sources_.file(extent.file).text;
     // The lines above belong to whatever is first in this line.
     size_t start = extent.begin;
-    if (kind == Kind::Node) start = source.rfind("node", start - 4);
+    if (kind == Kind::Node)
+      start = source.rfind(result.signature.starts_with("tag") ? "tag" : "node", start - 4);
     start = source.find_last_not_of(" \t", start - 1);
     if (source[start] != '\n') return result;
     const uint32_t first = start_of_documentation(source, uint32_t(start + 1));

@@ -156,6 +156,13 @@ enum class Builtin {
   NewBoard,
   Destroy,
   Log,
+  // Only in tests. The first argument of AddNode is a LevelNodes, or a Value that is a node of an extern
+  // network.
+  AddNode,
+  AddLink,
+  RemoveLink,
+  RemoveNode,
+  MakeExtern,  // its bits are those of an int, extended with zeros
 };
 
 namespace expr {
@@ -172,6 +179,12 @@ struct LocalRef {
 };
 struct VariableRef {
   const Variable* variable;
+};
+// The nodes that an extern network has at this moment, or those of them with a tag, in the order of their
+// keys.
+struct LevelNodes {
+  const Network* network;
+  std::optional<uint32_t> tag;  // in Network::tags
 };
 struct Unary {
   UnaryOp op;
@@ -295,12 +308,12 @@ struct Starts {
 struct Expr {
   SourceRange range;
   const Type* type = nullptr;
-  std::variant<expr::Invalid, expr::Value, expr::LocalRef, expr::VariableRef, expr::Unary, expr::Binary,
-               expr::Conditional, expr::Call, expr::BuiltinCall, expr::Construct, expr::MakeList,
-               expr::ConvertList, expr::Match, expr::RecordField, expr::ListElement, expr::Field,
-               expr::MapEntry, expr::SelfIs, expr::SelfIn, expr::Remaining, expr::IsKind, expr::AgentIs,
-               expr::AgentInput, expr::Pending, expr::Spawn, expr::AgentVariable, expr::InBehavior,
-               expr::Doing, expr::Starts>
+  std::variant<expr::Invalid, expr::Value, expr::LocalRef, expr::VariableRef, expr::LevelNodes, expr::Unary,
+               expr::Binary, expr::Conditional, expr::Call, expr::BuiltinCall, expr::Construct,
+               expr::MakeList, expr::ConvertList, expr::Match, expr::RecordField, expr::ListElement,
+               expr::Field, expr::MapEntry, expr::SelfIs, expr::SelfIn, expr::Remaining, expr::IsKind,
+               expr::AgentIs, expr::AgentInput, expr::Pending, expr::Spawn, expr::AgentVariable,
+               expr::InBehavior, expr::Doing, expr::Starts>
       node;
   // The arguments of a call are evaluated by rising rank, and from left to right within one rank. It is 0
   // except for a named argument, where it counts the arguments that are written before it, plus one.

@@ -141,8 +141,15 @@ struct Network : Declaration {
     uint32_t from = 0;
     uint32_t to = 0;
   };
+  struct Tag {
+    std::string name;
+    SourceRange range;
+  };
   std::vector<Node> nodes;
   std::vector<Link> links;
+  // The game supplies its nodes and links. Then `nodes` has those that the source names, without positions.
+  bool is_extern = false;
+  std::vector<Tag> tags;
 };
 
 // ---- Behaviors
@@ -270,6 +277,8 @@ struct Script : Declaration {
     std::vector<const Node*> nodes;
     const TaskList* list = nullptr;  // null for `none`
     ElementId id = kNoElement;
+    // Indices in Network::tags. An entry that names a node wins, and then the first with one of its tags.
+    std::vector<uint32_t> tags;
   };
   bool is_target_script = false;
   const Network* network = nullptr;

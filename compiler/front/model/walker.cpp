@@ -22,8 +22,9 @@ class Children {
 
   // ---- Expressions
 
-  void operator()(const OneOf<expr::Invalid, expr::Value, expr::LocalRef, expr::VariableRef, expr::SelfIs,
-                              expr::SelfIn, expr::Remaining, expr::Pending> auto& /*leaf*/) const {}
+  void operator()(
+      const OneOf<expr::Invalid, expr::Value, expr::LocalRef, expr::VariableRef, expr::LevelNodes,
+                  expr::SelfIs, expr::SelfIn, expr::Remaining, expr::Pending> auto& /*leaf*/) const {}
   void operator()(const expr::Unary& node) const { visit(node.operand); }
   void operator()(const expr::Binary& node) const { visit(node.left, node.right); }
   void operator()(const expr::Conditional& node) const {

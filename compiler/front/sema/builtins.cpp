@@ -111,6 +111,15 @@ constexpr auto kBuiltins = std::to_array<BuiltinInfo>({
      Builtin::Destroy, World, Void, 1, {kVaries}},
     {{"log(values...)", "Prints the values, with a space between each two."},
      Builtin::Log, World, Void, BuiltinInfo::kAnyCount, {}},
+    {{"add_node(where, key: int, at: vec3) -> node",
+      "In a test, adds a node to an extern network: to the network, to one of its tags, or as a named node."},
+     Builtin::AddNode, Test, Node, 3, {kVaries, Int, Vec3}},
+    {{"add_link(a: node, b: node)", "In a test, links two nodes of an extern network, in both directions."},
+     Builtin::AddLink, Test, Void, 2, {Node, Node}},
+    {{"remove_link(a: node, b: node)", "In a test, removes the links between two nodes of an extern network."},
+     Builtin::RemoveLink, Test, Void, 2, {Node, Node}},
+    {{"remove_node(n: node)", "In a test, removes a node of an extern network, with its links."},
+     Builtin::RemoveNode, Test, Void, 1, {Node}},
 });
 // clang-format on
 

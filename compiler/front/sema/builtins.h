@@ -31,7 +31,7 @@ struct BuiltinName {
 
 // A name that becomes an expr::BuiltinCall.
 struct BuiltinInfo : BuiltinName {
-  enum class Needs { Nothing, World, Agent };  // only the first may stand in a constant
+  enum class Needs { Nothing, World, Agent, Test };  // only the first may stand in a constant
   static constexpr int kNoParentheses = -1;
   static constexpr int kAnyCount = -2;
   // Stands for a type that depends on the call.

@@ -29,6 +29,8 @@ ExprPtr CallChecker::call(const ast::Expr& syntax, const Type* expected) {
     return function_call(syntax, *symbol);
   if (symbol != nullptr && symbol->is(DeclarationKind::Struct))
     return construction(syntax, callee, *symbol, 0);
+  if (symbol != nullptr && symbol->is(DeclarationKind::ExternType) && !symbol->is_unusable)
+    return tests_.extern_value(syntax, *symbol->declaration);
   if (local == nullptr && symbol == nullptr) {
     if (info != nullptr || callee.text == "pending" || callee.text == "remaining" || callee.text == "starts")
       names_.mention_builtin(callee);
@@ -147,6 +149,9 @@ ExprPtr CallChecker::builtin_call(const ast::Expr& syntax, const BuiltinInfo& in
   }
   if (info.needs != BuiltinInfo::Needs::Nothing && !placement_.allow_run_time(syntax.range))
     return invalid(syntax.range);
+  if (info.needs == BuiltinInfo::Needs::Test &&
+      !placement_.allow_in_tests(syntax.word.range, quote(info.name), true))
+    return invalid(syntax.range);
   if (info.needs == BuiltinInfo::Needs::Agent) placement_.allow_agent_use(syntax.word.range);
   const bool takes_any = info.parameter_count == BuiltinInfo::kAnyCount;
   const std::optional<WrittenArguments> written = builtin_arguments(syntax);
@@ -160,6 +165,7 @@ ExprPtr CallChecker::builtin_call(const ast::Expr& syntax, const BuiltinInfo& in
                                                    : expressions_.value(*each.syntax, wanted));
     given.back()->rank = each.rank;
   }
+  if (info.builtin == Builtin::AddNode) tests_.check_added_node(*given[0], *given[1]);
   Builtin builtin = info.builtin;
   if (builtin == Builtin::ToInt && is_enum(given[0]->type)) builtin = Builtin::Ordinal;
   if (builtin == Builtin::Capacity && given[0]->type->kind == TypeKind::List) builtin = Builtin::Len;

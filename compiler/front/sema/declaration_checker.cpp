@@ -6,6 +6,7 @@
 
 #include "compiler/front/model/evaluate.h"
 #include "compiler/front/sema/expression_checker.h"
+#include "compiler/front/sema/limits.h"
 #include "compiler/front/sema/type_checker.h"
 #include "vm/support/strict_float.h"
 
@@ -254,10 +255,34 @@ void DeclarationChecker::check_board(Symbol& symbol) {
   }
 }
 
+void DeclarationChecker::check_extern_network(const Network& network, const ast::Network& syntax) {
+  if (++extern_networks_ == kMaxExternNetworks + 1)
+    error(Code::TooLarge, network.range, "a program can have at most {} extern networks", kMaxExternNetworks);
+  if (network.tags.size() > kMaxTags)
+    error(Code::TooLarge, network.tags[kMaxTags].range, "a network can have at most {} tags", kMaxTags);
+  for (const ast::Network::Node& node : syntax.nodes) {
+    if (node.coordinates.empty()) continue;
+    error(Code::Misplaced, node.coordinates[0].range, "the game places the nodes of an `extern network`")
+        .with_help(fmt::format("write just `node {}`", node.name.text));
+  }
+  if (!syntax.links.empty()) {
+    error(Code::Misplaced, syntax.links[0].from.range, "the game links the nodes of an `extern network`")
+        .with_help("a test can link them with `add_link`");
+  }
+}
+
 void DeclarationChecker::check_network(Symbol& symbol) {
   auto& network = symbol.as<Network>();
   const auto& syntax = node_of<ast::Network>(symbol);
+  if (network.is_extern) return check_extern_network(network, syntax);
+  for (const ast::Word& tag : syntax.tags)
+    error(Code::Misplaced, tag.range, "only an `extern network` has tags")
+        .with_help("list the nodes in a `const`");
   for (const ast::Network::Node& node : syntax.nodes) {
+    if (node.coordinates.empty()) {
+      error(Code::Syntax, node.name.range, "the node {} needs a place", quote(node.name.text))
+          .with_help("add `at (x, y)`; if the game supplies the nodes, write `extern network`");
+    }
     std::array<float, 3> at{};
     for (size_t i = 0; i < node.coordinates.size(); ++i) {
       at[i] = value_of<float>(

@@ -39,11 +39,13 @@ class DeclarationChecker : CheckerBase {
   bool repeats_identically(const Symbol& symbol, const ast::Declaration& syntax);
   void check_board(Symbol& symbol);
   void check_network(Symbol& symbol);
+  void check_extern_network(const Network& network, const ast::Network& syntax);
 
   NameLookup& names_;
   TypeRules& type_rules_;
   ExpressionChecker& expressions_;
   TypeChecker& written_types_;
+  size_t extern_networks_ = 0;
 };
 
 }  // namespace bhv::sema

@@ -218,6 +218,11 @@ void Declarer::declare_network(Symbol& symbol, const ast::Network& syntax) {
     if (add_member(symbol, node.name, seen))
       network.nodes.push_back({node.name.text, node.name.range, &network, uint32_t(network.nodes.size())});
   }
+  // Among the members, the tags follow the nodes.
+  for (const ast::Word& tag : syntax.tags) {
+    if (add_member(symbol, tag, seen)) network.tags.push_back({tag.text, tag.range});
+  }
+  network.is_extern = syntax.is_extern;
 }
 
 void Declarer::declare_board(Symbol& symbol, const ast::Board& syntax) {

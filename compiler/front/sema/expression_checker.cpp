@@ -169,6 +169,7 @@ ExprPtr ExpressionChecker::declared_value(const ast::Word& written, const Symbol
     case DeclarationKind::Board:
       return make(range, types().declared(*declaration), expr::Value{{declaration}, declaration});
     case DeclarationKind::Network: {
+      if (symbol.as<Network>().is_extern) return level_nodes(range, symbol.as<Network>(), std::nullopt);
       const std::vector<Node>& nodes = symbol.as<Network>().nodes;
       if (symbol.is_incomplete || !may_copy(nodes.size(), range)) return invalid(range);
       std::vector<Constant> elements;
@@ -179,6 +180,12 @@ ExprPtr ExpressionChecker::declared_value(const ast::Word& written, const Symbol
     }
     default: names_.report_wrong_kind(written, symbol, "a value"); return invalid(range);
   }
+}
+
+ExprPtr ExpressionChecker::level_nodes(SourceRange range, const Network& network,
+                                       std::optional<uint32_t> tag) {
+  if (!placement_.allow_run_time(range)) return invalid(range);
+  return make(range, types().list(type(TypeKind::Node)), expr::LevelNodes{&network, tag});
 }
 
 ExprPtr ExpressionChecker::member_value(SourceRange range, const Symbol& owner, uint32_t index) {
@@ -195,7 +202,10 @@ ExprPtr ExpressionChecker::member_value(SourceRange range, const Symbol& owner, 
                                sources().text(range)));
     return invalid(range);
   }
-  const Node* node = &owner.as<Network>().nodes[index];
+  const auto& network = owner.as<Network>();
+  if (index >= network.nodes.size())
+    return level_nodes(range, network, index - uint32_t(network.nodes.size()));
+  const Node* node = &network.nodes[index];
   return make(range, type(TypeKind::Node), expr::Value{{node}, owner.declaration});
 }
 

@@ -57,6 +57,7 @@ class ExpressionChecker : CheckerBase {
   ExprPtr name(const ast::Word& written, const Type* expected);
   ExprPtr builtin_name(const ast::Word& written);
   ExprPtr declared_value(const ast::Word& written, const Symbol& symbol);
+  ExprPtr level_nodes(SourceRange range, const Network& network, std::optional<uint32_t> tag);
   ExprPtr member_value(SourceRange range, const Symbol& owner, uint32_t index);
   ExprPtr conditional(const ast::Expr& syntax, const Type* expected);
   ExprPtr member(const ast::Expr& syntax);

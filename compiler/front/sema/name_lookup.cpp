@@ -176,7 +176,7 @@ std::optional<uint32_t> NameLookup::resolve_member(const Symbol& owner, const as
   if (const auto found = owner.members.find(name.text); found != owner.members.end()) return found->second;
   if (owner.is_incomplete) return std::nullopt;
   std::string_view what = "member";
-  if (owner.is(DeclarationKind::Network)) what = "node";
+  if (owner.is(DeclarationKind::Network)) what = owner.as<Network>().is_extern ? "node or tag" : "node";
   if (owner.is(DeclarationKind::Descriptor)) what = "value";
   if (is_any(owner, {DeclarationKind::Board, DeclarationKind::Struct})) what = "field";
   if (owner.is(DeclarationKind::Behavior)) what = "state";

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <map>
 
 #include "compiler/front/model/evaluate.h"
 #include "compiler/front/model/naming.h"
@@ -234,31 +235,35 @@ void TaskChecker::check_script(Script& script, const ast::Script& syntax) {
   if (network == nullptr) return;
   script.network = &network->as<Network>();
   enclosing().script_network = network;
-  std::unordered_map<const Node*, SourceRange> seen;  // null for `all`
+  const std::vector<Node>& nodes = script.network->nodes;
+  std::map<std::optional<uint32_t>, SourceRange> seen;  // empty for `all`
   for (const ast::Script::Entry& entry : syntax.entries) {
     const ast::Expr* plain = plain_task(entry.list);
     const bool is_none = plain != nullptr && plain->kind == ast::Expr::Kind::None;
     Script::Entry checked{.head = entry.head, .list = is_none ? nullptr : entry_list(entry.list, entry.head)};
     for (const ast::QualifiedName& written : entry.nodes) {
       const bool is_all = written.first.text == "all" && !written.second.is_written();
-      const Node* node = is_all ? nullptr : script_node(written, *network);
-      if (!is_all && node == nullptr) continue;
-      if (const auto [first, is_new] = seen.try_emplace(node, written.range); !is_new) {
+      const std::optional<uint32_t> member = is_all ? std::nullopt : script_member(written, *network);
+      if (!is_all && !member) continue;
+      if (const auto [first, is_new] = seen.try_emplace(member, written.range); !is_new) {
         error(Code::Duplicate, written.range, "this script has two entries for {}", quoted(written.range))
             .note(first->second, "the first is here");
-      } else if (!is_all) {
-        checked.nodes.push_back(node);
+      } else if (member && *member < nodes.size()) {
+        checked.nodes.push_back(&nodes[*member]);
+      } else if (member) {
+        checked.tags.push_back(*member - uint32_t(nodes.size()));
       } else if (script.is_target_script) {
         error(Code::Misplaced, written.range, "only a parent script has an `all` list");
       } else {
         script.all = checked.list;
       }
     }
-    if (!checked.nodes.empty()) script.entries.push_back(std::move(checked));
+    if (!checked.nodes.empty() || !checked.tags.empty()) script.entries.push_back(std::move(checked));
   }
 }
 
-const Node* TaskChecker::script_node(const ast::QualifiedName& written, const Symbol& network) {
+// A node or a tag.
+std::optional<uint32_t> TaskChecker::script_member(const ast::QualifiedName& written, const Symbol& network) {
   const bool is_bare = !written.second.is_written();
   const Symbol* owner = is_bare ? names_.find_value(written.first).symbol
                                 : names_.resolve(written.first, DeclarationKind::Network);
@@ -268,11 +273,10 @@ const Node* TaskChecker::script_node(const ast::QualifiedName& written, const Sy
   const std::optional<uint32_t> found =
       owner != nullptr ? names_.resolve_member(*owner, is_bare ? written.first : written.second)
                        : std::nullopt;
-  if (!found) return nullptr;
-  if (owner == &network) return &network.as<Network>().nodes[*found];
+  if (!found || owner == &network) return found;
   error(Code::WrongNetwork, written.range, "{} is a node of {}, but this script is on {}",
         quoted(written.range), quote(owner->name()), quote(network.name()));
-  return nullptr;
+  return std::nullopt;
 }
 
 }  // namespace bhv::sema

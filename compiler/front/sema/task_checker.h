@@ -38,7 +38,7 @@ class TaskChecker : CheckerBase {
   const TaskList* entry_list(const ast::EntryList& syntax, SourceRange head);
   Personality::Axis axis(const ast::Personality::Axis& syntax);
   std::optional<Levels> entry_levels(const ast::Personality::Entry& entry, const ast::Personality& syntax);
-  const Node* script_node(const ast::QualifiedName& written, const Symbol& network);
+  std::optional<uint32_t> script_member(const ast::QualifiedName& written, const Symbol& network);
 
   NameLookup& names_;
   TypeRules& type_rules_;

@@ -7,6 +7,7 @@
 #include "compiler/front/model/evaluate.h"
 #include "compiler/front/sema/call_checker.h"
 #include "compiler/front/sema/expression_checker.h"
+#include "compiler/front/sema/limits.h"
 #include "compiler/front/sema/statement_checker.h"
 #include "vm/abi/context.h"
 
@@ -310,6 +311,27 @@ ExprPtr TestChecker::doing(const ast::Expr& syntax) {
   if (syntax.name->second.is_written())
     error(Code::TypeMismatch, syntax.name->range, "an action has no states");
   return make(syntax.range, type(TypeKind::Bool), expr::Doing{std::move(agent), &action->as<Action>()});
+}
+
+ExprPtr TestChecker::extern_value(const ast::Expr& syntax, const Declaration& extern_type) {
+  if (!placement_.allow_in_tests(syntax.word.range, "making a value of an extern type") ||
+      !calls_.check_count(syntax.word, syntax.operands, 1))
+    return invalid(syntax.range);
+  expr::BuiltinCall call{Builtin::MakeExtern, {}};
+  call.arguments.push_back(expressions_.value(syntax.operands[0], TypeKind::Int));
+  return make(syntax.range, types().declared(extern_type), std::move(call));
+}
+
+void TestChecker::check_added_node(const Expr& where, const Expr& key) {
+  const auto* named = std::get_if<expr::Value>(&where.node);
+  const Node* node = named != nullptr ? value_of<const Node*>(named->constant) : nullptr;
+  const bool is_extern =
+      std::holds_alternative<expr::LevelNodes>(where.node) || (node != nullptr && node->network->is_extern);
+  if (!is_extern && !is_error(where.type))
+    error(Code::TypeMismatch, where.range, "expected an extern network, or one of its tags or nodes");
+  const auto* known = std::get_if<expr::Value>(&key.node);
+  if (is_known_below(key, 0) || (known != nullptr && value_of<int32_t>(known->constant) > kMaxNodeKey))
+    error(Code::InvalidValue, key.range, "a node's key is from 0 to {}", kMaxNodeKey);
 }
 
 ExprPtr TestChecker::starts(const ast::Expr& syntax) {

@@ -35,6 +35,8 @@ class TestChecker : CheckerBase {
   ExprPtr in_behavior(const ast::Expr& syntax, const Symbol& symbol, const ast::Word* state);
   ExprPtr doing(const ast::Expr& syntax);
   ExprPtr starts(const ast::Expr& syntax);
+  ExprPtr extern_value(const ast::Expr& syntax, const Declaration& extern_type);
+  void check_added_node(const Expr& where, const Expr& key);
 
  private:
   stmt::Seed seed(const ast::Stmt& syntax);

@@ -325,6 +325,8 @@ struct Network {
   };
   std::vector<Node> nodes;
   std::vector<Link> links;
+  bool is_extern = false;
+  std::vector<Word> tags;
 };
 
 struct Behavior {

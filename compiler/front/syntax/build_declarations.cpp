@@ -170,9 +170,11 @@ std::vector<ast::Descriptor::Value> TreeBuilder::descriptor_values(Parser::Descr
 }
 
 ast::Network TreeBuilder::network(Parser::NetworkDeclarationContext* context) {
-  ast::Network result;
+  ast::Network result{.is_extern = context->isExtern != nullptr};
   for (auto* item : context->items) {
-    if (item->links.empty()) {
+    if (item->keyword != nullptr && token(item->keyword).is("tag")) {
+      result.tags.push_back(declared(item->declaredName()));
+    } else if (item->keyword != nullptr) {
       ast::Network::Node& node =
           result.nodes.emplace_back(ast::Network::Node{.name = declared(item->declaredName())});
       for (auto* coordinate : item->coordinates) node.coordinates.push_back(expr(coordinate));
