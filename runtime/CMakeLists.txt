@@ -1,7 +1,7 @@
 bhv_game_library(bhv_runtime
   support/error.cpp support/float_digits.cpp support/ordered_map.cpp
   program/names.cpp
-  state/agents.cpp state/boards.cpp state/groups.cpp state/mailbox.cpp state/networks.cpp
+  state/agents.cpp state/boards.cpp state/groups.cpp state/mailbox.cpp state/navigator.cpp state/networks.cpp
   state/node_tree.cpp state/path_search.cpp state/paths.cpp
   state/sleepers.cpp state/state.cpp state/targets.cpp state/value_text.cpp
   host/bindings.cpp host/environment.cpp host/listeners.cpp host/peers.cpp host/tracer.cpp
@@ -15,7 +15,8 @@ bhv_game_library(bhv_runtime
   LINKS bhv_vm)
 # A callback may call almost any function of the API, and a game may hash or restore in every tick. So only
 # loading is built for size.
-bhv_add_cold_sources(bhv_runtime api/aot.cpp program/kept_values.cpp program/program.cpp
+bhv_add_cold_sources(bhv_runtime api/aot.cpp api/levels.cpp state/level_store.cpp state/levels.cpp
+  program/kept_values.cpp program/program.cpp
   patch/alignment.cpp patch/patch.cpp
   save/activities.cpp save/conversion.cpp save/decoder.cpp save/field_loader.cpp save/load_report.cpp save/reader.cpp
   save/saved_scopes.cpp save/slot_loader.cpp save/translate.cpp world/exit_runner.cpp)

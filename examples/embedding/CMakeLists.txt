@@ -1,4 +1,4 @@
-# The programs that docs/embedding.md and docs/bind.md quote. Each checks its own outcome.
+# The programs that docs/embedding.md, docs/bind.md and docs/levels.md quote. Each checks its own outcome.
 
 add_executable(embedding_first_agent first_agent.cpp)
 bhv_add_behaviors(embedding_first_agent SOURCES lookout.bhv)
@@ -18,7 +18,11 @@ if(BHV_JIT)
 endif()
 bhv_add_test(NAME embedding.camp COMMAND embedding_camp camp.bhc "${CMAKE_CURRENT_SOURCE_DIR}/camp.bhv")
 
-foreach(example embedding_first_agent embedding_lookout embedding_camp)
+add_executable(embedding_levels levels.cpp)
+bhv_add_behaviors(embedding_levels SOURCES scout.bhv BIND hpp)
+bhv_add_test(NAME embedding.levels COMMAND embedding_levels scout.bhc)
+
+foreach(example embedding_first_agent embedding_lookout embedding_camp embedding_levels)
   bhv_configure(${example})
   set_target_properties(${example} PROPERTIES CXX_STANDARD 17)
   target_link_libraries(${example} PRIVATE bhv::runtime)

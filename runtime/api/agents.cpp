@@ -123,7 +123,7 @@ bhv_result bhv_get_agent(const bhv_world* world, bhv_agent agent, bhv_agent_info
                              spawn_number(agent),
                              found.header().row,
                              timing.pace,
-                             place.node,
+                             state.levels->if_present(place.node),
                              {place.position[0], place.position[1], place.position[2]},
                              uint8_t(found.is_alive()),
                              uint8_t(timing.is_paused),

@@ -1,6 +1,7 @@
 // The C API: places and networks.
 #include "runtime/exec/places.h"
 #include "runtime/api/arguments.h"
+#include "runtime/state/value_text.h"
 #include "vm/abi/values.h"
 #include "vm/support/strict_float.h"
 
@@ -12,11 +13,23 @@ using api::null_argument;
 
 namespace {
 
-bool is_node(const bhv_world* world, uint32_t node) {
+bool find_position(const bhv_world* world, uint32_t node, Position& position) {
   if (world == nullptr) return false;
-  if (caller_of(world).program().node(node) != nullptr) return true;
-  set_error(&caller_of(world).error(), BHV_ERROR_ARGUMENT, "the program has no node number %u", node);
+  const State& state = caller_of(world).state();
+  if (state.find_position(node, position)) return true;
+  TextBuffer name(caller_of(world).allocator());
+  print_node(state, node, name);
+  if (state.levels->level_of(node) != 0) {
+    set_error(&caller_of(world).error(), BHV_ERROR_NOT_FOUND, "the level lacks the node `%s`", name.c_str());
+  } else {
+    set_error(&caller_of(world).error(), BHV_ERROR_ARGUMENT, "the program has no node number %u", node);
+  }
   return false;
+}
+
+bool is_node(const bhv_world* world, uint32_t node) {
+  Position unused;
+  return find_position(world, node, unused);
 }
 
 bool read_position(bhv_world* world, const float* given, Position& position, const char* function) {
@@ -50,8 +63,9 @@ bhv_result bhv_place_at(bhv_world* world, bhv_agent agent, const float position[
 
 bhv_result bhv_get_node_position(const bhv_world* world, uint32_t node, float position[3]) {
   if (position == nullptr) return null_argument(world, __func__);
-  if (!is_node(world, node)) return failure(world);
-  std::copy_n(caller_of(world).state().networks.position(node).begin(), 3, position);
+  Position found;
+  if (!find_position(world, node, found)) return failure(world);
+  std::copy_n(found.begin(), 3, position);
   return BHV_OK;
 }
 
@@ -64,13 +78,16 @@ bhv_result bhv_move_node(bhv_world* world, uint32_t node, const float position[3
 
 bhv_result bhv_set_link_open(bhv_world* world, uint32_t from, uint32_t to, int is_open) {
   if (!is_node(world, from) || !is_node(world, to)) return failure(world);
-  const uint32_t link = caller_of(world).state().networks.link_between(from, to);
-  if (link != kNothing)
-    return caller_of(world).request({EffectKind::CloseLink, 0, link, vm::to_word(is_open == 0)});
-  const vm::Program& program = caller_of(world).program();
-  return set_error(&caller_of(world).error(), BHV_ERROR_NOT_FOUND,
-                   "the program has no link from `%s` to `%s`", c_string(program.node(from)->node->name),
-                   c_string(program.node(to)->node->name));
+  Executor& caller = caller_of(world);
+  const State& state = caller.state();
+  const uint32_t level = state.levels->level_of(from);
+  const uint64_t end = to;
+  if (level == state.levels->level_of(to) && (level != 0 ? state.levels->link_between(from, to) : state.networks.link_between(from, to)) != kNothing)
+    return caller.request({EffectKind::CloseLink, 0, from, vm::to_word(is_open == 0), {&end, 1}});
+  TextBuffer ends(caller.allocator());
+  print_node(state, from, ends << "from `");
+  print_node(state, to, ends << "` to `");
+  return set_error(&caller.error(), BHV_ERROR_NOT_FOUND, "the %s has no link %s`", level != 0 ? "level" : "program", ends.c_str());
 }
 
 bhv_result bhv_get_route(const bhv_world* world, uint32_t from, uint32_t to, uint32_t* next_hop,
@@ -79,10 +96,10 @@ bhv_result bhv_get_route(const bhv_world* world, uint32_t from, uint32_t to, uin
     return failure(world);
   // The route is cached, and agents will use it, so it must be computed as in a tick.
   const StandardFloatMode float_mode;
-  Route route;
-  if (!caller_of(world).route({from, to, next_hop != nullptr}, route))
+  Navigator::Answer answer;
+  if (!caller_of(world).route({from, to, next_hop != nullptr}, answer))
     return out_of_memory(&caller_of(world).error());
-  if (next_hop != nullptr) *next_hop = route.next_hop;
-  if (length != nullptr) *length = route.length;
+  if (next_hop != nullptr) *next_hop = answer.route.next_hop;
+  if (length != nullptr) *length = answer.route.length;
   return BHV_OK;
 }

@@ -27,8 +27,7 @@ void print(runtime::State& state, const Value& value, runtime::TextBuffer& text)
   } else if (value.kind == vm::TypeKind::Entity) {
     runtime::print_agent(state, value.word, text);
   } else if (value.kind == vm::TypeKind::Node) {
-    const auto* entry = state.program.verified.node(uint32_t(value.word));
-    text << (entry != nullptr ? entry->node->name : "none");
+    runtime::print_node(state, value.word, text);
   } else {
     runtime::print_value(state, state.module().types[value.type], value.words(), text);
   }

@@ -5,8 +5,8 @@
 namespace bhv::runtime::services {
 
 SERVICE(IsAlive) { return r.give(r.state.agents.find(r[0]).is_alive()); }
-SERVICE(Here) { return r.give(r.self() != 0 ? r.executor.own_place(r.self()).node : 0); }
-SERVICE(NodeOf) { return r.give(place_of(r.executor, r[0], r.self()).node); }
+SERVICE(Here) { return r.give(r.self() != 0 ? r.state.levels->if_present(r.executor.own_place(r.self()).node) : 0); }
+SERVICE(NodeOf) { return r.give(r.state.levels->if_present(place_of(r.executor, r[0], r.self()).node)); }
 
 SERVICE(PositionOfEntity) {
   if (!r.state.agents.find(r[0])) return r.raise(Fault::NoPlace);
@@ -14,8 +14,8 @@ SERVICE(PositionOfEntity) {
 }
 
 SERVICE(PositionOfNode) {
-  if (r.executor.program().node(r[0]) == nullptr) return r.raise(Fault::NoPlace);
-  return r.give_position(r.state.networks.position(uint32_t(r[0])));
+  Position position;
+  return r.state.find_position(r[0], position) ? r.give_position(position) : r.raise(Fault::NoPlace);
 }
 
 // A query counts as a search of the whole network, unless the last search that was counted answers it too.
@@ -23,16 +23,15 @@ SERVICE(PositionOfNode) {
 // faults.
 static bool find_route(ServiceCall r, bool needs_hop, Route& route) {
   const Paths::Query query{r[0], r[1], needs_hop};
-  if (!r.allocated(r.executor.route(query, route))) return false;
-  const vm::Program::NodeEntry* goal = r.executor.program().node(query.to);
+  Navigator::Answer answer;
+  if (!r.allocated(r.executor.route(query, answer))) return false;
+  route = answer.route;
   Activation::Usage& usage = r.usage();
-  if (goal == nullptr || query.to == usage.searched_goal) return true;
-  if (query.from == usage.searched_start &&
-      r.executor.paths().is_found_from_start(r.state.networks, query, route))
-    return true;
+  if (answer.network_size == 0 || query.to == usage.searched_goal) return true;
+  if (query.from == usage.searched_start && r.executor.navigator().is_found_from_start(r.state, query, route)) return true;
   usage.searched_start = query.from;
   usage.searched_goal = query.to;
-  return r.count_items(r.state.module().networks[goal->network].nodes.size());
+  return r.count_items(answer.network_size);
 }
 
 SERVICE(NextHop) {

@@ -31,7 +31,7 @@
   X(Pause,           EndOfTick,  AnyAgent)  /* index: 1 to pause, 0 to resume */                        \
   X(Pace,            EndOfTick,  AnyAgent)  /* index: the pace */                                       \
   X(MoveNode,        EndOfTick,  AnyAgent)  /* no `target`; index: node; value: position */             \
-  X(CloseLink,       EndOfTick,  AnyAgent)  /* no `target`; index: link; subject: 1 to close */         \
+  X(CloseLink,       EndOfTick,  AnyAgent)  /* no `target`; index, value: its ends; subject: 1 closes */         \
   X(InboxDrop,       EndOfTick,  Refused)   /* as Drop, for the game's inbox */                         \
   X(Undelivered,     EndOfTick,  Refused)   /* as Unheard, for a message that gets no mailbox */        \
   X(SetField,        AfterStart, OwnAgent)  /* index: field; value: its value */                        \

@@ -14,8 +14,8 @@ bool Equality::of_bytes(const vm::Type& type, const void* a, const void* b, bool
 
 bool Equality::of_lists(uint32_t element, uint64_t first, uint64_t second) {
   if (first == second) return true;
-  const vm::List& a = r_.state.program.list(first);
-  const vm::List& b = r_.state.program.list(second);
+  const vm::List& a = r_.state.list(first);
+  const vm::List& b = r_.state.list(second);
   if (a.words.size() != b.words.size()) return false;
   // The lists must have the type that is expected here, or a forged one could contain itself.
   if (!a.words.empty() && (a.element != element || b.element != element)) return false;

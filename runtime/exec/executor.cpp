@@ -8,8 +8,7 @@ namespace bhv::runtime {
 Executor::Executor(Environment& environment, EffectSink& sink)
     : environment_(environment),
       sink_(sink),
-      own_paths_(allocator(), environment.memory.limit()),
-      node_trees_(allocator()),
+      own_navigator_(allocator(), environment.memory.limit(), environment.networks_version),
       log_line_(allocator()) {}
 
 Executor::Executor(Executor& main, uint32_t worker, EffectBuffer& buffer)
@@ -18,8 +17,8 @@ Executor::Executor(Executor& main, uint32_t worker, EffectBuffer& buffer)
   worker_ = worker;
   // A worker only ever runs inside a tick.
   callback_depth_ = 1;
-  // The main executor is idle while workers run, so one of them can use its paths.
-  if (worker == 0) paths_ = main.paths_;
+  // The main executor is idle while workers run, so one of them can use its caches.
+  if (worker == 0) navigator_ = main.navigator_;
 }
 
 Executor::~Executor() {

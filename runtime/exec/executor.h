@@ -11,8 +11,7 @@
 #include "runtime/exec/effect_buffer.h"
 #include "runtime/exec/log_line.h"
 #include "runtime/host/environment.h"
-#include "runtime/state/node_tree.h"
-#include "runtime/state/paths.h"
+#include "runtime/state/navigator.h"
 #include "runtime/support/float_mode.h"
 
 // The C API's const promises only that the game sees no change.
@@ -142,13 +141,9 @@ class Executor {
     const Place* deferred = buffer_ != nullptr ? buffer_->new_place_of(agent) : nullptr;
     return deferred != nullptr ? *deferred : state().own_place(agent);
   }
+  Navigator& navigator() { return *navigator_; }
   // Returns false if memory ran out.
-  bool route(const Paths::Query& query, Route& route) {
-    return paths_->route(state().networks, environment_.networks_version, state().agents.handle_count(),
-                         query, route);
-  }
-  Paths& paths() { return *paths_; }
-  NodeTrees& node_trees() { return node_trees_; }
+  bool route(const Paths::Query& query, Navigator::Answer& answer) { return navigator_->route(state(), query, worker_, answer); }
 
  private:
   static constexpr uint32_t kMaxNesting = 32;
@@ -172,9 +167,8 @@ class Executor {
   uint32_t depth_ = 0;  // how many of them are in use
   uint32_t callback_depth_ = 0;
 
-  Paths own_paths_;
-  Paths* paths_ = &own_paths_;
-  NodeTrees node_trees_;
+  Navigator own_navigator_;
+  Navigator* navigator_ = &own_navigator_;
   LogLine log_line_;
   bhv_error error_{};
 };

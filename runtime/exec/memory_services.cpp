@@ -69,7 +69,7 @@ SERVICE(FillList) {
   const vm::Type* type = type_in(r);
   uint8_t* to = type != nullptr ? r.activation.memory_at(r[1], type->extent.size) : nullptr;
   if (to == nullptr || type->kind != vm::TypeKind::BoundedList) return r.raise(Fault::OutOfRange);
-  const vm::Value words = r.state.program.list(r[2]).words;
+  const vm::Value words = r.state.list(r[2]).words;
   const vm::Type& element = *type->parts[0].type;
   const auto length = uint32_t(words.size() / element.word_count);
   if (length > type->capacity) return r.raise(Fault::Full);
@@ -86,7 +86,7 @@ SERVICE(NearestOf) {
   const uint8_t* nodes = r.activation.memory_at(r[0], size);
   if (nodes == nullptr) return r.give(0);
   if (!r.count_items(uint32_t(r[1]))) return false;
-  NearestNode nearest(r.state.networks, position_in(r.rest(2)));
+  NearestNode nearest(r.state, position_in(r.rest(2)));
   for (size_t at = 0; at < size; at += sizeof(uint32_t)) nearest.consider(vm::read<uint32_t>(nodes + at));
   return r.give(nearest.node());
 }

@@ -3,31 +3,6 @@
 #include "runtime/support/error.h"
 
 namespace bhv::runtime {
-namespace {
-
-// Sets `where.node`. Returns false if memory ran out. The game's test may be a ray cast, so the nodes are
-// tried in order of distance, and only until one is accepted.
-template <class Accepts>
-bool find_reachable(Executor& caller, uint32_t network, Place& where, Accepts accepts) {
-  NodeTrees& trees = caller.node_trees();
-  NodeTree* tree = trees.of_network(caller.state().networks, caller.environment().networks_version, network);
-  if (tree == nullptr) return false;
-  where.node = tree->nearest(where.position);
-  if (where.node == 0 || accepts(where.node)) return true;
-
-  // The memory is moved out of the executor, since the game's test may place another agent.
-  NodeTree::Heap heap = std::move(trees.spare_heap);
-  if (!heap.reserve(caller.allocator(), tree->most_candidates())) return false;
-  NodeTree::Cursor nodes(*tree, where.position, heap);
-  nodes.next();  // the nearest node has been refused already
-  do {
-    where.node = nodes.next();
-  } while (where.node != 0 && !accepts(where.node));
-  trees.spare_heap = std::move(heap);
-  return true;
-}
-
-}  // namespace
 
 bhv_result place(Executor& caller, bhv_agent agent, const Place& where) {
   const auto position = words_of(where.position);
@@ -36,10 +11,10 @@ bhv_result place(Executor& caller, bhv_agent agent, const Place& where) {
 }
 
 bhv_result place_at_node(Executor& caller, bhv_agent agent, uint64_t node) {
-  if (caller.program().node(node) == nullptr)
-    return set_error(&caller.error(), BHV_ERROR_ARGUMENT, "an agent cannot be placed at %s",
-                     node == 0 ? "`none`" : "what is no node");
-  return place(caller, agent, {uint32_t(node), caller.state().networks.position(uint32_t(node))});
+  Place where{uint32_t(node)};
+  if (caller.state().find_position(node, where.position)) return place(caller, agent, where);
+  return set_error(&caller.error(), BHV_ERROR_ARGUMENT, "an agent cannot be placed at %s",
+                   node == 0 ? "`none`" : caller.state().levels->level_of(node) != 0 ? "a node that its level lacks" : "what is no node");
 }
 
 bhv_result place_on_network(Executor& caller, bhv_agent agent, uint32_t network, const Position& position,
@@ -49,12 +24,19 @@ bhv_result place_on_network(Executor& caller, bhv_agent agent, uint32_t network,
   if (!caller.state().agents.find(agent)) return caller.stale(agent);
   bhv_result result = BHV_OK;
   caller.with_callbacks([&] {
-    Place where{0, position};
-    const auto accepts = [&](uint32_t node) {
-      return is_reachable == nullptr || is_reachable(user, agent, where.position.data(), node) != 0;
+    struct Question {
+      bhv_reachable function;
+      void* user;
+      bhv_agent agent;
+      Place where;
+    } question{is_reachable, user, agent, {0, position}};
+    const auto accepts = [](void* context, uint32_t node) {
+      const auto& asked = *static_cast<Question*>(context);
+      return asked.function == nullptr || asked.function(asked.user, asked.agent, asked.where.position.data(), node) != 0;
     };
-    result = find_reachable(caller, network, where, accepts) ? place(caller, agent, where)
-                                                             : out_of_memory(&caller.error());
+    result = caller.navigator().nearest_accepted(caller.state(), network, position, accepts, &question, question.where.node)
+                 ? place(caller, agent, question.where)
+                 : out_of_memory(&caller.error());
   });
   return result;
 }

@@ -37,7 +37,7 @@ SERVICE(DurationRemainder) {
 
 // ---- Lists and output
 
-static const vm::List& list_in(ServiceCall r) { return r.state.program.list(r[0]); }
+static const vm::List& list_in(ServiceCall r) { return r.state.list(r[0]); }
 
 SERVICE(AreListsEqual) {
   Equality equality(r);
@@ -62,8 +62,9 @@ SERVICE(ReadList) {
 }
 
 SERVICE(ListContains) {
-  const vm::List& list = list_in(r);
+  const vm::List& list = r.state.program.list(r[0]);
   const vm::Type& type = r.state.module().types[list.element];
+  if (list.level != 0) return r.give(r.state.levels->contains(list, r.value(1, type)[0]));
   if (!r.count_items(r.state.module().length_of(list))) return false;
   const vm::Value wanted = r.value(1, type);
   Equality equality(r);
@@ -74,20 +75,7 @@ SERVICE(ListContains) {
 }
 
 SERVICE(Nearest) {
-  constexpr size_t kLongestScan = 64;
-  const Position position = position_in(r.rest(1));
-  const vm::List& list = list_in(r);
-  if (!r.count_items(list.words.size())) return false;
-  if (list.words.size() > kLongestScan && r[0] < r.state.module().lists.size()) {
-    // If there is no memory for the tree, the scan gives the same node.
-    const auto index = uint32_t(&list - r.state.module().lists.data());
-    if (NodeTree* tree = r.executor.node_trees().of_list(r.state.networks,
-                                                         r.executor.environment().networks_version, index))
-      return r.give(tree->nearest(position));
-  }
-  NearestNode nearest(r.state.networks, position);
-  for (const uint64_t node : list.words) nearest.consider(node);
-  return r.give(nearest.node());
+  return r.count_items(list_in(r).words.size()) && r.give(r.executor.navigator().nearest(r.state, r[0], position_in(r.rest(1))));
 }
 
 SERVICE(Log) {

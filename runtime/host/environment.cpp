@@ -19,8 +19,10 @@ Instance* Environment::create_instance(const bhv_program& program) {
   return nullptr;
 }
 
-State* Environment::create_state(const bhv_program& program) {
-  return State::create(program, memory.unlimited(), memory.limit(), &memory.is_at_limit());
+State* Environment::create_state(Instance& owner) {
+  State* created = State::create(owner.program, memory.unlimited(), memory.limit(), &memory.is_at_limit());
+  if (created != nullptr) created->levels = &owner.levels;
+  return created;
 }
 
 bool Environment::add_tracer(Instance& target) {
@@ -40,7 +42,7 @@ bool Environment::set_tracing(TraceHook hook, Observer* observer) {
   listeners.hook = hook;
   listeners.observer = observer;
   // A trace must show every turn.
-  for (const uint32_t kind : state->agents.kinds()) state->agents.sleepers(kind).wake_all();
+  state->wake_all();
   return true;
 }
 

@@ -19,7 +19,7 @@ class Environment {
 
   // These two return null if memory ran out. The caller owns the result.
   Instance* create_instance(const bhv_program& program);
-  State* create_state(const bhv_program& program);
+  State* create_state(Instance& owner);
 
   // These two return false if memory ran out, and then change nothing.
   bool set_tracing(TraceHook hook, Observer* observer);

@@ -31,6 +31,7 @@ enum class Space : uint8_t {
   Function,
   List,     // a constant or a network
   OldName,  // its index is that of the rename
+  Tag,      // its owner is its network
 };
 
 constexpr uint32_t owner_of(vm::FieldRole role) {

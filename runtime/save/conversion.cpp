@@ -53,6 +53,7 @@ bool Decoder::fit_image(const SavedValue& saved, const vm::Type& type, uint8_t* 
     return false;
   }
   if (type.kind == TypeKind::BoundedList) {
+    if (is_level(saved)) return false;
     if (is_list(saved.kind)) fit_items(parts_of(saved), type, image);
     return is_list(saved.kind);
   }
@@ -187,6 +188,8 @@ uint32_t Decoder::fit_list(const SavedValue& saved, uint32_t element) {
   const bool is_shared = saved.kind == TypeKind::List;
   const uint32_t named = is_shared ? lists_[size_t(saved.word)].named : kNothing;
   if (named != kNothing && module_.lists[named].element == element) return named;
+  if (is_level(saved)) return kNothing;
+
   const uint64_t identity = uint64_t{element} << 32 | saved.word;
   if (const uint64_t* known = is_shared ? fitted_lists_.find(identity) : nullptr) return uint32_t(*known);
 

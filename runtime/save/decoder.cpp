@@ -49,7 +49,7 @@ void Decoder::open() {
   while (has_more()) {
     const uint64_t name = version_ > 1 ? number() : 0;
     const uint32_t named = name != 0 ? name_number(Space::List, name - 1) : 0;
-    const SavedList list{name != 0 && ok() ? names_[named].index : kNothing, items_.size(), count()};
+    const SavedList list{name != 0 && ok() ? names_[named].index : kNothing, name != 0 && flag(), items_.size(), count()};
     for (uint32_t index = 0; index < list.count && ok(); ++index)
       allocated(items_.push(report_.allocator, {{}, value()}));
     allocated(lists_.push(report_.allocator, list));
@@ -119,6 +119,11 @@ void Decoder::resolve(SavedName& name, bool is_unique) const {
     owner = names_[name.owner].index;
     if (owner == kNothing) return;
     owner_name = name.space == Space::Node ? module_.networks[owner].name : module_.boards[owner].name;
+  }
+  if (name.space == Space::Node && name.text.empty()) {
+    const uint32_t level = level_of_network(module_, owner);
+    if (level != 0 && name.key <= kMaxNodeKey) name.index = keyed_node(level, name.key);
+    return;
   }
   // A cooldown has the name of its declaration, and only its key tells what it guards.
   if (name.space == Space::Field && owner == uint32_t(vm::FieldRole::Cooldown)) is_unique = false;

@@ -48,6 +48,7 @@ void Hasher::value(uint32_t type, vm::Value words) {
 void Hasher::content(const vm::Scalar& scalar, uint64_t word) {
   if (scalar.kind == TypeKind::String) return this->word(program_.string(word));
   const uint32_t element = program_.module().types[scalar.type].element;
+  if (program_.list(word).level != 0) return this->word(program_.list(word).name);
   const vm::Value items = program_.list(word).words;
   const size_t width = program_.module().word_count_of(element);
   for (size_t first = 0; first + width <= items.size(); first += width)
@@ -137,8 +138,14 @@ uint64_t Encoder::name_number(Space space, uint32_t index, uint32_t owner) {
       saved_owner = name_number(Space::Board, owner);
       break;
     case Space::Node:
-      text = program_.verified.node(index)->node->name;
-      owner = program_.verified.node(index)->network;
+      // A level's node without a name has only its key.
+      if (const vm::Network* level = network_of_level(module_, level_in(index))) {
+        key = key_in(index);
+        owner = uint32_t(level - module_.networks.data());
+      } else {
+        text = program_.verified.node(index)->node->name;
+        owner = program_.verified.node(index)->network;
+      }
       saved_owner = name_number(Space::Network, owner);
       break;
     default: text = program_.string(index);
@@ -158,6 +165,8 @@ uint64_t Encoder::list_number(uint32_t element, uint32_t list) {
   Bytes entry;
   const vm::List& named = program_.list(list);
   put(entry, named.name.empty() ? 0 : name_number(Space::List, list) + 1);
+  if (!named.name.empty()) put(entry, named.level != 0 ? 1 : 0);
+
   put(entry, words.size() / width);
   for (size_t at = 0; at + width <= words.size() && !failed_; at += width)
     put_value(entry, element, words.subspan(at, width));
@@ -206,7 +215,7 @@ void Encoder::put_scalar(Bytes& bytes, const vm::Type& type, uint64_t word) {
     case TypeKind::String: put(bytes, name_number(Space::String, uint32_t(word))); break;
     case TypeKind::Enum: put(bytes, word_number(type.members[size_t(word)])); break;
     case TypeKind::List: put(bytes, list_number(type.element, uint32_t(word))); break;
-    case TypeKind::Node: put(bytes, word == 0 ? 0 : name_number(Space::Node, uint32_t(word)) + 1); break;
+    case TypeKind::Node: put(bytes, is_node(program_.verified, word) ? name_number(Space::Node, uint32_t(word)) + 1 : 0); break;
     case TypeKind::Group: put_handle(bytes, Space::Group, word, module_.groups.size()); break;
     case TypeKind::Board: put_handle(bytes, Space::Board, word, module_.boards.size()); break;
     default: put(bytes, word);

@@ -12,8 +12,8 @@ bool have_same_bytes(const vm::Vector<T>& a, const vm::Vector<T>& b) {
 }  // namespace
 
 uint32_t Networks::link_between(uint32_t from, uint32_t to) const {
-  const vm::Program::NodeEntry& start = *program_.node(from);
-  const vm::Program::NodeEntry& end = *program_.node(to);
+  const NodeGraph::Entry& start = *graph_.node(from);
+  const NodeGraph::Entry& end = *graph_.node(to);
   const vm::Table<uint32_t> links = start.node->links;
   const auto found = std::lower_bound(links.begin(), links.end(), end.index);
   if (start.network != end.network || found == links.end() || *found != end.index) return UINT32_MAX;
@@ -22,11 +22,11 @@ uint32_t Networks::link_between(uint32_t from, uint32_t to) const {
 
 bool Networks::allow_changes() {
   if (is_changed()) return true;
-  if (!is_closed_.resize(allocator_, program_.link_count()) ||
-      !positions_.reserve(allocator_, program_.node_count()))
+  if (!is_closed_.resize(allocator_, graph_.link_count()) ||
+      !positions_.reserve(allocator_, graph_.node_count()))
     return false;
-  for (uint32_t node = 1; node <= program_.node_count(); ++node)
-    positions_.push_reserved(program_.node(node)->node->position);
+  for (uint32_t node = 1; node <= graph_.node_count(); ++node)
+    positions_.push_reserved(graph_.node(node)->node->position);
   return true;
 }
 
@@ -42,12 +42,12 @@ bool Networks::is_same_as(const Networks& other) const {
   return have_same_bytes(positions_, other.positions_) && have_same_bytes(is_closed_, other.is_closed_);
 }
 
-void NearestNode::consider(uint64_t node) {
-  if (networks_.program().node(node) == nullptr) return;
-  const float apart = distance(networks_.position(uint32_t(node)), position_);
-  if (node_ != 0 && !(apart < distance_)) return;
-  node_ = uint32_t(node);
-  distance_ = apart;
+void Networks::reset(const NodeGraph& graph) {
+  graph_ = graph;
+  positions_.truncate(0);
+  is_closed_.truncate(0);
+  [[maybe_unused]] const bool had_room = allow_changes();
+  BHV_ASSERT(had_room);
 }
 
 }  // namespace bhv::runtime

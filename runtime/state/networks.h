@@ -1,11 +1,11 @@
-// The program's networks as the game has changed them in one world.
+// A graph of networks, with the nodes that the game has moved and the links that it has closed.
 #pragma once
 
 #include <array>
 #include <cmath>
 
+#include "runtime/state/node_graph.h"
 #include "vm/abi/values.h"
-#include "vm/verify/program.h"
 
 namespace bhv::runtime {
 
@@ -28,7 +28,7 @@ inline float distance(const Position& a, const Position& b) {
 
 // Counts the changes that outdate what a thread has cached about the networks.
 struct NetworksVersion {
-  uint32_t program = 0;
+  uint32_t graph = 0;
   uint32_t positions = 0;
   uint32_t links = 0;
 
@@ -38,12 +38,12 @@ struct NetworksVersion {
 // Nodes are given by their values, and must exist.
 class Networks {
  public:
-  Networks(const vm::Program& program, const vm::Allocator& allocator)
-      : program_(program), allocator_(allocator) {}
+  Networks(const NodeGraph& graph, const vm::Allocator& allocator)
+      : graph_(graph), allocator_(allocator) {}
 
-  const vm::Program& program() const { return program_; }
+  const NodeGraph& graph() const { return graph_; }
   const Position& position(uint32_t node) const {
-    return is_changed() ? positions_[node - 1] : program_.node(node)->node->position;
+    return is_changed() ? positions_[node - 1] : graph_.node(node)->node->position;
   }
   bool is_closed(uint32_t link) const { return is_changed() && is_closed_[link] != 0; }
   bool is_changed() const { return !positions_.empty(); }
@@ -57,32 +57,20 @@ class Networks {
   bool move(uint32_t node, const Position& position);
   bool set_closed(uint32_t link, bool is_closed);
 
+  // For a graph that changes. After `reserve` for its size, `reset` needs no memory, and allows changes.
+  bool reserve(uint64_t nodes, uint64_t links) { return positions_.reserve(allocator_, nodes) && is_closed_.reserve(allocator_, links); }
+  void reset(const NodeGraph& graph);
+
   bool is_same_as(const Networks& other) const;
   bool assign(const Networks& other) {
     return positions_.assign(allocator_, other.positions_) && is_closed_.assign(allocator_, other.is_closed_);
   }
 
  private:
-  const vm::Program& program_;
+  NodeGraph graph_;
   const vm::Allocator& allocator_;
   vm::Vector<Position> positions_;
   vm::Vector<uint8_t> is_closed_;
-};
-
-// Finds the nearest of the nodes that it is shown, and the earliest among equals.
-class NearestNode {
- public:
-  NearestNode(const Networks& networks, const Position& position)
-      : networks_(networks), position_(position) {}
-
-  void consider(uint64_t node);
-  uint32_t node() const { return node_; }
-
- private:
-  const Networks& networks_;
-  Position position_;
-  uint32_t node_ = 0;
-  float distance_ = 0;
 };
 
 }  // namespace bhv::runtime

@@ -170,7 +170,7 @@ void NodeTrees::clear() {
 template <class NodeAt>
 NodeTree* NodeTrees::obtain(const Networks& networks, NetworksVersion version, size_t index, size_t count,
                             NodeAt node_at) {
-  if (std::exchange(program_version_, version.program) != version.program) clear();
+  if (std::exchange(graph_version_, version.graph) != version.graph) clear();
   if (index >= trees_.size() && !trees_.resize(allocator_, index + 1)) return nullptr;
   NodeTree*& tree = trees_[index];
   if (tree != nullptr) {
@@ -183,23 +183,27 @@ NodeTree* NodeTrees::obtain(const Networks& networks, NetworksVersion version, s
     return nullptr;
   }
   for (size_t place = 0; place < count; ++place) {
-    if (const uint64_t node = node_at(place); networks.program().node(node) != nullptr)
-      tree->add(uint32_t(node));
+    const uint64_t node = node_at(place);
+    const NodeGraph::Entry* entry = networks.graph().node(node);
+    if (entry == nullptr) continue;
+    if (networks.graph().networks()[entry->network].is_extern) {
+      vm::destroy(allocator_, std::exchange(tree, nullptr));
+      return nullptr;
+    }
+    tree->add(uint32_t(node));
   }
   tree->build(networks, version.positions);
   return tree;
 }
 
 NodeTree* NodeTrees::of_network(const Networks& networks, NetworksVersion version, uint32_t network) {
-  const uint64_t first = networks.program().first_node(network);
-  return obtain(networks, version, network, networks.program().module().networks[network].nodes.size(),
+  const uint64_t first = networks.graph().first_node(network);
+  return obtain(networks, version, network, networks.graph().networks()[network].nodes.size(),
                 [&](size_t place) { return first + place; });
 }
 
-NodeTree* NodeTrees::of_list(const Networks& networks, NetworksVersion version, uint32_t list) {
-  const vm::Module& module = networks.program().module();
-  const vm::Table<uint64_t> nodes = module.lists[list].words;
-  return obtain(networks, version, module.networks.size() + list, nodes.size(),
+NodeTree* NodeTrees::of_list(const Networks& networks, NetworksVersion version, uint32_t list, vm::Value nodes) {
+ return obtain(networks, version, networks.graph().networks().size() + list, nodes.size(),
                 [&](size_t place) { return nodes[place]; });
 }
 

@@ -87,7 +87,7 @@ class NodeTree {
   bool has_moved_nodes_ = false;  // since it was built
 };
 
-// One thread's trees. Each is built when it is first needed, and stays where it is until a reload.
+// One thread's trees. Each is built when it is first needed, and stays where it is until the graph changes.
 class NodeTrees {
  public:
   explicit NodeTrees(const vm::Allocator& allocator) : allocator_(allocator) {}
@@ -95,9 +95,10 @@ class NodeTrees {
   NodeTrees& operator=(const NodeTrees&) = delete;
   ~NodeTrees() { clear(); }
 
-  // These two return null if memory ran out. Items of the list that are no nodes are left out.
+  // These two return null if memory ran out. Items of the list that are no nodes are left out. A list
+  // with a named node of a level gets no tree either.
   NodeTree* of_network(const Networks& networks, NetworksVersion version, uint32_t network);
-  NodeTree* of_list(const Networks& networks, NetworksVersion version, uint32_t list);
+  NodeTree* of_list(const Networks& networks, NetworksVersion version, uint32_t list, vm::Value nodes);
 
   // Memory for a cursor, which is kept so that placing agents does not allocate each time.
   NodeTree::Heap spare_heap;
@@ -110,7 +111,7 @@ class NodeTrees {
 
   const vm::Allocator& allocator_;
   vm::Vector<NodeTree*> trees_;  // for each network, and then for each list; null until it is needed
-  uint32_t program_version_ = 0;
+  uint32_t graph_version_ = 0;
 };
 
 }  // namespace bhv::runtime

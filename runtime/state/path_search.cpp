@@ -20,18 +20,18 @@ float lowest_bit_of(float value) {
 
 }  // namespace
 
-bool PathSearch::prepare(const vm::Program& program, const vm::Allocator& allocator) {
-  const uint32_t nodes = program.node_count();
+bool PathSearch::prepare(const NodeGraph& graph, const vm::Allocator& allocator) {
+  const uint32_t nodes = graph.node_count();
   first_incoming_.truncate(0);
-  if (!first_incoming_.resize(allocator, nodes + 1) || !incoming_.resize(allocator, program.link_count()) ||
-      !heap_.reserve(allocator, uint64_t{program.link_count()} + 1) ||
-      !exact_below_.resize(allocator, program.module().networks.size()) ||
+  if (!first_incoming_.resize(allocator, nodes + 1) || !incoming_.resize(allocator, graph.link_count()) ||
+      !heap_.reserve(allocator, uint64_t{graph.link_count()} + 1) ||
+      !exact_below_.resize(allocator, graph.networks().size()) ||
       !has_zero_link_.resize(allocator, nodes)) {
     return false;
   }
   const auto for_each_link = [&](auto visit) {
     for (uint32_t node = 1; node <= nodes; ++node) {
-      const vm::Program::NodeEntry& from = *program.node(node);
+      const NodeGraph::Entry& from = *graph.node(node);
       uint32_t link = from.first_link;
       for (const uint32_t to : from.node->links)
         visit(node - 1 - from.index + to, Incoming{from.index, link++});
@@ -44,8 +44,8 @@ bool PathSearch::prepare(const vm::Program& program, const vm::Allocator& alloca
 }
 
 void PathSearch::extend(const Networks& networks, PathTree& tree, uint32_t index) {
-  const vm::Program& program = networks.program();
-  const uint32_t root = program.node(tree.root)->index;
+  const NodeGraph& graph = networks.graph();
+  const uint32_t root = graph.node(tree.root)->index;
   const uint32_t first = tree.root - root;
   const bool is_to_goal = tree.direction == Direction::ToGoal;
   const uint32_t fewest = std::max(kFewestSettled, 2 * std::exchange(tree.settled, 0));
@@ -80,7 +80,7 @@ void PathSearch::extend(const Networks& networks, PathTree& tree, uint32_t index
       for (uint32_t at = first_incoming_[first + node - 1]; at < first_incoming_[first + node]; ++at)
         reach(incoming_[at].from, incoming_[at].link, node);
     } else {
-      const vm::Program::NodeEntry& entry = *program.node(first + node);
+      const NodeGraph::Entry& entry = *graph.node(first + node);
       uint32_t link = entry.first_link;
       for (const uint32_t next : entry.node->links) reach(next, link++, node == root ? next : hop);
     }
@@ -93,7 +93,7 @@ void PathSearch::extend(const Networks& networks, PathTree& tree, uint32_t index
 // as far from the goal as the start is.
 bool PathSearch::agrees(const Networks& networks, uint32_t start, const Route& route, bool needs_hop) {
   if (route.next_hop == 0) return true;
-  const uint32_t network = networks.program().node(start)->network;
+  const uint32_t network = networks.graph().node(start)->network;
   if (exact_below_[network] == 0) measure_links(networks, network);
   return route.length < exact_below_[network] && !(needs_hop && has_zero_link_[start - 1]);
 }
@@ -101,11 +101,11 @@ bool PathSearch::agrees(const Networks& networks, uint32_t start, const Route& r
 // All sums are multiples of the lowest bit of any link's length, and binary64 holds 2^53 such multiples. A
 // length is a square root, and so is never subnormal.
 void PathSearch::measure_links(const Networks& networks, uint32_t network) {
-  const vm::Program& program = networks.program();
-  uint32_t node = program.first_node(network);
+  const NodeGraph& graph = networks.graph();
+  uint32_t node = graph.first_node(network);
   const uint32_t first = node;
   float lowest_bit = 0x1p64F;
-  for (const vm::Node& from : program.module().networks[network].nodes) {
+  for (const vm::Node& from : graph.networks()[network].nodes) {
     bool has_zero_link = false;
     for (const uint32_t to : from.links) {
       const float length = distance(networks.position(node), networks.position(first + to));

@@ -33,7 +33,7 @@ struct PathTree {
 class PathSearch {
  public:
   // Must come first. Returns false if memory ran out.
-  bool prepare(const vm::Program& program, const vm::Allocator& allocator);
+  bool prepare(const NodeGraph& graph, const vm::Allocator& allocator);
   // A node has moved.
   void forget_lengths() { std::fill(exact_below_.begin(), exact_below_.end(), 0.0F); }
 

@@ -20,13 +20,13 @@ uint64_t key_of(uint32_t from, uint32_t to) { return uint64_t{from} << 32 | to; 
 
 bool Paths::route(const Networks& networks, NetworksVersion version, uint32_t agents, const Query& query,
                   Route& route) {
-  const vm::Program& program = networks.program();
+  const NodeGraph& graph = networks.graph();
   route = {};
-  const vm::Program::NodeEntry* start = program.node(query.from);
-  const vm::Program::NodeEntry* goal = program.node(query.to);
+  const NodeGraph::Entry* start = graph.node(query.from);
+  const NodeGraph::Entry* goal = graph.node(query.to);
   if (start == nullptr || goal == nullptr || start->network != goal->network) return true;
   if (version != version_) forget(version);
-  if (most_trees_ == 0 && !prepare(program)) return false;
+  if (most_trees_ == 0 && !prepare(graph)) return false;
   const auto from = uint32_t(query.from);
   const auto to = uint32_t(query.to);
 
@@ -35,10 +35,10 @@ bool Paths::route(const Networks& networks, NetworksVersion version, uint32_t ag
   if (tree_number(to, Direction::ToGoal) == 0) {
     // Two new goals in a row from one start suggest that more will follow.
     if (std::exchange(last_searched_start_, from) == from && tree_number(from, Direction::FromStart) == 0) {
-      if (!add_tree(program, from, Direction::FromStart)) return false;
+      if (!add_tree(graph, from, Direction::FromStart)) return false;
       if (answer_from_start(networks, query, route)) return true;
     }
-    if (!add_tree(program, to, Direction::ToGoal)) return false;
+    if (!add_tree(graph, to, Direction::ToGoal)) return false;
   }
   const PathTree& tree = tree_that_knows(networks, to, Direction::ToGoal, start->index);
   route = tree.routes[start->index];
@@ -46,13 +46,13 @@ bool Paths::route(const Networks& networks, NetworksVersion version, uint32_t ag
   return true;
 }
 
-bool Paths::prepare(const vm::Program& program) {
-  if (!search_.prepare(program, allocator_) ||
-      !tree_numbers_.resize(allocator_, uint64_t{program.node_count()} * 2)) {
+bool Paths::prepare(const NodeGraph& graph) {
+  if (!search_.prepare(graph, allocator_) ||
+      !tree_numbers_.resize(allocator_, uint64_t{graph.node_count()} * 2)) {
     return false;
   }
   size_t largest = 1;
-  for (const vm::Network& network : program.module().networks)
+  for (const vm::Network& network : graph.networks())
     largest = std::max(largest, network.nodes.size());
   most_trees_ = uint32_t(std::max(kMostRoutesInTrees / largest, kFewestTrees));
   return true;
@@ -68,15 +68,15 @@ void Paths::forget(NetworksVersion version) {
   newer_hops_ = {};
   older_hops_ = {};
   const NetworksVersion old = std::exchange(version_, version);
-  if (old.program != version.program || old.positions != version.positions) search_.forget_lengths();
-  if (old.program == version.program) return;
+  if (old.graph != version.graph || old.positions != version.positions) search_.forget_lengths();
+  if (old.graph == version.graph) return;
   trees_.truncate(0);
   most_trees_ = 0;
 }
 
 // ---- Trees
 
-bool Paths::add_tree(const vm::Program& program, uint32_t root, Direction direction) {
+bool Paths::add_tree(const NodeGraph& graph, uint32_t root, Direction direction) {
   if (next_tree_ == most_trees_) {
     next_tree_ = 0;
     lacks_trees_ = true;
@@ -84,7 +84,7 @@ bool Paths::add_tree(const vm::Program& program, uint32_t root, Direction direct
   if (next_tree_ == trees_.size() && !trees_.push(allocator_, {})) return false;
   PathTree& tree = trees_[next_tree_];
   if (tree.root != 0) tree_number(std::exchange(tree.root, 0), tree.direction) = 0;
-  if (!tree.routes.resize(allocator_, program.module().networks[program.node(root)->network].nodes.size()))
+  if (!tree.routes.resize(allocator_, graph.networks()[graph.node(root)->network].nodes.size()))
     return false;
   tree.root = root;
   tree.direction = direction;
@@ -101,7 +101,7 @@ const PathTree& Paths::tree_that_knows(const Networks& networks, uint64_t root, 
 }
 
 bool Paths::answer_from_start(const Networks& networks, const Query& query, Route& route) {
-  const uint32_t goal = networks.program().node(query.to)->index;
+  const uint32_t goal = networks.graph().node(query.to)->index;
   route = tree_that_knows(networks, query.from, Direction::FromStart, goal).routes[goal];
   return is_found_from_start(networks, query, route);
 }

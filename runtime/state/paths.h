@@ -34,14 +34,14 @@ class Paths {
   }
 
  private:
-  bool prepare(const vm::Program& program);
+  bool prepare(const NodeGraph& graph);
   void forget(NetworksVersion version);
 
   // An index in `trees_` + 1, or 0.
   uint32_t& tree_number(uint64_t root, Direction direction) {
     return tree_numbers_[size_t(root - 1) * 2 + size_t(direction)];
   }
-  bool add_tree(const vm::Program& program, uint32_t root, Direction direction);
+  bool add_tree(const NodeGraph& graph, uint32_t root, Direction direction);
   const PathTree& tree_that_knows(const Networks& networks, uint64_t root, Direction direction,
                                   uint32_t index);
   bool answer_from_start(const Networks& networks, const Query& query, Route& route);

@@ -13,7 +13,7 @@ State::State(const bhv_program& loaded, const vm::Allocator& source, size_t most
       agents(module(), allocator),
       groups(module(), allocator),
       boards(module(), allocator),
-      networks(loaded.verified, allocator) {}
+      networks(NodeGraph(loaded.verified), allocator) {}
 
 State* State::create(const bhv_program& program, const vm::Allocator& source, size_t most_bytes,
                      std::atomic<bool>* is_at_limit) {
@@ -90,6 +90,15 @@ uint64_t State::first_random_state(bhv_agent agent) const {
   return vm::mix(seed + spawn_number(agent) * vm::kRandomStep);
 }
 
+bool State::find_position(uint64_t node, Position& position) const {
+  const bool is_level = levels->level_of(node) != 0;
+  const uint64_t number = is_level ? levels->number_of(node) : node;
+  const Networks& side = is_level ? levels->networks() : networks;
+  if (side.graph().node(number) == nullptr) return false;
+  position = side.position(uint32_t(number));
+  return true;
+}
+
 // ---- Pace and pauses
 
 void State::set_pace(AgentRef agent, uint32_t pace) {
@@ -115,6 +124,10 @@ void State::set_paused(AgentRef agent, bool is_paused) {
       if (slot.kind == vm::SlotKind::Timer) postpone(at.frame + slot.offset);
     }
   });
+}
+
+void State::wake_all() {
+  for (const uint32_t kind : agents.kinds()) agents.sleepers(kind).wake_all();
 }
 
 void State::mark_due_agents() {

@@ -6,6 +6,7 @@
 #include "runtime/state/agents.h"
 #include "runtime/state/boards.h"
 #include "runtime/state/groups.h"
+#include "runtime/state/levels.h"
 #include "runtime/state/mailbox.h"
 #include "runtime/state/networks.h"
 #include "runtime/state/targets.h"
@@ -84,6 +85,15 @@ struct State {
 
   uint64_t first_random_state(bhv_agent agent) const;
 
+  // As bhv_program::list, but with what a level's list holds now.
+  const vm::List& list(uint64_t number) const {
+    const vm::List& found = program.list(number);
+    return found.level == 0 ? found : levels->content_of(found).values;
+  }
+  // Gives false for what is no node, and for one that its level lacks.
+  bool find_position(uint64_t node, Position& position) const;
+
+
   // Where an agent that exists sees itself.
   const Place& own_place(bhv_agent agent) {
     static constexpr Place kNowhere;
@@ -106,8 +116,11 @@ struct State {
 
   // Sets who takes a turn in this tick.
   void mark_due_agents();
+  void wake_all();
+
 
   const bhv_program& program;
+  Levels* levels = nullptr;  // the game's, and no part of the state. A checkpoint has none.
   vm::MemoryLimit memory;
   const vm::Allocator allocator = memory.allocator();
 

@@ -33,7 +33,7 @@ void print_duration(int64_t micros, TextBuffer& text) {
 }
 
 void print_list(State& state, const vm::Type& element, uint64_t list, TextBuffer& text) {
-  const vm::Table<uint64_t> words = state.program.list(list).words;
+  const vm::Table<uint64_t> words = state.list(list).words;
   const size_t width = element.word_count;
   text << "[";
   for (size_t first = 0; first + width <= words.size() && !text.failed(); first += width)
@@ -43,7 +43,7 @@ void print_list(State& state, const vm::Type& element, uint64_t list, TextBuffer
 
 std::string_view handle_name(State& state, TypeKind kind, uint64_t handle) {
   if (handle == 0) return "none";
-  if (kind == TypeKind::Node) return state.program.verified.node(handle)->node->name;
+  
   if (kind == TypeKind::Board) {
     const Boards::Board* board = state.boards.find(handle);
     return board != nullptr ? state.module().boards[board->type()].name : "gone";
@@ -66,7 +66,7 @@ void print_scalar(State& state, const vm::Type& type, uint64_t word, TextBuffer&
     case TypeKind::Enum: text << type.members[size_t(word)]; break;
     case TypeKind::List: print_list(state, state.module().types[type.element], word, text); break;
     case TypeKind::Entity: print_agent(state, word, text); break;
-    case TypeKind::Node:
+    case TypeKind::Node: print_node(state, word, text); break;
     case TypeKind::Group:
     case TypeKind::Board: text << handle_name(state, type.kind, word); break;
     case TypeKind::Extern:
@@ -139,6 +139,12 @@ void print_string_literal(std::string_view value, TextBuffer& text) {
     }
   }
   text << "\"";
+}
+
+void print_node(const State& state, uint64_t node, TextBuffer& text) {
+  if (const vm::Network* level = network_of_level(state.module(), level_in(node))) return print_integer(key_in(node), text << level->name << "#");
+  const vm::Program::NodeEntry* entry = state.program.verified.node(node);
+  text << (entry != nullptr ? entry->node->name : "none");
 }
 
 void print_agent(State& state, bhv_agent agent, TextBuffer& text) {

@@ -19,6 +19,8 @@ void print_call(State& state, const vm::Signature& callee, const bhv_value* argu
 // The point's text, with its node or its roll.
 void print_trace(State& state, const vm::TracePoint& point, vm::Value value, TextBuffer& text);
 
+// A level's node that has no name is `Level#7`.
+void print_node(const State& state, uint64_t node, TextBuffer& text);
 void print_agent(State& state, bhv_agent agent, TextBuffer& text);
 void print_float(float value, TextBuffer& text);
 void print_string_literal(std::string_view value, TextBuffer& text);

@@ -33,6 +33,17 @@ bool OrderedSet::append(const vm::Allocator& allocator, uint64_t key, vm::Vector
   return true;
 }
 
+bool OrderedSet::reserve(const vm::Allocator& allocator, uint64_t more, vm::Vector<uint64_t>* values, uint32_t width) {
+  if ((entries_.size() + more) * 2 > buckets_.size()) {
+    uint64_t buckets = std::max(buckets_.size(), 8U);
+    while (buckets < (size_ + more) * 2 + size_) buckets *= 2;
+    if (!buckets_.resize(allocator, buckets)) return false;
+    rebuild(values, width);
+  }
+  const uint64_t count = entries_.size() + more;
+  return entries_.reserve(allocator, count) && values->reserve(allocator, count * width);
+}
+
 void OrderedSet::remove(uint64_t key) {
   const uint32_t place = place_of(key);
   if (place == 0) return;

@@ -37,6 +37,8 @@ class OrderedSet {
   // For a new key. `values` has `width` words for each entry, which move with it. It may be null.
   bool append(const vm::Allocator& allocator, uint64_t key, vm::Vector<uint64_t>* values, uint32_t width);
 
+  bool reserve(const vm::Allocator& allocator, uint64_t more, vm::Vector<uint64_t>* values, uint32_t width);
+
   vm::Vector<Entry> entries_;
 
  private:
@@ -64,6 +66,9 @@ class OrderedMap : public OrderedSet {
 
   // The same, but it adds a missing key with a value of zeros. Null if memory ran out.
   uint64_t* insert(const vm::Allocator& allocator, uint64_t key);
+
+  // Makes room, so that so many more keys can be inserted without a failure.
+  bool reserve(const vm::Allocator& allocator, uint64_t more) { return OrderedSet::reserve(allocator, more, &values_, width_); }
 
   // Calls `visit(key, value)`.
   template <class Visit>

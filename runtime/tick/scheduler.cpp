@@ -11,6 +11,8 @@ void Scheduler::tick(int64_t micros) {
   State& state = *environment_.state;
   const Listeners& listeners = environment_.listeners;
   state.agents.compact();
+  // A sleeping agent counts on its lists and its node to stay as they are.
+  if (state.levels->prepare_for_tick()) state.wake_all();
   main_.with_callbacks([&] {
     if (listeners.observer != nullptr) listeners.observer->tick_begins();
     is_ticking_ = true;
@@ -92,6 +94,7 @@ bhv_result Scheduler::check_independent(uint32_t kind, bhv_error* error) const {
   }
   if (const auto [noun, declaration] = instance.bindings.first_dependence(kind); noun != nullptr)
     return ordered("%s uses the %s `%s`, which is not bound with BHV_INDEPENDENT", noun, declaration);
+  if (instance.levels.has_dependent_router()) return ordered("%s ticks in order while a level has a router without BHV_INDEPENDENT");
   if (instance.tracer != nullptr)
     return ordered("%s ticks in order while the world has a trace hook or a recorder");
   if (!instance.bindings.calls_game(kind) && schedule_.parallel_for == nullptr)

@@ -53,7 +53,7 @@ bool Effects::allocate_for(const Effect& command) {
     case Pause:
     case Pace: return state.timings.obtain(state.allocator, command.target) != nullptr;
     case MoveNode:
-    case CloseLink: return state.networks.allow_changes();
+    case CloseLink: return state.levels->level_of(command.index) != 0 || state.networks.allow_changes();
     case AddTarget: return state.targets.obtain(state.allocator, command.target) != nullptr;
     case GameSend: return mail_.make_room(command.target, command.index, command.value);
     case GameSendToGroup: return mail_.make_room_in_group(command.target, command.index, command.value);
@@ -142,6 +142,18 @@ bool Effects::run_round() {
 
 // ---- Performing them
 
+static void move_node(Environment& environment, uint32_t node, const Position& position) {
+  State& state = *environment.state;
+  if (state.levels->level_of(node) != 0) return state.levels->move(node, position);
+  if (state.networks.move(node, position)) ++environment.networks_version.positions;
+}
+
+static void set_closed(Environment& environment, uint32_t from, uint32_t to, bool is_closed) {
+  State& state = *environment.state;
+  if (state.levels->level_of(from) != 0) return state.levels->set_closed(from, to, is_closed);
+  if (state.networks.set_closed(state.networks.link_between(from, to), is_closed)) ++environment.networks_version.links;
+}
+
 bool Effects::perform(const Effect& effect) {
   State& state = *environment_.state;
   switch (effect.kind) {
@@ -163,13 +175,8 @@ bool Effects::perform(const Effect& effect) {
       lifecycle_.handle_fault(state.agents.find(effect.target),
                               {vm::Fault(effect.index), location_in(effect.value)});
       break;
-    case MoveNode:
-      if (state.networks.move(effect.index, position_in(effect.value)))
-        ++environment_.networks_version.positions;
-      break;
-    case CloseLink:
-      if (state.networks.set_closed(effect.index, effect.subject != 0)) ++environment_.networks_version.links;
-      break;
+    case MoveNode: move_node(environment_, effect.index, position_in(effect.value)); break;
+    case CloseLink: set_closed(environment_, effect.index, uint32_t(effect.value[0]), effect.subject != 0); break;
     case Spawn:
     case Stop:
     case Restart:

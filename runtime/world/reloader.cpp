@@ -54,7 +54,7 @@ bhv_result Reloader::save(bhv_write write, void* user) {
 State* Reloader::read_state(std::span<const uint8_t> bytes, Instance& instance, LoadReport& report) {
   const StandardFloatMode float_mode;
   bhv_error& error = main_.error();
-  State* state = environment_.create_state(instance.program);
+  State* state = environment_.create_state(instance);
   if (state == nullptr) {
     out_of_memory(&error);
     return nullptr;
@@ -109,7 +109,9 @@ State* Reloader::swap_state(State* incoming, const Instance& old_instance) {
   if (Observer* observer = environment_.listeners.observer) observer->state_ends(is_reload);
   State* outgoing = std::exchange(environment_.state, incoming);
   main_.refresh_outermost_code();
-  if (is_reload) ++environment_.networks_version.program;
+  // Its agents may have fallen asleep on another level.
+  if (incoming->levels->count() != 0) incoming->wake_all();
+  if (is_reload) ++environment_.networks_version.graph;
   if (!incoming->networks.is_same_as(outgoing->networks)) ++environment_.networks_version.positions;
   if (!is_reload && bindings.keeps_all_running()) return outgoing;
 
@@ -174,7 +176,7 @@ bhv_result Reloader::restore(const State& checkpoint) {
   bhv_error& error = main_.error();
   if (&checkpoint.program != &instance.program)
     return set_error(&error, BHV_ERROR_ARGUMENT, "the checkpoint is for another program");
-  if (spare_state_ == nullptr) spare_state_ = environment_.create_state(instance.program);
+  if (spare_state_ == nullptr) spare_state_ = environment_.create_state(instance);
   if (spare_state_ == nullptr || !spare_state_->assign(checkpoint)) return out_of_memory(&error);
   if (instance.bindings.admit_all(spare_state_->agents, error) != BHV_OK) return error.code;
   forget_runs(*spare_state_, instance.bindings);
@@ -204,7 +206,7 @@ bhv_result Reloader::prepare_reload(Instance& instance, const bhv_reload_options
   if (options.on_bind != nullptr && let_game_bind(instance, options) != BHV_OK) return main_.error().code;
   instance.bindings.default_new_inputs(environment_.instance->program);
   const bool is_ready =
-      main_.prepare_for(instance.program) &&
+      main_.prepare_for(instance.program) && instance.levels.inherit(environment_.instance->levels) &&
       (!environment_.listeners.want_traces() || environment_.add_tracer(instance)) &&
       write_save(*environment_.state, nullptr, false, environment_.memory.unlimited(), save);
   return is_ready ? BHV_OK : out_of_memory(&main_.error());

@@ -93,7 +93,7 @@ class Validator {
 
     if (const Placement* placement = state_.places.find(agent.id())) {
       require(!placement->has_own, "an agent sees a place that the others do not");
-      require(placement->seen.node <= world_.program().node_count(), "an agent is at an unknown node");
+      require(placement->seen.node <= world_.program().node_count() || state_.levels->level_of(placement->seen.node) != 0, "an agent is at an unknown node");
     }
     if (const OrderedSet* groups = state_.groups.memberships(agent.id())) {
       groups->for_each_key([&](uint64_t group) {

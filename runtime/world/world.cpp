@@ -16,8 +16,8 @@ World* World::create(const bhv_program& program, const bhv_world_options& option
   auto* world = vm::create<World>(*options.allocator, options);
   if (world == nullptr) return nullptr;
   world->instance = world->create_instance(program);
-  world->state = world->create_state(program);
-  if (world->instance == nullptr || world->state == nullptr || !world->executor.prepare_for(program)) {
+  if (world->instance != nullptr) world->state = world->create_state(*world->instance);
+  if (world->state == nullptr || !world->executor.prepare_for(program)) {
     vm::destroy(*options.allocator, world);
     return nullptr;
   }

@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 
+#include "bhv/levels.h"
 #include "tests/bench/benchmarks.h"
 #include "tests/bench/bhv_game.h"
 
@@ -203,6 +204,28 @@ double remove_all(uint32_t count) {
   });
 }
 
+// From the game's arrays to the first agent that stands on the level. The keys are in a scattered order.
+double load_level(uint32_t count) {
+  static const Bytecode bytecode = compile("extern network Level { tag cover }\nagent Walker {}");
+  const BhvGame game(bytecode, {"vm"});
+  const bhv_agent walker = game.spawn("Walker", 0);
+  const uint32_t side = side_for(count);
+  const auto key_of = [](uint32_t index) { return index * 2'654'435'761U & BHV_MAX_NODE_KEY; };
+  std::vector<bhv_node_data> nodes;
+  std::vector<bhv_link_data> links;
+  for (uint32_t index = 0; index < count; ++index) {
+    const uint32_t row = index / side;
+    nodes.push_back({key_of(index), {float(index % side), float(row), 0}, index % 8 == 0 ? 1U : 0U, nullptr});
+    if (index % side != 0) links.push_back({key_of(index - 1), key_of(index), 0});
+    if (row != 0) links.push_back({key_of(index - side), key_of(index), 0});
+  }
+  const float position[3] = {};
+  return microseconds_for([&] {
+    game.check(bhv_level_set(game.world(), "Level", nodes.data(), count, links.data(), uint32_t(links.size())));
+    game.check(bhv_place_at(game.world(), walker, position, "Level", nullptr, nullptr));
+  });
+}
+
 }  // namespace
 
 void measure_scale(const Size& size) {
@@ -234,6 +257,7 @@ void measure_scale(const Size& size) {
   measure("barrier_waiting", "agents", size.agents, wait_at_barrier);
   measure("barrier_crossing", "agents", size.agents, cross_barrier);
   measure("bounding_overwatch", "agents", size.agents, take_turns);
+  measure("load_level", "nodes", 10 * size.agents, load_level);
   measure("despawn_and_bind", "agents", size.agents * 10, remove_all);
 }
 

@@ -26,7 +26,7 @@ std::string examples_with(const std::string& extension) {
 }
 
 TEST(Guides, ShowExcerptsOfTheExamples) {
-  for (const char* page : {"docs/embedding.md", "docs/bind.md"}) {
+  for (const char* page : {"docs/embedding.md", "docs/bind.md", "docs/levels.md"}) {
     std::istringstream lines(project_file(page));
     int checked = 0;
     for (std::string line; std::getline(lines, line);) {

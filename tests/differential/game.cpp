@@ -144,6 +144,7 @@ Transcript Game::play() {
       const std::string event = meddle_freely(world_, dice_);
       moment_.lines += "the game: " + event + "\n";
     }
+    if (dice_.percent(30)) moment_.lines += "the game: " + change_level() + "\n";
     upheave();
     // The longest is more than a lap of the sleepers' wheel.
     const int64_t odd_tick = dice_.pick({0, 1, 400'000, 1'000'000, 35'000'000});

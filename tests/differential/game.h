@@ -103,6 +103,7 @@ class Game {
   std::string send(bhv_world* world, bhv_agent agent, Dice& dice);
   std::string finish(bhv_world* world, Actor& actor, Dice& dice);
   std::string move_inputs();
+  std::string change_level();
   std::string spawn(bhv_world* world, Dice& dice);
   bhv_agent anyone(Dice& dice) const;
   Sample any_value(const std::string& type, Dice& dice) const;

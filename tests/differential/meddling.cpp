@@ -1,4 +1,5 @@
 // What the game does to its agents, between ticks and from callbacks.
+#include "bhv/levels.h"
 #include "tests/differential/game.h"
 
 namespace bhv::differential {
@@ -81,6 +82,25 @@ std::string Game::change_variables(bhv_world* world, bhv_agent agent, Dice& dice
   return done;
 }
 
+// No save holds the level, so the spare world must get the same change.
+std::string Game::change_level() {
+  constexpr uint32_t kKeys = 5;
+  const bhv_node_data node{dice_.below(kKeys),
+                           {float(dice_.below(12)), float(dice_.below(12)), 0},
+                           dice_.below(2),
+                           dice_.percent(20) ? "lair" : nullptr};
+  const bhv_link_data link{node.key, dice_.below(kKeys), dice_.below(2)};
+  const bool removes = dice_.percent(20);
+  bhv_result result = BHV_OK;
+  for (bhv_world* world : {spare_world_, world_}) {
+    if (world == nullptr) continue;
+    result = removes ? bhv_level_remove(world, "Wilds", &node.key, 1, nullptr, 0)
+                     : bhv_level_add(world, "Wilds", &node, 1, nullptr, 0);
+    if (!removes) bhv_level_add(world, "Wilds", nullptr, 0, &link, 1);
+  }
+  return outcome("level", node.key, result);
+}
+
 // What is deferred, and so open to any callback.
 std::string Game::change_later(bhv_world* world, bhv_agent agent, Dice& dice) {
   const uint32_t node = 1 + dice.below(kNodeCount);
@@ -93,7 +113,8 @@ std::string Game::change_later(bhv_world* world, bhv_agent agent, Dice& dice) {
     case 2: return outcome("resume", agent, bhv_set_paused(world, agent, 0));
     case 3: return outcome("pace", agent, bhv_set_pace(world, agent, dice.pick({1, 1, 2, 5})));
     case 4:
-      return outcome("place near", agent, bhv_place_at(world, agent, position, "Camp", nullptr, nullptr));
+      return outcome("place near", agent,
+                     bhv_place_at(world, agent, position, dice.pick({"Camp", "Wilds"}), nullptr, nullptr));
     case 5:
       if (dice.percent(50)) return outcome("move node", node, bhv_move_node(world, node, position));
       return outcome("link", node, bhv_set_link_open(world, node, 1 + node % kNodeCount, int(dice.below(2))));

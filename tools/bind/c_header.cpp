@@ -18,7 +18,7 @@ class CWriter {
     file_.add(
         "/* Written by `bhv bind`: change the program, not this file. */\n"
         "#ifndef @BINDINGS_H\n#define @BINDINGS_H\n/* NOLINTBEGIN */\n\n"
-        "#include <bhv/bhv.h>\n#include <stdbool.h>\n#include <string.h>\n\n"
+        "#include <bhv/bhv.h>\n#include <bhv/levels.h>\n#include <stdbool.h>\n#include <string.h>\n\n"
         "#ifdef __cplusplus\nextern \"C\" {{\n#endif\n");
     write_title("Types. A duration is in microseconds");
     types_ = write_c_types(interface_, file_);
@@ -337,6 +337,12 @@ static inline bhv_result @reload(bhv_world* world, const bhv_program* program, c
       CFile::for_each(network.members, [&](const std::string& node, const std::string& word) {
         write_lookup(type(vm::TypeKind::Node), file_.claim("node", outer, word), "bhv_node_find",
                      network.name + "." + node);
+      });
+    });
+    CFile::for_each(interface_.tags, [&](const Family& network, const std::string& outer) {
+      CFile::for_each(network.members, [&](const std::string& tag, const std::string& word) {
+        write_function("uint64_t", file_.claim("tag", outer, word), "const bhv_world* world",
+                       fmt::format("return bhv_tag_find(bhv_world_program(world), {})", literal(network.name + "." + tag)));
       });
     });
   }

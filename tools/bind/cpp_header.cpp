@@ -122,7 +122,7 @@ class CppWriter {
     const auto [chosen, aliases] =
         identifiers(types, {"actions", "behaviors", "bind", "boards", "descriptors", "detail", "functions",
                             "groups", "inputs", "kinds", "messages", "networks", "nodes", "parent_scripts",
-                            "personalities", "states", "target_scripts", "variables"});
+                            "personalities", "states", "tags", "target_scripts", "variables"});
     add("\nnamespace {} {{\n", space_);
     for (size_t index = 0; index < types.size(); ++index) {
       declared_[types[index]] = fmt::format("::{}::{}", space_, chosen[index]);
@@ -268,6 +268,7 @@ class CppWriter {
     write_plain("groups", "GroupName", interface_.groups);
     write_plain("networks", "NetworkName", interface_.networks);
     write_members("nodes", "NodeName", interface_.networks);
+    write_members("tags", "TagName", interface_.tags);
     write_plain("behaviors", "ActivityName", interface_.behaviors);
     write_members("states", "ActivityName", interface_.behaviors);
     write_plain("personalities", "Personality", interface_.personalities);

@@ -225,11 +225,16 @@ class Reader {
 
   void read_networks() {
     Families networks;
+    Families tags;
+
     for (const vm::Network& network : module_.networks) {
       std::set<std::string>& nodes = networks[std::string(network.name)];
       for (const vm::Node& node : network.nodes) nodes.emplace(node.name);
+      for (const vm::Text tag : network.tags) tags[std::string(network.name)].emplace(tag);
+
     }
     output_.networks = listed(networks);
+    output_.tags = listed(tags);
   }
 
   void read_behaviors() {

@@ -90,6 +90,8 @@ struct Interface {
   std::vector<Signature> messages;
   std::vector<Board> boards;
   std::vector<Family> networks;
+  std::vector<Family> tags;  // of each extern network
+
   std::vector<Family> descriptors;
   std::vector<Family> behaviors;
   std::vector<Signature> kinds;

@@ -88,6 +88,13 @@ class Stage final : public runtime::TestHost {
   bool carry_stubs(const Stage& previous);
   void carry_inputs(const Stage& previous);
 
+  // stage_levels.cpp
+  uint32_t add_node(uint64_t list, uint64_t named, int32_t key, const runtime::Position& position);
+  void set_link(uint64_t first, uint64_t second, bool is_there);
+  void remove_node(uint64_t node);
+  uint32_t level_node(uint64_t node);
+  bool can_change_level(uint32_t nodes, uint32_t links);
+
   // test_services.cpp
   uint64_t& cell(uint64_t index);
   void transfer(bool is_write, runtime::Activation& activation);

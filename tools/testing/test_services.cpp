@@ -43,6 +43,12 @@ bool Stage::serve(Service service, runtime::Activation& activation, uint32_t cou
       if (require_agent(a[0])) check(runtime::place_on_network(executor_, a[0], uint32_t(a[1]), position));
       break;
     }
+    case Service::TestAddNode:
+      result = add_node(a[0], a[1], vm::as_int(a[2]), runtime::position_in(rest(3)));
+      break;
+    case Service::TestSetLink: set_link(a[0], a[1], a[2] != 0); break;
+    case Service::TestRemoveNode: remove_node(a[0]); break;
+    case Service::TestMakeExtern: result = uint32_t(a[0]); break;
     case Service::TestTick: tick(vm::as_int(a[0])); break;
     case Service::TestNote: note(a[0], a[1], activation, rest(2)); break;
     case Service::TestClearNotes: notes_.clear(); break;

@@ -34,7 +34,7 @@ constexpr uint32_t decode_target(uint32_t from, uint32_t stored) {
 }
 
 // clang-format off
-template <class A> void transfer(A& a, List& v) { a(v.element, v.words, v.name, v.key); }
+template <class A> void transfer(A& a, List& v) { a(v.element, v.words, v.name, v.key, v.level, v.tag); }
 template <class A> void transfer(A& a, Parameter& v) { a(v.name, v.type); }
 template <class A> void transfer(A& a, Input& v) { a(v.name, v.type, v.initial, v.has_default, v.is_watched); }
 template <class A> void transfer(A& a, Signature& v) { a(v.name, v.parameters, v.result, v.reason); }
@@ -43,7 +43,7 @@ template <class A> void transfer(A& a, Group& v) { a(v.name, v.key); }
 template <class A> void transfer(A& a, BoardField& v) { a(v.name, v.type, v.key, v.initial); }
 template <class A> void transfer(A& a, Board& v) { a(v.name, v.fields, v.key); }
 template <class A> void transfer(A& a, Node& v) { a(v.name, v.position, v.links); }
-template <class A> void transfer(A& a, Network& v) { a(v.name, v.nodes, v.key); }
+template <class A> void transfer(A& a, Network& v) { a(v.name, v.nodes, v.key, v.is_extern, v.tags); }
 template <class A> void transfer(A& a, Rename& v) { a(v.owner, v.old_name, v.name); }
 template <class A> void transfer(A& a, Pattern& v) { a(v.hashes, v.names, v.outline_names); }
 template <class A> void transfer(A& a, Preset& v) { a(v.field, v.value); }

@@ -30,6 +30,9 @@ struct List {
   Table<uint64_t> words;
   Text name;  // empty for a literal
   uint32_t key = 0;
+  // The game supplies the nodes of the extern network with this number, counted from 1, in place of `words`.
+  uint32_t level = 0;
+  uint32_t tag = 0;  // only those with this tag, counted from 1
 };
 
 struct Input {
@@ -85,11 +88,13 @@ struct Node {
   Table<uint32_t> links;  // where one can go from here: indices in the same network, ascending
 };
 
-// Node values count from 1 through all networks in order.
+// Node values count from 1 through all networks in order. An extern network has only its named nodes here.
 struct Network {
   Text name;
   Table<Node> nodes;
   uint32_t key = 0;
+  bool is_extern = false;
+  Table<Text> tags;
 };
 
 // Personality, ParentScript and TargetScript are in the order of bhv_script_kind. Saves hold these numbers.

@@ -170,8 +170,15 @@
   /* descriptor. */                                                                                          \
   X(TestSpawnWith, "iii*", "l", ForTests | Anything)
 
+// With these a test makes what only the game can make otherwise.
+#define BHV_LEVEL_SERVICES(X)                                                                                \
+  X(TestAddNode, "iiifff", "i", ForTests | Anything)  /* a level's list or 0, a named node or 0, a key */    \
+  X(TestSetLink, "iii", "", ForTests | Anything)  /* with 0 it is removed */                                 \
+  X(TestRemoveNode, "i", "", ForTests | Anything)                                                            \
+  X(TestMakeExtern, "i", "l", ForTests | Anything)
+
 #define BHV_SERVICES(X) BHV_RUNTIME_SERVICES(X) BHV_TEST_SERVICES(X) BHV_LATER_SERVICES(X) BHV_EVENT_SERVICES(X) \
-  BHV_MEMORY_SERVICES(X) BHV_ACTIVITY_SERVICES(X) BHV_PEER_SERVICES(X)
+  BHV_MEMORY_SERVICES(X) BHV_ACTIVITY_SERVICES(X) BHV_PEER_SERVICES(X) BHV_LEVEL_SERVICES(X)
 // clang-format on
 
 namespace bhv::vm {

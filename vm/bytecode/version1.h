@@ -82,6 +82,11 @@ void transfer_version1(A& a, List& v) {
 }
 
 template <class A>
+void transfer_version1(A& a, Network& v) {
+  a(v.name, v.nodes, v.key);
+}
+
+template <class A>
 void transfer_version1(A& a, Message& v) {
   a(v.name, v.is_queued, v.fields, v.key);
 }

@@ -69,7 +69,7 @@ class TypeVerifier {
       case TypeKind::String: return uint32_t(module_.strings.size());
       case TypeKind::Enum: return uint32_t(type.members.size());
       case TypeKind::List: return uint32_t(module_.lists.size());
-      case TypeKind::Node: return node_count_ + 1;
+      case TypeKind::Node: return node_limit_;
       case TypeKind::Union: return uint32_t(type.fields.size());
       case TypeKind::BoundedList: return type.capacity + 1;
       default: return 0;
@@ -143,16 +143,20 @@ class TypeVerifier {
     list.is_indirect = true;
   }
 
-  static uint32_t count_nodes(const Module& module) {
+  // The game chooses the values of an extern network's nodes.
+  static uint32_t node_limit(const Module& module) {
     size_t count = 0;
-    for (const Network& network : module.networks) count += network.nodes.size();
-    return uint32_t(count);
+    for (const Network& network : module.networks) {
+      if (network.is_extern) return 0;
+      count += network.nodes.size();
+    }
+    return uint32_t(count) + 1;
   }
 
   Module& module_;
   Arena& arena_;
   LoadError& error_;
-  const uint32_t node_count_ = count_nodes(module_);
+  const uint32_t node_limit_ = node_limit(module_);
   uint32_t index_ = 0;  // of the type that is being checked
 };
 

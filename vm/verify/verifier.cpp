@@ -67,7 +67,7 @@ class TableVerifier {
     limit(module_.actions.size(), kMaxActions, "actions");
     limit(uint64_t{module_.temporary_words} * 8, kMaxTemporarySize, "bytes of temporary values");
     require(!module_.strings.empty() && module_.strings[0].empty(), "no empty string");
-    require(!module_.lists.empty() && module_.lists[0].words.empty(), "no empty list");
+    require(!module_.lists.empty() && module_.lists[0].words.empty() && module_.lists[0].level == 0, "no empty list");
   }
 
   void declarations() {
@@ -109,12 +109,25 @@ class TableVerifier {
   }
 
   void networks() {
+    size_t tag_counts[kMaxExternNetworks] = {};
+    uint32_t levels = 0;
     for (const Network& network : module_.networks) {
+      limit(network.tags.size(), kMaxTags, "tags in one network");
+      if (network.is_extern) limit(levels + 1, kMaxExternNetworks, "extern networks");
+      if (!error_.ok()) return;
+      if (network.is_extern) tag_counts[levels++] = network.tags.size();
+      require(network.is_extern || network.tags.empty(), "tags in a network that is not extern");
       for (const Node& node : network.nodes) {
+        require(!network.is_extern || node.links.empty(), "links in an extern network");
         for (const uint32_t link : node.links)
           require(link < network.nodes.size(), "a link to an unknown node");
         require(std::is_sorted(node.links.begin(), node.links.end()), "links out of order");
       }
+    }
+    for (const List& list : module_.lists) {
+      require(list.level == 0 || (list.level <= levels && list.tag <= tag_counts[list.level - 1] && list.words.empty() && error_.ok() &&
+                                  module_.kind_of(list.element) == TypeKind::Node),
+              "a list of an unknown level");
     }
   }
 

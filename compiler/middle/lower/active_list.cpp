@@ -62,6 +62,13 @@ class Resolver {
     code_.jump(label_of_(&list));
   }
 
+  void branch_if_on_level(Reg node, const sema::Network& network, std::optional<uint32_t> tag, Label target) {
+    const Label next = code_.label();
+    const Reg list = code_.integer(code_.lowering.tables.level_list(network, tag));
+    code_.branch_if_set(code_.service(Service::ListContains, {list, node})[0], target, next);
+    code_.place(next);
+  }
+
   void script(const sema::Script& script, Label otherwise) {
     const Tables& tables = code_.lowering.tables;
     const Value node = script.is_target_script
@@ -69,18 +76,31 @@ class Resolver {
                            : code_.service(Service::Here, {});
     const Label all = code_.label();
     std::vector<Case> cases;
-    if (script.all != nullptr) {
+    const bool is_level = script.network->is_extern;
+    const Label unnamed = is_level ? code_.label() : otherwise;
+    if (script.all != nullptr && !is_level) {
       const uint32_t first = tables.first_node(*script.network);
       cases.push_back({first, first + uint32_t(script.network->nodes.size()), all});
     }
     std::vector<Label> entries;
     for (const sema::Script::Entry& entry : script.entries) {
       entries.push_back(code_.label());
-      if (entry.list == nullptr) continue;
+      // An entry `none` leaves its nodes to `all`, whatever their tags.
+      if (entry.list == nullptr) entries.back() = script.all != nullptr ? all : otherwise;
+      if (entry.list == nullptr && !is_level) continue;
       for (const sema::Node* each : entry.nodes)
         cases.push_back({tables.node(*each), tables.node(*each) + 1, entries.back()});
     }
-    code_.dispatch(Op::Switch, node[0].id, cases, otherwise);
+    code_.dispatch(Op::Switch, node[0].id, cases, unnamed);
+    if (is_level) {
+      code_.place(unnamed);
+      for (size_t index = 0; index < entries.size(); ++index) {
+        for (const uint32_t tag : script.entries[index].tags)
+          branch_if_on_level(node[0], *script.network, tag, entries[index]);
+      }
+      if (script.all != nullptr) branch_if_on_level(node[0], *script.network, std::nullopt, all);
+      code_.jump(otherwise);
+    }
 
     const std::string name = sema::display_name(script);
     for (size_t index = 0; index < entries.size(); ++index) {

@@ -60,6 +60,18 @@ Value Code::builtin(const sema::Expr& expression, const sema::expr::BuiltinCall&
     case Builtin::NewBoard: return service(Service::NewBoard, {integer(expression.type->declaration->index)});
     case Builtin::Destroy:
       return ask(first == TypeKind::Board ? Service::DestroyBoard : Service::DestroyGroup);
+    case Builtin::AddNode: {
+      const Reg none = integer(0);
+      const bool is_named = first == TypeKind::Node;
+      return service(Service::TestAddNode, {is_named ? none : words[0], is_named ? words[0] : none, words[1],
+                                            words[2], words[3], words[4]});
+    }
+    case Builtin::AddLink:
+    case Builtin::RemoveLink:
+      return service(Service::TestSetLink,
+                     {words[0], words[1], integer(call.builtin == Builtin::AddLink ? 1 : 0)});
+    case Builtin::RemoveNode: return ask(Service::TestRemoveNode);
+    case Builtin::MakeExtern: return service(Service::TestMakeExtern, words);
     default: return math_builtin(call.builtin, words);
   }
 }

@@ -84,11 +84,11 @@ bool is_constant(const sema::Expr& expression) {
                    all_are(e.arguments);
           },
           [&](const expr::Construct& e) { return all_are(e.fields); },
-          [](const sema::OneOf<expr::Invalid, expr::LocalRef, expr::VariableRef, expr::Conditional,
-                               expr::Call, expr::MakeList, expr::ConvertList, expr::Match, expr::RecordField,
-                               expr::ListElement, expr::Field, expr::MapEntry, expr::SelfIs, expr::SelfIn,
-                               expr::Remaining, expr::IsKind, expr::AgentIs, expr::AgentInput, expr::Pending,
-                               expr::AgentVariable> auto&) { return false; },
+          [](const sema::OneOf<expr::Invalid, expr::LocalRef, expr::VariableRef, expr::LevelNodes,
+                               expr::Conditional, expr::Call, expr::MakeList, expr::ConvertList, expr::Match,
+                               expr::RecordField, expr::ListElement, expr::Field, expr::MapEntry,
+                               expr::SelfIs, expr::SelfIn, expr::Remaining, expr::IsKind, expr::AgentIs,
+                               expr::AgentInput, expr::Pending, expr::AgentVariable> auto&) { return false; },
           [](TestExpression) { return false; },
       },
       expression.node);
@@ -171,6 +171,9 @@ Value Code::direct_value(const sema::Expr& expression) {
           [&](const expr::SelfIs&) { return from_branches(expression); },
           [&](const expr::SelfIn& e) {
             return service(Service::IsIn, integers({e.behavior->index, lowering.tables.string(e.state)}));
+          },
+          [&](const expr::LevelNodes& e) {
+            return Value{integer(lowering.tables.level_list(*e.network, e.tag))};
           },
           [&](const expr::Remaining& e) { return Value{remaining_time(*this, *e.cooldown)}; },
           [&](const expr::IsKind& e) { return is_of_kind(e); },

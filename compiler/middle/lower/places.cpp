@@ -121,11 +121,13 @@ Code::Place Code::place_of(const sema::Expr& target) {
               },
               [&](const expr::AgentVariable& each) { return value(*each.agent); },
               [](const sema::OneOf<expr::LocalRef, expr::VariableRef> auto&) { return Value(); },
-              [&](const sema::OneOf<expr::Invalid, expr::Value, expr::Unary, expr::Binary, expr::Conditional,
-                                    expr::Call, expr::BuiltinCall, expr::Construct, expr::MakeList,
-                                    expr::ConvertList, expr::Match, expr::RecordField, expr::ListElement,
-                                    expr::SelfIs, expr::SelfIn, expr::Remaining, expr::IsKind, expr::AgentIs,
-                                    expr::AgentInput, expr::Pending> auto&) { return not_a_place(); },
+              [&](const sema::OneOf<expr::Invalid, expr::Value, expr::LevelNodes, expr::Unary, expr::Binary,
+                                    expr::Conditional, expr::Call, expr::BuiltinCall, expr::Construct,
+                                    expr::MakeList, expr::ConvertList, expr::Match, expr::RecordField,
+                                    expr::ListElement, expr::SelfIs, expr::SelfIn, expr::Remaining,
+                                    expr::IsKind, expr::AgentIs, expr::AgentInput, expr::Pending> auto&) {
+                return not_a_place();
+              },
               [&](TestExpression) { return not_a_place(); },
           },
           target.node)};

@@ -1,5 +1,7 @@
 #include "compiler/middle/lower/tables.h"
 
+#include <fmt/format.h>
+
 #include <cmath>
 #include <cstring>
 #include <numeric>
@@ -292,6 +294,8 @@ void Tables::declare_shared_data() {
 void Tables::declare_networks() {
   std::vector<vm::Network> networks;
   uint32_t next_node = 1;
+  uint32_t levels = 0;
+
   for (const sema::Network& network : program_.networks) {
     first_nodes_.push_back(next_node);
     next_node += uint32_t(network.nodes.size());
@@ -306,9 +310,25 @@ void Tables::declare_networks() {
                        {node.position.x, node.position.y, node.position.z},
                        storage_.table(own)});
     }
-    networks.push_back({storage_.text(network.name), storage_.table(nodes), keys_.of(network)});
+    std::vector<vm::Text> tags;
+    tags.reserve(network.tags.size());
+    for (const sema::Network::Tag& tag : network.tags) tags.push_back(storage_.text(tag.name));
+    networks.push_back({storage_.text(network.name), storage_.table(nodes), keys_.of(network),
+                        network.is_extern, storage_.table(tags)});
+    if (network.is_extern) declare_level_lists(network, ++levels);
   }
   module_.networks = storage_.table(networks);
+}
+
+void Tables::declare_level_lists(const sema::Network& network, uint32_t level) {
+  lists_[add_named_list(network, kNode, {})].level = level;
+  for (uint32_t tag = 0; tag < network.tags.size(); ++tag)
+    lists_.push_back({kNode,
+                      {},
+                      storage_.text(network.name + "." + network.tags[tag].name),
+                      keys_.of(network),
+                      level,
+                      tag + 1});
 }
 
 // A save may hold any of them, whether or not this program's code names it.
@@ -328,6 +348,25 @@ void Tables::declare_renames() {
   renames.reserve(program_.renames.size());
   for (const sema::Rename& each : program_.renames)
     renames.push_back({storage_.text(each.owner), storage_.text(each.old_name), storage_.text(each.name)});
+  // A tag's list is called "Level.cover", and either half may have had another name.
+  const auto names_of = [&](const std::string& owner, const std::string& name) {
+    std::vector<std::string> names{name};
+    for (const sema::Rename& each : program_.renames) {
+      if (each.owner == owner && each.name == name) names.push_back(each.old_name);
+    }
+    return names;
+  };
+  for (const sema::Network& network : program_.networks) {
+    for (const sema::Network::Tag& tag : network.tags) {
+      const std::string name = network.name + "." + tag.name;
+      for (const std::string& outer : names_of("", network.name)) {
+        for (const std::string& inner : names_of(network.name, tag.name)) {
+          const std::string old_name = fmt::format("{}.{}", outer, inner);
+          if (old_name != name) renames.push_back({{}, storage_.text(old_name), storage_.text(name)});
+        }
+      }
+    }
+  }
   module_.renames = storage_.table(renames);
 }
 

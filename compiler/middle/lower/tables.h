@@ -59,6 +59,10 @@ class Tables {
 
   uint32_t node(const sema::Node& node) const { return first_nodes_[node.network->index] + node.index; }
   uint32_t first_node(const sema::Network& network) const { return first_nodes_[network.index]; }
+  // All nodes of an extern network, or those with the tag.
+  uint32_t level_list(const sema::Network& network, std::optional<uint32_t> tag) const {
+    return named_lists_.at(&network) + (tag ? *tag + 1 : 0);
+  }
   uint32_t input(const sema::Variable& variable) const { return inputs_.at(&variable); }
   uint32_t extern_function(const sema::Function& function) const { return externs_.at(&function); }
 
@@ -84,7 +88,9 @@ class Tables {
   void declare_game_interface();
   void declare_shared_data();
   void declare_networks();
+  void declare_level_lists(const sema::Network& network, uint32_t level);
   void declare_named_lists();
+
   void declare_renames();
 
   const sema::Program& program_;

@@ -75,6 +75,12 @@ class Program {
     return {found(node != 0, "node", name.text), Node{node}};
   }
 
+  // The bit of an extern network's tag.
+  Result<uint64_t> find_tag(TagName name) const {
+    const uint64_t tag = bhv_tag_find(get(), name.text);
+    return {found(tag != 0, "tag", name.text), tag};
+  }
+
   // The declared group with this name.
   Result<Group> find_group(GroupName name) const {
     const uint64_t group = bhv_group_find(get(), name.text);

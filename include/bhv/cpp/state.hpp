@@ -17,6 +17,12 @@ struct Slot {
   // During a reload, which of a Staged and an Outgoing slot survives is known only at the end.
   enum class Life : uint8_t { Bound, Replaced, Staged, Outgoing };
 
+  void prepare(State& owner, void (*destroyer)(Slot*), char* room, std::string_view text) noexcept {
+    state = &owner;
+    destroy = destroyer;
+    signature = {room, text.copy(room, text.size())};
+  }
+
   State* state = nullptr;
   Slot* next = nullptr;
   void (*destroy)(Slot*) = nullptr;
@@ -86,7 +92,17 @@ struct State {
     follow_containers();
   }
 
-  // Takes a slot that the C world has just accepted.
+  // Takes a slot if the C world has just accepted it, and otherwise destroys it.
+  Result<> keep_if(bhv_result code, Slot* slot) noexcept {
+    const Result<> result = outcome(code);
+    if (result) {
+      add(slot);
+    } else {
+      slot->destroy(slot);
+    }
+    return result;
+  }
+
   void add(Slot* slot) noexcept {
     for (Slot* old = first_slot; old != nullptr; old = old->next) {
       if (old->life == Slot::Life::Replaced || old->is_action != slot->is_action ||

@@ -11,7 +11,7 @@
 #include <string_view>
 #include <type_traits>
 
-#include "bhv/bhv.h"
+#include "bhv/levels.h"
 
 namespace bhv {
 inline namespace cpp1 {
@@ -33,6 +33,9 @@ template <class T>
 struct ListId {
   uint32_t index = 0;
 };
+
+template <class T>
+class List;
 
 // A `duration`. Any other std::chrono::duration converts, rounding and saturating.
 using Duration = std::chrono::duration<int64_t, std::micro>;
@@ -144,8 +147,17 @@ T read(const bhv_value& value, [[maybe_unused]] const bhv_program* program) {
 }
 
 template <class T>
+inline constexpr bool kIsListView = false;
+template <class T>
+inline constexpr bool kIsListView<List<T>> = true;
+
+template <class T>
 T read(const bhv_value& value, const bhv_world* world) {
-  return detail::read<T>(value, kIsView<T> ? bhv_world_program(world) : nullptr);
+  if constexpr (kIsListView<T>) {
+    return {world, {value.as_index}};
+  } else {
+    return detail::read<T>(value, kIsView<T> ? bhv_world_program(world) : nullptr);
+  }
 }
 
 // C++ would quietly turn a float into an int, or either into a bool. The language does not. The result may
@@ -249,7 +261,7 @@ struct Vec3Type {
   }
 };
 
-// The items of a `[T]`. It is valid as long as its program.
+// The items of a `[T]`. It is valid as long as its program, and the nodes of a level as long as their world.
 template <class T>
 class List {
  public:
@@ -258,15 +270,23 @@ class List {
 
   List() = default;
   List(const bhv_program* program, ListId<T> id) noexcept : program_(program), id_(id) {}
+  List(const bhv_world* world, ListId<T> id) noexcept : List(bhv_world_program(world), id) {
+    if (std::is_same_v<T, Node> && bhv_list_length(program_, id.index) == 0) world_ = world;
+  }
 
   // What to give back to the program.
   ListId<T> id() const noexcept { return id_; }
 
   // As a container. An item past the end is the zero value.
-  size_t size() const noexcept { return program_ != nullptr ? bhv_list_length(program_, id_.index) : 0; }
+  size_t size() const noexcept {
+ if (world_ != nullptr) return bhv_node_list_length(world_, id_.index);
+ return program_ != nullptr ? bhv_list_length(program_, id_.index) : 0; }
   bool empty() const noexcept { return size() == 0; }
   T operator[](size_t index) const {
     const bool has_item = program_ != nullptr && index <= UINT32_MAX;
+    if constexpr (std::is_same_v<T, Node>) {
+      if (has_item && world_ != nullptr) return Node{bhv_node_list_item(world_, id_.index, static_cast<uint32_t>(index))};
+    }
     if constexpr (detail::kIsComposite<T>) {
       T item{};
       if (has_item) bhv_list_copy_item(program_, id_.index, static_cast<uint32_t>(index), &item, sizeof item);
@@ -282,6 +302,7 @@ class List {
 
  private:
   const bhv_program* program_ = nullptr;
+  const bhv_world* world_ = nullptr;  // if it may be the list of a level
   ListId<T> id_;
 };
 

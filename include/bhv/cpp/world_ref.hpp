@@ -4,6 +4,7 @@
 #define BHV_CPP_WORLD_REF_HPP
 
 #include "bhv/cpp/bindings.hpp"
+#include "bhv/cpp/level.hpp"
 #include "bhv/cpp/spawning.hpp"
 #include "bhv/cpp/world_access.hpp"
 
@@ -305,7 +306,17 @@ class WorldRef : protected detail::WorldAccess {
     return {result, {Node{next_hop}, length}};
   }
 
+  // An `extern network`, for the game to fill.
+  Level level(NetworkName network) const noexcept { return {state_, stand_in_, network}; }
+
+  // A list's items. Unlike Program::items, it also knows the nodes of a level.
+  template <class T>
+  List<T> items(ListId<T> list) const noexcept {
+    return {get(), list};
+  }
+
   // ---- Messages
+
 
   // As `send`, to an Agent or a Group, with no sender.
   template <class Receiver, class... Fields, class... Given>
