@@ -30,6 +30,8 @@ class Archive {
     (transfer(fields), ...);
   }
 
+  bool is_reading() const { return is_reading_; }
+
   // What has been written, or has not been read yet.
   std::string bytes() const { return bytes_.substr(read_); }
 

@@ -1,4 +1,4 @@
-// The command line that both games take.
+// The command line that the games take.
 #pragma once
 
 #include "examples/shared/game.h"

@@ -1,6 +1,7 @@
 // What a person can do in a game, without the window.
 #include "examples/hostage_rescue/navigation.h"
 #include "examples/hostage_rescue/product.h"
+#include "examples/skirmish/product.h"
 #include "examples/village/product.h"
 #include "tests/games/visit.h"
 
@@ -14,7 +15,7 @@ bool is_in(Visit& visit, size_t character, const char* activity) {
 }
 
 TEST(GameSession, AMatchLoadedAtAnyMomentGoesOnAsItDid) {
-  for (const Product& product : {hostage_rescue::product(), village::product()}) {
+  for (const Product& product : {hostage_rescue::product(), skirmish::product(), village::product()}) {
     Visit original(product);
     Visit other(product, {"--seed", "99"});
     for (int round = 0; round < 20 && !original.game().is_over(); ++round) {
@@ -56,7 +57,7 @@ TEST(GameSession, AnEditIsReloadedAndAMistakeIsShown) {
 }
 
 TEST(GameSession, AReloadThatChangesNoBehaviorLeavesTheMatchAsItWas) {
-  for (const Product& product : {hostage_rescue::product(), village::product()}) {
+  for (const Product& product : {hostage_rescue::product(), skirmish::product(), village::product()}) {
     Visit edited(product, {"--at", "15"});
     Visit untouched(product, {"--at", "15"});
     edited.edit(product.name + ".bhv", "\nimport", "\nconst UNUSED = \"text\"\nimport");

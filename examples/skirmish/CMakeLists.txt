@@ -1,0 +1,1 @@
+add_game(skirmish battle.cpp picture.cpp terrain.cpp)
