@@ -26,6 +26,7 @@ struct Activation : vm::Context {
   State* state = nullptr;
   Usage usage;
   EventPasses passes;
+  Findings findings;
 
   uint32_t answer = 0;  // what the service Answer was given
   vm::Vector<uint64_t> registers;

@@ -79,6 +79,8 @@ Activation& Executor::enter(uint8_t* agent, const Instance& instance) {
   activation.fault = vm::Fault::None;
   activation.copies.truncate(0);
   activation.usage = {};
+  activation.findings.agent = 0;
+
   activation.passes.reset();
   return activation;
 }

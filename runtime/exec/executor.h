@@ -67,6 +67,7 @@ class Executor {
   void forward_handle_to(Executor& executor) { handle_.executor = &executor; }
   bhv_error& error() { return error_; }
   LogLine& log_line() { return log_line_; }
+  SleepLedger& sleep_ledger() { return sleep_ledger_; }
   TestHost* test_host() const { return test_host_; }
   void set_test_host(TestHost* host) { test_host_ = host; }
 
@@ -143,7 +144,9 @@ class Executor {
   }
   Navigator& navigator() { return *navigator_; }
   // Returns false if memory ran out.
-  bool route(const Paths::Query& query, Navigator::Answer& answer) { return navigator_->route(state(), query, worker_, answer); }
+  bool route(const Paths::Query& query, Navigator::Answer& answer) {
+    return navigator_->route(state(), query, worker_, answer);
+  }
 
  private:
   static constexpr uint32_t kMaxNesting = 32;
@@ -170,6 +173,7 @@ class Executor {
   Navigator own_navigator_;
   Navigator* navigator_ = &own_navigator_;
   LogLine log_line_;
+  SleepLedger sleep_ledger_;
   bhv_error error_{};
 };
 

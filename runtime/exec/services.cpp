@@ -24,12 +24,6 @@ void trace(vm::Context& context, uint32_t index) {
     tracer->report_point(r.self(), point, value);
 }
 
-void sleep(vm::Context& context, int64_t until) {
-  Executor& executor = *static_cast<Activation&>(context).executor;
-  if (until <= executor.environment().sleep_threshold || context.call.agent == 0) return;
-  executor.emit({.kind = EffectKind::Sleep, .target = context.call.agent, .subject = vm::to_word(until)});
-}
-
 template <Service kService>
 constexpr vm::ServiceFunction function_of(vm::ServiceFunction own) {
   if constexpr (vm::is_for_tests(kService)) {
@@ -40,9 +34,15 @@ constexpr vm::ServiceFunction function_of(vm::ServiceFunction own) {
 }
 
 #define ENTRY(name, ...) function_of<Service::name>(services::serve_##name),
-constexpr vm::Helpers kHelpers{
-    vm::settle,     vm::take_rare_answer, vm::cancel, trace, sleep, vm::pass_pointers, vm::call_with_pointers,
-    vm::copy_input, {BHV_SERVICES(ENTRY)}};
+constexpr vm::Helpers kHelpers{vm::settle,
+                               vm::take_rare_answer,
+                               vm::cancel,
+                               trace,
+                               fall_asleep,
+                               vm::pass_pointers,
+                               vm::call_with_pointers,
+                               vm::copy_input,
+                               {BHV_SERVICES(ENTRY)}};
 
 }  // namespace
 

@@ -8,6 +8,9 @@ namespace bhv::runtime {
 // The table through which both backends reach the runtime.
 const vm::Helpers& helpers();
 
+// For the opcode Sleep.
+void fall_asleep(vm::Context& context, int64_t until);
+
 namespace services {
 
 // The services of tests have no such function. They go to the TestHost.

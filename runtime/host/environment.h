@@ -6,6 +6,7 @@
 
 #include "runtime/host/instance.h"
 #include "runtime/host/peers.h"
+#include "runtime/host/sleep_ledger.h"
 #include "runtime/support/world_memory.h"
 
 namespace bhv::runtime {
@@ -40,6 +41,7 @@ class Environment {
   NetworksVersion networks_version;
   // An agent sleeps only if it would wake later than this. The scheduler sets it for each tick.
   int64_t sleep_threshold = 0;
+  bool allows_quiet = false;  // for the kind whose turns are being taken
   bool has_running_workers = false;
 };
 

@@ -126,6 +126,7 @@ bool Agents::assign(const Agents& other) {
 void Agents::set_row(AgentRef agent, uint32_t row) {
   agent.header().row = row;
   populations_[agent.kind].rows.raise(index_of(agent.id()), row);
+  sleepers(agent.kind).expectations.forget_row(index_of(agent.id()));
 }
 
 bool Agents::rows_are_below(uint32_t kind, uint32_t rows) {
@@ -140,6 +141,9 @@ void Agents::remove(AgentRef agent) {
   BHV_ASSERT(find(agent.id()).block == agent.block);
   agent.header().set_life(vm::Life::Gone);
   ++populations_[agent.kind].tombstones;
+  wake(agent);
+  sleepers(agent.kind).expectations.forget_row(index_of(agent.id()));
+
   free_handle(handle_index(agent.id()));
 }
 
@@ -154,7 +158,7 @@ uint8_t** Agents::list_awake(uint32_t kind, uint32_t& next, uint32_t end, uint8_
   BHV_ASSERT(next <= end && end <= count(kind) && room >= kListSlack);
   const Population& population = populations_[kind];
   uint32_t index = next;
-  if (population.sleepers.is_empty()) {
+  if (population.sleepers.are_all_awake(index, index + std::min(room, end - index))) {
     const size_t stride = population.stride;
     for (next += std::min(room, end - index); index < next;) {
       uint8_t* agent = at(kind, index).block;
@@ -186,6 +190,7 @@ void Agents::compact() {
     uint32_t kept = 0;
     for (uint32_t index = 0; index < population.count; ++index) {
       const AgentRef agent = at(kind, index);
+      population.sleepers.expectations.forget_row(index);
       if (agent.life() == vm::Life::Gone) continue;
       handles_[handle_index(agent.id())].index = kept;
       population.rows.raise(kept, agent.header().row);

@@ -127,13 +127,13 @@ class Agents {
 
   // ---- Who takes a turn
 
-  void put_to_sleep(bhv_agent id, int64_t until) {
+  void put_to_sleep(bhv_agent id, int64_t until, bool is_quiet) {
     Population& population = populations_[kind_of(id)];
-    population.sleepers.add(allocator_, index_of(id), population.count, until);
+    population.sleepers.add(allocator_, index_of(id), population.count, until, is_quiet);
   }
   // Returns whether the agent was asleep.
   bool wake(AgentRef agent) {
-    return !sleepers(agent.kind).is_empty() && sleepers(agent.kind).wake(index_of(agent.id()));
+    return sleepers(agent.kind).has_room_for(0) && sleepers(agent.kind).wake(index_of(agent.id()));
   }
   Sleepers& sleepers(uint32_t kind) { return populations_[kind].sleepers; }
 

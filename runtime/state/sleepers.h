@@ -1,25 +1,47 @@
 // Which agents of one kind sleep, and until when. Agents are given by their index in the kind.
 //
 // An agent sleeps only while its turns would do nothing, so waking it early is always safe, and sleep is no
-// part of a save or of the hash. So a timing wheel with coarse slots is enough, and it stores no times.
+// part of a save or of the hash. So a timing wheel with coarse slots is enough, and it stores no times. It
+// may also keep an agent that has woken.
 #pragma once
 
-#include "vm/support/memory.h"
+#include "runtime/state/expectations.h"
 
 namespace bhv::runtime {
 
 class Sleepers {
  public:
-  bool is_empty() const { return count_ == 0; }
+  // ---- A worker may call these for the words of its own block.
 
   // A bit for each of the 64 agents from `64 * word` on.
-  uint64_t awake(uint32_t word) const { return word < asleep_.size() ? ~asleep_[word] : ~uint64_t{0}; }
+  uint64_t awake(uint32_t word) const { return word < words_.size() ? ~words_[word].asleep : ~uint64_t{0}; }
+  uint64_t quiet(uint32_t word) const { return word < words_.size() ? words_[word].quiet : 0; }
+  // It may also look at the other agents of the first and the last word.
+  bool are_all_awake(uint32_t first, uint32_t end) const;
 
+  bool has_room_for(uint32_t agent) const { return agent / kLanes < words_.size(); }
+  // Needs room.
+  void add_without_alarm(uint32_t agent, bool is_quiet) {
+    Word& word = words_[agent / kLanes];
+    word.asleep |= uint64_t{1} << agent % kLanes;
+    word.quiet |= uint64_t{is_quiet} << agent % kLanes;
+  }
+  void wake_lanes(uint32_t word, uint64_t lanes) {
+    words_[word].asleep &= ~lanes;
+    words_[word].quiet &= ~lanes;
+  }
+
+  // ---- These are for the main thread.
+
+  bool make_room(const vm::Allocator& allocator, uint32_t population) {
+    return population / kLanes < words_.size() || words_.resize(allocator, population / kLanes + 1);
+  }
   // The agent stays awake if memory runs out, or if the time is very near.
-  void add(const vm::Allocator& allocator, uint32_t agent, uint32_t population, int64_t until);
+  void add(const vm::Allocator& allocator, uint32_t agent, uint32_t population, int64_t until, bool is_quiet);
 
   // Returns whether the agent was asleep.
   bool wake(uint32_t agent);
+  void wake_quiet();
   void wake_all();
 
   // Wakes all agents whose time has come, and perhaps a few more.
@@ -30,27 +52,35 @@ class Sleepers {
 
   bool assign(const vm::Allocator& allocator, const Sleepers& other);
 
+  Expectations expectations;
+
  private:
   static constexpr uint32_t kSlotShift = 15;  // about 33 ms
-  static constexpr uint32_t kSlots =
-      1024;  // an agent that sleeps longer takes one turn in each lap of the wheel
+  // An agent that sleeps longer takes one turn in each lap of the wheel.
+  static constexpr uint32_t kSlots = 1024;
   static constexpr uint32_t kRingsPerSlot = 4;
   static constexpr uint32_t kRings = kSlots * kRingsPerSlot;
 
-  // A ring is a circular list of sleepers. The first kRings links are the rings' heads, and the agents'
-  // follow.
+  struct Word {
+    uint64_t asleep;
+    uint64_t quiet;  // only of those that are asleep
+    uint64_t linked;
+  };
+
+  // A ring is a circular list of agents. The first kRings links are the rings' heads, and the agents' follow.
   struct Link {
     uint32_t next;
     uint32_t previous;
   };
 
-  bool make_room(const vm::Allocator& allocator, uint32_t population);
+  bool make_links(const vm::Allocator& allocator, uint32_t population);
+  void unlink(uint32_t agent);
   void wake_slot(uint32_t slot);
 
-  vm::Vector<uint64_t> asleep_;
+  vm::Vector<Word> words_;
   vm::Vector<Link> links_;
   int64_t slot_ = 0;  // of the world's clock, counted from its start
-  uint32_t count_ = 0;
+  uint32_t linked_count_ = 0;
 };
 
 }  // namespace bhv::runtime

@@ -40,7 +40,7 @@ std::span<uint8_t*> BlockSorter::sort(const Block& block) {
   Agents& agents = environment_.state->agents;
   // While nobody sleeps, each sort starts from the result of the last one. That keeps agents together that
   // began to wait in the same tick.
-  const bool reuses_order = agents.sleepers(block.kind).is_empty();
+  const bool reuses_order = agents.sleepers(block.kind).are_all_awake(block.first, block.end);
   const bool is_large =
       uint64_t{agents.count(block.kind)} * vm::agent_size(environment_.module().kinds[block.kind]) >
       kCacheSize;
@@ -51,7 +51,8 @@ std::span<uint8_t*> BlockSorter::sort(const Block& block) {
     const std::span awake(awake_.data(),
                           agents.list_awake(block.kind, next, block.end, awake_.data(), awake_.size()));
     BHV_ASSERT(next == block.end);
-    if (is_large) fetch_inputs(awake, environment_.instance->bindings, block.kind);
+    if (is_large && awake.size() >= kSmallestGrouped)
+      fetch_inputs(awake, environment_.instance->bindings, block.kind);
     if (!reuses_order) unsorted = awake;
   }
 

@@ -60,19 +60,37 @@ void Scheduler::take_turns(uint32_t kind) {
   Agents& agents = environment_.state->agents;
   if (agents.is_empty(kind)) return;
   agents.sleepers(kind).advance(environment_.state->now);
-  // If the pool lacks memory, the ordered tick gives the same result.
-  if (check_independent(kind, nullptr) == BHV_OK && pool_.take_turns(kind, schedule_)) return;
-  runner_.run({kind, 0, agents.count(kind)}, nullptr);
+  const bool has_conditions = !environment_.module().kinds[kind].conditions.empty();
+  environment_.allows_quiet = has_conditions && prepare_quiet_agents(kind);
+  if (has_conditions && !environment_.allows_quiet) agents.sleepers(kind).wake_quiet();
+  SleepLedger ledger;
+  if (audit_ != nullptr) {
+    audit_->take_turns(main_, runner_, kind);
+  } else if (check_independent(kind, nullptr) != BHV_OK ||
+             !pool_.take_turns(kind, schedule_, environment_.allows_quiet ? kernels_ : nullptr, ledger)) {
+    // If the pool lacks memory, the ordered tick gives the same result.
+    runner_.run_ordered({kind, 0, agents.count(kind)});
+  }
+  environment_.allows_quiet = false;
+  if (!has_conditions || kind >= policies_.size() || audit_ != nullptr) return;
+  ledger += runner_.take_ledger();
+  policies_[kind].end_tick(ledger,
+                           environment_.instance->backend != &environment_.instance->program.interpreter);
 }
 
-void Scheduler::put_to_sleep(bhv_agent agent, int64_t until) {
+// If memory runs out, the agents stay awake.
+bool Scheduler::prepare_quiet_agents(uint32_t kind) {
   State& state = *environment_.state;
-  // The header is in the cache, and for most agents it saves a look at the mailbox.
-  if (state.agents.find(agent).header().no_mail() != vm::AgentHeader::kNoMail) {
-    const Mailbox* mailbox = state.mailboxes.find(agent);
-    if (mailbox != nullptr && !mailbox->is_at_rest()) return;
-  }
-  state.agents.put_to_sleep(agent, until);
+  if (environment_.instance->tracer != nullptr ||
+      (kind >= policies_.size() && !policies_.resize(environment_.allocator(), kind + 1)) ||
+      !policies_[kind].allows_quiet())
+    return false;
+  if (kernels_ == nullptr) kernels_ = &lane_kernels(widest_lanes());
+  Sleepers& sleepers = state.agents.sleepers(kind);
+  return sleepers.make_room(state.allocator, state.agents.count(kind)) &&
+         sleepers.expectations.make_room(state.allocator, state.module().kinds[kind],
+                                         state.agents.count(kind)) &&
+         runner_.scanner().prepare(kind, *kernels_);
 }
 
 bhv_result Scheduler::check_independent(uint32_t kind, bhv_error* error) const {
@@ -94,7 +112,8 @@ bhv_result Scheduler::check_independent(uint32_t kind, bhv_error* error) const {
   }
   if (const auto [noun, declaration] = instance.bindings.first_dependence(kind); noun != nullptr)
     return ordered("%s uses the %s `%s`, which is not bound with BHV_INDEPENDENT", noun, declaration);
-  if (instance.levels.has_dependent_router()) return ordered("%s ticks in order while a level has a router without BHV_INDEPENDENT");
+  if (instance.levels.has_dependent_router())
+    return ordered("%s ticks in order while a level has a router without BHV_INDEPENDENT");
   if (instance.tracer != nullptr)
     return ordered("%s ticks in order while the world has a trace hook or a recorder");
   if (!instance.bindings.calls_game(kind) && schedule_.parallel_for == nullptr)

@@ -1,6 +1,8 @@
 // The tick: which agents take a turn, in which order, and on which executor.
 #pragma once
 
+#include "runtime/tick/sleep_audit.h"
+#include "runtime/tick/sleep_policy.h"
 #include "runtime/tick/worker_pool.h"
 
 namespace bhv::runtime {
@@ -18,8 +20,10 @@ class Scheduler {
   // Returns BHV_ERROR_ORDERED if the kind must tick in order, with the reason in `error`, which may be null.
   bhv_result check_independent(uint32_t kind, bhv_error* error) const;
 
-  // Gives the agent no turns before `until`, unless it has mail to deal with.
-  void put_to_sleep(bhv_agent agent, int64_t until);
+  // For tests. With an audit, all kinds tick in order.
+  void set_audit(SleepAudit* audit) { audit_ = audit; }
+  void set_lane_width(LaneWidth width) { kernels_ = &lane_kernels(width); }
+
   // If the agent's turn in this tick is still to come, it gets that turn.
   void wake(AgentRef agent) { runner_.include(agent, environment_.state->agents.wake(agent)); }
   void wake_for_next_tick(AgentRef agent) {
@@ -30,12 +34,16 @@ class Scheduler {
   void advance_clock(int64_t micros);
   void run_on_patched();
   void take_turns(uint32_t kind);
+  bool prepare_quiet_agents(uint32_t kind);
 
   Executor& main_;
   Environment& environment_;
   TurnRunner runner_;  // for ordered kinds
   WorkerPool pool_;    // for independent kinds
   bhv_schedule schedule_{};
+  vm::Vector<SleepPolicy> policies_;  // by kind
+  const LaneKernels* kernels_ = nullptr;
+  SleepAudit* audit_ = nullptr;
   bool is_ticking_ = false;
 };
 

@@ -1,21 +1,81 @@
 #include "runtime/tick/turn_runner.h"
 
-namespace bhv::runtime {
+#include <bit>
 
-void TurnRunner::run(const Block& block, BlockSorter* sorter) {
-  // Small enough that cutting a batch short wastes little.
-  constexpr uint32_t kOrderedBatchSize = 256;
+#include "vm/support/arithmetic.h"
+
+namespace bhv::runtime {
+namespace {
+
+// Small enough that cutting a batch short wastes little.
+constexpr uint32_t kOrderedBatchSize = 256;
+
+// The lanes of the word of `first` that lie from there to `end`.
+uint64_t lanes_between(uint32_t first, uint32_t end) {
+  const uint32_t count = end - first / kLanes * kLanes;
+  return ~uint64_t{0} << first % kLanes & (count < kLanes ? (uint64_t{1} << count) - 1 : ~uint64_t{0});
+}
+
+uint64_t below_lowest(uint64_t lanes) { return ~lanes & (lanes - 1); }
+
+}  // namespace
+
+void TurnRunner::run_independent(const Block& block, BlockSorter* sorter) {
+  const Sleepers& sleepers = executor_.state().agents.sleepers(block.kind);
+  for (uint32_t first = block.first; executor_.environment().allows_quiet && first < block.end;
+       first += kLanes) {
+    const uint64_t quiet = sleepers.quiet(first / kLanes);
+    if (quiet != 0)
+      executor_.sleep_ledger().turns_skipped += vm::count_bits(quiet & ~scanner_.scan(first / kLanes, quiet));
+  }
+  if (sorter == nullptr) return run(block, false);
+  batch_ = {sorter->sort(block), block.kind, block.end};
+  run_batch();
+  batch_ = {};
+}
+
+void TurnRunner::run(const Block& block, bool scans) {
   uint8_t* in_order[kOrderedBatchSize + 1];
   Agents& agents = executor_.state().agents;
   for (uint32_t next = block.first; next < block.end; next = run_batch()) {
-    if (sorter != nullptr) {
-      batch_ = {sorter->sort(block), block.kind, block.end};
-    } else {
-      uint8_t** const last = agents.list_awake(block.kind, next, block.end, in_order, kOrderedBatchSize);
-      batch_ = {{in_order, last}, block.kind, next};
-    }
+    uint8_t** const last =
+        scans && !agents.sleepers(block.kind)
+                      .are_all_awake(next, std::min(next + kOrderedBatchSize, block.end))
+            ? list_up_to_quiet(block, next, in_order)
+            : agents.list_awake(block.kind, next,
+                                scans ? std::min(next + kOrderedBatchSize, block.end) : block.end, in_order,
+                                kOrderedBatchSize);
+    batch_ = {{in_order, last}, block.kind, next};
   }
   batch_ = {};
+}
+
+// A turn may change the inputs of a later agent. So a batch ends before a quiet agent, which is scanned only
+// when all before it have had their turns.
+uint8_t** TurnRunner::list_up_to_quiet(const Block& block, uint32_t& next, uint8_t** const list) {
+  Agents& agents = executor_.state().agents;
+  const Sleepers& sleepers = agents.sleepers(block.kind);
+  SleepLedger& ledger = executor_.sleep_ledger();
+  uint8_t** last = list;
+  for (; next < block.end && last <= list + kOrderedBatchSize - kLanes; next = (next | (kLanes - 1)) + 1) {
+    const uint32_t word = next / kLanes;
+    const uint64_t lanes = lanes_between(next, block.end);
+    uint64_t awake = sleepers.awake(word) & lanes;
+    uint64_t quiet = sleepers.quiet(word) & lanes;
+    if (const uint64_t early = quiet & below_lowest(awake); early != 0 && last == list) {
+      awake |= scanner_.scan(word, early);
+      ledger.turns_skipped += vm::count_bits(early & below_lowest(awake));
+      quiet &= ~(awake | below_lowest(awake));
+    }
+    for (awake &= below_lowest(quiet); awake != 0; awake &= awake - 1)
+      *last++ = agents.at(block.kind, word * kLanes + uint32_t(std::countr_zero(awake))).block;
+    if (quiet == 0) continue;
+    ++ledger.batches;
+    next = word * kLanes + uint32_t(std::countr_zero(quiet));
+    break;
+  }
+  next = std::min(next, block.end);
+  return last;
 }
 
 uint32_t TurnRunner::run_batch() {
@@ -37,6 +97,12 @@ void TurnRunner::include(AgentRef agent, bool has_slept) {
     return;
   // The backend stops at the first null.
   std::fill(batch_.agents.begin(), batch_.agents.end(), nullptr);
+}
+
+SleepLedger TurnRunner::take_ledger() {
+  SleepLedger ledger = std::exchange(executor_.sleep_ledger(), {});
+  ledger += scanner_.take_ledger();
+  return ledger;
 }
 
 }  // namespace bhv::runtime

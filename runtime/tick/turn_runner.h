@@ -8,15 +8,21 @@
 
 #include "runtime/exec/executor.h"
 #include "runtime/tick/block_sorter.h"
+#include "runtime/tick/scanner.h"
 
 namespace bhv::runtime {
 
 class TurnRunner {
  public:
-  explicit TurnRunner(Executor& executor) : executor_(executor) {}
+  explicit TurnRunner(Executor& executor) : executor_(executor), scanner_(executor.environment()) {}
 
-  // Without a sorter, the turns are in spawn order.
-  void run(const Block& block, BlockSorter* sorter);
+  // If the environment allows quiet agents, the scanner must have been prepared for the kind.
+  void run_ordered(const Block& block) { run(block, executor_.environment().allows_quiet); }
+  // The block begins with a word. Without a sorter, the turns are in spawn order.
+  void run_independent(const Block& block, BlockSorter* sorter);
+
+  Scanner& scanner() { return scanner_; }
+  SleepLedger take_ledger();
 
   // Something has changed that the agent must see in this tick, if its turn is still to come.
   void include(AgentRef agent, bool has_slept);
@@ -36,10 +42,13 @@ class TurnRunner {
     bool lacks_awake_agent = false;
   };
 
+  void run(const Block& block, bool scans);
+  uint8_t** list_up_to_quiet(const Block& block, uint32_t& next, uint8_t** list);
   // Returns the index at which the next batch begins.
   uint32_t run_batch();
 
   Executor& executor_;
+  Scanner scanner_;
   Batch batch_;
 };
 

@@ -29,10 +29,12 @@ WorkerPool::~WorkerPool() {
   for (Worker* worker : workers_) vm::destroy(environment_.allocator(), worker);
 }
 
-bool WorkerPool::take_turns(uint32_t kind, const bhv_schedule& schedule) {
+bool WorkerPool::take_turns(uint32_t kind, const bhv_schedule& schedule, const LaneKernels* kernels,
+                            SleepLedger& ledger) {
   kind_ = kind;
-  if (!prepare(schedule)) return false;
+  if (!prepare(schedule, kernels)) return false;
   run_workers(schedule);
+  for (Worker* worker : active_workers()) ledger += worker->runner.take_ledger();
   apply_effects();
   return true;
 }
@@ -49,7 +51,7 @@ bool WorkerPool::prepare_targets() {
   return true;
 }
 
-bool WorkerPool::prepare(const bhv_schedule& schedule) {
+bool WorkerPool::prepare(const bhv_schedule& schedule, const LaneKernels* kernels) {
   Agents& agents = environment_.state->agents;
   const uint32_t blocks = (agents.count(kind_) + Agents::kBlockSize - 1) / Agents::kBlockSize;
   const uint32_t wanted = schedule.parallel_for != nullptr ? std::min(schedule.workers, blocks) : 1;
@@ -65,7 +67,8 @@ bool WorkerPool::prepare(const bhv_schedule& schedule) {
   is_grouped_ = schedule.keeps_order == 0 && is_worth_grouping(environment_.program(), kind_);
   return std::all_of(active_workers().begin(), active_workers().end(), [&](Worker* worker) {
     return worker->executor.prepare_for(environment_.instance->program) &&
-           (!is_grouped_ || worker->sorter.prepare(kind_));
+           (!is_grouped_ || worker->sorter.prepare(kind_)) &&
+           (kernels == nullptr || worker->runner.scanner().prepare(kind_, *kernels));
   });
 }
 
@@ -95,7 +98,7 @@ void WorkerPool::run_blocks(uint32_t worker) {
     const uint64_t first = uint64_t{next_block_.fetch_add(1, std::memory_order_relaxed)} * Agents::kBlockSize;
     if (first >= count) break;
     const Block block{kind_, uint32_t(first), uint32_t(std::min(first + Agents::kBlockSize, count))};
-    own.runner.run(block, is_grouped_ ? &own.sorter : nullptr);
+    own.runner.run_independent(block, is_grouped_ ? &own.sorter : nullptr);
     own.buffer.end_block(block.first);
   }
 }

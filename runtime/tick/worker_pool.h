@@ -18,13 +18,14 @@ class WorkerPool {
   WorkerPool& operator=(const WorkerPool&) = delete;
   ~WorkerPool();
 
-  // Returns false, before any turn, if memory ran out.
-  bool take_turns(uint32_t kind, const bhv_schedule& schedule);
+  // Returns false, before any turn, if memory ran out. `kernels` is null unless agents may be quiet.
+  bool take_turns(uint32_t kind, const bhv_schedule& schedule, const LaneKernels* kernels,
+                  SleepLedger& ledger);
 
  private:
   struct Worker;
 
-  bool prepare(const bhv_schedule& schedule);
+  bool prepare(const bhv_schedule& schedule, const LaneKernels* kernels);
   bool prepare_targets();
   void run_workers(const bhv_schedule& schedule);
   void run_blocks(uint32_t worker);

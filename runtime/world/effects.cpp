@@ -151,7 +151,8 @@ static void move_node(Environment& environment, uint32_t node, const Position& p
 static void set_closed(Environment& environment, uint32_t from, uint32_t to, bool is_closed) {
   State& state = *environment.state;
   if (state.levels->level_of(from) != 0) return state.levels->set_closed(from, to, is_closed);
-  if (state.networks.set_closed(state.networks.link_between(from, to), is_closed)) ++environment.networks_version.links;
+  if (state.networks.set_closed(state.networks.link_between(from, to), is_closed))
+    ++environment.networks_version.links;
 }
 
 bool Effects::perform(const Effect& effect) {
@@ -170,13 +171,17 @@ bool Effects::perform(const Effect& effect) {
       environment_.listeners.report_unheard(state.module(), effect.target, effect.index,
                                             runtime::Unheard(effect.subject));
       break;
-    case Sleep: scheduler_.put_to_sleep(effect.target, vm::as_duration(effect.subject)); break;
+    case Sleep:
+      state.agents.put_to_sleep(effect.target, vm::as_duration(effect.subject), effect.index != 0);
+      break;
     case EffectKind::Fault:
       lifecycle_.handle_fault(state.agents.find(effect.target),
                               {vm::Fault(effect.index), location_in(effect.value)});
       break;
     case MoveNode: move_node(environment_, effect.index, position_in(effect.value)); break;
-    case CloseLink: set_closed(environment_, effect.index, uint32_t(effect.value[0]), effect.subject != 0); break;
+    case CloseLink:
+      set_closed(environment_, effect.index, uint32_t(effect.value[0]), effect.subject != 0);
+      break;
     case Spawn:
     case Stop:
     case Restart:
@@ -203,7 +208,9 @@ bool Effects::change_agent(const Effect& command) {
   if (command.kind == Restart) commands_.end_wait_for_restart(command.target);
   if (!agent) return true;
 
-  scheduler_.wake(agent);
+  // Many games place each agent in each tick, and a sleeping agent counts only on its node.
+  if (command.kind != EffectKind::Place || state.places.find(agent.id())->seen.node != command.index)
+    scheduler_.wake(agent);
   switch (command.kind) {
     case Spawn: lifecycle_.start(agent, false); break;
     case Stop: break;

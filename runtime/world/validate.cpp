@@ -50,7 +50,9 @@ class Validator {
     require(last_number <= agents_.spawned(), "an agent has a spawn number that is still to be given");
     require(present == agents_.count_present(kind), "the count of tombstones is wrong");
     require(agents_.sleepers(kind).is_consistent(agents_.count(kind)), "the timing wheel is inconsistent");
-    require(agents_.sleepers(kind).is_empty() || world_.instance->tracer == nullptr, "a traced agent sleeps");
+    require(
+        agents_.sleepers(kind).are_all_awake(0, agents_.count(kind)) || world_.instance->tracer == nullptr,
+        "a traced agent sleeps");
     check_last_order(kind);
     present_agents_ += present;
   }
@@ -93,7 +95,9 @@ class Validator {
 
     if (const Placement* placement = state_.places.find(agent.id())) {
       require(!placement->has_own, "an agent sees a place that the others do not");
-      require(placement->seen.node <= world_.program().node_count() || state_.levels->level_of(placement->seen.node) != 0, "an agent is at an unknown node");
+      require(placement->seen.node <= world_.program().node_count() ||
+                  state_.levels->level_of(placement->seen.node) != 0,
+              "an agent is at an unknown node");
     }
     if (const OrderedSet* groups = state_.groups.memberships(agent.id())) {
       groups->for_each_key([&](uint64_t group) {

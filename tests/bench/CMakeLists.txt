@@ -1,6 +1,7 @@
 find_package(Threads REQUIRED)
-add_executable(bhv-bench bhv_game.cpp bhv_scenes.cpp chart.cpp costs.cpp guards_switch.cpp host.cpp lua_loader.cpp
-               main.cpp race.cpp scale.cpp sleepers.cpp squads_switch.cpp village_switch.cpp)
+add_executable(bhv-bench bhv_game.cpp bhv_scenes.cpp chart.cpp costs.cpp guards_switch.cpp host.cpp long_bhv.cpp
+               long_switch.cpp lua_loader.cpp main.cpp race.cpp scale.cpp sleepers.cpp squads_switch.cpp timeline.cpp
+               village_switch.cpp)
 bhv_configure(bhv-bench)
 target_link_libraries(bhv-bench PRIVATE bhv::runtime test_compile CLI11::CLI11 fmt::fmt Threads::Threads
                       ${CMAKE_DL_LIBS})
@@ -8,7 +9,7 @@ set_source_files_properties(lua_loader.cpp PROPERTIES COMPILE_DEFINITIONS BHV_MO
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 set_target_properties(bhv-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
-set(programs ../cases/run/guards.bhv squads.bhv village.bhv)
+set(programs ../cases/run/guards.bhv sentries.bhv squads.bhv village.bhv)
 set(engines switch vm)
 if(BHV_JIT)
   list(APPEND engines jit aot)
@@ -52,8 +53,12 @@ foreach(engine IN LISTS engines)
   bhv_add_test(NAME bench.guards.${engine} COMMAND bhv-bench guards --engine ${engine} --agents 1000 --repeats 1)
   set_tests_properties(bench.guards.${engine} PROPERTIES PASS_REGULAR_EXPRESSION "${counts}")
 endforeach()
+bhv_add_test(NAME bench.watch COMMAND bhv-bench watch --engine ${engines_of_all_workloads} --agents 1000 --repeats 1)
+set_tests_properties(bench.watch PROPERTIES PASS_REGULAR_EXPRESSION
+  [["starts":.2621,1594,4833,3502,266,1149.,.*"cancels":.626,264,436,180,108,348.,"waypoint_sum":1993}]])
+bhv_add_test(NAME bench.sentries COMMAND bhv-bench sentries --engine ${engines_of_all_workloads} --agents 500 --repeats 1)
 set(small --engine ${engines_of_all_workloads} --ticks 100 --repeats 1)
-foreach(workload guards village)
+foreach(workload guards sentries village watch)
   bhv_add_test(NAME bench.${workload}.threads SLOW COMMAND bhv-bench ${workload} ${small}
                --grouped --threads 1,3 --agents 20000)
 endforeach()

@@ -28,7 +28,7 @@ struct Result {
   Counts counts;
 };
 
-// `name` is guards, village or squads. It throws if two contenders' counts differ.
+// `name` is watch, sentries, guards, village or squads. It throws if two contenders' counts differ.
 std::vector<Result> race(const std::string& name, const std::vector<Contender>& contenders, const Size& size);
 
 void measure_sleepers(const std::vector<Contender>& contenders, const Size& size);
@@ -39,8 +39,13 @@ void measure_costs(const Size& size);
 // std.nav, std.team, paths, places and despawning, each at two sizes.
 void measure_scale(const Size& size);
 
+struct Panel {
+  std::string title;
+  std::vector<Result> results;
+};
+
 // A bar chart of the results' times, as SVG.
-std::string draw_chart(const std::vector<Result>& results, const Size& size);
+std::string draw_chart(std::vector<Panel> panels, const Size& size);
 
 template <class Work>
 double nanoseconds_for(Work work) {

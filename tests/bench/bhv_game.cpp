@@ -14,6 +14,7 @@
 BHV_AOT_DECLARE(bhv_aot_guards);
 BHV_AOT_DECLARE(bhv_aot_village);
 BHV_AOT_DECLARE(bhv_aot_squads);
+BHV_AOT_DECLARE(bhv_aot_sentries);
 
 namespace bench {
 namespace {
@@ -28,6 +29,7 @@ void require(bhv_result result, const bhv_error& error) {
 const Script kGuards{"guards", &bhv_aot_guards};
 const Script kVillage{"village", &bhv_aot_village};
 const Script kSquads{"squads", &bhv_aot_squads};
+const Script kSentries{"sentries", &bhv_aot_sentries};
 
 Bytecode bytecode_of(const Script& script) {
   size_t size = 0;
@@ -45,6 +47,7 @@ Native jit_compile(const bhv_program* program) {
 const Script kGuards{"guards"};
 const Script kVillage{"village"};
 const Script kSquads{"squads"};
+const Script kSentries{"sentries"};
 
 Bytecode bytecode_of(const Script& script) {
   const std::string path = std::string(BHV_BYTECODE_DIR "/") + script.name + ".bhc";

@@ -23,6 +23,7 @@ struct Script {
 extern const Script kGuards;
 extern const Script kVillage;
 extern const Script kSquads;
+extern const Script kSentries;
 
 Bytecode bytecode_of(const Script& script);
 Native jit_compile(const bhv_program* program);

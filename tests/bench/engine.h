@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "tests/bench/host.h"
+#include "tests/bench/timeline.h"
 
 namespace bench {
 
@@ -51,6 +51,10 @@ std::unique_ptr<Engine> make_switch_squads(std::span<Unit> units);
 std::unique_ptr<Engine> make_bhv_guards(std::span<Unit> units, const Contender& contender);
 std::unique_ptr<Engine> make_bhv_village(std::span<Unit> units, const Contender& contender);
 std::unique_ptr<Engine> make_bhv_squads(std::span<Unit> units, const Contender& contender);
+
+// For `sentries` if the game has bodies, and otherwise for `watch`.
+std::unique_ptr<LongEngine> make_long_switch(Timeline& game, uint32_t agents);
+std::unique_ptr<LongEngine> make_long_bhv(Timeline& game, uint32_t agents, const Contender& contender);
 
 std::unique_ptr<Engine> make_lua_guards(std::span<Unit> units, const std::string& engine);
 

@@ -51,16 +51,25 @@ void run_all(const Settings& settings) {
   std::vector<Contender> everyone = ordered;
   everyone.insert(everyone.end(),
                   {{"aot"}, {"vm", true}, {"jit", true}, {"aot", true}, {"lua"}, {"luajit"}, {"luajit-off"}});
+  const std::vector<Contender> all_of_bhv =
+      available({{"switch"}, {"vm"}, {"jit"}, {"vm", true}, {"jit", true}});
+  const Size longer{size.agents, 2 * size.ticks, size.repeats};
+  const std::vector<Result> watch = race("watch", all_of_bhv, longer);
+  race("sentries", all_of_bhv, longer);
   const std::vector<Result> guards = race("guards", available(everyone), size);
-  race("village", available({{"switch"}, {"vm"}, {"jit"}, {"vm", true}, {"jit", true}}), size);
+  race("village", all_of_bhv, size);
   race("squads", available(ordered), size);
   race("guards", available({{"vm", true}, {"vm", true, 2}, {"jit", true}, {"jit", true, 2}}), scaled(10, 1));
-  race("guards", available({{"switch"}, {"vm"}, {"jit"}, {"vm", true}, {"jit", true}}), scaled(100, 4));
+  race("guards", all_of_bhv, scaled(100, 4));
+  race("watch", available({{"vm", true}, {"vm", true, 2}, {"jit", true}, {"jit", true, 2}}), scaled(100, 2));
   measure_sleepers(available({{"vm"}, {"jit"}}), scaled(10, 1));
   measure_costs(size);
   measure_scale(size);
   if (settings.chart.empty()) return;
-  if (!(std::ofstream(settings.chart) << draw_chart(guards, size) << std::flush))
+  if (!(std::ofstream(settings.chart) << draw_chart({{"watch: long actions, which the game ends", watch},
+                                                     {"guards: short actions, polled in every tick", guards}},
+                                                    size)
+                                      << std::flush))
     throw std::runtime_error("cannot write " + settings.chart);
 }
 
@@ -68,6 +77,8 @@ class CommandLine {
  public:
   CommandLine() {
     app_.require_subcommand(1);
+    add_race("watch", "Guards with long actions, whose inputs change in every tick", {}, 1200);
+    add_race("sentries", "The same, with rules that compute and with timers", {}, 1200);
     add_race("guards", "Guards that patrol, fight and retreat", {"lua", "luajit", "luajit-off"});
     add_race("village", "Personalities, node scripts and targets", {});
     add_race("squads", "Messages, boards, polymorphism and interrupts", {});
@@ -81,7 +92,8 @@ class CommandLine {
     add("scale", "Paths, places, teams and despawning, at a size and at ten times that size", {},
         [](const Settings& each) { measure_scale(each.size); });
     Settings& all = add("all", "All of these, and guards at 10 and 100 times the agents", {}, run_all);
-    app_.get_subcommand("all")->add_option("--chart", all.chart, "Draw the guards' times into this SVG file");
+    app_.get_subcommand("all")->add_option("--chart", all.chart,
+                                           "Draw the times of watch and guards into this SVG file");
   }
 
   int run(int count, char** words) {
@@ -115,9 +127,11 @@ class CommandLine {
         ->check(CLI::IsMember(available_engines(known)));
   }
 
-  void add_race(const std::string& name, const char* description, std::vector<std::string> known) {
-    Settings& settings = add(name, description, {.engines = {"switch", "vm", "jit"}},
-                             [name](const Settings& each) { race(name, contenders_of(each), each.size); });
+  void add_race(const std::string& name, const char* description, std::vector<std::string> known,
+                uint32_t ticks = Size().ticks) {
+    Settings& settings =
+        add(name, description, {.engines = {"switch", "vm", "jit"}, .size = {.ticks = ticks}},
+            [name](const Settings& each) { race(name, contenders_of(each), each.size); });
     known.insert(known.begin(), {"switch", "vm", "jit", "aot"});
     add_engines(name, settings.engines, known);
     CLI::App& command = *app_.get_subcommand(name);

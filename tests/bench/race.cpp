@@ -3,12 +3,14 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "tests/bench/benchmarks.h"
 
 namespace bench {
 namespace {
 
+// One with long actions has no functions here.
 struct Workload {
   std::unique_ptr<Engine> (*make_switch)(std::span<Unit>);
   std::unique_ptr<Engine> (*make_bhv)(std::span<Unit>, const Contender&);
@@ -20,6 +22,8 @@ Workload find_workload(const std::string& name) {
     return {make_switch_village, make_bhv_village, {kWalkTo, kChop, kLookAround, kAttack, kWander, kFlee}};
   if (name == "squads")
     return {make_switch_squads, make_bhv_squads, {kMoveTo, kLookAround, kAim, kShoot, kTakeCover, kHeal}};
+  if (name == "sentries") return {nullptr, nullptr, {kMoveTo, kLookAround, kAim, kShoot}};
+  if (name == "watch") return {nullptr, nullptr, {kMoveTo, kLookAround, kAim, kShoot, kReload, kFlee}};
   return {make_switch_guards, make_bhv_guards, {kMoveTo, kLookAround, kAim, kShoot, kReload, kFlee}};
 }
 
@@ -41,6 +45,26 @@ Result measure(const Workload& workload, const Contender& contender, const Size&
   }
   return {contender, ticking / size.agents / size.ticks, 0, double(engine->bytes()) / size.agents,
           take_counts()};
+}
+
+// `fastest` has the time of each tick in the fastest of the repeats so far. The first ticks do not count,
+// since all agents begin their actions together.
+Result measure_long(bool has_bodies, const Contender& contender, const Size& size,
+                    std::vector<double>& fastest) {
+  Timeline game(size.agents, has_bodies);
+  const std::unique_ptr<LongEngine> engine = contender.engine == "switch"
+                                                 ? make_long_switch(game, size.agents)
+                                                 : make_long_bhv(game, size.agents, contender);
+  const uint32_t first_counted = std::min(size.ticks / 2, 100U);
+  fastest.resize(size.ticks, INFINITY);
+  double ticking = 0;
+  for (uint32_t tick = 0; tick < size.ticks; ++tick) {
+    const std::vector<uint32_t>& finished = game.advance();
+    fastest[tick] = std::min(fastest[tick], nanoseconds_for([&] { engine->tick(finished); }));
+    if (tick >= first_counted) ticking += fastest[tick];
+  }
+  return {contender, ticking / size.agents / (size.ticks - first_counted), 0,
+          double(engine->bytes()) / size.agents, game.counts()};
 }
 
 void print(const std::string& name, const Workload& workload, const Result& result, const Size& size) {
@@ -67,9 +91,13 @@ std::vector<Result> race(const std::string& name, const std::vector<Contender>& 
                          const Size& size) {
   const Workload workload = find_workload(name);
   std::vector<Result> best;
+  std::vector<std::vector<double>> tick_times(contenders.size());
+
   for (uint32_t repeat = 0; repeat < size.repeats; ++repeat) {
     for (size_t index = 0; index < contenders.size(); ++index) {
-      const Result result = measure(workload, contenders[index], size);
+      const Result result = workload.make_bhv != nullptr ? measure(workload, contenders[index], size)
+                                                         : measure_long(name == "sentries", contenders[index],
+                                                                        size, tick_times[index]);
       if (repeat == 0) best.push_back(result);
       if (result.counts != best[0].counts) {
         throw std::runtime_error(fmt::format("the counts of {} differ from those of {}",

@@ -85,6 +85,7 @@ bhv_world* Game::create_world() {
     throw std::runtime_error(error.message);
   bind(world);
   require(bhv_world_use_native(world, way_.native), world);
+  runtime::World::of(world).scheduler.set_audit(way_.audit);
   if (way_.is_traced) require(bhv_set_trace(world, [](void*, const bhv_trace_event*) {}, nullptr), world);
   const bhv_schedule threads{sizeof threads, run_on_threads, &transcript_, 3,
                              uint32_t(scenario_.seed % 3 == 0)};

@@ -9,6 +9,10 @@
 #include "tests/differential/scenario.h"
 #include "tests/differential/values.h"
 
+namespace bhv::runtime {
+class SleepAudit;
+}  // namespace bhv::runtime
+
 namespace bhv::differential {
 
 enum class Schedule { Ordered, Grouped, Threaded };
@@ -23,6 +27,7 @@ struct Way {
   Upheaval upheaval = Upheaval::None;
   bool is_traced = false;
   bool is_stripped = false;
+  runtime::SleepAudit* audit = nullptr;
   const bhv_native* native = nullptr;
   const bhv_program* other_program = nullptr;  // to reload
 };

@@ -10,6 +10,7 @@
 
 #include "bhv/compiler.h"
 #include "bhv/jit.h"
+#include "runtime/tick/sleep_audit.h"
 #include "tests/differential/game.h"
 #include "tests/support/compile.h"
 #include "tests/support/text.h"
@@ -37,6 +38,7 @@ struct Totals {
   uint64_t on_jit = 0;
   uint64_t independent = 0;
   uint64_t threaded = 0;
+  runtime::SleepAudit audit;
 };
 
 Program compile(const std::string& source, uint32_t flags) {
@@ -98,6 +100,7 @@ void compare_ways(const Scenario& scenario, Totals& totals) {
       {"optimized", optimized.get()},
       {.name = "traced", .program = optimized.get(), .is_traced = true},
       {.name = "stripped", .program = stripped.get(), .is_stripped = true},
+      {.name = "audited", .program = optimized.get(), .audit = &totals.audit},
       {"grouped", optimized.get(), Schedule::Grouped},
       {"threaded", optimized.get(), Schedule::Threaded},
       {"saved and loaded", optimized.get(), Schedule::Ordered, Upheaval::SaveAndLoad},
@@ -122,6 +125,8 @@ void compare_ways(const Scenario& scenario, Totals& totals) {
   bool is_threaded = false;
   for (const Way& way : ways) {
     const Transcript actual = play(scenario, way, &expected);
+    if (std::exchange(totals.audit.wrong_turns, 0) != 0)
+      throw std::runtime_error("a turn has changed an agent that was asleep");
     is_independent = is_independent || actual.has_independent_kind;
     is_threaded = is_threaded || actual.has_used_threads;
   }
@@ -159,10 +164,13 @@ bool play_seeds(Grammar& grammar, uint64_t first, uint64_t last, const char* com
   }
   std::cout << last - first + 1 << " programs, " << totals.failures << " failed; " << totals.on_jit
             << " on the JIT, " << totals.independent << " independent, " << totals.threaded << " on threads; "
-            << totals.starts << " actions, " << totals.faults << " faults\n";
+            << totals.starts << " actions, " << totals.faults << " faults; of " << totals.audit.turns
+            << " turns, " << totals.audit.sleeping_turns << " asleep and " << totals.audit.quiet_turns
+            << " of those quiet\n";
   if (first > 1 || last < kSeedsForCoverage) return totals.failures == 0;
   std::vector<std::string> missed = grammar.unused();
   if (totals.independent == 0 || totals.threaded == 0) missed.emplace_back("grouping or threads");
+  if (totals.audit.quiet_turns == 0) missed.emplace_back("sleep on conditions");
   for (const std::string& each : missed) std::cout << "never used: " << each << "\n";
   return totals.failures == 0 && missed.empty();
 }

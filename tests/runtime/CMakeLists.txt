@@ -3,7 +3,7 @@ add_library(runtime_test_objects OBJECT
   game.cpp village.cpp
   actions_test.cpp agents_test.cpp bindings_test.cpp callbacks_test.cpp events_test.cpp every_tick_test.cpp
   grouping_test.cpp helpers_test.cpp kinds_test.cpp levels_test.cpp limits_test.cpp memory_test.cpp misuse_test.cpp
-  networks_test.cpp patches_test.cpp random_game_test.cpp records_test.cpp results_test.cpp
+  networks_test.cpp patches_test.cpp quiet_test.cpp random_game_test.cpp records_test.cpp results_test.cpp
   saves_test.cpp sharing_test.cpp sleep_test.cpp
   tuning_test.cpp validate_test.cpp)
 bhv_configure_for_tests(runtime_test_objects)

@@ -53,8 +53,8 @@ constexpr bool form_fits(Op op) {
 constexpr bool effects_fit_service(Service service) {
   const Effects effects = effects_of(service);
   if (is_for_tests(service)) return effects == (ForTests | Anything);
-  const bool changes_something = has_any(
-      effects, WritesSlot | WritesMail | WritesTargets | WritesScratch | WritesShared | Sends | CallsGame);
+  const bool changes_something = has_any(effects, WritesSlot | WritesMail | WritesTargets | WritesScratch |
+                                                      WritesShared | Sends | CallsGame | Sleeps);
   // A service has no target among its operands. One without a result must be called for
   // something.
   return !has_any(effects, Branches | Returns) &&

@@ -52,6 +52,7 @@ template <class A> void transfer(A& a, MailUse& v) { a(v.message, v.is_kept, v.i
 template <class A> void transfer(A& a, WaitTag& v) { a(v.offset, v.first_point, v.point_count); }
 template <class A> void transfer(A& a, WaitPoint& v) { a(v.next_tag); }
 template <class A> void transfer(A& a, WaitTable& v) { a(v.tags, v.points, v.resume); }
+template <class A> void transfer(A& a, Term& v) { a(v.op, v.a, v.b, v.c); }
 template <class A> void transfer(A& a, Location& v) { a(v.file, v.line, v.column); }
 template <class A> void transfer(A& a, Origin& v) { a(v.instruction, v.location); }
 template <class A> void transfer(A& a, Test& v) { a(v.name, v.function, v.patch, v.locals); }
@@ -97,7 +98,7 @@ template <class A>
 void transfer(A& a, Kind& v) {
   a(v.name, v.key, v.frame_offset, v.action_slots_offset, v.action_slot_count, v.mailbox, v.spawn, v.turn,
     v.stop, v.active_list, v.on_patched, v.frame, v.fields, v.presets, v.mail, v.waits, v.parameters,
-    v.initial_preset_count);
+    v.initial_preset_count, v.terms, v.conditions, v.capture_count);
 }
 
 template <class A>

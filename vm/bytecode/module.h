@@ -9,6 +9,7 @@
 #include <span>
 #include <string_view>
 
+#include "vm/bytecode/conditions.h"
 #include "vm/bytecode/limits.h"
 #include "vm/bytecode/opcodes.h"
 #include "vm/bytecode/patch_tables.h"
@@ -263,6 +264,9 @@ struct Kind {
   WaitTable waits;
   Table<Parameter> parameters;        // the first slots of its frame hold them, and have their defaults
   uint32_t initial_preset_count = 0;  // the runtime sets so many, and `spawn` the others
+  Table<Term> terms;
+  Table<uint32_t> conditions;  // terms, by the numbers that the sleep check gives to Expect
+  uint32_t capture_count = 0;
 
   const MailUse* use_of(uint32_t message) const {
     const auto use = std::partition_point(mail.begin(), mail.end(),

@@ -103,6 +103,7 @@ class Reader {
   void field(TypeKind& value) { value = TypeKind(number(uint8_t(kLastTypeKind))); }
   void field(FieldRole& value) { value = FieldRole(number(uint8_t(FieldRole::Cooldown))); }
   void field(SlotKind& value) { value = SlotKind(number(uint8_t(SlotKind::Timer))); }
+  void field(TermOp& value) { value = TermOp(number(uint8_t(TermOp::AtMostFloat))); }
   void field(ScopeKind& value) { value = ScopeKind(number(uint8_t(ScopeKind::Frame))); }
   void field(TraceKind& value) { value = TraceKind(number(uint8_t(kLastTraceKind))); }
 

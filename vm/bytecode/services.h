@@ -177,8 +177,14 @@
   X(TestRemoveNode, "i", "", ForTests | Anything)                                                            \
   X(TestMakeExtern, "i", "l", ForTests | Anything)
 
+// For sleep checks. vm/bytecode/conditions.h explains them.
+#define BHV_SLEEP_SERVICES(X)                                                                                \
+  X(MayExpect, "", "i", Sleeps)  /* 0 while sleeping on conditions does not pay for this kind */             \
+  X(Capture, "iix", "", Sleeps)  /* the columns for the low and the high half, which may be one */           \
+  X(Expect, "ll", "", Sleeps)  /* a bit for each condition that holds, and for each that does not */
+
 #define BHV_SERVICES(X) BHV_RUNTIME_SERVICES(X) BHV_TEST_SERVICES(X) BHV_LATER_SERVICES(X) BHV_EVENT_SERVICES(X) \
-  BHV_MEMORY_SERVICES(X) BHV_ACTIVITY_SERVICES(X) BHV_PEER_SERVICES(X) BHV_LEVEL_SERVICES(X)
+  BHV_MEMORY_SERVICES(X) BHV_ACTIVITY_SERVICES(X) BHV_PEER_SERVICES(X) BHV_LEVEL_SERVICES(X) BHV_SLEEP_SERVICES(X)
 // clang-format on
 
 namespace bhv::vm {

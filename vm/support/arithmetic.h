@@ -66,4 +66,11 @@ constexpr uint64_t mix(uint64_t state) {
   return state ^ (state >> 31);
 }
 
+// std::popcount may call the compiler's library.
+constexpr uint32_t count_bits(uint64_t bits) {
+  bits -= bits >> 1 & 0x5555'5555'5555'5555;
+  bits = (bits & 0x3333'3333'3333'3333) + (bits >> 2 & 0x3333'3333'3333'3333);
+  return uint32_t(((bits + (bits >> 4)) & 0x0F0F'0F0F'0F0F'0F0F) * 0x0101'0101'0101'0101 >> 56);
+}
+
 }  // namespace bhv::vm

@@ -67,7 +67,8 @@ class TableVerifier {
     limit(module_.actions.size(), kMaxActions, "actions");
     limit(uint64_t{module_.temporary_words} * 8, kMaxTemporarySize, "bytes of temporary values");
     require(!module_.strings.empty() && module_.strings[0].empty(), "no empty string");
-    require(!module_.lists.empty() && module_.lists[0].words.empty() && module_.lists[0].level == 0, "no empty list");
+    require(!module_.lists.empty() && module_.lists[0].words.empty() && module_.lists[0].level == 0,
+            "no empty list");
   }
 
   void declarations() {
@@ -125,8 +126,9 @@ class TableVerifier {
       }
     }
     for (const List& list : module_.lists) {
-      require(list.level == 0 || (list.level <= levels && list.tag <= tag_counts[list.level - 1] && list.words.empty() && error_.ok() &&
-                                  module_.kind_of(list.element) == TypeKind::Node),
+      require(list.level == 0 ||
+                  (list.level <= levels && list.tag <= tag_counts[list.level - 1] && list.words.empty() &&
+                   error_.ok() && module_.kind_of(list.element) == TypeKind::Node),
               "a list of an unknown level");
     }
   }
@@ -180,6 +182,26 @@ class TableVerifier {
     for (const Test& test : module_.tests) require(test.function < needs_.size(), "an unknown function");
   }
 
+  void conditions(const Kind& kind) {
+    require(kind.terms.size() <= kMaxTerms && kind.conditions.size() <= kMaxConditions &&
+                kind.capture_count <= kMaxCaptures,
+            "too many conditions");
+    for (uint32_t index = 0; index < kind.terms.size(); ++index)
+      require(is_valid(kind.terms[index], index, kind), "a term of a condition");
+    for (const uint32_t term : kind.conditions) require(term < kind.terms.size(), "an unknown term");
+  }
+
+  bool is_valid(const Term& term, uint32_t index, const Kind& kind) const {
+    if (has_operands(term.op)) return term.a < index && term.b < index;
+    if (term.op != TermOp::Input) return term.op == TermOp::Constant || term.a < kind.capture_count;
+    if (term.a >= module_.inputs.size() || term.c >= module_.types.size() ||
+        module_.types[term.c].scalars.empty())
+      return false;
+    const uint32_t size = module_.types[term.c].scalars[0].size;
+    return (size == 1 || size == 4) &&
+           uint64_t{term.b} + size <= module_.size_of(module_.inputs[term.a].type);
+  }
+
   void kinds() {
     for (const Kind& kind : module_.kinds) {
       if (kind.action_slots_offset + uint64_t{kind.action_slot_count} * kActionSlotSize > kMaxAgentSize) {
@@ -206,6 +228,7 @@ class TableVerifier {
                 "a field outside its agent");
       }
       arguments(kind);
+      conditions(kind);
       require(kind.initial_preset_count <= kind.presets.size(), "a kind's presets");
       for (const Preset& preset : kind.presets)
         require(preset.field < module_.fields.size() &&

@@ -141,8 +141,8 @@ std::vector<uint8_t> generate(ir::Program& program, const SourceSet* sources) {
 
 // Runs the verifier, which knows the limits best. So the compiler never writes a file that a game would
 // refuse.
-std::optional<ir::TooLarge> find_excess(const std::vector<uint8_t>& bytes, const ir::Program& program) {
-  vm::Program loaded(vm::system_allocator());
+std::optional<ir::TooLarge> find_excess(const std::vector<uint8_t>& bytes, const ir::Program& program,
+                                        vm::Program& loaded) {
   vm::LoadError error;
   if (loaded.load(bytes, error)) return std::nullopt;
   if (error.problem == vm::LoadProblem::OutOfMemory) throw std::bad_alloc();
@@ -158,12 +158,14 @@ std::vector<uint8_t> finish(ir::Program& program, const SourceSet* sources, bool
   ir::place_temporaries(program);
   for (ir::Function& function : program.functions) ir::simplify(function);
   std::vector<uint8_t> plain = generate(program, sources);
-  if (const auto excess = find_excess(plain, program)) throw ir::TooLarge(*excess);
+  vm::Program loaded(vm::system_allocator());
+  if (const auto excess = find_excess(plain, program, loaded)) throw ir::TooLarge(*excess);
   if (!optimizes) return plain;
-  ir::optimize(program);
+  ir::optimize(program, loaded.module());
   ir::check(program);
   std::vector<uint8_t> optimized = generate(program, sources);
-  return std::move(find_excess(optimized, program) ? plain : optimized);
+  vm::Program reloaded(vm::system_allocator());
+  return std::move(find_excess(optimized, program, reloaded) ? plain : optimized);
 }
 
 }  // namespace

@@ -10,11 +10,6 @@ constexpr size_t kMostAddedForCallee = 256;  // over all its calls
 constexpr size_t kMostAddedForUnit = 1'500;  // a shared behavior or manage_tasks, called in each turn
 constexpr size_t kLargestCaller = 1'500;     // LLVM's time grows faster than a function's size
 
-bool is_unit(const Function& function) {
-  return std::ranges::any_of(function.blocks,
-                             [](const Block& each) { return each.back().hint == Hint::Resumption; });
-}
-
 // Gives the block where the copy begins. Its returns go on at `after`.
 uint32_t copy_callee(Function& function, const Function& callee, const Instruction& call, uint32_t after) {
   const auto first_register = uint32_t(function.registers.size());
@@ -55,17 +50,31 @@ uint32_t copy_callee(Function& function, const Function& callee, const Instructi
 
 }  // namespace
 
+bool is_unit(const Function& function) {
+  return std::ranges::any_of(function.blocks,
+                             [](const Block& each) { return each.back().hint == Hint::Resumption; });
+}
+
 void inline_calls(Program& program, uint32_t index, const std::vector<uint32_t>& call_counts) {
-  Function& function = program.functions[index];
-  size_t size = size_of(function);
-  const auto is_worth_it = [&](const Instruction& each) {
-    if (each.op != Op::Call || size > kLargestCaller) return false;
-    const Function& callee = program.functions[each.operands[0]];
-    if (callee.blocks.size() > kLargestCaller) return false;
+  size_t size = size_of(program.functions[index]);
+  inline_calls(program.functions[index], [&](const Instruction& call) -> const Function* {
+    const Function& callee = program.functions[call.operands[0]];
+    if (size > kLargestCaller || callee.blocks.size() > kLargestCaller) return nullptr;
     const size_t added = size_of(callee);
-    return size + added <= kLargestCaller &&
-           (added <= kAlwaysInlined || added * (call_counts[each.operands[0]] - 1) <=
-                                           (is_unit(callee) ? kMostAddedForUnit : kMostAddedForCallee));
+    const size_t most_added = is_unit(callee) ? kMostAddedForUnit : kMostAddedForCallee;
+    if (size + added > kLargestCaller ||
+        (added > kAlwaysInlined && added * (call_counts[call.operands[0]] - 1) > most_added))
+      return nullptr;
+    size += added;
+    return &callee;
+  });
+}
+
+void inline_calls(Function& function, const std::function<const Function*(const Instruction&)>& choose) {
+  const Function* callee = nullptr;
+  const auto is_chosen = [&](const Instruction& each) {
+    callee = each.op == Op::Call ? choose(each) : nullptr;
+    return callee != nullptr;
   };
   std::vector<uint32_t> order;
   const auto original_count = uint32_t(function.blocks.size());
@@ -73,16 +82,16 @@ void inline_calls(Program& program, uint32_t index, const std::vector<uint32_t>&
     for (uint32_t current = original;;) {
       order.push_back(current);
       Block& block = function.blocks[current];
-      const auto found = std::ranges::find_if(block, is_worth_it);
+      const auto found = std::ranges::find_if(block, is_chosen);
       if (found == block.end()) break;
       const Instruction call = *found;
       Block rest(found + 1, block.end());
       block.erase(found, block.end());
       const uint32_t after = add_block(function, std::move(rest));
-      const uint32_t entry = copy_callee(function, program.functions[call.operands[0]], call, after);
+      const uint32_t entry = copy_callee(function, *callee, call, after);
       function.blocks[entry].front().hint = call.hint;
       function.blocks[current].push_back(jump_to(entry));
-      size += size_of(program.functions[call.operands[0]]);
+
       order.push_back(entry);
       for (uint32_t copied = after + 1; copied < entry; ++copied) order.push_back(copied);
       current = after;

@@ -133,6 +133,7 @@ void place_temporaries(Program& program);
 void simplify(Function& function);
 
 // Makes the program faster. What it does, burns and traces stays the same, and so does its agents' layout.
-void optimize(Program& program);
+// `verified` is the same program as the verifier has loaded it, and so has the layouts of the types.
+void optimize(Program& program, const vm::Module& verified);
 
 }  // namespace bhv::ir

@@ -44,9 +44,9 @@ void clean_up(Function& function) {
   simplify(function);
 }
 
-void optimize(Program& program) {
+void optimize(Program& program, const vm::Module& verified) {
   for (Function& function : program.functions) clean_up(function);
-  add_sleep(program);
+  add_sleep(program, verified);
   const std::vector<uint32_t> call_counts = count_calls(program);
   for (const uint32_t index : callees_first(program)) {
     Function& function = program.functions[index];

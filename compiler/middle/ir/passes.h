@@ -1,6 +1,8 @@
 // The optimizer's passes, and what they share. Each leaves a function that `simplify` can tidy.
 #pragma once
 
+#include <functional>
+
 #include "compiler/middle/ir/ir.h"
 
 namespace bhv::ir {
@@ -22,9 +24,15 @@ void remove_dead_code(Function& function);
 void specialize_resumption(Function& function);
 
 // Ends each kind's turn with a sleep check, which puts the agent to sleep if its next turns would do nothing.
-void add_sleep(Program& program);
+void add_sleep(Program& program, const vm::Module& verified);
 
 // ---- Shared
+
+// Replaces each call for which `choose` gives a function with a copy of that.
+void inline_calls(Function& function, const std::function<const Function*(const Instruction&)>& choose);
+
+// Whether it is a shared behavior, or `manage_tasks`.
+bool is_unit(const Function& function);
 
 // Folds constants and removes dead code.
 void clean_up(Function& function);

@@ -2,9 +2,9 @@
 // would do nothing, and if so, until when. The runtime then skips those turns.
 //
 // A sleep check is a copy of the turn that changes nothing. It gives up wherever the turn would change
-// something, or would read something that can change without the agent being woken: an input, the clock, a
-// board or another agent. If the check reaches its end, every turn will be the same until one of the timers
-// that it has passed is due.
+// something, or would read something that can change without the agent being woken, such as a board or
+// another agent. If the check reaches its end, every turn will be the same until the clock or an input turns
+// one of its branches the other way. conditions.cpp adds the code that tells the runtime when that is.
 //
 // Invariants:
 // - Giving up is always safe: the agent just stays awake. So the check gives up on every effect that
@@ -15,8 +15,8 @@
 #include <map>
 #include <ranges>
 
-#include "compiler/middle/ir/passes.h"
-#include "vm/bytecode/services.h"
+#include "compiler/middle/ir/block_writer.h"
+#include "compiler/middle/ir/conditions.h"
 #include "vm/bytecode/sleep.h"
 #include "vm/support/arithmetic.h"
 
@@ -27,6 +27,7 @@ using vm::Op;
 using vm::Service;
 
 constexpr uint32_t kMostActionSlotsTested = 4;
+constexpr size_t kLargestHelper = 64;
 
 // Whether an instruction changes nothing that outlasts the turn, and gives the same result until the agent is
 // woken. Every effect that is not listed here keeps the agent awake.
@@ -38,18 +39,19 @@ bool is_steady(const Instruction& instruction) {
                   instruction.is_temporary ? kSteady | WritesSlot : kSteady);
 }
 
-// The sleep check of a function returns one more result than the function: the time of its earliest timer, or
-// 0 if it gave up.
+// The sleep check of a function returns one more result than the function: the earliest time at which it
+// could take another path, or 0 if it gave up.
 struct Callee {
   uint32_t function;
   size_t size;
 };
 using Callees = std::map<uint32_t, std::optional<Callee>>;
 
-class SleepCheck {
+class SleepCheck : BlockWriter {
  public:
   SleepCheck(const Function& source, const Callees& callees)
-      : function_{"sleep check of " + source.name, source.range, source.parameter_count, source.results,
+      : BlockWriter{function_},
+        function_{"sleep check of " + source.name, source.range, source.parameter_count, source.results,
                   source.registers},
         source_(source),
         callees_(callees),
@@ -58,24 +60,24 @@ class SleepCheck {
   }
 
   // Gives nothing if it would always give up.
-  std::optional<Callee> add_to(Program& program) {
+  std::optional<Callee> add_to(Program& program, uint32_t index, const ConditionTables::Kinds& kinds,
+                               ConditionTables& tables) {
     add_block(function_, {load_constant(function_, alarm_, vm::kMaxDuration), jump_to(kFirstCopy)});
     function_.blocks.resize(kFirstCopy + source_.blocks.size());
     add_giving_up();
-    for (uint32_t index = 0; index < source_.blocks.size(); ++index) {
-      current_ = kFirstCopy + index;
-      for (const Instruction& each : source_.blocks[index]) {
-        // The Burn at the start of a callee can be left out, since it fits the budget of any world that
-        // sleeps. Any other Burn is in a loop or a transition, and makes the check give up.
-        if (each.op == Op::Burn && &each == source_.blocks[0].data()) continue;
+    for (uint32_t block = 0; block < source_.blocks.size(); ++block) {
+      current = kFirstCopy + block;
+      for (const Instruction& each : source_.blocks[block]) {
         if (copy(each)) continue;
         emit(jump_to(give_up_));
         break;
       }
     }
-    clean_up(function_);
+    if (!prune() || size_of(function_) + called_size_ > vm::kLargestLookAhead) return std::nullopt;
+    add_giving_up();
+    add_conditions(function_, {index, kinds, alarm_, give_up_}, tables);
     if (!prune()) return std::nullopt;
-    clean_up(function_);
+
     const size_t size = size_of(function_) + called_size_;
     if (size > vm::kLargestLookAhead) return std::nullopt;
     program.functions.push_back(std::move(function_));
@@ -86,40 +88,11 @@ class SleepCheck {
   static constexpr uint32_t kFirstCopy = 1;
 
   void add_giving_up() {
-    current_ = give_up_ = add_block(function_, {});
+    current = give_up_ = add_block(function_, {});
     std::vector<uint32_t> results;
     results.reserve(function_.results.size());
     for (const Type type : function_.results) results.push_back(constant(type, 0));
     emit({.op = Op::Return, .operands = {add_list(function_, results)}});
-  }
-
-  void emit(const Instruction& instruction) { function_.blocks[current_].push_back(instruction); }
-
-  uint32_t compute(Op op, Type type, uint32_t operand = 0) {
-    const uint32_t reg = add_register(function_, type);
-    emit({.op = op, .operands = {reg, operand}});
-    return reg;
-  }
-
-  uint32_t constant(Type type, uint64_t bits) {
-    const uint32_t reg = add_register(function_, type);
-    emit(load_constant(function_, reg, bits));
-    return reg;
-  }
-
-  // Goes on in a new block if the comparison holds.
-  void require(Op op, uint32_t left, uint32_t right, uint32_t otherwise) {
-    const uint32_t holds = add_block(function_, {});
-    emit({.op = op, .operands = {left, right, holds, otherwise}});
-    current_ = holds;
-  }
-
-  void note_alarm(uint32_t time) {
-    const uint32_t done = add_block(function_, {});
-    require(Op::IfLessDuration, time, alarm_, done);
-    emit({.op = Op::Move, .operands = {alarm_, time}});
-    emit(jump_to(done));
-    current_ = done;
   }
 
   // Copies one instruction into the check. This and the functions below give false if the check must give up.
@@ -137,9 +110,14 @@ class SleepCheck {
         emit({.op = Op::IfPending,
               .operands = {operands[0], operands[1], kFirstCopy + operands[3], give_up_}});
         return true;
-      case Op::Index: return index(each);
+      case Op::Now:
+      case Op::Input:
+      case Op::InputAt: return copy_as_it_is(each);
+      case Op::Index: return check_index(each);
+      case Op::DivideInt:
+      case Op::RemainderInt: return check_divisor(each);
       case Op::Call:
-      case Op::Try: return call(each);
+      case Op::Try: return call_check(each);
       case Op::CallService: return service(each);
       case Op::Return: return end(each);
       default: return is_steady(each) && copy_as_it_is(each);
@@ -163,9 +141,17 @@ class SleepCheck {
   }
 
   // The turn would fault if the index were out of range.
-  bool index(const Instruction& each) {
+  bool check_index(const Instruction& each) {
     require(Op::IfLessInt, constant(Type::Int, UINT32_MAX), each.operands[1], give_up_);
     require(Op::IfLessInt, each.operands[1], each.operands[2], give_up_);
+    return copy_as_it_is(each);
+  }
+
+  bool check_divisor(const Instruction& each) {
+    const uint32_t zero = constant(Type::Int, 0);
+    const uint32_t next = add_block(function_, {});
+    emit({.op = Op::IfEqualInt, .operands = {each.operands[2], zero, give_up_, next}});
+    current = next;
     return copy_as_it_is(each);
   }
 
@@ -174,15 +160,14 @@ class SleepCheck {
     const uint32_t time = compute(Op::Load64, Type::Long, each.operands[0]);
     const uint32_t past = add_block(function_, {});
     require(Op::IfLessDuration, compute(Op::Now, Type::Long), time, past);
-    note_alarm(time);
     emit(jump_to(kFirstCopy + each.operands[2]));
-    current_ = past;
+    current = past;
     const uint32_t zero = constant(Type::Long, 0);
     emit({.op = Op::IfLessDuration, .operands = {time, zero, give_up_, kFirstCopy + each.operands[1]}});
     return true;
   }
 
-  bool call(const Instruction& original) {
+  bool call_check(const Instruction& original) {
     const std::optional<Callee>& callee = callees_.at(original.operands[0]);
     if (!callee) return false;
     Instruction each = copy_into(function_, source_, original);
@@ -194,7 +179,7 @@ class SleepCheck {
     emit(each);
     called_size_ += callee->size;
     require(Op::IfLessDuration, constant(Type::Long, 0), results.back(), give_up_);
-    note_alarm(results.back());
+    keep_earlier(alarm_, results.back());
     return true;
   }
 
@@ -220,6 +205,8 @@ class SleepCheck {
 
   // Makes each block give up at once if it cannot reach the end. Gives whether the entry can reach it.
   bool prune() {
+    clean_up(function_);
+
     std::vector<std::vector<uint32_t>> predecessors(function_.blocks.size());
     std::vector<uint32_t> work;
     for (uint32_t index = 0; index < function_.blocks.size(); ++index) {
@@ -240,6 +227,7 @@ class SleepCheck {
     for (uint32_t index = 0; index < can_end.size(); ++index) {
       if (!can_end[index]) function_.blocks[index] = {jump_to(give_up_)};
     }
+    clean_up(function_);
     return can_end[0];
   }
 
@@ -248,7 +236,7 @@ class SleepCheck {
   const Callees& callees_;
   uint32_t alarm_;
   uint32_t give_up_ = 0;
-  uint32_t current_ = 0;
+
   size_t called_size_ = 0;
 };
 
@@ -272,27 +260,50 @@ void add_to_turn(Function& turn, const vm::Kind& kind, uint32_t sleep_check) {
   }
 }
 
+// What a check is made from. Small functions are inlined, so that a term can be followed through them.
+Function expand(Function function, const std::map<uint32_t, Function>& helpers) {
+  // The Burn at the start of a callee can be left out, since it fits the budget of any world that sleeps. Any
+  // other Burn is in a loop or a transition, and makes the check give up.
+  if (function.blocks[0][0].op == Op::Burn) function.blocks[0].erase(function.blocks[0].begin());
+  size_t size = size_of(function);
+  inline_calls(function, [&](const Instruction& call) -> const Function* {
+    const auto found = helpers.find(call.operands[0]);
+    if (found == helpers.end() || size > vm::kLargestLookAhead) return nullptr;
+    size += size_of(found->second);
+    return &found->second;
+  });
+  return function;
+}
+
 }  // namespace
 
-void add_sleep(Program& program) {
-  std::vector<bool> is_in_turn(program.functions.size());
-  for (const vm::Kind& kind : program.module.kinds) is_in_turn[kind.turn] = true;
+void add_sleep(Program& program, const vm::Module& verified) {
+  std::vector<ConditionTables::Kinds> kinds_of(program.functions.size());
+  for (uint32_t kind = 0; kind < program.module.kinds.size(); ++kind)
+    kinds_of[program.module.kinds[kind].turn].insert(kind);
   const std::vector<uint32_t> order = callees_first(program);
   for (const uint32_t index : std::views::reverse(order)) {
     for_each_operand(program.functions[index], [&](char letter, uint32_t callee) {
-      if (letter == 'c' && is_in_turn[index]) is_in_turn[callee] = true;
+      if (letter == 'c') kinds_of[callee].insert(kinds_of[index].begin(), kinds_of[index].end());
     });
   }
+  ConditionTables tables(verified);
   Callees callees;
+  std::map<uint32_t, Function> helpers;
   for (const uint32_t index : order) {
-    const Function& source = program.functions[index];
-    const bool fits = is_in_turn[index] && source.results.size() < vm::kMaxPassedRegisters;
-    callees[index] = fits ? SleepCheck(source, callees).add_to(program) : std::nullopt;
+    callees[index] = std::nullopt;
+    if (kinds_of[index].empty() || program.functions[index].results.size() >= vm::kMaxPassedRegisters)
+      continue;
+    Function source = expand(program.functions[index], helpers);
+    if (size_of(source) <= kLargestHelper && !is_unit(source) && !source.results.empty())
+      helpers[index] = source;
+    callees[index] = SleepCheck(source, callees).add_to(program, index, kinds_of[index], tables);
   }
   for (const vm::Kind& kind : program.module.kinds) {
     if (const auto& sleep_check = callees[kind.turn])
       add_to_turn(program.functions[kind.turn], kind, sleep_check->function);
   }
+  tables.store(program);
 }
 
 }  // namespace bhv::ir

@@ -1,0 +1,92 @@
+// `watch` and `sentries` on bhv.
+#include "tests/bench/bhv_game.h"
+
+namespace bench {
+namespace {
+
+class LongGame final : public LongEngine {
+ public:
+  LongGame(Timeline& timeline, uint32_t agents, const Contender& contender, const Script& script)
+      : timeline_(timeline), tickets_(agents), game_(bytecode_of(script), contender, script.object) {
+    bind_actions<kMoveTo, kLookAround, kAim, kShoot, kReload, kFlee>(
+        contender.is_grouped || contender.threads > 1 ? BHV_INDEPENDENT : 0);
+    if (timeline.bodies.empty()) {
+      spawn_guards(agents);
+    } else {
+      spawn_sentries(agents);
+    }
+  }
+
+  void tick(std::span<const uint32_t> finished) override {
+    for (const uint32_t row : finished)
+      game_.check(bhv_finish(game_.world(), tickets_[row].agent, tickets_[row].run, BHV_SUCCESS));
+    game_.check(bhv_tick(game_.world(), kFrameMicros));
+  }
+
+  size_t bytes() const override { return game_.bytes(); }
+
+ private:
+  struct Ticket {
+    bhv_agent agent;
+    uint32_t run;
+  };
+
+  template <Action kAction>
+  static bhv_answer start(void* user, const bhv_call* call) {
+    auto& self = *static_cast<LongGame*>(user);
+    self.tickets_[call->row] = {call->agent, bhv_call_run(call)};
+    self.timeline_.start(call->worker, call->row, kAction, kAction == kMoveTo ? call->args[0].as_int : 0);
+    return BHV_PENDING;
+  }
+
+  template <Action kAction>
+  static bhv_answer cancel(void* user, const bhv_call* call) {
+    static_cast<LongGame*>(user)->timeline_.cancel(call->worker, call->row, kAction);
+    return BHV_SUCCESS;
+  }
+
+  template <Action... kActions>
+  void bind_actions(uint32_t flags) {
+    for (const bhv_result result : {bhv_bind_action(game_.world(), kSignatures[kActions], start<kActions>,
+                                                    cancel<kActions>, this, flags)...})
+      game_.check(result == BHV_ERROR_NOT_FOUND ? BHV_OK : result);
+  }
+
+  void spawn_guards(uint32_t count) {
+    const Columns& columns = timeline_.columns;
+    game_.check(bhv_bind_input(game_.world(), "health: float", columns.health.data(), sizeof(float), count));
+    game_.check(bhv_bind_input(game_.world(), "enemy_distance: float", columns.enemy_distance.data(),
+                               sizeof(float), count));
+    game_.check(bhv_bind_input(game_.world(), "ammo: int", columns.ammo.data(), sizeof(int32_t), count));
+    for (uint32_t row = 0; row < count; ++row) {
+      const bhv_agent guard = game_.spawn("Guard", row);
+      if (is_sniper(row)) game_.check(bhv_set_descriptor(game_.world(), guard, "Role.Sniper"));
+    }
+  }
+
+  void spawn_sentries(uint32_t count) {
+    const Body& first = timeline_.bodies[0];
+    game_.check(bhv_bind_input(game_.world(), "spot: vec3", &first.spot, sizeof first, count));
+    game_.check(bhv_bind_input(game_.world(), "foe: vec3", &first.foe, sizeof first, count));
+    game_.check(bhv_bind_input(game_.world(), "flags: int", &first.flags, sizeof first, count));
+    for (uint32_t row = 0; row < count; ++row) {
+      bhv_value radius{};
+      radius.as_float = radius_of(row);
+      const bhv_spawn_options options{.size = sizeof options, .row = row, .arguments = &radius};
+      bhv_agent sentry = 0;
+      game_.check(bhv_spawn_with(game_.world(), "Sentry(float)", &options, &sentry));
+    }
+  }
+
+  Timeline& timeline_;
+  std::vector<Ticket> tickets_;
+  BhvGame game_;
+};
+
+}  // namespace
+
+std::unique_ptr<LongEngine> make_long_bhv(Timeline& game, uint32_t agents, const Contender& contender) {
+  return std::make_unique<LongGame>(game, agents, contender, game.bodies.empty() ? kGuards : kSentries);
+}
+
+}  // namespace bench

@@ -1,0 +1,231 @@
+// Agents sleep on conditions of their inputs. Whatever the rules and however the inputs lie in memory, a game
+// must see what it sees of the unoptimized program, in which nobody sleeps.
+#include <cmath>
+#include <random>
+
+#include "bhv/compiler.h"
+#include "runtime/world/world.h"
+#include "tests/runtime/game.h"
+
+namespace bhv::test {
+namespace {
+
+// Each can be followed by the sleep check.
+const char* const kRules[] = {"heat < 2",
+                              "heat >= limit",
+                              "heat == 1",
+                              "not (heat <= 0)",
+                              "abs(heat - limit) < 1.5",
+                              "-heat / 2 > limit - 3",
+                              "distance(spot, home) < limit",
+                              "gap(spot) * 2 > heat",
+                              "count != 0",
+                              "count * 3 + 1 > wanted",
+                              "count - wanted < heat",
+                              "count & 2 != 0",
+                              "(count | 1) ^ wanted == 2",
+                              "count % 2 == 1",
+                              "count >> 1 == wanted",
+                              "is_lit",
+                              "is_lit == (wanted > 1)",
+                              "is_lit and heat > 1 or count == 3",
+                              "foe == none",
+                              "foe == self",
+                              "span < 2s",
+                              "span >= 1s * wanted",
+                              "mood == Angry",
+                              "match mood { Calm: false; Angry: heat > 1; Sad: true }",
+                              "len(seen) > 1",
+                              "now > 1s * wanted and heat > 0",
+                              "now - 1s * wanted < 2s",
+                              "3s - now > 1s * wanted"};
+
+std::string source_with(const std::string& rule) {
+  return R"(
+    enum Mood { Calm, Angry, Sad }
+    input heat: float
+    input count: int
+    input is_lit: bool
+    input foe: entity
+    input span: duration
+    input mood: Mood
+    input spot: vec3
+    input seen: [int; 2]
+    var limit = 0.0
+    var wanted = 0
+    var home: vec3
+    action job(is_on: bool)
+    fn gap(from: vec3) -> float { return distance(from, home) }
+    behavior Follow() {
+      state Off { when )" +
+         rule + R"( -> On; do job(false) }
+      state On { when not ()" +
+         rule + R"() -> Off; do job(true) }
+    }
+    agent Watcher {
+      limit = random_int(0, 4)
+      wanted = random_int(0, 4)
+      home = vec3(random_int(0, 3), 1, 0)
+      do Follow()
+    })";
+}
+
+struct Row {
+  int32_t count = 0;
+  uint8_t is_lit = 0;
+  bhv_agent foe = 0;
+  int64_t span = 0;
+  uint32_t mood = 0;
+  float spot[3] = {};
+  uint32_t seen[3] = {};
+};
+
+struct Arrangement {
+  bool is_shuffled = false;
+  bool is_independent = false;
+  runtime::LaneWidth width = runtime::widest_lanes();
+  runtime::SleepAudit* audit = nullptr;
+};
+
+class Crowd {
+ public:
+  static constexpr uint32_t kAgents = 140;
+
+  Crowd(const Program& program, const Arrangement& setup) : setup_(setup) {
+    const bhv_world_options options{.size = sizeof options};
+    EXPECT_EQ(bhv_world_create(program.get(), &options, &world_, nullptr), BHV_OK);
+    EXPECT_EQ(bhv_world_use_native(world_, program.native()), BHV_OK);
+    runtime::World::of(world_).scheduler.set_lane_width(setup.width);
+    runtime::World::of(world_).scheduler.set_audit(setup.audit);
+    const Row& row = rows_[0];
+    const std::pair<const char*, const void*> members[] = {
+        {"count: int", &row.count},    {"is_lit: bool", &row.is_lit}, {"foe: entity", &row.foe},
+        {"span: duration", &row.span}, {"mood: Mood", &row.mood},     {"spot: vec3", &row.spot},
+        {"seen: [int; 2]", &row.seen}};
+    for (const auto& [name, first] : members)
+      EXPECT_EQ(bhv_bind_input(world_, name, first, sizeof row, kAgents), BHV_OK) << name;
+    EXPECT_EQ(bhv_bind_input(world_, "heat: float", heats_.data(), sizeof(float), kAgents), BHV_OK);
+    const bhv_callback job = [](void* user, const bhv_call* call) {
+      return static_cast<Crowd*>(user)->start(*call);
+    };
+    EXPECT_EQ(
+        bhv_bind_action(world_, "job(bool)", job, nullptr, this, setup.is_independent ? BHV_INDEPENDENT : 0),
+        BHV_OK);
+    for (uint32_t index = 0; index < kAgents; ++index)
+      spawn(setup.is_shuffled ? index * 37 % kAgents : index);
+  }
+  Crowd(const Crowd&) = delete;
+  Crowd& operator=(const Crowd&) = delete;
+  ~Crowd() { bhv_world_destroy(world_); }
+
+  // Gives each row's starts, with their ticks.
+  std::vector<std::string> play() {
+    for (tick_ = 0; tick_ < 50; ++tick_) {
+      for (int count = 0; count < 6; ++count) change(below(kAgents));
+      if (tick_ > 25) {
+        const uint32_t row = below(kAgents);
+        EXPECT_EQ(bhv_despawn(world_, agents_[row]), BHV_OK);
+        spawn(row);
+      }
+      EXPECT_EQ(bhv_tick(world_, 100'000), BHV_OK);
+    }
+    return starts_;
+  }
+
+ private:
+  uint32_t below(uint32_t limit) { return uint32_t(dice_() % limit); }
+  void spawn(uint32_t row) { EXPECT_EQ(bhv_spawn(world_, "Watcher", row, &agents_[row]), BHV_OK); }
+
+  // Some of these are no values of their types.
+  void change(uint32_t index) {
+    const float kHeats[] = {0, -0.0F, 1, 2, 2.5F, 4, -3, NAN, INFINITY};
+    heats_[index] = kHeats[below(std::size(kHeats))];
+    rows_[index] = {int32_t(below(5)) - 1,
+                    uint8_t(below(3) * 2),
+                    below(2) * agents_[index] + (uint64_t{below(4) / 3} << 40),
+                    int64_t{below(5)} * 1'000'000 - 1'000'000 + (int64_t{below(4) / 3} << 31),
+                    below(5),
+                    {float(below(5)), float(below(3)), 0},
+                    {below(5)}};
+  }
+
+  bhv_answer start(const bhv_call& call) {
+    starts_[call.row] += std::to_string(tick_) + (call.args[0].as_bool != 0 ? "+ " : "- ");
+    if (!setup_.is_independent && tick_ > 0 && below(2) == 0) change((call.row + below(3)) % kAgents);
+    return BHV_PENDING;
+  }
+
+  Arrangement setup_;
+  std::mt19937 dice_{3};  // NOLINT(bugprone-random-generator-seed): the test must repeat
+  std::vector<Row> rows_{kAgents};
+  std::vector<float> heats_ = std::vector<float>(kAgents);
+  std::vector<bhv_agent> agents_ = std::vector<bhv_agent>(kAgents);
+  std::vector<std::string> starts_{kAgents};
+  int tick_ = 0;
+  bhv_world* world_ = nullptr;
+};
+
+TEST(QuietAgents, WakeExactlyWhenTheirRulesWouldFire) {
+  for (const char* rule : kRules) {
+    SCOPED_TRACE(rule);
+    const Program plain(source_with(rule), BHV_COMPILE_UNOPTIMIZED);
+    const Program optimized(source_with(rule));
+    for (Arrangement setup : {Arrangement{false, false}, Arrangement{true, false}, Arrangement{false, true},
+                              Arrangement{true, true}}) {
+      const std::vector<std::string> expected = Crowd(plain, setup).play();
+      EXPECT_GT(std::ranges::count_if(
+                    expected, [](const std::string& each) { return std::ranges::count(each, ' ') > 1; }),
+                5);
+      for (auto width = uint8_t(setup.width); width != UINT8_MAX; --width) {
+        setup.width = runtime::LaneWidth(width);
+        ASSERT_EQ(Crowd(optimized, setup).play(), expected);
+      }
+    }
+    runtime::SleepAudit audit;
+    Crowd(optimized, {.audit = &audit}).play();
+    EXPECT_EQ(audit.wrong_turns, 0U);
+    EXPECT_GT(audit.sleeping_turns, audit.turns * 3 / 4);
+  }
+}
+
+TEST(QuietAgents, WakeWhenTheGameChangesAVariableOrTheirRow) {
+  Game game(
+      "input heat: float\nvar limit = 5.0\naction cool()\nagent A { do sequence { until(heat > limit), "
+      "cool() } }");
+  game.inputs["heat"][0] = of_float(3);
+  game.inputs["heat"][2] = of_float(9);
+  const bhv_agent first = game.spawn("A", 0);
+  const bhv_agent second = game.spawn("A", 1);
+  EXPECT_EQ(game.tick(3), "");
+  game.set(first, "limit: float", of_float(2));
+  EXPECT_EQ(game.tick(), "#1 start cool");
+  EXPECT_OK(bhv_set_row(game.world, second, 2));
+  EXPECT_EQ(game.tick(), "#2 start cool");
+}
+
+TEST(QuietAgents, AKindWithTooManyConditionsStillHeedsThemAll) {
+  std::string source = "input heat: float\naction cool()\nbehavior B() {\nstate Wait {\n";
+  for (int level = 1; level <= 70; ++level) source += "when heat == " + std::to_string(level) + " -> Cool\n";
+  Game game(source + "}\nstate Cool { do cool() } }\nagent A { do B() }");
+  game.spawn("A");
+  EXPECT_EQ(game.tick(3), "");
+  game.inputs["heat"][0] = of_float(70);
+  EXPECT_EQ(game.tick(), "#1 start cool");
+}
+
+TEST(QuietAgents, TwoCallsOfOneBehaviorKeepTheirOwnLimits) {
+  std::string source =
+      "input heat: float\naction cool()\nbehavior Above(limit: float) { state Wait { when heat > limit -> "
+      "succeed }\n";
+  for (int state = 0; state < 40; ++state) source += "state S" + std::to_string(state) + " { do cool() }\n";
+  Game game(source +
+            "}\nvar low = 2.0\nvar high = 8.0\nagent A { do sequence { race { Above(low), Above(high) }, "
+            "cool() } }");
+  game.spawn("A");
+  EXPECT_EQ(game.tick(3), "");
+  game.inputs["heat"][0] = of_float(3);
+  EXPECT_EQ(game.tick(), "#1 start cool");
+}
+
+}  // namespace
+}  // namespace bhv::test
