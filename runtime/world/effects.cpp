@@ -10,6 +10,8 @@ using enum EffectKind;
 
 bool stops_agent(EffectKind kind) { return kind == Stop || kind == Restart || kind == Despawn; }
 
+bool is_unborn(AgentRef agent) { return agent && agent.life() == vm::Life::Unborn; }
+
 vm::Location location_in(std::span<const uint64_t> words) {
   return {uint32_t(words[0]), uint32_t(words[1]), uint32_t(words[2])};
 }
@@ -21,6 +23,9 @@ vm::Location location_in(std::span<const uint64_t> words) {
 bhv_result Effects::apply(const Effect& effect) {
   BHV_ASSERT(!environment_.has_running_workers);
   if (rule_of(effect.kind).schedule != Schedule::Immediate) return submit(effect);
+  // An action can hand back an agent that it has spawned, and which starts only when the tick ends.
+  if (effect.kind == Send && !commands_.empty() && is_unborn(environment_.state->agents.find(effect.target)))
+    return submit({GameSend, effect.target, effect.index, effect.subject, effect.value});
   if (!perform(effect)) return BHV_ERROR_MEMORY;
   // The body of a test sends outside any callback, and the reports of such a send need not wait.
   if (!main_.is_in_callback()) flush();

@@ -103,5 +103,20 @@ TEST(Results, ThatDoNotFitLeaveTheActionRunning) {
   EXPECT_OK(bhv_finish(game.world, idler, run, BHV_SUCCESS));
 }
 
+TEST(Results, AnAgentThatAnActionHasSpawnedGetsItsFirstOrder) {
+  Game game(R"(
+    message Order(number: int)
+    action train() -> entity
+    agent Recruit { on Order(number) { log(number) } }
+    agent General { do once sequence { let recruit = train(), run { send Order(1) to recruit; send Order(2) to recruit } } })");
+  game.answers["train"] = [&](const bhv_call& call) {
+    *call.result = of_handle(game.spawn("Recruit"));
+    return BHV_SUCCESS;
+  };
+  game.spawn("General");
+  game.tick();
+  EXPECT_EQ(game.tick(), "#2 log 1; #2 log 2");
+}
+
 }  // namespace
 }  // namespace bhv::test
