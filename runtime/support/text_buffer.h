@@ -15,7 +15,7 @@ class TextBuffer {
   explicit TextBuffer(const vm::Allocator& allocator) : allocator_(allocator) {}
 
   // Text that does not fit is left out, with all that follows it, and `failed` then returns true.
-  TextBuffer& operator<<(std::string_view text) {
+  BHV_NOINLINE TextBuffer& operator<<(std::string_view text) {
     const uint64_t length = uint64_t{length_} + text.size();
     failed_ = failed_ || length > kMaxLength || !letters_.resize(allocator_, length + 1);
     if (failed_) return *this;

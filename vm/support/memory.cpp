@@ -30,6 +30,15 @@ bool VectorMemory::grow(const Allocator& allocator, uint64_t count, size_t item_
   return true;
 }
 
+bool VectorMemory::assign_bytes(const Allocator& allocator, const VectorMemory& other, size_t item_size) {
+  size_ = 0;
+  if (other.size_ == 0) return true;
+  if (other.size_ > capacity_ && !grow(allocator, other.size_, item_size)) return false;
+  size_ = other.size_;
+  std::memcpy(memory_, other.memory_, size_ * item_size);
+  return true;
+}
+
 void VectorMemory::release(size_t item_size) {
   if (memory_ != nullptr) allocator_->release(allocator_->user, memory_, capacity_ * item_size);
 }

@@ -39,6 +39,7 @@ void destroy(Allocator allocator, T* object) {
 class VectorMemory {
  protected:
   bool grow(const Allocator& allocator, uint64_t count, size_t item_size);
+  bool assign_bytes(const Allocator& allocator, const VectorMemory& other, size_t item_size);
   void release(size_t item_size);
 
   const Allocator* allocator_ = nullptr;
@@ -61,7 +62,7 @@ class Vector : VectorMemory {
     return *this;
   }
   ~Vector() {
-    truncate(0);
+    if constexpr (!std::is_trivially_destructible_v<T>) destroy_from(0);
     release(kItemSize);
   }
 
@@ -91,8 +92,7 @@ class Vector : VectorMemory {
 
   // New items are value-initialized.
   [[nodiscard]] bool resize(const Allocator& allocator, uint64_t count) {
-    if (!reserve(allocator, count)) return false;
-    while (size_ < count) push_reserved(T());
+    if (count > size_) return extend(allocator, count);
     truncate(uint32_t(count));
     return true;
   }
@@ -108,8 +108,7 @@ class Vector : VectorMemory {
   // fails.
   [[nodiscard]] bool assign(const Allocator& allocator, const Vector& other) {
     if constexpr (std::is_trivially_copyable_v<T>) {
-      size_ = 0;
-      return append(allocator, {other.items(), other.size_});
+      return assign_bytes(allocator, other, kItemSize);
     } else {
       if (!resize(allocator, other.size_)) return false;
       for (uint32_t i = 0; i < size_; ++i) {
@@ -135,8 +134,11 @@ class Vector : VectorMemory {
   }
 
   void truncate(uint32_t count) {
-    if constexpr (std::is_trivially_destructible_v<T>) size_ = std::min(size_, count);
-    while (size_ > count) items()[--size_].~T();
+    if constexpr (std::is_trivially_destructible_v<T>) {
+      size_ = std::min(size_, count);
+    } else if (size_ > count) {
+      destroy_from(count);
+    }
   }
 
   T pop() {
@@ -150,6 +152,17 @@ class Vector : VectorMemory {
 
   T* items() const { return static_cast<T*>(memory_); }
   void swap(Vector& other) noexcept { std::swap<VectorMemory>(*this, other); }
+
+  // These loops are not inlined, because a copy at each use makes the runtime much larger.
+  BHV_NOINLINE bool extend(const Allocator& allocator, uint64_t count) {
+    if (!reserve(allocator, count)) return false;
+    for (T *item = end(), *last = items() + count; item != last; ++item) new (static_cast<void*>(item)) T();
+    size_ = uint32_t(count);
+    return true;
+  }
+  BHV_NOINLINE void destroy_from(uint32_t count) {
+    while (size_ > count) items()[--size_].~T();
+  }
 };
 
 // Keeps its first few items in itself, which saves a cache miss where there are seldom more.
