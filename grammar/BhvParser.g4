@@ -225,6 +225,7 @@ blockActivity
   : keyword='run' NL? block
   | keyword='tasks' NL? taskList
   | keyword=('sequence' | 'fallback' | 'all' | 'race' | 'priority') NL? braces
+  | keyword=('all' | 'race') 'for' name 'in' first=expression NL? braces
   | keyword='for' name 'in' first=expression ('..' second=expression)? NL? braces
   ;
 braces: '{' NL? (parts+=part (separator parts+=part)* separator?)? '}';
@@ -262,13 +263,14 @@ primary
   | token='new' name
   | token='spawn' name arguments?
   | token='(' activity ')'
-  | token='[' (elements+=expression (',' elements+=expression)* ','?)? ']'
+  | token='[' (elements+=element (',' elements+=element)* ','?)? ']'
   | owner=name '.' member=name arguments
   | named=reference
   ;
 reference: word=name call=arguments?;
 arguments: '(' (items+=argument (',' items+=argument)* ','?)? ')';
 argument: (label=name ':')? value=activity;
+element: value=activity;
 
 qualifiedName: parts+=name ('.' parts+=name)?;
 name

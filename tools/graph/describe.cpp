@@ -41,6 +41,8 @@ std::optional<Control> control_of(Subject subject, const sema::Activity& activit
     return Control{(each->to ? each->to : each->source)->range.end, {""}};
   if (std::holds_alternative<act::Try>(activity.node))
     return Control{activity.range.begin + uint32_t(std::string_view("try").size()), {"", "catch "}};
+  if (std::holds_alternative<act::Spread>(activity.node))
+    return Control{activity.range.begin + uint32_t(subject.sources.text(activity.range).find('{')), {""}};
   const auto* match = std::get_if<act::Match>(&activity.node);
   if (match == nullptr) return std::nullopt;
   Control control{match->subject->range.end, {}};

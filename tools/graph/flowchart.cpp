@@ -21,10 +21,10 @@ bool may_end_in(const sema::Activity& activity, Trigger result) {
   const auto may = [&](const sema::ActivityPtr& part) { return may_end_in(*part, result); };
   return std::visit(
       sema::Overloaded{
-          [](const OneOf<act::Invalid, act::Call, act::Tasks, act::Check> auto&) { return true; },
+          [](const OneOf<act::Invalid, act::Call, act::Tasks, act::Check, act::Pick> auto&) { return true; },
           [](const OneOf<act::Loop, act::ManageTasks> auto&) { return false; },
           [&](const OneOf<act::Wait, act::Until, act::Run> auto&) { return is_success; },
-          [&](const act::Atomic& atomic) { return may(atomic.body); },
+          [&](const OneOf<act::Atomic, act::Spread> auto& around) { return may(around.body); },
           [&](const OneOf<act::Cooldown, act::While> auto& guarded) {
             return !is_success || may(guarded.body);
           },

@@ -279,6 +279,9 @@ Conditions::Operand Conditions::leaf(const Expr& expression, Moment& moment) {
         return compound(Tag::Storage, key_of(field.field), last_change(field.field, moment.anything, moment),
                         {board}, any);
       },
+      [&](const expr::PartCount& count) -> Operand {
+        return compound(Tag::Storage, key_of(count.parts), 0, {}, any);
+      },
       [&](const expr::Pending& count) -> Operand {
         return compound(Tag::Storage, key_of(count.message), moment.world, {}, {0, INT32_MAX});
       },

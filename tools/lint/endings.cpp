@@ -12,6 +12,8 @@ namespace {
 
 constexpr Ending kSucceeds{.may_succeed = true};
 
+constexpr Ending kUnknown{.may_succeed = true, .may_fail = true, .may_shield = true};
+
 // Past these, a call's activity arguments are taken to end in any way.
 constexpr size_t kDeepestCall = 12;
 constexpr size_t kMostCalls = 20'000;
@@ -74,12 +76,15 @@ Ending Endings::of(const Callee& callee) const {
 
 Ending Endings::of(const activity::Call& call) {
   if (!std::holds_alternative<const Behavior*>(call.callee)) return of(call.callee);
-  if (call.first_variant > 0) return {.may_succeed = true, .may_fail = true, .may_shield = true};
+  if (call.first_variant > 0) return kUnknown;
   const Behavior* behavior = &original_of(*std::get<const Behavior*>(call.callee));
   std::vector<Ending> arguments;
   for (const CallArgument& argument : call.arguments) {
     if (const auto* passed = std::get_if<ActivityPtr>(&argument)) arguments.push_back(of(**passed));
-    if (const auto* named = std::get_if<Callee>(&argument)) arguments.push_back(of(*named));
+    const auto* named = std::get_if<Callee>(&argument);
+    const auto* local = named != nullptr ? std::get_if<const Local*>(named) : nullptr;
+    if (named != nullptr && (local == nullptr || !is_activity_list((*local)->type)))
+      arguments.push_back(of(*named));
   }
   if (const auto found = known_calls_.find({behavior, arguments}); found != known_calls_.end())
     return found->second;
@@ -151,6 +156,8 @@ Ending Endings::of(const Activity& activity) {
           },
           // There may be nothing to run over.
           [&](const activity::For& each) { return either(of(*each.body), kSucceeds); },
+          [](const activity::Pick&) { return kUnknown; },
+          [&](const activity::Spread& spread) { return of(*spread.body); },
           [&](const activity::Let& let) { return let.body ? of(*let.body) : kSucceeds; },
           [&](const activity::Try& attempt) { return either(of(*attempt.body), of(*attempt.handler)); },
       },

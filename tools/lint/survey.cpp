@@ -30,7 +30,7 @@ const Rule* first_interrupt(const std::vector<Rule>& rules) {
 bool can_cancel_child(const Activity& whole) {
   using namespace activity;
   return std::visit(Overloaded{
-                        [](const OneOf<Timed, While> auto&) { return true; },
+                        [](const OneOf<Timed, While, Spread> auto&) { return true; },
                         [](const Combine& combine) {
                           return combine.combinator != Combinator::Sequence &&
                                  combine.combinator != Combinator::Fallback;
@@ -42,7 +42,7 @@ bool can_cancel_child(const Activity& whole) {
                           });
                         },
                         [](const OneOf<Invalid, Tasks, ManageTasks, Wait, Until, Check, Run, Loop, Atomic,
-                                       Cooldown, If, Match, For, Try, Let> auto&) { return false; },
+                                       Cooldown, If, Match, For, Try, Let, Pick> auto&) { return false; },
                     },
                     whole.node);
 }

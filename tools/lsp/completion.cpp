@@ -338,7 +338,8 @@ class Completer {
       for (const Cursor::Local& local : level.locals) {
         const Definition* known = cursor_.definition_at(local.name);
         const bool is_unknown = known == nullptr || known->type == nullptr;
-        if (is_unknown || (known->type->kind == sema::TypeKind::Activity) == are_activities)
+        if (is_unknown || sema::is_activity_list(known->type) ||
+            (known->type->kind == sema::TypeKind::Activity) == are_activities)
           add_declared(local.name, Kind::Local);
       }
     }

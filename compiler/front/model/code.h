@@ -272,6 +272,10 @@ struct AgentInput {
   ExprPtr agent;
   const Variable* input;
 };
+// `len` of an `[activity]` parameter.
+struct PartCount {
+  const Local* parts;
+};
 struct Pending {
   const Message* message;
 };
@@ -312,8 +316,8 @@ struct Expr {
                expr::Binary, expr::Conditional, expr::Call, expr::BuiltinCall, expr::Construct,
                expr::MakeList, expr::ConvertList, expr::Match, expr::RecordField, expr::ListElement,
                expr::Field, expr::MapEntry, expr::SelfIs, expr::SelfIn, expr::Remaining, expr::IsKind,
-               expr::AgentIs, expr::AgentInput, expr::Pending, expr::Spawn, expr::AgentVariable,
-               expr::InBehavior, expr::Doing, expr::Starts>
+               expr::AgentIs, expr::AgentInput, expr::PartCount, expr::Pending, expr::Spawn,
+               expr::AgentVariable, expr::InBehavior, expr::Doing, expr::Starts>
       node;
   // The arguments of a call are evaluated by rising rank, and from left to right within one rank. It is 0
   // except for a named argument, where it counts the arguments that are written before it, plus one.
@@ -484,8 +488,10 @@ using ActivityPtr = std::unique_ptr<Activity>;
 // What a call starts. A Local is a parameter of type `activity` or `activity(T, ...)`.
 using Callee = std::variant<const Action*, const Behavior*, const Local*>;
 
-// A value; an activity, for a parameter of type `activity`; or a name, for an `activity(T, ...)`.
-using CallArgument = std::variant<ExprPtr, ActivityPtr, Callee>;
+// A value; an activity, for a parameter of type `activity`; a name, for an `activity(T, ...)` or to pass on
+// an
+// `[activity]`; or at least one activity, for an `[activity]`.
+using CallArgument = std::variant<ExprPtr, ActivityPtr, Callee, std::vector<ActivityPtr>>;
 
 std::vector<size_t> evaluation_order(const std::vector<CallArgument>& arguments);
 
@@ -573,6 +579,19 @@ struct Let {
   ActivityPtr body;  // it acts as this, and stores the result when this succeeds
   ExprPtr value;     // or it succeeds at once with this
 };
+// `parts[i]`, of an `[activity]` parameter. It chooses at its start, where it can be the fault
+// `out-of-range`.
+struct Pick {
+  const Local* parts;
+  ExprPtr index;
+};
+// `all for part in parts { body }`: a Combine with one copy of the body for each of the parts.
+struct Spread {
+  Combinator combinator;  // All or Race
+  const Local* part;      // of type `activity`
+  const Local* parts;
+  ActivityPtr body;
+};
 
 }  // namespace activity
 
@@ -581,7 +600,7 @@ struct Activity {
   std::variant<activity::Invalid, activity::Call, activity::Tasks, activity::ManageTasks, activity::Wait,
                activity::Until, activity::Check, activity::Run, activity::Combine, activity::Loop,
                activity::Atomic, activity::Timed, activity::Cooldown, activity::If, activity::Match,
-               activity::For, activity::While, activity::Try, activity::Let>
+               activity::For, activity::While, activity::Try, activity::Let, activity::Pick, activity::Spread>
       node;
   ElementId id = kNoElement;
   // A Call has the outcome of its action or behavior. Any other activity passes on that of the part whose end

@@ -85,10 +85,10 @@ bool is_evaluable(const expr::BuiltinCall& call) {
 
 // The checker allows none of these in a constant.
 template <class Node>
-concept RunTimeNode =
-    OneOf<Node, expr::LocalRef, expr::VariableRef, expr::LevelNodes, expr::Call, expr::Field, expr::MapEntry,
-          expr::SelfIs, expr::SelfIn, expr::Remaining, expr::IsKind, expr::AgentIs, expr::AgentInput,
-          expr::Pending, expr::Spawn, expr::AgentVariable, expr::InBehavior, expr::Doing, expr::Starts>;
+concept RunTimeNode = OneOf<Node, expr::LocalRef, expr::VariableRef, expr::LevelNodes, expr::Call,
+                            expr::Field, expr::MapEntry, expr::SelfIs, expr::SelfIn, expr::Remaining,
+                            expr::IsKind, expr::AgentIs, expr::AgentInput, expr::PartCount, expr::Pending,
+                            expr::Spawn, expr::AgentVariable, expr::InBehavior, expr::Doing, expr::Starts>;
 
 class RunTimeFinder : public Walker {
  public:

@@ -71,6 +71,10 @@ inline bool is_number(const Type* type) {
 inline bool is_list(const Type* type) {
   return type->kind == TypeKind::List || type->kind == TypeKind::BoundedList;
 }
+// `[activity]`, which only a parameter of a behavior can be. It is no value.
+inline bool is_activity_list(const Type* type) {
+  return type->kind == TypeKind::List && type->element->kind == TypeKind::Activity;
+}
 inline bool is_enum(const Type* type) {
   return type->kind == TypeKind::Enum || type->kind == TypeKind::Union;
 }

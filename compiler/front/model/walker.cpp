@@ -22,9 +22,9 @@ class Children {
 
   // ---- Expressions
 
-  void operator()(
-      const OneOf<expr::Invalid, expr::Value, expr::LocalRef, expr::VariableRef, expr::LevelNodes,
-                  expr::SelfIs, expr::SelfIn, expr::Remaining, expr::Pending> auto& /*leaf*/) const {}
+  void operator()(const OneOf<expr::Invalid, expr::Value, expr::LocalRef, expr::VariableRef, expr::LevelNodes,
+                              expr::SelfIs, expr::SelfIn, expr::Remaining, expr::PartCount,
+                              expr::Pending> auto& /*leaf*/) const {}
   void operator()(const expr::Unary& node) const { visit(node.operand); }
   void operator()(const expr::Binary& node) const { visit(node.left, node.right); }
   void operator()(const expr::Conditional& node) const {
@@ -95,6 +95,8 @@ class Children {
   void operator()(const activity::For& node) const { visit(node.source, node.to, node.body); }
   void operator()(const activity::While& node) const { visit(node.body, node.condition); }
   void operator()(const activity::Try& node) const { visit(node.body, node.handler); }
+  void operator()(const activity::Pick& node) const { visit(node.index); }
+  void operator()(const activity::Spread& node) const { visit(node.body); }
   void operator()(const activity::Let& node) const { visit(node.body, node.value); }
 
  private:

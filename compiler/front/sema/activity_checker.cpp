@@ -117,11 +117,17 @@ ActivityPtr ActivityChecker::of_any_form(const ast::Expr& syntax) {
     case Kind::For: return for_each(syntax);
     case Kind::Try:
       return make_activity(range, activity::Try{activity(syntax.operands[0]), activity(syntax.operands[1])});
-    default:
-      error(Code::TypeMismatch, range, "expected an activity, found a value")
-          .with_help("a condition becomes an activity in `check(...)` or `until(...)`");
-      return no_activity(range);
+    case Kind::Spread: return spread(syntax);
+    case Kind::Index:
+      if (const Local* parts = names_.activity_list(syntax.operands[0]))
+        return make_activity(range,
+                             activity::Pick{parts, expressions_.value(syntax.operands[1], TypeKind::Int)});
+      break;
+    default: break;
   }
+  error(Code::TypeMismatch, range, "expected an activity, found a value")
+      .with_help("a condition becomes an activity in `check(...)` or `until(...)`");
+  return no_activity(range);
 }
 
 ActivityPtr ActivityChecker::combination(const ast::Expr& syntax) {
@@ -208,6 +214,17 @@ ActivityPtr ActivityChecker::for_each(const ast::Expr& syntax) {
                                                    activity(syntax.operands.back())});
 }
 
+ActivityPtr ActivityChecker::spread(const ast::Expr& syntax) {
+  const Local* parts = names_.activity_list(syntax.operands[0]);
+  if (parts == nullptr)
+    type_rules_.mismatch(*expressions_.value(syntax.operands[0]), "a parameter of type `[activity]`");
+  const Scope scope(scopes());
+  const Local* part =
+      names_.declare_local(syntax.name->first, type(parts != nullptr ? TypeKind::Activity : TypeKind::Error));
+  return make_activity(syntax.range, activity::Spread{combinator_for(syntax.word.text), part, parts,
+                                                      activity(syntax.operands[1])});
+}
+
 ActivityPtr ActivityChecker::named_activity(const ast::Expr& syntax, bool is_argument) {
   const ast::Word& word = syntax.word;
   const Local* local = scopes().find(word.text);
@@ -257,6 +274,7 @@ ActivityPtr ActivityChecker::named_activity(const ast::Expr& syntax, bool is_arg
     names_.report_unknown(word, Wanted::Activity);
   } else {
     std::string_view what = local != nullptr ? "a value" : "a built-in";
+    if (local != nullptr && is_activity_list(local->type)) what = "a list of activities";
     if (symbol != nullptr) what = describe(*symbol->declaration);
     Diagnostic& diagnostic =
         error(Code::TypeMismatch, word.range, "{} is {}, not an activity", quote(word.text), what);
@@ -319,12 +337,31 @@ CallArgument ActivityChecker::activity_argument(const WrittenArgument& written, 
   }
   if (wanted->kind == TypeKind::Activity) {
     if (!wanted->parameters.empty()) return callee_argument(bare, wanted);
-    return bare.kind == Kind::Name ? with_outcome(named_activity(bare, true)) : activity(bare);
+    return passed_activity(bare);
   }
+  if (is_activity_list(wanted)) return list_argument(bare);
   if (bare.kind != Kind::Call || !is_activity(bare) || names_.find_case(bare.word, wanted).symbol != nullptr)
     return calls_.argument({&bare, written.rank}, wanted, may_instantiate);
   error(Code::TypeMismatch, bare.range, "expected {}, found an activity", quoted(wanted));
   return invalid(bare.range);
+}
+
+ActivityPtr ActivityChecker::passed_activity(const ast::Expr& syntax) {
+  const ast::Expr& bare = without_parentheses(syntax);
+  return bare.kind == Kind::Name ? with_outcome(named_activity(bare, true)) : activity(bare);
+}
+
+CallArgument ActivityChecker::list_argument(const ast::Expr& syntax) {
+  if (const Local* passed_on = names_.activity_list(syntax)) return Callee(passed_on);
+  if (syntax.kind != Kind::List) {
+    error(Code::TypeMismatch, syntax.range, "expected a list of activities, such as `[dig(), rest()]`");
+    return invalid(syntax.range);
+  }
+  if (syntax.operands.empty()) error(Code::Empty, syntax.range, "a list of activities needs at least one");
+  std::vector<ActivityPtr> parts;
+  parts.reserve(syntax.operands.size());
+  for (const ast::Expr& part : syntax.operands) parts.push_back(passed_activity(part));
+  return parts;
 }
 
 CallArgument ActivityChecker::callee_argument(const ast::Expr& syntax, const Type* wanted) {
@@ -365,8 +402,10 @@ bool ActivityChecker::is_activity(const ast::Expr& syntax) const {
     case Kind::Combine:
     case Kind::Prefixed:
     case Kind::For:
+    case Kind::Spread:
     case Kind::Try:
     case Kind::Limited: return true;
+    case Kind::Index: return names_.activity_list(syntax.operands[0]) != nullptr;
     case Kind::If:
     case Kind::Match:
       return std::ranges::any_of(std::span(syntax.operands).subspan(1), [&](const ast::Expr& branch) {

@@ -51,10 +51,13 @@ class ActivityChecker : CheckerBase {
   ActivityPtr limited(const ast::Expr& syntax);
   ActivityPtr cooldown(const ast::Expr& syntax, ActivityPtr body);
   ActivityPtr for_each(const ast::Expr& syntax);
+  ActivityPtr spread(const ast::Expr& syntax);
   ActivityPtr named_activity(const ast::Expr& syntax, bool is_argument);
   ActivityPtr builtin_activity(const ast::Expr& syntax);
   ActivityPtr activity_call(const ast::Expr& syntax, const Symbol& symbol, uint32_t first_variant = 0);
   CallArgument activity_argument(const WrittenArgument& written, const Type* wanted, bool may_instantiate);
+  CallArgument list_argument(const ast::Expr& syntax);
+  ActivityPtr passed_activity(const ast::Expr& syntax);
   CallArgument callee_argument(const ast::Expr& syntax, const Type* wanted);
 
   NameLookup& names_;

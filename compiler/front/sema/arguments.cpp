@@ -173,7 +173,10 @@ void CallChecker::check_alone(std::span<const ast::Expr> given) {
       names_.mention(bare.word, symbol, scopes().find(bare.word.text));
       if (symbol != nullptr) continue;
     }
-    if (!activities_.is_activity(bare) || symbols().is_member_name(bare.word.text)) {
+    if (names_.activity_list(bare) != nullptr) continue;
+    if (bare.kind == Kind::List) {
+      check_alone(bare.operands);
+    } else if (!activities_.is_activity(bare) || symbols().is_member_name(bare.word.text)) {
       expressions_.expression(bare, type(TypeKind::Error));
     } else if (bare.kind != Kind::Name && !enclosing().needs_constant) {
       activities_.activity(bare);

@@ -156,6 +156,12 @@ ExprPtr CallChecker::builtin_call(const ast::Expr& syntax, const BuiltinInfo& in
   const bool takes_any = info.parameter_count == BuiltinInfo::kAnyCount;
   const std::optional<WrittenArguments> written = builtin_arguments(syntax);
   if (!written) return invalid(syntax.range);
+  if (const Local* parts =
+          info.builtin == Builtin::Len ? names_.activity_list(syntax.operands[0]) : nullptr) {
+    return placement_.allow_run_time(syntax.range)
+               ? make(syntax.range, type(TypeKind::Int), expr::PartCount{parts})
+               : invalid(syntax.range);
+  }
   if (info.result == BuiltinInfo::kVaries) return numeric_call(syntax, *written, info.builtin);
 
   Arguments given;

@@ -64,6 +64,7 @@ ExprPtr ExpressionChecker::expression(const ast::Expr& syntax, const Type* expec
     case Kind::Prefixed:
     case Kind::Limited:
     case Kind::For:
+    case Kind::Spread:
     case Kind::Let:
     case Kind::Try: break;
     case Kind::Braces:
@@ -95,6 +96,12 @@ ExprPtr ExpressionChecker::name(const ast::Word& written, const Type* expected) 
     if (local->type->kind == TypeKind::Activity) {
       error(Code::TypeMismatch, range, "{} is an activity, which can only be run or passed on",
             quote(written.text));
+      return invalid(range);
+    }
+    if (is_activity_list(local->type)) {
+      error(Code::TypeMismatch, range, "{} is a list of activities, not a value", quote(written.text))
+          .with_help(fmt::format(
+              "run `{0}[i]`, count with `len({0})`, or write `all for part in {0} {{ ... }}`", written.text));
       return invalid(range);
     }
     return placement_.allow_run_time(range) ? make(range, local->type, expr::LocalRef{local})

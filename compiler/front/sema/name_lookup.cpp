@@ -67,6 +67,14 @@ const Local* NameLookup::declare_local(const ast::Word& name, const Type* local_
   return local;
 }
 
+const Local* NameLookup::activity_list(const ast::Expr& syntax) {
+  const ast::Expr& bare = without_parentheses(syntax);
+  const Local* local = bare.kind == ast::Expr::Kind::Name ? scopes().find(bare.word.text) : nullptr;
+  if (local == nullptr || !is_activity_list(local->type)) return nullptr;
+  mention(bare.word, local->range);
+  return local;
+}
+
 bool NameLookup::is_first(Seen& seen, const ast::Word& name, std::string_view what) {
   const auto [first, is_new] = seen.try_emplace(name.text, name.range);
   if (!is_new)

@@ -42,6 +42,8 @@ class NameLookup : CheckerBase {
   // The member with fields that a call of this name makes. The symbol is null if it is some other call.
   Lookup find_case(const ast::Word& name, const Type* expected) const;
   Doubt doubt_about(const ast::Expr& syntax) const;
+  // The `[activity]` parameter that the expression names, or null.
+  const Local* activity_list(const ast::Expr& syntax);
   // The top-level symbol, unless a local hides it. The `find_` functions report nothing.
   Symbol* find_unhidden(const ast::Word& name) const;
   // The next five report an error and give nothing, or the type Error, if the name does not fit.

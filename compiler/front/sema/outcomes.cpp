@@ -53,7 +53,9 @@ Outcome outcome_of(const Activity& activity, const Type* error) {
   return std::visit(
       Overloaded{
           [&](const Invalid&) { return Outcome{error, error}; },
-          [](const OneOf<Tasks, ManageTasks, Wait, Until, Check, Run, Loop> auto&) { return Outcome{}; },
+          [](const OneOf<Tasks, ManageTasks, Wait, Until, Check, Run, Loop, Pick, Spread> auto&) {
+            return Outcome{};
+          },
           [](const Call& call) {
             return std::visit(
                 Overloaded{[](const Local*) { return Outcome{}; },
@@ -77,7 +79,7 @@ bool may_succeed(const Activity& activity) {
   const auto any_part_may = [&] { return std::ranges::any_of(child_activities(activity), may); };
   return std::visit(
       Overloaded{
-          [](const OneOf<Invalid, Call, Tasks, Wait, Run, For> auto&) { return true; },
+          [](const OneOf<Invalid, Call, Tasks, Wait, Run, For, Pick> auto&) { return true; },
           [](const OneOf<Loop, ManageTasks> auto&) { return false; },
           [](const OneOf<Check, Until> auto& test) {
             const auto* literal = std::get_if<expr::Value>(&test.condition->node);
@@ -88,7 +90,7 @@ bool may_succeed(const Activity& activity) {
                 combine.combinator == Combinator::Sequence || combine.combinator == Combinator::All;
             return needs_all ? std::ranges::all_of(child_activities(activity), may) : any_part_may();
           },
-          [&](const OneOf<Atomic, Cooldown, While, Match, Try> auto&) { return any_part_may(); },
+          [&](const OneOf<Atomic, Cooldown, While, Match, Try, Spread> auto&) { return any_part_may(); },
           [&](const Let& let) { return !let.body || any_part_may(); },
           [&](const Timed& timed) { return timed.limit == TimeLimit::For || any_part_may(); },
           [&](const If& choice) { return !choice.else_part || any_part_may(); },

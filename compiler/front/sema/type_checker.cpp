@@ -13,7 +13,7 @@ const Type* TypeChecker::resolve(const ast::Type& written, TypeUse use) {
   const Type* resolved = nullptr;
   switch (written.kind) {
     case ast::Type::Kind::Named: resolved = names_.named_type(written.name); break;
-    case ast::Type::Kind::List: resolved = list(written); break;
+    case ast::Type::Kind::List: resolved = list(written, use); break;
     case ast::Type::Kind::Map: {
       const Type* key = resolve(written.arguments[0]);
       if (key->kind == TypeKind::Float || is_composite(key) || is_list(key)) {
@@ -47,8 +47,10 @@ const Type* TypeChecker::resolve(const ast::Type& written, TypeUse use) {
   return type(TypeKind::Error);
 }
 
-const Type* TypeChecker::list(const ast::Type& written) {
-  const Type* element = resolve(written.arguments[0]);
+const Type* TypeChecker::list(const ast::Type& written, TypeUse use) {
+  const bool may_hold_activities = use == TypeUse::BehaviorParameter && !written.capacity &&
+                                   written.arguments[0].kind == ast::Type::Kind::Named;
+  const Type* element = resolve(written.arguments[0], may_hold_activities ? use : TypeUse::Value);
   if (!written.capacity) return types().list(element);
   const std::optional<Constant> stated = expressions_.constant(*written.capacity, type(TypeKind::Int));
   if (!stated) return type(TypeKind::Error);
@@ -78,7 +80,7 @@ std::vector<Parameter> TypeChecker::fields(const std::vector<ast::Parameter>& wr
         Local{it.name.text, it.name.range, is_new ? stated : type(TypeKind::Error)})});
     if (!it.value) continue;
     added.default_value.emplace();
-    if (stated->kind == TypeKind::Activity) {
+    if (stated->kind == TypeKind::Activity || is_activity_list(stated)) {
       error(Code::NotConstant, it.value->range,
             "a default must be a constant, so an activity parameter cannot have one");
     } else if (std::optional<Constant> value = expressions_.constant(*it.value, stated)) {

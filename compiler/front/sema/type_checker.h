@@ -28,7 +28,7 @@ class TypeChecker : CheckerBase {
   void check_fields(Symbol& symbol);
 
  private:
-  const Type* list(const ast::Type& written);
+  const Type* list(const ast::Type& written, TypeUse use);
   std::vector<Parameter> fields(const std::vector<ast::Parameter>& written, TypeUse use);
 
   NameLookup& names_;

@@ -91,6 +91,7 @@ struct Expr {
     Limited,      // word is `for`, `within`, `cooldown` or `while`; two operands; the name of a cooldown
     Braces,       // operands: none or several, where a branch has one as a rule
     For,          // word is the variable; what it runs over or the two ends of a range, and the body
+    Spread,       // word is `all` or `race`; name is the variable; what it runs over, and the body
     Let,          // a part of a sequence: word; type; one operand
     Try,          // word is the `catch`; two operands
   };

@@ -214,7 +214,7 @@ ast::Expr TreeBuilder::expr(Parser::PrimaryContext* context) {
   if (first.is("(")) return compound(Kind::Parentheses, range(context), {}, expr(context->activity()));
   ast::Expr list{.kind = Kind::List, .range = range(context)};
   list.operands.reserve(context->elements.size());
-  for (auto* element : context->elements) list.operands.push_back(expr(element));
+  for (auto* element : context->elements) list.operands.push_back(expr(element->value));
   return list;
 }
 
@@ -309,6 +309,10 @@ ast::Expr TreeBuilder::expr(Parser::BlockActivityContext* context) {
     result = compound(Kind::For, result.range, word(context->name()), expr(context->first));
     if (context->second != nullptr) result.operands.push_back(expr(context->second));
     result.operands.push_back(expr(context->braces()));
+  } else if (auto* variable = context->name()) {
+    const Nesting nesting(*this, 1, context);
+    result = compound(Kind::Spread, result.range, result.word, expr(context->first), expr(context->braces()));
+    result.name = box(ast::QualifiedName{word(variable), {}, range(variable)});
   } else {
     const Nesting nesting(*this, 1, context);
     result.operands = parts(context->braces());

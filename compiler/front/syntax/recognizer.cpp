@@ -34,6 +34,7 @@ const char* phrase_for(size_t rule) {
     case Parser::RuleTryPart:
     case Parser::RuleActivity: return "an activity";
     case Parser::RuleArgument:
+    case Parser::RuleElement:
     case Parser::RuleExpression:
     case Parser::RuleConjunction:
     case Parser::RuleComparison:
