@@ -219,7 +219,7 @@ void ActivityWriter::action(const Node& node, const Exits& exits) {
 }
 
 void ActivityWriter::serial(const Node& node, const Exits& exits) {
-  const bool is_sequence = node.source<act::Combine>().combinator == sema::Combinator::Sequence;
+  const bool is_sequence = node.combinator() == sema::Combinator::Sequence;
   // A save holds all the names of a sequence, also those whose `let` is still to come.
   if (node.owns_environment) {
     for (const auto& [local, offset] : node.environment->slots) clear_slot(code_, offset, local->type);
@@ -233,7 +233,7 @@ void ActivityWriter::serial(const Node& node, const Exits& exits) {
 }
 
 void ActivityWriter::parallel(const Node& node, const Exits& exits) {
-  const bool is_race = node.source<act::Combine>().combinator == sema::Combinator::Race;
+  const bool is_race = node.combinator() == sema::Combinator::Race;
   const Label won = code_.label();
   const Label lost = code_.label();
   for (const Node* branch : node.branches) code_.emit(Op::SetTag, {branch->tag, 0U});

@@ -77,6 +77,7 @@ class ActivityWriter {
   // control.cpp
   void let(const Node& node, const Exits& exits);
   void choice(const Node& node, const Exits& exits);
+  void pick(const Node& node, const Exits& exits);
   void for_loop(const Node& node, const Exits& exits);
   void take_item(const Node& loop, Label none);
   void guarded(const Node& node, const Exits& exits);

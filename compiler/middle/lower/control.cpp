@@ -56,6 +56,7 @@ void ActivityWriter::choice(const Node& node, const Exits& exits) {
     }
     return;
   }
+  if (std::holds_alternative<act::Pick>(node.activity->node)) return pick(node, exits);
   const auto& match = node.source<act::Match>();
   const Code::Subject subject = code_.subject(*match.subject);
   const std::vector<Label> arms = code_.branch_on(subject, patterns_of(match.arms));
@@ -65,6 +66,22 @@ void ActivityWriter::choice(const Node& node, const Exits& exits) {
     code_.environment = arm.environment;
     code_.bind_case(subject, arm.as<sema::Pattern>());
     tick(*arm.parts[0], exits);
+  }
+}
+
+void ActivityWriter::pick(const Node& node, const Exits& exits) {
+  const auto count = uint32_t(node.parts.size());
+  const Reg given = code_.scalar(*node.source<act::Pick>().index);
+  const Reg index =
+      code_.compute(Op::Index, Type::Int, {given, code_.integer(count), 1U, uint32_t(vm::Fault::OutOfRange)});
+  std::vector<Case> cases;
+  cases.reserve(count);
+  for (uint32_t position = 0; position < count; ++position)
+    cases.push_back({position, position + 1, code_.label()});
+  code_.dispatch(Op::Switch, index.id, cases, cases.back().target);
+  for (const Case& each : cases) {
+    code_.place(each.target);
+    tick(*node.parts[each.first]->parts[0], exits);
   }
 }
 

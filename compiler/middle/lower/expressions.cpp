@@ -87,8 +87,10 @@ bool is_constant(const sema::Expr& expression) {
           [](const sema::OneOf<expr::Invalid, expr::LocalRef, expr::VariableRef, expr::LevelNodes,
                                expr::Conditional, expr::Call, expr::MakeList, expr::ConvertList, expr::Match,
                                expr::RecordField, expr::ListElement, expr::Field, expr::MapEntry,
-                               expr::SelfIs, expr::SelfIn, expr::Remaining, expr::IsKind, expr::AgentIs,
-                               expr::AgentInput, expr::Pending, expr::AgentVariable> auto&) { return false; },
+                               expr::SelfIs, expr::SelfIn, expr::Remaining, expr::PartCount, expr::IsKind,
+                               expr::AgentIs, expr::AgentInput, expr::Pending, expr::AgentVariable> auto&) {
+            return false;
+          },
           [](TestExpression) { return false; },
       },
       expression.node);
@@ -176,6 +178,9 @@ Value Code::direct_value(const sema::Expr& expression) {
             return Value{integer(lowering.tables.level_list(*e.network, e.tag))};
           },
           [&](const expr::Remaining& e) { return Value{remaining_time(*this, *e.cooldown)}; },
+          [&](const expr::PartCount& e) {
+            return Value{integer(uint32_t(environment->parts(e.parts).size()))};
+          },
           [&](const expr::IsKind& e) { return is_of_kind(e); },
           [&](const expr::AgentIs& e) { return has_descriptor(e); },
           [&](const expr::AgentInput& e) {

@@ -133,6 +133,9 @@ std::string Keys::passed_activities(const act::Call& call) const {
   for (const sema::CallArgument& argument : call.arguments) {
     if (const auto* written = std::get_if<sema::ActivityPtr>(&argument))
       text += " " + words_of((*written)->range);
+    if (const auto* list = std::get_if<std::vector<sema::ActivityPtr>>(&argument)) {
+      for (const sema::ActivityPtr& part : *list) text += " " + words_of(part->range);
+    }
     if (const auto* named = std::get_if<sema::Callee>(&argument)) text += " " + callee_name(*named);
   }
   return text;

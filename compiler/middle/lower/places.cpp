@@ -112,25 +112,23 @@ Code::Place Code::place_of(const sema::Expr& target) {
   const auto not_a_place = []() -> Value { throw std::logic_error("this expression is not a place"); };
   return {
       target,
-      std::visit(
-          sema::Overloaded{
-              [&](const expr::Field&) { return field_operands(target); },
-              [&](const expr::MapEntry& entry) {
-                const Value field = field_operands(*entry.map);
-                return with(field, {scalar(*entry.key)});
-              },
-              [&](const expr::AgentVariable& each) { return value(*each.agent); },
-              [](const sema::OneOf<expr::LocalRef, expr::VariableRef> auto&) { return Value(); },
-              [&](const sema::OneOf<expr::Invalid, expr::Value, expr::LevelNodes, expr::Unary, expr::Binary,
-                                    expr::Conditional, expr::Call, expr::BuiltinCall, expr::Construct,
-                                    expr::MakeList, expr::ConvertList, expr::Match, expr::RecordField,
-                                    expr::ListElement, expr::SelfIs, expr::SelfIn, expr::Remaining,
-                                    expr::IsKind, expr::AgentIs, expr::AgentInput, expr::Pending> auto&) {
-                return not_a_place();
-              },
-              [&](TestExpression) { return not_a_place(); },
-          },
-          target.node)};
+      std::visit(sema::Overloaded{
+                     [&](const expr::Field&) { return field_operands(target); },
+                     [&](const expr::MapEntry& entry) {
+                       const Value field = field_operands(*entry.map);
+                       return with(field, {scalar(*entry.key)});
+                     },
+                     [&](const expr::AgentVariable& each) { return value(*each.agent); },
+                     [](const sema::OneOf<expr::LocalRef, expr::VariableRef> auto&) { return Value(); },
+                     [&](const sema::OneOf<expr::Invalid, expr::Value, expr::LevelNodes, expr::Unary,
+                                           expr::Binary, expr::Conditional, expr::Call, expr::BuiltinCall,
+                                           expr::Construct, expr::MakeList, expr::ConvertList, expr::Match,
+                                           expr::RecordField, expr::ListElement, expr::SelfIs, expr::SelfIn,
+                                           expr::Remaining, expr::PartCount, expr::IsKind, expr::AgentIs,
+                                           expr::AgentInput, expr::Pending> auto&) { return not_a_place(); },
+                     [&](TestExpression) { return not_a_place(); },
+                 },
+                 target.node)};
 }
 
 Value Code::read(const Place& place) {

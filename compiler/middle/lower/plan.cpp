@@ -8,7 +8,7 @@ namespace bhv::lower {
 
 bool takes_activities(const sema::Behavior& behavior) {
   return std::any_of(behavior.parameters.begin(), behavior.parameters.end(), [](const sema::Parameter& each) {
-    return each.local->type->kind == sema::TypeKind::Activity;
+    return each.local->type->kind == sema::TypeKind::Activity || sema::is_activity_list(each.local->type);
   });
 }
 
@@ -20,6 +20,11 @@ std::optional<uint32_t> Environment::offset_of(const sema::Local* local) const {
 const ActivityArgument& Environment::argument(const sema::Local* parameter) const {
   return activities.contains(parameter) || outer == nullptr ? activities.at(parameter)
                                                             : outer->argument(parameter);
+}
+
+sema::Combinator Node::combinator() const {
+  const auto* spread = std::get_if<sema::activity::Spread>(&activity->node);
+  return spread != nullptr ? spread->combinator : source<sema::activity::Combine>().combinator;
 }
 
 bool Node::has_rules_each_tick() const { return std::ranges::any_of(rules, &RulePlan::is_checked_each_tick); }

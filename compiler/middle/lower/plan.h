@@ -36,7 +36,8 @@ struct Closure {
   const Environment* environment;
 };
 
-using ActivityArgument = std::variant<Closure, const sema::Action*, const sema::Behavior*>;
+using ActivityArgument =
+    std::variant<Closure, std::vector<Closure>, const sema::Action*, const sema::Behavior*>;
 
 // The locals that live in the frame.
 struct Environment {
@@ -51,6 +52,10 @@ struct Environment {
 
   std::optional<uint32_t> offset_of(const sema::Local* local) const;
   const ActivityArgument& argument(const sema::Local* parameter) const;
+  // For an `[activity]`.
+  const std::vector<Closure>& parts(const sema::Local* parameter) const {
+    return std::get<std::vector<Closure>>(argument(parameter));
+  }
 };
 
 enum class Shape : uint8_t {
@@ -63,7 +68,7 @@ enum class Shape : uint8_t {
   Serial,
   Parallel,
   Priority,
-  Choice,  // an `if` or a `match`; its parts are Arms
+  Choice,  // an `if`, a `match` or `parts[i]`; its parts are Arms
   Arm,
   For,
   While,
@@ -155,6 +160,8 @@ struct Node {
     return std::get<T>(activity->node);
   }
   uint32_t slot() const { return vm::frame_slot(offset); }
+  // For a Serial, a Parallel or a Priority.
+  sema::Combinator combinator() const;
   // For a State or a Behavior.
   bool has_rules_each_tick() const;
 };

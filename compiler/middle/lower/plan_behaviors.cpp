@@ -66,6 +66,10 @@ Node& Planner::variant(const sema::Variant& variant, const act::Call& call, cons
     const sema::Local* parameter = variant.parameters[index];
     if (const auto* inner = std::get_if<sema::ActivityPtr>(&arguments[index])) {
       environment.activities.emplace(parameter, Closure{inner->get(), spot.environment});
+    } else if (const auto* list = std::get_if<std::vector<sema::ActivityPtr>>(&arguments[index])) {
+      std::vector<Closure> parts;
+      for (const sema::ActivityPtr& part : *list) parts.push_back({part.get(), spot.environment});
+      environment.activities.emplace(parameter, std::move(parts));
     } else if (const auto* callee = std::get_if<sema::Callee>(&arguments[index])) {
       environment.activities.emplace(parameter, resolve(*callee, *spot.environment));
     } else {

@@ -41,27 +41,49 @@ Node& Planner::priority(const act::Combine& combine, const Spot& spot) {
   return node;
 }
 
-void Planner::add_arm(Node& choice, const sema::Pattern* pattern, const sema::Activity& body) {
+void Planner::add_arm(Node& choice, const sema::Pattern* pattern, const Closure& body) {
   Node& arm = open(Shape::Arm, inside(choice, choice.offset));
-  Environment& environment = own_environment(arm, choice.environment);
+  Environment& environment = own_environment(arm, body.environment);
   if (pattern != nullptr) {
     arm.subject = pattern;
     for (const sema::Local* field : pattern->fields) declare(arm, environment, field);
   }
-  add_part(arm, activity(body, inside(arm, arm.frame_end)));
+  add_part(arm, activity(*body.activity, inside(arm, arm.frame_end)));
   add_part(choice, arm);
 }
 
 Node& Planner::choice(const act::If& choice, const Spot& spot) {
   Node& node = open(Shape::Choice, spot);
-  add_arm(node, nullptr, *choice.then_part);
-  if (choice.else_part) add_arm(node, nullptr, *choice.else_part);
+  add_arm(node, nullptr, {choice.then_part.get(), spot.environment});
+  if (choice.else_part) add_arm(node, nullptr, {choice.else_part.get(), spot.environment});
   return node;
 }
 
 Node& Planner::choice(const act::Match& choice, const Spot& spot) {
   Node& node = open(Shape::Choice, spot);
-  for (const sema::Arm<sema::ActivityPtr>& arm : choice.arms) add_arm(node, &arm.pattern, *arm.body);
+  for (const sema::Arm<sema::ActivityPtr>& arm : choice.arms)
+    add_arm(node, &arm.pattern, {arm.body.get(), spot.environment});
+  return node;
+}
+
+Node& Planner::choice(const act::Pick& choice, const Spot& spot) {
+  Node& node = open(Shape::Choice, spot);
+  for (const Closure& part : spot.environment->parts(choice.parts)) add_arm(node, nullptr, part);
+  return node;
+}
+
+// Each branch has a copy of the body, in which the variable stands for one of the parts.
+Node& Planner::spread(const act::Spread& spread, const Spot& spot) {
+  Node& node = leaf(Shape::Parallel, 0, spot);
+  for (const Closure& part : spot.environment->parts(spread.parts)) {
+    Environment& environment = environments_.emplace_back();
+    environment.outer = spot.environment;
+    environment.activities.emplace(spread.part, part);
+    Node& branch = open_branch(node.frame_end, node.end_action_slot, &node);
+    branch.environment = &environment;
+    add_branch(node, branch, *spread.body);
+    add_point(branch);  // it has ended
+  }
   return node;
 }
 

@@ -222,7 +222,8 @@ Node& Planner::activity(const sema::Activity& activity, const Spot& spot) {
           },
           [&](const act::Timed& timed) { return &wrapper(Shape::Timed, *timed.body, kTimerSize, spot); },
           [&](const act::Cooldown& cooldown) { return &wrapper(Shape::Cooldown, *cooldown.body, 8, spot); },
-          [&](const sema::OneOf<act::If, act::Match> auto& each) { return &choice(each, spot); },
+          [&](const sema::OneOf<act::If, act::Match, act::Pick> auto& each) { return &choice(each, spot); },
+          [&](const act::Spread& each) { return &spread(each, spot); },
           [&](const act::For& loop) { return &for_loop(loop, spot); },
           [&](const act::While& guarded) { return &wrapper(Shape::While, *guarded.body, 0, spot); },
           [&](const act::Let& let) {

@@ -65,7 +65,9 @@ class Planner {
   Node& priority(const sema::activity::Combine& combine, const Spot& spot);
   Node& choice(const sema::activity::If& choice, const Spot& spot);
   Node& choice(const sema::activity::Match& choice, const Spot& spot);
-  void add_arm(Node& choice, const sema::Pattern* pattern, const sema::Activity& body);
+  Node& choice(const sema::activity::Pick& choice, const Spot& spot);
+  Node& spread(const sema::activity::Spread& spread, const Spot& spot);
+  void add_arm(Node& choice, const sema::Pattern* pattern, const Closure& body);
   Node& for_loop(const sema::activity::For& loop, const Spot& spot);
   Node& attempt(const sema::activity::Try& attempt, const Spot& spot);
 

@@ -14,6 +14,11 @@ const sema::Variant& variant_in(const Node& part) {
   return (part.shape == Shape::Shared ? *part.as<Unit>().root->parts[0] : part).as<sema::Variant>();
 }
 
+const char* choice_name(const sema::Activity& choice) {
+  if (std::holds_alternative<act::Pick>(choice.node)) return "pick";
+  return std::holds_alternative<act::If>(choice.node) ? "if" : "match";
+}
+
 std::string part_name(const Node& node) {
   static constexpr const char* kCombinators[] = {"sequence", "fallback", "all", "race", "priority"};
   switch (node.shape) {
@@ -21,8 +26,8 @@ std::string part_name(const Node& node) {
     case Shape::Until: return "until";
     case Shape::Serial:
     case Shape::Priority:
-    case Shape::Parallel: return kCombinators[size_t(node.source<act::Combine>().combinator)];
-    case Shape::Choice: return std::holds_alternative<act::If>(node.activity->node) ? "if" : "match";
+    case Shape::Parallel: return kCombinators[size_t(node.combinator())];
+    case Shape::Choice: return choice_name(*node.activity);
     case Shape::For: return "each";
     case Shape::While: return "while";
     case Shape::Let: return "let";
@@ -40,6 +45,8 @@ std::string part_name(const Node& node) {
 // An arm of a `match` is known by its first case, so the arms can be moved.
 std::string arm_name(const Node& choice, size_t position) {
   const auto* match = std::get_if<act::Match>(&choice.activity->node);
+  // The behavior may hold the index, so a part must keep its position.
+  if (std::holds_alternative<act::Pick>(choice.activity->node)) return "part" + std::to_string(position);
   if (match == nullptr) return position == 0 ? "then" : "else";
   const std::vector<uint32_t>& cases = match->arms[position].pattern.cases;
   const auto& type = static_cast<const sema::Enum&>(*match->subject->type->declaration);
