@@ -10,7 +10,7 @@ bhv_game_library(bhv_runtime
   exec/sleep_services.cpp exec/value_services.cpp
   tick/block_sorter.cpp tick/grouping.cpp tick/lane_kernels.cpp tick/scanner.cpp tick/scheduler.cpp
  tick/turn_runner.cpp tick/worker_pool.cpp
-  save/encoder.cpp save/writer.cpp
+  save/block_hasher.cpp save/encoder.cpp save/writer.cpp
   world/command_queue.cpp world/effects.cpp world/lifecycle.cpp world/mail.cpp world/reloader.cpp
   world/validate.cpp world/world.cpp
   api/agents.cpp api/arguments.cpp api/finishing.cpp api/places.cpp api/programs.cpp api/sharing.cpp api/spawning.cpp api/worlds.cpp

@@ -241,7 +241,7 @@ bhv_result bhv_hash(const bhv_world* world, uint64_t* hash) {
   if (world == nullptr || hash == nullptr) return null_argument(world, __func__);
   if (!is_idle(world, "a world cannot be hashed")) return failure(world);
   const StandardFloatMode float_mode;
-  *hash = hash_state(caller_of(world).state());
+  *hash = World::of(world).reloader.hash();
   return BHV_OK;
 }
 

@@ -9,9 +9,6 @@ namespace {
 
 using vm::TypeKind;
 
-// A NaN's sign and payload depend on the processor that made it.
-uint64_t float_bits(uint64_t word) { return (word & 0x7FFFFFFF) > 0x7F800000 ? 0x7FC00000 : uint32_t(word); }
-
 }  // namespace
 
 uint64_t Hasher::bits(const vm::Scalar& scalar, uint64_t word) {
@@ -215,7 +212,9 @@ void Encoder::put_scalar(Bytes& bytes, const vm::Type& type, uint64_t word) {
     case TypeKind::String: put(bytes, name_number(Space::String, uint32_t(word))); break;
     case TypeKind::Enum: put(bytes, word_number(type.members[size_t(word)])); break;
     case TypeKind::List: put(bytes, list_number(type.element, uint32_t(word))); break;
-    case TypeKind::Node: put(bytes, is_node(program_.verified, word) ? name_number(Space::Node, uint32_t(word)) + 1 : 0); break;
+    case TypeKind::Node:
+      put(bytes, is_node(program_.verified, word) ? name_number(Space::Node, uint32_t(word)) + 1 : 0);
+      break;
     case TypeKind::Group: put_handle(bytes, Space::Group, word, module_.groups.size()); break;
     case TypeKind::Board: put_handle(bytes, Space::Board, word, module_.boards.size()); break;
     default: put(bytes, word);

@@ -8,6 +8,11 @@
 
 namespace bhv::runtime::save {
 
+// A NaN's sign and payload depend on the processor that made it.
+inline uint64_t float_bits(uint64_t word) {
+  return (word & 0x7FFFFFFF) > 0x7F800000 ? 0x7FC00000 : uint32_t(word);
+}
+
 // One walk over a State serves both, so that the hash covers what a save holds.
 class Output {
  public:
@@ -39,6 +44,7 @@ class Hasher final : public Output {
   void value(uint32_t type, vm::Value words) override;
   void end(Section) override {}
 
+  uint64_t so_far() const { return hash_; }
   uint64_t finish() const { return vm::mix(hash_); }
 
  private:

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "runtime/host/bindings.h"
+#include "runtime/save/block_hasher.h"
 #include "runtime/save/load_report.h"
 #include "runtime/state/state.h"
 
@@ -36,7 +37,7 @@ bool translate(const TypedValue& from, const TypedValue& to, const vm::Allocator
 bool translate_bytes(TypedValue from, const void* bytes, TypedValue to, void* result,
                      const vm::Allocator& allocator);
 
-// The hash of what a save would hold, except for what may differ between players. It allocates nothing.
-uint64_t hash_state(State& state);
+// The hash of what a save would hold, except for what may differ between players. It cannot fail.
+uint64_t hash_state(State& state, BlockHasher& blocks);
 
 }  // namespace bhv::runtime

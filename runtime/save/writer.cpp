@@ -19,13 +19,16 @@ bool have_same_bits(const Position& a, const Position& b) {
 
 class Writer {
  public:
-  Writer(State& state, const Bindings* bindings, Output& out, bool is_hash)
+  Writer(State& state, const Bindings* bindings, Output& out)
       : state_(state),
         module_(state.module()),
         program_(state.program.verified),
         bindings_(bindings),
-        out_(out),
-        is_hash_(is_hash) {}
+        out_(out) {}
+  Writer(State& state, Hasher& hasher, BlockHasher& blocks) : Writer(state, nullptr, hasher) {
+    hasher_ = &hasher;
+    blocks_ = &blocks;
+  }
 
   void run() {
     section(Section::Clock, &Writer::clock);
@@ -38,11 +41,11 @@ class Writer {
  private:
   // For what the hash leaves out.
   void detail(uint64_t value) {
-    if (!is_hash_) out_.number(value);
+    if (hasher_ == nullptr) out_.number(value);
   }
 
   void detail(vm::Text text) {
-    if (!is_hash_) out_.word(text);
+    if (hasher_ == nullptr) out_.word(text);
   }
 
   void section(Section which, void (Writer::*write)()) {
@@ -92,7 +95,7 @@ class Writer {
     const auto targets =
         own_targets != nullptr ? own_targets->living(state_.agents) : std::span<const Targets::Target>();
     const Mailbox* mailbox = state_.mailboxes.find(id);
-    const Inbox* inbox = is_hash_ ? nullptr : state_.inboxes.find(id);
+    const Inbox* inbox = hasher_ != nullptr ? nullptr : state_.inboxes.find(id);
     const vm::Vector<vm::Preset>* given = state_.spawn_values.find(id);
     const bool is_placed = place.node != 0 || !have_same_bits(place.position, {});
     const uint32_t flags =
@@ -103,11 +106,16 @@ class Writer {
         flag(state_.awaiting_on_patched.contains(id), kAwaitsOnPatched) |
         flag(given != nullptr && !given->empty(), kHasSpawnValues) |
         flag(!agent.is_going() && !module_.kinds[agent.kind].parameters.empty(), kHasArguments);
-    out_.number(flags);
-    out_.number(spawn_number(id));
-    out_.number(handle_index(id));
-    detail(agent.header().row);
-    detail(agent.header().life_and_starts / vm::AgentHeader::kStartStep);
+    const bool is_block_hashed = hasher_ != nullptr && agent.is_going();
+    if (is_block_hashed) {
+      hasher_->number(id + flags * vm::kRandomStep);
+      hasher_->number(blocks_->hash(agent));
+    } else {
+      for (const uint32_t number : {flags, spawn_number(id), handle_index(id)}) out_.number(number);
+      detail(agent.header().row);
+      detail(agent.header().life_and_starts / vm::AgentHeader::kStartStep);
+    }
+
     if ((flags & kPaused) != 0) out_.number(uint64_t(timing.paused_at));
     if ((flags & kPaced) != 0) out_.number(timing.pace);
     if ((flags & kPlaced) != 0) {
@@ -122,10 +130,11 @@ class Writer {
     }
     if ((flags & kHasMail) != 0) mail(*mailbox);
     if ((flags & kListening) != 0) mail(inbox->messages);
-    fields(agent);
+    if (!is_block_hashed || state_.unused_fields.find(id) != nullptr) fields(agent, !is_block_hashed);
+
     if ((flags & kHasSpawnValues) != 0) spawn_values(*given);
     if ((flags & kHasArguments) != 0) arguments(agent);
-    if ((flags & kAlive) != 0) scope(Cursor::root(module_, agent));
+    if ((flags & kAlive) != 0 && !is_block_hashed) scope(Cursor::root(module_, agent));
   }
 
   static uint32_t flag(bool is_set, AgentFlag bit) { return is_set ? uint32_t(bit) : 0; }
@@ -155,14 +164,14 @@ class Writer {
     }
   }
 
-  void fields(AgentRef agent) {
-    const vm::Table<uint32_t> own = module_.kinds[agent.kind].fields;
+  void fields(AgentRef agent, bool with_own) {
+    const vm::Table<uint32_t> own = with_own ? module_.kinds[agent.kind].fields : vm::Table<uint32_t>();
     const UnusedFields* unused = state_.unused_fields.find(agent.id());
     const auto field = [&](uint32_t index, vm::Value value) {
       name(Space::Field, index);
       out_.value(module_.fields[index].type, value);
     };
-    out_.number(own.size() + (unused != nullptr ? unused->size() : 0));
+    detail(own.size() + (unused != nullptr ? unused->size() : 0));
     for (const uint32_t index : own) field(index, state_.own_field(agent, index, buffer_));
     if (unused != nullptr)
       unused->for_each_field([&](uint32_t index) { field(index, state_.field(agent, index, buffer_)); });
@@ -186,17 +195,18 @@ class Writer {
     }
   }
 
+  // The BlockHasher covers the same for the hash.
   void scope(const Cursor& at) {
     const vm::Scope& scope = *at.scope;
     out_.number(uint8_t(scope.kind) + 1);
     out_.word(scope.name);
     out_.word(scope.variant);
     out_.number(at.key);
-    detail(scope.slots.size());
+    out_.number(scope.slots.size());
     for (const vm::Slot& slot : scope.slots) {
-      detail(uint8_t(slot.kind));
-      detail(slot.name);
-      detail(slot.key);
+      out_.number(uint8_t(slot.kind));
+      out_.word(slot.name);
+      out_.number(slot.key);
       out_.value(slot.type, buffer_.read(module_.types[slot.type], at.frame + slot.offset));
     }
     if (scope.kind == vm::ScopeKind::Action) run(at.run());
@@ -206,7 +216,7 @@ class Writer {
 
   void run(const vm::ActionSlot* action_slot) {
     out_.number(action_slot == nullptr ? kNoRun : uint32_t(action_slot->phase()) + 1);
-    if (action_slot == nullptr || is_hash_) return;
+    if (action_slot == nullptr) return;
     // Scratch bytes often hold an address, which means nothing later.
     const bool is_kept = action_slot->is_running() &&
                          (bindings_ == nullptr || bindings_->keeps_running(action_slot->action()));
@@ -290,7 +300,8 @@ class Writer {
   const vm::Program& program_;
   const Bindings* bindings_;
   Output& out_;
-  bool is_hash_;
+  Hasher* hasher_ = nullptr;  // these two are null for a save
+  BlockHasher* blocks_ = nullptr;
   vm::ValueBuffer buffer_;
 };
 
@@ -299,13 +310,13 @@ class Writer {
 bool write_save(State& state, const Bindings* bindings, bool with_code, const vm::Allocator& allocator,
                 vm::Vector<uint8_t>& bytes) {
   Encoder encoder(state.program, allocator);
-  Writer(state, bindings, encoder, false).run();
+  Writer(state, bindings, encoder).run();
   return encoder.finish(with_code ? state.program.verified.bytes() : std::span<const uint8_t>(), bytes);
 }
 
-uint64_t hash_state(State& state) {
+uint64_t hash_state(State& state, BlockHasher& blocks) {
   Hasher hasher(state.program);
-  Writer(state, nullptr, hasher, true).run();
+  Writer(state, hasher, blocks).run();
   return hasher.finish();
 }
 

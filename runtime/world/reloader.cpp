@@ -39,6 +39,11 @@ void forget_runs(State& state, const Bindings& bindings) {
 
 }  // namespace
 
+uint64_t Reloader::hash() {
+  if (!block_hasher_) block_hasher_.emplace(environment_.instance->program, environment_.allocator());
+  return hash_state(*environment_.state, *block_hasher_);
+}
+
 bhv_result Reloader::save(bhv_write write, void* user) {
   vm::Vector<uint8_t> bytes;
   if (!write_save(*environment_.state, &environment_.instance->bindings, true,
@@ -228,6 +233,8 @@ bhv_result Reloader::reload(const bhv_program& program, const bhv_reload_options
   main_.with_callbacks([&] {
     Instance* old_instance = std::exchange(environment_.instance, instance);
     destroy(std::exchange(spare_state_, nullptr));
+    block_hasher_.reset();
+
     destroy(swap_state(state, *old_instance));
     finish(load, old_instance);
     vm::destroy(environment_.allocator(), old_instance);

@@ -7,8 +7,11 @@
 // The world must be idle. Errors go to the main executor.
 #pragma once
 
+#include <optional>
 #include "runtime/exec/executor.h"
 #include "runtime/save/save.h"
+
+#include "runtime/save/block_hasher.h"
 #include "runtime/world/exit_runner.h"
 
 namespace bhv::runtime {
@@ -20,6 +23,7 @@ class Reloader {
   Reloader& operator=(const Reloader&) = delete;
   ~Reloader() { destroy(spare_state_); }
 
+  uint64_t hash();
   bhv_result save(bhv_write write, void* user);
   bhv_result load(std::span<const uint8_t> bytes, bhv_reset_handler on_reset, void* user);
   bhv_result restore(const State& checkpoint);
@@ -61,6 +65,7 @@ class Reloader {
   Executor& main_;
   Environment& environment_;
   Instance* incoming_ = nullptr;
+  std::optional<BlockHasher> block_hasher_;  // for the present program
   State* spare_state_ = nullptr;  // what the last restore replaced; the next restore uses its memory
 };
 
