@@ -26,7 +26,9 @@ std::vector<uint32_t> scout_the_level(const bhv::Program& program, bool uses_mes
   bhv::World world = bhv::World::create(program).or_abort();
   std::vector<uint32_t> keys;
   bool has_signalled = false;
-  const auto note = [&](bhv::Node node) { keys.push_back(world.level(networks::Level).key(node).or_abort()); };
+  const auto note = [&](bhv::Node node) {
+    keys.push_back(world.level(networks::Level).key(node).or_abort());
+  };
   const auto walk = [&](bhv::Call call, bhv::Node node) {
     note(node);
     call.world().place(call.agent(), node).or_abort();

@@ -31,15 +31,18 @@ Vec2 standing_offset(uint32_t row) {
 
 }  // namespace
 
-Battle::Battle(const games::Behaviors& behaviors, uint64_t seed) : Game(behaviors, seed), terrain_([this] { return random_offset(); }) {
+Battle::Battle(const games::Behaviors& behaviors, uint64_t seed)
+    : Game(behaviors, seed), terrain_([this] { return random_offset(); }) {
   bind();
   terrain_.supply(world());
   for (uint32_t side = 0; side < 2; ++side) {
     bhv::SpawnOptions options;
     options.row = side * kRowsPerSide;
     options.node = node_at(Terrain::kBases[side]);
-    Unit& general = units_[options.row] = {.position = Terrain::centre_of(Terrain::kBases[side]), .health = kBaseHealth, .gold = 3 * kPrice};
-    general.agent = value_of(world().spawn(api::kinds::General, options, army_of(side), node_at(Terrain::kBases[1 - side])));
+    Unit& general = units_[options.row] = {
+        .position = Terrain::centre_of(Terrain::kBases[side]), .health = kBaseHealth, .gold = 3 * kPrice};
+    general.agent = value_of(
+        world().spawn(api::kinds::General, options, army_of(side), node_at(Terrain::kBases[1 - side])));
   }
 }
 
@@ -66,8 +69,9 @@ void Battle::bind() {
   const bhv::Flags anywhere = bhv::Flags::keep_running | bhv::Flags::independent;
   namespace inputs = api::inputs;
   namespace actions = api::actions;
-  need(api::bind(world(), inputs::health(units_, &Unit::health), inputs::visible(units_, &Unit::visible), inputs::gold(units_, &Unit::gold),
-                 actions::walk_to(walk_to, anywhere), actions::strike(hit, anywhere), actions::dig(dig, anywhere),
+  need(api::bind(world(), inputs::health(units_, &Unit::health), inputs::visible(units_, &Unit::visible),
+                 inputs::gold(units_, &Unit::gold), actions::walk_to(walk_to, anywhere),
+                 actions::strike(hit, anywhere), actions::dig(dig, anywhere),
                  actions::unload(unload, anywhere), actions::train(recruit, bhv::Flags::keep_running)));
 }
 
@@ -81,7 +85,9 @@ Answer Battle::walk(uint32_t row, Vec2 goal) {
 Answer Battle::strike(uint32_t row, bhv::Agent enemy) {
   Unit& unit = units_[row];
   const auto victim = std::ranges::find(units_, enemy, &Unit::agent);
-  if (enemy == bhv::Agent::none || victim == units_.end() || distance(unit.position, victim->position) > kSightRange) return Answer::failure;
+  if (enemy == bhv::Agent::none || victim == units_.end() ||
+      distance(unit.position, victim->position) > kSightRange)
+    return Answer::failure;
   if (distance(unit.position, victim->position) > kReach) {
     walk(row, victim->position);
     return Answer::running;
@@ -106,15 +112,18 @@ bhv::Outcome<bhv::Agent> Battle::train(bhv::Run<games::Timer> run, api::Trade tr
   const bool is_worker = trade == api::Trade::Digging;
   *vacancy = {.role = is_worker ? Role::Worker : Role::Soldier, .position = general.position, .health = 100};
   const bhv::Group army = army_of(side_of(run.row()));
-  vacancy->agent = value_of(is_worker ? world().spawn(api::kinds::Worker, options, options.node, army, general.agent)
-                                      : world().spawn(api::kinds::Soldier, options, options.node, army, general.agent));
+  vacancy->agent =
+      value_of(is_worker ? world().spawn(api::kinds::Worker, options, options.node, army, general.agent)
+                         : world().spawn(api::kinds::Soldier, options, options.node, army, general.agent));
   return bhv::succeed(vacancy->agent);
 }
 
 void Battle::step(const games::Controls& controls) {
   pointer_ = controls.pointer;
   std::array<bool, std::tuple_size_v<decltype(units_)>> was_fleeing{};
-  const auto is_fleeing = [&](const Unit& unit) { return world().is_in(unit.agent, api::behaviors::Flee).value_or(false); };
+  const auto is_fleeing = [&](const Unit& unit) {
+    return world().is_in(unit.agent, api::behaviors::Flee).value_or(false);
+  };
   for (uint32_t row = 0; row < units_.size(); ++row) {
     look_around(row);
     was_fleeing[row] = is_fleeing(units_[row]);
@@ -171,7 +180,8 @@ void Battle::apply_deeds(uint32_t row) {
 // No save of bhv's holds the level, so the game supplies it again.
 void Battle::transfer(games::Archive& archive) {
   archive(tally_.gold, tally_.exhausted, tally_.trained, tally_.blows, tally_.deaths, tally_.flights);
-  for (Unit& unit : units_) archive(unit.agent, unit.role, unit.position, unit.since_blow, unit.health, unit.gold);
+  for (Unit& unit : units_)
+    archive(unit.agent, unit.role, unit.position, unit.since_blow, unit.health, unit.gold);
   terrain_.transfer(archive);
   if (archive.is_reading()) terrain_.supply(world());
 }
@@ -185,8 +195,13 @@ std::string Battle::status() const {
 }
 
 std::vector<games::Count> Battle::counts() const {
-  return {{"bases taken", has_fallen(0) || has_fallen(1) ? 1 : 0}, {"gold brought home", tally_.gold}, {"mines exhausted", tally_.exhausted},
-          {"units trained", tally_.trained}, {"blows", tally_.blows}, {"deaths", tally_.deaths}, {"flights", tally_.flights}};
+  return {{"bases taken", has_fallen(0) || has_fallen(1) ? 1 : 0},
+          {"gold brought home", tally_.gold},
+          {"mines exhausted", tally_.exhausted},
+          {"units trained", tally_.trained},
+          {"blows", tally_.blows},
+          {"deaths", tally_.deaths},
+          {"flights", tally_.flights}};
 }
 
 std::string Battle::press(const std::string& key, std::optional<size_t> selected) {
@@ -199,14 +214,19 @@ std::string Battle::press(const std::string& key, std::optional<size_t> selected
   }
   uint32_t goal = Terrain::kBases[0];
   for (uint32_t cell = 0; cell < Terrain::kCells; ++cell) {
-    if (!terrain_.cells[cell].is_rock && distance(pointer_, Terrain::centre_of(cell)) < distance(pointer_, Terrain::centre_of(goal))) goal = cell;
+    if (!terrain_.cells[cell].is_rock &&
+        distance(pointer_, Terrain::centre_of(cell)) < distance(pointer_, Terrain::centre_of(goal)))
+      goal = cell;
   }
-  need(world().send(agent, api::messages::Command, api::Order(api::Order::Move{node_at(goal)}), key == "G" ? api::Queueing::First : api::Queueing::Last));
+  need(world().send(agent, api::messages::Command, api::Order(api::Order::Move{node_at(goal)}),
+                    key == "G" ? api::Queueing::First : api::Queueing::Last));
   return key == "G" ? "It goes there first" : "It goes there last";
 }
 
 games::Product product() {
-  const auto start = [](const games::Behaviors& behaviors, uint64_t seed, const std::string&) { return std::make_unique<Battle>(behaviors, seed); };
+  const auto start = [](const games::Behaviors& behaviors, uint64_t seed, const std::string&) {
+    return std::make_unique<Battle>(behaviors, seed);
+  };
   return {"skirmish", GAME_BYTECODE, GAME_SOURCE, "G go there first  Q queue it  C charge", {}, start};
 }
 

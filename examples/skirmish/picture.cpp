@@ -21,7 +21,9 @@ void draw_cell(Scene& scene, const Terrain::Cell& cell, Vec2 centre) {
   if (cell.is_lookout) scene.ring(centre, 1.5F, 0.12F, games::kWhite.faded(110));
   if (cell.gold <= 0) return;
   const float size = 0.5F + float(cell.gold) / Terrain::kGoldPerMine;
-  scene.polygon({centre + Vec2{0, -size}, centre + Vec2{size, 0}, centre + Vec2{0, size}, centre + Vec2{-size, 0}}, games::kYellow);
+  scene.polygon(
+      {centre + Vec2{0, -size}, centre + Vec2{size, 0}, centre + Vec2{0, size}, centre + Vec2{-size, 0}},
+      games::kYellow);
 }
 
 }  // namespace
@@ -31,9 +33,12 @@ std::vector<games::Character> Battle::characters() const {
   for (uint32_t row = 0; row < units_.size(); ++row) {
     const Unit& unit = units_[row];
     const bool is_there = unit.agent != bhv::Agent::none;
-    std::string summary = is_there ? std::string(kRoles[size_t(unit.role)]) + ", health " + std::to_string(int(unit.health)) : "nobody";
+    std::string summary =
+        is_there ? std::string(kRoles[size_t(unit.role)]) + ", health " + std::to_string(int(unit.health))
+                 : "nobody";
     if (is_there && unit.role != Role::General)
-      summary += ", orders " + std::to_string(games::value_of(world().get(unit.agent, api::variables::orders)).size());
+      summary += ", orders " +
+                 std::to_string(games::value_of(world().get(unit.agent, api::variables::orders)).size());
     all.push_back({(side_of(row) == 0 ? "Blue" : "Red") + std::to_string(row % kRowsPerSide), unit.agent,
                    is_there ? unit.position : Vec2{-9, -9}, kSides[side_of(row)], summary});
   }
@@ -50,18 +55,23 @@ void Battle::draw_unit(Scene& scene, uint32_t row) const {
   }
   scene.disc(unit.position, unit.role == Role::Soldier ? 0.62F : 0.47F, games::kBlack);
   scene.disc(unit.position, unit.role == Role::Soldier ? 0.5F : 0.35F, color);
-  if (unit.role == Role::Soldier) scene.disc(unit.position, 0.2F, unit.since_blow < 0.2F ? games::kWhite : games::kBlack);
-  if (world().get(unit.agent, api::variables::cargo).value_or(0) > 0) scene.disc(unit.position, 0.2F, games::kYellow);
+  if (unit.role == Role::Soldier)
+    scene.disc(unit.position, 0.2F, unit.since_blow < 0.2F ? games::kWhite : games::kBlack);
+  if (world().get(unit.agent, api::variables::cargo).value_or(0) > 0)
+    scene.disc(unit.position, 0.2F, games::kYellow);
   if (unit.health < 100) scene.gauge(unit.position - Vec2{0, 0.9F}, unit.health / 100, games::kGreen);
 }
 
 void Battle::draw(Scene& scene, std::optional<size_t>) const {
   scene.box({}, games::kFieldSize, kGround);
-  for (const bhv::LevelLink& link : terrain_.links()) scene.line(Terrain::centre_of(link.from), Terrain::centre_of(link.to), 0.5F, kPath);
-  for (uint32_t cell = 0; cell < Terrain::kCells; ++cell) draw_cell(scene, terrain_.cells[cell], Terrain::centre_of(cell));
+  for (const bhv::LevelLink& link : terrain_.links())
+    scene.line(Terrain::centre_of(link.from), Terrain::centre_of(link.to), 0.5F, kPath);
+  for (uint32_t cell = 0; cell < Terrain::kCells; ++cell)
+    draw_cell(scene, terrain_.cells[cell], Terrain::centre_of(cell));
   for (const bool are_bases : {true, false}) {
     for (uint32_t row = 0; row < units_.size(); ++row) {
-      if (units_[row].agent != bhv::Agent::none && (units_[row].role == Role::General) == are_bases) draw_unit(scene, row);
+      if (units_[row].agent != bhv::Agent::none && (units_[row].role == Role::General) == are_bases)
+        draw_unit(scene, row);
     }
   }
 }

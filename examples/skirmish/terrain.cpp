@@ -19,7 +19,8 @@ Terrain::Terrain(const std::function<float()>& random) {
   const auto below = [&](uint32_t limit) { return uint32_t((random() + 1) / 2 * float(limit)); };
   do {
     for (uint32_t cell = 0; cell < kCells / 2; ++cell)
-      cells[cell] = cells[opposite(cell)] = {.is_rock = cell != kBases[0] && random() < 2 * kShareOfRocks - 1};
+      cells[cell] =
+          cells[opposite(cell)] = {.is_rock = cell != kBases[0] && random() < 2 * kShareOfRocks - 1};
   } while (!fill_pockets());
 
   // A way between the bases crosses every column, so each has a free cell.
@@ -41,7 +42,8 @@ bool Terrain::fill_pockets() {
   const std::vector<bhv::LevelLink> all = links();
   for (bool has_grown = true; std::exchange(has_grown, false);) {
     for (const bhv::LevelLink& link : all) {
-      if (is_reached[link.from] != is_reached[link.to]) has_grown = is_reached[link.from] = is_reached[link.to] = true;
+      if (is_reached[link.from] != is_reached[link.to])
+        has_grown = is_reached[link.from] = is_reached[link.to] = true;
     }
   }
   for (uint32_t cell = 0; cell < kCells; ++cell) cells[cell].is_rock = !is_reached[cell];

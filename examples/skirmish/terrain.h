@@ -1,5 +1,5 @@
-// The level, which is generated for each match: a grid of cells, the same for both sides. A cell's index is its
-// node's key.
+// The level, which is generated for each match: a grid of cells, the same for both sides. A cell's index is
+// its node's key.
 #pragma once
 
 #include <array>

@@ -31,17 +31,17 @@ typedef struct bhv_link_data {
 BHV_API uint64_t bhv_tag_find(const bhv_program* program, const char* name);
 
 /* Replaces all nodes and links of the network. Not in callbacks. */
-BHV_API bhv_result bhv_level_set(bhv_world* world, const char* network, const bhv_node_data* nodes, uint32_t node_count,
-                                 const bhv_link_data* links, uint32_t link_count);
+BHV_API bhv_result bhv_level_set(bhv_world* world, const char* network, const bhv_node_data* nodes,
+                                 uint32_t node_count, const bhv_link_data* links, uint32_t link_count);
 
 /* Adds nodes and links. A node whose key is there already gets the new position, tags and name, and keeps its
  * links. Not in callbacks. */
-BHV_API bhv_result bhv_level_add(bhv_world* world, const char* network, const bhv_node_data* nodes, uint32_t node_count,
-                                 const bhv_link_data* links, uint32_t link_count);
+BHV_API bhv_result bhv_level_add(bhv_world* world, const char* network, const bhv_node_data* nodes,
+                                 uint32_t node_count, const bhv_link_data* links, uint32_t link_count);
 
 /* Removes links, and nodes with all their links. What is not there is ignored. Not in callbacks. */
-BHV_API bhv_result bhv_level_remove(bhv_world* world, const char* network, const uint32_t* keys, uint32_t key_count,
-                                    const bhv_link_data* links, uint32_t link_count);
+BHV_API bhv_result bhv_level_remove(bhv_world* world, const char* network, const uint32_t* keys,
+                                    uint32_t key_count, const bhv_link_data* links, uint32_t link_count);
 
 /* The value of the node with this key, whether or not the level has it now. 0 if there is no such extern
  * network, or the key is too large. */
@@ -69,7 +69,8 @@ typedef int (*bhv_router)(void* user, bhv_route* route);
 
 /* Lets the game answer `next_hop` and `path_length` for the network, in place of its links. A null router
  * turns that off. Unless `flags` has BHV_INDEPENDENT, all kinds tick in order. Not in callbacks. */
-BHV_API bhv_result bhv_level_set_router(bhv_world* world, const char* network, bhv_router router, void* user, uint32_t flags);
+BHV_API bhv_result bhv_level_set_router(bhv_world* world, const char* network, bhv_router router, void* user,
+                                        uint32_t flags);
 
 #ifdef __cplusplus
 }

@@ -82,12 +82,14 @@ bhv_result bhv_set_link_open(bhv_world* world, uint32_t from, uint32_t to, int i
   const State& state = caller.state();
   const uint32_t level = state.levels->level_of(from);
   const uint64_t end = to;
-  if (level == state.levels->level_of(to) && (level != 0 ? state.levels->link_between(from, to) : state.networks.link_between(from, to)) != kNothing)
+  if (level == state.levels->level_of(to) &&
+      (level != 0 ? state.levels->link_between(from, to) : state.networks.link_between(from, to)) != kNothing)
     return caller.request({EffectKind::CloseLink, 0, from, vm::to_word(is_open == 0), {&end, 1}});
   TextBuffer ends(caller.allocator());
   print_node(state, from, ends << "from `");
   print_node(state, to, ends << "` to `");
-  return set_error(&caller.error(), BHV_ERROR_NOT_FOUND, "the %s has no link %s`", level != 0 ? "level" : "program", ends.c_str());
+  return set_error(&caller.error(), BHV_ERROR_NOT_FOUND, "the %s has no link %s`",
+                   level != 0 ? "level" : "program", ends.c_str());
 }
 
 bhv_result bhv_get_route(const bhv_world* world, uint32_t from, uint32_t to, uint32_t* next_hop,

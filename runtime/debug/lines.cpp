@@ -100,7 +100,8 @@ void LineWriter::fields(AgentRef agent) {
 void LineWriter::surroundings(bhv_agent agent) {
   const runtime::Placement* placement = state_.places.find(agent);
   const runtime::Place place = placement != nullptr ? placement->seen : runtime::Place();
-  if (state_.levels->if_present(place.node) != 0) add({LineKind::Place, 0, 0, "here"}, {TypeKind::Node, 0, place.node});
+  if (state_.levels->if_present(place.node) != 0)
+    add({LineKind::Place, 0, 0, "here"}, {TypeKind::Node, 0, place.node});
   if (const auto& [x, y, z] = place.position; place.node != 0 || x != 0 || y != 0 || z != 0) {
     const auto words = runtime::words_of(place.position);
     add({LineKind::Place, 0, 0, "position"}, {TypeKind::Record, Value::kPosition, 0, words});

@@ -5,7 +5,9 @@
 namespace bhv::runtime::services {
 
 SERVICE(IsAlive) { return r.give(r.state.agents.find(r[0]).is_alive()); }
-SERVICE(Here) { return r.give(r.self() != 0 ? r.state.levels->if_present(r.executor.own_place(r.self()).node) : 0); }
+SERVICE(Here) {
+  return r.give(r.self() != 0 ? r.state.levels->if_present(r.executor.own_place(r.self()).node) : 0);
+}
 SERVICE(NodeOf) { return r.give(r.state.levels->if_present(place_of(r.executor, r[0], r.self()).node)); }
 
 SERVICE(PositionOfEntity) {
@@ -28,7 +30,8 @@ static bool find_route(ServiceCall r, bool needs_hop, Route& route) {
   route = answer.route;
   Activation::Usage& usage = r.usage();
   if (answer.network_size == 0 || query.to == usage.searched_goal) return true;
-  if (query.from == usage.searched_start && r.executor.navigator().is_found_from_start(r.state, query, route)) return true;
+  if (query.from == usage.searched_start && r.executor.navigator().is_found_from_start(r.state, query, route))
+    return true;
   usage.searched_start = query.from;
   usage.searched_goal = query.to;
   return r.count_items(answer.network_size);

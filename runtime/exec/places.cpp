@@ -14,7 +14,9 @@ bhv_result place_at_node(Executor& caller, bhv_agent agent, uint64_t node) {
   Place where{uint32_t(node)};
   if (caller.state().find_position(node, where.position)) return place(caller, agent, where);
   return set_error(&caller.error(), BHV_ERROR_ARGUMENT, "an agent cannot be placed at %s",
-                   node == 0 ? "`none`" : caller.state().levels->level_of(node) != 0 ? "a node that its level lacks" : "what is no node");
+                   node == 0                                    ? "`none`"
+                   : caller.state().levels->level_of(node) != 0 ? "a node that its level lacks"
+                                                                : "what is no node");
 }
 
 bhv_result place_on_network(Executor& caller, bhv_agent agent, uint32_t network, const Position& position,
@@ -32,9 +34,11 @@ bhv_result place_on_network(Executor& caller, bhv_agent agent, uint32_t network,
     } question{is_reachable, user, agent, {0, position}};
     const auto accepts = [](void* context, uint32_t node) {
       const auto& asked = *static_cast<Question*>(context);
-      return asked.function == nullptr || asked.function(asked.user, asked.agent, asked.where.position.data(), node) != 0;
+      return asked.function == nullptr ||
+             asked.function(asked.user, asked.agent, asked.where.position.data(), node) != 0;
     };
-    result = caller.navigator().nearest_accepted(caller.state(), network, position, accepts, &question, question.where.node)
+    result = caller.navigator().nearest_accepted(caller.state(), network, position, accepts, &question,
+                                                 question.where.node)
                  ? place(caller, agent, question.where)
                  : out_of_memory(&caller.error());
   });

@@ -75,7 +75,8 @@ SERVICE(ListContains) {
 }
 
 SERVICE(Nearest) {
-  return r.count_items(list_in(r).words.size()) && r.give(r.executor.navigator().nearest(r.state, r[0], position_in(r.rest(1))));
+  return r.count_items(list_in(r).words.size()) &&
+         r.give(r.executor.navigator().nearest(r.state, r[0], position_in(r.rest(1))));
 }
 
 SERVICE(Log) {

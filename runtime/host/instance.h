@@ -1,4 +1,5 @@
-// A program as one world runs it: with the game's bindings and levels, and a backend. A reload makes a new instance.
+// A program as one world runs it: with the game's bindings and levels, and a backend. A reload makes a new
+// instance.
 #pragma once
 
 #include "runtime/host/bindings.h"
@@ -9,7 +10,11 @@ namespace bhv::runtime {
 
 struct Instance {
   Instance(const bhv_program& loaded, const vm::Allocator& memory)
-      : program(loaded), allocator(memory), bindings(loaded, memory), levels(loaded, memory), backend(loaded.engine) {}
+      : program(loaded),
+        allocator(memory),
+        bindings(loaded, memory),
+        levels(loaded, memory),
+        backend(loaded.engine) {}
   Instance(const Instance&) = delete;
   Instance& operator=(const Instance&) = delete;
   ~Instance() { vm::destroy(allocator, tracer); }

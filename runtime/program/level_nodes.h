@@ -20,7 +20,8 @@ constexpr uint32_t key_in(uint64_t node) { return uint32_t(node) & kMaxNodeKey; 
 // 0 unless the network is extern.
 inline uint32_t level_of_network(const vm::Module& module, uint32_t network) {
   if (network >= module.networks.size() || !module.networks[network].is_extern) return 0;
-  return uint32_t(std::count_if(module.networks.begin(), module.networks.begin() + network + 1, [](const vm::Network& each) { return each.is_extern; }));
+  return uint32_t(std::count_if(module.networks.begin(), module.networks.begin() + network + 1,
+                                [](const vm::Network& each) { return each.is_extern; }));
 }
 
 // Null if the program has no such level.

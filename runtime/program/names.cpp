@@ -140,7 +140,8 @@ void Names::add_constants(const vm::Program& program) {
   for (uint32_t index = 0; index < module.networks.size(); ++index) {
     const vm::Network& network = module.networks[index];
     add(Space::Network, 0, network.name, network.key, index);
-    for (uint32_t tag = 0; tag < network.tags.size(); ++tag) add(Space::Tag, index, network.tags[tag], 0, tag);
+    for (uint32_t tag = 0; tag < network.tags.size(); ++tag)
+      add(Space::Tag, index, network.tags[tag], 0, tag);
   }
   for (uint32_t node = 1; node <= program.node_count(); ++node)
     add(Space::Node, program.node(node)->network, program.node(node)->node->name, 0, node);

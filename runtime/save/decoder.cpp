@@ -49,7 +49,8 @@ void Decoder::open() {
   while (has_more()) {
     const uint64_t name = version_ > 1 ? number() : 0;
     const uint32_t named = name != 0 ? name_number(Space::List, name - 1) : 0;
-    const SavedList list{name != 0 && ok() ? names_[named].index : kNothing, name != 0 && flag(), items_.size(), count()};
+    const SavedList list{name != 0 && ok() ? names_[named].index : kNothing, name != 0 && flag(),
+                         items_.size(), count()};
     for (uint32_t index = 0; index < list.count && ok(); ++index)
       allocated(items_.push(report_.allocator, {{}, value()}));
     allocated(lists_.push(report_.allocator, list));

@@ -68,7 +68,7 @@ class Decoder {
  private:
   struct SavedList {
     uint32_t named;  // the program's list of that name, or kNothing
-    bool is_level;  // then the save lacks its content
+    bool is_level;   // then the save lacks its content
     uint32_t first;  // in items_
     uint32_t count;
   };
@@ -96,7 +96,9 @@ class Decoder {
   uint32_t fit_fields(const SavedValue& saved, const vm::Type& record, vm::Text owner, uint8_t* image);
   SavedPart* find_field(std::span<SavedPart> fields, size_t index, vm::Text owner, vm::Text name) const;
   void fit_items(std::span<const SavedPart> items, const vm::Type& list, uint8_t* image);
-  bool is_level(const SavedValue& saved) const { return saved.kind == vm::TypeKind::List && lists_[size_t(saved.word)].is_level; }
+  bool is_level(const SavedValue& saved) const {
+    return saved.kind == vm::TypeKind::List && lists_[size_t(saved.word)].is_level;
+  }
   uint32_t fit_list(const SavedValue& saved, uint32_t element);
   uint32_t find_list(uint32_t element, vm::Value content) const;
   uint32_t keep(uint32_t number);

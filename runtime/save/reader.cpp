@@ -360,7 +360,9 @@ class Reader {
       in_.require(
           std::all_of(position.begin(), position.end(), [](float each) { return vm::is_finite(each); }));
       // The network may have become a level, which only the game changes.
-      const auto is_declared = [&](uint32_t value) { return changed.graph().node(value) != nullptr && state_.levels->level_of(value) == 0; };
+      const auto is_declared = [&](uint32_t value) {
+        return changed.graph().node(value) != nullptr && state_.levels->level_of(value) == 0;
+      };
       const bool are_there = is_declared(node.index) && is_declared(to.index);
       const uint32_t link = is_link && are_there ? changed.link_between(node.index, to.index) : kNothing;
       if (link != kNothing) {

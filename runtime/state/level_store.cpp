@@ -1,11 +1,12 @@
 #include "runtime/state/level_store.h"
 
-#include <bit>
+#include "vm/support/arithmetic.h"
 
 namespace bhv::runtime {
 
 bool LevelStore::reserve(uint32_t declared_nodes, uint64_t nodes, uint64_t links) {
-  return named_ids_.resize(allocator_, uint64_t{declared_nodes} + 1) && nodes_.reserve(allocator_, nodes) && links_.reserve(allocator_, links);
+  return named_ids_.resize(allocator_, uint64_t{declared_nodes} + 1) && nodes_.reserve(allocator_, nodes) &&
+         links_.reserve(allocator_, links);
 }
 
 void LevelStore::set_node(uint32_t id, const Position& position, uint64_t tags, uint32_t named) {
@@ -15,7 +16,7 @@ void LevelStore::set_node(uint32_t id, const Position& position, uint64_t tags, 
     write(holder, other);
   }
   const Node old = has_node(id) ? node(id) : Node{.added = ++clock_};
-  tag_count_ += uint64_t(std::popcount(tags) - std::popcount(old.tags));
+  tag_count_ += uint64_t{vm::count_bits(tags)} - vm::count_bits(old.tags);
   named_ids_[old.named] = 0;
   if (named != 0) named_ids_[named] = id;
   write(id, {position, named, tags, old.added});

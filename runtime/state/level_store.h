@@ -33,7 +33,9 @@ class LevelStore {
   bool has_node(uint32_t id) const { return nodes_.contains(id); }
   Node node(uint32_t id) const { return vm::read<Node>(nodes_.find(id)); }
   // 0 if no node has that name.
-  uint32_t id_of_named(uint64_t named) const { return named < named_ids_.size() ? named_ids_[size_t(named)] : 0; }
+  uint32_t id_of_named(uint64_t named) const {
+    return named < named_ids_.size() ? named_ids_[size_t(named)] : 0;
+  }
   uint32_t node_count() const { return nodes_.size(); }
   // With those of removed nodes, until they are forgotten.
   uint32_t link_count() const { return links_.size(); }
@@ -46,7 +48,9 @@ class LevelStore {
   // Calls `visit(from, to, is_closed)`.
   template <class Visit>
   void for_each_link(Visit visit) const {
-    links_.for_each([&](uint64_t key, vm::Value value) { visit(uint32_t(key >> 32), uint32_t(key), (value[0] & 1) != 0); });
+    links_.for_each([&](uint64_t key, vm::Value value) {
+      visit(uint32_t(key >> 32), uint32_t(key), (value[0] & 1) != 0);
+    });
   }
 
  private:

@@ -13,7 +13,9 @@ Route ask_game(Levels& levels, const Paths::Query& query, uint32_t worker) {
   if (from == to) return {levels.value_of_id(to), 0};
   const Levels::Router& router = levels.router(level_in(from));
   bhv_route route{key_in(from), key_in(to), worker, 0, 0};
-  if (router.function(router.user, &route) == 0 || route.next_hop > kMaxNodeKey || !vm::is_finite(route.length)) return {};
+  if (router.function(router.user, &route) == 0 || route.next_hop > kMaxNodeKey ||
+      !vm::is_finite(route.length))
+    return {};
   const uint32_t hop = keyed_node(level_in(from), route.next_hop);
   return levels.store().has_node(hop) ? Route{levels.value_of_id(hop), route.length} : Route();
 }
@@ -44,7 +46,9 @@ bool Navigator::route(State& state, const Paths::Query& query, uint32_t worker, 
   }
   const Side graph = side(state, level != 0);
   const Paths::Query numbered{graph.number_of(query.from), graph.number_of(query.to), query.needs_hop};
-  if (!graph.caches.paths.route(graph.networks, graph.version, state.agents.handle_count(), numbered, answer.route)) return false;
+  if (!graph.caches.paths.route(graph.networks, graph.version, state.agents.handle_count(), numbered,
+                                answer.route))
+    return false;
   answer.route.next_hop = graph.value_of(answer.route.next_hop);
   if (const NodeGraph::Entry* goal = graph.networks.graph().node(numbered.to))
     answer.network_size = uint32_t(graph.networks.graph().networks()[goal->network].nodes.size());
@@ -53,7 +57,8 @@ bool Navigator::route(State& state, const Paths::Query& query, uint32_t worker, 
 
 bool Navigator::is_found_from_start(State& state, const Paths::Query& query, const Route& route) {
   const Side graph = side(state, state.levels->level_of(query.to) != 0);
-  return graph.caches.paths.is_found_from_start(graph.networks, {graph.number_of(query.from), graph.number_of(query.to), query.needs_hop}, route);
+  return graph.caches.paths.is_found_from_start(
+      graph.networks, {graph.number_of(query.from), graph.number_of(query.to), query.needs_hop}, route);
 }
 
 uint32_t Navigator::nearest(State& state, uint64_t list, const Position& position) {
@@ -72,8 +77,10 @@ uint32_t Navigator::nearest(State& state, uint64_t list, const Position& positio
   return found.node();
 }
 
-// The game's test may be a ray cast, so the nodes are tried in order of distance, and only until one is accepted.
-bool Navigator::nearest_accepted(State& state, uint32_t network, const Position& position, bool (*accepts)(void*, uint32_t), void* context, uint32_t& node) {
+// The game's test may be a ray cast, so the nodes are tried in order of distance, and only until one is
+// accepted.
+bool Navigator::nearest_accepted(State& state, uint32_t network, const Position& position,
+                                 bool (*accepts)(void*, uint32_t), void* context, uint32_t& node) {
   const uint32_t level = level_of_network(state.module(), network);
   const Side graph = side(state, level != 0);
   node = 0;

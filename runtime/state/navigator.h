@@ -41,14 +41,16 @@ class Navigator {
 
   // The earliest among equals; 0 if there is none.
   uint32_t nearest(State& state, uint64_t list, const Position& position);
-  
 
-  // The nearest node of the network for which `accepts(context, node)` is true. Returns false if memory ran out.
-  bool nearest_accepted(State& state, uint32_t network, const Position& position, bool (*accepts)(void*, uint32_t), void* context, uint32_t& node);
+  // The nearest node of the network for which `accepts(context, node)` is true. Returns false if memory ran
+  // out.
+  bool nearest_accepted(State& state, uint32_t network, const Position& position,
+                        bool (*accepts)(void*, uint32_t), void* context, uint32_t& node);
 
  private:
   struct Caches {
-    Caches(const vm::Allocator& memory, size_t memory_limit) : allocator(memory), paths(memory, memory_limit), trees(memory) {}
+    Caches(const vm::Allocator& memory, size_t memory_limit)
+        : allocator(memory), paths(memory, memory_limit), trees(memory) {}
 
     const vm::Allocator& allocator;
     Paths paths;

@@ -38,8 +38,7 @@ struct NetworksVersion {
 // Nodes are given by their values, and must exist.
 class Networks {
  public:
-  Networks(const NodeGraph& graph, const vm::Allocator& allocator)
-      : graph_(graph), allocator_(allocator) {}
+  Networks(const NodeGraph& graph, const vm::Allocator& allocator) : graph_(graph), allocator_(allocator) {}
 
   const NodeGraph& graph() const { return graph_; }
   const Position& position(uint32_t node) const {
@@ -58,7 +57,9 @@ class Networks {
   bool set_closed(uint32_t link, bool is_closed);
 
   // For a graph that changes. After `reserve` for its size, `reset` needs no memory, and allows changes.
-  bool reserve(uint64_t nodes, uint64_t links) { return positions_.reserve(allocator_, nodes) && is_closed_.reserve(allocator_, links); }
+  bool reserve(uint64_t nodes, uint64_t links) {
+    return positions_.reserve(allocator_, nodes) && is_closed_.reserve(allocator_, links);
+  }
   void reset(const NodeGraph& graph);
 
   bool is_same_as(const Networks& other) const;

@@ -20,9 +20,12 @@ class NodeGraph {
   uint32_t node_count() const { return uint32_t(nodes_.size()); }
   uint32_t link_count() const { return link_count_; }
   // Null for 0 and for what is no node.
-  const Entry* node(uint64_t number) const { return number - 1 < nodes_.size() ? &nodes_[size_t(number - 1)] : nullptr; }
+  const Entry* node(uint64_t number) const {
+    return number - 1 < nodes_.size() ? &nodes_[size_t(number - 1)] : nullptr;
+  }
   uint32_t first_node(uint32_t network) const {
-    const auto first = std::partition_point(nodes_.begin(), nodes_.end(), [&](const Entry& each) { return each.network < network; });
+    const auto first = std::partition_point(nodes_.begin(), nodes_.end(),
+                                            [&](const Entry& each) { return each.network < network; });
     return uint32_t(first - nodes_.begin()) + 1;
   }
 

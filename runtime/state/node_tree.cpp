@@ -202,8 +202,9 @@ NodeTree* NodeTrees::of_network(const Networks& networks, NetworksVersion versio
                 [&](size_t place) { return first + place; });
 }
 
-NodeTree* NodeTrees::of_list(const Networks& networks, NetworksVersion version, uint32_t list, vm::Value nodes) {
- return obtain(networks, version, networks.graph().networks().size() + list, nodes.size(),
+NodeTree* NodeTrees::of_list(const Networks& networks, NetworksVersion version, uint32_t list,
+                             vm::Value nodes) {
+  return obtain(networks, version, networks.graph().networks().size() + list, nodes.size(),
                 [&](size_t place) { return nodes[place]; });
 }
 

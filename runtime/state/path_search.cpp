@@ -25,8 +25,7 @@ bool PathSearch::prepare(const NodeGraph& graph, const vm::Allocator& allocator)
   first_incoming_.truncate(0);
   if (!first_incoming_.resize(allocator, nodes + 1) || !incoming_.resize(allocator, graph.link_count()) ||
       !heap_.reserve(allocator, uint64_t{graph.link_count()} + 1) ||
-      !exact_below_.resize(allocator, graph.networks().size()) ||
-      !has_zero_link_.resize(allocator, nodes)) {
+      !exact_below_.resize(allocator, graph.networks().size()) || !has_zero_link_.resize(allocator, nodes)) {
     return false;
   }
   const auto for_each_link = [&](auto visit) {

@@ -52,8 +52,7 @@ bool Paths::prepare(const NodeGraph& graph) {
     return false;
   }
   size_t largest = 1;
-  for (const vm::Network& network : graph.networks())
-    largest = std::max(largest, network.nodes.size());
+  for (const vm::Network& network : graph.networks()) largest = std::max(largest, network.nodes.size());
   most_trees_ = uint32_t(std::max(kMostRoutesInTrees / largest, kFewestTrees));
   return true;
 }
@@ -84,8 +83,7 @@ bool Paths::add_tree(const NodeGraph& graph, uint32_t root, Direction direction)
   if (next_tree_ == trees_.size() && !trees_.push(allocator_, {})) return false;
   PathTree& tree = trees_[next_tree_];
   if (tree.root != 0) tree_number(std::exchange(tree.root, 0), tree.direction) = 0;
-  if (!tree.routes.resize(allocator_, graph.networks()[graph.node(root)->network].nodes.size()))
-    return false;
+  if (!tree.routes.resize(allocator_, graph.networks()[graph.node(root)->network].nodes.size())) return false;
   tree.root = root;
   tree.direction = direction;
   tree.settled = 0;

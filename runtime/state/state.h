@@ -93,7 +93,6 @@ struct State {
   // Gives false for what is no node, and for one that its level lacks.
   bool find_position(uint64_t node, Position& position) const;
 
-
   // Where an agent that exists sees itself.
   const Place& own_place(bhv_agent agent) {
     static constexpr Place kNowhere;
@@ -117,7 +116,6 @@ struct State {
   // Sets who takes a turn in this tick.
   void mark_due_agents();
   void wake_all();
-
 
   const bhv_program& program;
   Levels* levels = nullptr;  // the game's, and no part of the state. A checkpoint has none.

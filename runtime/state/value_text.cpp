@@ -43,7 +43,7 @@ void print_list(State& state, const vm::Type& element, uint64_t list, TextBuffer
 
 std::string_view handle_name(State& state, TypeKind kind, uint64_t handle) {
   if (handle == 0) return "none";
-  
+
   if (kind == TypeKind::Board) {
     const Boards::Board* board = state.boards.find(handle);
     return board != nullptr ? state.module().boards[board->type()].name : "gone";
@@ -142,7 +142,8 @@ void print_string_literal(std::string_view value, TextBuffer& text) {
 }
 
 void print_node(const State& state, uint64_t node, TextBuffer& text) {
-  if (const vm::Network* level = network_of_level(state.module(), level_in(node))) return print_integer(key_in(node), text << level->name << "#");
+  if (const vm::Network* level = network_of_level(state.module(), level_in(node)))
+    return print_integer(key_in(node), text << level->name << "#");
   const vm::Program::NodeEntry* entry = state.program.verified.node(node);
   text << (entry != nullptr ? entry->node->name : "none");
 }

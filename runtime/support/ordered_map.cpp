@@ -33,7 +33,8 @@ bool OrderedSet::append(const vm::Allocator& allocator, uint64_t key, vm::Vector
   return true;
 }
 
-bool OrderedSet::reserve(const vm::Allocator& allocator, uint64_t more, vm::Vector<uint64_t>* values, uint32_t width) {
+bool OrderedSet::reserve(const vm::Allocator& allocator, uint64_t more, vm::Vector<uint64_t>* values,
+                         uint32_t width) {
   if ((entries_.size() + more) * 2 > buckets_.size()) {
     uint64_t buckets = std::max(buckets_.size(), 8U);
     while (buckets < (size_ + more) * 2 + size_) buckets *= 2;

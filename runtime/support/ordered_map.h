@@ -68,7 +68,9 @@ class OrderedMap : public OrderedSet {
   uint64_t* insert(const vm::Allocator& allocator, uint64_t key);
 
   // Makes room, so that so many more keys can be inserted without a failure.
-  bool reserve(const vm::Allocator& allocator, uint64_t more) { return OrderedSet::reserve(allocator, more, &values_, width_); }
+  bool reserve(const vm::Allocator& allocator, uint64_t more) {
+    return OrderedSet::reserve(allocator, more, &values_, width_);
+  }
 
   // Calls `visit(key, value)`.
   template <class Visit>

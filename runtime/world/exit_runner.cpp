@@ -65,7 +65,8 @@ bool ExitRunner::bind(World& world) {
   const vm::Module& module = old_->module();
   uint64_t input_words = 0;
   for (const vm::Input& input : module.inputs) input_words += module.word_count_of(input.type);
-  if (!world.instance->levels.inherit(main_.environment().instance->levels) || !proxies_.resize(allocator_, module.externs.size()) || !inputs_.resize(allocator_, input_words))
+  if (!world.instance->levels.inherit(main_.environment().instance->levels) ||
+      !proxies_.resize(allocator_, module.externs.size()) || !inputs_.resize(allocator_, input_words))
     return false;
   const bhv_callback forward = [](void* user, const bhv_call* call) {
     const auto& proxy = *static_cast<Proxy*>(user);

@@ -221,7 +221,8 @@ double load_level(uint32_t count) {
   }
   const float position[3] = {};
   return microseconds_for([&] {
-    game.check(bhv_level_set(game.world(), "Level", nodes.data(), count, links.data(), uint32_t(links.size())));
+    game.check(
+        bhv_level_set(game.world(), "Level", nodes.data(), count, links.data(), uint32_t(links.size())));
     game.check(bhv_place_at(game.world(), walker, position, "Level", nullptr, nullptr));
   });
 }

@@ -28,7 +28,8 @@ class Crowd {
       *static_cast<std::atomic<size_t>*>(user) -= size;
       ::operator delete(memory, std::align_val_t{16});
     };
-    world = value_of(bhv::World::create(value_of(bhv::Program::load(read_file(skirmish::product().bytecode_path), &allocator_))));
+    world = value_of(bhv::World::create(
+        value_of(bhv::Program::load(read_file(skirmish::product().bytecode_path), &allocator_))));
     const auto walk = [](bhv::Run<Timer> run, bhv::Node to) {
       if (!run.scratch().has_run(2 * kTickSeconds)) return bhv::Answer::running;
       need(run.world().place(run.agent(), to));
@@ -36,8 +37,9 @@ class Crowd {
     };
     const auto dig = [](bhv::Node) -> bhv::Outcome<int32_t, api::Trouble> { return bhv::succeed(1); };
     const bhv::Flags flags = bhv::Flags::independent;
-    need(world.bind(api::actions::walk_to(walk, flags), api::actions::strike([](bhv::Agent) {}, flags), api::actions::dig(dig, flags),
-                    api::actions::unload([](int32_t) {}, flags), api::inputs::visible(&nobody_, size_t{1} << 20, size_t{0})));
+    need(world.bind(api::actions::walk_to(walk, flags), api::actions::strike([](bhv::Agent) {}, flags),
+                    api::actions::dig(dig, flags), api::actions::unload([](int32_t) {}, flags),
+                    api::inputs::visible(&nobody_, size_t{1} << 20, size_t{0})));
     need(world.bind_defaults());
     bhv::Level::Nodes nodes;
     bhv::Level::Links links;
@@ -57,9 +59,12 @@ class Crowd {
     bhv::SpawnOptions options;
     options.row = row;
     options.node = node(row);
-    const bhv::Agent soldier = value_of(world.spawn(api::kinds::Soldier, options, node(0), value_of(world.program().find_group(api::groups::Blue)), bhv::Agent::none));
+    const bhv::Agent soldier =
+        value_of(world.spawn(api::kinds::Soldier, options, node(0),
+                             value_of(world.program().find_group(api::groups::Blue)), bhv::Agent::none));
     bhv::BoundedList<api::Order, 16> orders;
-    for (uint32_t index = 0; index < orders.capacity(); ++index) orders.push_back(api::Order::Move{node(row * index)});
+    for (uint32_t index = 0; index < orders.capacity(); ++index)
+      orders.push_back(api::Order::Move{node(row * index)});
     need(world.set(soldier, api::variables::orders, orders));
     return soldier;
   }

@@ -34,13 +34,16 @@ class LevelGame : public Game {
   using Game::Game;
 
   bhv_result set_level(const Nodes& nodes, const Links& links = {}) const {
-    return bhv_level_set(world, "Level", nodes.data(), uint32_t(nodes.size()), links.data(), uint32_t(links.size()));
+    return bhv_level_set(world, "Level", nodes.data(), uint32_t(nodes.size()), links.data(),
+                         uint32_t(links.size()));
   }
   bhv_result add(const Nodes& nodes, const Links& links = {}) const {
-    return bhv_level_add(world, "Level", nodes.data(), uint32_t(nodes.size()), links.data(), uint32_t(links.size()));
+    return bhv_level_add(world, "Level", nodes.data(), uint32_t(nodes.size()), links.data(),
+                         uint32_t(links.size()));
   }
   bhv_result remove(const Keys& keys, const Links& links = {}) const {
-    return bhv_level_remove(world, "Level", keys.data(), uint32_t(keys.size()), links.data(), uint32_t(links.size()));
+    return bhv_level_remove(world, "Level", keys.data(), uint32_t(keys.size()), links.data(),
+                            uint32_t(links.size()));
   }
   uint32_t keyed(uint32_t key) const { return bhv_level_node(world, "Level", key); }
   uint64_t tag(const char* name) const { return bhv_tag_find(bhv_world_program(world), name); }
@@ -65,7 +68,10 @@ class Level : public testing::Test {
  protected:
   // 10 -- 20 -- 30 is the short way, and 10 -- 40 -- 30 the long one.
   Level() {
-    EXPECT_OK(game.set_level({{30, {8, 0, 0}, 0, "Level.exit"}, {10, {0, 0, 0}, 0, nullptr}, {20, {4, 0, 0}, 0, nullptr}, {40, {4, 3, 0}, cover, nullptr}},
+    EXPECT_OK(game.set_level({{30, {8, 0, 0}, 0, "Level.exit"},
+                              {10, {0, 0, 0}, 0, nullptr},
+                              {20, {4, 0, 0}, 0, nullptr},
+                              {40, {4, 3, 0}, cover, nullptr}},
                              {{10, 20, 0}, {20, 30, 0}, {10, 40, 0}, {40, 30, 0}}));
   }
 
@@ -89,10 +95,12 @@ TEST_F(Level, ARemovedNodeWorksAgainWhenItComesBack) {
   EXPECT_EQ(game.info(asker).node, 0U);
   EXPECT_EQ(game.route(10, 30), "40 10");
   float position[3];
-  EXPECT_ERROR(bhv_get_node_position(game.world, game.keyed(20), position), BHV_ERROR_NOT_FOUND, "the level lacks the node `Level#20`");
+  EXPECT_ERROR(bhv_get_node_position(game.world, game.keyed(20), position), BHV_ERROR_NOT_FOUND,
+               "the level lacks the node `Level#20`");
 
   EXPECT_OK(game.add({{20, {4, 0, 0}, cover, nullptr}}));
-  EXPECT_EQ(game.ask(asker), "#1 log Level#20 [Level#10, Level#20, exit, Level#40] [Level#20, Level#40] true");
+  EXPECT_EQ(game.ask(asker),
+            "#1 log Level#20 [Level#10, Level#20, exit, Level#40] [Level#20, Level#40] true");
   EXPECT_EQ(game.route(10, 30), "40 10") << "its old links must not come back";
 }
 
@@ -107,20 +115,28 @@ TEST_F(Level, LinksCloseAndNodesMove) {
   EXPECT_OK(bhv_move_node(game.world, game.keyed(40), farther));
   EXPECT_OK(game.remove({5}));
   EXPECT_EQ(game.route(10, 30), "40 16");
-  EXPECT_ERROR(bhv_set_link_open(game.world, game.keyed(10), game.keyed(30), 0), BHV_ERROR_NOT_FOUND, "the level has no link from `Level#10` to `exit`");
+  EXPECT_ERROR(bhv_set_link_open(game.world, game.keyed(10), game.keyed(30), 0), BHV_ERROR_NOT_FOUND,
+               "the level has no link from `Level#10` to `exit`");
 }
 
 TEST_F(Level, ARefusedCallChangesNothing) {
-  EXPECT_ERROR(game.set_level({{1, {}, 0, nullptr}, {1, {}, 0, nullptr}}), BHV_ERROR_ARGUMENT, "two nodes have the key 1");
-  EXPECT_ERROR(game.set_level({{1, {}, 0, nullptr}}, {{1, 10, 0}}), BHV_ERROR_NOT_FOUND, "the link from 1 to 10 needs the node 10, which the level lacks");
-  EXPECT_ERROR(game.add({{1, {NAN, 0, 0}, 0, nullptr}}), BHV_ERROR_ARGUMENT, "the node 1 has a position that is not finite");
-  EXPECT_ERROR(game.add({{1, {}, 4, nullptr}}), BHV_ERROR_ARGUMENT, "the node 1 has a tag that the network does not declare");
-  EXPECT_ERROR(game.add({{BHV_MAX_NODE_KEY + 1, {}, 0, nullptr}}), BHV_ERROR_ARGUMENT, "the node 268435456 has a key above BHV_MAX_NODE_KEY");
-  EXPECT_ERROR(game.add({{1, {}, 0, "door"}}), BHV_ERROR_NOT_FOUND, "the node 1 is called `door`, but `Level` names no such node");
+  EXPECT_ERROR(game.set_level({{1, {}, 0, nullptr}, {1, {}, 0, nullptr}}), BHV_ERROR_ARGUMENT,
+               "two nodes have the key 1");
+  EXPECT_ERROR(game.set_level({{1, {}, 0, nullptr}}, {{1, 10, 0}}), BHV_ERROR_NOT_FOUND,
+               "the link from 1 to 10 needs the node 10, which the level lacks");
+  EXPECT_ERROR(game.add({{1, {NAN, 0, 0}, 0, nullptr}}), BHV_ERROR_ARGUMENT,
+               "the node 1 has a position that is not finite");
+  EXPECT_ERROR(game.add({{1, {}, 4, nullptr}}), BHV_ERROR_ARGUMENT,
+               "the node 1 has a tag that the network does not declare");
+  EXPECT_ERROR(game.add({{BHV_MAX_NODE_KEY + 1, {}, 0, nullptr}}), BHV_ERROR_ARGUMENT,
+               "the node 268435456 has a key above BHV_MAX_NODE_KEY");
+  EXPECT_ERROR(game.add({{1, {}, 0, "door"}}), BHV_ERROR_NOT_FOUND,
+               "the node 1 is called `door`, but `Level` names no such node");
   EXPECT_EQ(bhv_level_set(game.world, "Other", nullptr, 0, nullptr, 0), BHV_ERROR_NOT_FOUND);
   EXPECT_EQ(bhv_level_set(game.world, "Level", nullptr, 1, nullptr, 0), BHV_ERROR_ARGUMENT);
   game.on_event = [&](bhv_agent, const std::string&) { EXPECT_EQ(game.remove({10}), BHV_ERROR_BUSY); };
-  EXPECT_EQ(game.ask(game.spawn("Asker")), "#1 log none [Level#10, Level#20, exit, Level#40] [Level#40] false");
+  EXPECT_EQ(game.ask(game.spawn("Asker")),
+            "#1 log none [Level#10, Level#20, exit, Level#40] [Level#40] false");
 }
 
 TEST_F(Level, StaysAsItWasWhenMemoryRunsOut) {
@@ -190,8 +206,10 @@ TEST_F(Level, StaysThroughAReloadThatRenames) {
   const bhv_agent visitor = game.spawn("Visitor");
   EXPECT_OK(bhv_set_link_open(game.world, game.keyed(20), game.keyed(30), 0));
   game.tick();
-  std::string renamed = replaced(kSource, "{ node exit; tag cover; tag mine }", "{ node way_out was exit; tag mine; tag shelter was cover }");
-  while (renamed.find("Level.cover") != std::string::npos) renamed = replaced(renamed, "Level.cover", "Level.shelter");
+  std::string renamed = replaced(kSource, "{ node exit; tag cover; tag mine }",
+                                 "{ node way_out was exit; tag mine; tag shelter was cover }");
+  while (renamed.find("Level.cover") != std::string::npos)
+    renamed = replaced(renamed, "Level.cover", "Level.shelter");
   EXPECT_OK(game.reload(renamed));
   EXPECT_EQ(game.take(), "");
   EXPECT_EQ(game.route(10, 30), "40 10");
@@ -218,7 +236,8 @@ TEST_F(Level, TheGameCanAnswerForThePaths) {
   EXPECT_EQ(game.route(10, 30), "40 40");
   EXPECT_EQ(game.route(30, 10), "none");
   EXPECT_EQ(game.route(10, 20), "none") << "the hop is no node";
-  EXPECT_ERROR(bhv_check_independent(game.world, "Asker"), BHV_ERROR_ORDERED, "Asker ticks in order while a level has a router without BHV_INDEPENDENT");
+  EXPECT_ERROR(bhv_check_independent(game.world, "Asker"), BHV_ERROR_ORDERED,
+               "Asker ticks in order while a level has a router without BHV_INDEPENDENT");
   EXPECT_OK(bhv_level_set_router(game.world, "Level", nullptr, nullptr, 0));
   EXPECT_EQ(game.route(10, 30), "20 8");
 }
@@ -231,8 +250,10 @@ struct PlainLevel {
   std::string source() const {
     std::string text = "agent Asker {}\nnetwork Level {\n";
     for (const auto& [key, at] : nodes)
-      text += "node n" + std::to_string(key) + " at (" + std::to_string(at.first) + ", " + std::to_string(at.second) + ")\n";
-    for (const auto& [from, to] : links) text += "n" + std::to_string(from) + " -> n" + std::to_string(to) + "\n";
+      text += "node n" + std::to_string(key) + " at (" + std::to_string(at.first) + ", " +
+              std::to_string(at.second) + ")\n";
+    for (const auto& [from, to] : links)
+      text += "n" + std::to_string(from) + " -> n" + std::to_string(to) + "\n";
     return text + "}";
   }
 };
@@ -268,7 +289,8 @@ TEST(Levels, AnswerAsADeclaredNetworkDoesAfterRandomEdits) {
     Game declared(plain.source());
     const bhv_agent twin = declared.spawn("Asker");
     std::map<uint32_t, uint32_t> on_level{{0, 0}};
-    for (const auto& [key, at] : plain.nodes) on_level[declared.node(("Level.n" + std::to_string(key)).c_str())] = game.keyed(key);
+    for (const auto& [key, at] : plain.nodes)
+      on_level[declared.node(("Level.n" + std::to_string(key)).c_str())] = game.keyed(key);
     for (const auto& [from, own_from] : on_level) {
       for (const auto& [to, own_to] : on_level) {
         uint32_t hops[2] = {};

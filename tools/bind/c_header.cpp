@@ -342,7 +342,8 @@ static inline bhv_result @reload(bhv_world* world, const bhv_program* program, c
     CFile::for_each(interface_.tags, [&](const Family& network, const std::string& outer) {
       CFile::for_each(network.members, [&](const std::string& tag, const std::string& word) {
         write_function("uint64_t", file_.claim("tag", outer, word), "const bhv_world* world",
-                       fmt::format("return bhv_tag_find(bhv_world_program(world), {})", literal(network.name + "." + tag)));
+                       fmt::format("return bhv_tag_find(bhv_world_program(world), {})",
+                                   literal(network.name + "." + tag)));
       });
     });
   }

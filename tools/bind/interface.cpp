@@ -231,7 +231,6 @@ class Reader {
       std::set<std::string>& nodes = networks[std::string(network.name)];
       for (const vm::Node& node : network.nodes) nodes.emplace(node.name);
       for (const vm::Text tag : network.tags) tags[std::string(network.name)].emplace(tag);
-
     }
     output_.networks = listed(networks);
     output_.tags = listed(tags);

@@ -161,11 +161,16 @@ class Declarations {
 
   void level(const vm::Network& old, const vm::Network& next) {
     if (!next.is_extern)
-      return comparison_.add({{"", std::string(old.name)}, fmt::format("the network {} is no longer extern: whatever holds a node without a name, or a tag, is reset", quote(old.name))});
+      return comparison_.add(
+          {{"", std::string(old.name)},
+           fmt::format(
+               "the network {} is no longer extern: whatever holds a node without a name, or a tag, is reset",
+               quote(old.name))});
     const Namesakes names{{old.tags.begin(), old.tags.end()}, {next.tags.begin(), next.tags.end()}};
     for (const vm::Text tag : old.tags) {
       if (std::ranges::count(next.tags, names_.new_name(next.name, tag)) == 0)
-        comparison_.add_gone("tag", {std::string(old.name), std::string(tag)}, "whatever holds its list is reset", names, {std::string(next.name)});
+        comparison_.add_gone("tag", {std::string(old.name), std::string(tag)},
+                             "whatever holds its list is reset", names, {std::string(next.name)});
     }
   }
 
@@ -174,7 +179,10 @@ class Declarations {
     const Namesakes names{names_of(old.nodes), names_of(next.nodes)};
     if (old.is_extern) level(old, next);
     if (!old.is_extern && next.is_extern)
-      comparison_.add({{"", std::string(old.name)}, fmt::format("the network {} has become extern: the nodes that the game has moved and the links that it has closed are dropped", quote(old.name))});
+      comparison_.add({{"", std::string(old.name)},
+                       fmt::format("the network {} has become extern: the nodes that the game has moved and "
+                                   "the links that it has closed are dropped",
+                                   quote(old.name))});
     const auto successor_of = [&](const vm::Node& node) {
       const uint32_t value = names_.find_saved(Space::Node, index, next.name, node.name);
       return value != kNothing ? value - comparison_.next.verified.first_node(index) : kNothing;
@@ -187,7 +195,8 @@ class Declarations {
                              {std::string(next.name)});
       for (const uint32_t link : node.links) {
         const uint32_t to = successor_of(old.nodes[link]);
-        if (next.is_extern || from == kNothing || to == kNothing || std::ranges::binary_search(next.nodes[from].links, to))
+        if (next.is_extern || from == kNothing || to == kNothing ||
+            std::ranges::binary_search(next.nodes[from].links, to))
           continue;
         comparison_.add(
             {place,

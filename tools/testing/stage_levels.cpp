@@ -1,4 +1,5 @@
-// The built-ins with which a test builds a level. The body of a test runs between ticks, so they may change it.
+// The built-ins with which a test builds a level. The body of a test runs between ticks, so they may change
+// it.
 #include <fmt/format.h>
 
 #include "runtime/state/value_text.h"
@@ -13,12 +14,15 @@ uint32_t Stage::add_node(uint64_t list, uint64_t named, int32_t key, const runti
   const vm::List& where = world_.state->program.list(list);
   const uint32_t level = named != 0 ? levels.level_of(named) : where.level;
   if (level == 0 || runtime::level_in(named) != 0) fail("`add_node` needs an extern network");
-  if (key < 0 || uint32_t(key) > runtime::kMaxNodeKey) fail(fmt::format("a node's key is from 0 to {}, not {}", runtime::kMaxNodeKey, key));
-  if (!std::ranges::all_of(position, [](float each) { return vm::is_finite(each); })) fail("a node's position must be finite");
+  if (key < 0 || uint32_t(key) > runtime::kMaxNodeKey)
+    fail(fmt::format("a node's key is from 0 to {}, not {}", runtime::kMaxNodeKey, key));
+  if (!std::ranges::all_of(position, [](float each) { return vm::is_finite(each); }))
+    fail("a node's position must be finite");
   if (!can_change_level(1, 0)) return 0;
 
   const uint32_t id = runtime::keyed_node(level, uint32_t(key));
-  runtime::LevelStore::Node node = levels.store().has_node(id) ? levels.store().node(id) : runtime::LevelStore::Node();
+  runtime::LevelStore::Node node =
+      levels.store().has_node(id) ? levels.store().node(id) : runtime::LevelStore::Node();
   if (named == 0 && where.tag != 0) node.tags |= uint64_t{1} << (where.tag - 1);
   levels.change().set_node(id, position, node.tags, named != 0 ? uint32_t(named) : node.named);
   return levels.value_of_id(id);

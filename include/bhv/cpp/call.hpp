@@ -253,13 +253,16 @@ Result<> bind_lambda(State& state, const char* name, Lambda lambda, Cancel cance
   if (signature.text() == nullptr) return out_of_memory();
   Own* slot = detail::create<Own>(state.allocator, signature.size(), std::move(lambda), std::move(cancel));
   if (slot == nullptr) return out_of_memory();
-  slot->prepare(state, Own::destroy_slot, reinterpret_cast<char*>(slot) + sizeof(Own), {signature.text(), signature.size()});
+  slot->prepare(state, Own::destroy_slot, reinterpret_cast<char*>(slot) + sizeof(Own),
+                {signature.text(), signature.size()});
   slot->is_action = IsAction;
 
   const auto bits = static_cast<uint32_t>(flags);
   const bhv_callback on_cancel = std::is_same_v<Cancel, NoCancel> ? nullptr : Own::cancel;
-  return state.keep_if(IsAction ? bhv_bind_action(state.world, signature.text(), Own::call, on_cancel, slot, bits)
-               : bhv_bind_function(state.world, signature.text(), Own::call, slot, bits), slot);
+  return state.keep_if(IsAction
+                           ? bhv_bind_action(state.world, signature.text(), Own::call, on_cancel, slot, bits)
+                           : bhv_bind_function(state.world, signature.text(), Own::call, slot, bits),
+                       slot);
 }
 
 }  // namespace detail

@@ -10,7 +10,7 @@ inline namespace cpp1 {
 struct LevelNode {
   uint32_t key = 0;
   Vec3 position;
-  uint64_t tags = 0;  // results of Program::find_tag, combined with `|`
+  uint64_t tags = 0;   // results of Program::find_tag, combined with `|`
   NodeName name = {};  // which of the network's named nodes it is, if any
 };
 
@@ -57,20 +57,26 @@ class Level : protected detail::WorldAccess {
   using Links = std::vector<LevelLink>;
 
   // Only bhv makes one.
-  Level(detail::State* state, bhv_world* stand_in, NetworkName name) noexcept : WorldAccess(state, stand_in), name_(name) {}
+  Level(detail::State* state, bhv_world* stand_in, NetworkName name) noexcept
+      : WorldAccess(state, stand_in), name_(name) {}
 
   // Replaces all nodes and links.
   Result<> set(const Nodes& nodes, const Links& links) { return change(bhv_level_set, to_c(nodes), links); }
 
   // Adds nodes and links. A node whose key is there already is replaced, and keeps its links.
-  Result<> add(const Nodes& nodes, const Links& links = {}) { return change(bhv_level_add, to_c(nodes), links); }
+  Result<> add(const Nodes& nodes, const Links& links = {}) {
+    return change(bhv_level_add, to_c(nodes), links);
+  }
 
   // Removes links, and nodes with all their links.
-  Result<> remove(const std::vector<uint32_t>& keys, const Links& links = {}) { return change(bhv_level_remove, keys, links); }
+  Result<> remove(const std::vector<uint32_t>& keys, const Links& links = {}) {
+    return change(bhv_level_remove, keys, links);
+  }
 
   // The node with this key, whether or not the level has it now.
   Node node(uint32_t key) const noexcept {
-    return Node{bhv_level_node(stand_in_ != nullptr || state_ == nullptr ? stand_in_ : state_->world, name_.text, key)};
+    return Node{bhv_level_node(stand_in_ != nullptr || state_ == nullptr ? stand_in_ : state_->world,
+                               name_.text, key)};
   }
 
   // The key of a level's node.
@@ -87,7 +93,9 @@ class Level : protected detail::WorldAccess {
       Own* slot = detail::create<Own>(state.allocator, name.size(), std::move(router));
       if (slot == nullptr) return detail::out_of_memory();
       slot->prepare(state, Own::destroy_slot, reinterpret_cast<char*>(slot) + sizeof(Own), name);
-      return state.keep_if(bhv_level_set_router(state.world, name_.text, Own::route, slot, static_cast<uint32_t>(flags)), slot);
+      return state.keep_if(
+          bhv_level_set_router(state.world, name_.text, Own::route, slot, static_cast<uint32_t>(flags)),
+          slot);
     });
   }
 
@@ -99,17 +107,20 @@ class Level : protected detail::WorldAccess {
     std::vector<bhv_node_data> converted;
     converted.reserve(nodes.size());
     for (const LevelNode& node : nodes)
-      converted.push_back({node.key, {node.position.x, node.position.y, node.position.z}, node.tags, node.name.text});
+      converted.push_back(
+          {node.key, {node.position.x, node.position.y, node.position.z}, node.tags, node.name.text});
     return converted;
   }
 
   template <class CFunction, class Item>
   Result<> change(CFunction function, const std::vector<Item>& items, const Links& links) {
-    if (items.size() > UINT32_MAX || links.size() > UINT32_MAX) return {BHV_ERROR_TOO_LARGE, "the level is too large"};
+    if (items.size() > UINT32_MAX || links.size() > UINT32_MAX)
+      return {BHV_ERROR_TOO_LARGE, "the level is too large"};
     std::vector<bhv_link_data> converted;
     converted.reserve(links.size());
     for (const LevelLink& link : links) converted.push_back({link.from, link.to, link.is_one_way ? 1U : 0U});
-    return call(function, name_.text, items.data(), static_cast<uint32_t>(items.size()), converted.data(), static_cast<uint32_t>(links.size()));
+    return call(function, name_.text, items.data(), static_cast<uint32_t>(items.size()), converted.data(),
+                static_cast<uint32_t>(links.size()));
   }
 
   NetworkName name_;

@@ -41,7 +41,7 @@ struct TargetScript;
 using KindName = Name<sorts::Kind>;              // "Guard"
 using NodeName = Name<sorts::Node>;              // "Forest.n1"
 using NetworkName = Name<sorts::Network>;        // "Forest"
-using TagName = Name<sorts::Tag>;  // "Level.cover"
+using TagName = Name<sorts::Tag>;                // "Level.cover"
 using GroupName = Name<sorts::Group>;            // "Squad"
 using ActivityName = Name<sorts::Activity>;      // "Combat" or "Combat.Fire"
 using ActionName = Name<sorts::Action>;          // "walk_to"

@@ -279,13 +279,15 @@ class List {
 
   // As a container. An item past the end is the zero value.
   size_t size() const noexcept {
- if (world_ != nullptr) return bhv_node_list_length(world_, id_.index);
- return program_ != nullptr ? bhv_list_length(program_, id_.index) : 0; }
+    if (world_ != nullptr) return bhv_node_list_length(world_, id_.index);
+    return program_ != nullptr ? bhv_list_length(program_, id_.index) : 0;
+  }
   bool empty() const noexcept { return size() == 0; }
   T operator[](size_t index) const {
     const bool has_item = program_ != nullptr && index <= UINT32_MAX;
     if constexpr (std::is_same_v<T, Node>) {
-      if (has_item && world_ != nullptr) return Node{bhv_node_list_item(world_, id_.index, static_cast<uint32_t>(index))};
+      if (has_item && world_ != nullptr)
+        return Node{bhv_node_list_item(world_, id_.index, static_cast<uint32_t>(index))};
     }
     if constexpr (detail::kIsComposite<T>) {
       T item{};

@@ -317,7 +317,6 @@ class WorldRef : protected detail::WorldAccess {
 
   // ---- Messages
 
-
   // As `send`, to an Agent or a Group, with no sender.
   template <class Receiver, class... Fields, class... Given>
   Result<> send(Receiver receiver, Message<Fields...> message, const Given&... given) {
