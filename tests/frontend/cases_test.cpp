@@ -99,6 +99,17 @@ TEST(Keywords, EachThatIsNotReservedWorksAsAName) {
          descriptor D { $ }
          board B { $: E = $ }
          agent A as D.$ { B.$ = E.$; become D.$ })bhv",
+      R"bhv(struct S { $: int }
+         enum E { $($: S), Other }
+         fn f(e: E) -> int { match e { $($): return $.$; Other: return match E.$($: S($: 1)) { $, Other: 1 } } })bhv",
+      R"bhv(cooldown $
+         behavior B() { state S { do try wait(1s) cooldown $ 1s catch run { clear($) }; on success -> S } })bhv",
+      R"bhv(action a() -> bool
+         behavior B() = sequence { let $ = a(), a() while $, if $ { a() } else { for $ in 0..2 { a() } } }
+         behavior C() { state S($: bool = true) { do a(); on success($) when $ -> S($: $) } })bhv",
+      R"bhv(trait $ {}
+         agent A($: int) with $ {}
+         test "t" { let g = spawn A($: 1); expect g is $ })bhv",
   };
   for (const std::string& keyword : keywords) {
     for (const std::string& use : uses) {

@@ -34,6 +34,10 @@ TEST(Limits, NestingAndChainsEndAt200) {
       {"behavior B(a: activity) = ", "loop ", "a", "", ""},
       {"behavior B(a: activity) = a", "", "", " for 1s", ""},
       {"behavior B(a: activity) = ", "race { ", "a", " }", ""},
+      {"enum E { X }\nconst A = ", "match ", "X", " { else: X }", ""},
+      {"behavior B(a: activity) = ", "try { ", "a", " } catch a", ""},
+      {"behavior B(a: activity) = ", "for i in 0..2 { ", "a", " }", ""},
+      {"const A = ", "1 | ", "1", "", ""},
       {"fn f() ", "{ if true ", "{}", "}", ""},
       {"fn f() { ", "if true {} else ", "{}", "", " }"},
   };
@@ -45,6 +49,8 @@ TEST(Limits, NestingAndChainsEndAt200) {
     EXPECT_EQ(codes_of(nest.at(5'000)), "too-deep") << nest.at(2);
   }
   EXPECT_EQ(codes_of("var a: " + repeat("map<int,\n", 20'000)), "too-deep");
+  EXPECT_EQ(codes_of("const A = " + repeat("match (a) > ", 20'000)), "too-deep");
+  EXPECT_EQ(codes_of("const match = 1\nconst A = [" + repeat("match, ", 300) + "]"), "");
   EXPECT_EQ(codes_of("const A = " + repeat("(", 50'000)), "too-deep");
   EXPECT_EQ(codes_of("fn f(map: int) {\n" + repeat("map_less = map < 1\n", 300) + "}\nvar map_less = true"),
             "");
@@ -55,6 +61,23 @@ TEST(Limits, NestingAndChainsEndAt200) {
 TEST(Limits, ItemsWithTwoReadingsDoNotMultiply) {
   const std::string nest = repeat("stop (run { ", 60) + "1 1" + repeat(" })", 60);
   EXPECT_EQ(codes_of("test \"t\" { " + nest + " }"), "type-mismatch syntax");
+}
+
+TEST(Limits, PartsAndDepthOfAType) {
+  const auto cases = [](size_t count) { return "enum E {\n" + numbered("M@(b: bool)\n", count) + "}"; };
+  EXPECT_EQ(codes_of(cases(512)), "");
+  EXPECT_EQ(codes_of(cases(513)), "too-large");
+  EXPECT_EQ(codes_of("struct S0 { b: bool }\n" + numbered("struct S@ { a: [S#], b: [S#] }\n", 60)), "too-large");
+  EXPECT_EQ(codes_of("struct S0 { b: bool }\n" + numbered("struct S@ { a: S# }\n", 199)), "");
+  EXPECT_EQ(codes_of("struct S0 { b: bool }\n" + numbered("struct S@ { a: S# }\n", 1000)), "too-deep");
+}
+
+TEST(Limits, Instances) {
+  const auto capacities = [](size_t count) {
+    return "fn f(list: [bool]) {}\nfn g() {\n" + numbered("var v@: [bool; @]; f(v@)\n", count) + "}";
+  };
+  EXPECT_EQ(codes_of(capacities(4096)), "");
+  EXPECT_EQ(codes_of(capacities(4097)), "too-large");
 }
 
 TEST(Limits, BytesOfAProgram) {

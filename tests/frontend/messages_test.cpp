@@ -108,6 +108,12 @@ TEST(Messages, NameTheCause) {
       {"fn k(a: int) -> int { a }", "this value is not used"},
       {"behavior B() { state A { else -> fail }; state fail {} }",
        "`fail` could end the behavior, or go to its state of that name"},
+      {"enum E { A, B(n: int), C, D }\nfn f(e: E) { match e { C: {} } }", "this `match` does not cover `A`, `B` and `D`"},
+      {"struct S { a: int, b: int, c: int }\nconst X = S(b: 1)", "`S` needs arguments for `a` and `c`"},
+      {"struct S { next: [S; 2] }", "`S` contains itself"},
+      {"fn f() { var a: [int; 2] = ; var b: [int; 2] = [] }", "expected an expression, found `;`"},
+      {"fn f() { var a: [int 2; 2] = []; log(1) }", "expected `;` or `]`, found `2`"},
+      {"behavior B() = try wait(1s)", "expected `catch`, found the end of the file"},
       {"fn f() { g() }\nfn g() { f() }", "this call of `g` is recursive"},
   };
   for (const auto& [text, message] : cases) {
@@ -123,6 +129,8 @@ TEST(Messages, NotesPointAtTheCause) {
        "main.bhv:1:15: note: this one is local to `A`"},
       {"behavior B() { let n = 0; state S {} }\ntest \"t\" { let g: entity = none; log(g.n) }",
        "main.bhv:1:20: note: this one is local to `B`"},
+      {"fn same(a: [int]) -> [int] { return a }\nfn via(a: [int]) { same(a) }\nfn f(i: int) { via([i]) }",
+       "main.bhv:3:16: note: this call passes a `[T; N]` as a `[T]`"},
       {"fn f(a: int = 1, b: int) {}\nfn g() { f(1, 2); f() }",
        "main.bhv:1:18: note: `b` has no default, so no argument before it can be left out"},
   };
@@ -168,6 +176,10 @@ TEST(Messages, EachFixMakesTheProgramRight) {
            "var n = 0\nfn f() { self.n = 1 }",
            "fn f(a: int) -> int { a }",
            "fn f(a: int) -> int { if a > 0 { return 1 } else { (a) } }",
+           "const A = true & false",
+           "struct S { count: int }\nconst A = S(cuont: 1)",
+           "enum E { A, B(n: int) }\nconst C = A()",
+           "agent Soldier {}\nfn f(e: entity) { log(e is Solder) }",
            "fn f() { IF true {} }",
            "fn f() { if true {} elif false {} }",
            "descriptor Role { Leader }\nagent A as Leader {}",

@@ -4,6 +4,7 @@
 #include "compiler/front/syntax/keywords.h"
 #include "compiler/front/syntax/parse.h"
 #include "tests/frontend/analysis.h"
+#include "compiler/front/model/evaluate.h"
 
 namespace bhv::test {
 namespace {
@@ -93,6 +94,86 @@ TEST(Constants, FollowTheLanguagesArithmetic) {
                             "\nnetwork N { node a at (0, 0); node b at (1, 0) }\nenum E { X, Y }\ngroup G");
     ASSERT_EQ(analysis.report(), "");
     EXPECT_TRUE(std::get<bool>(analysis.program->constants[0].value.value)) << fact;
+  }
+}
+
+TEST(Constants, HoldStructsEnumsListsAndBits) {
+  const std::string types = R"bhv(
+    struct P { x: int, y: float = 2 }
+    enum O { Stop, Walk(to: P), Wait(ticks: int = 3) }
+    const QUEUE: [O; 4] = [Walk(P(1)), Stop]
+    const FLOATS: [[float; 2]; 2] = [[1], [2, 3]])bhv";
+  for (const std::string fact : {
+           "P(y: 5, x: 1) == P(1, 5) and P(1).y == 2 and P(1) != P(1, 3) and P(1, 0.0 / 0) != P(1, 0.0 / 0)",
+           "Walk(P(1)) != Walk(P(2)) and Wait() == Wait(3) and Wait(0) != Stop and int(Wait()) == 2",
+           "len(QUEUE) == 2 and capacity(QUEUE) == 4 and capacity([1, 2, 3]) == 3",
+           "QUEUE == [Walk(P(1)), Stop] and [Stop] != QUEUE and Stop in QUEUE and FLOATS[1][1] / 2 == 1.5",
+           "match QUEUE[0] { Stop, Wait: 1, Walk: 2 } + match QUEUE[1] { Walk: 10, else: 20 } == 22",
+           "0xFFFF_FFFF == -1 and 0x7f == 127 and ~5 == -6 and 6 & 3 == 2 and 6 | 3 == 7 and 6 ^ 3 == 5",
+           "1 << 31 < 0 and 1 << 33 == 2 and -8 >> 1 == -4 and 64 >> 2 >> 1 == 8",
+           "1 << 1 + 1 == 4 and 3 & 1 << 1 == 2 and 1 ^ 3 & 2 == 3 and 1 | 1 ^ 1 == 1 and 1 ^ 1 | 1 == 1",
+       }) {
+    const Analysis analysis("const FACT = " + fact + types);
+    ASSERT_EQ(analysis.report(), "");
+    EXPECT_TRUE(std::get<bool>(analysis.program->constants[0].value.value)) << fact;
+  }
+}
+
+TEST(Model, AVariableWithoutAValueHasTheDefaultsOfItsFields) {
+  const Analysis analysis("struct In { a: int, b: int = 7 }\nstruct Out { c: int = 3, inner: In }\nvar v: Out");
+  const Constant& initial = analysis.program->variables.at(0).initial;
+  EXPECT_EQ(value_of<int32_t>(field_of(initial, 0)), 3);
+  EXPECT_EQ(value_of<int32_t>(field_of(field_of(initial, 1), 0)), 0);
+  EXPECT_EQ(value_of<int32_t>(field_of(field_of(initial, 1), 1)), 7);
+}
+
+TEST(Model, NamedArgumentsAreEvaluatedAsWritten) {
+  const Analysis analysis("fn g(a: int, b: float, c: int) {}\nfn f(i: int) { g(i, c: i, b: i) }");
+  const auto& statement = std::get<stmt::Evaluate>(analysis.program->functions.at(1).body.at(0).node);
+  EXPECT_EQ(evaluation_order(std::get<expr::Call>(statement.call->node).arguments), (std::vector<size_t>{0, 2, 1}));
+}
+
+TEST(Model, EachCapacityHasOneInstanceWithTheIdsOfItsOriginal) {
+  const Analysis analysis(
+      "var a: [int; 2]\nvar b: [int; 3]\nfn size(list: [int]) -> int { return len(list) }\n"
+      "behavior B(list: [int]) { state S { do tasks { 100% check(size(list) > 0) }; on success -> S } }\n"
+      "agent A { log(size(a), size(a), size([1])); do B(b) }");
+  ASSERT_EQ(analysis.report(), "");
+  const Program& program = *analysis.program;
+  std::vector<std::string> types;
+  for (const Function& each : program.instances.functions) {
+    types.push_back(type_name(*each.parameters[0].local->type));
+    EXPECT_EQ(each.body.at(0).id, program.functions[0].body.at(0).id);
+  }
+  EXPECT_EQ(types, (std::vector<std::string>{"[int; 2]", "[int; 3]"}));
+  EXPECT_EQ(program.instances.behaviors.at(0).variants.at(0).states.at(0).rules.at(0).id,
+            program.behaviors[0].variants[0].states[0].rules[0].id);
+  EXPECT_EQ(program.instances.task_lists.at(0).id, program.task_lists.at(0).id);
+  EXPECT_EQ(program.task_lists.size(), 1U);
+}
+
+TEST(Model, ActivitiesPassOnWhatTheirPartsHandBack) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"sequence { why(), count() }", "int string"},
+      {"sequence { count(), why() }", "- string"},
+      {"fallback { count(), loop why(), both() }", "int string"},
+      {"priority { both(), count() }", "int -"},
+      {"race { count(), wait(1s) }", "- -"},
+      {"all { both(), both() }", "- string"},
+      {"atomic both() within 1s while true cooldown 1s", "int string"},
+      {"both() for 1s", "- string"},
+      {"if true { count() }", "- -"},
+      {"if true { count() } else { check(false) }", "int -"},
+      {"try both() catch other()", "- -"},
+      {"for i in 0..2 { both() }", "- string"},
+  };
+  const auto name = [](const Type* type) { return type != nullptr ? type_name(*type) : "-"; };
+  for (const auto& [text, expected] : cases) {
+    const Analysis analysis("action count() -> int\naction why() fails string\naction both() -> int fails string\n"
+                            "action other() -> float fails bool\nagent A { do " + text + " }");
+    ASSERT_EQ(analysis.report(), "");
+    const Outcome outcome = analysis.program->agents[0].activity->outcome;
+    EXPECT_EQ(name(outcome.result) + " " + name(outcome.reason), expected) << text;
   }
 }
 

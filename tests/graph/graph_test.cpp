@@ -74,6 +74,34 @@ TEST(Graph, PicturesHoldWhatIsListed) {
   EXPECT_EQ(all, project_file("tests/graph/pictures.txt"));
 }
 
+TEST(Graph, ChoicesHaveARowForEachPartAndArrowsHaveTheirArguments) {
+  const std::string text = R"bhv(
+    enum Order { Walk(to: int), Stop }
+    action walk(to: int) -> int
+    behavior Obey(order: Order) -> int {
+      state Busy(tries: int = 0) {
+        var steps = 0
+        do match order { Walk(to): try { wait(1s), walk(to + steps) } catch walk(0), Stop: walk(0) }
+        on success(n) when n > 0 -> succeed(n)
+        on success, failure -> Busy(tries + 1)
+      }
+    })bhv";
+  EXPECT_EQ(listing_of(picture_of(text, "behavior/Obey")), R"(=== behavior/Obey: behavior Obey(order)
+default/start: start
+default/state/Busy/succeed: succeed
+default/state/Busy: Busy(tries)
+  var steps = 0
+  [do] match order
+    Walk(to): try
+      { wait(1s), walk(to + steps) }
+      catch walk(0)
+    Stop: walk(0)
+default/start -> default/state/Busy
+success default/state/Busy -> default/state/Busy/succeed #1: on success(n) when n > 0 { result: n }
+rule default/state/Busy -> default/state/Busy #2: on success, failure { tries: tries + 1 }
+)");
+}
+
 TEST(Graph, APictureOutlastsCommentsAndEditsElsewhere) {
   std::string edited = "behavior Extra() = look()\n";
   for (const char letter : project_file(kGarrison))
@@ -85,7 +113,7 @@ TEST(Graph, APictureOutlastsCommentsAndEditsElsewhere) {
 
 TEST(Graph, IdsAreUniqueAndLeadSomewhere) {
   for (const char* folder :
-       {"examples", "stdlib", "tests/cases/language", "tests/cases/run", "tests/graph"}) {
+       {"examples", "stdlib", "tests/cases/language", "tests/cases/run", "tests/frontend/accept", "tests/graph"}) {
     for (const std::string& path : programs_in(folder)) {
       const std::vector<Picture> pictures = pictures_of(path, project_file(path));
       std::set<std::string> picture_ids{""};

@@ -18,6 +18,9 @@ const inState = (item) =>
 const inFunction = (item) => `fn f(notes_of: Intel) {\n  ${item}\n}\n`;
 /** @type {(item: string) => string} */
 const inTest = (item) => `test "t" {\n  let g = spawn Guard\n  ${item}\n}\n`;
+const DATA =
+  'struct Seen { who: entity, at: vec3 }\nenum Order { Walk(to: vec3), Stop }\ncooldown Volley\ntrait Unit {}\n' +
+  'var seen: [Seen; 4]\nvar orders: [Order; 4]\n';
 
 /** @type {(editor: Editor, marked: string) => Promise<lsp.CompletionItem[]>} */
 async function complete(editor, marked) {
@@ -59,7 +62,7 @@ const CASES = [
   [inState('on Spotted(foe, spot) when spot.‸'), 'x y z'],
   [inState('on Spotted(foe) -> Two\n    when ‸'), '+tries -foe'],
   [inState('on Spotted(‸'), ''],
-  [inState('do flee() ‸'), 'for within cooldown'],
+  [inState('do flee() ‸'), 'for within cooldown while'],
   [
     inFunction('if true { let inner = 1 }\n  let outer = 2\n  for e in targets { ‸ }\n  let later = 3'),
     '+e outer notes_of return -inner -later',
@@ -83,6 +86,23 @@ const CASES = [
   [inTest('expect g doing ‸'), 'flee hop open walk_to'],
   [inTest('stub ‸'), 'can_see flee hop open walk_to'],
   ['action go()\nbeh‸', '+behavior import -go'],
+  [DATA + inFunction('log(seen[0].‸)'), 'who at'],
+  [DATA + inFunction('log(seen[0].who.‸)'), 'health'],
+  [DATA + inFunction('log(Seen(‸'), '+who: at: self'],
+  [DATA + inFunction('log(Seen(who: ‸'), '+self -at: -flee'],
+  [DATA + inFunction('match orders[0] {\n    ‸\n  }'), 'Walk Stop else'],
+  [DATA + inFunction('match orders[0] { Walk(goal): log(‸) }'), '+goal -flee'],
+  [DATA + inFunction('match orders[0] { Stop: { ‸ } }'), '+send push -flee'],
+  [DATA + inFunction('log(remaining(‸))'), 'Volley'],
+  [DATA + inFunction('if target is ‸ {}'), '+Guard Unit Role.Leader'],
+  [DATA + inState('do match orders[0] { Stop: ‸ }'), '+flee if -health'],
+  [DATA + inState('do for one in seen { if true { ‸ } }'), '+flee let -health'],
+  [DATA + inState('do for one in seen { walk_to(‸) }'), '+one goal:'],
+  [DATA + inState('do sequence { let near = ‸ }'), '+flee'],
+  [DATA + inState('do try flee() catch ‸'), '+flee -health'],
+  [DATA + 'behavior B() {\n  state One(foe: entity) { when ‸ }\n}', '+foe time_in_state'],
+  [DATA + 'agent A(post: vec3) with ‸ {}', 'Unit'],
+  [DATA + 'action go() -> int fails ‸', '+Order Seen -flee'],
   ['import std.‸', '+patrol flow'],
   ['import "‸"', 'lib/all.bhv'],
   [inFunction('// health‸'), ''],
@@ -145,6 +165,9 @@ test('signature help marks the argument at the cursor', async (t) => {
     ['fn größe(höhe: int, 𐐀: int) {}\nfn f() { größe(1, ‸) }', '𐐀: int'],
     ['behavior B(go: activity(node, int)) = go(gate, ‸)', 'int'],
     [inState('do walk_to(gate, 1, 2, ‸)'), 'speed: float = 1'],
+    [inState('do walk_to(speed: 2, goal: ‸)'), 'goal: node'],
+    [DATA + inFunction('log(Seen(self, ‸))'), 'at: vec3'],
+    [DATA + inFunction('log(Walk(‸))'), 'to: vec3'],
     [inState('do walk_to(gate)‸'), undefined],
     ['action jump(‸)', undefined],
   ];

@@ -101,6 +101,7 @@ test("each of the lexer's keywords is highlighted where it is one", async () => 
     extern network L { node exit; tag cover }
     tasks T { 100% interruptible tasks {} within 1s cooldown 2s }
     test "t" { seed 1; step 1s; stop g; restart g; despawn g; with g {}; stub a fails; stub b runs }
+    test "p" { var a was b = 1; patch "next.bhv" }
     test "u" { tick until true within 1; expect fault g "x"; expect g == none }`;
   const tokens = await tokenize(read('tests/lsp/everything.bhv') + rest);
   const highlighted = tokens

@@ -71,6 +71,29 @@ test('hover shows types and documentation', async (t) => {
   assert.equal(await hover(editor, editor.at('a.bhv', 'use ‸parent')), undefined);
 });
 
+test('a field, a parameter and a member are found where they are named, also in copied code', async (t) => {
+  const text = `struct Seen { age: int }
+enum Order { Walk(to: int), Stop }
+fn oldest(all: [Seen]) -> int { return all[0].age }
+trait Unit { var seen = [Seen(age: len(orders))] }
+var orders: [Order; 2]
+agent A with Unit { match orders[0] { Walk(goal): log(goal, oldest(all: seen)); else: {} } }
+agent B with Unit {}
+`;
+  const editor = await Editor.start(t, { 'a.bhv': text });
+  await editor.type('a.bhv');
+  for (const [marked, code] of [
+    ['Seen(‸age', 'Seen.age: int'],
+    ['{ ‸Walk(goal', 'Order.Walk(to: int)'],
+    ['log(‸goal', 'goal: int'],
+    ['return ‸all', 'all: [Seen]'],
+    ['all: ‸seen', 'var seen: [Seen; 1]'],
+  ])
+    assert.equal(await hover(editor, editor.at('a.bhv', marked)), '```bhv\n' + code + '\n```');
+  const renamed = await rename(editor, editor.at('a.bhv', 'oldest(‸all: seen'), 'list');
+  assert.equal(renamed['a.bhv'], text.replaceAll('all', 'list'));
+});
+
 test('names keep their meaning in a broken file, even on the broken line', async (t) => {
   const editor = await Editor.start(t);
   await editor.type(

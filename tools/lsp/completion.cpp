@@ -34,7 +34,10 @@ class Completer {
     const bool is_done = level_.body == Body::NewNames || after_dot() || in_header() || in_types() ||
                          in_network() || in_entry_head() || in_pattern() || after_keyword() ||
                          at_item_start() || at_activity() || after_operand();
-    if (!is_done) add_values();
+    if (!is_done) {
+      add_values();
+      add_labels();
+    }
     return std::move(items_);
   }
 
@@ -256,7 +259,7 @@ class Completer {
   bool has(std::string_view word) const { return level_.has(word); }
 
   std::optional<Cursor::Call> argument_start() const {
-    return item_.empty() || previous_ == "," ? cursor_.call_at(cursor_.levels().size() - 1) : std::nullopt;
+    return item_.empty() || is_any(previous_, {",", ":"}) ? cursor_.call_at(cursor_.levels().size() - 1) : std::nullopt;
   }
 
   bool is_argument_of(std::string_view builtin, size_t number) const {
@@ -393,6 +396,14 @@ class Completer {
       const bool is_bare = (is_alone || owner == network) && !labels_.contains(member->name);
       add(*member, is_bare ? "" : owner->name + ".");
     }
+  }
+
+  // The parameters that an argument here can name. Those of a built-in are seldom worth it.
+  void add_labels() {
+    const std::optional<Cursor::Call> call = previous_ != ":" ? argument_start() : std::nullopt;
+    if (!call || call->callee->range.end == 0 || call->callee->kind == Kind::Local) return;
+    for (const std::string& parameter : call->callee->parameters)
+      add(Completions::Item{std::string(name_of_parameter(parameter)) + ":", Kind::Field, parameter});
   }
 
   void add_values() {

@@ -1,6 +1,7 @@
 #include "tools/lsp/cursor.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "compiler/front/syntax/keywords.h"
 #include "compiler/front/syntax/layout.h"
@@ -31,6 +32,8 @@ std::string_view from_end(Cursor::Words words, size_t places) {
 bool is_any(std::string_view word, std::initializer_list<std::string_view> choices) {
   return std::ranges::find(choices, word) != choices.end();
 }
+
+std::string_view name_of_parameter(std::string_view parameter) { return parameter.substr(0, parameter.find(':')); }
 
 void add_members(const Definition& owner, std::vector<const Definition*>& members) {
   for (const Definition& member : owner.members) {
@@ -318,7 +321,14 @@ std::optional<Cursor::Call> Cursor::call_at(size_t level) const {
   const bool takes_arguments = callee->kind == Kind::Function || callee->kind == Kind::ExternFunction ||
                                callee->kind == Kind::Action || callee->kind == Kind::Behavior ||
                                callee->kind == Kind::Message || !callee->parameters.empty();
-  return takes_arguments ? std::optional(Call{callee, inside.commas()}) : std::nullopt;
+  if (!takes_arguments) return std::nullopt;
+  // A named argument says which parameter it is for.
+  const auto comma = std::ranges::find(std::views::reverse(inside.item), ",", &Token::text).base();
+  const Words argument(comma, inside.item.end());
+  for (size_t number = 0; argument.size() > 1 && argument[1].is(":") && number < callee->parameters.size(); ++number) {
+    if (name_of_parameter(callee->parameters[number]) == argument[0].text) return Call{callee, number};
+  }
+  return Call{callee, inside.commas()};
 }
 
 }  // namespace bhv::lsp

@@ -105,6 +105,8 @@ class Cursor {
 // The word that many places before the end, or nothing.
 std::string_view from_end(Cursor::Words words, size_t places = 0);
 bool is_any(std::string_view word, std::initializer_list<std::string_view> choices);
+// `speed`, for `speed: float = 1`.
+std::string_view name_of_parameter(std::string_view parameter);
 // With those below them, for a descriptor.
 void add_members(const Definition& owner, std::vector<const Definition*>& members);
 

@@ -60,7 +60,7 @@ class Describer {
   void operator()(const ast::Struct& node) {
     begin(Kind::Struct, "struct");
     add_fields(node.fields);
-    for (const ast::Parameter& field : node.fields) result_.parameters.push_back(text(field));
+    add_parameters(node.fields);  // as a call makes one
   }
 
   void operator()(const ast::Function& node) {

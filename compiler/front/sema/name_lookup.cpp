@@ -196,13 +196,16 @@ std::optional<uint32_t> NameLookup::resolve_member(const Symbol& owner, const as
   return std::nullopt;
 }
 
-std::optional<DescriptorValue> NameLookup::descriptor_value(const ast::QualifiedName& name) {
+std::optional<DescriptorValue> NameLookup::descriptor_value(const ast::QualifiedName& name,
+                                                            bool may_be_kind) {
   const ast::Word& first = name.first;
   if (!name.second.is_written() && symbols().find(first.text, first.range.file) == nullptr) {
-    Diagnostic* diagnostic = report_unknown(first, "descriptor");
+    Diagnostic* diagnostic = report_unknown(first, may_be_kind ? "kind, trait or descriptor" : "descriptor");
     if (diagnostic == nullptr) return std::nullopt;
     suggest(*diagnostic, first, [&](NearestWord& nearest) {
       symbols().for_each_visible(first.range.file, [&](const Symbol& it) {
+        if (may_be_kind && is_any(it, {DeclarationKind::Agent, DeclarationKind::Trait}))
+          nearest.consider(it.name());
         if (!it.is(DeclarationKind::Descriptor)) return;
         nearest.consider(it.name());
         const std::string full = fmt::format("{}.{}", it.name(), first.text);

@@ -49,7 +49,7 @@ class NameLookup : CheckerBase {
   // The next five report an error and give nothing, or the type Error, if the name does not fit.
   Symbol* resolve(const ast::Word& name, DeclarationKind kind);
   std::optional<uint32_t> resolve_member(const Symbol& owner, const ast::Word& name);
-  std::optional<DescriptorValue> descriptor_value(const ast::QualifiedName& name);
+  std::optional<DescriptorValue> descriptor_value(const ast::QualifiedName& name, bool may_be_kind = false);
   std::optional<std::vector<DescriptorValue>> selection(std::span<const ast::QualifiedName> names,
                                                         bool keeps_roots = false);
   const Type* named_type(const ast::Word& name);

@@ -63,7 +63,7 @@ ExprPtr ExpressionChecker::is_test(const ast::Expr& syntax) {
       return answer(expr::IsKind{std::move(agent), named->as<Trait>().kinds});
     return answer(expr::IsKind{std::move(agent), {&named->as<AgentKind>()}});
   }
-  const std::optional<DescriptorValue> asked = names_.descriptor_value(*syntax.name);
+  const std::optional<DescriptorValue> asked = names_.descriptor_value(*syntax.name, true);
   if (!asked) return invalid(syntax.range);
   if (without_parentheses(syntax.operands[0]).kind == Kind::Self) return answer(expr::SelfIs{*asked});
   return answer(expr::AgentIs{std::move(agent), *asked});

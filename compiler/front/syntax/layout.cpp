@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <utility>
 
 #include "compiler/front/syntax/ast.h"
 #include "compiler/front/syntax/keywords.h"
@@ -67,35 +66,38 @@ class BracketScan {
   std::vector<size_t> unclosed_;
 };
 
-// As a name, `match` is mostly followed by something else.
-bool may_start_subject(const Token& token) {
-  return token.can_be_name() || token.kind == TokenKind::Reserved || token.kind == TokenKind::Number ||
-         token.is("-") || token.is("~");
-}
+// What is not yet finished inside one open bracket.
+struct Pending {
+  size_t choices = 0;  // `if`s and `match`es before their `{`
+  size_t maps = 0;
+  bool has_selection = false;  // so a comma may belong to an `as`
+};
 
 // Bounds everything for which the parser recurses: brackets, `if if ...`, `match match ...` and
 // `map<map<...`.
 std::optional<SourceRange> find_too_deep(std::span<const Token> tokens) {
-  std::vector<size_t> pending{
-      0};  // for each open bracket, the `if`s, `match`es and `map<`s not yet finished in it
+  std::vector<Pending> levels(1);
   size_t depth = 0;
   for (size_t i = 0; i + 1 < tokens.size(); ++i) {
     const Token& token = tokens[i];
-    if ((token.symbol() == '{' || token.symbol() == '>') && pending.back() > 0) {
-      --pending.back();
+    Pending& pending = levels.back();
+    depth -= pending.choices + pending.maps;
+    if (token.symbol() == '{' && pending.choices > 0) --pending.choices;
+    if (token.symbol() == '>' && pending.maps > 0) --pending.maps;
+    // A `match` that was only a name is forgotten at the end of its item or argument.
+    if (token.symbol() == ',' && !pending.has_selection) pending.choices = 0;
+    if (token.ends_item() && !continues(tokens[i - 1], tokens[i + 1])) pending = {};
+    pending.has_selection |= token.is("as");
+    if (token.is("if") || token.is("match")) ++pending.choices;
+    if (token.is("map") && tokens[i + 1].is("<")) ++pending.maps;
+    if (token.closes() && levels.size() > 1) {
+      levels.pop_back();
       --depth;
+      continue;
     }
-    if (token.ends_item() && !continues(tokens[i - 1], tokens[i + 1])) {
-      depth -= std::exchange(pending.back(), 0);
-    } else if (token.opens()) {
-      pending.push_back(0);
-      ++depth;
-    } else if (token.closes() && pending.size() > 1) {
-      depth -= 1 + pending.back();
-      pending.pop_back();
-    } else if (token.is("if") || (token.is("match") && may_start_subject(tokens[i + 1])) ||
-               (token.is("map") && tokens[i + 1].is("<"))) {
-      ++pending.back();
+    depth += pending.choices + pending.maps;
+    if (token.opens()) {
+      levels.emplace_back();
       ++depth;
     }
     if (depth > ast::kMaxDepth) return token.range;

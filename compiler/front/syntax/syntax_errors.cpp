@@ -73,9 +73,11 @@ std::string describe(const Expectation& expected, const Token& found) {
   for (const std::string& phrase : expected.phrases) {
     if (phrase != "a name" || !wants_value) words.push_back(phrase);
   }
-  const bool may_end = has(expected.tokens, ";");
+  // Inside `[T; N]`, a `;` ends no item.
+  const bool is_in_type = has(expected.tokens, ";") && has(expected.tokens, "]");
+  const bool may_end = has(expected.tokens, ";") && !is_in_type;
   for (const std::string& token : expected.tokens) {
-    if (token == "\n" || token == ";" ||
+    if (token == "\n" || (token == ";" && !is_in_type) ||
         is_one_of(token, {"+=", "-=", "*=", "/=", "&=", "|=", "^=", "<<=", ">>="}))
       continue;
     if (token == "}" && may_end && expected.phrases.empty() && found.kind != TokenKind::End) continue;
