@@ -1,10 +1,10 @@
 // What the syntax tree and the checked model hold.
 #include <gtest/gtest.h>
 
+#include "compiler/front/model/evaluate.h"
 #include "compiler/front/syntax/keywords.h"
 #include "compiler/front/syntax/parse.h"
 #include "tests/frontend/analysis.h"
-#include "compiler/front/model/evaluate.h"
 
 namespace bhv::test {
 namespace {
@@ -113,14 +113,15 @@ TEST(Constants, HoldStructsEnumsListsAndBits) {
            "1 << 31 < 0 and 1 << 33 == 2 and -8 >> 1 == -4 and 64 >> 2 >> 1 == 8",
            "1 << 1 + 1 == 4 and 3 & 1 << 1 == 2 and 1 ^ 3 & 2 == 3 and 1 | 1 ^ 1 == 1 and 1 ^ 1 | 1 == 1",
        }) {
-    const Analysis analysis("const FACT = " + fact + types);
+    const Analysis analysis(("const FACT = " + fact).append(types));
     ASSERT_EQ(analysis.report(), "");
     EXPECT_TRUE(std::get<bool>(analysis.program->constants[0].value.value)) << fact;
   }
 }
 
 TEST(Model, AVariableWithoutAValueHasTheDefaultsOfItsFields) {
-  const Analysis analysis("struct In { a: int, b: int = 7 }\nstruct Out { c: int = 3, inner: In }\nvar v: Out");
+  const Analysis analysis(
+      "struct In { a: int, b: int = 7 }\nstruct Out { c: int = 3, inner: In }\nvar v: Out");
   const Constant& initial = analysis.program->variables.at(0).initial;
   EXPECT_EQ(value_of<int32_t>(field_of(initial, 0)), 3);
   EXPECT_EQ(value_of<int32_t>(field_of(field_of(initial, 1), 0)), 0);
@@ -130,7 +131,8 @@ TEST(Model, AVariableWithoutAValueHasTheDefaultsOfItsFields) {
 TEST(Model, NamedArgumentsAreEvaluatedAsWritten) {
   const Analysis analysis("fn g(a: int, b: float, c: int) {}\nfn f(i: int) { g(i, c: i, b: i) }");
   const auto& statement = std::get<stmt::Evaluate>(analysis.program->functions.at(1).body.at(0).node);
-  EXPECT_EQ(evaluation_order(std::get<expr::Call>(statement.call->node).arguments), (std::vector<size_t>{0, 2, 1}));
+  EXPECT_EQ(evaluation_order(std::get<expr::Call>(statement.call->node).arguments),
+            (std::vector<size_t>{0, 2, 1}));
 }
 
 TEST(Model, EachCapacityHasOneInstanceWithTheIdsOfItsOriginal) {
@@ -169,8 +171,10 @@ TEST(Model, ActivitiesPassOnWhatTheirPartsHandBack) {
   };
   const auto name = [](const Type* type) { return type != nullptr ? type_name(*type) : "-"; };
   for (const auto& [text, expected] : cases) {
-    const Analysis analysis("action count() -> int\naction why() fails string\naction both() -> int fails string\n"
-                            "action other() -> float fails bool\nagent A { do " + text + " }");
+    const Analysis analysis(
+        "action count() -> int\naction why() fails string\naction both() -> int fails string\n"
+        "action other() -> float fails bool\nagent A { do " +
+        text + " }");
     ASSERT_EQ(analysis.report(), "");
     const Outcome outcome = analysis.program->agents[0].activity->outcome;
     EXPECT_EQ(name(outcome.result) + " " + name(outcome.reason), expected) << text;

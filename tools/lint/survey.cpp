@@ -54,16 +54,16 @@ struct Change {
 };
 
 // The variable, local or board's field that a place is part of.
-const Expr& root_of(const Expr& place) {
-  if (const auto* field = std::get_if<expr::RecordField>(&place.node)) return root_of(*field->record);
-  if (const auto* element = std::get_if<expr::ListElement>(&place.node)) return root_of(*element->list);
-  if (const auto* entry = std::get_if<expr::MapEntry>(&place.node)) return *entry->map;
-  return place;
+const Expr* root_of(const ExprPtr& place) {
+  if (const auto* field = std::get_if<expr::RecordField>(&place->node)) return root_of(field->record);
+  if (const auto* element = std::get_if<expr::ListElement>(&place->node)) return root_of(element->list);
+  if (const auto* entry = std::get_if<expr::MapEntry>(&place->node)) return entry->map.get();
+  return place.get();
 }
 
 Change change_by(const Stmt& statement) {
   using namespace stmt;
-  const auto writes = [](const ExprPtr& place) { return Change{.place = &root_of(*place)}; };
+  const auto writes = [](const ExprPtr& place) { return Change{.place = root_of(place)}; };
   return std::visit(
       Overloaded{
           [&](const Assign& assign) { return writes(assign.target); },

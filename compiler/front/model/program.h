@@ -341,6 +341,9 @@ struct Instances {
 
 // The declaration as it is written.
 const Declaration& original_of(const Declaration& declaration);
+const Declaration& original_of(const Declaration&&) = delete;
+const Function& original_of(const Function&&) = delete;
+const Behavior& original_of(const Behavior&&) = delete;
 inline const Function& original_of(const Function& function) {
   return function.instance_of != nullptr ? *function.instance_of : function;
 }

@@ -21,15 +21,15 @@ void Instantiator::copy_signature(Behavior& copy, const Types& /*arguments*/, co
 }
 
 template <class Callable>
-const Callable& Instantiator::instance(std::deque<Callable>& list, const Callable& original,
+const Callable* Instantiator::instance(std::deque<Callable>& list, const Callable* original,
                                        const Types& arguments, Request request) {
   const auto type_of = [](const Parameter& parameter) { return parameter.local->type; };
-  if (arguments.size() != original.parameters.size() ||
-      std::ranges::equal(original.parameters, arguments, {}, type_of) ||
+  if (arguments.size() != original->parameters.size() ||
+      std::ranges::equal(original->parameters, arguments, {}, type_of) ||
       std::ranges::any_of(arguments, is_error))
     return original;
-  const auto [entry, is_new] = known_.try_emplace({&original, arguments}, &original);
-  if (!is_new) return static_cast<const Callable&>(*entry->second);
+  const auto [entry, is_new] = known_.try_emplace({original, arguments}, original);
+  if (!is_new) return static_cast<const Callable*>(entry->second);
   if (known_.size() == kMaxInstances + 1) {
     error(Code::TooLarge, request.call, "the program needs more than {} copies of functions and behaviors",
           kMaxInstances)
@@ -38,19 +38,19 @@ const Callable& Instantiator::instance(std::deque<Callable>& list, const Callabl
   if (known_.size() > kMaxInstances) return original;
 
   Callable& copy = list.emplace_back();
-  static_cast<Declaration&>(copy) = original;
-  copy.instance_of = &original;
+  static_cast<Declaration&>(copy) = *original;
+  copy.instance_of = original;
   copy_signature(copy, arguments, request);
   for (size_t index = 0; index < arguments.size(); ++index) {
-    Local& parameter = program().locals.emplace_back(*original.parameters[index].local);
+    Local& parameter = program().locals.emplace_back(*original->parameters[index].local);
     parameter.type = arguments[index];
-    copy.parameters.push_back({&parameter, original.parameters[index].default_value});
+    copy.parameters.push_back({&parameter, original->parameters[index].default_value});
   }
   entry->second = &copy;
   // The outermost call is the one that the reader of an error has written.
   unchecked_.push_back(
       {request.symbol, request.choice, &copy, enclosing().instance_call.value_or(request.call)});
-  return copy;
+  return &copy;
 }
 
 const Function& Instantiator::function(const Symbol& symbol, uint32_t choice, const Types& arguments,
@@ -58,12 +58,12 @@ const Function& Instantiator::function(const Symbol& symbol, uint32_t choice, co
   // After an error in its `as`, a function may have no choice at all.
   const Function& original =
       choice < symbol.choices.size() ? *symbol.choices[choice].function : symbol.as<Function>();
-  return instance(program().instances.functions, original, arguments, {&symbol, choice, nullptr, call});
+  return *instance(program().instances.functions, &original, arguments, {&symbol, choice, nullptr, call});
 }
 
 const Behavior& Instantiator::behavior(const Symbol& symbol, const Types& arguments, SourceRange call) {
-  return instance(program().instances.behaviors, symbol.as<Behavior>(), arguments,
-                  {&symbol, 0, nullptr, call});
+  return *instance(program().instances.behaviors, &symbol.as<Behavior>(), arguments,
+                   {&symbol, 0, nullptr, call});
 }
 
 // Checking one may ask for more.

@@ -38,7 +38,7 @@ class Instantiator : CheckerBase {
   void copy_signature(Function& copy, const Types& arguments, const Request& request);
   static void copy_signature(Behavior& copy, const Types& arguments, const Request& request);
   template <class Callable>
-  const Callable& instance(std::deque<Callable>& list, const Callable& original, const Types& arguments,
+  const Callable* instance(std::deque<Callable>& list, const Callable* original, const Types& arguments,
                            Request request);
 
   FunctionChecker& functions_;

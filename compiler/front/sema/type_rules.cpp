@@ -201,14 +201,12 @@ void TypeRules::suggest_conversion(Diagnostic& diagnostic, const Expr& checked, 
     diagnostic.with_help("multiply it by a unit, such as `1s`");
   } else if (wanted == TypeKind::Float && found == TypeKind::Duration) {
     write(fmt::format("seconds({})", text));
-  } else if (wanted == TypeKind::Int && found == TypeKind::Float) {
+  } else if (wanted == TypeKind::Int && (found == TypeKind::Float || is_enum(checked.type))) {
     write(fmt::format("int({})", text));
   } else if (wanted == TypeKind::Vec3 && (found == TypeKind::Node || found == TypeKind::Entity)) {
     write(fmt::format("position_of({})", text));
   } else if (wanted == TypeKind::Node && found == TypeKind::Entity) {
     write(fmt::format("node_of({})", text));
-  } else if (wanted == TypeKind::Int && is_enum(checked.type)) {
-    write(fmt::format("int({})", text));
   } else if (wanted == TypeKind::List && found == TypeKind::BoundedList) {
     diagnostic.note("only a parameter of a `fn` or a behavior takes a `[T; N]` as a `[T]`")
         .with_help(
