@@ -142,8 +142,9 @@ class Evaluator {
   }
 
   Constant value(const expr::Construct& node, const Expr& whole) {
-    List parts = values_of(node.fields);
-    if (whole.type->kind == TypeKind::Union) parts.insert(parts.begin(), Constant{int32_t(node.case_index)});
+    List parts(whole.type->kind == TypeKind::Union ? 1 : 0);
+    if (!parts.empty()) parts[0].value = int32_t(node.case_index);
+    for (Constant& field : values_of(node.fields)) parts.push_back(std::move(field));
     return {std::move(parts)};
   }
 
