@@ -11,8 +11,8 @@
  * Declarations. When a function passes values between the game and the program, it takes the name together
  * with the types that the game expects, as in "fear: float" or "walk_to(node, float)". If the program
  * declares other types, the result is BHV_ERROR_TYPE. Spaces do not matter. A struct and an enum with fields
- * are written with their layout, as in "seen: [Sighting{entity, vec3}; 8]" or "obey(Order{Walk(vec3),
- * Stop})".
+ * are written with their layout, as in "seen: [Sighting{who: entity, at: vec3}; 8]" or
+ * "obey(Order{Walk(to: vec3), Stop})".
  *
  * Pointers. For a struct, an enum with fields and a bounded list, the game sets the `as_pointer` of a
  * bhv_value to memory of its own, both to give a value and to get one. bhv never keeps that pointer.

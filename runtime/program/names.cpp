@@ -31,12 +31,18 @@ bool is_at_end(const char* text) {
 
 void spell_type(const vm::Module& module, uint32_t index, TextBuffer& text);
 
-void spell_types(const vm::Module& module, vm::Table<vm::Parameter> parameters, TextBuffer& text,
-                 const char* opening = "(", const char* closing = ")") {
-  text << opening;
+void spell_types(const vm::Module& module, vm::Table<vm::Parameter> parameters, TextBuffer& text) {
+  text << "(";
   const char* separator = "";
   for (const vm::Parameter& parameter : parameters)
     spell_type(module, parameter.type, text << std::exchange(separator, ", "));
+  text << ")";
+}
+
+void spell_fields(const vm::Module& module, const vm::Type& record, TextBuffer& text, const char* opening,
+                  const char* closing) {
+  for (const vm::Parameter& field : record.fields)
+    spell_type(module, field.type, text << std::exchange(opening, ", ") << field.name << ": ");
   text << closing;
 }
 
@@ -56,12 +62,12 @@ void spell_type(const vm::Module& module, uint32_t index, TextBuffer& text) {
     for (const vm::Parameter& each : type.fields) {
       text << std::exchange(separator, ", ") << each.name;
       if (module.kind_of(each.type) != vm::TypeKind::Void)
-        spell_types(module, module.types[each.type].fields, text);
+        spell_fields(module, module.types[each.type], text, "(", ")");
     }
     text << "}";
   } else {
     text << type.name;
-    if (type.is_by_pointer) spell_types(module, type.fields, text, "{", "}");
+    if (type.is_by_pointer) spell_fields(module, type, text, "{", "}");
   }
 }
 

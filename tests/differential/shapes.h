@@ -11,7 +11,7 @@ namespace bhv::differential {
 struct Shape {
   enum class Kind { Plain, Struct, Union, BoundedList };
 
-  // Like "[Job{Rest, Go(vec3)}; 3]". The result lives until its thread ends.
+  // Like "[Job{Rest, Go(to: vec3)}; 3]". The result lives until its thread ends.
   static const Shape& of(const std::string& spelling);
 
   Kind kind = Kind::Plain;

@@ -118,7 +118,7 @@ TEST(Records, TheHashSeesEachUsedScalar) {
   std::set<uint64_t> hashes;
   for (std::array<uint32_t, 5> orders :
        {std::array<uint32_t, 5>{0}, {1, 0, 0}, {1, 0, 6}, {1, 1}, {2, 1, 0, 0, 6}, {2, 0, 6, 1}}) {
-    game.set(unit, "orders: [Order{Walk(int), Stop}; 2]", {.as_pointer = orders.data()});
+    game.set(unit, "orders: [Order{Walk(steps: int), Stop}; 2]", {.as_pointer = orders.data()});
     EXPECT_TRUE(hashes.insert(game.hash()).second);
   }
 }
@@ -151,6 +151,22 @@ TEST(Records, AnOldExitBlockPassesThemInTheLayoutOfTheNewProgram) {
   EXPECT_OK(game.reload(edited(before, {{"size: int, places: [int; 2]", "places: [int; 3], size: int"},
                                         {"do Hold()", "do wait(1s)"}})));
   EXPECT_EQ(std::tuple(released.count, released.places[1], released.size), std::tuple(2U, 5, 9));
+}
+
+TEST(RecordBindings, DoNotOutliveAPatchThatSwapsTwoFieldsOfOneType) {
+  const std::string rest = "\ninput stats: Stats\nagent Unit { every tick { log(stats.health) } }";
+  const Program before("struct Stats { health: int, ammo: int }" + rest);
+  const Program after("struct Stats { ammo: int, health: int }" + rest);
+  const bhv_world_options options{.size = sizeof options};
+  bhv_world* world = nullptr;
+  ASSERT_EQ(bhv_world_create(before.get(), &options, &world, nullptr), BHV_OK);
+  const int32_t stats[] = {100, 3};
+  EXPECT_EQ(bhv_bind_input(world, "stats: Stats{ammo: int, health: int}", stats, sizeof stats, 1),
+            BHV_ERROR_TYPE);
+  EXPECT_EQ(bhv_bind_input(world, "stats: Stats{health: int, ammo: int}", stats, sizeof stats, 1), BHV_OK);
+  EXPECT_EQ(bhv_spawn(world, "Unit", 0, nullptr), BHV_OK);
+  EXPECT_EQ(bhv_reload(world, after.get(), nullptr), BHV_ERROR_UNBOUND);
+  bhv_world_destroy(world);
 }
 
 }  // namespace

@@ -161,7 +161,7 @@ TEST_F(Records, PassByPointerAndAreChecked) {
   const Loaded loaded(bytecode());
   const auto set = [&](Order order) {
     const bhv_value cell{.as_pointer = &order};
-    return bhv_board_set(loaded.world, 1, "second: Order{Mood, duration}", nullptr, &cell);
+    return bhv_board_set(loaded.world, 1, "second: Order{mood: Mood, time: duration}", nullptr, &cell);
   };
   EXPECT_EQ(set({1, 500'000}), BHV_OK);
   EXPECT_EQ(set({2, 0}), BHV_ERROR_TYPE);
@@ -172,11 +172,12 @@ TEST_F(Records, PassByPointerAndAreChecked) {
 TEST_F(Records, NeedTheirLayoutAndAPointerFromTheGame) {
   hold(add_sighting(), 6);
   const Loaded loaded(bytecode());
-  const char* field = "second: Sighting{bool, duration, vec3, Mood}";
+  const char* field = "second: Sighting{is_sure: bool, age: duration, at: vec3, mood: Mood}";
   bhv_value cell{.as_pointer = nullptr};
   EXPECT_EQ(bhv_board_get(loaded.world, 1, field, nullptr, &cell), BHV_ERROR_ARGUMENT);
   EXPECT_EQ(bhv_board_set(loaded.world, 1, field, nullptr, &cell), BHV_ERROR_ARGUMENT);
-  EXPECT_EQ(bhv_board_get(loaded.world, 1, "second: Sighting{bool, vec3}", nullptr, &cell), BHV_ERROR_TYPE);
+  EXPECT_EQ(bhv_board_get(loaded.world, 1, "second: Sighting{is_sure: bool, at: vec3}", nullptr, &cell),
+            BHV_ERROR_TYPE);
 }
 
 TEST_F(Records, NeedAnInitialValueOfTheirSize) {

@@ -197,6 +197,15 @@ class CppWriter {
       std::ranges::transform(type.members, members.begin(), literal);
       add("  static constexpr const char* members[] = {{{}}};\n", fmt::join(members, ", "));
     }
+    if (type.is_by_pointer()) {
+      std::vector<std::string> names;
+      names.reserve(type.fields.size());
+      for (const auto& [name, field] : type.fields) names.push_back(literal(name));
+      for (const Type::Fields& each : type.cases) {
+        for (const auto& [name, field] : each) names.push_back(literal(name));
+      }
+      add("  static constexpr const char* fields[] = {{{}}};\n", fmt::join(names, ", "));
+    }
     if (type.kind == Enum) enums_.push_back(spell(&type));
     add("}};\n");
   }

@@ -35,7 +35,8 @@ std::string spell(const Signature& signature, bool with_names) {
 
 std::string spell(const Type::Fields& fields) {
   std::string text;
-  for (const auto& [name, type] : fields) text += (text.empty() ? "" : ", ") + type->spelling();
+  for (const auto& [name, type] : fields)
+    text += fmt::format("{}{}: {}", text.empty() ? "" : ", ", name, type->spelling());
   return text;
 }
 

@@ -28,7 +28,7 @@ struct Type {
     return kind == vm::TypeKind::Enum || kind == vm::TypeKind::Board || kind == vm::TypeKind::Extern ||
            (is_by_pointer() && element == nullptr);
   }
-  // Like "[Order{Walk(vec3), Stop}; 16]", as the runtime takes it.
+  // Like "[Order{Walk(to: vec3), Stop}; 16]", as the runtime takes it.
   std::string spelling() const;
 };
 

@@ -97,19 +97,27 @@ struct FieldTypes {
     return detail::padded(end, alignment);
   }
 
-  static constexpr void spell([[maybe_unused]] detail::Speller& text, [[maybe_unused]] const char* opening,
-                              [[maybe_unused]] const char* closing) {
+  static constexpr size_t count = sizeof...(Types);
+
+  // It moves `names` past its own.
+  static constexpr void spell([[maybe_unused]] detail::Speller& text,
+                              [[maybe_unused]] const char* const*& names,
+                              [[maybe_unused]] const char* opening, [[maybe_unused]] const char* closing) {
     if constexpr (sizeof...(Types) != 0) {
-      ((text.add(opening), text.add(detail::kTypeName<Types>), opening = ", "), ...);
+      ((text.add(opening), text.add(*names++), text.add(": "), text.add(detail::kTypeName<Types>),
+        opening = ", "),
+       ...);
       text.add(closing);
     }
   }
 };
 
-// For a struct of the game's. List the types of its fields, and add `name`:
+// For a struct of the game's. List the types of its fields, and add `name` and `fields`:
 //
 //   template <> struct bhv::Type<Sighting> : bhv::StructType<Sighting, bhv::Agent, bhv::Vec3> {
 //     static constexpr const char* name = "Sighting";
+//     static constexpr const char* fields[] = {"who", "at"};
+
 //   };
 template <class T, class... Types>
 struct StructType : detail::PointerType<T> {
@@ -118,17 +126,21 @@ struct StructType : detail::PointerType<T> {
   using Parts = detail::TypeList<Types...>;
   static constexpr void spell(detail::Speller& text) {
     text.add(Type<T>::name);
-    FieldTypes<Types...>::spell(text, "{", "}");
+    static_assert(std::size(Type<T>::fields) == sizeof...(Types), "give one name for each field");
+    const char* const* names = Type<T>::fields;
+    FieldTypes<Types...>::spell(text, names, "{", "}");
   }
 };
 
 // For an enum with fields: a Tagged, or a struct with a uint32_t and then a union. List the FieldTypes of
-// each case, and add `name` and `members`:
+// each case, and add `name`, `members`, and the `fields` of all cases in order:
 //
 //   template <> struct bhv::Type<Order> : bhv::UnionType<Order, bhv::FieldTypes<bhv::Vec3>,
 //   bhv::FieldTypes<>> {
 //     static constexpr const char* name = "Order";
 //     static constexpr const char* members[] = {"Walk", "Stop"};
+//     static constexpr const char* fields[] = {"to"};
+
 //   };
 template <class T, class... Cases>
 struct UnionType : detail::PointerType<T> {
@@ -140,8 +152,11 @@ struct UnionType : detail::PointerType<T> {
   static constexpr void spell(detail::Speller& text) {
     static_assert(std::size(Type<T>::members) == sizeof...(Cases), "give one name for each case");
     text.add(Type<T>::name);
+    static_assert(std::size(Type<T>::fields) == (Cases::count + ...), "give one name for each field");
+    const char* const* names = Type<T>::fields;
     size_t index = 0;
-    ((text.add(index == 0 ? "{" : ", "), text.add(Type<T>::members[index++]), Cases::spell(text, "(", ")")),
+    ((text.add(index == 0 ? "{" : ", "), text.add(Type<T>::members[index++]),
+      Cases::spell(text, names, "(", ")")),
      ...);
     text.add("}");
   }
