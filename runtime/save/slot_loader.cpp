@@ -109,7 +109,12 @@ bool SlotLoader::fill(Match& match, const Pair& pair, Reset& cause) {
                 : Reset{BHV_RESET_ACTIVITY, "time or argument in", {}, match.owner, problem, agent_.id()};
     return false;
   }
-  const bool is_loss = pair.saved != nullptr ? !pair.old_definition->follows_definition : !is_defined;
+  // A kind's new parameter without a default is zero.
+  const vm::Table<vm::Slot> arguments = state_.module().argument_slots(state_.module().kinds[agent_.kind]);
+  const bool is_argument =
+      std::any_of(arguments.begin(), arguments.end(), [&](const vm::Slot& each) { return &each == &slot; });
+  const bool is_loss =
+      pair.saved != nullptr ? !pair.old_definition->follows_definition : !is_defined && !is_argument;
   if (is_loss && slot.kind == SlotKind::Local)
     in_.report({BHV_RESET_VALUE, "local", match.owner, slot.name, problem, agent_.id()});
   vm::write_value(type, vm::value_in(slot.initial, 0, type), match.at.frame + slot.offset);

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <stdexcept>
 
 #include "compiler/front/model/naming.h"
@@ -37,6 +38,19 @@ void store_arguments(Code& code, const std::vector<Argument>& arguments, uint32_
 // `type` may be null.
 void clear_slot(Code& code, uint32_t offset, const sema::Type* type) {
   if (type != nullptr) code.store(vm::frame_slot(offset), *type, code.constant_value({}, *type));
+}
+
+// Waiting would make the part of a `priority` take over, although it may be about to fail.
+void branch_if_not_taken_over(Code& code, const Node& node, Label yes) {
+  for (const Node* higher = node.contender; higher != nullptr; higher = higher->contender) {
+    const std::vector<Node*>& branches = higher->priority->branches;
+    for (auto lower = std::ranges::find(branches, higher) + 1; lower != branches.end(); ++lower) {
+      const Label next = code.label();
+      require_running(code, **lower, next);
+      code.jump(yes);
+      code.place(next);
+    }
+  }
 }
 
 uint32_t function_of(Lowering& lowering, const Unit& unit) {
@@ -303,6 +317,7 @@ void ActivityWriter::atomic(const Node& node, const Exits& exits) {
   const auto hold_result = [&](Label ended, const Node& point, const sema::Type* type, Label result) {
     const Label reports = code_.label();
     code_.place(ended);
+    branch_if_not_taken_over(code_, node, result);
     code_.store_outcome(point.slot(), type);
     wait_at(point);
     code_.jump(exits.running);

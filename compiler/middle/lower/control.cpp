@@ -1,6 +1,7 @@
 // The activities that decide which of their parts runs, and how often: `let`, `if`, `match`, `for`, `while`,
 // `priority` and `try`.
 #include "compiler/middle/lower/activity_writer.h"
+#include "compiler/middle/lower/place_finder.h"
 #include "compiler/middle/lower/walks.h"
 #include "vm/abi/context.h"
 
@@ -47,14 +48,20 @@ void ActivityWriter::let(const Node& node, const Exits& exits) {
 }
 
 void ActivityWriter::choice(const Node& node, const Exits& exits) {
-  if (const auto* test = std::get_if<act::If>(&node.activity->node)) {
-    const Label arms[] = {code_.label(), test->else_part ? code_.label() : exits.success};
-    code_.branch(node.activity->id, *test->condition, arms[0], arms[1]);
-    for (size_t index = 0; index < node.parts.size(); ++index) {
-      code_.place(arms[index]);
-      tick(*node.parts[index]->parts[0], exits);
+  if (std::holds_alternative<act::If>(node.activity->node)) {
+    const sema::Activity* rest = node.activity;
+    for (const Node* arm : node.parts) {
+      const Label chosen = code_.label();
+      const Label otherwise = code_.label();
+      const auto* test = std::get_if<act::If>(&rest->node);
+      if (test != nullptr) code_.branch(rest->id, *test->condition, chosen, otherwise);
+      code_.place(chosen);
+      tick(*arm->parts[0], exits);
+      if (test == nullptr) return;
+      code_.place(otherwise);
+      rest = test->else_part.get();
     }
-    return;
+    return code_.jump(exits.success);
   }
   if (std::holds_alternative<act::Pick>(node.activity->node)) return pick(node, exits);
   const auto& match = node.source<act::Match>();
@@ -109,6 +116,7 @@ void ActivityWriter::for_loop(const Node& node, const Exits& exits) {
   code_.place(next);
   code_.emit(Op::Burn, {});
   for (const Reg word : std::span(flag_words_).subspan(first_word)) code_.emit(Op::Const64, {word, 0U, 0U});
+  if (sema::is_list(loop.source->type)) find_place_in_list(code_, node);
   if (loop.source->type->kind != sema::TypeKind::Group) {
     const Reg count = code_.load_int(counter);
     code_.increment(count);
@@ -131,7 +139,9 @@ void ActivityWriter::take_item(const Node& loop, Label none) {
   if (written.to) return require_less(code_.load_int(loop.slot()), code_.load_int(source));
   const Reg at = code_.load_int(position);
   if (type.kind != sema::TypeKind::Group) {
-    require_less(at, code_.length_at(source, type));
+    const Reg length = code_.length_at(source, type);
+    require_less(at, length);
+    code_.emit(Op::Store32, {length, slot_plus(position, sizeof(int32_t))});
     return code_.declare(*written.variable, code_.element_at(source, type, at));
   }
   const Value member = code_.service(Service::NextMember, {code_.load_long(source), at});
@@ -178,34 +188,50 @@ void ActivityWriter::priority(const Node& node, const Exits& exits) {
   code_.place(resume_label(node));
   const Reg is_held_off = is_shielded(code_, node);
   const Reg has_just_started = code_.reg(Type::Int);
+  uint32_t position = 0;
   for (const Node* branch : node.branches) {
     const Label idle = code_.label();
     const Label start = code_.label();
+    const Label is_skipped = code_.label();
     const Label takes_over = code_.label();
+    const Label was_running = code_.label();
     const Label next = code_.label();
     const Exits inner{code_.label(), code_.label(), code_.label()};
     code_.move(has_just_started, code_.integer(0));
+    passes_.enter_part(*branch, position++);
     resume_parts(*branch, idle);
     code_.place(idle);
-    code_.branch_if_set(is_held_off, next, start);
+    code_.branch_if_set(is_held_off, is_skipped, start);
+    code_.place(is_skipped);
+    passes_.exit_part(*branch);
+    code_.jump(next);
     code_.place(start);
     code_.move(has_just_started, code_.integer(1));
     tick(*branch->parts[0], inner);
 
     code_.place(inner.running);
+    passes_.exit_part(*branch);
     code_.branch_if_set(has_just_started, takes_over, exits.running);
     code_.place(takes_over);
     cancel_lower_parts(code_, *branch);
     code_.jump(exits.running);
     code_.place(inner.success);
+    passes_.exit_part(*branch);
+    passes_.leave_parts(node);
     cancel_lower_parts(code_, *branch);
     note_end(code_, node);
     code_.jump(exits.success);
     code_.place(inner.failure);
     code_.emit(Op::SetTag, {branch->tag, 0U});
     code_.move(is_held_off, code_.integer(0));
+    // A part that fails at once leaves the event to the parts below it.
+    passes_.exit_part(*branch);
+    code_.branch_if_set(has_just_started, next, was_running);
+    code_.place(was_running);
+    passes_.leave_parts(node);
     code_.place(next);
   }
+  passes_.leave_parts(node);
   note_end(code_, node);
   code_.jump(exits.failure);
 }

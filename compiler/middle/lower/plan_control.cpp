@@ -54,8 +54,13 @@ void Planner::add_arm(Node& choice, const sema::Pattern* pattern, const Closure&
 
 Node& Planner::choice(const act::If& choice, const Spot& spot) {
   Node& node = open(Shape::Choice, spot);
-  add_arm(node, nullptr, {choice.then_part.get(), spot.environment});
-  if (choice.else_part) add_arm(node, nullptr, {choice.else_part.get(), spot.environment});
+  // The arms of a chain of `else if` are siblings, so that a patch can add one anywhere.
+  for (const act::If* test = &choice; test != nullptr;) {
+    add_arm(node, nullptr, {test->then_part.get(), spot.environment});
+    const sema::Activity* rest = test->else_part.get();
+    test = rest != nullptr ? std::get_if<act::If>(&rest->node) : nullptr;
+    if (rest != nullptr && test == nullptr) add_arm(node, nullptr, {rest, spot.environment});
+  }
   return node;
 }
 
@@ -92,6 +97,7 @@ Node& Planner::for_loop(const act::For& loop, const Spot& spot) {
   declare(node, own_environment(node, spot.environment), loop.variable);
   reserve(node, size_of(*loop.source->type));
   if (!loop.to) reserve(node, sizeof(int32_t));
+  if (sema::is_list(loop.source->type)) reserve(node, sizeof(int32_t));  // its length in the last round
   add_part(node, activity(*loop.body, inside(node, node.frame_end)));
   return node;
 }

@@ -270,7 +270,7 @@ Node& Planner::expand_or_share(const void* subject, uint32_t call_count, const s
   }
   const Unit& unit = units_.at(subject);
   const Node& root = *unit.root;
-  const bool may_preempt = spot.contender != nullptr && root.end_action_slot > 0;
+  const bool may_preempt = spot.contender != nullptr && (root.end_action_slot > 0 || root.has_atomic);
   if (may_preempt || is_worth_expanding(root.weight, call_count)) return expand(spot);
 
   Node& node = leaf(Shape::Shared, 0, spot);

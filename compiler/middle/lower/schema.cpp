@@ -47,7 +47,7 @@ std::string arm_name(const Node& choice, size_t position) {
   const auto* match = std::get_if<act::Match>(&choice.activity->node);
   // The behavior may hold the index, so a part must keep its position.
   if (std::holds_alternative<act::Pick>(choice.activity->node)) return "part" + std::to_string(position);
-  if (match == nullptr) return position == 0 ? "then" : "else";
+  if (match == nullptr) return "arm";
   const std::vector<uint32_t>& cases = match->arms[position].pattern.cases;
   const auto& type = static_cast<const sema::Enum&>(*match->subject->type->declaration);
   return cases.empty() ? "else" : type.members[cases[0]];
@@ -183,7 +183,14 @@ void SchemaWriter::describe_inside(const Node& node, Scopes& scopes) {
       describe(*part, {distinct(lowering_.keys.of(*part->as<sema::Task>().activity)), pattern_of(*part)},
                scopes);
     } else if (part->shape == Shape::Arm) {
-      describe(*part, {.name = arm_name(node, position)}, scopes);
+      // Only its text tells one arm of an `if` from another.
+      const bool has_no_name = std::holds_alternative<act::If>(node.activity->node);
+      describe(*part,
+               {.key = has_no_name ? position : 0,
+                .pattern = has_no_name ? pattern_of(*part) : 0,
+                .slots = slots_.of_arm(node, *part),
+                .name = arm_name(node, position)},
+               scopes);
     } else if (node.shape == Shape::Manager) {
       describe(*part, {.slots = slots_.under_manager(node, part->as<sema::TaskList>())}, scopes);
     } else {

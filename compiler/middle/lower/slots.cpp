@@ -34,6 +34,23 @@ Slots SlotWriter::of_handler(const RulePlan& plan) {
   return slots;
 }
 
+// So may a name for a field of a case.
+Slots SlotWriter::of_arm(const Node& choice, const Node& arm) {
+  Slots slots;
+  add_locals(arm, {}, slots);
+  if (slots.empty()) return slots;
+  const auto& pattern = arm.as<sema::Pattern>();
+  const auto& type = static_cast<const sema::Enum&>(*choice.source<act::Match>().subject->type->declaration);
+  auto slot = slots.begin();
+  for (size_t index = 0; index < pattern.fields.size(); ++index) {
+    if (pattern.fields[index] == nullptr) continue;
+    slot++->initial = lowering_.tables.stored_words(
+        type.fields[pattern.cases[0]][index].default_value.value_or(sema::Constant()),
+        *pattern.fields[index]->type);
+  }
+  return slots;
+}
+
 void SlotWriter::add_own(const Node& node, const sema::Variant* variant, Slots& slots) {
   switch (node.shape) {
     case Shape::Action: {
@@ -71,7 +88,7 @@ void SlotWriter::add_own(const Node& node, const sema::Variant* variant, Slots& 
       add_after_timers(node, *variant, slots);
       break;
     case Shape::State: add_state(node, *variant, slots); break;
-    case Shape::Arm: add_locals(node, {}, slots); break;
+
     case Shape::Serial: add_sequence(node, slots); break;
     case Shape::For: add_for_loop(node, slots); break;
     case Shape::List: add_locals(node, node.as<sema::TaskList>().procedural, slots); break;
@@ -108,6 +125,10 @@ void SlotWriter::add_state(const Node& state, const sema::Variant& variant, Slot
   const auto& source = state.as<sema::State>();
   add_locals(state, source.locals, slots);
   add_defaults(source.parameters, slots);
+  for (size_t index = 0; index < source.parameters.size(); ++index) {
+    if (!slots[index].has_initial())
+      slots[index].initial = lowering_.tables.stored_words({}, *source.parameters[index].local->type);
+  }
   add_after_timers(state, variant, slots);
   add_every_timers(state, source.every, slots);
   if (source.uses_time) {
@@ -148,6 +169,9 @@ void SlotWriter::add_for_loop(const Node& loop, Slots& slots) {
   if (written.to) return;
   const bool is_group = written.source->type->kind == sema::TypeKind::Group;
   slots.push_back({SlotKind::Hidden, is_group ? "member" : "index", 0, Tables::kInt, layout.position});
+  if (!is_group)
+    slots.push_back(
+        {SlotKind::Hidden, "length", 0, Tables::kInt, layout.position + uint32_t{sizeof(int32_t)}});
 }
 
 // The caller computes the parameters, so a shared behavior has their definitions in its caller's frame.

@@ -16,6 +16,7 @@ class SlotWriter {
 
   Slots of_kind(const sema::AgentKind& kind, const Node& root);
   Slots of_handler(const RulePlan& plan);
+  Slots of_arm(const Node& choice, const Node& arm);
   Slots under_manager(const Node& manager, const sema::TaskList& list);
   // `variant` is the one that the node stands in, or is.
   void add_own(const Node& node, const sema::Variant* variant, Slots& slots);
