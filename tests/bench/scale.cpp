@@ -209,7 +209,7 @@ double load_level(uint32_t count) {
   static const Bytecode bytecode = compile("extern network Level { tag cover }\nagent Walker {}");
   const BhvGame game(bytecode, {"vm"});
   const bhv_agent walker = game.spawn("Walker", 0);
-  const uint32_t side = side_for(count);
+  const auto side = uint32_t(std::sqrt(count));
   const auto key_of = [](uint32_t index) { return index * 2'654'435'761U & BHV_MAX_NODE_KEY; };
   std::vector<bhv_node_data> nodes;
   std::vector<bhv_link_data> links;
