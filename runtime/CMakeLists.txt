@@ -10,9 +10,9 @@ bhv_game_library(bhv_runtime
   exec/value_services.cpp
   tick/block_sorter.cpp tick/grouping.cpp tick/lane_kernels.cpp tick/scanner.cpp tick/scheduler.cpp
   tick/turn_runner.cpp tick/worker_pool.cpp
-  save/block_hasher.cpp save/encoder.cpp save/writer.cpp
+  save/block_hasher.cpp save/writer.cpp
   world/command_queue.cpp world/effects.cpp world/lifecycle.cpp world/mail.cpp
-  api/agents.cpp api/arguments.cpp api/finishing.cpp api/places.cpp api/sharing.cpp api/spawning.cpp
+  api/agents.cpp api/arguments.cpp api/finishing.cpp api/places.cpp api/spawning.cpp
   api/worlds.cpp
   LINKS bhv_vm)
 # These are built for size. They load, bind, find names and print, and have no loop that a tick runs for each agent.
@@ -23,10 +23,12 @@ bhv_add_cold_sources(bhv_runtime
   host/bindings.cpp host/environment.cpp host/tracer.cpp
   tick/sleep_audit.cpp
   patch/alignment.cpp patch/patch.cpp
-  save/activities.cpp save/conversion.cpp save/decoder.cpp save/field_loader.cpp save/load_report.cpp
+  save/activities.cpp save/conversion.cpp save/decoder.cpp save/encoder.cpp save/field_loader.cpp save/load_report.cpp
   save/reader.cpp save/saved_scopes.cpp save/slot_loader.cpp save/translate.cpp
   world/exit_runner.cpp world/reloader.cpp world/validate.cpp world/world.cpp
-  api/aot.cpp api/levels.cpp api/programs.cpp)
+  api/aot.cpp api/levels.cpp api/programs.cpp api/sharing.cpp)
+# Padding outside loops would add 3% to the size.
+target_compile_options(bhv_runtime PRIVATE "$<$<CXX_COMPILER_ID:GNU>:-falign-functions=1;-falign-jumps=1>")
 target_compile_definitions(bhv_runtime PRIVATE BHV_VERSION="${PROJECT_VERSION}")
 add_library(bhv::runtime ALIAS bhv_runtime)
 

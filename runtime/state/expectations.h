@@ -45,7 +45,6 @@ class Expectations {
   struct Rows {
     Order order;
     uint32_t first;  // if they are consecutive
-    uint32_t highest;
   };
 
   // Returns false if memory ran out.

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "vm/support/assert.h"
+#include "vm/support/compiler_hints.h"
 
 #if defined(__GNUC__) && defined(__x86_64__)
 #define BHV_HAS_X86_LANES

@@ -5,15 +5,13 @@
 
 namespace bhv::runtime {
 
-// `first` and `end` are multiples of this.
-inline constexpr uint32_t kLaneStep = 8;
+inline constexpr uint32_t kKernelLanes = 64;
 
-// An operand is 64 lanes of 4 bytes, at any address. Only the lanes from `first` to `end` are touched.
+// An operand is 64 lanes of 4 bytes, at any address.
 struct LaneKernels {
-  void (*compute)(vm::TermOp op, const uint8_t* a, const uint8_t* b, uint8_t* result, uint32_t first,
-                  uint32_t end);
+  void (*compute)(vm::TermOp op, const uint8_t* a, const uint8_t* b, uint8_t* result);
   // For a comparison. Gives a bit for each lane.
-  uint64_t (*compare)(vm::TermOp op, const uint8_t* a, const uint8_t* b, uint32_t first, uint32_t end);
+  uint64_t (*compare)(vm::TermOp op, const uint8_t* a, const uint8_t* b);
 };
 
 // All give the same results.

@@ -37,24 +37,26 @@ BHV_TARGET inline Words apply(Words a, Words b) {
 }
 
 template <TermOp kOp>
-BHV_TARGET inline void compute_lanes(const uint8_t* a, const uint8_t* b, uint8_t* result, uint32_t first, uint32_t end) {
-  for (uint32_t lane = first; lane < end; lane += kWidth) {
+BHV_TARGET inline void compute_lanes(const uint8_t* a, const uint8_t* b, uint8_t* result) {
+  for (uint32_t lane = 0; lane < kKernelLanes; lane += kWidth) {
     const Words words = apply<kOp>(load(a, lane), load(b, lane));
     std::memcpy(result + size_t{lane} * sizeof(uint32_t), &words, sizeof words);
   }
 }
 
 template <TermOp kOp>
-BHV_TARGET inline uint64_t compare_lanes(const uint8_t* a, const uint8_t* b, uint32_t first, uint32_t end) {
+BHV_TARGET inline uint64_t compare_lanes(const uint8_t* a, const uint8_t* b) {
   uint64_t bits = 0;
-  for (uint32_t lane = first; lane < end; lane += kWidth) bits |= uint64_t{signs_of(apply<kOp>(load(a, lane), load(b, lane)))} << lane;
+  BHV_UNROLL(4)
+  for (uint32_t lane = 0; lane < kKernelLanes; lane += kWidth)
+    bits |= uint64_t{signs_of(apply<kOp>(load(a, lane), load(b, lane)))} << lane;
   return bits;
 }
 
-BHV_TARGET void compute(TermOp op, const uint8_t* a, const uint8_t* b, uint8_t* result, uint32_t first, uint32_t end) {
+BHV_TARGET void compute(TermOp op, const uint8_t* a, const uint8_t* b, uint8_t* result) {
   switch (op) {
 #define BHV_CASE(name) \
-  case TermOp::name: return compute_lanes<TermOp::name>(a, b, result, first, end);
+  case TermOp::name: return compute_lanes<TermOp::name>(a, b, result);
     BHV_TERM_OPERATIONS(BHV_CASE)
     BHV_TERM_COMPARISONS(BHV_CASE)
 #undef BHV_CASE
@@ -62,10 +64,10 @@ BHV_TARGET void compute(TermOp op, const uint8_t* a, const uint8_t* b, uint8_t* 
   }
 }
 
-BHV_TARGET uint64_t compare(TermOp op, const uint8_t* a, const uint8_t* b, uint32_t first, uint32_t end) {
+BHV_TARGET uint64_t compare(TermOp op, const uint8_t* a, const uint8_t* b) {
   switch (op) {
 #define BHV_CASE(name) \
-  case TermOp::name: return compare_lanes<TermOp::name>(a, b, first, end);
+  case TermOp::name: return compare_lanes<TermOp::name>(a, b);
     BHV_TERM_COMPARISONS(BHV_CASE)
 #undef BHV_CASE
     default: BHV_ASSERT(false); return 0;

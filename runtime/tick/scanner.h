@@ -11,7 +11,7 @@ class Scanner {
  public:
   explicit Scanner(const Environment& environment) : environment_(environment) {}
 
-  // Must come before each tick of the kind. Returns false if memory ran out.
+  // Must come before each tick of the kind. Returns false if it cannot scan them.
   bool prepare(uint32_t kind, const LaneKernels& kernels);
 
   // `lanes` are quiet agents of the word. Gives those that it has woken.
@@ -24,16 +24,22 @@ class Scanner {
   using Lanes = std::array<uint32_t, kLanes>;
   struct Operand {
     const uint8_t* lanes;
-    uint64_t scan;  // it is up to date until this scan
+    uint64_t scan;  // they are up to date until this scan
+    // If the input's 4 bytes need no check. Then a scan can often read them where they are.
+    const vm::InputBinding* plain_input;
   };
 
   void find_rows();
-  const uint8_t* operand(uint32_t term) {
-    return operands_[term].scan >= scans_ ? operands_[term].lanes : evaluate(term);
+  const uint8_t* operand(uint32_t index) {
+    const Operand& known = operands_[index];
+    if (known.scan >= scans_) return known.lanes;
+    if (known.plain_input == nullptr || known.plain_input->stride != sizeof(uint32_t) ||
+        rows_.order != Expectations::Order::Consecutive)
+      return evaluate(index);
+    return known.plain_input->base + terms_[index].b + sizeof(uint32_t) * rows_.first;
   }
   const uint8_t* evaluate(uint32_t index);
-  const uint8_t* read_input(const vm::Term& term, Lanes& room);
-  uint64_t test(uint32_t index);
+  void read_input(const vm::Term& term, Lanes& room);
 
   const Environment& environment_;
   const LaneKernels* kernels_ = nullptr;
@@ -49,9 +55,7 @@ class Scanner {
   // About the present scan.
   uint32_t word_ = 0;
   uint64_t lanes_ = 0;
-  uint32_t first_ = 0;
-  uint32_t end_ = 0;
-  bool lacks_input_ = false;
+  Expectations::Rows rows_{};
 };
 
 }  // namespace bhv::runtime

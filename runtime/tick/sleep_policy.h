@@ -18,7 +18,7 @@ class SleepPolicy {
     total_ += ledger;
     if (++ticks_on_ < kTrialTicks) return;
     // Rough nanoseconds.
-    const uint64_t turn = is_native ? 6 : 15;
+    const uint64_t turn = is_native ? 10 : 20;
     const uint64_t cost = total_.fallen_asleep * (turn + 20) + total_.terms * 3 + total_.values_gathered / 3 +
                           total_.batches * 15;
     if (cost > total_.turns_skipped * turn + kTrifle) ticks_off_ = kPauseTicks;
