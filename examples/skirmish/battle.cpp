@@ -1,6 +1,7 @@
 #include "examples/skirmish/battle.h"
 
 #include <algorithm>
+#include <span>
 
 #include "examples/skirmish/product.h"
 
