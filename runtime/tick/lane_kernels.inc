@@ -38,6 +38,7 @@ BHV_TARGET inline Words apply(Words a, Words b) {
 
 template <TermOp kOp>
 BHV_TARGET inline void compute_lanes(const uint8_t* a, const uint8_t* b, uint8_t* result) {
+  BHV_UNROLL(2)
   for (uint32_t lane = 0; lane < kKernelLanes; lane += kWidth) {
     const Words words = apply<kOp>(load(a, lane), load(b, lane));
     std::memcpy(result + size_t{lane} * sizeof(uint32_t), &words, sizeof words);

@@ -11,7 +11,7 @@ using vm::TermOp;
 using Order = Expectations::Order;
 
 static_assert(kLanes == kKernelLanes);
-constexpr uint32_t kZeros[kLanes] = {};
+constexpr uint32_t kFewConditions = 4;
 
 const uint8_t* bytes_of(const uint32_t* lanes) { return reinterpret_cast<const uint8_t*>(lanes); }
 
@@ -34,49 +34,100 @@ void gather_rows(const uint8_t* base, size_t stride, const uint32_t* rows, uint6
 }  // namespace
 
 bool Scanner::prepare(uint32_t kind, const LaneKernels& kernels) {
+  constexpr uintptr_t kCacheLine = 64;
+  const vm::Kind& tables = environment_.module().kinds[kind];
   kernels_ = &kernels;
   kind_ = kind;
-  terms_ = environment_.module().kinds[kind].terms;
-  conditions_ = environment_.module().kinds[kind].conditions;
+  terms_ = tables.terms;
   sleepers_ = &environment_.state->agents.sleepers(kind);
-  if (operands_.size() < terms_.size() && !(results_.resize(environment_.allocator(), terms_.size()) &&
-                                            operands_.resize(environment_.allocator(), terms_.size())))
+  const auto zero = uint32_t(terms_.size());
+  if (operands_.size() <= zero && !(rooms_.resize(environment_.allocator(), uint64_t{zero + 2} * kLanes) &&
+                                    operands_.resize(environment_.allocator(), zero + 1)))
     return false;
-  const Bindings& bindings = environment_.instance->bindings;
-  const vm::Vector<uint32_t>& bound = bindings.inputs_of(kind);
-  for (uint32_t index = 0; index < terms_.size(); ++index) {
+  conditions_.truncate(0);
+  if (!conditions_.reserve(environment_.allocator(), tables.conditions.size())) return false;
+  first_room_ =
+      rooms_.data() + (0 - reinterpret_cast<uintptr_t>(rooms_.data())) % kCacheLine / sizeof(uint32_t);
+  std::fill_n(room_of(zero), kLanes, 0);
+  operands_[zero] = {bytes_of(room_of(zero))};
+  for (uint32_t index = 0; index < zero; ++index) {
+    if (!prepare_term(index)) return false;
+  }
+  for (const uint32_t index : tables.conditions) {
     const vm::Term& term = terms_[index];
-    operands_[index] = {};
-    if (term.op != TermOp::Input) continue;
-    // Only the inputs that the kind's code reads are sure to have its agents' rows.
-    if (!std::binary_search(bound.begin(), bound.end(), term.a)) return false;
-    const vm::Scalar& scalar = environment_.module().types[term.c].scalars[0];
-    if (scalar.size == sizeof(uint32_t) && scalar.limit == 0)
-      operands_[index].plain_input = &bindings.input(term.a);
+    // Any other term holds if it is negative.
+    Condition condition{TermOp::LessInt, &operands_[index], &operands_[zero]};
+    if (vm::is_comparison(term.op)) condition = {term.op, &operands_[term.a], &operands_[term.b]};
+    for (uint32_t word = 0; word < kTermWords; ++word)
+      condition.needs[word] = condition.left->needs[word] | condition.right->needs[word];
+    conditions_.push_reserved(condition);
   }
   return true;
 }
 
+bool Scanner::prepare_term(uint32_t index) {
+  const vm::Term& term = terms_[index];
+  Operand& own = operands_[index] = {bytes_of(room_of(index))};
+  if (term.op == TermOp::Constant) {
+    std::fill_n(room_of(index), kLanes, term.a);
+    return true;
+  }
+  for (uint32_t word = 0; word < kTermWords && vm::has_operands(term.op); ++word)
+    own.needs[word] = operands_[term.a].needs[word] | operands_[term.b].needs[word];
+  own.needs[index / 64] |= uint64_t{1} << index % 64;
+  if (term.op != TermOp::Input) return true;
+  const Bindings& bindings = environment_.instance->bindings;
+  const vm::Scalar& scalar = environment_.module().types[term.c].scalars[0];
+  if (scalar.size == sizeof(uint32_t) && scalar.limit == 0) own.plain_input = &bindings.input(term.a);
+  // Only the inputs that the kind's code reads are sure to have its agents' rows.
+  return std::binary_search(bindings.inputs_of(kind_).begin(), bindings.inputs_of(kind_).end(), term.a);
+}
+
+void Scanner::evaluate(uint32_t index) {
+  const vm::Term& term = terms_[index];
+  Operand& own = operands_[index];
+  if (vm::has_operands(term.op)) {
+    ++ledger_.terms;
+    kernels_->compute(term.op, operands_[term.a].lanes, operands_[term.b].lanes,
+                      reinterpret_cast<uint8_t*>(room_of(index)));
+  } else if (term.op == TermOp::Capture) {
+    own.lanes = bytes_of(sleepers_->expectations.captures(word_, term.a));
+  } else if (own.plain_input != nullptr && own.plain_input->stride == sizeof(uint32_t) &&
+             rows_.order == Order::Consecutive) {
+    own.lanes = own.plain_input->base + term.b + sizeof(uint32_t) * rows_.first;
+  } else {
+    own.lanes = bytes_of(room_of(index));
+    read_input(term, room_of(index));
+  }
+}
+
 uint64_t Scanner::scan(uint32_t word, uint64_t lanes) {
   BHV_ASSERT(lanes != 0 && (lanes & ~sleepers_->quiet(word)) == 0);
-  ++scans_;
   word_ = word;
   lanes_ = lanes;
   if (sleepers_->expectations.rows(word).order == Order::Unknown) find_rows();
   rows_ = sleepers_->expectations.rows(word);
 
-  uint64_t changed = 0;
   const Expectations::Condition* expected = sleepers_->expectations.conditions(word);
-  for (const uint32_t index : conditions_) {
-    const auto [holds, fails] = *expected++;
-    if (((holds | fails) & lanes) == 0) continue;
+  uint64_t concerned = 0;
+  for (uint32_t index = 0; index < conditions_.size(); ++index)
+    concerned |= uint64_t{((expected[index].holds | expected[index].fails) & lanes) != 0} << index;
+  // With few conditions, evaluating them all is cheaper than the wrong predictions of branches.
+  if (conditions_.size() <= kFewConditions && concerned != 0)
+    concerned = (uint64_t{1} << conditions_.size()) - 1;
+  for (uint32_t part = 0; part * 64 < terms_.size(); ++part) {
+    uint64_t needed = 0;
+    for (uint64_t rest = concerned; rest != 0; rest &= rest - 1)
+      needed |= conditions_[uint32_t(std::countr_zero(rest))].needs[part];
+    for (; needed != 0; needed &= needed - 1) evaluate(part * 64 + uint32_t(std::countr_zero(needed)));
+  }
+  uint64_t changed = 0;
+  for (; concerned != 0; concerned &= concerned - 1) {
+    const auto index = uint32_t(std::countr_zero(concerned));
+    const Condition& condition = conditions_[index];
+    const uint64_t found = kernels_->compare(condition.op, condition.left->lanes, condition.right->lanes);
+    changed |= (expected[index].holds & ~found) | (expected[index].fails & found);
     ++ledger_.terms;
-    const vm::Term& term = terms_[index];
-    const bool is_comparison = vm::is_comparison(term.op);
-    const uint8_t* left = operand(is_comparison ? term.a : index);
-    const uint64_t found = kernels_->compare(is_comparison ? term.op : TermOp::LessInt, left,
-                                             is_comparison ? operand(term.b) : bytes_of(kZeros));
-    changed |= (holds & ~found) | (fails & found);
   }
   sleepers_->wake_lanes(word, changed & lanes);
   return changed & lanes;
@@ -96,29 +147,8 @@ void Scanner::find_rows() {
   sleepers_->expectations.rows(word_) = rows;
 }
 
-const uint8_t* Scanner::evaluate(uint32_t index) {
-  const vm::Term& term = terms_[index];
-  Lanes& room = results_[index];
-  Operand& result = operands_[index];
-  result.lanes = bytes_of(room.data());
-  result.scan = scans_;
-  if (vm::has_operands(term.op)) {
-    ++ledger_.terms;
-    const uint8_t* left = operand(term.a);
-    kernels_->compute(term.op, left, operand(term.b), reinterpret_cast<uint8_t*>(room.data()));
-  } else if (term.op == TermOp::Input) {
-    read_input(term, room);
-  } else if (term.op == TermOp::Capture) {
-    result.lanes = bytes_of(sleepers_->expectations.captures(word_, term.a));
-  } else {
-    room.fill(term.a);
-    result.scan = UINT64_MAX;
-  }
-  return result.lanes;
-}
-
 // The other lanes keep whatever they had.
-void Scanner::read_input(const vm::Term& term, Lanes& room) {
+void Scanner::read_input(const vm::Term& term, uint32_t* room) {
   const vm::Scalar& scalar = environment_.module().types[term.c].scalars[0];
   const auto [start, stride] = environment_.instance->bindings.input(term.a);
   const uint8_t* base = start + term.b;
@@ -127,15 +157,14 @@ void Scanner::read_input(const vm::Term& term, Lanes& room) {
   const bool is_byte = scalar.size == 1;
   if (rows_.order == Order::Consecutive) {
     (is_byte ? gather<uint8_t> : gather<uint32_t>)(base + stride * (rows_.first + first), stride,
-                                                   room.data() + first, room.data() + end);
+                                                   room + first, room + end);
   } else {
-    (is_byte ? gather_rows<uint8_t> : gather_rows<uint32_t>)(base, stride,
-                                                             sleepers_->expectations.row_of_each(word_),
-                                                             lanes_, room.data());
+    (is_byte ? gather_rows<uint8_t>
+             : gather_rows<uint32_t>)(base, stride, sleepers_->expectations.row_of_each(word_), lanes_, room);
   }
   ledger_.values_gathered += end - first;
   if (is_byte) {
-    for (uint32_t& value : room) value = value != 0 ? 1 : 0;
+    for (uint32_t lane = 0; lane < kLanes; ++lane) room[lane] = room[lane] != 0 ? 1 : 0;
   } else if (scalar.limit != 0) {
     for (uint32_t lane = first; lane < end; ++lane) room[lane] = uint32_t(scalar.sanitize(room[lane]));
   }

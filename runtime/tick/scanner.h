@@ -21,35 +21,37 @@ class Scanner {
   SleepLedger take_ledger() { return std::exchange(ledger_, {}); }
 
  private:
-  using Lanes = std::array<uint32_t, kLanes>;
+  static constexpr uint32_t kTermWords = vm::kMaxTerms / 64;
+  using TermSet = std::array<uint64_t, kTermWords>;
+
   struct Operand {
     const uint8_t* lanes;
-    uint64_t scan;  // they are up to date until this scan
+    TermSet needs;  // what must be evaluated for it, in each scan
     // If the input's 4 bytes need no check. Then a scan can often read them where they are.
     const vm::InputBinding* plain_input;
   };
+  struct Condition {
+    vm::TermOp op;
+    const Operand* left;
+    const Operand* right;
+    TermSet needs;
+  };
 
+  bool prepare_term(uint32_t index);
+  uint32_t* room_of(uint32_t term) { return first_room_ + size_t{term} * kLanes; }
   void find_rows();
-  const uint8_t* operand(uint32_t index) {
-    const Operand& known = operands_[index];
-    if (known.scan >= scans_) return known.lanes;
-    if (known.plain_input == nullptr || known.plain_input->stride != sizeof(uint32_t) ||
-        rows_.order != Expectations::Order::Consecutive)
-      return evaluate(index);
-    return known.plain_input->base + terms_[index].b + sizeof(uint32_t) * rows_.first;
-  }
-  const uint8_t* evaluate(uint32_t index);
-  void read_input(const vm::Term& term, Lanes& room);
+  void evaluate(uint32_t index);
+  void read_input(const vm::Term& term, uint32_t* room);
 
   const Environment& environment_;
   const LaneKernels* kernels_ = nullptr;
   uint32_t kind_ = 0;
   vm::Table<vm::Term> terms_;
-  vm::Table<uint32_t> conditions_;
   Sleepers* sleepers_ = nullptr;
-  vm::Vector<Lanes> results_;  // these two are by term
-  vm::Vector<Operand> operands_;
-  uint64_t scans_ = 0;
+  vm::Vector<Operand> operands_;  // by term
+  vm::Vector<Condition> conditions_;
+  vm::Vector<uint32_t> rooms_;
+  uint32_t* first_room_ = nullptr;  // at the start of a cache line
   SleepLedger ledger_;
 
   // About the present scan.
