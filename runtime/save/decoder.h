@@ -25,6 +25,9 @@ struct SavedValue {
 };
 
 // After the first error, every read gives zero. So only loops need to check `ok`.
+// For a `Reset{}`, GCC would keep the bytes in writable memory.
+inline constexpr Reset kNoHolder{};
+
 class Decoder {
  public:
   Decoder(std::span<const uint8_t> bytes, const bhv_program& program, LoadReport& report, bhv_error& error)
@@ -60,7 +63,8 @@ class Decoder {
   // Fills in `words`, which are as many as the type has. Returns false if the type has no such value, and may
   // then have changed some of them. If only fields or items are lost, it reports that itself, unless `holder`
   // has no noun. `holder` says what has the value.
-  bool fit(const SavedValue& saved, uint32_t type, std::span<uint64_t> words, const Reset& holder = {});
+  bool fit(const SavedValue& saved, uint32_t type, std::span<uint64_t> words,
+           const Reset& holder = kNoHolder);
 
   void report(const Reset& reset) { allocated(report_.resets.push(report_.allocator, reset)); }
   LoadReport& load_report() { return report_; }
@@ -118,7 +122,7 @@ class Decoder {
   vm::Vector<SavedList> lists_;
   vm::Vector<SavedPart> items_;  // of the lists
   vm::Vector<SavedPart> parts_;
-  Reset holder_{};            // of the value that is being fitted
+  Reset holder_ = kNoHolder;  // of the value that is being fitted
   vm::Vector<Reset> losses_;  // of that value
   OrderedMap fitted_lists_;
 };

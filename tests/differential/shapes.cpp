@@ -30,7 +30,7 @@ void lay_out(Shape& shape) {
 Shape struct_of(const std::string& fields) {
   Shape shape{Shape::Kind::Struct};
   for (const std::string& field : split_types(fields))
-    shape.parts.push_back(Shape::of(field.substr(field.find(": ") + 2)));
+    shape.parts.push_back(Shape::of(field.substr(field.find(':') + 1)));
   lay_out(shape);
   return shape;
 }

@@ -13,6 +13,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <deque>
 #include <filesystem>
 #include <fstream>
 #include <map>
@@ -105,6 +106,12 @@ class PageChecker {
   }
 
  private:
+  struct Version {
+    SourceSet sources;
+    std::unique_ptr<sema::Program> model;
+    std::unique_ptr<testing::Executable> executable;
+  };
+
   void check_program(const Block& block) {
     if (block.marks.contains("continued")) {
       ASSERT_NE(executable_, nullptr) << "there is no program to continue";
@@ -124,23 +131,41 @@ class PageChecker {
     check_tests(block.marks.contains("fails"));
   }
 
-  // Gives the codes of the errors.
-  std::set<std::string> compile() {
-    executable_.reset();
-    errors_.clear();
+  // Null after an error.
+  testing::Executable* build(const std::string& path, const sema::ContinuedTest* continued,
+                             Diagnostics& diagnostics) {
     sema::AnalyzeOptions options;
-    options.read = [this](const std::string& path) {
+    options.continued_test = continued;
+    options.read = [this](const std::string& name) {
       ReadResult result;
-      if (const auto file = files_.find(path); file != files_.end()) result.bytes = file->second;
+      if (const auto file = files_.find(name); file != files_.end()) result.bytes = file->second;
       return result;
     };
-    SourceSet sources;
+    Version& version = versions_.emplace_back();
+    version.model = sema::analyze(path, files_[path], options, version.sources, diagnostics);
+    if (diagnostics.has_errors()) return nullptr;
+    if (const auto bytecode =
+            codegen::compile(*version.model, version.sources, {.with_tests = true}, diagnostics))
+      version.executable = std::make_unique<testing::Executable>(*bytecode, testing::Backend::Vm, true);
+    return version.executable.get();
+  }
+
+  testing::NextProgram compile_patch(size_t test, size_t patches) {
+    const sema::Test& before =
+        patches == 1 ? versions_[0].model->tests[test] : versions_.back().model->tests.back();
+    const sema::ContinuedTest continued{&versions_[0].sources.file(0), &before, patches};
     Diagnostics diagnostics;
-    const auto program = sema::analyze(path_, files_[path_], options, sources, diagnostics);
-    if (!diagnostics.has_errors()) {
-      if (const auto bytecode = codegen::compile(*program, sources, {.with_tests = true}, diagnostics))
-        executable_ = std::make_unique<testing::Executable>(*bytecode, testing::Backend::Vm, true);
-    }
+    return {build(before.patch, &continued, diagnostics), "it does not compile"};
+  }
+
+  // Gives the codes of the errors.
+  std::set<std::string> compile() {
+    errors_.clear();
+    versions_.clear();
+    Diagnostics diagnostics;
+    executable_ = build(path_, nullptr, diagnostics);
+    const SourceSet& sources = versions_[0].sources;
+
     std::set<std::string> codes;
     for (const Diagnostic& each : diagnostics.all()) {
       codes.emplace(code_name(each.code));
@@ -153,7 +178,9 @@ class PageChecker {
     const auto& tests = executable_->module().tests;
     ASSERT_TRUE(!first_must_fail || first_test_ < tests.size()) << "there is no test to fail";
     for (size_t index = first_test_; index < tests.size(); ++index) {
-      const auto failure = testing::run_test(*executable_, tests[index], {});
+      testing::RunOptions options;
+      options.load_patch = [&](size_t patches) { return compile_patch(index, patches); };
+      const auto failure = testing::run_test(*executable_, tests[index], options);
       const std::string report = failure ? describe(*failure) : "";
       EXPECT_EQ(failure.has_value(), first_must_fail && index == first_test_) << tests[index].name << "\n"
                                                                               << report;
@@ -193,7 +220,8 @@ class PageChecker {
   std::map<std::string, std::string> files_;
   // These describe the latest program.
   std::string path_;
-  std::unique_ptr<testing::Executable> executable_;
+  std::deque<Version> versions_;  // itself, and then the programs that its tests patch it with
+  testing::Executable* executable_ = nullptr;
   size_t first_test_ = 0;
   std::string errors_;
 };

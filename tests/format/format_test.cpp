@@ -181,8 +181,9 @@ TEST(Format, KeepsEveryProgramAndItsCommentsAndIsIdempotent) {
     for (uint32_t seed = 0; seed < kSeeds; ++seed) {
       SCOPED_TRACE(seed);
       Scrambler scrambler(seed);
-      const std::optional<std::string> once = formatted(scrambler.run(*clean));
-      ASSERT_TRUE(once);
+      const std::string scrambled = scrambler.run(*clean);
+      const std::optional<std::string> once = formatted(scrambled);
+      ASSERT_TRUE(once) << scrambled;
       ASSERT_EQ(formatted(*once).value(), *once);
       EXPECT_TRUE(bytecode_of(path, *once) == bytecode);
       size_t at = 0;

@@ -4,7 +4,7 @@
 source "$(dirname "$0")/../packaging/common.sh"
 
 # It changes when the compiler keeps other state for the same source. Say so in the commit that updates it.
-pinned=043fe59600fde8c1
+pinned=cc08bf64212e7bfd
 
 backends=(native vm)
 if [[ $1 == --vm-only ]]; then

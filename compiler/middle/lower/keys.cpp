@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "compiler/front/model/naming.h"
 #include "compiler/front/model/walker.h"
@@ -88,10 +89,10 @@ void Keys::name_entries(const sema::Program& program) {
   }
   for (const sema::Script& script : program.scripts) {
     for (const sema::Script::Entry& entry : script.entries) {
-      const auto first =
-          std::min_element(entry.nodes.begin(), entry.nodes.end(),
-                           [](const sema::Node* a, const sema::Node* b) { return a->name < b->name; });
-      if (first != entry.nodes.end()) name_entry(script, entry.list, (*first)->name);
+      std::set<std::string> heads;
+      for (const sema::Node* node : entry.nodes) heads.insert(node->name);
+      for (const uint32_t tag : entry.tags) heads.insert(script.network->tags[tag].name);
+      if (!heads.empty()) name_entry(script, entry.list, *heads.begin());
     }
     name_entry(script, script.all, "all");
   }
