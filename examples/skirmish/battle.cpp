@@ -43,12 +43,8 @@ Battle::Battle(const games::Behaviors& behaviors, uint64_t seed)
     Unit& general = units_[options.row] = {
         .position = Terrain::centre_of(Terrain::kBases[side]), .health = kBaseHealth, .gold = 3 * kPrice};
     general.agent = value_of(
-        world().spawn(api::kinds::General, options, army_of(side), node_at(Terrain::kBases[1 - side])));
+        world().spawn(api::kinds::General, options,  node_at(Terrain::kBases[1 - side])));
   }
-}
-
-bhv::Group Battle::army_of(uint32_t side) const {
-  return value_of(world().program().find_group(side == 0 ? api::groups::Blue : api::groups::Red));
 }
 
 void Battle::bind() {
@@ -112,10 +108,10 @@ bhv::Outcome<bhv::Agent> Battle::train(bhv::Run<games::Timer> run, api::Trade tr
   options.node = node_at(Terrain::kBases[side_of(run.row())]);
   const bool is_worker = trade == api::Trade::Digging;
   *vacancy = {.role = is_worker ? Role::Worker : Role::Soldier, .position = general.position, .health = 100};
-  const bhv::Group army = army_of(side_of(run.row()));
+  
   vacancy->agent =
-      value_of(is_worker ? world().spawn(api::kinds::Worker, options, options.node, army, general.agent)
-                         : world().spawn(api::kinds::Soldier, options, options.node, army, general.agent));
+      value_of(is_worker ? world().spawn(api::kinds::Worker, options, options.node, general.agent)
+                         : world().spawn(api::kinds::Soldier, options, options.node, general.agent));
   return bhv::succeed(vacancy->agent);
 }
 

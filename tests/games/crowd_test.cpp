@@ -13,7 +13,7 @@ namespace {
 
 namespace api = skirmish::api;
 
-// Soldiers on a line of nodes. Their actions take a few ticks, and change nothing but their own place.
+// Soldiers on a line of nodes. Their actions take a few ticks, and change nothing.
 class Crowd {
  public:
   static constexpr uint32_t kNodes = 16;
@@ -30,10 +30,8 @@ class Crowd {
     };
     world = value_of(bhv::World::create(
         value_of(bhv::Program::load(read_file(skirmish::product().bytecode_path), &allocator_))));
-    const auto walk = [](bhv::Run<Timer> run, bhv::Node to) {
-      if (!run.scratch().has_run(2 * kTickSeconds)) return bhv::Answer::running;
-      need(run.world().place(run.agent(), to));
-      return bhv::Answer::success;
+    const auto walk = [](bhv::Run<Timer> run, bhv::Node) {
+      return run.scratch().has_run(2 * kTickSeconds) ? bhv::Answer::success : bhv::Answer::running;
     };
     const auto dig = [](bhv::Node) -> bhv::Outcome<int32_t, api::Trouble> { return bhv::succeed(1); };
     const bhv::Flags flags = bhv::Flags::independent;
@@ -61,7 +59,7 @@ class Crowd {
     options.node = node(row);
     const bhv::Agent soldier =
         value_of(world.spawn(api::kinds::Soldier, options, node(0),
-                             value_of(world.program().find_group(api::groups::Blue)), bhv::Agent::none));
+                              bhv::Agent::none));
     bhv::BoundedList<api::Order, 16> orders;
     for (uint32_t index = 0; index < orders.capacity(); ++index)
       orders.push_back(api::Order::Move{node(row * index)});
@@ -86,7 +84,8 @@ TEST(SkirmishCrowd, AUnitTakesUnder600Bytes) {
   const size_t before = crowd.bytes();
   for (uint32_t row = 0; row < kUnits; ++row) crowd.spawn(row);
   for (int tick = 0; tick < 3; ++tick) need(crowd.world.tick(kTick));
-  RecordProperty("bytes", int((crowd.bytes() - before) / kUnits));
+  std::printf("%zu plain\n", (crowd.bytes() - before) / kUnits); for (auto a : value_of(crowd.world.agents())) need(crowd.world.send(a, api::messages::Command, api::Order(api::Order::Hold{}), api::Queueing::Last)); need(crowd.world.tick(kTick)); std::printf("%zu mail\n", (crowd.bytes() - before) / kUnits); //TMP
+
   EXPECT_LT((crowd.bytes() - before) / kUnits, 600U);
 }
 

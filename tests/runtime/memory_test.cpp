@@ -108,8 +108,8 @@ TEST_F(OutOfMemory, InCallsThatCallbacksDefer) {
     message Ping(n: int)
     var unused = 0
     group Squad
-    extern fn is_done() -> bool  // keeps the boss awake, since sleep does without memory if there is none
-    agent Boss { do sequence { recruit(), until(is_done()) } }
+    // The clock keeps the boss awake, since sleep does without memory if there is none.
+    agent Boss { do sequence { recruit(), until(now == 1min) } }
     agent Recruit { on Ping(n) { log(n) } })");
   for_each_failure([&](const auto& starve) {
     Game game(spawner);

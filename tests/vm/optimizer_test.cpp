@@ -67,8 +67,9 @@ TEST(Optimizer, KeepsADivisionByZero) {
 }
 
 TEST(Optimizer, ChecksAnInputAgainOnlyAfterACallOfTheGame) {
+  // The log keeps the agent awake, so no sleep check reads the input.
   const auto reads = [](const std::string& between) {
-    return counts("input x: int\nextern fn poke()\nvar n = 0\nagent A { every tick { if x < 5 { " + between +
+    return counts("input x: int\nextern fn poke()\nvar n = 0\nagent A { every tick { log(1); if x < 5 { " + between +
                       "; if x < 5 { n = 1 } } } }",
                   Op::Input);
   };
@@ -115,10 +116,10 @@ TEST(Optimizer, KnowsADescriptorAfterBecome) {
 
 TEST(Optimizer, DropsFlagsThatNothingCanTest) {
   const std::string source = R"(
-    input x: int
+    extern fn x() -> int
     action a()
     behavior B() {
-      state First { do a(); when x == 1 -> Second }
+      state First { do a(); when x() == 1 -> Second }
       state Second { do loop a() }
     }
     agent A { do B() })";
@@ -146,11 +147,11 @@ TEST(Optimizer, AddsSleepOnlyWhereNothingElseCanChange) {
             rule + " -> fail } }\nagent A { do B() }",
         Op::Sleep);
   };
-  for (const char* rule : {"after 5s", "on M", "when n > 3"}) {
+  for (const char* rule : {"after 5s", "on M", "when n > 3", "when x > 3", "when now > 3s"}) {
     EXPECT_EQ(sleeps(rule).first, 0) << rule;
     EXPECT_GT(sleeps(rule).second, 0) << rule;
   }
-  for (const char* rule : {"when x > 3", "when Notes.n > 3", "when now > 3s", "when chance(0.1)"})
+  for (const char* rule : {"when Notes.n > 3", "when now == 3s", "when chance(0.1)"})
     EXPECT_EQ(sleeps(rule), Counts(0, 0)) << rule;
 }
 
