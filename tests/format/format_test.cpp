@@ -110,6 +110,8 @@ class Scrambler {
         continue;
       }
       text_ += token.text;
+      // A shift is two tokens.
+      if (token.is(">") && next.text.starts_with('>') && token.range.end == next.range.begin) continue;
       if (token.range.end != next.range.begin || one_in(4)) space();
       const bool may_break = open.back() != '{' || token.is("{") || next.is("}") || token.is("and");
       if (may_break && one_in(12)) line_end();

@@ -57,9 +57,7 @@ class Crowd {
     bhv::SpawnOptions options;
     options.row = row;
     options.node = node(row);
-    const bhv::Agent soldier =
-        value_of(world.spawn(api::kinds::Soldier, options, node(0),
-                              bhv::Agent::none));
+    const bhv::Agent soldier = value_of(world.spawn(api::kinds::Soldier, options, node(0), bhv::Agent::none));
     bhv::BoundedList<api::Order, 16> orders;
     for (uint32_t index = 0; index < orders.capacity(); ++index)
       orders.push_back(api::Order::Move{node(row * index)});
@@ -84,7 +82,6 @@ TEST(SkirmishCrowd, AUnitTakesUnder600Bytes) {
   const size_t before = crowd.bytes();
   for (uint32_t row = 0; row < kUnits; ++row) crowd.spawn(row);
   for (int tick = 0; tick < 3; ++tick) need(crowd.world.tick(kTick));
-  std::printf("%zu plain\n", (crowd.bytes() - before) / kUnits); for (auto a : value_of(crowd.world.agents())) need(crowd.world.send(a, api::messages::Command, api::Order(api::Order::Hold{}), api::Queueing::Last)); need(crowd.world.tick(kTick)); std::printf("%zu mail\n", (crowd.bytes() - before) / kUnits); //TMP
 
   EXPECT_LT((crowd.bytes() - before) / kUnits, 600U);
 }

@@ -1,7 +1,7 @@
 #include "compiler/front/sema/type_checker.h"
 
-#include <utility>
 #include <algorithm>
+#include <utility>
 
 #include "compiler/front/model/evaluate.h"
 #include "compiler/front/sema/expression_checker.h"
@@ -116,8 +116,11 @@ void TypeChecker::check_fields(Symbol& symbol) {
       symbol.as<Enum>().fields[symbol.members.at(member.name.text)] = parameters(member.fields);
   }
   const Type* completed = types().complete(*symbol.declaration);
-  const auto have_error = [](const std::vector<Type::Field>& all) { return std::ranges::any_of(all, is_error, &Type::Field::type); };
-  symbol.is_unusable = have_error(completed->fields) || std::ranges::any_of(completed->cases, have_error, &Type::Case::fields) ||
+  const auto have_error = [](const std::vector<Type::Field>& all) {
+    return std::ranges::any_of(all, is_error, &Type::Field::type);
+  };
+  symbol.is_unusable = have_error(completed->fields) ||
+                       std::ranges::any_of(completed->cases, have_error, &Type::Case::fields) ||
                        is_error(type_rules_.limit_size(completed, symbol.declaration->range));
 }
 
