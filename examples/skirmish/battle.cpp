@@ -42,8 +42,7 @@ Battle::Battle(const games::Behaviors& behaviors, uint64_t seed)
     options.node = node_at(Terrain::kBases[side]);
     Unit& general = units_[options.row] = {
         .position = Terrain::centre_of(Terrain::kBases[side]), .health = kBaseHealth, .gold = 3 * kPrice};
-    general.agent = value_of(
-        world().spawn(api::kinds::General, options,  node_at(Terrain::kBases[1 - side])));
+    general.agent = value_of(world().spawn(api::kinds::General, options, node_at(Terrain::kBases[1 - side])));
   }
 }
 
@@ -108,7 +107,7 @@ bhv::Outcome<bhv::Agent> Battle::train(bhv::Run<games::Timer> run, api::Trade tr
   options.node = node_at(Terrain::kBases[side_of(run.row())]);
   const bool is_worker = trade == api::Trade::Digging;
   *vacancy = {.role = is_worker ? Role::Worker : Role::Soldier, .position = general.position, .health = 100};
-  
+
   vacancy->agent =
       value_of(is_worker ? world().spawn(api::kinds::Worker, options, options.node, general.agent)
                          : world().spawn(api::kinds::Soldier, options, options.node, general.agent));

@@ -58,7 +58,7 @@ class Battle final : public games::Game {
   static uint32_t side_of(size_t row) { return uint32_t(row / kRowsPerSide); }
   Unit& general_of(size_t row) { return units_[size_t{side_of(row)} * kRowsPerSide]; }
   bool has_fallen(uint32_t side) const { return units_[size_t{side} * kRowsPerSide].health <= 0; }
-  
+
   bhv::Node node_at(uint32_t cell) const { return world().level(api::networks::Level).node(cell); }
 
   void transfer(games::Archive& archive) override;

@@ -87,22 +87,22 @@ bhv_result bhv_spawn(bhv_world* world, const char* kind, uint32_t row, bhv_agent
   return bhv_spawn_with(world, kind, &options, agent);
 }
 
-bhv_result bhv_spawn_with(bhv_world* world, const char* kind, const bhv_spawn_options* given,
+bhv_result bhv_spawn_with(bhv_world* world, const char* kind, const bhv_spawn_options* options,
                           bhv_agent* agent) {
   if (agent != nullptr) *agent = 0;
   if (world == nullptr || kind == nullptr) return null_argument(world, __func__);
   Executor& caller = caller_of(world);
-  bhv_spawn_options options;
-  if (!api::read_options(given, kSpawnOptionsSize, options))
+  bhv_spawn_options known;
+  if (!api::read_options(options, kSpawnOptionsSize, known))
     return set_error(&caller.error(), BHV_ERROR_ARGUMENT,
-                     "set the options' `size` to sizeof(bhv_spawn_options)");
-  SpawnRequest request{.row = options.row};
+                     "set the known' `size` to sizeof(bhv_spawn_options)");
+  SpawnRequest request{.row = known.row};
   uint64_t words[vm::kMaxValueWords];
   vm::Vector<vm::Preset> values;
-  if (find_kind(caller, kind, options.arguments != nullptr, request) != BHV_OK ||
+  if (find_kind(caller, kind, known.arguments != nullptr, request) != BHV_OK ||
       caller.require_order("an agent cannot be spawned") != BHV_OK ||
-      (options.arguments != nullptr && read_arguments(caller, options.arguments, words, request) != BHV_OK) ||
-      read_place(world, options, request) != BHV_OK || read_descriptors(world, options, values) != BHV_OK)
+      (known.arguments != nullptr && read_arguments(caller, known.arguments, words, request) != BHV_OK) ||
+      read_place(world, known, request) != BHV_OK || read_descriptors(world, known, values) != BHV_OK)
     return failure(world);
   request.values = {values.begin(), values.end()};
   return World::of(world).effects.spawn(request, agent);

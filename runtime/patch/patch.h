@@ -11,6 +11,7 @@ namespace bhv::runtime {
 inline const vm::Scope& entered(const vm::Module& module, const vm::Scope& part) {
   return part.kind == vm::ScopeKind::Frame ? module.frames[part.id].scopes[0] : part;
 }
+const vm::Scope& entered(const vm::Module& module, vm::Scope&& part) = delete;
 
 // Where a scope's slot is defined. `part` is the scope, or the Frame that stands for it.
 inline const vm::Slot& definition_of(const vm::Scope& part, const vm::Scope& scope, size_t slot) {
@@ -94,6 +95,7 @@ class Patch {
   void match_states(const vm::Scope& old, const vm::Scope& behavior, vm::Text owner);
   bool has_same_activity(const vm::Scope& old_state, const vm::Scope& state, bool by_key);
   const vm::Scope& entered(bool is_new, const vm::Scope& part) const;
+  const vm::Scope& entered(bool is_new, vm::Scope&& part) const = delete;
   uint64_t sort_of(const vm::Scope& scope);
 
   // Sets `is_known` if the matches of these two have been worked out before. Else it begins their siblings.

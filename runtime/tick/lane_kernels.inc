@@ -1,7 +1,7 @@
 // The kernels for one width. The namespace around this file has the types Floats, Ints and Words, and the
 // functions `square_root`, `to_floats`, `mask_of` and `signs_of`. BHV_TARGET allows the instructions.
 
-constexpr uint32_t kWidth = sizeof(Words) / sizeof(uint32_t);
+constexpr uint32_t kWidth = sizeof(Words) / 4;
 
 BHV_TARGET inline Words load(const uint8_t* lanes, uint32_t lane) {
   Words words;

@@ -46,8 +46,8 @@ bool Scanner::prepare(uint32_t kind, const LaneKernels& kernels) {
     return false;
   conditions_.truncate(0);
   if (!conditions_.reserve(environment_.allocator(), tables.conditions.size())) return false;
-  first_room_ =
-      rooms_.data() + (0 - reinterpret_cast<uintptr_t>(rooms_.data())) % kCacheLine / sizeof(uint32_t);
+  const uintptr_t gap = (0 - reinterpret_cast<uintptr_t>(rooms_.data())) % kCacheLine / sizeof(uint32_t);
+  first_room_ = rooms_.data() + gap;
   std::fill_n(room_of(zero), kLanes, 0);
   operands_[zero] = {bytes_of(room_of(zero))};
   for (uint32_t index = 0; index < zero; ++index) {
@@ -115,7 +115,7 @@ uint64_t Scanner::scan(uint32_t word, uint64_t lanes) {
   // With few conditions, evaluating them all is cheaper than the wrong predictions of branches.
   if (conditions_.size() <= kFewConditions && concerned != 0)
     concerned = (uint64_t{1} << conditions_.size()) - 1;
-  for (uint32_t part = 0; part * 64 < terms_.size(); ++part) {
+  for (uint32_t part = 0; size_t{part} * 64 < terms_.size(); ++part) {
     uint64_t needed = 0;
     for (uint64_t rest = concerned; rest != 0; rest &= rest - 1)
       needed |= conditions_[uint32_t(std::countr_zero(rest))].needs[part];

@@ -67,7 +67,8 @@ TEST(Limits, PartsAndDepthOfAType) {
   const auto cases = [](size_t count) { return "enum E {\n" + numbered("M@(b: bool)\n", count) + "}"; };
   EXPECT_EQ(codes_of(cases(512)), "");
   EXPECT_EQ(codes_of(cases(513)), "too-large");
-  EXPECT_EQ(codes_of("struct S0 { b: bool }\n" + numbered("struct S@ { a: [S#], b: [S#] }\n", 60)), "too-large");
+  EXPECT_EQ(codes_of("struct S0 { b: bool }\n" + numbered("struct S@ { a: [S#], b: [S#] }\n", 60)),
+            "too-large");
   EXPECT_EQ(codes_of("struct S0 { b: bool }\n" + numbered("struct S@ { a: S# }\n", 199)), "");
   EXPECT_EQ(codes_of("struct S0 { b: bool }\n" + numbered("struct S@ { a: S# }\n", 1000)), "too-deep");
 }

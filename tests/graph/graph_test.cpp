@@ -112,8 +112,8 @@ TEST(Graph, APictureOutlastsCommentsAndEditsElsewhere) {
 }
 
 TEST(Graph, IdsAreUniqueAndLeadSomewhere) {
-  for (const char* folder :
-       {"examples", "stdlib", "tests/cases/language", "tests/cases/run", "tests/frontend/accept", "tests/graph"}) {
+  for (const char* folder : {"examples", "stdlib", "tests/cases/language", "tests/cases/run",
+                             "tests/frontend/accept", "tests/graph"}) {
     for (const std::string& path : programs_in(folder)) {
       const std::vector<Picture> pictures = pictures_of(path, project_file(path));
       std::set<std::string> picture_ids{""};

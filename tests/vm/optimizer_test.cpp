@@ -69,8 +69,8 @@ TEST(Optimizer, KeepsADivisionByZero) {
 TEST(Optimizer, ChecksAnInputAgainOnlyAfterACallOfTheGame) {
   // The log keeps the agent awake, so no sleep check reads the input.
   const auto reads = [](const std::string& between) {
-    return counts("input x: int\nextern fn poke()\nvar n = 0\nagent A { every tick { log(1); if x < 5 { " + between +
-                      "; if x < 5 { n = 1 } } } }",
+    return counts("input x: int\nextern fn poke()\nvar n = 0\nagent A { every tick { log(1); if x < 5 { " +
+                      between + "; if x < 5 { n = 1 } } } }",
                   Op::Input);
   };
   EXPECT_EQ(reads("n = 2"), Counts(2, 1));

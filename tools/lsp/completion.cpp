@@ -259,7 +259,8 @@ class Completer {
   bool has(std::string_view word) const { return level_.has(word); }
 
   std::optional<Cursor::Call> argument_start() const {
-    return item_.empty() || is_any(previous_, {",", ":"}) ? cursor_.call_at(cursor_.levels().size() - 1) : std::nullopt;
+    return item_.empty() || is_any(previous_, {",", ":"}) ? cursor_.call_at(cursor_.levels().size() - 1)
+                                                          : std::nullopt;
   }
 
   bool is_argument_of(std::string_view builtin, size_t number) const {

@@ -33,7 +33,9 @@ bool is_any(std::string_view word, std::initializer_list<std::string_view> choic
   return std::ranges::find(choices, word) != choices.end();
 }
 
-std::string_view name_of_parameter(std::string_view parameter) { return parameter.substr(0, parameter.find(':')); }
+std::string_view name_of_parameter(std::string_view parameter) {
+  return parameter.substr(0, parameter.find(':'));
+}
 
 void add_members(const Definition& owner, std::vector<const Definition*>& members) {
   for (const Definition& member : owner.members) {
@@ -325,7 +327,8 @@ std::optional<Cursor::Call> Cursor::call_at(size_t level) const {
   // A named argument says which parameter it is for.
   const auto comma = std::ranges::find(std::views::reverse(inside.item), ",", &Token::text).base();
   const Words argument(comma, inside.item.end());
-  for (size_t number = 0; argument.size() > 1 && argument[1].is(":") && number < callee->parameters.size(); ++number) {
+  for (size_t number = 0; argument.size() > 1 && argument[1].is(":") && number < callee->parameters.size();
+       ++number) {
     if (name_of_parameter(callee->parameters[number]) == argument[0].text) return Call{callee, number};
   }
   return Call{callee, inside.commas()};
