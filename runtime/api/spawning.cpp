@@ -95,7 +95,7 @@ bhv_result bhv_spawn_with(bhv_world* world, const char* kind, const bhv_spawn_op
   bhv_spawn_options known;
   if (!api::read_options(options, kSpawnOptionsSize, known))
     return set_error(&caller.error(), BHV_ERROR_ARGUMENT,
-                     "set the known' `size` to sizeof(bhv_spawn_options)");
+                     "set the options' `size` to sizeof(bhv_spawn_options)");
   SpawnRequest request{.row = known.row};
   uint64_t words[vm::kMaxValueWords];
   vm::Vector<vm::Preset> values;

@@ -153,6 +153,7 @@ uint64_t hash_of_chain(const Program& program, uint32_t flags, uint32_t workers)
   schedule.workers = workers;
   schedule.parallel_for = [](void*, bhv_job job, void* data, uint32_t count) {
     std::vector<std::jthread> threads;
+    threads.reserve(count);
     for (uint32_t worker = 0; worker < count; ++worker) threads.emplace_back(job, data, worker);
   };
   EXPECT_EQ(bhv_world_create(program.get(), nullptr, &world, nullptr), BHV_OK);

@@ -55,7 +55,7 @@ inline void copy_arguments(const Step& step, const uint8_t* frame, bhv_value* ce
   }
 }
 
-std::span<const uint32_t> items(const uint32_t* list) { return {list + 1, list[0]}; }
+inline std::span<const uint32_t> items(const uint32_t* list) { return {list + 1, list[0]}; }
 
 inline void gather(const Step& step, const Bases& bases, uint64_t* words) {
   BHV_ASSERT(step.call.argument_count <= kMaxOperandWords);
