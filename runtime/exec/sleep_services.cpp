@@ -11,7 +11,12 @@ static Findings& findings_of(ServiceCall r) {
   return r.activation.findings;
 }
 
-SERVICE(MayExpect) { return r.give(r.executor.environment().allows_quiet); }
+// The ledger counts each try, since a check that gives up costs nearly as much.
+SERVICE(MayExpect) {
+  if (!r.executor.environment().allows_quiet) return r.give(false);
+  ++r.executor.sleep_ledger().fallen_asleep;
+  return r.give(true);
+}
 
 SERVICE(Capture) {
   Findings& findings = findings_of(r);
@@ -49,7 +54,6 @@ void fall_asleep(vm::Context& context, int64_t until) {
         !sleepers.expectations.has_room_for(index))
       return;
     sleepers.expectations.set(index, findings);
-    ++executor.sleep_ledger().fallen_asleep;
   }
   if (until == vm::kMaxDuration && sleepers.has_room_for(index))
     return sleepers.add_without_alarm(index, is_quiet);
