@@ -17,7 +17,7 @@ const mostLines = 2000;
 const sections = [
   ["Variables", [LineKind.variable]],
   ["Inputs", [LineKind.input]],
-  ["Traits", [LineKind.trait]],
+  ["Descriptors and scripts", [LineKind.trait]],
   ["Place and targets", [LineKind.place, LineKind.target]],
   ["Mailbox", [LineKind.message]],
 ];
