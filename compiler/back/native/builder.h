@@ -16,6 +16,13 @@ using llvm::Value;
 // results.
 enum Argument : unsigned { kContext, kAgent, kFrame, kActionSlots, kFirstParameter };
 
+// LLVM's time grows faster than a function's size. So a large one is written for size, and gets fewer passes.
+inline constexpr llvm::StringLiteral kLargeAttribute = "bhv-large";
+inline bool is_large(const llvm::Function& function) { return function.hasFnAttribute(kLargeAttribute); }
+
+// Nothing is thrown through this code, but a game's profiler and crash reporter walk the stack through it.
+void add_common_attributes(llvm::Function& function);
+
 // An IRBuilder that knows the runtime's layout on the module's target.
 class Builder : public llvm::IRBuilder<> {
  public:
@@ -67,6 +74,11 @@ class Builder : public llvm::IRBuilder<> {
     return CreateGEP(i8, load(ptr, binding, layout.input_base), offset);
   }
 
+  Value* has_mail(Value* agent) {
+    Value* life = load(i8, agent, offsetof(vm::AgentHeader, life_and_starts));
+    return CreateIsNull(CreateAnd(life, from_context(i8, layout.no_mail)));
+  }
+
   // Goes on in a new block if the condition holds.
   void require(Value* condition, BasicBlock* otherwise, bool is_likely = true) {
     BasicBlock* holds = block();
@@ -81,8 +93,37 @@ class Builder : public llvm::IRBuilder<> {
     return CreateCall(llvm::FunctionType::get(result, types, false), callee, arguments);
   }
 
+  // Calls one of vm::Helpers, with the context and then these arguments.
+  Value* helper(llvm::Type* result, size_t offset, llvm::ArrayRef<Value*> arguments) {
+    llvm::SmallVector<Value*> all{argument(kContext)};
+    all.append(arguments.begin(), arguments.end());
+    return call_pointer(result, load(ptr, from_context(ptr, layout.helpers), offset), all);
+  }
+
+  // Fills the game's cells. `word_for(scalar, offset)` gives each word. The offset is that of its argument in
+  // a frame, where the arguments lie side by side.
+  template <class WordFor>
+  void pass_arguments(const vm::Module& module, const vm::Signature& callee, WordFor word_for) {
+    size_t cell = layout.arguments;
+    size_t offset = 0;
+    for (const vm::Parameter& parameter : callee.parameters) {
+      const vm::Type& type = module.types[parameter.type];
+      for (const vm::Scalar& scalar : type.scalars)
+        to_context(word_for(scalar, offset), cell + scalar.offset);
+      cell += sizeof(bhv_value);
+      offset += type.extent.size;
+    }
+  }
+
+  Value* call_game(size_t table, uint32_t index, Value* scratch) {
+    to_context(scratch, layout.call_scratch);
+    Value* binding = at(from_context(ptr, table), size_t{index} * layout.binding_size);
+    return call_pointer(i32, load(ptr, binding, layout.binding_call),
+                        {load(ptr, binding, layout.binding_user), at(argument(kContext), layout.call)});
+  }
+
   // Gives the callee's struct of success and results.
-  Value* call_function(llvm::Function* callee, llvm::ArrayRef<Value*> arguments) {
+  llvm::CallInst* call_function(llvm::Function* callee, llvm::ArrayRef<Value*> arguments) {
     llvm::CallInst* call = CreateCall(callee, arguments);
     call->setCallingConv(callee->getCallingConv());
     return call;

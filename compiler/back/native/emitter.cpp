@@ -7,6 +7,7 @@
 #include "compiler/back/native/builder.h"
 #include "compiler/back/native/function_emitter.h"
 #include "compiler/back/native/resumption.h"
+#include "compiler/back/native/stubs.h"
 
 namespace bhv::native {
 namespace {
@@ -14,16 +15,9 @@ namespace {
 using llvm::Constant;
 using vm::AgentHeader;
 
-// LLVM's time grows faster than a function's size, so a huge one is compiled without optimization.
-constexpr size_t kLargestOptimized = 20'000;
-
-// Nothing is thrown through this code, but a game's profiler and crash reporter walk the stack through it.
-void add_common_attributes(llvm::Function& function) {
-  const llvm::Triple triple(function.getParent()->getTargetTriple());
-  function.setDoesNotThrow();
-  if (!triple.isWasm()) function.setUWTableKind(llvm::UWTableKind::Default);
-  if (triple.isOSDarwin() || triple.isAArch64()) function.addFnAttr("frame-pointer", "non-leaf");
-}
+// In instructions. A function above the second limit is not optimized at all.
+constexpr ptrdiff_t kLargestSmall = 1'500;
+constexpr ptrdiff_t kLargestOptimized = 20'000;
 
 // A name for profilers. A test's title can hold anything, and linkers give a meaning to `@` and others.
 std::string label(std::string_view name) {
@@ -45,8 +39,11 @@ llvm::Function* declare_function(const vm::Function& source, bool is_turn, llvm:
                              llvm::Function::InternalLinkage, "bhv.fn." + label(source.name), module);
   function->setCallingConv(llvm::CallingConv::Fast);
   add_common_attributes(*function);
-  if (source.code.size() > kLargestOptimized) {
-    function->addFnAttr(llvm::Attribute::OptimizeNone);
+  const ptrdiff_t size = std::ranges::count_if(
+      source.code, [](const vm::Instruction& each) { return each.op != vm::Op::Trace; });
+  if (size > kLargestOptimized) function->addFnAttr(llvm::Attribute::OptimizeNone);
+  if (size > kLargestSmall) {
+    function->addFnAttr(kLargeAttribute);
     function->addFnAttr(llvm::Attribute::NoInline);
   } else if (is_turn) {
     function->addFnAttr(llvm::Attribute::AlwaysInline);
@@ -75,8 +72,19 @@ void emit_entry(llvm::Function* callee, llvm::Function* function) {
   b.CreateRet(b.run(callee, b.from_context(b.ptr, b.layout.agent), b.argument(1), b.argument(2)));
 }
 
+// Most turns have no mail, and a copy for them leaves out every test for it.
+struct Turn {
+  llvm::Function* any = nullptr;
+  llvm::Function* without_mail = nullptr;  // null if there is no such copy
+};
+
+bool asks_for_mail(const vm::Function& function) {
+  return std::ranges::any_of(function.code,
+                             [](const vm::Instruction& each) { return each.op == vm::Op::IfMail; });
+}
+
 void emit_turns(const vm::Program& program, const vm::Kind& kind, std::optional<uint32_t> resumption,
-                llvm::Function* turn, llvm::Function* function) {
+                const Turn& turn, llvm::Function* function) {
   Builder b(function);
   BasicBlock* const test = b.block();
   BasicBlock* const next = b.block();
@@ -109,9 +117,18 @@ void emit_turns(const vm::Program& program, const vm::Kind& kind, std::optional<
   b.to_context(agent, b.layout.agent);
   b.to_context(b.load(b.i64, agent, offsetof(AgentHeader, id)), b.layout.call_agent);
   b.to_context(b.load(b.i32, agent, offsetof(AgentHeader, row)), b.layout.call_row);
-  b.require(b.run(turn, agent, b.at(agent, kind.frame_offset), b.at(agent, kind.action_slots_offset), tag),
-            faulted);
-  b.CreateBr(next);
+  const auto take_turn = [&](llvm::Function* code) {
+    b.require(b.run(code, agent, b.at(agent, kind.frame_offset), b.at(agent, kind.action_slots_offset), tag),
+              faulted);
+    b.CreateBr(next);
+  };
+  if (turn.without_mail != nullptr) {
+    BasicBlock* const with_mail = b.block();
+    b.require(b.CreateNot(b.has_mail(agent)), with_mail);
+    take_turn(turn.without_mail);
+    b.SetInsertPoint(with_mail);
+  }
+  take_turn(turn.any);
 
   b.SetInsertPoint(next);
   place->addIncoming(b.at(place, b.layout.pointer_size), next);
@@ -160,10 +177,18 @@ void emit_symbol(const EmitOptions& options, const std::vector<Constant*>& turns
 
 }  // namespace
 
+void add_common_attributes(llvm::Function& function) {
+  const llvm::Triple triple(function.getParent()->getTargetTriple());
+  function.setDoesNotThrow();
+  if (!triple.isWasm()) function.setUWTableKind(llvm::UWTableKind::Default);
+  if (triple.isOSDarwin() || triple.isAArch64()) function.addFnAttr("frame-pointer", "non-leaf");
+}
+
 void emit_program(const vm::Program& program, const EmitOptions& options, llvm::Module& module) {
   const vm::Module& source = program.module();
   std::vector<std::optional<uint32_t>> resumptions(source.functions.size());
   for (const vm::Kind& kind : source.kinds) resumptions[kind.turn] = find_resumption(program, kind);
+  Stubs stubs(source, module);
   std::vector<llvm::Function*> functions;
   std::vector<Constant*> entries(source.functions.size(),
                                  Constant::getNullValue(llvm::PointerType::getUnqual(module.getContext())));
@@ -173,7 +198,7 @@ void emit_program(const vm::Program& program, const EmitOptions& options, llvm::
       continue;
     }
     functions.push_back(declare_function(source.functions[index], program.needs(index).is_turn, module));
-    emit_function(program, index, functions, resumptions[index], options.with_traces);
+    emit_function(program, index, functions, stubs, {resumptions[index], options.with_traces});
     if (!has_entry(program, index)) continue;
     llvm::Function* entry =
         declare_native_function("bhv.entry." + label(source.functions[index].name), module);
@@ -183,7 +208,16 @@ void emit_program(const vm::Program& program, const EmitOptions& options, llvm::
   std::vector<Constant*> turns;
   for (const vm::Kind& kind : source.kinds) {
     llvm::Function* function = declare_native_function("bhv.turns." + label(kind.name), module);
-    emit_turns(program, kind, resumptions[kind.turn], functions[kind.turn], function);
+    Turn turn{functions[kind.turn]};
+    if (!is_large(*turn.any) && asks_for_mail(source.functions[kind.turn])) {
+      functions[kind.turn] = turn.without_mail = declare_function(source.functions[kind.turn], true, module);
+      emit_function(program, kind.turn, functions, stubs,
+                    {resumptions[kind.turn], options.with_traces, true});
+      functions[kind.turn] = turn.any;
+      turn.any->removeFnAttr(llvm::Attribute::AlwaysInline);
+      turn.any->addFnAttr(llvm::Attribute::NoInline);
+    }
+    emit_turns(program, kind, resumptions[kind.turn], turn, function);
     turns.push_back(function);
   }
   emit_symbol(options, turns, entries, module);

@@ -3,9 +3,12 @@
 // its inputs and bindings in any callback, so nothing tells LLVM that it may move a load across a call.
 #include "compiler/back/native/function_emitter.h"
 
+#include <map>
+
 #include "compiler/back/native/addresses.h"
 #include "compiler/back/native/builder.h"
 #include "compiler/back/native/resumption.h"
+#include "compiler/back/native/stubs.h"
 #include "vm/support/arithmetic.h"
 
 namespace bhv::native {
@@ -20,13 +23,14 @@ namespace intrinsic = llvm::Intrinsic;
 class FunctionEmitter {
  public:
   FunctionEmitter(const vm::Program& program, uint32_t index, const std::vector<llvm::Function*>& functions,
-                  std::optional<uint32_t> resumption, bool with_traces)
+                  Stubs& stubs, const FunctionOptions& options)
       : module_(program.module()),
         source_(module_.functions[index]),
         index_(index),
         functions_(functions),
-        with_traces_(with_traces),
-        resumption_(resumption),
+        stubs_(stubs),
+        is_large_(is_large(*functions[index])),
+        options_(options),
         b_(functions[index]),
         blocks_(source_.code.size()) {}
 
@@ -81,14 +85,18 @@ class FunctionEmitter {
     b_.CreateRet(all);
   }
 
-  // A block that reports this instruction. With Fault::None, a helper has said what the fault is.
+  // A block that reports this instruction. With Fault::None, a helper has said what the fault is. A large
+  // function notes the instruction beforehand, so that all its faults of one sort can share a block.
   BasicBlock* fault(vm::Fault what) {
+    const auto note_instruction = [&] { b_.to_context(b_.getInt32(at_), b_.layout.fault_instruction); };
+    if (is_large_) note_instruction();
+    BasicBlock*& block = fault_blocks_[what];
+    if (is_large_ && block != nullptr) return block;
     const llvm::IRBuilderBase::InsertPointGuard guard(b_);
-    BasicBlock* block = b_.block();
-    b_.SetInsertPoint(block);
+    b_.SetInsertPoint(block = b_.block());
     if (what != vm::Fault::None) b_.to_context(b_.getInt32(uint32_t(what)), b_.layout.fault);
     b_.to_context(b_.getInt32(index_), b_.layout.fault_function);
-    b_.to_context(b_.getInt32(at_), b_.layout.fault_instruction);
+    if (!is_large_) note_instruction();
     b_.CreateBr(unwind());
     return block;
   }
@@ -101,119 +109,40 @@ class FunctionEmitter {
     return unwind_;
   }
 
-  Value* helper(llvm::Type* result, size_t offset, std::vector<Value*> arguments) {
-    arguments.insert(arguments.begin(), b_.argument(kContext));
-    return b_.call_pointer(result, b_.load(b_.ptr, b_.from_context(b_.ptr, b_.layout.helpers), offset),
-                           arguments);
-  }
-
-  // For a helper that gives false after a fault.
-  void checked_helper(size_t offset, std::vector<Value*> arguments) {
-    b_.require(helper(b_.getInt1Ty(), offset, std::move(arguments)), fault(vm::Fault::None));
-  }
-
   void pass_words(uint32_t list) {
     size_t offset = b_.layout.words;
     for (const uint32_t reg : source_.list(list)) b_.to_context(word(reg), std::exchange(offset, offset + 8));
   }
 
-  // Fills the game's cells. `word_for(scalar, offset)` gives each word. The offset is that of its argument in
-  // a frame, where the arguments lie side by side.
-  template <class WordFor>
-  void pass_arguments(const vm::Signature& callee, WordFor word_for) {
-    size_t cell = b_.layout.arguments;
-    size_t offset = 0;
-    for (const vm::Parameter& parameter : callee.parameters) {
-      const vm::Type& type = module_.types[parameter.type];
-      for (const vm::Scalar& scalar : type.scalars)
-        b_.to_context(word_for(scalar, offset), cell + scalar.offset);
-      cell += sizeof(bhv_value);
-      offset += type.extent.size;
-    }
-  }
-
-  Value* call_game(size_t table, uint32_t index, Value* scratch) {
-    b_.to_context(scratch, b_.layout.call_scratch);
-    Value* binding = b_.at(b_.from_context(b_.ptr, table), size_t{index} * b_.layout.binding_size);
-    return b_.call_pointer(
-        b_.i32, b_.load(b_.ptr, binding, b_.layout.binding_call),
-        {b_.load(b_.ptr, binding, b_.layout.binding_user), b_.at(b_.argument(kContext), b_.layout.call)});
-  }
-
   // ---- The larger instructions
 
+  Value* call_stub(llvm::Function* stub, Value* subject, Value* more = nullptr) {
+    llvm::CallInst* call = b_.call_function(
+        stub, {b_.argument(kContext), b_.argument(kAgent), subject, more != nullptr ? more : subject});
+    call->addFnAttr(is_large_ ? llvm::Attribute::NoInline : llvm::Attribute::AlwaysInline);
+    return call;
+  }
+
   void act(const Operands& o) {
-    Value* record = action_slot(o[1]);
-    Value* polled = b_.getInt32(o[0] + 1);
-    BasicBlock* const other = b_.block();
-    BasicBlock* const unusual = b_.block();
-    BasicBlock* const start = b_.block();
-    BasicBlock* const call = b_.block();
-    Value* state = b_.load(b_.i32, record, offsetof(vm::ActionSlot, state));
-    b_.to_context(b_.getInt32(0), b_.layout.call_first);
-    b_.CreateCondBr(b_.CreateICmpEQ(state, polled), call, other);
-
-    b_.SetInsertPoint(other);
-    b_.require(b_.CreateIsNull(state), unusual);
-    b_.CreateBr(start);
-    b_.SetInsertPoint(unusual);
-    llvm::SwitchInst* settled =
-        b_.CreateSwitch(helper(b_.i32, b_.layout.settle, {record, b_.getInt32(o[0])}), start);
-    for (const bhv_answer answer : {BHV_RUNNING, BHV_SUCCESS, BHV_FAILURE})
-      settled->addCase(b_.getInt32(answer), blocks_[o[3 + answer]]);
-
-    b_.SetInsertPoint(start);
-    Value* starts = b_.at(b_.argument(kAgent), offsetof(AgentHeader, life_and_starts));
-    Value* serial = b_.CreateAdd(b_.load(b_.i32, starts), b_.getInt32(AgentHeader::kStartStep));
-    b_.store(serial, starts);
-    b_.store(polled, record, offsetof(vm::ActionSlot, state));
-    b_.store(serial, record, offsetof(vm::ActionSlot, serial));
-    b_.store(b_.getInt64(0), record, offsetof(vm::ActionSlot, scratch));
-    b_.to_context(b_.getInt32(1), b_.layout.call_first);
-    b_.CreateBr(call);
-
-    b_.SetInsertPoint(call);
-    if (module_.actions[o[0]].has_pointers) {
-      helper(b_.getVoidTy(), b_.layout.pass_pointers, {b_.getInt32(o[0]), b_.at(b_.argument(kFrame), o[2])});
-    } else {
-      pass_arguments(module_.actions[o[0]], [&](const vm::Scalar& scalar, size_t offset) {
-        return b_.read_scalar(scalar, b_.at(b_.argument(kFrame), o[2] + offset));
-      });
-    }
-    take_answer(call_game(b_.layout.actions, o[0], b_.at(record, offsetof(vm::ActionSlot, scratch))), record,
-                o);
-  }
-
-  void take_answer(Value* answer, Value* record, const Operands& o) {
-    BasicBlock* const rare = b_.block();
-    b_.require(b_.CreateICmpNE(answer, b_.getInt32(BHV_RUNNING)),
-               blocks_[vm::target_if_polled(source_, o[1], o[3])], false);
-    b_.require(b_.CreateICmpULE(answer, b_.getInt32(BHV_FAILURE)), rare);
-    b_.store(b_.getInt32(0), record, offsetof(vm::ActionSlot, state));
-    b_.CreateCondBr(b_.CreateICmpEQ(answer, b_.getInt32(BHV_SUCCESS)), blocks_[o[4]], blocks_[o[5]]);
-    b_.SetInsertPoint(rare);
-    checked_helper(b_.layout.take_rare_answer, {record, answer});
-    b_.CreateBr(blocks_[o[3]]);
-  }
-
-  void cancel(Value* record) {
-    BasicBlock* const done = b_.block();
-    b_.require(b_.CreateIsNotNull(b_.load(b_.i32, record, offsetof(vm::ActionSlot, state))), done, false);
-    helper(b_.getVoidTy(), b_.layout.cancel, {record});
-    b_.CreateBr(done);
-    b_.SetInsertPoint(done);
+    Value* outcome = call_stub(stubs_.act(o[0]), action_slot(o[1]), b_.at(b_.argument(kFrame), o[2]));
+    BasicBlock* const faulted = fault(vm::Fault::None);
+    llvm::SwitchInst* choice = b_.CreateSwitch(outcome, blocks_[vm::target_if_polled(source_, o[1], o[3])]);
+    choice->addCase(b_.getInt32(BHV_SUCCESS), blocks_[o[4]]);
+    choice->addCase(b_.getInt32(BHV_FAILURE), blocks_[o[5]]);
+    choice->addCase(b_.getInt32(BHV_PENDING), blocks_[o[3]]);
+    choice->addCase(b_.getInt32(BHV_FAULT), faulted);
   }
 
   void call_extern(const Operands& o) {
     const vm::Signature& callee = module_.externs[o[0]];
     if (callee.has_pointers) return call_with_words(b_.layout.call_with_pointers, o[0], o);
     const uint32_t* reg = source_.list(o[1]).data();
-    pass_arguments(callee, [&](const vm::Scalar& scalar, size_t) {
+    b_.pass_arguments(module_, callee, [&](const vm::Scalar& scalar, size_t) {
       return b_.sanitize(scalar, b_.CreateTrunc(word(*reg++), b_.getIntNTy(scalar.size * 8)));
     });
     Value* result = b_.at(b_.argument(kContext), b_.layout.result);
     b_.store(b_.getIntN(sizeof(bhv_value) * 8, 0), result);
-    Value* answer = call_game(b_.layout.externs, o[0], llvm::Constant::getNullValue(b_.ptr));
+    Value* answer = b_.call_game(b_.layout.externs, o[0], llvm::Constant::getNullValue(b_.ptr));
     b_.require(b_.CreateICmpNE(answer, b_.getInt32(BHV_FAULT)), fault(vm::Fault::Game));
     uint32_t index = 0;
     for (const uint32_t each : source_.list(o[2]))
@@ -221,9 +150,10 @@ class FunctionEmitter {
   }
 
   // For a helper that takes a number, and has its arguments and results in Context::words.
-  void call_with_words(size_t function, uint32_t number, const Operands& o) {
+  void call_with_words(size_t function, uint32_t number, const Operands& o, bool can_fault = true) {
     pass_words(o[1]);
-    checked_helper(function, {b_.getInt32(number)});
+    Value* has_succeeded = b_.helper(b_.getInt1Ty(), function, {b_.getInt32(number)});
+    if (can_fault) b_.require(has_succeeded, fault(vm::Fault::None));
     size_t offset = b_.layout.words;
     for (const uint32_t reg : source_.list(o[2]))
       set(reg, b_.from_context(b_.i64, std::exchange(offset, offset + 8)));
@@ -234,7 +164,9 @@ class FunctionEmitter {
     std::vector<Value*> arguments{b_.argument(kContext), b_.argument(kAgent),
                                   b_.at(b_.argument(kFrame), o[1]), action_slot(o[2])};
     for (const uint32_t reg : source_.list(o[3])) arguments.push_back(word(reg));
-    return b_.call_function(functions_[o[0]], arguments);
+    llvm::CallInst* call = b_.call_function(functions_[o[0]], arguments);
+    if (is_large_) call->addFnAttr(llvm::Attribute::NoInline);
+    return call;
   }
 
   void call_catching(const Operands& o) {
@@ -316,18 +248,6 @@ class FunctionEmitter {
     Value* timer = b_.load(b_.i64, address);
     Value* paused = b_.CreateNot(at_least_zero(b_.CreateSub(timer, now())));
     b_.store(b_.CreateSelect(b_.CreateIsNeg(timer), timer, paused), address);
-  }
-
-  Value* is_timer_due(Value* address) {
-    BasicBlock* const paused = b_.block();
-    Value* timer = b_.load(b_.i64, address);
-    b_.require(b_.CreateIsNotNeg(timer), paused);
-    BasicBlock* const running = b_.GetInsertBlock();
-    b_.SetInsertPoint(paused);
-    b_.store(from_now(b_.CreateNot(timer)), address);
-    b_.CreateBr(running);
-    b_.SetInsertPoint(running);
-    return b_.CreateICmpSLE(b_.load(b_.i64, address), now());
   }
 
   void dispatch(Value* subject, const Operands& o) {
@@ -418,7 +338,7 @@ class FunctionEmitter {
       case Op::RandomInt: return random_int(o);
       case Op::StartTimer: return b_.store(from_now(at_least_zero(word(o[0]))), slot(o[1]));
       case Op::PauseTimer: return pause_timer(slot(o[0]));
-      case Op::IfTimerDue: return branch(is_timer_due(slot(o[0])), 1);
+      case Op::IfTimerDue: return branch(call_stub(stubs_.is_timer_due(), slot(o[0])), 1);
       case Op::Jump: b_.CreateBr(blocks_[o[0]]); return;
       case Op::IfSame: return branch(b_.CreateICmpEQ(word(o[0]), word(o[1])));
       case Op::IfEqualInt: return branch(b_.CreateICmpEQ(integer(o[0]), integer(o[1])));
@@ -430,10 +350,10 @@ class FunctionEmitter {
       case Op::IfBit: return branch(b_.CreateIsNotNull(b_.CreateAnd(word(o[0]), bit(o[1]))));
       case Op::Switch: return dispatch(integer(o[0]), o);
       case Op::SwitchTag:
-        if (at_ == resumption_) return resume(o);
+        if (at_ == options_.resumption) return resume(o);
         return dispatch(b_.CreateZExt(b_.load(b_.i16, slot(o[0])), b_.i32), o);
       case Op::Act: return act(o);
-      case Op::IfTracing: b_.CreateBr(blocks_[o[with_traces_ ? 0 : 1]]); return;
+      case Op::IfTracing: b_.CreateBr(blocks_[o[options_.with_traces ? 0 : 1]]); return;
       case Op::IfPolled: {
         Value* state = b_.load(b_.i32, action_slot(o[0]), offsetof(vm::ActionSlot, state));
         return branch(b_.CreateICmpULT(b_.CreateSub(state, b_.getInt32(1)), b_.getInt32(0xFFFF)), 1);
@@ -441,18 +361,16 @@ class FunctionEmitter {
       case Op::IfPending:
         return branch(b_.CreateICmpEQ(b_.load(b_.i32, action_slot(o[1]), offsetof(vm::ActionSlot, state)),
                                       b_.getInt32(vm::ActionSlot::pending_state(o[0]))));
-      case Op::IfMail: {
-        Value* life = b_.load(b_.i8, b_.argument(kAgent), offsetof(AgentHeader, life_and_starts));
-        return branch(b_.CreateIsNull(b_.CreateAnd(life, b_.from_context(b_.i8, b_.layout.no_mail))), 0);
-      }
+      case Op::IfMail:
+        return branch(options_.lacks_mail ? b_.getFalse() : b_.has_mail(b_.argument(kAgent)), 0);
       case Op::Sleep:
-        if (!with_traces_) helper(b_.getVoidTy(), b_.layout.sleep, {word(o[0])});
+        if (!options_.with_traces) b_.helper(b_.getVoidTy(), b_.layout.sleep, {word(o[0])});
         return;
-      case Op::Cancel: return cancel(action_slot(o[0]));
+      case Op::Cancel: call_stub(stubs_.cancel(), action_slot(o[0])); return;
       case Op::CallExtern: return call_extern(o);
       case Op::CallService:
         return call_with_words(b_.layout.services + size_t{o[0]} * b_.layout.pointer_size,
-                               source_.list(o[1]).size(), o);
+                               source_.list(o[1]).size(), o, can_fault(effects_of(vm::Service(o[0]))));
       case Op::Call: return call(o);
       case Op::Try: return call_catching(o);
       case Op::Return: return give(true, source_.list(o[0]));
@@ -475,13 +393,13 @@ class FunctionEmitter {
       case Op::Copy: return addresses_.copy(integer(o[0]), integer(o[1]), o[2]);
       case Op::InputAt: return set(o[0], addresses_.input(o[1], integer(o[2]), scalar_of(o[3], 0)));
       case Op::CopyInput:
-        helper(b_.getVoidTy(), b_.layout.copy_input,
-               {integer(o[0]), b_.getInt32(o[1]), integer(o[2]), b_.getInt32(o[3])});
+        b_.helper(b_.getVoidTy(), b_.layout.copy_input,
+                  {integer(o[0]), b_.getInt32(o[1]), integer(o[2]), b_.getInt32(o[3])});
         return;
       case Op::Trace:
-        if (!with_traces_) return;
+        if (!options_.with_traces) return;
         pass_words(o[1]);
-        helper(b_.getVoidTy(), b_.layout.trace, {b_.getInt32(o[0])});
+        b_.helper(b_.getVoidTy(), b_.layout.trace, {b_.getInt32(o[0])});
         return;
     }
   }
@@ -490,12 +408,14 @@ class FunctionEmitter {
   const vm::Function& source_;
   uint32_t index_;
   const std::vector<llvm::Function*>& functions_;
-  bool with_traces_;
-  std::optional<uint32_t> resumption_;
+  Stubs& stubs_;
+  bool is_large_;
+  FunctionOptions options_;
   Builder b_;
   Addresses addresses_{b_, module_};
   std::vector<BasicBlock*> blocks_;  // by instruction, where a jump leads to it
   std::vector<Value*> registers_;
+  std::map<vm::Fault, BasicBlock*> fault_blocks_;
   BasicBlock* unwind_ = nullptr;
   uint32_t at_ = 0;
 };
@@ -503,8 +423,8 @@ class FunctionEmitter {
 }  // namespace
 
 void emit_function(const vm::Program& program, uint32_t index, const std::vector<llvm::Function*>& functions,
-                   std::optional<uint32_t> resumption, bool with_traces) {
-  FunctionEmitter(program, index, functions, resumption, with_traces).run();
+                   Stubs& stubs, const FunctionOptions& options) {
+  FunctionEmitter(program, index, functions, stubs, options).run();
 }
 
 }  // namespace bhv::native

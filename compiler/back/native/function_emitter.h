@@ -12,9 +12,16 @@ class Function;
 
 namespace bhv::native {
 
-// Gives `functions[index]` its body. Its callees come before it in `functions`. For a turn, `resumption` is
-// the switch whose tag the loop over agents passes in.
+class Stubs;
+
+struct FunctionOptions {
+  std::optional<uint32_t> resumption;  // of a turn: the switch whose tag the loop over agents passes in
+  bool with_traces = false;
+  bool lacks_mail = false;  // for a turn that runs only if no message arrives
+};
+
+// Gives `functions[index]` its body. Its callees come before it in `functions`.
 void emit_function(const vm::Program& program, uint32_t index, const std::vector<llvm::Function*>& functions,
-                   std::optional<uint32_t> resumption, bool with_traces);
+                   Stubs& stubs, const FunctionOptions& options);
 
 }  // namespace bhv::native

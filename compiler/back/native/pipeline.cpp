@@ -1,24 +1,45 @@
 #include "compiler/back/native/pipeline.h"
 
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Target/TargetMachine.h>
 
+#include "compiler/back/native/builder.h"
+
 namespace bhv::native {
 namespace {
 
+bool is_in_large_function(llvm::Any unit) {
+  if (const auto* function = llvm::any_cast<const llvm::Function*>(&unit)) return is_large(**function);
+  const auto* loop = llvm::any_cast<const llvm::Loop*>(&unit);
+  return loop != nullptr && is_large(*(*loop)->getHeader()->getParent());
+}
+
+// Our own optimizer has been over the bytecode, so a large function gets only the passes that tidy up.
 void optimize(llvm::Module& module, llvm::TargetMachine& machine) {
   llvm::LoopAnalysisManager loops;
   llvm::FunctionAnalysisManager functions;
   llvm::CGSCCAnalysisManager call_graph;
   llvm::ModuleAnalysisManager modules;
-  llvm::PassBuilder passes(&machine);
+  llvm::PassInstrumentationCallbacks callbacks;
+  bool skips_large = false;
+  callbacks.registerShouldRunOptionalPassCallback([&](llvm::StringRef, llvm::Any unit) {
+    return !skips_large || !is_in_large_function(std::move(unit));
+  });
+  llvm::PassBuilder passes(&machine, {}, std::nullopt, &callbacks);
   passes.registerModuleAnalyses(modules);
   passes.registerCGSCCAnalyses(call_graph);
   passes.registerFunctionAnalyses(functions);
   passes.registerLoopAnalyses(loops);
   passes.crossRegisterProxies(loops, functions, call_graph, modules);
+  llvm::FunctionPassManager tidying;
+  llvm::cantFail(passes.parsePassPipeline(tidying, "mem2reg,early-cse,simplifycfg"));
+  for (llvm::Function& function : module) {
+    if (!function.isDeclaration() && is_large(function)) tidying.run(function, functions);
+  }
+  skips_large = true;
   passes.buildPerModuleDefaultPipeline(llvm::OptimizationLevel::O2).run(module, modules);
 }
 
