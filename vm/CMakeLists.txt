@@ -1,4 +1,4 @@
-bhv_game_library(bhv_vm abi/context.cpp abi/indirect.cpp abi/values.cpp interpreter/interpreter.cpp
+bhv_game_library(bhv_vm abi/context.cpp abi/indirect.cpp abi/values.cpp interpreter/interpreter.cpp interpreter/polling.cpp
                  support/arithmetic.cpp support/memory.cpp verify/program.cpp)
 bhv_add_cold_sources(bhv_vm bytecode/effects.cpp bytecode/error.cpp bytecode/reader.cpp bytecode/version1.cpp bytecode/wait_table_builder.cpp
                      interpreter/step_plan.cpp interpreter/translator.cpp verify/code_verifier.cpp

@@ -77,6 +77,7 @@ struct Context {
   uint64_t* exchange;
   const Module* module;
   bhv_value reason;
+  bool is_grouped;    // most agents of the list wait where the one before them does
   bool was_finished;  // the last action that ended did so through bhv_finish, and not with its answer
 
   // `memory` has Interpreter::stack_words words.

@@ -13,6 +13,7 @@
 #include <cmath>
 
 #include "vm/abi/indirect.h"
+#include "vm/interpreter/polling.h"
 #include "vm/interpreter/step_work.h"
 
 namespace bhv::vm {
@@ -20,15 +21,20 @@ namespace {
 
 using namespace work;
 
-// One run of the loop: the turns of some agents, or a single function.
+// One run of the loop: the turns of some agents, or a single function. What only a few steps need is kept
+// here, in memory. As local variables, the C++ compiler would move them between registers at every dispatch.
 struct Job {
   const Program& program;
   Context& context;
   const uint64_t* constants;
   Edge entry;
-  uint8_t* const* agents;  // null for a single function
+  uint8_t* const* agents;  // those that remain; null for a single function
   uint8_t* frame;
   ActionSlot* action_slots;
+  bool polls_runs = false;
+  // Of the next agent's Resume.
+  uint32_t prefetched_tag = UINT32_MAX;
+  Edge prefetched_edge{};
 };
 
 // clang-format off
@@ -36,11 +42,13 @@ struct Job {
 #if BHV_COMPUTED_GOTO
 #define STEP(name) step_##name:
 #define FALL_THROUGH static_cast<void>(0)
+#define IS(handler, name) ((handler) == &&step_##name)
 #define DISPATCH(handler) goto* (handler)
 #define TRY(handler, name) if (__builtin_expect((handler) == &&step_##name, 1)) goto step_##name
 #else
 #define STEP(name) case StepKind::name:
 #define FALL_THROUGH [[fallthrough]]
+#define IS(handler, name) ((handler) == StepKind::name)
 #define DISPATCH(handler) do { next = (handler); goto dispatch; } while (false)
 #define TRY(handler, name) static_cast<void>(handler)
 #endif
@@ -59,6 +67,7 @@ struct Job {
 
 #define AGENT bases[Operand::kAgent]
 #define ACTION_SLOT() (*reinterpret_cast<ActionSlot*>(address_of(step->in[0], bases)))
+#define AGENT_ACTION_SLOT() (*reinterpret_cast<ActionSlot*>(AGENT + step->in[0].offset))
 #define REGISTERS reinterpret_cast<uint64_t*>(bases[Operand::kRegisters])
 #define IN(type, index) read<type>(address_of(step->in[index], bases))
 #define SLOT() address_of(step->slot, bases)
@@ -79,7 +88,8 @@ struct Job {
 #define PASS(index) context.words[index] = read<uint64_t>(address_of(step->call.arguments[index], bases))
 
 // A macro, so that each kind of step has call and jump sites of its own for the processor to predict.
-#define ACT(find_action_slot, prepare_arguments) \
+#define ACT(find_action_slot, prepare_arguments) ACT_AND(find_action_slot, prepare_arguments, static_cast<void>(0))
+#define ACT_AND(find_action_slot, prepare_arguments, if_running) \
   do { \
     ActionSlot& action_slot = find_action_slot; \
     context.call.first = 0; \
@@ -95,7 +105,11 @@ struct Job {
     context.call.scratch = &action_slot.scratch; \
     const Binding& binding = item_at(context.actions, step->number[1]); \
     const bhv_answer answer = binding.call(binding.user, &context.call); \
-    if (answer == BHV_RUNNING) [[likely]] FOLLOW_LIKELY(step->target[BHV_RUNNING], EndTurn); \
+    if (answer == BHV_RUNNING) [[likely]] { if_running; FOLLOW_LIKELY(step->target[BHV_RUNNING], EndTurn); } \
+    TAKE_ANSWER(action_slot, answer); \
+  } while (false)
+#define TAKE_ANSWER(action_slot, answer) \
+  do { \
     if (answer == BHV_SUCCESS) { action_slot.state = 0; FOLLOW(step->target[BHV_SUCCESS]); } \
     if (answer == BHV_FAILURE) { action_slot.state = 0; FOLLOW(step->target[BHV_FAILURE]); } \
     if (!take_rare_answer(context, action_slot, answer)) goto faulted; \
@@ -113,7 +127,7 @@ struct Job {
 
 // Runs the job. With a null job it only gives the table of handlers, because the address of a label cannot be
 // taken from outside its function.
-bool execute(const Job* job, [[maybe_unused]] const Handler** table) {
+bool execute(Job* job, [[maybe_unused]] const Handler** table) {
 #if BHV_COMPUTED_GOTO
   static const Handler kHandlers[] = {
 #define BHV_ADDRESS(name, ...) &&step_##name,
@@ -129,8 +143,6 @@ bool execute(const Job* job, [[maybe_unused]] const Handler** table) {
 #endif
 
   Context& context = job->context;
-  uint8_t* const* remaining_agents = job->agents;
-  const Edge entry = job->entry;
   Bases bases = {reinterpret_cast<uint8_t*>(context.stack),
                  context.agent,
                  job->frame,
@@ -139,10 +151,9 @@ bool execute(const Job* job, [[maybe_unused]] const Handler** table) {
                  reinterpret_cast<uint8_t*>(const_cast<uint64_t*>(job->constants))};
   int64_t fuel = context.budget;
   const Step* step = nullptr;
-  uint32_t prefetched_tag = UINT32_MAX;
-  Edge prefetched_edge{};
-  if (remaining_agents != nullptr) goto next_agent;
-  FOLLOW(entry);
+  job->polls_runs = job->agents != nullptr && context.is_grouped && IS(job->entry.handler, Resume);
+  if (job->agents != nullptr) goto next_agent;
+  FOLLOW(job->entry);
 
 #if !BHV_COMPUTED_GOTO
 dispatch:
@@ -231,7 +242,19 @@ dispatch:
     }
     STEP(IfInputsThenAct) {
       if (!INPUTS_ARE_AS_USUAL()) [[unlikely]] NEXT();
-      ACT(*reinterpret_cast<ActionSlot*>(AGENT + step->in[0].offset), PASS_WORD(AGENT + step->in[1].offset));
+      ACT_AND(AGENT_ACTION_SLOT(), PASS_WORD(AGENT + step->in[1].offset), if (job->polls_runs) goto poll_run);
+    }
+    // The next agent's tag is known from its Resume, which also has found the step that the tag leads to.
+    poll_run: {
+      if (job->prefetched_edge.step != step || !IS(step->target[BHV_RUNNING].handler, EndTurn))
+        FOLLOW_LIKELY(step->target[BHV_RUNNING], EndTurn);
+      const PollResult polled = poll(context, *step, job->entry.step->slot.offset, job->prefetched_tag, job->agents);
+      job->agents = polled.remaining;
+      if (polled.answer == BHV_RUNNING) goto next_agent;
+      AGENT = context.agent;
+      fuel = context.budget;
+      REGISTERS[job->entry.step->out] = 0;
+      TAKE_ANSWER(AGENT_ACTION_SLOT(), polled.answer);
     }
     STEP(Switch) { FOLLOW(CASE_FOR(IN(uint32_t, 0))); }
     STEP(SwitchTag) { FOLLOW(CASE_FOR(read<uint16_t>(SLOT()))); }
@@ -239,11 +262,11 @@ dispatch:
     // looked up now, and is ready when that agent's turn begins.
     STEP(Resume) {
       const uint32_t tag = read<uint16_t>(AGENT + step->slot.offset);
-      Edge edge = prefetched_edge;
-      if (tag != prefetched_tag) [[unlikely]] edge = CASE_FOR(tag);
-      if (const uint8_t* following = *remaining_agents) [[likely]] {
-        prefetched_tag = read<uint16_t>(following + step->slot.offset);
-        prefetched_edge = CASE_FOR(prefetched_tag);
+      Edge edge = job->prefetched_edge;
+      if (tag != job->prefetched_tag) [[unlikely]] edge = CASE_FOR(tag);
+      if (const uint8_t* following = *job->agents) [[likely]] {
+        job->prefetched_tag = read<uint16_t>(following + step->slot.offset);
+        job->prefetched_edge = CASE_FOR(job->prefetched_tag);
       }
       OUT() = 0;
       FOLLOW_LIKELY(edge, IfInputsThenAct);
@@ -353,13 +376,13 @@ dispatch:
 
     STEP(EndTurn) {
     next_agent:
-      uint8_t* agent = *remaining_agents++;
+      uint8_t* agent = *job->agents++;
       if (agent == nullptr) [[unlikely]] return true;
       if (header_of(agent).life() != Life::Active) [[unlikely]] goto next_agent;
       AGENT = agent;
       context.set_agent(agent);
       fuel = context.budget;
-      FOLLOW_LIKELY(entry, Resume);
+      FOLLOW_LIKELY(job->entry, Resume);
     }
     // clang-format on
 #if !BHV_COMPUTED_GOTO
@@ -393,7 +416,7 @@ Handler handler_of(StepKind kind) {
 
 bool Interpreter::take_turns(Context& context, uint32_t kind, uint8_t* const* agents) const {
   BHV_ASSERT(kind < program_.module().kinds.size() && !entries_.empty() && agents != nullptr);
-  const Job job{program_, context, constants_.begin(), entries_[program_.module().kinds[kind].turn], agents};
+  Job job{program_, context, constants_.begin(), entries_[program_.module().kinds[kind].turn], agents};
   return execute(&job, nullptr);
 }
 
@@ -401,7 +424,7 @@ bool Interpreter::invoke(Context& context, uint32_t function, uint8_t* frame,
                          ActionSlot* action_slots) const {
   // The steps of a turn go on to the next agent, so only take_turns can run them.
   BHV_ASSERT(function < entries_.size() && !program_.needs(function).is_turn);
-  const Job job{program_, context, constants_.begin(), entries_[function], nullptr, frame, action_slots};
+  Job job{program_, context, constants_.begin(), entries_[function], nullptr, frame, action_slots};
   return execute(&job, nullptr);
 }
 
