@@ -1,5 +1,9 @@
 # The programs that docs/embedding.md, docs/bind.md and docs/levels.md quote. Each checks its own outcome.
 
+add_executable(embedding_frames frames.cpp)
+bhv_add_behaviors(embedding_frames SOURCES lookout.bhv BIND hpp OUTPUT_DIRECTORY cpp)
+bhv_add_test(NAME embedding.frames COMMAND embedding_frames cpp/lookout.bhc)
+
 add_executable(embedding_first_agent first_agent.cpp)
 bhv_add_behaviors(embedding_first_agent SOURCES lookout.bhv)
 bhv_add_test(NAME embedding.first_agent COMMAND embedding_first_agent lookout.bhc)
@@ -22,7 +26,7 @@ add_executable(embedding_levels levels.cpp)
 bhv_add_behaviors(embedding_levels SOURCES scout.bhv BIND hpp)
 bhv_add_test(NAME embedding.levels COMMAND embedding_levels scout.bhc)
 
-foreach(example embedding_first_agent embedding_lookout embedding_camp embedding_levels)
+foreach(example embedding_frames embedding_first_agent embedding_lookout embedding_camp embedding_levels)
   bhv_configure(${example})
   set_target_properties(${example} PROPERTIES CXX_STANDARD 17)
   target_link_libraries(${example} PRIVATE bhv::runtime)

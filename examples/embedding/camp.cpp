@@ -69,7 +69,7 @@ int main(int argc, char** argv) {
   const bhv::Program program = bhv::Program::load(read_file(argv[1])).or_abort();
   for (const auto task :
        {finish_an_animation, move_rows, talk, change_the_network, slow_down, survive_a_fault, trace,
-        save_and_load, roll_back, share_a_program, use_a_job_system}) {
+        save_and_load, roll_back, share_a_program, compile_in_the_background, use_a_job_system}) {
     task(program);
   }
   hot_reload(argv[2], read_file(argv[2]));

@@ -49,4 +49,5 @@ void roll_back(const bhv::Program& program);
 void hot_reload(const std::string& path, std::string text);
 void use_an_allocator(const std::string& bytes);
 void share_a_program(const bhv::Program& program);
+void compile_in_the_background(const bhv::Program& program);
 void use_a_job_system(const bhv::Program& program);

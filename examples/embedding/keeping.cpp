@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <bhv/cpp/compiler.hpp>
 #include <bhv/cpp/jit.hpp>
+#include <future>
 #include <thread>
 
 #include "game.h"
@@ -120,6 +121,24 @@ void share_a_program(const bhv::Program& program) {
   worker.join();
 
   EXPECT(*north.world.hash() == *south.world.hash() && north.guards[0].steps == 3);
+}
+
+void compile_in_the_background([[maybe_unused]] const bhv::Program& program) {
+#ifdef CAMP_HAS_JIT
+  using namespace std::chrono_literals;
+  Game game(program);
+  Game interpreted(program);
+  game.add_guard();
+  interpreted.add_guard();
+
+  auto compiling = std::async(std::launch::async, [program] { return bhv::jit_compile(program); });
+  while (compiling.wait_for(1ms) != std::future_status::ready) game.tick();
+  game.world.use_native(compiling.get().or_abort()).or_abort();
+
+  game.tick(5);
+  interpreted.tick(int(game.world.tick_count()));
+  EXPECT(*game.world.hash() == *interpreted.world.hash());
+#endif
 }
 
 void use_a_job_system(const bhv::Program& program) {

@@ -20,11 +20,6 @@ namespace {
 constexpr size_t kAgentInfoSize = offsetof(bhv_agent_info, is_listening) + 1;
 constexpr const char* kScriptNouns[] = {"personality", "parent script", "target script"};
 
-const Names::Entry* find_variable(Executor& caller, const char* declaration) {
-  return caller.names().match(Space::Field, owner_of(FieldRole::Variable), declaration, "variable",
-                              caller.error());
-}
-
 // Gives a field, or kNothing after an error.
 uint32_t find_script_field(Executor& caller, bhv_script_kind kind) {
   const uint32_t field =
@@ -83,6 +78,8 @@ bhv_result bhv_set_row(bhv_world* world, bhv_agent agent, uint32_t row) {
   if (World::of(world).instance->bindings.admit(found.kind, row, caller.error()) != BHV_OK)
     return failure(world);
   caller.state().agents.set_row(found, row);
+  // The game need not report the new row as changed.
+  World::of(world).scheduler.wake(found);
   return BHV_OK;
 }
 
@@ -116,7 +113,7 @@ bhv_result bhv_get_agent(const bhv_world* world, bhv_agent agent, bhv_agent_info
                      "set the info's `size` to sizeof(bhv_agent_info)");
   State& state = caller_of(world).state();
   const Place place = caller_of(world).own_place(agent);
-  const Timing timing = state.timing(agent);
+  const Timing timing = state.clocks.timing(agent);
   const Inbox* inbox = state.inboxes.find(agent);
   const bhv_agent_info known{info->size,
                              c_string(state.module().kinds[found.kind].name),
@@ -193,32 +190,6 @@ bhv_result bhv_get_outcome(const bhv_world* world, bhv_agent agent, bhv_answer* 
 }
 
 // ---- An agent's data
-
-bhv_result bhv_get_variable(const bhv_world* world, bhv_agent agent, const char* declaration,
-                            bhv_value* value) {
-  const AgentRef found = find_agent(world, agent, declaration != nullptr ? value : nullptr, __func__);
-  const Names::Entry* variable = found ? find_variable(caller_of(world), declaration) : nullptr;
-  if (variable == nullptr) return failure(world);
-  const vm::Field& field = caller_of(world).module().fields[variable->index];
-  const bool is_born = found.life() != vm::Life::Unborn;
-  vm::ValueBuffer buffer;
-  return api::write_cell(
-      caller_of(world), field.type,
-      is_born ? caller_of(world).state().field(found, variable->index, buffer) : field.initial, *value);
-}
-
-bhv_result bhv_set_variable(bhv_world* world, bhv_agent agent, const char* declaration,
-                            const bhv_value* value) {
-  if (world == nullptr || declaration == nullptr || value == nullptr) return null_argument(world, __func__);
-  const Names::Entry* variable = find_variable(caller_of(world), declaration);
-  if (variable == nullptr) return failure(world);
-  const vm::Module& module = caller_of(world).module();
-  const uint32_t type = module.fields[variable->index].type;
-  vm::ValueBuffer buffer;
-  const std::span<uint64_t> words = buffer.words_for(module.types[type]);
-  if (api::read_cell(caller_of(world), type, *value, words.data()) != BHV_OK) return failure(world);
-  return request(world, {EffectKind::SetField, agent, variable->index, 0, words});
-}
 
 bhv_result bhv_set_descriptor(bhv_world* world, bhv_agent agent, const char* value) {
   if (world == nullptr || value == nullptr) return null_argument(world, __func__);

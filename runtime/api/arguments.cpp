@@ -34,6 +34,26 @@ bool is_idle(const bhv_world* world, const char* what) {
   return world != nullptr && caller_of(world).require_idle(what) == BHV_OK;
 }
 
+static bool is_there(const bhv_world* world, bool exists, const char* noun) {
+  if (!exists)
+    set_error(&caller_of(world).error(), BHV_ERROR_STALE, "the %s is `none`, or has been destroyed", noun);
+  return exists;
+}
+
+bool is_group(const bhv_world* world, uint64_t group) {
+  return world != nullptr &&
+         is_there(world, caller_of(world).state().groups.members(group) != nullptr, "group");
+}
+
+bool is_board(const bhv_world* world, uint64_t board) {
+  return world != nullptr && is_there(world, caller_of(world).state().boards.find(board) != nullptr, "board");
+}
+
+bool may_change(bhv_world* world) {
+  return world != nullptr &&
+         caller_of(world).require_order("groups, boards and listening cannot be changed") == BHV_OK;
+}
+
 bhv_result request(bhv_world* world, const Effect& command) {
   return world != nullptr ? caller_of(world).request(command) : BHV_ERROR_ARGUMENT;
 }

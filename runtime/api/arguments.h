@@ -22,6 +22,16 @@ bhv_result failure(const bhv_world* world);
 // Checks that the world is there, and that no callback is running. `what` begins the message.
 bool is_idle(const bhv_world* world, const char* what);
 
+// These check that the world is there too.
+bool is_group(const bhv_world* world, uint64_t group);
+bool is_board(const bhv_world* world, uint64_t board);
+// Whether a group, a board or the listening may be changed here.
+bool may_change(bhv_world* world);
+
+inline const Names::Entry* find_message(Executor& caller, Names::Key key) {
+  return caller.names().match(Space::Message, 0, key, "message", caller.error());
+}
+
 // For a command that needs no other check.
 bhv_result request(bhv_world* world, const Effect& command);
 

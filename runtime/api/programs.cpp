@@ -30,6 +30,8 @@ bhv_result bhv_program_load(const void* bytes, size_t size, const bhv_allocator*
 
 void bhv_program_destroy(bhv_program* program) { destroy(program); }
 
+bhv_id bhv_id_of(const char* declaration) { return declaration != nullptr ? id_of(declaration) : 0; }
+
 const char* bhv_program_declaration(const bhv_program* program, bhv_declaration_kind kind, uint32_t index) {
   return program != nullptr ? program->names.declaration(kind, index) : nullptr;
 }

@@ -15,8 +15,9 @@ namespace {
 constexpr size_t kSpawnOptionsSize = offsetof(bhv_spawn_options, descriptor_count) + sizeof(uint32_t);
 
 // Only a spawn with arguments must spell their types.
-bhv_result find_kind(Executor& caller, const char* kind, bool has_arguments, SpawnRequest& request) {
-  request.kind = has_arguments ? kNothing : caller.names().find(Space::Kind, 0, kind);
+bhv_result find_kind(Executor& caller, Names::Key kind, bool has_arguments, SpawnRequest& request) {
+  request.kind =
+      has_arguments || kind.id != 0 ? kNothing : caller.names().find(Space::Kind, 0, kind.declaration);
   if (request.kind != kNothing) return BHV_OK;
   const Names::Entry* entry = caller.names().match(Space::Kind, 0, kind, "agent", caller.error());
   if (entry == nullptr) return caller.error().code;
@@ -78,19 +79,10 @@ bhv_result read_descriptors(bhv_world* world, const bhv_spawn_options& options,
   return BHV_OK;
 }
 
-}  // namespace
-
-bhv_result bhv_spawn(bhv_world* world, const char* kind, uint32_t row, bhv_agent* agent) {
+bhv_result spawn(bhv_world* world, Names::Key kind, const bhv_spawn_options* options, bhv_agent* agent,
+                 const char* function) {
   if (agent != nullptr) *agent = 0;
-  if (world == nullptr || kind == nullptr) return null_argument(world, __func__);
-  const bhv_spawn_options options{.size = sizeof options, .row = row};
-  return bhv_spawn_with(world, kind, &options, agent);
-}
-
-bhv_result bhv_spawn_with(bhv_world* world, const char* kind, const bhv_spawn_options* options,
-                          bhv_agent* agent) {
-  if (agent != nullptr) *agent = 0;
-  if (world == nullptr || kind == nullptr) return null_argument(world, __func__);
+  if (world == nullptr || !kind) return null_argument(world, function);
   Executor& caller = caller_of(world);
   bhv_spawn_options known;
   if (!api::read_options(options, kSpawnOptionsSize, known))
@@ -106,4 +98,21 @@ bhv_result bhv_spawn_with(bhv_world* world, const char* kind, const bhv_spawn_op
     return failure(world);
   request.values = {values.begin(), values.end()};
   return World::of(world).effects.spawn(request, agent);
+}
+
+}  // namespace
+
+bhv_result bhv_spawn(bhv_world* world, const char* kind, uint32_t row, bhv_agent* agent) {
+  const bhv_spawn_options options{.size = sizeof options, .row = row};
+  return spawn(world, {kind}, &options, agent, __func__);
+}
+
+bhv_result bhv_spawn_with(bhv_world* world, const char* kind, const bhv_spawn_options* options,
+                          bhv_agent* agent) {
+  return spawn(world, {kind}, options, agent, __func__);
+}
+
+bhv_result bhv_spawn_by_id(bhv_world* world, bhv_id kind, const bhv_spawn_options* options,
+                           bhv_agent* agent) {
+  return spawn(world, {.id = kind}, options, agent, __func__);
 }

@@ -77,7 +77,7 @@ void LineWriter::agent(AgentRef agent) {
   fields(agent);
   surroundings(agent.id());
   if (!agent.is_going()) return add({LineKind::Status, 0, 0, "stopped"});
-  if (state_.timing(agent.id()).is_paused) add({LineKind::Status, 0, 0, "paused"});
+  if (state_.clocks.timing(agent.id()).is_paused) add({LineKind::Status, 0, 0, "paused"});
   scope(runtime::Cursor::root(module_, agent), 0);
 }
 
@@ -176,9 +176,9 @@ void LineWriter::board(runtime::Boards::Board& board, bool is_declared) {
   }
 }
 
-void LineWriter::group(std::string_view name, const runtime::OrderedSet& members) {
+void LineWriter::group(std::string_view name, const runtime::Members& members) {
   add({LineKind::Group, 0, 0, name.empty() ? "group" : name}, of_text(name.empty() ? "new" : ""));
-  members.for_each_key([&](bhv_agent member) { add({LineKind::Member, 1, 0, ""}, of_agent(member)); });
+  members.for_each([&](bhv_agent member) { add({LineKind::Member, 1, 0, ""}, of_agent(member)); });
 }
 
 }  // namespace bhv::recorder

@@ -63,7 +63,7 @@ class LineWriter {
   void surroundings(bhv_agent agent);
   void scope(const runtime::Cursor& at, uint32_t depth);
   void board(runtime::Boards::Board& board, bool is_declared);
-  void group(std::string_view name, const runtime::OrderedSet& members);
+  void group(std::string_view name, const runtime::Members& members);
 
   runtime::State& state_;
   const vm::Module& module_;

@@ -34,15 +34,10 @@ SERVICE(TakeOutcome) {
 
 // Spawn numbers keep their order whoever joins or leaves, so an agent needs to remember only one of them.
 SERVICE(NextMember) {
-  const OrderedSet* members = r.state.groups.members(r[0]);
-  bhv_agent next = 0;
-  if (members != nullptr) {
-    if (!r.count_items(members->size())) return false;
-    members->for_each_key([&](bhv_agent member) {
-      if (spawn_number(member) > r[1] && (next == 0 || spawn_number(member) < spawn_number(next)))
-        next = member;
-    });
-  }
+  const Members* members = r.state.groups.members(r[0]);
+  if (members == nullptr) return r.give(0, 0);
+  if (!r.count_items(SpawnOrder::search_length(members->size()))) return false;
+  const bhv_agent next = members->by_spawn().next_after(uint32_t(r[1]));
   return r.give(next, spawn_number(next));
 }
 

@@ -20,7 +20,9 @@
   X(Log,             Immediate,  AnyAgent)  /* `text` is the line */                                    \
   X(Drop,            Immediate,  AnyAgent)  /* index: the message that a full mailbox has lost */       \
   X(Unheard,         Immediate,  AnyAgent)  /* index: message; subject: the reason, an Unheard */       \
-  X(Sleep,           Immediate,  AnyAgent)  /* subject: the time at which to wake; index: 1 if quiet */                    \
+  X(Sleep,           Immediate,  AnyAgent)  /* subject: the time at which to wake; index: 1 if quiet */ \
+  X(StartEvent,      Immediate,  AnyAgent)  /* index: EventQueue; subject: run; value: arguments */     \
+  X(CancelEvent,     Immediate,  AnyAgent)  /* the same; value: the run's scratch */                    \
   X(Fault,           Immediate,  AnyAgent)  /* index: vm::Fault; value: file, line and column */        \
   X(Spawn,           EndOfTick,  Refused)                                                               \
   X(Stop,            EndOfTick,  AnyAgent)                                                              \

@@ -44,8 +44,16 @@ void EffectBuffer::end_block(uint32_t first_agent) {
   block_turns_.truncate(0);
 }
 
+BHV_NOINLINE void EffectBuffer::free_memory() {
+  sleeps_ = {};
+  effects_ = {};
+  block_turns_ = {};
+  sorted_turns_ = {};
+}
+
 void EffectBuffer::clear() {
   BHV_ASSERT(block_turns_.empty());
+  if (usage_.should_free(sleeps_.size() + effects_.size())) free_memory();
   sleeps_.clear();
   effects_.clear();
   sorted_turns_.truncate(0);

@@ -8,6 +8,7 @@
 
 #include "runtime/exec/effect_list.h"
 #include "runtime/state/state.h"
+#include "runtime/support/usage_watch.h"
 
 namespace bhv::runtime {
 
@@ -39,12 +40,15 @@ class EffectBuffer {
   std::span<const Turn> turns() const { return {sorted_turns_.begin(), sorted_turns_.end()}; }
 
  private:
+  void free_memory();
+
   const vm::Allocator& allocator_;
   EffectList sleeps_;
   EffectList effects_;
   vm::Vector<Turn> block_turns_;
   vm::Vector<Turn> sorted_turns_;
   bhv_agent last_source_ = 0;
+  UsageWatch usage_;
 
   bhv_agent restarted_agent_ = 0;
   bhv_agent placed_agent_ = 0;

@@ -2,13 +2,6 @@
 
 namespace bhv::runtime {
 
-void EventPasses::reset() {
-  mailbox_ = nullptr;
-  first_kept_ = Mailbox::kNoEntry;
-  is_later_pass_ = false;
-  waiting_.truncate(0);
-}
-
 // ---- Passes
 
 bool EventPasses::begin(const vm::Allocator& allocator, Mailbox& mailbox, bool is_shielded) {
@@ -49,11 +42,6 @@ void EventPasses::prepare_next() {
 }
 
 // ---- The event
-
-bool EventPasses::offers(uint32_t message, uint32_t block) const {
-  return mailbox_->message_of(entry_) == message && !is_used_up() &&
-         (block == 0 || !contains(marks_, mark_of(block)));
-}
 
 bool EventPasses::use_up(const vm::Allocator& allocator) {
   part_.is_used_up = part_.has_used_up = true;

@@ -21,7 +21,12 @@ namespace bhv::runtime {
 class EventPasses {
  public:
   // Forgets a turn, also one that a fault has cut short.
-  void reset();
+  void reset() {
+    mailbox_ = nullptr;
+    first_kept_ = Mailbox::kNoEntry;
+    is_later_pass_ = false;
+    waiting_.truncate(0);
+  }
 
   // Whether a pass is under way for an event in this mailbox.
   bool has_event_in(const Mailbox* mailbox) const {
@@ -46,7 +51,10 @@ class EventPasses {
   uint32_t entry() const { return entry_; }
   bool is_used_up() const { return part_.is_used_up || is_taken(); }
   // Whether the event is this message, and is not used up. With a key, that block must not have run for it.
-  bool offers(uint32_t message, uint32_t block) const;
+  bool offers(uint32_t message, uint32_t block) const {
+    return mailbox_->message_of(entry_) == message && !is_used_up() &&
+           (block == 0 || !contains(marks_, mark_of(block)));
+  }
   // Whether only a part has used the event up, so that it is still in the mailbox.
   bool is_hidden() const { return part_.is_used_up && !is_taken(); }
   bool hear(const vm::Allocator& allocator, uint32_t block) { return add_mark(allocator, mark_of(block)); }

@@ -92,18 +92,26 @@ void Executor::refresh_outermost_code() {
 
 // ---- Running code
 
-Fault Executor::fault_of(const Activation& activation) const {
+Fault Executor::fault_of(const Activation& activation) {
   BHV_ASSERT(activation.fault != vm::Fault::None);
-  return {activation.fault, program().location(activation.fault_function, activation.fault_instruction)};
+  const bool lacked_memory = std::exchange(has_lacked_memory_, false) && activation.fault == vm::Fault::Game;
+  return {lacked_memory ? vm::Fault::OutOfMemory : activation.fault,
+          program().location(activation.fault_function, activation.fault_instruction)};
 }
 
-Executor::Outcome Executor::take_turns(uint32_t kind, uint8_t* const* agents) {
-  BHV_ASSERT(is_in_callback() && *agents != nullptr);
-  Activation& activation = enter(*agents, *environment_.instance);
-  activation.set_kind(module().kinds[kind]);
-  const bool has_finished = environment_.instance->engine().take_turns(activation, kind, agents);
-  leave();
-  return {activation.agent, has_finished ? Fault() : fault_of(activation)};
+void Executor::Turns::begin(uint8_t* agent) {
+  BHV_ASSERT(executor_.is_in_callback() && agent != nullptr);
+  const Instance& instance = *executor_.environment_.instance;
+  engine_ = &instance.engine();
+  activation_ = &executor_.enter(agent, instance);
+  activation_->set_kind(executor_.module().kinds[kind_]);
+  activation_->is_grouped = is_grouped_;
+}
+
+Executor::Outcome Executor::Turns::end_in_fault() {
+  const Activation& activation = *std::exchange(activation_, nullptr);
+  executor_.leave();
+  return {activation.agent, executor_.fault_of(activation)};
 }
 
 Fault Executor::invoke(uint8_t* agent, const vm::Kind& kind, uint32_t function, int64_t budget) {

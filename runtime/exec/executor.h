@@ -77,8 +77,34 @@ class Executor {
     uint8_t* last_agent;  // that had a turn
     Fault fault;          // which ended the last turn, and left the rest of the list without turns
   };
-  // Gives a turn to each agent of the list, which ends with a null and is not empty.
-  Outcome take_turns(uint32_t kind, uint8_t* const* agents);
+  // Gives turns to the agents of one kind, batch after batch. Nothing else may run between two batches,
+  // unless the first has ended in a fault.
+  class Turns {
+   public:
+    Turns(Executor& executor, uint32_t kind, bool is_grouped = false)
+        : executor_(executor), kind_(kind), is_grouped_(is_grouped) {}
+    ~Turns() {
+      if (activation_ != nullptr) executor_.leave();
+    }
+    Turns(const Turns&) = delete;
+    Turns& operator=(const Turns&) = delete;
+
+    // Gives a turn to each agent of the list, which ends with a null and is not empty.
+    Outcome take(uint8_t* const* agents) {
+      if (activation_ == nullptr) begin(*agents);
+      return engine_->take_turns(*activation_, kind_, agents) ? Outcome{activation_->agent} : end_in_fault();
+    }
+
+   private:
+    void begin(uint8_t* agent);
+    Outcome end_in_fault();
+
+    Executor& executor_;
+    uint32_t kind_;
+    bool is_grouped_;
+    const vm::Engine* engine_ = nullptr;
+    Activation* activation_ = nullptr;
+  };
   // Runs a function as the agent, outside its turn. A `budget` of 0 is that of a turn.
   Fault invoke(uint8_t* agent, const vm::Kind& kind, uint32_t function, int64_t budget = 0);
   // Runs a PatchStep's function on the interpreter, and adds about the number of its instructions to `work`.
@@ -110,6 +136,20 @@ class Executor {
   bhv_result request(const Effect& command);
   // Marks the agent as faulted, and emits the fault.
   void raise(AgentRef agent, const Fault& fault);
+
+  // For a callback of the runtime's own, whose fault is not the game's.
+  bhv_answer answer_out_of_memory() {
+    has_lacked_memory_ = true;
+    return BHV_FAULT;
+  }
+
+  // For an agent whose mailbox has become empty in its turn.
+  void give_back_mailbox(bhv_agent agent) {
+    state().mailboxes.give_back(agent, returned_mailboxes_);
+    if (buffer_ == nullptr) hand_in_mailboxes();
+  }
+  // For a worker, once all workers have finished.
+  void hand_in_mailboxes() { state().mailboxes.take_in(returned_mailboxes_); }
 
   // Runs something that may call the game, and then the commands that the game has asked for meanwhile.
   template <class Work>
@@ -154,7 +194,7 @@ class Executor {
   bool add_activation(const bhv_program& program);
   Activation& enter(uint8_t* agent, const Instance& instance);
   void leave() { --depth_; }
-  Fault fault_of(const Activation& activation) const;
+  Fault fault_of(const Activation& activation);
   bhv_result defer(const Effect& effect);
   bhv_result request_on_worker(const Effect& command);
 
@@ -169,11 +209,13 @@ class Executor {
   uint32_t activation_count_ = 0;
   uint32_t depth_ = 0;  // how many of them are in use
   uint32_t callback_depth_ = 0;
+  bool has_lacked_memory_ = false;
 
   Navigator own_navigator_;
   Navigator* navigator_ = &own_navigator_;
   LogLine log_line_;
   SleepLedger sleep_ledger_;
+  Mailboxes::Returned returned_mailboxes_;
   bhv_error error_{};
 };
 

@@ -19,13 +19,15 @@ static bool send(ServiceCall r, EffectKind kind, uint64_t receivers) {
 SERVICE(SendToEntity) { return send(r, EffectKind::Send, 1); }
 
 SERVICE(SendToGroup) {
-  const OrderedSet* members = r.state.groups.members(r[0]);
+  const Members* members = r.state.groups.members(r[0]);
   return send(r, EffectKind::SendToGroup, members != nullptr ? std::max(members->size(), 1U) : 1);
 }
 
 // ---- The mailbox
 
-static Mailbox* mailbox_of(ServiceCall r) { return r.own(r.state.mailboxes); }
+static Mailbox* mailbox_of(ServiceCall r) {
+  return r.self() != 0 ? r.state.mailboxes.find(r.self()) : nullptr;
+}
 
 SERVICE(NextArrival) {
   const Mailbox* mailbox = mailbox_of(r);
@@ -97,6 +99,7 @@ static void end_turn(ServiceCall r, Mailbox* mailbox, bool keep_plain) {
   vm::AgentHeader& header = vm::header_of(r.activation.agent);
   if (mailbox == nullptr || mailbox->is_empty()) {
     header.set_no_mail(vm::AgentHeader::kNoMail);
+    if (mailbox != nullptr) r.executor.give_back_mailbox(r.self());
   } else {
     header.set_no_mail(mailbox->arrived() == 0 ? r.activation.no_mail : 0);
   }

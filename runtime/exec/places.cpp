@@ -45,11 +45,4 @@ bhv_result place_on_network(Executor& caller, bhv_agent agent, uint32_t network,
   return result;
 }
 
-Place place_of(const Executor& caller, bhv_agent agent, bhv_agent viewer) {
-  if (agent == viewer && agent != 0) return caller.own_place(agent);
-  State& state = caller.state();
-  const Placement* placement = state.agents.find(agent) ? state.places.find(agent) : nullptr;
-  return placement != nullptr ? placement->seen : Place();
-}
-
 }  // namespace bhv::runtime

@@ -12,6 +12,10 @@ bhv_result place_on_network(Executor& caller, bhv_agent agent, uint32_t network,
                             bhv_reachable is_reachable = nullptr, void* user = nullptr);
 
 // Where `viewer` sees the agent. The viewer is 0, or exists.
-Place place_of(const Executor& caller, bhv_agent agent, bhv_agent viewer);
+inline const Place& place_of(const Executor& caller, bhv_agent agent, bhv_agent viewer) {
+  if (agent == viewer && agent != 0) return caller.own_place(agent);
+  const Placement* placement = caller.state().placement_of(agent);
+  return placement != nullptr ? placement->seen : kNowhere;
+}
 
 }  // namespace bhv::runtime

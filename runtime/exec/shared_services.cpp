@@ -27,18 +27,15 @@ SERVICE(Leave) {
 }
 
 SERVICE(GroupSize) {
-  const OrderedSet* members = r.state.groups.members(r[0]);
+  const Members* members = r.state.groups.members(r[0]);
   return r.give(members != nullptr ? members->size() : 0);
 }
 
-SERVICE(IsMember) {
-  const OrderedSet* members = r.state.groups.members(r[0]);
-  return r.give(members != nullptr && members->contains(r[1]));
-}
+SERVICE(IsMember) { return r.give(r.state.groups.contains(r[0], r[1])); }
 
 SERVICE(FirstMember) {
-  const OrderedSet* members = r.state.groups.members(r[0]);
-  return r.give(members != nullptr ? members->first_key() : 0);
+  const Members* members = r.state.groups.members(r[0]);
+  return r.give(members != nullptr ? members->first() : 0);
 }
 
 // ---- Boards
@@ -151,22 +148,28 @@ SERVICE(MapSize) {
 
 // ---- Copies for loops
 
-static bool copy_keys(ServiceCall r, const OrderedSet* map) {
+// `fill(push)` pushes so many words.
+template <class Fill>
+static bool copy_words(ServiceCall r, uint32_t count, Fill fill) {
   vm::Vector<uint64_t>& copies = r.activation.copies;
   const uint32_t begin = copies.size();
-  if (map != nullptr) {
-    if (!r.count_items(map->size()) ||
-        !r.allocated(copies.reserve(r.executor.allocator(), uint64_t{begin} + map->size())))
-      return false;
-    map->for_each_key([&](uint64_t key) { copies.push_reserved(key); });
-  }
+  if (!r.count_items(count) || !r.allocated(copies.reserve(r.executor.allocator(), uint64_t{begin} + count)))
+    return false;
+  fill([&](uint64_t word) { copies.push_reserved(word); });
   return r.give(begin, copies.size());
 }
 
-SERVICE(CopyMembers) { return copy_keys(r, r.state.groups.members(r[0])); }
+SERVICE(CopyMembers) {
+  const Members* members = r.state.groups.members(r[0]);
+  return copy_words(r, members != nullptr ? members->size() : 0, [&](auto push) {
+    if (members != nullptr) members->for_each(push);
+  });
+}
 
 SERVICE(CopyKeys) {
-  return with_map(r, [&](OrderedMap& map) { return copy_keys(r, &map); });
+  return with_map(r, [&](OrderedMap& map) {
+    return copy_words(r, map.size(), [&](auto push) { map.for_each_key(push); });
+  });
 }
 
 SERVICE(CopyTargets) {

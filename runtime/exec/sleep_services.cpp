@@ -14,7 +14,7 @@ static Findings& findings_of(ServiceCall r) {
 // The ledger counts each try, since a check that gives up costs nearly as much.
 SERVICE(MayExpect) {
   if (!r.executor.environment().allows_quiet) return r.give(false);
-  ++r.executor.sleep_ledger().fallen_asleep;
+  ++r.executor.sleep_ledger().sleep_checks;
   return r.give(true);
 }
 
@@ -45,7 +45,8 @@ void fall_asleep(vm::Context& context, int64_t until) {
     const Mailbox* mailbox = state.mailboxes.find(id);
     if (mailbox != nullptr && !mailbox->is_at_rest()) return;
   }
-  Sleepers& sleepers = state.agents.sleepers(state.agents.kind_of(id));
+  const uint32_t kind = state.agents.kind_of(id);
+  Sleepers& sleepers = state.agents.sleepers(kind);
   const uint32_t index = state.agents.index_of(id);
   const Findings& findings = activation.findings;
   const bool is_quiet = findings.agent == id && (findings.holds | findings.fails) != 0;
@@ -55,7 +56,8 @@ void fall_asleep(vm::Context& context, int64_t until) {
       return;
     sleepers.expectations.set(index, findings);
   }
-  if (until == vm::kMaxDuration && sleepers.has_room_for(index))
+  if (state.clocks.counts_time(kind) && !state.clocks.let_lag(kind, id)) return;
+  if (sleepers.has_room_for(index) && (until == vm::kMaxDuration || sleepers.has_alarm_at(index, until)))
     return sleepers.add_without_alarm(index, is_quiet);
   executor.emit({EffectKind::Sleep, id, is_quiet ? 1U : 0U, vm::to_word(until)});
 }

@@ -21,6 +21,7 @@ void Bindings::attach(vm::Context& context) const {
 }
 
 void Bindings::set_input(uint32_t index, vm::InputBinding binding, uint32_t rows) {
+  if (binding.base != inputs_[index].base || binding.stride != inputs_[index].stride) ++inputs_version_;
   inputs_[index] = binding;
   input_rows_[index] = rows;
   input_sources_[index] = Source::Game;

@@ -67,6 +67,8 @@ class Bindings {
   Dependence first_dependence(uint32_t kind) const;
   const vm::Vector<uint32_t>& inputs_of(uint32_t kind) const { return kinds_[kind].inputs; }
   const vm::InputBinding& input(uint32_t index) const { return inputs_[index]; }
+  // It changes whenever an input is bound to other memory.
+  uint64_t inputs_version() const { return inputs_version_; }
   bool calls_game(uint32_t kind) const {
     return !kinds_[kind].actions.empty() || !kinds_[kind].externs.empty();
   }
@@ -77,6 +79,7 @@ class Bindings {
                                                 [&](uint32_t input) { return row < input_rows_[input]; });
   }
 
+  uint32_t rows_of(uint32_t input) const { return input_rows_[input]; }
   bool has_value(uint32_t input, uint32_t row) const { return row < input_rows_[input]; }
   const vm::Binding& function(uint32_t index) const { return externs_[index]; }
   // For code that no turn reaches, and that may so need more than the kind was admitted with.
@@ -129,6 +132,7 @@ class Bindings {
   vm::Vector<vm::Binding> actions_;
   vm::Vector<vm::Binding> externs_;
   vm::Vector<KindUse> kinds_;
+  uint64_t inputs_version_ = 0;
 };
 
 }  // namespace bhv::runtime

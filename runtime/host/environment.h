@@ -4,6 +4,8 @@
 // While workers run, any thread may read the environment, and none may change it.
 #pragma once
 
+#include "runtime/host/action_events.h"
+#include "runtime/host/changed_rows.h"
 #include "runtime/host/instance.h"
 #include "runtime/host/peers.h"
 #include "runtime/host/sleep_ledger.h"
@@ -33,6 +35,8 @@ class Environment {
   WorldMemory memory;
   Listeners listeners;
   Peers peers;
+  ChangedRows changed_rows;
+  EventQueues events{memory.allocator()};
   Instance* instance = nullptr;
   State* state = nullptr;
   const int64_t budget;  // of each turn

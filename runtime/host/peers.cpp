@@ -12,8 +12,12 @@ void Peers::begin_tick(State& state, const Bindings& bindings, const vm::Allocat
     return size <= records_.size() || records_.resize(allocator, size);
   };
   if (!list_watched(module, allocator) || !make_room()) watched_.truncate(0);
-  for (const uint32_t kind : state.agents.kinds()) {
-    for (const Watched& each : watched_) copy(each, state, bindings, kind);
+  for (const Watched& each : watched_) {
+    if (each.is_descriptor) {
+      copy_descriptor(each, state);
+    } else {
+      copy_input(each, state, bindings);
+    }
   }
 }
 
@@ -33,23 +37,37 @@ bool Peers::list_watched(const vm::Module& module, const vm::Allocator& allocato
   return true;
 }
 
-void Peers::copy(const Watched& watched, State& state, const Bindings& bindings, uint32_t kind) {
-  const vm::Module& module = state.module();
-  for (uint32_t index = 0; index < state.agents.count(kind); ++index) {
-    const AgentRef agent = state.agents.at(kind, index);
-    if (agent.life() == vm::Life::Gone) continue;
-    uint8_t* to = records_.data() + handle_index(agent.id()) * record_size_ + watched.offset;
-    const uint8_t* from = watched.is_descriptor ? state.address_of(agent, watched.index)
-                                                : bindings.input_at(watched.index, agent.header().row);
-    if (from != nullptr) {
-      std::memcpy(to, from, watched.size);
-    } else if (watched.is_descriptor) {
-      vm::write(to, uint16_t{0});
-    } else {
-      const vm::Input& input = module.inputs[watched.index];
-      vm::write_value(module.types[input.type], input.initial, to);
+void Peers::copy_descriptor(const Watched& watched, State& state) {
+  for (const uint32_t kind : state.agents.kinds()) {
+    if (state.agents.is_empty(kind)) continue;
+    const bool has_field = state.address_of(state.agents.at(kind, 0), watched.index) != nullptr;
+    const uint32_t offset = state.module().fields[watched.index].offset;
+    for (uint32_t index = 0; index < state.agents.count(kind); ++index) {
+      const AgentRef agent = state.agents.at(kind, index);
+      if (agent.life() == vm::Life::Gone) continue;
+      vm::write(records_.data() + handle_index(agent.id()) * record_size_ + watched.offset,
+                has_field ? vm::read<uint16_t>(agent.block + offset) : uint16_t{0});
     }
   }
+}
+
+// It does not look at the agents, most of which may be asleep and in no cache.
+void Peers::copy_input(const Watched& watched, State& state, const Bindings& bindings) {
+  const vm::Input& input = state.module().inputs[watched.index];
+  const vm::ValueImage initial(state.module().types[input.type], input.initial);
+  const uint8_t* const fallback = initial.bytes();
+  const vm::InputBinding column = bindings.input(watched.index);
+  const uint32_t rows = bindings.rows_of(watched.index);
+  uint8_t* const first = records_.data() + watched.offset;
+  const size_t record_size = record_size_;
+  const auto copy_all = [&](auto size) {
+    state.agents.for_each_row([=](uint32_t handle, uint32_t row) {
+      std::memcpy(first + handle * record_size, row < rows ? column.base + row * column.stride : fallback,
+                  size);
+    });
+  };
+  if (watched.size == sizeof(float)) return copy_all(std::integral_constant<size_t, sizeof(float)>());
+  copy_all(size_t{watched.size});
 }
 
 const uint8_t* Peers::find(AgentRef agent, bool is_descriptor, uint32_t index) const {

@@ -32,7 +32,8 @@ class Peers {
   };
 
   bool list_watched(const vm::Module& module, const vm::Allocator& allocator);
-  void copy(const Watched& watched, State& state, const Bindings& bindings, uint32_t kind);
+  void copy_descriptor(const Watched& watched, State& state);
+  void copy_input(const Watched& watched, State& state, const Bindings& bindings);
   const uint8_t* find(AgentRef agent, bool is_descriptor, uint32_t index) const;
 
   vm::Vector<Watched> watched_;

@@ -18,17 +18,6 @@ int compare(const Names::Entry& entry, Space space, uint32_t owner, vm::Text nam
   return entry.name.compare(name);
 }
 
-const char* skip_spaces(const char* text) {
-  while (*text == ' ' || *text == '\t') ++text;
-  return text;
-}
-
-bool is_at_end(const char* text) {
-  if (*text != '(') return *text == '\0';
-  text = skip_spaces(text + 1);
-  return *text == ')' && *skip_spaces(text + 1) == '\0';
-}
-
 void spell_type(const vm::Module& module, uint32_t index, TextBuffer& text);
 
 void spell_types(const vm::Module& module, vm::Table<vm::Parameter> parameters, TextBuffer& text) {
@@ -73,14 +62,6 @@ void spell_type(const vm::Module& module, uint32_t index, TextBuffer& text) {
 
 }  // namespace
 
-bool is_spelled_like(const char* a, const char* b) {
-  for (;; ++a, ++b) {
-    a = skip_spaces(a);
-    b = skip_spaces(b);
-    if (*a != *b || *a == '\0') return is_at_end(a) && is_at_end(b);
-  }
-}
-
 std::pair<vm::Text, vm::Text> split_at_dot(vm::Text name) {
   // Not substr, which could throw.
   const size_t dot = std::min(name.find('.'), name.size());
@@ -104,6 +85,19 @@ bool Names::build(const vm::Program& program) {
   // A heap sort takes the least code.
   std::make_heap(entries_.begin(), entries_.end(), is_before);
   std::sort_heap(entries_.begin(), entries_.end(), is_before);
+  return list_ids();
+}
+
+bool Names::list_ids() {
+  for (uint32_t index = 0; index < entries_.size(); ++index) {
+    const Entry& entry = entries_[index];
+    if (entry.declaration.data() != entry.name.data() &&
+        !ids_.push(arena_.allocator(),
+                   {key_of(entry.space, entry.owner, id_of(c_string(entry.declaration))), index}))
+      return false;
+  }
+  std::make_heap(ids_.begin(), ids_.end());
+  std::sort_heap(ids_.begin(), ids_.end());
   return true;
 }
 
@@ -283,6 +277,15 @@ const Names::Entry* Names::match(Space space, uint32_t owner, const char* declar
     set_error(&error, BHV_ERROR_TYPE, "the program declares the %s `%s`, not `%s`", noun,
               c_string(named[0].declaration), declaration);
   }
+  return nullptr;
+}
+
+const Names::Entry* Names::match_otherwise(Space space, uint32_t owner, Key key, const char* noun,
+                                           bhv_error& error) const {
+  if (key.declaration != nullptr) return match(space, owner, key.declaration, noun, error);
+  set_error(&error, BHV_ERROR_NOT_FOUND,
+            "the program has no %s with the id 0x%08x%08x, or has it with other types", noun,
+            unsigned(key.id >> 32), unsigned(key.id));
   return nullptr;
 }
 

@@ -1,7 +1,7 @@
 // Finds a program's declarations by name, for the game and for saves.
 #pragma once
 
-#include "bhv/bhv.h"
+#include "runtime/program/spelling.h"
 #include "runtime/support/text_buffer.h"
 #include "vm/verify/program.h"
 
@@ -49,6 +49,14 @@ class Names {
     vm::Text declaration;  // with its types, as the game must write it
   };
 
+  // How the game names a declaration: by its text, or else by its id.
+  struct Key {
+    const char* declaration = nullptr;
+    bhv_id id = 0;
+
+    explicit operator bool() const { return declaration != nullptr || id != 0; }
+  };
+
   explicit Names(const vm::Allocator& allocator) : arena_(allocator) {}
 
   // Gives false if memory ran out.
@@ -77,6 +85,11 @@ class Names {
   const Entry* match(Space space, uint32_t owner, const char* declaration, const char* noun,
                      bhv_error& error) const;
 
+  const Entry* match(Space space, uint32_t owner, Key key, const char* noun, bhv_error& error) const {
+    const Entry* entry = key.id != 0 ? find_id(space, owner, key.id) : nullptr;
+    return entry != nullptr ? entry : match_otherwise(space, owner, key, noun, error);
+  }
+
   // Null after the last.
   const char* declaration(bhv_declaration_kind kind, uint32_t index) const;
 
@@ -84,6 +97,16 @@ class Names {
   uint32_t field_with(vm::FieldRole role) const { return role_fields_[size_t(role)]; }
 
  private:
+  // The first half is a key_of, and the second an index of entries_.
+  using IdEntry = std::pair<uint64_t, uint32_t>;
+
+  static uint64_t key_of(Space space, uint32_t owner, bhv_id id) {
+    return id + (uint64_t{owner} << 8 | uint8_t(space));
+  }
+  const Entry* find_id(Space space, uint32_t owner, bhv_id id) const;
+  const Entry* match_otherwise(Space space, uint32_t owner, Key key, const char* noun,
+                               bhv_error& error) const;
+  bool list_ids();
   void add(Space space, uint32_t owner, vm::Text name, uint32_t key, uint32_t index);
   void add_constants(const vm::Program& program);
   void add_interface(const vm::Module& module, TextBuffer& text);
@@ -95,14 +118,23 @@ class Names {
   vm::Arena arena_;
   vm::Table<vm::Rename> renames_;
   vm::Vector<Entry> entries_;
+  vm::Vector<IdEntry> ids_;  // ascending
   vm::Vector<const char*> declared_[BHV_DECLARED_AGENT + 1];
   uint32_t role_fields_[size_t(vm::FieldRole::Cooldown) + 1] = {};
   uint64_t spelled_bytes_ = 0;
   bool failed_ = false;
 };
 
-// Spaces do not matter, nor does an empty pair of parentheses at the end.
-bool is_spelled_like(const char* a, const char* b);
+// A binary search without a branch that could be mispredicted.
+inline const Names::Entry* Names::find_id(Space space, uint32_t owner, bhv_id id) const {
+  const uint64_t key = key_of(space, owner, id);
+  const IdEntry* first = ids_.begin();
+  for (uint32_t count = ids_.size(); count > 1; count -= count / 2)
+    first += first[count / 2 - 1].first < key ? count / 2 : 0;
+  if (ids_.empty() || first->first != key) return nullptr;
+  const Entry& entry = entries_[first->second];
+  return entry.space == space && entry.owner == owner ? &entry : nullptr;
+}
 
 // "Role.Sniper" gives "Role" and "Sniper"; "Role" gives itself and "".
 std::pair<vm::Text, vm::Text> split_at_dot(vm::Text name);

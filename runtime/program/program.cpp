@@ -15,6 +15,15 @@ bhv_result result_of(vm::LoadProblem problem) {
   }
 }
 
+bool calls(const vm::Module& module, vm::Service service) {
+  for (const vm::Function& function : module.functions) {
+    for (const vm::Instruction& each : function.code) {
+      if (each.op == vm::Op::CallService && vm::Service(each.operands[0]) == service) return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 bhv_result load_program(std::span<const uint8_t> bytes, const vm::Allocator& memory, bhv_program** program,
@@ -35,6 +44,7 @@ bhv_result load_program(std::span<const uint8_t> bytes, const vm::Allocator& mem
     vm::destroy(memory, loaded);
     return set_error(error, result_of(problem.problem), "%s", problem.message);
   }
+  loaded->walks_groups = calls(loaded->module(), vm::Service::NextMember);
   *program = loaded;
   return BHV_OK;
 }

@@ -38,6 +38,7 @@ struct bhv_program {
   mutable bhv::runtime::KeptValues kept;
   bhv::runtime::NativeEngine linked;             // of an ahead-of-time object
   const bhv::vm::Engine* engine = &interpreter;  // the default backend of its worlds
+  bool walks_groups = false;                     // in an activity, which needs the members in spawn order
 };
 
 struct bhv_native {

@@ -75,7 +75,7 @@ void FieldLoader::set_initial_values() {
     if (each.role == FieldRole::RandomStream) {
       state_.set_word(agent_, index, state_.first_random_state(agent_.id()));
     } else if (each.role == FieldRole::LastTurn) {
-      state_.set_word(agent_, index, vm::to_word(state_.clock_of(agent_.id())));
+      state_.set_word(agent_, index, vm::to_word(state_.clocks.time_of(agent_.id())));
     } else {
       state_.set_field(agent_, index, each.initial);
     }

@@ -49,9 +49,9 @@ class Reader {
     for (uint32_t count = in_.count(); count > 0 && in_.ok(); --count) read();
   }
 
-  template <class T>
-  T* obtain(Column<T>& column, AgentRef agent) {
-    T* item = agent && in_.ok() ? column.obtain(state_.allocator, agent.id()) : nullptr;
+  template <class Items>
+  auto obtain(Items& column, AgentRef agent) -> decltype(column.find(0)) {
+    auto* item = agent && in_.ok() ? column.obtain(state_.allocator, agent.id()) : nullptr;
     if (agent) in_.allocated(item != nullptr);
     return item;
   }
@@ -157,9 +157,9 @@ class Reader {
     const auto paused_at = is_paused ? int64_t(in_.number(uint64_t(state_.now))) : 0;
     const uint32_t pace = (flags & kPaced) != 0 ? in_.small_number() : 1;
     in_.require(pace > 0);
-    if (Timing* timing = obtain(state_.timings, agent)) {
+    if (Timing* timing = obtain(state_.clocks.timings, agent)) {
       *timing = {.is_paused = is_paused, .paused_at = paused_at};
-      state_.set_pace(agent, pace);
+      state_.clocks.set_pace(agent, pace);
     }
   }
 
@@ -169,7 +169,7 @@ class Reader {
     const Place where{node.index != kNothing ? node.index : 0, in_.position()};
     Placement* placement = obtain(state_.places, agent);
     if (placement == nullptr) return;
-    placement->seen = where;
+    *placement = {.spawn_number = spawn_number(agent.id()), .seen = where};
     if (node.index == kNothing)
       in_.report(
           {BHV_RESET_VALUE, "node", in_.owner_text(node), node.text, "is gone, and was `here`", agent.id()});

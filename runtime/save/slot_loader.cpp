@@ -21,7 +21,7 @@ int64_t start_timer(int64_t length, int64_t now, bool is_suspended) {
 
 void SlotLoader::begin(AgentRef agent) {
   agent_ = agent;
-  now_ = state_.clock_of(agent.id());
+  now_ = state_.clocks.time_of(agent.id());
   updates_.truncate(0);
 }
 

@@ -17,6 +17,8 @@ bool have_same_bits(const Position& a, const Position& b) {
                     [](float x, float y) { return vm::to_word(x) == vm::to_word(y); });
 }
 
+bool is_placed(const Place& place) { return place.node != 0 || !have_same_bits(place.position, {}); }
+
 class Writer {
  public:
   Writer(State& state, const Bindings* bindings, Output& out)
@@ -60,6 +62,12 @@ class Writer {
       out_.number(vm::is_nan(coordinate) ? 0x7FC00000 : vm::to_word(coordinate));
   }
 
+  void place(const Place& where) {
+    out_.number(where.node != 0 ? 1 : 0);
+    if (where.node != 0) name(Space::Node, where.node);
+    position(where.position);
+  }
+
   void clock() {
     out_.number(state_.seed);
     out_.number(uint64_t(state_.now));
@@ -81,48 +89,69 @@ class Writer {
       name(Space::Kind, kind);
       out_.number(all.count_present(kind));
       for (uint32_t index = 0; index < all.count(kind); ++index) {
-        if (const AgentRef each = all.at(kind, index); each.life() != vm::Life::Gone) agent(each);
+        const AgentRef each = all.at(kind, index);
+        if (each.is_going()) state_.clocks.catch_up(each);
+        if (hasher_ != nullptr && each.is_going()) {
+          hash_agent(each);
+        } else if (each.life() != vm::Life::Gone) {
+          agent(each);
+        }
       }
     }
   }
 
-  void agent(AgentRef agent) {
+  // Lockstep games hash in every tick, so this looks no further than it must.
+  void hash_agent(AgentRef agent) {
     const bhv_agent id = agent.id();
-    const Timing timing = state_.timing(id);
+    hasher_->number(id + blocks_->hash(agent));
+    if (const Placement* placement = state_.places.find(id);
+        placement != nullptr && is_placed(placement->seen))
+      hash_place(placement->seen);
+    const Targets* targets = state_.targets.find(id);
+    if (has_rare_parts_ || state_.mailboxes.find(id) != nullptr ||
+        (targets != nullptr && !targets->is_empty()))
+      this->agent(agent);
+  }
+
+  void hash_place(const Place& where) {
+    const auto bits = [&](size_t axis) { return float_bits(vm::to_word(where.position[axis])); };
+    hasher_->number(bits(0) << 32 | where.node);
+    hasher_->number(bits(1) << 32 | bits(2));
+  }
+
+  // After `hash_agent` it adds only what that has left out, which may be nothing.
+  BHV_NOINLINE void agent(AgentRef agent) {
+    const bhv_agent id = agent.id();
+    const bool is_block_hashed = hasher_ != nullptr && agent.is_going();
+    const Timing timing = state_.clocks.timing(id);
     const Placement* placement = state_.places.find(id);
-    const Place place = placement != nullptr ? placement->seen : Place();
+    const Place& place = placement != nullptr && !is_block_hashed ? placement->seen : kNowhere;
     Targets* own_targets = state_.targets.find(id);
     const auto targets =
         own_targets != nullptr ? own_targets->living(state_.agents) : std::span<const Targets::Target>();
     const Mailbox* mailbox = state_.mailboxes.find(id);
     const Inbox* inbox = hasher_ != nullptr ? nullptr : state_.inboxes.find(id);
     const vm::Vector<vm::Preset>* given = state_.spawn_values.find(id);
-    const bool is_placed = place.node != 0 || !have_same_bits(place.position, {});
     const uint32_t flags =
         flag(agent.is_going(), kAlive) | flag(timing.is_paused, kPaused) | flag(timing.pace > 1, kPaced) |
-        flag(is_placed, kPlaced) | flag(!targets.empty(), kHasTargets) |
+        flag(is_placed(place), kPlaced) | flag(!targets.empty(), kHasTargets) |
         flag(mailbox != nullptr && count_messages(*mailbox) > 0, kHasMail) |
         flag(inbox != nullptr && inbox->is_open, kListening) |
-        flag(state_.awaiting_on_patched.contains(id), kAwaitsOnPatched) |
+        flag(state_.awaiting_on_patched.size() != 0 && state_.awaiting_on_patched.contains(id),
+             kAwaitsOnPatched) |
         flag(given != nullptr && !given->empty(), kHasSpawnValues) |
         flag(!agent.is_going() && !module_.kinds[agent.kind].parameters.empty(), kHasArguments);
-    const bool is_block_hashed = hasher_ != nullptr && agent.is_going();
-    if (is_block_hashed) {
-      hasher_->number(id + flags * vm::kRandomStep);
-      hasher_->number(blocks_->hash(agent));
-    } else {
+    if (!is_block_hashed) {
       for (const uint32_t number : {flags, spawn_number(id), handle_index(id)}) out_.number(number);
       detail(agent.header().row);
       detail(agent.header().life_and_starts / vm::AgentHeader::kStartStep);
+    } else if (flags != kAlive) {
+      hasher_->number(flags);
     }
 
     if ((flags & kPaused) != 0) out_.number(uint64_t(timing.paused_at));
     if ((flags & kPaced) != 0) out_.number(timing.pace);
-    if ((flags & kPlaced) != 0) {
-      out_.number(place.node != 0 ? 1 : 0);
-      if (place.node != 0) name(Space::Node, place.node);
-      position(place.position);
-    }
+    if ((flags & kPlaced) != 0) this->place(place);
     if ((flags & kHasTargets) != 0) out_.number(targets.size());
     for (const Targets::Target& target : targets) {
       out_.number(target.entity);
@@ -237,8 +266,9 @@ class Writer {
     out_.number(table.made.size());
     out_.number(table.first_free);
     for (auto& entry : table.made) {
-      out_.number(entry.generation);
-      out_.number(entry.is_live ? 1 : 0);
+      if (hasher_ != nullptr) hasher_->number(uint64_t{entry.generation} * 2 + (entry.is_live ? 1 : 0));
+      detail(entry.generation);
+      detail(entry.is_live ? 1 : 0);
       if (entry.is_live) {
         write(entry.item, false);
       } else {
@@ -248,21 +278,21 @@ class Writer {
   }
 
   void groups() {
-    handles(state_.groups.table(), Space::Group, [&](const OrderedSet& members, bool) {
+    handles(state_.groups.table(), Space::Group, [&](const Members& members, bool) {
       out_.number(members.size());
-      members.for_each_key([&](bhv_agent member) { out_.number(member); });
+      members.for_each([&](bhv_agent member) { out_.number(member); });
     });
   }
 
   void boards() {
     handles(state_.boards.table(), Space::Board, [&](Boards::Board& board, bool is_declared) {
       if (!is_declared) name(Space::Board, board.type());
-      out_.number(board.field_count());
+      detail(board.field_count());
       for (uint32_t index = 0; index < board.field_count(); ++index) {
         const vm::BoardField& declared = module_.boards[board.type()].fields[index];
         const OrderedMap* map = state_.boards.map(board, index);
-        out_.name(Space::BoardField, index, board.type());
-        out_.number(map != nullptr ? uint64_t{map->size()} + 1 : 0);
+        if (hasher_ == nullptr) out_.name(Space::BoardField, index, board.type());
+        if (hasher_ == nullptr || map != nullptr) out_.number(map != nullptr ? uint64_t{map->size()} + 1 : 0);
         if (map == nullptr) {
           out_.value(declared.type, state_.boards.value(board, index));
           continue;
@@ -302,6 +332,8 @@ class Writer {
   Output& out_;
   Hasher* hasher_ = nullptr;  // these two are null for a save
   BlockHasher* blocks_ = nullptr;
+  bool has_rare_parts_ = !state_.clocks.timings.is_unused() || !state_.spawn_values.is_unused() ||
+                         !state_.unused_fields.is_unused() || state_.awaiting_on_patched.size() != 0;
   vm::ValueBuffer buffer_;
 };
 

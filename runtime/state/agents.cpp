@@ -124,7 +124,7 @@ bool Agents::assign(const Agents& other) {
 }
 
 void Agents::set_row(AgentRef agent, uint32_t row) {
-  agent.header().row = row;
+  agent.header().row = handles_[handle_index(agent.id())].row = row;
   populations_[agent.kind].rows.raise(index_of(agent.id()), row);
   sleepers(agent.kind).expectations.forget_row(index_of(agent.id()));
 }
@@ -175,7 +175,8 @@ uint8_t** Agents::list_awake(uint32_t kind, uint32_t& next, uint32_t end, uint8_
     if (end - index < 64) awake &= (uint64_t{1} << (end - index)) - 1;
     for (; awake != 0; awake &= awake - 1) {
       *list = at(kind, index + uint32_t(std::countr_zero(awake))).block;
-      vm::prefetch(*list++);
+      vm::prefetch(*list);
+      vm::prefetch(*list++ + population.stride - 1);
     }
   }
   next = std::min(index, end);
@@ -192,6 +193,10 @@ void Agents::compact() {
       const AgentRef agent = at(kind, index);
       population.sleepers.expectations.forget_row(index);
       if (agent.life() == vm::Life::Gone) continue;
+      if (population.sleepers.lags(index)) {
+        population.sleepers.set_lagging(index, false);
+        population.sleepers.set_lagging(kept, true);
+      }
       handles_[handle_index(agent.id())].index = kept;
       population.rows.raise(kept, agent.header().row);
       std::memmove(at(kind, kept++).block, agent.block, population.stride);

@@ -91,6 +91,17 @@ class Agents {
     return agent.id() == id ? agent : AgentRef();
   }
 
+  // Start to fetch what `find` reads: first the handle, and some time later the agent.
+  void prefetch_handle(bhv_agent id) const {
+    if (handle_index(id) < handles_.size()) vm::prefetch(&handles_[handle_index(id)]);
+  }
+  void prefetch_agent(bhv_agent id) {
+    if (handle_index(id) >= handles_.size() || handles_[handle_index(id)].kind == kFreeHandle) return;
+    const AgentRef agent = at(kind_of(id), index_of(id));
+    vm::prefetch(agent.block);
+    vm::prefetch(agent.block + populations_[agent.kind].stride - 1);
+  }
+
   // These two are for an agent that exists.
   uint32_t index_of(bhv_agent id) const { return entry_of(id).index; }
   uint32_t kind_of(bhv_agent id) const { return entry_of(id).kind; }
@@ -120,6 +131,15 @@ class Agents {
 
   // ---- Rows
 
+  // Calls `visit(handle index, row)` for each agent that exists.
+  template <class Visit>
+  void for_each_row(Visit visit) const {
+    const HandleEntry* const entries = handles_.begin();
+    for (uint32_t handle = 0, count = handles_.size(); handle < count; ++handle) {
+      if (entries[handle].kind != kFreeHandle) visit(handle, entries[handle].row);
+    }
+  }
+
   void set_row(AgentRef agent, uint32_t row);
   bool rows_are_below(uint32_t kind, uint32_t rows);
   // No agent of the kind has a higher row. It is exact right after `rows_are_below` has returned false.
@@ -131,10 +151,9 @@ class Agents {
     Population& population = populations_[kind_of(id)];
     population.sleepers.add(allocator_, index_of(id), population.count, until, is_quiet);
   }
-  // Returns whether the agent was asleep.
-  bool wake(AgentRef agent) {
-    return sleepers(agent.kind).has_room_for(0) && sleepers(agent.kind).wake(index_of(agent.id()));
-  }
+  // For an agent that exists. Returns whether it was asleep.
+  bool wake(bhv_agent id) { return sleepers(kind_of(id)).wake(index_of(id)); }
+  bool wake(AgentRef agent) { return sleepers(agent.kind).has_room_for(0) && wake(agent.id()); }
   Sleepers& sleepers(uint32_t kind) { return populations_[kind].sleepers; }
 
   // Lists the agents from the index `next` on that are awake, and moves `next` past them. It stops at `end`,
@@ -197,6 +216,7 @@ class Agents {
     uint32_t index;  // within the kind; for a free handle, the next free one
     uint16_t kind;   // or kFreeHandle
     uint16_t generation;
+    uint32_t row;  // as in the agent's header, which is slower to reach
   };
 
   const HandleEntry& entry_of(bhv_agent id) const {

@@ -1,4 +1,5 @@
-// Boards and their fields. A board keeps the words of its plain fields side by side, and its maps apart.
+// Boards and their fields. The plain fields of all boards lie in one slab of words, and their maps in
+// another. A destroyed board leaves its room to the next board of its type.
 #pragma once
 
 #include "runtime/support/handle_table.h"
@@ -14,76 +15,74 @@ class Boards {
     uint32_t type() const { return type_; }
     uint32_t field_count() const { return field_count_; }
 
-    bool assign(const vm::Allocator& allocator, const Board& other);
-
    private:
     friend class Boards;
-
-    // Most boards are small, and keeping their words in here saves each read a cache miss.
-    static constexpr uint32_t kNearWords = 4;
 
     uint32_t type_ = 0;
     uint32_t first_field_ = 0;  // in Boards::fields_
     uint32_t field_count_ = 0;
-    std::array<uint64_t, kNearWords> near_words_{};
-    vm::Vector<uint64_t> far_words_;
-    vm::Vector<OrderedMap> maps_;
+    uint32_t first_word_ = 0;  // 0 until it has room
   };
 
   Boards(const vm::Module& module, const vm::Allocator& allocator) : module_(module), allocator_(allocator) {}
 
   // Makes the declared boards. Here and below, false or 0 means that memory ran out.
   bool prepare();
-  bool initialize(Board& board, uint32_t type) const;
-  uint64_t create(uint32_t type) {
-    Board board;
-    return initialize(board, type) ? table_.add(allocator_, std::move(board)) : 0;
-  }
-  void destroy(uint64_t board) { table_.remove(board); }
+  bool initialize(Board& board, uint32_t type);
+  uint64_t create(uint32_t type);
+  void destroy(uint64_t board);
 
   // Null for `none` and for a destroyed board.
   Board* find(uint64_t board) { return table_.find(board); }
 
+  // The results of these two are valid until a board is made.
   // The words of a field. They are empty if the field is a map.
-  std::span<uint64_t> value(Board& board, uint32_t field) const {
+  std::span<uint64_t> value(const Board& board, uint32_t field) {
     const FieldLayout& layout = layout_of(board, field);
-    return {(layout.is_near ? board.near_words_.data() : board.far_words_.data()) + layout.first_word,
-            layout.width};
+    return {words_.data() + board.first_word_ + (layout.width != 0 ? layout.place : 0), layout.width};
   }
   // Null unless the field is a map.
-  OrderedMap* map(Board& board, uint32_t field) const {
+  OrderedMap* map(const Board& board, uint32_t field) {
     const FieldLayout& layout = layout_of(board, field);
-    return layout.width == 0 ? &board.maps_[layout.map] : nullptr;
+    return layout.width == 0 ? &maps_[uint32_t(header_of(board)) + layout.place] : nullptr;
   }
 
   HandleTable<Board>& table() { return table_; }
-  bool assign(const Boards& other) { return table_.assign(allocator_, other.table_); }
+  bool assign(const Boards& other) {
+    return table_.assign(allocator_, other.table_) && types_.assign(allocator_, other.types_) &&
+           words_.assign(allocator_, other.words_) && maps_.assign(allocator_, other.maps_);
+  }
 
  private:
   struct FieldLayout {
-    uint32_t first_word = 0;
+    uint32_t place = 0;  // among the board's words, or among its maps
     uint32_t width = 0;  // 0 for a map
-    uint32_t map = 0;
-    bool is_near = true;
   };
 
-  struct BoardLayout {
+  struct TypeLayout {
     uint32_t first_field = 0;
-    uint32_t far_words = 0;
+    uint32_t words = 0;
     uint32_t maps = 0;
+    uint32_t first_free = 0;  // the first word of a room that no board has
   };
 
   const FieldLayout& layout_of(const Board& board, uint32_t field) const {
     BHV_ASSERT(field < board.field_count_);
     return fields_[board.first_field_ + field];
   }
+  // The word before a board's own has its first map in the low half, and the next free room in the high half.
+  uint64_t& header_of(const Board& board) { return words_[board.first_word_ - 1]; }
   bool lay_out(const vm::Board& type);
+  bool find_room(Board& board);
+  void free_room(Board& board);
 
   const vm::Module& module_;
   const vm::Allocator& allocator_;
-  vm::Vector<BoardLayout> layouts_;  // by type
+  vm::Vector<TypeLayout> types_;
   vm::Vector<FieldLayout> fields_;
   HandleTable<Board> table_;
+  vm::Vector<uint64_t> words_;
+  vm::Vector<OrderedMap> maps_;
 };
 
 }  // namespace bhv::runtime

@@ -29,6 +29,8 @@ class Column {
     return pages_[page].resize(allocator, kPageSize) ? find(agent) : nullptr;
   }
 
+  bool is_unused() const { return pages_.empty(); }
+
   void reset(bhv_agent agent) {
     if (T* item = find(agent)) *item = T();
   }

@@ -58,9 +58,8 @@ class Expectations {
   }
 
   const Condition* conditions(uint32_t word) const { return &conditions_[size_t{word} * condition_count_]; }
-  const uint32_t* captures(uint32_t word, uint32_t column) const {
-    return &captures_[(size_t{word} * capture_count_ + column) * kLanes];
-  }
+  // By word, then by column, then by lane.
+  const uint32_t* captures() const { return captures_.begin(); }
   Rows& rows(uint32_t word) { return rows_[word]; }
   uint32_t* row_of_each(uint32_t word) { return &row_of_each_[size_t{word} * kLanes]; }
 

@@ -42,12 +42,6 @@ uint32_t Mailbox::find(uint32_t message, uint32_t from) const {
   return kNoEntry;
 }
 
-void Mailbox::take(uint32_t entry) {
-  if (entry >= arrived_ || entries_[entry].is_taken) return;
-  entries_[entry].is_taken = true;
-  if (entries_[entry].is_queued) --queued_;
-}
-
 uint32_t Mailbox::next_with_mark(uint32_t mark, uint32_t from) const {
   for (const Mark* each = first_mark_from({from, 0}); each != marks_.end(); ++each) {
     if (each->mark == mark && !entries_[each->entry].is_taken) return each->entry;
@@ -67,6 +61,7 @@ bool Mailbox::add_mark(const vm::Allocator& allocator, Mark mark) {
 
 void Mailbox::expire(bool keep_plain) {
   if (arrived_ == queued_) return;
+  if (entries_.size() == 1 && entries_[0].is_taken) return clear();
   uint32_t kept = 0;
   uint32_t kept_words = 0;
   uint32_t kept_marks = 0;

@@ -70,7 +70,11 @@ class Mailbox {
   }
   std::span<const uint64_t> fields(uint32_t entry) const { return words(entry).subspan(1); }
 
-  void take(uint32_t entry);
+  void take(uint32_t entry) {
+    if (entry >= arrived_ || entries_[entry].is_taken) return;
+    entries_[entry].is_taken = true;
+    if (entries_[entry].is_queued) --queued_;
+  }
   void mark_handled(uint32_t entry) { entries_[entry].is_handled = true; }
 
   // These two look at the entries from this index on that have arrived and are not taken.
@@ -91,6 +95,14 @@ class Mailbox {
   // Ends a turn. It forgets what was taken, and without `keep_plain` also the plain messages that are not
   // events. An event that is not taken waits out a shield.
   void expire(bool keep_plain);
+
+  // Keeps the memory.
+  void clear() {
+    entries_.truncate(0);
+    words_.truncate(0);
+    marks_.truncate(0);
+    arrived_ = queued_ = oldest_queued_ = 0;
+  }
 
   // Oldest first; the first `arrived` are in the mailbox.
   std::span<const Entry> entries() const { return {entries_.begin(), entries_.end()}; }

@@ -20,7 +20,8 @@ bool Sleepers::are_all_awake(uint32_t first, uint32_t end) const {
 
 bool Sleepers::make_links(const vm::Allocator& allocator, uint32_t population) {
   const bool is_new = links_.empty();
-  if (!links_.resize(allocator, uint64_t{kRings} + population)) return false;
+  if (!slots_.resize(allocator, population) || !links_.resize(allocator, uint64_t{kRings} + population))
+    return false;
   for (uint32_t ring = 0; is_new && ring < kRings; ++ring) links_[ring] = {ring, ring};
   return true;
 }
@@ -29,13 +30,14 @@ void Sleepers::add(const vm::Allocator& allocator, uint32_t agent, uint32_t popu
                    bool is_quiet) {
   if (!make_room(allocator, population)) return;
   if (until == vm::kMaxDuration) return add_without_alarm(agent, is_quiet);
-  const int64_t slot = std::min(until >> kSlotShift, slot_ + kSlots - 1);
+  const int64_t slot = slot_for(until);
   const uint32_t own = kRings + agent;
   if (slot <= slot_ || (own >= links_.size() && !make_links(allocator, population))) return;
   unlink(agent);
   add_without_alarm(agent, is_quiet);
   words_[agent / kLanes].linked |= bit_of(agent);
-  const uint32_t ring = uint32_t(slot % kSlots) * kRingsPerSlot + ++linked_count_ % kRingsPerSlot;
+  slots_[agent] = uint16_t(slot % kSlots);
+  const uint32_t ring = slots_[agent] * kRingsPerSlot + ++linked_count_ % kRingsPerSlot;
   const uint32_t next = std::exchange(links_[ring].next, own);
   links_[own] = {next, ring};
   links_[next].previous = own;
@@ -51,10 +53,10 @@ void Sleepers::unlink(uint32_t agent) {
   links_[link.previous].next = link.next;
 }
 
-bool Sleepers::wake(uint32_t agent) {
-  if ((awake(agent / kLanes) & bit_of(agent)) != 0) return false;
-  wake_lanes(agent / kLanes, bit_of(agent));
-  return true;
+uint64_t Sleepers::count_quiet() const {
+  uint64_t count = 0;
+  for (const Word& word : words_) count += vm::count_bits(word.quiet);
+  return count;
 }
 
 void Sleepers::wake_quiet() {
@@ -62,7 +64,7 @@ void Sleepers::wake_quiet() {
 }
 
 void Sleepers::wake_all() {
-  std::fill(words_.begin(), words_.end(), Word());
+  for (Word& word : words_) word = {.lagging = word.lagging};
   links_.truncate(0);
   linked_count_ = 0;
 }
@@ -115,7 +117,7 @@ bool Sleepers::assign(const vm::Allocator& allocator, const Sleepers& other) {
   slot_ = other.slot_;
   linked_count_ = other.linked_count_;
   return words_.assign(allocator, other.words_) && links_.assign(allocator, other.links_) &&
-         expectations.assign(allocator, other.expectations);
+         slots_.assign(allocator, other.slots_) && expectations.assign(allocator, other.expectations);
 }
 
 }  // namespace bhv::runtime

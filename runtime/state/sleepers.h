@@ -1,8 +1,8 @@
 // Which agents of one kind sleep, and until when. Agents are given by their index in the kind.
 //
 // An agent sleeps only while its turns would do nothing, so waking it early is always safe, and sleep is no
-// part of a save or of the hash. So a timing wheel with coarse slots is enough, and it stores no times. It
-// may also keep an agent that has woken.
+// part of a save or of the hash. So a timing wheel with coarse slots is enough. It may also keep an agent
+// that has woken.
 #pragma once
 
 #include "runtime/state/expectations.h"
@@ -26,9 +26,23 @@ class Sleepers {
     word.asleep |= uint64_t{1} << agent % kLanes;
     word.quiet |= uint64_t{is_quiet} << agent % kLanes;
   }
+  // Whether the wheel still has the agent for this time, from an earlier sleep. Needs room.
+  bool has_alarm_at(uint32_t agent, int64_t until) const {
+    return (words_[agent / kLanes].linked >> agent % kLanes & 1) != 0 &&
+           slots_[agent] == slot_for(until) % kSlots && slot_for(until) > slot_;
+  }
   void wake_lanes(uint32_t word, uint64_t lanes) {
     words_[word].asleep &= ~lanes;
     words_[word].quiet &= ~lanes;
+  }
+
+  // A mark that outlasts the agent's sleep; clocks.h explains it. Setting it needs room.
+  bool lags(uint32_t agent) const {
+    return has_room_for(agent) && (words_[agent / kLanes].lagging >> agent % kLanes & 1) != 0;
+  }
+  void set_lagging(uint32_t agent, bool is_lagging) {
+    uint64_t& bits = words_[agent / kLanes].lagging;
+    bits = (bits & ~(uint64_t{1} << agent % kLanes)) | uint64_t{is_lagging} << agent % kLanes;
   }
 
   // ---- These are for the main thread.
@@ -40,7 +54,12 @@ class Sleepers {
   void add(const vm::Allocator& allocator, uint32_t agent, uint32_t population, int64_t until, bool is_quiet);
 
   // Returns whether the agent was asleep.
-  bool wake(uint32_t agent);
+  bool wake(uint32_t agent) {
+    if ((awake(agent / kLanes) >> agent % kLanes & 1) != 0) return false;
+    wake_lanes(agent / kLanes, uint64_t{1} << agent % kLanes);
+    return true;
+  }
+  uint64_t count_quiet() const;
   void wake_quiet();
   void wake_all();
 
@@ -55,9 +74,9 @@ class Sleepers {
   Expectations expectations;
 
  private:
-  static constexpr uint32_t kSlotShift = 15;  // about 33 ms
+  static constexpr uint32_t kSlotShift = 14;  // about 16 ms
   // An agent that sleeps longer takes one turn in each lap of the wheel.
-  static constexpr uint32_t kSlots = 1024;
+  static constexpr uint32_t kSlots = 2048;
   static constexpr uint32_t kRingsPerSlot = 4;
   static constexpr uint32_t kRings = kSlots * kRingsPerSlot;
 
@@ -65,6 +84,7 @@ class Sleepers {
     uint64_t asleep;
     uint64_t quiet;  // only of those that are asleep
     uint64_t linked;
+    uint64_t lagging;
   };
 
   // A ring is a circular list of agents. The first kRings links are the rings' heads, and the agents' follow.
@@ -73,13 +93,15 @@ class Sleepers {
     uint32_t previous;
   };
 
+  int64_t slot_for(int64_t time) const { return std::min(time >> kSlotShift, slot_ + kSlots - 1); }
   bool make_links(const vm::Allocator& allocator, uint32_t population);
   void unlink(uint32_t agent);
   void wake_slot(uint32_t slot);
 
   vm::Vector<Word> words_;
   vm::Vector<Link> links_;
-  int64_t slot_ = 0;  // of the world's clock, counted from its start
+  vm::Vector<uint16_t> slots_;  // of the agents that are linked
+  int64_t slot_ = 0;            // of the world's clock, counted from its start
   uint32_t linked_count_ = 0;
 };
 

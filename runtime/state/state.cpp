@@ -1,6 +1,5 @@
 #include "runtime/state/state.h"
 
-#include "runtime/state/scopes.h"
 #include "vm/abi/values.h"
 #include "vm/support/arithmetic.h"
 
@@ -11,14 +10,16 @@ State::State(const bhv_program& loaded, const vm::Allocator& source, size_t most
     : program(loaded),
       memory(source, most_bytes, is_at_limit),
       agents(module(), allocator),
-      groups(module(), allocator),
+      clocks(loaded, agents, now, ticks),
+      groups(loaded, allocator),
       boards(module(), allocator),
       networks(NodeGraph(loaded.verified), allocator) {}
 
 State* State::create(const bhv_program& program, const vm::Allocator& source, size_t most_bytes,
                      std::atomic<bool>* is_at_limit) {
   auto* state = vm::create<State>(source, program, source, most_bytes, is_at_limit);
-  if (state != nullptr && state->agents.prepare() && state->groups.prepare() && state->boards.prepare())
+  if (state != nullptr && state->agents.prepare() && state->clocks.prepare(state->allocator) &&
+      state->groups.prepare() && state->boards.prepare())
     return state;
   destroy(state);
   return nullptr;
@@ -28,11 +29,10 @@ bool State::assign(const State& other) {
   seed = other.seed;
   now = other.now;
   ticks = other.ticks;
-  paced_agents = other.paced_agents;
   return agents.assign(other.agents) && groups.assign(other.groups) && boards.assign(other.boards) &&
          networks.assign(other.networks) && mailboxes.assign(allocator, other.mailboxes) &&
          inboxes.assign(allocator, other.inboxes) && targets.assign(allocator, other.targets) &&
-         places.assign(allocator, other.places) && timings.assign(allocator, other.timings) &&
+         places.assign(allocator, other.places) && clocks.assign(allocator, other.clocks) &&
          unused_fields.assign(allocator, other.unused_fields) &&
          spawn_values.assign(allocator, other.spawn_values) &&
          awaiting_on_patched.assign(allocator, other.awaiting_on_patched);
@@ -99,44 +99,8 @@ bool State::find_position(uint64_t node, Position& position) const {
   return true;
 }
 
-// ---- Pace and pauses
-
-void State::set_pace(AgentRef agent, uint32_t pace) {
-  Timing& timing = *timings.find(agent.id());
-  paced_agents += (pace > 1 ? 1 : 0) - (timing.pace > 1 ? 1 : 0);
-  timing.pace = pace;
-  agent.set_resting(timing.is_paused);
-}
-
-void State::set_paused(AgentRef agent, bool is_paused) {
-  Timing& timing = *timings.find(agent.id());
-  if (std::exchange(timing.is_paused, is_paused) == is_paused) return;
-  agent.set_resting(is_paused);
-  const int64_t lost_time = now - std::exchange(timing.paused_at, is_paused ? now : 0);
-  if (is_paused) return;
-  const auto postpone = [&](uint8_t* time) {
-    // A negative timer is suspended, and holds what is left of it.
-    if (const auto old = vm::read<int64_t>(time); old >= 0) vm::write(time, vm::add_duration(old, lost_time));
-  };
-  if (uint8_t* last_turn = address_of(agent, vm::FieldRole::LastTurn)) postpone(last_turn);
-  for_each_live_scope(module(), agent, [&](const Cursor& at, Surroundings) {
-    for (const vm::Slot& slot : at.scope->slots) {
-      if (slot.kind == vm::SlotKind::Timer) postpone(at.frame + slot.offset);
-    }
-  });
-}
-
 void State::wake_all() {
   for (const uint32_t kind : agents.kinds()) agents.sleepers(kind).wake_all();
-}
-
-void State::mark_due_agents() {
-  if (paced_agents == 0) return;
-  agents.for_each([&](AgentRef agent) {
-    const Timing* timing = timings.find(agent.id());
-    if (timing == nullptr || timing->pace == 1 || timing->is_paused) return;
-    agent.set_resting((ticks + spawn_number(agent.id())) % timing->pace != 0);
-  });
 }
 
 }  // namespace bhv::runtime

@@ -5,9 +5,10 @@
 #include "runtime/program/program.h"
 #include "runtime/state/agents.h"
 #include "runtime/state/boards.h"
+#include "runtime/state/clocks.h"
 #include "runtime/state/groups.h"
 #include "runtime/state/levels.h"
-#include "runtime/state/mailbox.h"
+#include "runtime/state/mailboxes.h"
 #include "runtime/state/networks.h"
 #include "runtime/state/targets.h"
 #include "runtime/state/unused_fields.h"
@@ -20,22 +21,19 @@ struct Place {
   Position position{};
 };
 
+inline constexpr Place kNowhere;
+
 // An agent placed in its own turn knows its new place before the others do.
 struct Placement {
+  uint32_t spawn_number = 0;  // with `seen`. It tells a stale id without a look at the agent.
+  bool has_own = false;
   Place seen;
   Place own;
-  bool has_own = false;
 
   void see_early(const Place& place) {
     own = place;
     has_own = true;
   }
-};
-
-struct Timing {
-  uint32_t pace = 1;
-  bool is_paused = false;
-  int64_t paused_at = 0;
 };
 
 // The game's copies of an agent's mail.
@@ -93,28 +91,19 @@ struct State {
   // Gives false for what is no node, and for one that its level lacks.
   bool find_position(uint64_t node, Position& position) const;
 
+  // Null unless the agent exists, and the others have seen it placed.
+  Placement* placement_of(bhv_agent agent) {
+    Placement* placement = places.find(agent);
+    return placement != nullptr && placement->spawn_number == spawn_number(agent) && agent != 0 ? placement
+                                                                                                : nullptr;
+  }
   // Where an agent that exists sees itself.
   const Place& own_place(bhv_agent agent) {
-    static constexpr Place kNowhere;
     const Placement* placement = places.find(agent);
     if (placement == nullptr) return kNowhere;
     return placement->has_own ? placement->own : placement->seen;
   }
 
-  Timing timing(bhv_agent agent) {
-    const Timing* found = timings.find(agent);
-    return found != nullptr ? *found : Timing();
-  }
-
-  // The agent's clock stops while the agent is paused.
-  int64_t clock_of(bhv_agent agent) { return timing(agent).is_paused ? timing(agent).paused_at : now; }
-
-  // The agent must have an entry in `timings`.
-  void set_pace(AgentRef agent, uint32_t pace);
-  void set_paused(AgentRef agent, bool is_paused);
-
-  // Sets who takes a turn in this tick.
-  void mark_due_agents();
   void wake_all();
 
   const bhv_program& program;
@@ -125,17 +114,16 @@ struct State {
   uint64_t seed = 0;
   int64_t now = 0;
   uint64_t ticks = 0;
-  uint32_t paced_agents = 0;
 
   Agents agents;
+  Clocks clocks;
   Groups groups;
   Boards boards;
   Networks networks;
-  Column<Mailbox> mailboxes;
+  Mailboxes mailboxes;
   Column<Inbox> inboxes;
   Column<Targets> targets;
   Column<Placement> places;
-  Column<Timing> timings;
   Column<UnusedFields> unused_fields;
   Column<vm::Vector<vm::Preset>> spawn_values;  // the descriptor values that the agent's spawn gave
   OrderedSet awaiting_on_patched;               // the agents that have not had a turn since a patch

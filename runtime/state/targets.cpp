@@ -13,10 +13,10 @@ void Targets::add(Agents& agents, bhv_agent entity, float importance) {
   for (Target& target : std::span(items_.data(), count_)) {
     if (target.entity != entity) continue;
     target.importance = importance;
-    return;
+    return find_best();
   }
   items_[count_++] = {entity, importance, agents.generation(entity)};
-  if (count_ <= kCapacity) return;
+  if (count_ <= kCapacity) return find_best();
   const Target* least = items_.data();
   for (const Target& target : items_) {
     if (target.importance <= least->importance) least = &target;
@@ -37,12 +37,12 @@ std::span<const Targets::Target> Targets::living(Agents& agents) {
   return {items_.data(), count_};
 }
 
-bhv_agent Targets::most_important(Agents& agents) {
+void Targets::find_best() {
   const Target* best = nullptr;
-  for (const Target& target : living(agents)) {
+  for (const Target& target : std::span(items_.data(), count_)) {
     if (best == nullptr || target.importance > best->importance) best = &target;
   }
-  return best != nullptr ? best->entity : 0;
+  best_ = best != nullptr ? best->entity : 0;
 }
 
 }  // namespace bhv::runtime

@@ -18,8 +18,12 @@ class Targets {
 
   void add(Agents& agents, bhv_agent entity, float importance);
   void remove(bhv_agent entity);
+  bool is_empty() const { return count_ == 0; }
   std::span<const Target> living(Agents& agents);
-  bhv_agent most_important(Agents& agents);
+  bhv_agent most_important(Agents& agents) {
+    if (stops_seen_ != agents.stops()) living(agents);
+    return best_;
+  }
 
  private:
   static constexpr uint32_t kCapacity = 8;
@@ -27,10 +31,13 @@ class Targets {
   template <class Predicate>
   void remove_if(Predicate predicate) {
     count_ = uint32_t(std::remove_if(items_.data(), items_.data() + count_, predicate) - items_.data());
+    find_best();
   }
+  void find_best();
 
-  uint32_t count_ = 0;
   uint64_t stops_seen_ = 0;  // the value of Agents::stops when all targets were last known to be alive
+  bhv_agent best_ = 0;
+  uint32_t count_ = 0;
   std::array<Target, kCapacity + 1> items_{};
 };
 

@@ -48,7 +48,7 @@ std::string_view handle_name(State& state, TypeKind kind, uint64_t handle) {
     const Boards::Board* board = state.boards.find(handle);
     return board != nullptr ? state.module().boards[board->type()].name : "gone";
   }
-  if (state.groups.is_declared(handle)) return state.module().groups[size_t(handle - 1)].name;
+  if (handle - 1 < state.module().groups.size()) return state.module().groups[size_t(handle - 1)].name;
   return state.groups.members(handle) != nullptr ? "group" : "gone";
 }
 

@@ -50,12 +50,10 @@ void OrderedSet::remove(uint64_t key) {
   if (place == 0) return;
   entries_[place - 1].is_live = false;
   --size_;
-  while (first_live_ < entries_.size() && !entries_[first_live_].is_live) ++first_live_;
 }
 
 bool OrderedSet::assign(const vm::Allocator& allocator, const OrderedSet& other) {
   size_ = other.size_;
-  first_live_ = other.first_live_;
   return entries_.assign(allocator, other.entries_) && buckets_.assign(allocator, other.buckets_);
 }
 
@@ -71,7 +69,6 @@ void OrderedSet::rebuild(vm::Vector<uint64_t>* values, uint32_t width) {
     buckets_[bucket] = ++kept;
   }
   entries_.truncate(kept);
-  first_live_ = 0;
   if (values != nullptr) values->truncate(kept * width);
 }
 

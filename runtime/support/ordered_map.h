@@ -1,4 +1,4 @@
-// Hash tables that keep the order of insertion: a group's members, and a board's map.
+// Hash tables that keep the order of insertion: a board's map, for example.
 #pragma once
 
 #include "vm/support/memory.h"
@@ -14,8 +14,6 @@ class OrderedSet {
     return contains(key) || append(allocator, key, nullptr, 0);
   }
   void remove(uint64_t key);
-  // The oldest key, or 0 if there is none.
-  uint64_t first_key() const { return size_ != 0 ? entries_[first_live_].key : 0; }
 
   template <class Visit>
   void for_each_key(Visit visit) const {
@@ -47,7 +45,6 @@ class OrderedSet {
 
   vm::Vector<uint32_t> buckets_;  // an entry's index + 1, or 0; at most half full
   uint32_t size_ = 0;
-  uint32_t first_live_ = 0;  // all entries before it are removed
 };
 
 // Each key has a value of the same number of words.

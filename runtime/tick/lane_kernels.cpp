@@ -3,7 +3,7 @@
 #include <cmath>
 #include <cstring>
 
-#include "vm/support/assert.h"
+#include "vm/abi/values.h"
 #include "vm/support/compiler_hints.h"
 
 #if defined(__GNUC__) && defined(__x86_64__)
@@ -20,8 +20,42 @@ namespace {
 
 using vm::TermOp;
 
+// Where each lane has its value of an input.
+struct EvenRows {
+  const uint8_t* first;
+  size_t stride;
+
+  EvenRows from(uint32_t lane) const { return {(*this)[lane], stride}; }
+  const uint8_t* operator[](uint32_t lane) const { return first + stride * lane; }
+};
+
+struct ListedRows {
+  const uint8_t* base;
+  size_t stride;
+  const uint32_t* rows;
+
+  ListedRows from(uint32_t lane) const { return {base, stride, rows + lane}; }
+  const uint8_t* operator[](uint32_t lane) const { return base + stride * rows[lane]; }
+};
+
+uint32_t word_at(const uint8_t* address) { return vm::read<uint32_t>(address); }
+
+// For a bool, and for a number that must be brought into its type's range.
+BHV_NOINLINE void gather_checked(const ScanStep& step, const ScanWord& word) {
+  const vm::Scalar scalar = *step.scalar;
+  const ScanStep own = step;
+  const uint32_t* const rows = word.rows;
+  const size_t first_row = word.first_row;
+  for (size_t lane = word.first, end = word.end; lane < end; ++lane) {
+    const uint8_t* value = own.a + own.stride * (rows != nullptr ? rows[lane] : first_row + lane);
+    vm::write(own.out + lane * sizeof(uint32_t),
+              scalar.size == 1 ? uint32_t{*value != 0} : uint32_t(scalar.sanitize(word_at(value))));
+  }
+}
+
 // NOLINTBEGIN(portability-simd-intrinsics,readability-duplicate-include)
 #define BHV_TARGET
+#define BHV_VECTORS_IN_ROUND 1
 namespace one {
 using Floats = float;
 using Ints = int32_t;
@@ -30,10 +64,13 @@ Floats square_root(Floats x) { return std::sqrt(x); }
 Floats to_floats(Ints i) { return Floats(i); }
 Words mask_of(bool holds) { return holds ? UINT32_MAX : 0; }
 uint32_t signs_of(Words words) { return words >> 31; }
+Words gather_lanes(auto rows) { return word_at(rows[0]); }
 #include "runtime/tick/lane_kernels.inc"
 }  // namespace one
+#undef BHV_VECTORS_IN_ROUND
 
 #if defined(BHV_HAS_X86_LANES) || defined(BHV_HAS_NEON_LANES)
+#define BHV_VECTORS_IN_ROUND 4
 namespace four {
 using Floats [[gnu::vector_size(16)]] = float;
 using Ints [[gnu::vector_size(16)]] = int32_t;
@@ -47,13 +84,18 @@ uint32_t signs_of(Words words) { return uint32_t(_mm_movemask_ps(__builtin_bit_c
 Floats square_root(Floats x) { return vsqrtq_f32(x); }
 uint32_t signs_of(Words words) { return vaddvq_u32(words & Words{1, 2, 4, 8}); }
 #endif
+Words gather_lanes(auto rows) {
+  return Words{word_at(rows[0]), word_at(rows[1]), word_at(rows[2]), word_at(rows[3])};
+}
 #include "runtime/tick/lane_kernels.inc"
 }  // namespace four
+#undef BHV_VECTORS_IN_ROUND
 #endif
 #undef BHV_TARGET
 
 #ifdef BHV_HAS_X86_LANES
 #define BHV_TARGET [[gnu::target("avx2")]]
+#define BHV_VECTORS_IN_ROUND 8
 namespace eight {
 using Floats [[gnu::vector_size(32)]] = float;
 using Ints [[gnu::vector_size(32)]] = int32_t;
@@ -64,8 +106,38 @@ BHV_TARGET Words mask_of(Ints holds) { return __builtin_bit_cast(Words, holds); 
 BHV_TARGET uint32_t signs_of(Words words) {
   return uint32_t(_mm256_movemask_ps(__builtin_bit_cast(Floats, words)));
 }
+template <class Rows>
+BHV_TARGET Words gather_lanes(Rows rows) {
+  return Words{word_at(rows[0]), word_at(rows[1]), word_at(rows[2]), word_at(rows[3]),
+               word_at(rows[4]), word_at(rows[5]), word_at(rows[6]), word_at(rows[7])};
+}
+
+// The mask keeps it from reading the bytes behind the three values, which the game has not given us.
+BHV_TARGET __m256 load_three_twice(const uint8_t* low, const uint8_t* high) {
+  const __m128i mask = _mm_setr_epi32(-1, -1, -1, 0);
+  return _mm256_set_m128(_mm_maskload_ps(reinterpret_cast<const float*>(high), mask),
+                         _mm_maskload_ps(reinterpret_cast<const float*>(low), mask));
+}
+
+template <class Rows>
+BHV_TARGET void gather_three(Rows rows, uint8_t* out) {
+  const __m256 first = load_three_twice(rows[0], rows[4]);
+  const __m256 second = load_three_twice(rows[1], rows[5]);
+  const __m256 third = load_three_twice(rows[2], rows[6]);
+  const __m256 fourth = load_three_twice(rows[3], rows[7]);
+  const __m256 early = _mm256_unpacklo_ps(first, second);
+  const __m256 late = _mm256_unpacklo_ps(third, fourth);
+  auto* columns = reinterpret_cast<float*>(out);
+  _mm256_storeu_ps(columns, _mm256_shuffle_ps(early, late, 0x44));
+  _mm256_storeu_ps(columns + kLanes, _mm256_shuffle_ps(early, late, 0xEE));
+  _mm256_storeu_ps(columns + size_t{2} * kLanes, _mm256_shuffle_ps(_mm256_unpackhi_ps(first, second),
+                                                                   _mm256_unpackhi_ps(third, fourth), 0x44));
+}
+#define BHV_GATHERS_THREE
 #include "runtime/tick/lane_kernels.inc"
+#undef BHV_GATHERS_THREE
 }  // namespace eight
+#undef BHV_VECTORS_IN_ROUND
 #undef BHV_TARGET
 
 // __builtin_cpu_supports would need a global of the compiler's library.
@@ -97,12 +169,15 @@ LaneWidth widest_lanes() {
 
 const LaneKernels& lane_kernels([[maybe_unused]] LaneWidth width) {
 #ifdef BHV_HAS_X86_LANES
-  if (width == LaneWidth::Eight) return eight::kKernels;
+  static constexpr LaneKernels kEight{eight::run, true};
+  if (width == LaneWidth::Eight) return kEight;
 #endif
 #if defined(BHV_HAS_X86_LANES) || defined(BHV_HAS_NEON_LANES)
-  if (width == LaneWidth::Four) return four::kKernels;
+  static constexpr LaneKernels kFour{four::run, false};
+  if (width == LaneWidth::Four) return kFour;
 #endif
-  return one::kKernels;
+  static constexpr LaneKernels kOne{one::run, false};
+  return kOne;
 }
 
 }  // namespace bhv::runtime

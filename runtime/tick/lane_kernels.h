@@ -1,17 +1,13 @@
-// The loops that compute a term for many agents, with the processor's vector instructions.
+// Runs the steps of a scan with the processor's vector instructions.
 #pragma once
 
-#include "vm/bytecode/conditions.h"
+#include "runtime/tick/scan_steps.h"
 
 namespace bhv::runtime {
 
-inline constexpr uint32_t kKernelLanes = 64;
-
-// An operand is 64 lanes of 4 bytes, at any address.
 struct LaneKernels {
-  void (*compute)(vm::TermOp op, const uint8_t* a, const uint8_t* b, uint8_t* result);
-  // For a comparison. Gives a bit for each lane.
-  uint64_t (*compare)(vm::TermOp op, const uint8_t* a, const uint8_t* b);
+  ScanResult (*run)(const ScanStep* first, const ScanStep* end, const ScanWord& word);
+  bool can_gather_three;
 };
 
 // All give the same results.

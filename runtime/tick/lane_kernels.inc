@@ -1,5 +1,7 @@
 // The kernels for one width. The namespace around this file has the types Floats, Ints and Words, and the
-// functions `square_root`, `to_floats`, `mask_of` and `signs_of`. BHV_TARGET allows the instructions.
+// functions `square_root`, `to_floats`, `mask_of`, `signs_of` and `gather_lanes`. BHV_TARGET allows the
+// instructions, and BHV_VECTORS_IN_ROUND unrolls the loops. With BHV_GATHERS_THREE it also has
+// `gather_three`.
 
 constexpr uint32_t kWidth = sizeof(Words) / 4;
 
@@ -7,6 +9,10 @@ BHV_TARGET inline Words load(const uint8_t* lanes, uint32_t lane) {
   Words words;
   std::memcpy(&words, lanes + size_t{lane} * sizeof(uint32_t), sizeof words);
   return words;
+}
+
+BHV_TARGET inline void store(uint8_t* lanes, uint32_t lane, Words words) {
+  std::memcpy(lanes + size_t{lane} * sizeof(uint32_t), &words, sizeof words);
 }
 
 template <TermOp kOp>
@@ -37,42 +43,81 @@ BHV_TARGET inline Words apply(Words a, Words b) {
 }
 
 template <TermOp kOp>
-BHV_TARGET inline void compute_lanes(const uint8_t* a, const uint8_t* b, uint8_t* result) {
-  BHV_UNROLL(2)
-  for (uint32_t lane = 0; lane < kKernelLanes; lane += kWidth) {
-    const Words words = apply<kOp>(load(a, lane), load(b, lane));
-    std::memcpy(result + size_t{lane} * sizeof(uint32_t), &words, sizeof words);
-  }
+BHV_TARGET inline void compute(const uint8_t* a, const uint8_t* b, uint8_t* out) {
+  BHV_UNROLL(BHV_VECTORS_IN_ROUND)
+  for (uint32_t lane = 0; lane < kLanes; lane += kWidth)
+    store(out, lane, apply<kOp>(load(a, lane), load(b, lane)));
 }
 
 template <TermOp kOp>
-BHV_TARGET inline uint64_t compare_lanes(const uint8_t* a, const uint8_t* b) {
-  uint64_t bits = 0;
-  BHV_UNROLL(4)
-  for (uint32_t lane = 0; lane < kKernelLanes; lane += kWidth)
-    bits |= uint64_t{signs_of(apply<kOp>(load(a, lane), load(b, lane)))} << lane;
-  return bits;
+BHV_TARGET inline uint64_t test(const uint8_t* a, const uint8_t* b) {
+  uint64_t found = 0;
+  BHV_UNROLL(BHV_VECTORS_IN_ROUND)
+  for (uint32_t lane = 0; lane < kLanes; lane += kWidth)
+    found |= uint64_t{signs_of(apply<kOp>(load(a, lane), load(b, lane)))} << lane;
+  return found;
 }
 
-BHV_TARGET void compute(TermOp op, const uint8_t* a, const uint8_t* b, uint8_t* result) {
-  switch (op) {
-#define BHV_CASE(name) \
-  case TermOp::name: return compute_lanes<TermOp::name>(a, b, result);
-    BHV_TERM_OPERATIONS(BHV_CASE)
-    BHV_TERM_COMPARISONS(BHV_CASE)
-#undef BHV_CASE
-    default: BHV_ASSERT(false);
+// The operands are those of three steps.
+BHV_TARGET inline void measure(const ScanStep* steps, const ScanWord& word) {
+  const uint8_t* const ends[] = {word.a_of(steps[0]), word.b_of(steps[0]), word.a_of(steps[1]),
+                                 word.b_of(steps[1]), word.a_of(steps[2]), word.b_of(steps[2])};
+  uint8_t* const out = steps->out;
+  for (uint32_t lane = word.first, end = word.end; lane < end; lane += kWidth) {
+    const auto x =
+        __builtin_bit_cast(Floats, apply<TermOp::SubtractFloat>(load(ends[0], lane), load(ends[1], lane)));
+    const auto y =
+        __builtin_bit_cast(Floats, apply<TermOp::SubtractFloat>(load(ends[2], lane), load(ends[3], lane)));
+    const auto z =
+        __builtin_bit_cast(Floats, apply<TermOp::SubtractFloat>(load(ends[4], lane), load(ends[5], lane)));
+    store(out, lane, __builtin_bit_cast(Words, square_root(x * x + y * y + z * z)));
   }
 }
 
-BHV_TARGET uint64_t compare(TermOp op, const uint8_t* a, const uint8_t* b) {
-  switch (op) {
-#define BHV_CASE(name) \
-  case TermOp::name: return compare_lanes<TermOp::name>(a, b);
-    BHV_TERM_COMPARISONS(BHV_CASE)
-#undef BHV_CASE
-    default: BHV_ASSERT(false); return 0;
+template <class Rows>
+BHV_TARGET BHV_NOINLINE void gather(const ScanStep& step, Rows rows, uint32_t lane, uint32_t end) {
+  uint8_t* const out = step.out;
+#ifdef BHV_GATHERS_THREE
+  if (step.op == ScanOp::GatherThree) {
+    for (; lane < end; lane += kWidth) gather_three(rows.from(lane), out + size_t{lane} * sizeof(uint32_t));
+    return;
   }
+#endif
+  for (; lane < end; lane += kWidth) store(out, lane, gather_lanes(rows.from(lane)));
 }
 
-constexpr LaneKernels kKernels{compute, compare};
+BHV_TARGET ScanResult run(const ScanStep* step, const ScanStep* last, const ScanWord& word) {
+  const uint64_t concerned = word.concerned;
+  ScanResult result{};
+  for (; step != last; ++step) {
+    if ((step->conditions & concerned) == 0) continue;
+    result.cost += step->cost;
+    const uint8_t* a = word.a_of(*step);
+    const uint8_t* b = word.b_of(*step);
+    uint64_t found = 0;
+    switch (step->op) {
+#define BHV_COMPUTE(name) \
+  case ScanOp::name: compute<TermOp::name>(a, b, step->out); continue;
+#define BHV_TEST(name) \
+  case ScanOp::Test##name: found = test<TermOp::name>(a, b); break;
+      BHV_TERM_OPERATIONS(BHV_COMPUTE)
+      BHV_TERM_COMPARISONS(BHV_COMPUTE)
+      BHV_TERM_COMPARISONS(BHV_TEST)
+#undef BHV_COMPUTE
+#undef BHV_TEST
+      case ScanOp::Distance: measure(step, word); continue;
+      case ScanOp::Gather:
+      case ScanOp::GatherThree:
+        if (word.rows != nullptr) {
+          gather(*step, ListedRows{a, step->stride, word.rows}, word.first, word.end);
+        } else {
+          gather(*step, EvenRows{a + step->stride * word.first_row, step->stride}, word.first, word.end);
+        }
+        continue;
+      case ScanOp::GatherChecked: gather_checked(*step, word); continue;
+    }
+    const Expectations::Condition& expected = word.expected[step->condition];
+    result.changed |= (expected.holds & ~found) | (expected.fails & found);
+  }
+  return result;
+}

@@ -4,6 +4,7 @@
 
 #include "runtime/host/environment.h"
 #include "runtime/tick/lane_kernels.h"
+#include "runtime/tick/scan_plan.h"
 
 namespace bhv::runtime {
 
@@ -16,48 +17,30 @@ class Scanner {
 
   // `lanes` are quiet agents of the word. Gives those that it has woken.
   uint64_t scan(uint32_t word, uint64_t lanes);
+  // The same for all quiet agents of these words. No callback may run meanwhile.
+  void scan_words(uint32_t first, uint32_t end);
 
-  // Since the last call.
-  SleepLedger take_ledger() { return std::exchange(ledger_, {}); }
+  // In rough nanoseconds, since the last call.
+  uint64_t take_cost() { return std::exchange(cost_, 0); }
 
  private:
-  static constexpr uint32_t kTermWords = vm::kMaxTerms / 64;
-  using TermSet = std::array<uint64_t, kTermWords>;
-
-  struct Operand {
-    const uint8_t* lanes;
-    TermSet needs;  // what must be evaluated for it, in each scan
-    // If the input's 4 bytes need no check. Then a scan can often read them where they are.
-    const vm::InputBinding* plain_input;
-  };
-  struct Condition {
-    vm::TermOp op;
-    const Operand* left;
-    const Operand* right;
-    TermSet needs;
-  };
-
-  bool prepare_term(uint32_t index);
-  uint32_t* room_of(uint32_t term) { return first_room_ + size_t{term} * kLanes; }
-  void find_rows();
-  void evaluate(uint32_t index);
-  void read_input(const vm::Term& term, uint32_t* room);
+  void write_plan();
+  void follow_game();
+  uint64_t scan_word(uint32_t word, uint64_t lanes, bool trims_lanes);
+  void find_rows(uint32_t word);
+  uint64_t concerned_conditions(const Expectations::Condition* expected, uint64_t lanes) const;
 
   const Environment& environment_;
   const LaneKernels* kernels_ = nullptr;
-  uint32_t kind_ = 0;
-  vm::Table<vm::Term> terms_;
+  const Bindings* bindings_ = nullptr;
   Sleepers* sleepers_ = nullptr;
-  vm::Vector<Operand> operands_;  // by term
-  vm::Vector<Condition> conditions_;
-  vm::Vector<uint32_t> rooms_;
-  uint32_t* first_room_ = nullptr;  // at the start of a cache line
-  SleepLedger ledger_;
-
-  // About the present scan.
-  uint32_t word_ = 0;
-  uint64_t lanes_ = 0;
-  Expectations::Rows rows_{};
+  uint32_t kind_ = 0;
+  uint32_t condition_count_ = 0;
+  size_t capture_bytes_ = 0;  // of a word
+  ScanPlan plan_;
+  uint64_t planned_version_ = 0;  // of the inputs
+  bool knows_changes_ = false;
+  uint64_t cost_ = 0;
 };
 
 }  // namespace bhv::runtime

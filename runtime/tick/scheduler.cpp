@@ -5,19 +5,25 @@
 #include "vm/support/arithmetic.h"
 
 namespace bhv::runtime {
+namespace {
+
+constexpr uint64_t kTicksBetweenTrims = 128;
+
+}  // namespace
 
 void Scheduler::tick(int64_t micros) {
   BHV_ASSERT(micros >= 0 && !main_.is_in_callback());
   State& state = *environment_.state;
   const Listeners& listeners = environment_.listeners;
   state.agents.compact();
+  if (state.ticks % kTicksBetweenTrims == 0) state.mailboxes.trim(state.allocator);
   // A sleeping agent counts on its lists and its node to stay as they are.
   if (state.levels->prepare_for_tick()) state.wake_all();
   main_.with_callbacks([&] {
     if (listeners.observer != nullptr) listeners.observer->tick_begins();
     is_ticking_ = true;
     advance_clock(micros);
-    state.mark_due_agents();
+    environment_.changed_rows.begin_tick(environment_.instance->bindings.inputs_version());
     environment_.peers.begin_tick(state, environment_.instance->bindings, environment_.allocator());
     if (state.awaiting_on_patched.size() != 0) run_on_patched();
     // A kind that is first spawned during this tick has no agent that could take a turn yet.
@@ -36,6 +42,7 @@ void Scheduler::run_on_patched() {
   // Removing a key moves no other.
   waiting.for_each_key([&](bhv_agent id) {
     const AgentRef agent = state.agents.find(id);
+    state.clocks.prepare_turns(agent.kind, {&agent.block, 1});
     if (agent.life() != vm::Life::Resting) waiting.remove(id);
     if (agent.life() != vm::Life::Active) return;
     const vm::Kind& kind = environment_.module().kinds[agent.kind];
@@ -47,6 +54,7 @@ void Scheduler::advance_clock(int64_t micros) {
   State& state = *environment_.state;
   state.now = vm::add_duration(state.now, micros);
   ++state.ticks;
+  state.clocks.begin_tick();
   main_.refresh_outermost_code();
   // Falling asleep and waking cost as much as a few idle turns. With a very small budget an idle turn might
   // fault, and so must not be skipped.
@@ -74,8 +82,9 @@ void Scheduler::take_turns(uint32_t kind) {
   environment_.allows_quiet = false;
   if (!has_conditions || kind >= policies_.size() || audit_ != nullptr) return;
   ledger += runner_.take_ledger();
-  policies_[kind].end_tick(ledger,
-                           environment_.instance->backend != &environment_.instance->program.interpreter);
+  const bool is_native = environment_.instance->backend != &environment_.instance->program.interpreter;
+  policies_[kind].end_tick(ledger, agents.sleepers(kind),
+                           SleepPolicy::cost_of_turn(environment_.module().kinds[kind], is_native));
 }
 
 // If memory runs out, the agents stay awake.

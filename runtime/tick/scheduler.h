@@ -25,7 +25,10 @@ class Scheduler {
   void set_lane_width(LaneWidth width) { kernels_ = &lane_kernels(width); }
 
   // If the agent's turn in this tick is still to come, it gets that turn.
-  void wake(AgentRef agent) { runner_.include(agent, environment_.state->agents.wake(agent)); }
+  void wake(AgentRef agent) {
+    const bool has_slept = environment_.state->agents.wake(agent);
+    if (is_ticking_) runner_.include(agent, has_slept);
+  }
   void wake_for_next_tick(AgentRef agent) {
     if (environment_.state->agents.wake(agent)) runner_.note_left_out(agent);
   }

@@ -3,6 +3,8 @@
 #pragma once
 
 #include "runtime/host/sleep_ledger.h"
+#include "runtime/state/sleepers.h"
+#include "vm/abi/agent.h"
 
 namespace bhv::runtime {
 
@@ -10,18 +12,23 @@ class SleepPolicy {
  public:
   bool allows_quiet() const { return ticks_off_ == 0; }
 
-  void end_tick(const SleepLedger& ledger, bool is_native) {
+  // In rough nanoseconds. A larger agent has more to check, and takes longer to fetch.
+  static uint64_t cost_of_turn(const vm::Kind& kind, bool is_native) {
+    return std::clamp(vm::agent_size(kind) / 8, 10U, 80U) * uint64_t{is_native ? 1U : 2U};
+  }
+
+  void end_tick(const SleepLedger& ledger, const Sleepers& sleepers, uint64_t turn) {
     if (ticks_off_ > 0) {
       --ticks_off_;
       return;
     }
     total_ += ledger;
     if (++ticks_on_ < kTrialTicks) return;
-    // Rough nanoseconds.
-    const uint64_t turn = is_native ? 10 : 20;
-    const uint64_t cost = total_.fallen_asleep * (turn + 20) + total_.terms * 3 + total_.values_gathered / 3 +
-                          total_.batches * 15;
-    if (cost > total_.turns_skipped * turn + kTrifle) ticks_off_ = kPauseTicks;
+    const uint64_t cost = total_.sleep_checks * (turn + 20) + total_.scanning + total_.batches * 10;
+    // Those that fell asleep in this tick have not skipped a turn yet.
+    const uint64_t quiet = sleepers.count_quiet();
+    const uint64_t skipped = (quiet - std::min(quiet, ledger.sleep_checks)) * kTrialTicks;
+    if (cost > skipped * turn + kTrifle) ticks_off_ = kPauseTicks;
     total_ = {};
     ticks_on_ = 0;
   }

@@ -2,8 +2,6 @@
 
 #include <bit>
 
-#include "vm/support/arithmetic.h"
-
 namespace bhv::runtime {
 namespace {
 
@@ -21,23 +19,20 @@ uint64_t below_lowest(uint64_t lanes) { return ~lanes & (lanes - 1); }
 }  // namespace
 
 void TurnRunner::run_independent(const Block& block, BlockSorter* sorter) {
-  const Sleepers& sleepers = executor_.state().agents.sleepers(block.kind);
-  for (uint32_t first = block.first; executor_.environment().allows_quiet && first < block.end;
-       first += kLanes) {
-    const uint64_t quiet = sleepers.quiet(first / kLanes);
-    if (quiet != 0)
-      executor_.sleep_ledger().turns_skipped += vm::count_bits(quiet & ~scanner_.scan(first / kLanes, quiet));
-  }
+  if (executor_.environment().allows_quiet)
+    scanner_.scan_words(block.first / kLanes, (block.end - 1) / kLanes + 1);
   if (sorter == nullptr) return run(block, false);
   batch_ = {sorter->sort(block), block.kind, block.end};
-  run_batch();
+  Executor::Turns turns(executor_, block.kind, true);
+  run_batch(turns);
   batch_ = {};
 }
 
 void TurnRunner::run(const Block& block, bool scans) {
   uint8_t* in_order[kOrderedBatchSize + 1];
   Agents& agents = executor_.state().agents;
-  for (uint32_t next = block.first; next < block.end; next = run_batch()) {
+  Executor::Turns turns(executor_, block.kind);
+  for (uint32_t next = block.first; next < block.end; next = run_batch(turns)) {
     uint8_t** const last =
         scans && !agents.sleepers(block.kind)
                       .are_all_awake(next, std::min(next + kOrderedBatchSize, block.end))
@@ -64,7 +59,6 @@ uint8_t** TurnRunner::list_up_to_quiet(const Block& block, uint32_t& next, uint8
     uint64_t quiet = sleepers.quiet(word) & lanes;
     if (const uint64_t early = quiet & below_lowest(awake); early != 0 && last == list) {
       awake |= scanner_.scan(word, early);
-      ledger.turns_skipped += vm::count_bits(early & below_lowest(awake));
       quiet &= ~(awake | below_lowest(awake));
     }
     for (awake &= below_lowest(quiet); awake != 0; awake &= awake - 1)
@@ -78,11 +72,12 @@ uint8_t** TurnRunner::list_up_to_quiet(const Block& block, uint32_t& next, uint8
   return last;
 }
 
-uint32_t TurnRunner::run_batch() {
+uint32_t TurnRunner::run_batch(Executor::Turns& turns) {
+  executor_.state().clocks.prepare_turns(batch_.kind, batch_.agents);
   uint8_t** rest = batch_.agents.data();
   rest[batch_.agents.size()] = nullptr;
   while (*rest != nullptr) {
-    const auto [last_agent, fault] = executor_.take_turns(batch_.kind, rest);
+    const auto [last_agent, fault] = turns.take(rest);
     if (fault) executor_.raise({last_agent, batch_.kind}, fault);
     if (batch_.is_cut) return executor_.state().agents.index_of(vm::header_of(last_agent).id) + 1;
     if (!fault) break;
@@ -101,7 +96,7 @@ void TurnRunner::include(AgentRef agent, bool has_slept) {
 
 SleepLedger TurnRunner::take_ledger() {
   SleepLedger ledger = std::exchange(executor_.sleep_ledger(), {});
-  ledger += scanner_.take_ledger();
+  ledger.scanning += scanner_.take_cost();
   return ledger;
 }
 

@@ -45,7 +45,7 @@ class TurnRunner {
   void run(const Block& block, bool scans);
   uint8_t** list_up_to_quiet(const Block& block, uint32_t& next, uint8_t** list);
   // Returns the index at which the next batch begins.
-  uint32_t run_batch();
+  uint32_t run_batch(Executor::Turns& turns);
 
   Executor& executor_;
   Scanner scanner_;

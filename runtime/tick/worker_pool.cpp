@@ -34,7 +34,10 @@ bool WorkerPool::take_turns(uint32_t kind, const bhv_schedule& schedule, const L
   kind_ = kind;
   if (!prepare(schedule, kernels)) return false;
   run_workers(schedule);
-  for (Worker* worker : active_workers()) ledger += worker->runner.take_ledger();
+  for (Worker* worker : active_workers()) {
+    ledger += worker->runner.take_ledger();
+    worker->executor.hand_in_mailboxes();
+  }
   apply_effects();
   return true;
 }

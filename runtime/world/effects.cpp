@@ -56,7 +56,7 @@ bool Effects::allocate_for(const Effect& command) {
   switch (command.kind) {
     case EffectKind::Place: return state.places.obtain(state.allocator, command.target) != nullptr;
     case Pause:
-    case Pace: return state.timings.obtain(state.allocator, command.target) != nullptr;
+    case Pace: return state.clocks.timings.obtain(state.allocator, command.target) != nullptr;
     case MoveNode:
     case CloseLink: return state.levels->level_of(command.index) != 0 || state.networks.allow_changes();
     case AddTarget: return state.targets.obtain(state.allocator, command.target) != nullptr;
@@ -179,6 +179,13 @@ bool Effects::perform(const Effect& effect) {
     case Sleep:
       state.agents.put_to_sleep(effect.target, vm::as_duration(effect.subject), effect.index != 0);
       break;
+    case StartEvent:
+      return environment_.events[effect.index].add_start(effect.target, uint32_t(effect.subject),
+                                                         effect.value);
+    case CancelEvent:
+      environment_.events[effect.index].add_cancel(effect.target, uint32_t(effect.subject), effect.value[0]);
+      break;
+    case EffectKind::Place: move_agent(effect.target, {effect.index, position_in(effect.value)}); break;
     case EffectKind::Fault:
       lifecycle_.handle_fault(state.agents.find(effect.target),
                               {vm::Fault(effect.index), location_in(effect.value)});
@@ -191,7 +198,6 @@ bool Effects::perform(const Effect& effect) {
     case Stop:
     case Restart:
     case Despawn:
-    case EffectKind::Place:
     case Pause:
     case Pace:
     case SetField:
@@ -204,28 +210,38 @@ bool Effects::perform(const Effect& effect) {
   return true;
 }
 
+// Many games place each agent in each tick, so this does not look at the agent itself if it can help it.
+void Effects::move_agent(bhv_agent agent, const runtime::Place& place) {
+  State& state = *environment_.state;
+  Placement* placement = state.placement_of(agent);
+  // An earlier command may have despawned the agent.
+  if (placement == nullptr && !state.agents.find(agent)) return;
+  if (placement == nullptr) placement = state.places.find(agent);
+  // A sleeping agent counts only on its node.
+  if (placement->seen.node != place.node) state.agents.wake(agent);
+  placement->spawn_number = spawn_number(agent);
+  placement->has_own = false;
+  placement->seen = place;
+}
+
 bool Effects::change_agent(const Effect& command) {
   State& state = *environment_.state;
   // An earlier command may have despawned the agent.
   const AgentRef agent = state.agents.find(command.target);
+  if (agent && rule_of(command.kind).schedule == Schedule::EndOfTick) state.clocks.end_lag(agent);
   if (agent && stops_agent(command.kind)) lifecycle_.stop(agent);
   // This comes after the stop, so that what the stop's callbacks ask of the agent waits for the restart too.
   if (command.kind == Restart) commands_.end_wait_for_restart(command.target);
   if (!agent) return true;
 
-  // Many games place each agent in each tick, and a sleeping agent counts only on its node.
-  if (command.kind != EffectKind::Place || state.places.find(agent.id())->seen.node != command.index)
-    scheduler_.wake(agent);
+  scheduler_.wake(agent);
   switch (command.kind) {
     case Spawn: lifecycle_.start(agent, false); break;
     case Stop: break;
     case Restart: lifecycle_.start(agent, true); break;
     case Despawn: lifecycle_.despawn(agent); break;
-    case EffectKind::Place:
-      *state.places.find(agent.id()) = {.seen = {command.index, position_in(command.value)}};
-      break;
-    case Pause: state.set_paused(agent, command.index != 0); break;
-    case Pace: state.set_pace(agent, command.index); break;
+    case Pause: state.clocks.set_paused(agent, command.index != 0); break;
+    case Pace: state.clocks.set_pace(agent, command.index); break;
     case SetField: return state.set_field(agent, command.index, command.value);
     case UseScript: return lifecycle_.use_script(agent, command.index, command.value);
     case AddTarget:

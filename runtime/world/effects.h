@@ -47,6 +47,7 @@ class Effects final : public EffectSink {
   // These return false if memory ran out.
   bool perform(const Effect& effect);
   bool change_agent(const Effect& command);
+  void move_agent(bhv_agent agent, const Place& place);
 
   Environment& environment_;
   Executor& main_;

@@ -44,7 +44,7 @@ void Lifecycle::start(AgentRef agent, bool is_restart) {
   if (const auto* given = state.spawn_values.find(agent.id()))
     set_presets(state, agent, {given->begin(), given->end()});
   agent.header().set_life(vm::Life::Active);
-  if (Timing* timing = state.timings.find(agent.id()); timing != nullptr && timing->is_paused) {
+  if (Timing* timing = state.clocks.timings.find(agent.id()); timing != nullptr && timing->is_paused) {
     timing->paused_at = state.now;
     agent.set_resting(true);
   }
@@ -70,8 +70,8 @@ void Lifecycle::mark_stopped(AgentRef agent) {
 void Lifecycle::despawn(AgentRef agent) {
   BHV_ASSERT(!agent.is_alive());
   State& state = *environment_.state;
-  if (state.timing(agent.id()).pace > 1) state.set_pace(agent, 1);
-  state.timings.reset(agent.id());
+  if (state.clocks.timing(agent.id()).pace > 1) state.clocks.set_pace(agent, 1);
+  state.clocks.timings.reset(agent.id());
   state.targets.reset(agent.id());
   state.places.reset(agent.id());
   state.inboxes.reset(agent.id());

@@ -56,8 +56,8 @@ bool Mail::copy_to_inbox(Mailbox& inbox, AgentRef receiver, uint32_t message, bh
 
 bool Mail::send_to_group(bhv_agent sender, uint64_t group, uint32_t message, Fields fields) {
   bool has_memory = true;
-  if (const OrderedSet* members = environment_.state->groups.members(group)) {
-    members->for_each_key([&](bhv_agent member) {
+  if (const Members* members = environment_.state->groups.members(group)) {
+    members->for_each([&](bhv_agent member) {
       has_memory = has_memory && (member == sender || send(sender, member, message, fields));
     });
   }
@@ -77,8 +77,8 @@ bool Mail::make_room(bhv_agent receiver, uint32_t message, Fields fields) {
 bool Mail::make_room_in_group(uint64_t group, uint32_t message, Fields fields) {
   bool has_memory = true;
   uint32_t inboxes = 0;  // each may drop a message, which takes a command
-  if (const OrderedSet* members = environment_.state->groups.members(group)) {
-    members->for_each_key([&](bhv_agent member) {
+  if (const Members* members = environment_.state->groups.members(group)) {
+    members->for_each([&](bhv_agent member) {
       has_memory = has_memory && make_room(member, message, fields);
       if (open_inbox(member) != nullptr) ++inboxes;
     });

@@ -114,6 +114,7 @@ State* Reloader::swap_state(State* incoming, const Instance& old_instance) {
   if (Observer* observer = environment_.listeners.observer) observer->state_ends(is_reload);
   State* outgoing = std::exchange(environment_.state, incoming);
   main_.refresh_outermost_code();
+  environment_.changed_rows.forget();
   // Its agents may have fallen asleep on another level.
   if (incoming->levels->count() != 0) incoming->wake_all();
   if (is_reload) ++environment_.networks_version.graph;
@@ -161,8 +162,8 @@ void Reloader::perform(const PatchStep& step) {
   uint8_t* address = agent.block + state.module().kinds[agent.kind].frame_offset + step.frame + slot.offset;
   if (slot.has_initial()) vm::write_value(state.module().types[slot.type], slot.initial, address);
   if (slot.kind == vm::SlotKind::Timer)
-    vm::write(address,
-              save::start_timer(vm::read<int64_t>(address), state.clock_of(step.agent), step.is_suspended));
+    vm::write(address, save::start_timer(vm::read<int64_t>(address), state.clocks.time_of(step.agent),
+                                         step.is_suspended));
 }
 
 bhv_result Reloader::load(std::span<const uint8_t> bytes, bhv_reset_handler on_reset, void* user) {

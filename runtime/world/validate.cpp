@@ -12,7 +12,7 @@ class Validator {
     check_parts();
     for (const uint32_t kind : agents_.kinds()) check_kind(kind);
     check_handles();
-    require(paced_agents_ == state_.paced_agents, "the count of paced agents is wrong");
+    require(paced_agents_ == state_.clocks.paced_agents(), "the count of paced agents is wrong");
     check_groups();
     check_boards();
     return problem_;
@@ -86,7 +86,7 @@ class Validator {
     check_actions(agent);
     check_mail(agent);
 
-    const Timing timing = state_.timing(agent.id());
+    const Timing timing = state_.clocks.timing(agent.id());
     paced_agents_ += timing.pace > 1 ? 1 : 0;
     require(timing.pace > 0 && timing.paused_at <= state_.now, "an agent's pace or pause is impossible");
     require(!timing.is_paused || agent.life() != vm::Life::Active, "a paused agent takes turns");
@@ -99,13 +99,7 @@ class Validator {
                   state_.levels->level_of(placement->seen.node) != 0,
               "an agent is at an unknown node");
     }
-    if (const OrderedSet* groups = state_.groups.memberships(agent.id())) {
-      groups->for_each_key([&](uint64_t group) {
-        const OrderedSet* members = state_.groups.members(group);
-        require(members != nullptr && members->contains(agent.id()),
-                "a group lacks an agent that has joined it");
-      });
-    }
+    require(state_.groups.is_listed_everywhere(agent.id()), "a group lacks an agent that has joined it");
   }
 
   void check_actions(AgentRef agent) {
@@ -153,11 +147,9 @@ class Validator {
   }
 
   void check_groups() {
-    check_table(state_.groups.table(), [&](uint64_t group, const OrderedSet& members) {
-      members.for_each_key([&](bhv_agent member) {
-        const OrderedSet* joined =
-            agents_.find(member).is_alive() ? state_.groups.memberships(member) : nullptr;
-        require(joined != nullptr && joined->contains(group),
+    check_table(state_.groups.table(), [&](uint64_t group, const Members& members) {
+      members.for_each([&](bhv_agent member) {
+        require(agents_.find(member).is_alive() && state_.groups.contains(group, member),
                 "a group has a member that has left or stopped");
       });
     });

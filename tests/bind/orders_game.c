@@ -84,6 +84,33 @@ static void play_scout(bhv_world* world, const Game* game, const orders_bhv_Orde
   EXPECT(seen.at.y == 8 && total == 14);
 }
 
+static void play_with_events(const bhv_program* program, Game* game, const orders_bhv_Order* order) {
+  bhv_world* world = NULL;
+  bhv_agent unit = 0;
+  bhv_action_events events;
+  orders_bhv_start_obey start;
+  uint32_t ended = 0;
+
+  OK(bhv_world_create(program, NULL, &world, NULL));
+  OK(orders_bhv_bind_events(world, game, NULL, NULL));
+  OK(orders_bhv_bind_action_count_up(world, NULL, game, 0));
+  OK(orders_bhv_spawn_Scout(world, NULL, order, 0, &unit));
+  OK(bhv_tick(world, 1));
+  OK(orders_bhv_take_spot(world, &events));
+  EXPECT(events.start_count == 1 && orders_bhv_read_start_spot(&events, 0).run.agent == unit);
+
+  OK(orders_bhv_set_Army_reports(world, orders_bhv_board_Army(world), 1, &order->as.Attack.seen));
+  OK(orders_bhv_spawn_Unit(world, 0, &unit));
+  OK(bhv_tick(world, 1));
+  OK(orders_bhv_take_obey(world, &events));
+  EXPECT(events.start_count == 1 && events.cancel_count == 0);
+  start = orders_bhv_read_start_obey(&events, 0);
+  EXPECT(start.order->tag == orders_bhv_Order_Walk && start.order->as.Walk.to.x == 1 && start.speed == 1.5F);
+  OK(bhv_finish_many(world, &start.run, 1, BHV_SUCCESS, &ended));
+  EXPECT(ended == 1);
+  OK(bhv_world_destroy(world));
+}
+
 static bhv_program* load(const char* path) {
   static char bytes[1 << 16];
   bhv_program* program = NULL;
@@ -127,6 +154,8 @@ int main(int argc, char** argv) {
   EXPECT(order.as.Attack.long_ == 2000000);
   play_scout(world, &game, &order, &report);
   OK(bhv_world_destroy(world));
+  order.as.Attack.seen = report;
+  play_with_events(program, &game, &order);
   bhv_program_destroy(program);
   return 0;
 }

@@ -80,7 +80,10 @@ TEST(SkirmishCrowd, AUnitTakesUnder600Bytes) {
   constexpr uint32_t kUnits = 8000;
   Crowd crowd;
   const size_t before = crowd.bytes();
-  for (uint32_t row = 0; row < kUnits; ++row) crowd.spawn(row);
+  for (uint32_t row = 0; row < kUnits; ++row) {
+    need(crowd.world.send(crowd.spawn(row), api::messages::Charge));
+    if (row % 400 == 0) need(crowd.world.tick(kTick));
+  }
   for (int tick = 0; tick < 3; ++tick) need(crowd.world.tick(kTick));
 
   EXPECT_LT((crowd.bytes() - before) / kUnits, 600U);

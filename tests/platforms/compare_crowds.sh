@@ -4,7 +4,7 @@
 source "$(dirname "$0")/../packaging/common.sh"
 
 # It changes when the compiler keeps other state for the same source. Say so in the commit that updates it.
-pinned=cc08bf64212e7bfd
+pinned=266c17eb907eff84
 
 backends=(native vm)
 if [[ $1 == --vm-only ]]; then

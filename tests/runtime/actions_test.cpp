@@ -238,5 +238,22 @@ TEST(MixedActions, AreEachTreatedAsBound) {
   bhv_checkpoint_destroy(checkpoint);
 }
 
+// Native code is written differently for a function of this size.
+TEST(LargeBehaviors, RunCancelAndFaultAsSmallOnesDo) {
+  std::string source = "input zero: int\ninput stop: bool\naction step(number: int)\nbehavior Long() {\n";
+  for (int state = 0; state < 150; ++state) {
+    source += "state S" + std::to_string(state) + " { do step(100 / (zero + " + std::to_string(3 - state) +
+              ")) within 1s; when stop -> S" + std::to_string(state + 1) + "; on success, failure -> S" +
+              std::to_string(state + 1) + " }\n";
+  }
+  Game game(source + "state S150 {} }\nagent A { do Long() }");
+  game.spawn("A");
+  EXPECT_EQ(game.tick(), "#1 start step");
+  EXPECT_EQ(game.tick(10), "#1 cancel step; #1 start step");
+  game.answers["step"] = Game::takes(2);
+  EXPECT_EQ(game.tick(4), "#1 success step; #1 start step; #1 success step; #1 fault divide-by-zero");
+  EXPECT_EQ(game.last_fault.line, 8U);
+}
+
 }  // namespace
 }  // namespace bhv::test

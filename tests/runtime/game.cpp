@@ -99,6 +99,12 @@ Memory::Memory() {
   };
 }
 
+size_t Memory::bytes_in_use() const {
+  size_t total = 0;
+  for (const auto& [address, size] : blocks_) total += size;
+  return total;
+}
+
 Memory::~Memory() { EXPECT_EQ(blocks_.size(), 0U) << "blocks have leaked"; }
 
 // ---- Playing the game
@@ -114,6 +120,7 @@ Game::Game(Program first, uint32_t flags, uint64_t seed) : program(std::move(fir
     game_of(user).note(agent, "drop", name);
   };
   options.on_fault = [](void* user, const bhv_fault* fault) {
+    game_of(user).last_fault = fault->location;
     game_of(user).note(fault->agent, "fault", fault->name);
   };
   EXPECT_EQ(bhv_world_create(program.get(), &options, &world, nullptr), BHV_OK);

@@ -51,6 +51,8 @@ class Memory {
   Memory& operator=(const Memory&) = delete;
   ~Memory();
 
+  size_t bytes_in_use() const;
+
   bhv_allocator allocator{};
   size_t requests = 0;
   size_t fails_from = SIZE_MAX;  // these count requests from 0
@@ -128,6 +130,7 @@ class Game {
   // Those that have started and not ended. A test that keeps runs across a restore also restores this.
   std::set<Run> runs;
   std::vector<std::string> reset_texts;
+  bhv_location last_fault{};
 
  private:
   struct Callable {

@@ -188,6 +188,87 @@ TEST(QuietAgents, WakeExactlyWhenTheirRulesWouldFire) {
   }
 }
 
+TEST(QuietAgents, SleepUnderAPriorityWhoseHigherPartsFailAtOnce) {
+  std::string source = source_with("false");
+  source.replace(source.rfind("do Follow()"), std::string::npos, R"(do priority {
+      sequence { let first = first_seen(), check(first >= 0 and heat > 1), job(true) }
+      sequence { check(count > 2), job(true) }
+      job(false)
+    } }
+    fn first_seen() -> int {
+      for each in seen { return each }
+      return -1
+    })");
+  const Program optimized(source);
+  for (const bool is_independent : {false, true}) {
+    const Arrangement setup{.is_independent = is_independent};
+    EXPECT_EQ(Crowd(optimized, setup).play(), Crowd({source, BHV_COMPILE_UNOPTIMIZED}, setup).play());
+  }
+  runtime::SleepAudit audit;
+  Crowd(optimized, {.audit = &audit}).play();
+  EXPECT_EQ(audit.wrong_turns, 0U);
+  EXPECT_GT(audit.quiet_turns, audit.turns / 3);
+}
+
+// The hash covers the time of each agent's last turn.
+TEST(QuietAgents, GetTheSameDtAsIfTheyHadNotSlept) {
+  const char* const source = R"(
+    input heat: float
+    behavior Doze() {
+      state Cold { when heat > 1 -> Warm; after 3s -> Warm; exit { log(dt) } }
+      state Warm { enter { log(dt) }; when heat <= 1 -> Cold }
+    }
+    agent A { do Doze() })";
+  const auto play = [](const Program& program, runtime::SleepAudit* audit) {
+    Game game(program);
+    runtime::World::of(game.world).scheduler.set_audit(audit);
+    std::mt19937 dice(4);  // NOLINT(bugprone-random-generator-seed): the test must repeat
+    Agents agents(Game::kRows);
+    for (uint32_t row = 0; row < Game::kRows; ++row) agents[row] = game.spawn("A", row);
+    std::string story;
+    for (int tick = 0; tick < 600; ++tick) {
+      const auto row = uint32_t(dice() % Game::kRows);
+      const uint32_t paces[] = {1, 1, 2, 7, 127, 128};
+      switch (dice() % 24) {
+        case 0: EXPECT_OK(bhv_set_pace(game.world, agents[row], paces[dice() % std::size(paces)])); break;
+        case 1: EXPECT_OK(bhv_set_paused(game.world, agents[row], dice() % 4 == 0)); break;
+        case 2: EXPECT_OK(bhv_restart(game.world, agents[row])); break;
+        case 3:
+          EXPECT_OK(bhv_despawn(game.world, agents[row]));
+          agents[row] = game.spawn("A", row);
+          break;
+        case 4: story += std::to_string(game.hash()); break;
+        case 5: EXPECT_OK(tick % 4 == 0 ? game.load(game.save()) : BHV_OK); break;
+        default: game.inputs["heat"][row] = of_float(dice() % 8 == 0 ? 2 : 0);
+      }
+      EXPECT_OK(bhv_tick(game.world, int64_t(10'000 + dice() % 20'000)));
+      story += game.take() + "\n";
+    }
+    return story;
+  };
+  const std::string expected = play({source, BHV_COMPILE_UNOPTIMIZED}, nullptr);
+  EXPECT_EQ(play(source, nullptr), expected);
+  runtime::SleepAudit audit;
+  EXPECT_EQ(play(source, &audit), expected);
+  EXPECT_EQ(audit.wrong_turns, 0U);
+  EXPECT_GT(audit.quiet_turns, audit.turns * 3 / 4);
+}
+
+TEST(QuietAgents, AreScannedWhereACallbackHasBoundTheirInput) {
+  Game game("input heat: float\naction cool()\nagent A { do sequence { until(heat > 5), cool() } }");
+  const float hot[] = {9, 9};
+  game.answers["cool"] = [&](const bhv_call& call) {
+    EXPECT_OK(bhv_bind_input(call.world, "heat: float", hot, sizeof(float), 2));
+    return BHV_PENDING;
+  };
+  game.spawn("A", 0);
+  game.spawn("A", 1);
+  EXPECT_EQ(game.tick(3), "");
+  game.inputs["heat"][0] = of_float(9);
+  EXPECT_EQ(game.tick(), "#1 start cool; #2 start cool");
+  game.destroy_world();
+}
+
 TEST(QuietAgents, WakeWhenTheGameChangesAVariableOrTheirRow) {
   Game game(
       "input heat: float\nvar limit = 5.0\naction cool()\nagent A { do sequence { until(heat > limit), "

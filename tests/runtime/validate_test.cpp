@@ -31,9 +31,12 @@ const Damage kDamages[] = {
     {"an agent's row is above its kind's highest", [](State&, AgentRef agent) { agent.header().row = 9; }},
     {"an agent's header hides its mail",
      [](State&, AgentRef agent) { agent.header().set_no_mail(vm::AgentHeader::kNoMail); }},
-    {"the count of paced agents is wrong", [](State& state, AgentRef) { ++state.paced_agents; }},
+    {"the count of paced agents is wrong",
+     [](State& state, AgentRef agent) {
+       state.clocks.timings.obtain(state.allocator, agent.id())->pace = 2;
+     }},
     {"a group lacks an agent that has joined it",
-     [](State& state, AgentRef agent) { state.groups.table().declared[0].remove(agent.id()); }},
+     [](State& state, AgentRef) { state.groups.table().declared[0] = {}; }},
     {"a list of free handles is damaged",
      [](State& state, AgentRef) { state.boards.table().first_free = 3; }},
 };

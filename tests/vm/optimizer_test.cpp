@@ -93,16 +93,16 @@ TEST(Optimizer, ReadsAnItemInPlaceWhateverTheCapacity) {
 }
 
 TEST(Optimizer, LetsAnAgentSleepWhileItWatchesItsOwnList) {
-  const auto sleeps = [](const std::string& storage) {
+  const auto sleeps = [](const std::string& declaration) {
     return Turn(
                "enum Order { Stop, Walk(to: int) }\n"
                "fn first(list: [Order]) -> Order { return list[0] }\n" +
-                   storage + " orders: [Order; 4]\nagent A { do until(first(orders) == Walk(2)) }",
+                   declaration + "\nagent A { do until(first(orders()) == Walk(2)) }",
                true)
         .count(Op::Sleep);
   };
-  EXPECT_EQ(sleeps("var"), 1);
-  EXPECT_EQ(sleeps("input"), 0);
+  EXPECT_EQ(sleeps("var own: [Order; 4]\nfn orders() -> [Order; 4] { return own }"), 1);
+  EXPECT_EQ(sleeps("extern fn orders() -> [Order; 4]"), 0);
 }
 
 TEST(Optimizer, KnowsADescriptorAfterBecome) {

@@ -1,2 +1,2 @@
-bhv_library(bhv_bind c_header.cpp c_types.cpp cpp_header.cpp identifiers.cpp interface.cpp quoting.cpp
-            LINKS bhv_source bhv_stdlib bhv_vm fmt::fmt)
+bhv_library(bhv_bind c_events.cpp c_header.cpp c_types.cpp cpp_header.cpp identifiers.cpp interface.cpp quoting.cpp
+            LINKS bhv_source bhv_stdlib bhv_runtime fmt::fmt)

@@ -1,5 +1,6 @@
 // The C header declares a function for each binding, which the game must define for its build to link, and
 // wraps the C API for everything else. Parameters are numbered, so that no name can hide another.
+#include "tools/bind/c_events.h"
 #include "tools/bind/c_types.h"
 #include "tools/bind/headers.h"
 #include "tools/bind/quoting.h"
@@ -18,7 +19,7 @@ class CWriter {
     file_.add(
         "/* Written by `bhv bind`: change the program, not this file. */\n"
         "#ifndef @BINDINGS_H\n#define @BINDINGS_H\n/* NOLINTBEGIN */\n\n"
-        "#include <bhv/bhv.h>\n#include <bhv/levels.h>\n#include <stdbool.h>\n#include <string.h>\n\n"
+        "#include <bhv/batches.h>\n#include <bhv/levels.h>\n#include <stdbool.h>\n#include <string.h>\n\n"
         "#ifdef __cplusplus\nextern \"C\" {{\n#endif\n");
     write_title("Types. A duration is in microseconds");
     types_ = write_c_types(interface_, file_);
@@ -34,6 +35,9 @@ class CWriter {
     write_title("Groups, places and boards. Look up what is declared again after a reload");
     write_groups_and_places();
     CFile::for_each(interface_.boards, [&](const Board& it, const std::string&) { write_board(it); });
+    // This comes last, so that its names take the numbers if they clash with others.
+    write_title("Actions as events");
+    write_c_events(interface_, types_, bindings_, file_);
     file_.add("\n#ifdef __cplusplus\n}}\n#endif\n\n/* NOLINTEND */\n#endif\n");
     return file_.take_text();
   }
@@ -71,14 +75,13 @@ class CWriter {
     });
     CFile::for_each(interface_.actions, [&](const Signature& action, const std::string& word) {
       const std::string adapter = write_callable("action", action, word);
-      const std::string cancel = add_option("bhv_callback", "cancel_" + word);
-      steps_ += fmt::format(
-          "  if (result == BHV_OK)\n    result = bhv_bind_action(world, {}, {}, given.{}, user, given.{});\n",
-          literal(action.spelling()), adapter, cancel, add_option("uint32_t", "flags_" + word));
+      std::string cancel = add_option("bhv_callback", "cancel_" + word);
+      std::string flags = add_option("uint32_t", "flags_" + word);
+      bindings_.actions.push_back({word, adapter, std::move(cancel), std::move(flags)});
     });
     CFile::for_each(interface_.functions, [&](const Signature& function, const std::string& word) {
       const std::string adapter = write_callable("function", function, word);
-      steps_ += fmt::format(
+      bindings_.function_steps += fmt::format(
           "  if (result == BHV_OK)\n    result = bhv_bind_function(world, {}, {}, user, given.{});\n",
           literal(function.spelling()), adapter, add_option("uint32_t", "flags_" + word));
     });
@@ -149,15 +152,7 @@ static inline bhv_result @bind_inputs(bhv_world* world, void* user) {{
 
 /* Checks the enums and binds everything. All of the game's functions get `user`. `options` and `error` may be
  * null. */
-static inline bhv_result @bind(bhv_world* world, void* user, const @options* options, bhv_error* error) {{
-  @options given;
-  bhv_result result = @check_program(bhv_world_program(world), error);
-  if (result != BHV_OK) return result;
-  memset(&given, 0, sizeof given);
-  if (options != NULL) given = *options;
-  result = @bind_inputs(world, user);
-{}  return result == BHV_OK ? result : @fail(error, result, bhv_world_error(world));
-}}
+static inline bhv_result @bind{}
 
 /* As bhv_reload, but it refuses a program whose enums are not those above. */
 static inline bhv_result @reload(bhv_world* world, const bhv_program* program, const bhv_reload_options* options,
@@ -168,7 +163,8 @@ static inline bhv_result @reload(bhv_world* world, const bhv_program* program, c
   return result == BHV_OK ? result : @fail(error, result, bhv_world_error(world));
 }}
 )",
-              options_.empty() ? "  char unused;\n" : options_, input_steps_, steps_);
+              options_.empty() ? "  char unused;\n" : options_, input_steps_,
+              spell_bind(interface_, bindings_, file_, ActionStyle::Callbacks));
   }
 
   void write_function(const std::string& result, const std::string& name, const std::string& parameters,
@@ -176,13 +172,28 @@ static inline bhv_result @reload(bhv_world* world, const bhv_program* program, c
     file_.add("\nstatic inline {} {}({}) {{\n  {};\n}}\n", result, name, parameters, body);
   }
 
+  // Statements that leave the outcome in `result`. The call by name follows an unknown id, because its error
+  // names the declaration.
+  static std::string identified(const std::string& function, const std::string& before,
+                                const std::string& spelling, const std::string& after) {
+    return fmt::format(
+        "bhv_result result = {0}_by_id({1}, {2}, {3});\n  "
+        "if (result == BHV_ERROR_NOT_FOUND) result = {4}({1}, {5}, {3});\n  ",
+        function, before, id_literal(spelling), after, function == "bhv_spawn" ? "bhv_spawn_with" : function,
+        literal(spelling));
+  }
+
   // `call` fills in `raw`.
   static std::string reading(const CType& own, const std::string& call) {
-    if (own.is_by_pointer) return fmt::format("bhv_value raw = {}(value);\n  return {}", own.write, call);
-    return fmt::format(
-        "bhv_value raw;\n  const bhv_result result = {};\n  if (result == BHV_OK) *value = {}(raw);\n  "
-        "return result",
-        call, own.read);
+    if (own.is_by_pointer)
+      return fmt::format("bhv_value raw = {}(value);\n  {}return result", own.write, call);
+    return fmt::format("bhv_value raw;\n  {}if (result == BHV_OK) *value = {}(raw);\n  return result", call,
+                       own.read);
+  }
+
+  // `call` takes `raw`.
+  static std::string writing(const CType& own, const std::string& call) {
+    return fmt::format("const bhv_value raw = {}(value);\n  {}return result", own.write, call);
   }
 
   // Is false for an agent that is gone.
@@ -225,37 +236,35 @@ static inline bhv_result @reload(bhv_world* world, const bhv_program* program, c
 
   void write_variable(const Value& variable, const std::string& word) {
     const CType& own = type(variable.type);
-    const std::string spelling = literal(variable.spelling());
     write_function("bhv_result", file_.claim("get", word),
                    fmt::format("const bhv_world* world, bhv_agent agent, {}* value", own.name),
-                   reading(own, fmt::format("bhv_get_variable(world, agent, {}, &raw)", spelling)));
-    write_function(
-        "bhv_result", file_.claim("set", word),
-        fmt::format("bhv_world* world, bhv_agent agent, {} value", own.parameter),
-        fmt::format("const bhv_value raw = {}(value);\n  return bhv_set_variable(world, agent, {}, &raw)",
-                    own.write, spelling));
+                   reading(own, identified("bhv_get_variable", "world, agent", variable.spelling(), "&raw")));
+    write_function("bhv_result", file_.claim("set", word),
+                   fmt::format("bhv_world* world, bhv_agent agent, {} value", own.parameter),
+                   writing(own, identified("bhv_set_variable", "world, agent", variable.spelling(), "&raw")));
   }
 
   void write_spawn(const Signature& kind, const std::string& word) {
-    const std::string spelling = literal(kind.spelling());
+    const auto body = [&](const std::string& preparation) {
+      return fmt::format(
+          "bhv_spawn_options given;\n  memset(&given, 0, sizeof given);\n  {}given.size = sizeof given;\n  "
+          "{}return result",
+          preparation, identified("bhv_spawn", "world", kind.spelling(), "&given, agent"));
+    };
     if (kind.parameters.empty()) {
       return write_function("bhv_result", file_.claim("spawn", word),
-                            "bhv_world* world, uint32_t row, bhv_agent* agent",
-                            fmt::format("return bhv_spawn(world, {}, row, agent)", spelling));
+                            "bhv_world* world, uint32_t row, bhv_agent* agent", body("given.row = row;\n  "));
     }
     file_.add("\n{}",
               comment(fmt::format("agent {}. `options` may be null; its size and arguments are set here.",
                                   kind.description())));
-    write_function(
-        "bhv_result", file_.claim("spawn", word),
-        fmt::format("bhv_world* world, const bhv_spawn_options* options{}, bhv_agent* agent",
-                    repeat(kind, ", {type} value{number}")),
-        fmt::format("bhv_spawn_options given;\n  bhv_value arguments[{}];\n  {}"
-                    "memset(&given, 0, sizeof given);\n  if (options != NULL) given = *options;\n  "
-                    "given.size = sizeof given;\n  given.arguments = arguments;\n  "
-                    "return bhv_spawn_with(world, {}, &given, agent)",
-                    kind.parameters.size(), repeat(kind, "arguments[{index}] = {write}(value{number});\n  "),
-                    spelling));
+    write_function("bhv_result", file_.claim("spawn", word),
+                   fmt::format("bhv_world* world, const bhv_spawn_options* options{}, bhv_agent* agent",
+                               repeat(kind, ", {type} value{number}")),
+                   body(fmt::format("bhv_value arguments[{}];\n  {}if (options != NULL) given = *options;\n  "
+                                    "given.arguments = arguments;\n  ",
+                                    kind.parameters.size(),
+                                    repeat(kind, "arguments[{index}] = {write}(value{number});\n  "))));
   }
 
   void write_agents() {
@@ -291,12 +300,13 @@ static inline bhv_result @reload(bhv_world* world, const bhv_program* program, c
     const char* address = has_fields ? "fields" : "NULL";
     const auto write_send = [&](const std::string& name, const char* function,
                                 const std::string& receiver_type, const char* receiver) {
-      write_function("bhv_result", name,
-                     fmt::format("bhv_world* world, bhv_agent sender, {} receiver{}", receiver_type,
-                                 repeat(message, ", {type} value{number}")),
-                     fmt::format("{}{}return {}(world, sender, {}, {}, {})", fields,
-                                 repeat(message, "fields[{index}] = {write}(value{number});\n  "), function,
-                                 receiver, spelling, address));
+      write_function(
+          "bhv_result", name,
+          fmt::format("bhv_world* world, bhv_agent sender, {} receiver{}", receiver_type,
+                      repeat(message, ", {type} value{number}")),
+          fmt::format(
+              "{}{}{}return result", fields, repeat(message, "fields[{index}] = {write}(value{number});\n  "),
+              identified(function, fmt::format("world, sender, {}", receiver), message.spelling(), address)));
     };
     file_.add("\n{}", comment("message " + message.description()));
     write_send(file_.claim("send", word), "bhv_send", "bhv_agent", "receiver");
@@ -365,18 +375,19 @@ static inline bhv_result @reload(bhv_world* world, const bhv_program* program, c
                                                is_map ? ", " + type(field.key).name + " key" : "");
     const std::string opening =
         is_map ? fmt::format("const bhv_value raw_key = {}(key);\n  ", type(field.key).write) : "";
-    const std::string arguments =
-        fmt::format("world, board.handle, {}, {}", literal(field.spelling()), is_map ? "&raw_key" : "NULL");
+    const auto call = [&](const char* function, const char* value) {
+      return identified(function, "world, board.handle", field.spelling(),
+                        std::string(is_map ? "&raw_key" : "NULL") + value);
+    };
     write_function("bhv_result", file_.claim("get", board.word, word),
                    fmt::format("const {}, {}* value", parameters, own.name),
-                   opening + reading(own, fmt::format("bhv_board_get({}, &raw)", arguments)));
+                   opening + reading(own, call("bhv_board_get", ", &raw")));
     write_function("bhv_result", file_.claim("set", board.word, word),
                    fmt::format("{}, {} value", parameters, own.parameter),
-                   fmt::format("{}const bhv_value raw = {}(value);\n  return bhv_board_set({}, &raw)",
-                               opening, own.write, arguments));
+                   opening + writing(own, call("bhv_board_set", ", &raw")));
     if (!is_map) return;
     write_function("bhv_result", file_.claim("remove", board.word, word), parameters,
-                   fmt::format("{}return bhv_board_remove({})", opening, arguments));
+                   opening + call("bhv_board_remove", "") + "return result");
     file_.add("\n/* As bhv_board_keys. Convert each with {}. */", type(field.key).read);
     write_function(
         "bhv_result", file_.claim("keys", board.word, word),
@@ -392,7 +403,7 @@ static inline bhv_result @reload(bhv_world* world, const bhv_program* program, c
   IdentifierScope option_names_{IdentifierScope::Use::AfterPrefix};
   std::string options_;
   std::string input_steps_;
-  std::string steps_;
+  CBindings bindings_;
 };
 
 }  // namespace

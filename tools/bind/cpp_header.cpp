@@ -87,6 +87,11 @@ class CppWriter {
     add("inline constexpr ::bhv::{} {}{{{}}};\n", type, identifier, literal(name));
   }
 
+  void write_identified(const std::string& type, const std::string& identifier, const auto& declaration) {
+    add("inline constexpr ::bhv::{} {}{{{}, {}}};\n", type, identifier, literal(declaration.name),
+        id_literal(declaration.spelling()));
+  }
+
   std::string spell(const Type* type, Form form = Form::Id) const {
     if (type == nullptr) return "void";
     switch (type->kind) {
@@ -229,9 +234,10 @@ class CppWriter {
         const std::string returned =
             has_outcome ? fmt::format("::bhv::Outcome<{}, {}>", spell(it.result), spell(it.reason))
                         : spell(it.result);
-        write_constant(fmt::format("{}<{}({}), {}>", sort, returned, spell(it.parameters, Form::View),
-                                   require(space, identifier)),
-                       identifier, it.name);
+        const std::string type = fmt::format("{}<{}({}), {}>", sort, returned,
+                                             spell(it.parameters, Form::View), require(space, identifier));
+        if (&all == &interface_.actions) return write_identified(type, identifier, it);
+        write_constant(type, identifier, it.name);
       });
     };
     write_callables("actions", "Action", interface_.actions);
@@ -240,18 +246,18 @@ class CppWriter {
 
   void write_data() {
     write_namespace("variables", interface_.variables, [&](const Value& it, const std::string& identifier) {
-      write_constant(fmt::format("Variable<{}>", spell(it.type)), identifier, it.name);
+      write_identified(fmt::format("Variable<{}>", spell(it.type)), identifier, it);
     });
     write_namespace("messages", interface_.messages, [&](const Signature& it, const std::string& identifier) {
       add("{}\n", comment(it.description()));
-      write_constant(fmt::format("Message<{}>", spell(it.parameters, Form::Id)), identifier, it.name);
+      write_identified(fmt::format("Message<{}>", spell(it.parameters, Form::Id)), identifier, it);
     });
     write_namespaces("boards", interface_.boards, [&](const bind::Board& board, const std::string& space) {
       write_namespace(space, board.fields, [&](const Value& it, const std::string& identifier) {
-        write_constant(it.key != nullptr
-                           ? fmt::format("Map<{}, {}, {}>", spell(board.type), spell(it.key), spell(it.type))
-                           : fmt::format("Field<{}, {}>", spell(board.type), spell(it.type)),
-                       identifier, it.name);
+        write_identified(it.key != nullptr ? fmt::format("Map<{}, {}, {}>", spell(board.type), spell(it.key),
+                                                         spell(it.type))
+                                           : fmt::format("Field<{}, {}>", spell(board.type), spell(it.type)),
+                         identifier, it);
       });
     });
   }
@@ -270,9 +276,9 @@ class CppWriter {
       });
     };
     write_namespace("kinds", interface_.kinds, [&](const Signature& it, const std::string& identifier) {
-      if (it.parameters.empty()) return write_constant("KindName", identifier, it.name);
+      if (it.parameters.empty()) return write_identified("KindName", identifier, it);
       add("{}\n", comment(it.description()));
-      write_constant(fmt::format("Kind<{}>", spell(it.parameters, Form::Id)), identifier, it.name);
+      write_identified(fmt::format("Kind<{}>", spell(it.parameters, Form::Id)), identifier, it);
     });
     write_plain("groups", "GroupName", interface_.groups);
     write_plain("networks", "NetworkName", interface_.networks);

@@ -6,6 +6,8 @@
 
 #include "compiler/front/source/diagnostics.h"
 
+#include "bhv/ids.h"
+
 namespace bhv::bind {
 
 std::string literal(std::string_view text) {
@@ -29,6 +31,10 @@ std::string comment(std::string_view text) {
     safe += letter;
   }
   return safe + " */";
+}
+
+std::string id_literal(const std::string& spelling) {
+  return fmt::format("0x{:016X}ULL", bhv_id_of(spelling.c_str()));
 }
 
 }  // namespace bhv::bind

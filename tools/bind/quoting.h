@@ -12,4 +12,7 @@ std::string literal(std::string_view text);
 // `/* text */` on one line.
 std::string comment(std::string_view text);
 
+// The declaration's bhv_id, as a literal.
+std::string id_literal(const std::string& spelling);
+
 }  // namespace bhv::bind

@@ -146,6 +146,7 @@ bhv_result Stage::invoke(uint32_t function, bhv_agent agent, int64_t budget, run
     const runtime::AgentRef found = executor_.state().agents.find(agent);
     if (!found) return executor_.stale(agent);
     world_.scheduler.wake(found);
+    executor_.state().clocks.end_lag(found);
     block = found.block;
     kind = module_.kinds[found.kind];
   }

@@ -59,6 +59,7 @@ class Builder {
   void hint(Hint hint) { next_hint_ = hint; }
 
   // For the last instruction: sets Instruction::is_temporary.
+  void mark_retrying() { function_.retries = true; }
   void mark_temporary() { function_.blocks[current_.value()].back().is_temporary = true; }
 
   // The address of so many bytes among the function's temporaries.

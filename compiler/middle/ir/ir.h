@@ -46,6 +46,7 @@ struct Function {
   std::vector<uint32_t> lists;  // as in vm::Function
   uint32_t temporary_size = 0;
   bool is_for_patches = false;
+  bool retries = false;  // in each turn it starts activities that may fail at once, and so leave no trace
 };
 
 // Calls `visit(letter, value)` for each operand and each item of a list operand. It may change the value.

@@ -1,8 +1,8 @@
 // Adds a *sleep check* to the end of each kind's turn. The check predicts whether the agent's next turns
 // would do nothing, and if so, until when. The runtime then skips those turns.
 //
-// A sleep check is a copy of the turn that changes nothing. It gives up wherever the turn would change
-// something, or would read something that can change without the agent being woken, such as a board or
+// A sleep check is a copy of the turn that leaves no change behind. It gives up wherever the turn would
+// change something, or would read something that can change without the agent being woken, such as a board or
 // another agent. If the check reaches its end, every turn will be the same until the clock or an input turns
 // one of its branches the other way. conditions.cpp adds the code that tells the runtime when that is.
 //
@@ -11,12 +11,15 @@
 //   `is_steady` does not list.
 // - The runtime wakes an agent when it gets a message, when its pending action is finished, and when the game
 //   changes it. So the check may read the agent's slots, mail, action slots and place.
+// - The runtime makes up for the time of the last turn, which the skipped turns would have written. So `dt`
+//   keeps an agent awake only where it is read.
 // - The check has no loop and spends no budget.
 #include <map>
 #include <ranges>
 
 #include "compiler/middle/ir/block_writer.h"
 #include "compiler/middle/ir/conditions.h"
+#include "compiler/middle/ir/undo.h"
 #include "vm/bytecode/sleep.h"
 #include "vm/support/arithmetic.h"
 
@@ -28,6 +31,7 @@ using vm::Service;
 
 constexpr uint32_t kMostActionSlotsTested = 4;
 constexpr size_t kLargestHelper = 64;
+constexpr size_t kMostUndoneSlots = 32;
 
 // Whether an instruction changes nothing that outlasts the turn, and gives the same result until the agent is
 // woken. Every effect that is not listed here keeps the agent awake.
@@ -49,19 +53,26 @@ using Callees = std::map<uint32_t, std::optional<Callee>>;
 
 class SleepCheck : BlockWriter {
  public:
-  SleepCheck(const Function& source, const Callees& callees)
+  struct Setting {
+    const vm::Module& module;
+    const Callees& callees;
+    std::optional<uint32_t> last_turn;  // the slot of the field that `dt` counts from, if the kinds have it
+  };
+
+  // With `may_write`, the check has the turn's writes and undoes them; see undo.h.
+  SleepCheck(const Function& source, const Setting& setting, bool may_write)
       : BlockWriter{function_},
         function_{"sleep check of " + source.name, source.range, source.parameter_count, source.results,
                   source.registers},
         source_(source),
-        callees_(callees),
+        setting_(setting),
+        may_write_(may_write),
         alarm_(add_register(function_, Type::Long)) {
     function_.results.push_back(Type::Long);
   }
 
-  // Gives nothing if it would always give up.
-  std::optional<Callee> add_to(Program& program, uint32_t index, const ConditionTables::Kinds& kinds,
-                               ConditionTables& tables) {
+  // The first step. Gives false if the check would always give up, or is too large.
+  bool copy_turn() {
     add_block(function_, {load_constant(function_, alarm_, vm::kMaxDuration), jump_to(kFirstCopy)});
     function_.blocks.resize(kFirstCopy + source_.blocks.size());
     add_giving_up();
@@ -73,10 +84,17 @@ class SleepCheck : BlockWriter {
         break;
       }
     }
-    if (!prune() || size_of(function_) + called_size_ > vm::kLargestLookAhead) return std::nullopt;
+    return prune() && size_of(function_) + called_size_ <= vm::kLargestLookAhead &&
+           written_slots(function_).size() <= kMostUndoneSlots;
+  }
+
+  // The second step. It gives nothing in the same cases.
+  std::optional<Callee> add_to(Program& program, uint32_t index, const ConditionTables::Kinds& kinds,
+                               ConditionTables& tables) {
     add_giving_up();
     add_conditions(function_, {index, kinds, alarm_, give_up_}, tables);
     if (!prune()) return std::nullopt;
+    add_undo(function_);
 
     const size_t size = size_of(function_) + called_size_;
     if (size > vm::kLargestLookAhead) return std::nullopt;
@@ -98,12 +116,15 @@ class SleepCheck : BlockWriter {
   // Copies one instruction into the check. This and the functions below give false if the check must give up.
   bool copy(const Instruction& each) {
     const auto& operands = each.operands;
+    if (each.op == Op::Store64 && operands[1] == setting_.last_turn) return true;
+    if (may_write_ && writes_named_slot(each.op)) return copy_as_it_is(each);
     switch (each.op) {
       case Op::Trace: return true;
       case Op::IfTracing: emit(jump_to(kFirstCopy + operands[1])); return true;
       case Op::SetTag: return require_unchanged(Op::Load16, operands[0], constant(Type::Int, operands[1]));
       case Op::Store8: return require_unchanged(Op::Load8, operands[1], operands[0]);
       case Op::Store32: return require_unchanged(Op::Load32, operands[1], operands[0]);
+      case Op::Load64: return operands[1] != setting_.last_turn && is_steady(each) && copy_as_it_is(each);
       case Op::Store64: return require_unchanged(Op::Load64, operands[1], operands[0]);
       case Op::IfTimerDue: return timer(each);
       case Op::Act:
@@ -113,6 +134,7 @@ class SleepCheck : BlockWriter {
       case Op::Now:
       case Op::Input:
       case Op::InputAt: return copy_as_it_is(each);
+      case Op::CopyInput: return copy_empty_list(each);
       case Op::Index: return check_index(each);
       case Op::DivideInt:
       case Op::RemainderInt: return check_divisor(each);
@@ -137,6 +159,18 @@ class SleepCheck : BlockWriter {
   bool require_unchanged(Op load, uint32_t slot, uint32_t value) {
     const Type type = function_.registers[value];
     require(type == Type::Int ? Op::IfEqualInt : Op::IfSame, compute(load, type, slot), value, give_up_);
+    return true;
+  }
+
+  // A list such as that of the enemies in sight is empty for most agents, and then only its length matters.
+  bool copy_empty_list(const Instruction& each) {
+    const auto& operands = each.operands;
+    if (!each.is_temporary || setting_.module.kind_of(operands[3]) != vm::TypeKind::BoundedList) return false;
+    const uint32_t length = add_register(function_, Type::Int);
+    emit({.op = Op::InputAt, .operands = {length, operands[1], operands[2], operands[3]}});
+    const uint32_t zero = constant(Type::Int, 0);
+    require(Op::IfEqualInt, length, zero, give_up_);
+    emit({.op = Op::StoreAt32, .operands = {zero, operands[0], 0}, .is_temporary = true});
     return true;
   }
 
@@ -168,7 +202,7 @@ class SleepCheck : BlockWriter {
   }
 
   bool call_check(const Instruction& original) {
-    const std::optional<Callee>& callee = callees_.at(original.operands[0]);
+    const std::optional<Callee>& callee = setting_.callees.at(original.operands[0]);
     if (!callee) return false;
     Instruction each = copy_into(function_, source_, original);
     std::vector<uint32_t> results = list_items(function_, each.operands[4]);
@@ -233,7 +267,8 @@ class SleepCheck : BlockWriter {
 
   Function function_;
   const Function& source_;
-  const Callees& callees_;
+  const Setting& setting_;
+  bool may_write_;
   uint32_t alarm_;
   uint32_t give_up_ = 0;
 
@@ -260,6 +295,15 @@ void add_to_turn(Function& turn, const vm::Kind& kind, uint32_t sleep_check) {
   }
 }
 
+// Other kinds may keep another field there. But a function uses only fields that all its kinds have.
+std::optional<uint32_t> find_last_turn(const vm::Module& module, const ConditionTables::Kinds& kinds) {
+  for (const uint32_t field : module.kinds[*kinds.begin()].fields) {
+    if (module.fields[field].role == vm::FieldRole::LastTurn)
+      return vm::field_slot(module.fields[field].offset);
+  }
+  return std::nullopt;
+}
+
 // What a check is made from. Small functions are inlined, so that a term can be followed through them.
 Function expand(Function function, const std::map<uint32_t, Function>& helpers) {
   // The Burn at the start of a callee can be left out, since it fits the budget of any world that sleeps. Any
@@ -282,9 +326,13 @@ void add_sleep(Program& program, const vm::Module& verified) {
   for (uint32_t kind = 0; kind < program.module.kinds.size(); ++kind)
     kinds_of[program.module.kinds[kind].turn].insert(kind);
   const std::vector<uint32_t> order = callees_first(program);
+  std::vector<bool> is_retried(program.functions.size());
   for (const uint32_t index : std::views::reverse(order)) {
+    if (program.functions[index].retries) is_retried[index] = true;
     for_each_operand(program.functions[index], [&](char letter, uint32_t callee) {
-      if (letter == 'c') kinds_of[callee].insert(kinds_of[index].begin(), kinds_of[index].end());
+      if (letter != 'c') return;
+      kinds_of[callee].insert(kinds_of[index].begin(), kinds_of[index].end());
+      if (is_retried[index]) is_retried[callee] = true;
     });
   }
   ConditionTables tables(verified);
@@ -297,7 +345,14 @@ void add_sleep(Program& program, const vm::Module& verified) {
     Function source = expand(program.functions[index], helpers);
     if (size_of(source) <= kLargestHelper && !is_unit(source) && !source.results.empty())
       helpers[index] = source;
-    callees[index] = SleepCheck(source, callees).add_to(program, index, kinds_of[index], tables);
+    const SleepCheck::Setting setting{verified, callees, find_last_turn(verified, kinds_of[index])};
+    for (const bool may_write : {true, false}) {
+      if (may_write && !is_retried[index]) continue;
+      SleepCheck check(source, setting, may_write);
+      if (!check.copy_turn()) continue;
+      callees[index] = check.add_to(program, index, kinds_of[index], tables);
+      break;
+    }
   }
   for (const vm::Kind& kind : program.module.kinds) {
     if (const auto& sleep_check = callees[kind.turn])

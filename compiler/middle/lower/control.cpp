@@ -183,6 +183,7 @@ void ActivityWriter::guarded(const Node& node, const Exits& exits) {
 // from the top: it starts those that are not running, and resumes the one that is. An action cancels the
 // lower parts itself, before it starts.
 void ActivityWriter::priority(const Node& node, const Exits& exits) {
+  code_.mark_retrying();
   for (const Node* branch : node.branches) code_.emit(Op::SetTag, {branch->tag, 0U});
   wait_at(node);
   code_.place(resume_label(node));

@@ -75,6 +75,13 @@ struct [[nodiscard]] ActionBinding {
   Flags flags;
 };
 
+template <class Id, class Signature>
+struct [[nodiscard]] EventsBinding {
+  using Identity = Id;
+  const char* name;
+  Flags flags;
+};
+
 template <class Id, class Lambda>
 struct [[nodiscard]] FunctionBinding {
   using Identity = Id;
@@ -165,10 +172,16 @@ struct Action<Returned(Declared...), Id> {
     return {name, std::move(lambda), std::move(cancel), flags};
   }
 
+  // Pairs it with no lambda: the game gets its starts and cancels from World::take_events.
+  EventsBinding<Id, Returned(Declared...)> as_events(Flags flags = Flags::none) const noexcept {
+    return {name, flags};
+  }
+
   // For WorldRef::is_doing.
   constexpr operator ActionName() const noexcept { return name; }
 
   const char* name;
+  bhv_id id = 0;
 };
 
 // An `extern fn`: Function<bool(Agent)>{"can_see"}.

@@ -26,6 +26,7 @@ constexpr Flags operator|(Flags a, Flags b) noexcept {
 struct Ticket {
   Agent agent = Agent::none;
   uint32_t run = 0;
+  uint32_t row = 0;  // the agent's, when bhv made the ticket
 };
 
 // One call of a lambda. Valid until the lambda returns.
@@ -50,7 +51,7 @@ class Call {
   bool is_first() const noexcept { return call_->first != 0; }
 
   // In an action or its cancel function: this run.
-  Ticket ticket() const noexcept { return {agent(), bhv_call_run(call_)}; }
+  Ticket ticket() const noexcept { return {agent(), bhv_call_run(call_), row()}; }
 
   // Stops the agent with the fault "game" when the lambda returns. In a cancel function it does nothing.
   void fault() const noexcept { *has_faulted_ = true; }

@@ -1,9 +1,11 @@
 // A program's declarations as typed names. `bhv bind` writes them as constants; a game may also write its
-// own. None owns its text.
+// own. None owns its text. One with an `id` is found without a look at its text; see bhv/ids.h.
 #ifndef BHV_CPP_NAMES_HPP
 #define BHV_CPP_NAMES_HPP
 
 #include <cstring>
+
+#include "bhv/ids.h"
 
 namespace bhv {
 inline namespace cpp1 {
@@ -11,7 +13,7 @@ inline namespace cpp1 {
 // A name of one sort, which a string converts to, but not a name of another sort.
 template <class Sort>
 struct Name {
-  constexpr Name(const char* given = nullptr) noexcept : text(given) {}
+  constexpr Name(const char* given = nullptr, bhv_id given_id = 0) noexcept : text(given), id(given_id) {}
 
   // By their text.
   friend bool operator==(Name a, Name b) noexcept {
@@ -20,6 +22,7 @@ struct Name {
   friend bool operator!=(Name a, Name b) noexcept { return !(a == b); }
 
   const char* text;
+  bhv_id id;  // only of a kind
 };
 
 namespace sorts {
@@ -71,15 +74,17 @@ struct DescriptorValue {
 // A kind with the types of its parameters: Kind<Vec3, int>{"Soldier"}.
 template <class... Parameters>
 struct Kind {
-  constexpr operator KindName() const noexcept { return name; }
+  constexpr operator KindName() const noexcept { return {name, id}; }
 
   const char* name;
+  bhv_id id = 0;
 };
 
 // A `var` or a `drive`: Variable<float>{"fear"}.
 template <class T>
 struct Variable {
   const char* name;
+  bhv_id id = 0;
 };
 
 // A message with the types of its fields: Message<Agent, Vec3>{"Spotted"}.
@@ -89,18 +94,21 @@ struct Message {
   constexpr operator MessageName() const noexcept { return name; }
 
   const char* name;
+  bhv_id id = 0;
 };
 
 // A field of a board: Field<Intel, int>{"sightings"}.
 template <class Board, class T>
 struct Field {
   const char* name;
+  bhv_id id = 0;
 };
 
 // A map on a board: Map<Intel, Node, Agent>{"posts"}.
 template <class Board, class Key, class T>
 struct Map {
   const char* name;
+  bhv_id id = 0;
 };
 
 }  // namespace cpp1

@@ -23,8 +23,9 @@ struct SpawnOptions {
 
 namespace detail {
 
-inline bhv_result spawn(bhv_world* world, const char* kind, const SpawnOptions& given,
-                        const bhv_value* arguments, bhv_agent* agent) {
+// Calls use(options) with the options of the C API.
+template <class Use>
+auto with_plain_options(const SpawnOptions& given, const bhv_value* arguments, Use use) {
   std::vector<std::string> paths;
   for (const DescriptorValue& each : given.descriptors) {
     const std::string root = each.descriptor.text != nullptr ? each.descriptor.text : "";
@@ -43,7 +44,7 @@ inline bhv_result spawn(bhv_world* world, const char* kind, const SpawnOptions& 
   options.network = given.network.text;
   options.descriptors = texts.data();
   options.descriptor_count = static_cast<uint32_t>(texts.size());
-  return bhv_spawn_with(world, kind, &options, agent);
+  return use(options);
 }
 
 }  // namespace detail

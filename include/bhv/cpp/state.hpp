@@ -103,15 +103,18 @@ struct State {
     return result;
   }
 
-  void add(Slot* slot) noexcept {
+  // For a declaration that the C world has just bound anew.
+  void retire(bool is_action, std::string_view signature) noexcept {
     for (Slot* old = first_slot; old != nullptr; old = old->next) {
-      if (old->life == Slot::Life::Replaced || old->is_action != slot->is_action ||
-          old->signature != slot->signature) {
+      if (old->life == Slot::Life::Replaced || old->is_action != is_action || old->signature != signature)
         continue;
-      }
       old->life = is_staging && old->life != Slot::Life::Staged ? Slot::Life::Outgoing : Slot::Life::Replaced;
       has_replaced_slots = true;
     }
+  }
+
+  void add(Slot* slot) noexcept {
+    retire(slot->is_action, slot->signature);
     slot->life = is_staging ? Slot::Life::Staged : Slot::Life::Bound;
     slot->next = std::exchange(first_slot, slot);
   }

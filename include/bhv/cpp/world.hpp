@@ -86,6 +86,16 @@ class World : public WorldRef {
     });
   }
 
+  // The starts and cancels since the last call, of an action that is bound with `as_events`.
+  template <class Returned, class... Parameters, class Id>
+  Result<ActionEvents<Parameters...>> take_events(Action<Returned(Parameters...), Id> action) {
+    bhv_action_events events{};
+    const Result<> result = visit_to_bind([&](detail::State& state) {
+      return state.outcome(bhv_take_events(state.world, detail::id_of(state.allocator, action), &events));
+    });
+    return {result, {Cancels(events), {get(), events}}};
+  }
+
   // Runs this code from now on; an empty Native goes back to the program's own. Agents keep their state.
   Result<> use_native(Native native) {
     return visit([&](detail::State& state) {

@@ -2,7 +2,7 @@
 #ifndef BHV_CPP_WORLD_ACCESS_HPP
 #define BHV_CPP_WORLD_ACCESS_HPP
 
-#include "bhv/cpp/bindings.hpp"
+#include "bhv/cpp/batches.hpp"
 
 namespace bhv {
 inline namespace cpp1 {
@@ -99,15 +99,48 @@ class WorldAccess {
     });
   }
 
-  // Calls function(world, declaration, value).
-  template <class T, class... Others, class CFunction>
-  Result<T> read(const Pieces& declaration, CFunction function) const {
+  // Calls use(by_id, world, id). Without an id it calls use(by_name, world, declaration), and so it does
+  // after an unknown id, because that error names the declaration.
+  template <class... Types, class ByName, class ById, class Use>
+  Result<> identified(bhv_id id, const Pieces& declaration, ByName by_name, ById by_id, Use use) const {
+    return visit([&](State& state) {
+      if (id != 0) {
+        if (const Result<> result = state.rely_on<Types...>(); !result) return result;
+        const bhv_result code = use(by_id, state.world, id);
+        if (code != BHV_ERROR_NOT_FOUND) return state.outcome(code);
+      }
+      return spelled<Types...>(state, declaration, [&](const Spelling& spelling) {
+        return state.outcome(use(by_name, state.world, spelling.text()));
+      });
+    });
+  }
+
+  // For a function(world, owner, declaration, others..., value) that fills in the value.
+  template <class T, class... Others, class Named, class ByName, class ById, class Owner, class... Key>
+  Result<T> read(Named named, ByName by_name, ById by_id, Owner owner, Key... key) const {
     Room<T> room;
     bhv_value value = room.cell();
-    const Result<> result = declared<T, Others...>(
-        declaration, [&](bhv_world* world, const char* text) { return function(world, text, &value); });
+    const Result<> result = pass<T, Others...>(named, by_name, by_id, owner, key..., &value);
     if (!result) return result;
     return detail::read<T>(value, state_->world);
+  }
+
+  // Calls function(world, owner, declaration, values...).
+  template <class... Types, class Named, class ByName, class ById, class Owner, class... Values>
+  Result<> pass(Named named, ByName by_name, ById by_id, Owner owner, Values... values) const {
+    return identified<Types...>(named.id, pieces(named), by_name, by_id,
+                                [&](auto function, bhv_world* world, auto declaration) {
+                                  return function(world, plain(owner), declaration, values...);
+                                });
+  }
+
+  template <class... Types>
+  Result<Agent> spawn_as(bhv_id id, const Pieces& declaration, const bhv_spawn_options& options) const {
+    bhv_agent agent = 0;
+    const Result<> result = identified<Types...>(
+        id, declaration, bhv_spawn_with, bhv_spawn_by_id,
+        [&](auto function, bhv_world* world, auto kind) { return function(world, kind, &options, &agent); });
+    return {result, Agent{agent}};
   }
 
   // Calls list(items, capacity, count), first to count and then to fill.
@@ -173,6 +206,10 @@ class WorldAccess {
   Result<> bind_one(ActionBinding<Id, Lambda, Cancel> it) const {
     return bind_lambda<true>(it.name, std::move(it.lambda), std::move(it.cancel), it.flags);
   }
+  template <class Id, class Signature>
+  Result<> bind_one(EventsBinding<Id, Signature> it) const {
+    return visit_to_bind([&](State& state) { return detail::bind_events(state, it); });
+  }
   template <class Id, class Lambda>
   Result<> bind_one(FunctionBinding<Id, Lambda> it) const {
     return bind_lambda<false>(it.name, std::move(it.lambda), NoCancel(), it.flags);
@@ -196,6 +233,9 @@ class WorldAccess {
     return {message.name, "(", kParameterNames<Fields...>.data(), ")"};
   }
 
+  static const bhv_run* to_runs(const Ticket* tickets) noexcept {
+    return reinterpret_cast<const bhv_run*>(tickets);
+  }
   static Agent to_agent(bhv_agent agent) noexcept { return Agent{agent}; }
   static Vec3 to_vec3(const float* axes) noexcept { return {axes[0], axes[1], axes[2]}; }
 
@@ -203,8 +243,10 @@ class WorldAccess {
   static bhv_script_kind script_kind(ParentScript) noexcept { return BHV_PARENT_SCRIPT; }
   static bhv_script_kind script_kind(TargetScript) noexcept { return BHV_TARGET_SCRIPT; }
 
-  static auto send_function(Agent) noexcept { return bhv_send; }
-  static auto send_function(Group) noexcept { return bhv_send_to_group; }
+  static auto send_functions(Agent) noexcept { return std::pair(&bhv_send, &bhv_send_by_id); }
+  static auto send_functions(Group) noexcept {
+    return std::pair(&bhv_send_to_group, &bhv_send_to_group_by_id);
+  }
 
   State* state_ = nullptr;
   bhv_world* stand_in_ = nullptr;  // from the call of an independent lambda

@@ -107,6 +107,20 @@ class WorldRef : protected detail::WorldAccess {
     });
   }
 
+  // Ends many runs, given as a contiguous container of tickets. It skips those that have already ended, and
+  // gives how many it has ended.
+  template <class Tickets, class = decltype(std::size(std::declval<const Tickets&>()))>
+  Result<uint32_t> finish(const Tickets& tickets, Answer answer) {
+    return fetch<uint32_t, uint32_t>(bhv_finish_many, to_runs(std::data(tickets)),
+                                     static_cast<uint32_t>(std::size(tickets)), answer);
+  }
+
+  // Promises that the inputs of all other rows are as they were when the last tick began.
+  template <class Rows>
+  Result<> set_changed_rows(const Rows& rows) {
+    return call(bhv_set_changed_rows, std::data(rows), static_cast<uint32_t>(std::size(rows)));
+  }
+
   // Succeeds if the kind is ticked grouped and on threads. Otherwise BHV_ERROR_ORDERED says why not.
   Result<> check_independent(KindName kind) const { return call(bhv_check_independent, kind.text); }
 
@@ -114,12 +128,13 @@ class WorldRef : protected detail::WorldAccess {
 
   // Fails unless everything that the kind can use is bound; the error names what is missing. `row` is the
   // agent's row in the inputs.
-  Result<Agent> spawn(KindName kind, uint32_t row = 0) { return fetch<Agent>(bhv_spawn, kind.text, row); }
+  Result<Agent> spawn(KindName kind, uint32_t row = 0) { return spawn(kind, SpawnOptions{row}); }
 
   // The same, with a place and descriptor values.
   Result<Agent> spawn(KindName kind, const SpawnOptions& options) {
-    return fetch<Agent>([&](bhv_world* world, bhv_agent* agent) {
-      return detail::spawn(world, kind.text, options, nullptr, agent);
+    if (kind.text == nullptr) return fetch<Agent>(bhv_spawn, kind.text, options.row);
+    return detail::with_plain_options(options, nullptr, [&](const bhv_spawn_options& given) {
+      return spawn_as(kind.id, {kind.text}, given);
     });
   }
 
@@ -132,12 +147,9 @@ class WorldRef : protected detail::WorldAccess {
     const auto cells = [](const auto&... given) {
       return std::array<bhv_value, sizeof...(Parameters)>{detail::to_value<Parameters>(given)...};
     }(first, others...);
-    bhv_agent agent = 0;
-    const Result<> result = declared<First, Others...>(
-        pieces(Message<Parameters...>{kind.name}), [&](bhv_world* world, const char* text) {
-          return detail::spawn(world, text, options, cells.data(), &agent);
-        });
-    return {result, Agent{agent}};
+    return detail::with_plain_options(options, cells.data(), [&](const bhv_spawn_options& given) {
+      return spawn_as<First, Others...>(kind.id, pieces(Message<Parameters...>{kind.name}), given);
+    });
   }
 
   // Cancels the agent's activity and ends its turns. It keeps its id, place and variables.
@@ -199,18 +211,14 @@ class WorldRef : protected detail::WorldAccess {
   // Reads a `var` or a `drive`.
   template <class T>
   Result<T> get(Agent agent, Variable<T> variable) const {
-    return read<T>(pieces(variable), [&](bhv_world* world, const char* text, bhv_value* value) {
-      return bhv_get_variable(world, plain(agent), text, value);
-    });
+    return read<T>(variable, bhv_get_variable, bhv_get_variable_by_id, agent);
   }
 
   // Writes one. A drive is clamped.
   template <class T, class Given = T>
   Result<> set(Agent agent, Variable<T> variable, const Given& given) {
     const bhv_value value = detail::to_value<T>(given);
-    return declared<Given>(pieces(variable), [&](bhv_world* world, const char* text) {
-      return bhv_set_variable(world, plain(agent), text, &value);
-    });
+    return pass<Given>(variable, bhv_set_variable, bhv_set_variable_by_id, agent, &value);
   }
 
   // As the statement `become`.
@@ -328,9 +336,11 @@ class WorldRef : protected detail::WorldAccess {
   Result<> send_from(Agent sender, Receiver receiver, Message<Fields...> message, const Given&... given) {
     static_assert(sizeof...(Fields) == sizeof...(Given), "give one value for each of the message's fields");
     const std::array<bhv_value, sizeof...(Fields)> fields{detail::to_value<Fields>(given)...};
-    return declared<Given...>(pieces(message), [&](bhv_world* world, const char* text) {
-      return send_function(receiver)(world, plain(sender), plain(receiver), text, fields.data());
-    });
+    const auto [by_name, by_id] = send_functions(receiver);
+    return identified<Given...>(
+        message.id, pieces(message), by_name, by_id, [&](auto function, bhv_world* world, auto declaration) {
+          return function(world, plain(sender), plain(receiver), declaration, fields.data());
+        });
   }
 
   // While the game listens for an agent, such as the player's, it gets a copy of each message sent to it.
@@ -394,27 +404,21 @@ class WorldRef : protected detail::WorldAccess {
   // Reads a field.
   template <class Board, class T>
   Result<T> get(Board board, Field<Board, T> field) const {
-    return read<T>(pieces(field), [&](bhv_world* world, const char* text, bhv_value* value) {
-      return bhv_board_get(world, plain(board), text, nullptr, value);
-    });
+    return read<T>(field, bhv_board_get, bhv_board_get_by_id, board, nullptr);
   }
 
   // Writes a field.
   template <class Board, class T, class Given = T>
   Result<> set(Board board, Field<Board, T> field, const Given& given) {
     const bhv_value value = detail::to_value<T>(given);
-    return declared<Given>(pieces(field), [&](bhv_world* world, const char* text) {
-      return bhv_board_set(world, plain(board), text, nullptr, &value);
-    });
+    return pass<Given>(field, bhv_board_set, bhv_board_set_by_id, board, nullptr, &value);
   }
 
   // Reads an entry of a map. A missing key reads as the zero value.
   template <class Board, class Key, class T, class GivenKey>
   Result<T> get(Board board, Map<Board, Key, T> map, const GivenKey& given_key) const {
     const bhv_value key = detail::to_value<Key>(given_key);
-    return read<T, GivenKey>(pieces(map), [&](bhv_world* world, const char* text, bhv_value* value) {
-      return bhv_board_get(world, plain(board), text, &key, value);
-    });
+    return read<T, GivenKey>(map, bhv_board_get, bhv_board_get_by_id, board, &key);
   }
 
   // Writes an entry of a map.
@@ -422,18 +426,14 @@ class WorldRef : protected detail::WorldAccess {
   Result<> set(Board board, Map<Board, Key, T> map, const GivenKey& given_key, const Given& given) {
     const bhv_value key = detail::to_value<Key>(given_key);
     const bhv_value value = detail::to_value<T>(given);
-    return declared<GivenKey, Given>(pieces(map), [&](bhv_world* world, const char* text) {
-      return bhv_board_set(world, plain(board), text, &key, &value);
-    });
+    return pass<GivenKey, Given>(map, bhv_board_set, bhv_board_set_by_id, board, &key, &value);
   }
 
   // Removes an entry of a map, if it is there.
   template <class Board, class Key, class T, class GivenKey>
   Result<> remove(Board board, Map<Board, Key, T> map, const GivenKey& given_key) {
     const bhv_value key = detail::to_value<Key>(given_key);
-    return declared<GivenKey>(pieces(map), [&](bhv_world* world, const char* text) {
-      return bhv_board_remove(world, plain(board), text, &key);
-    });
+    return pass<GivenKey>(map, bhv_board_remove, bhv_board_remove_by_id, board, &key);
   }
 
   // A map's keys, in the order of insertion.

@@ -1,0 +1,164 @@
+#include "runtime/tick/scan_plan.h"
+
+namespace bhv::runtime {
+namespace {
+
+using vm::TermOp;
+
+constexpr uint8_t kComputeCost = 4;
+constexpr uint8_t kGatherCost = 12;
+constexpr uint8_t kCheckedCost = 30;
+
+// The two lists have the same order.
+constexpr ScanOp counterpart(TermOp op, TermOp first, ScanOp first_counterpart) {
+  return ScanOp(uint8_t(first_counterpart) + uint8_t(op) - uint8_t(first));
+}
+
+}  // namespace
+
+bool ScanPlan::prepare(const vm::Allocator& allocator, const Bindings& bindings, uint32_t kind,
+                       bool can_gather_three) {
+  constexpr uintptr_t kCacheLine = 64;
+  module_ = &bindings.program().module();
+  terms_ = module_->kinds[kind].terms;
+  conditions_ = module_->kinds[kind].conditions;
+  can_gather_three_ = can_gather_three;
+  const auto zero = uint32_t(terms_.size());
+  if (operands_.size() <= zero &&
+      !(memory_.resize(allocator, uint64_t{zero + 2} * kLanes) && operands_.resize(allocator, zero + 1)))
+    return false;
+  for (vm::Vector<ScanStep>& steps : steps_) {
+    if (!steps.reserve(allocator, terms_.size() * 3 + conditions_.size())) return false;
+  }
+  columns_ = reinterpret_cast<uint8_t*>(memory_.data()) +
+             (0 - reinterpret_cast<uintptr_t>(memory_.data())) % kCacheLine;
+
+  // The test of a comparison needs only its operands. Any other term holds if it is negative.
+  std::fill_n(operands_.begin(), zero + 1, Operand());
+  for (uint32_t index = 0; index < conditions_.size(); ++index) {
+    const vm::Term& term = terms_[conditions_[index]];
+    const bool is_comparison = vm::is_comparison(term.op);
+    operands_[is_comparison ? term.a : conditions_[index]].conditions |= uint64_t{1} << index;
+    operands_[is_comparison ? term.b : zero].conditions |= uint64_t{1} << index;
+  }
+  const vm::Vector<uint32_t>& inputs = bindings.inputs_of(kind);
+  for (uint32_t index = zero + 1; index-- > 0;) {
+    const vm::Term term = index != zero ? terms_[index] : vm::Term();
+    if (term.op == TermOp::Constant)
+      std::fill_n(reinterpret_cast<uint32_t*>(column_of(index)), kLanes, term.a);
+    // Only the inputs that the kind's code reads are sure to have its agents' rows.
+    if (term.op == TermOp::Input && !std::binary_search(inputs.begin(), inputs.end(), term.a)) return false;
+    if (!vm::has_operands(term.op)) continue;
+    for (const vm::Term* user : differences_under(term).value_or(Differences{&term, &term, &term})) {
+      operands_[user->a].conditions |= operands_[index].conditions;
+      operands_[user->b].conditions |= operands_[index].conditions;
+    }
+  }
+  return true;
+}
+
+void ScanPlan::write(const Bindings& bindings, const uint32_t* captures) {
+  for (const bool are_rows_consecutive : {false, true}) {
+    for (uint32_t index = 0; index <= terms_.size(); ++index) {
+      const bool is_capture = index < terms_.size() && terms_[index].op == TermOp::Capture;
+      operands_[index].lanes =
+          is_capture ? reinterpret_cast<const uint8_t*>(captures + size_t{terms_[index].a} * kLanes)
+                     : column_of(index);
+      operands_[index].base = is_capture ? ScanBase::Captures : ScanBase::Nothing;
+    }
+    write_steps(bindings, are_rows_consecutive);
+  }
+}
+
+ScanStep ScanPlan::step_for(ScanOp op, uint32_t a, uint32_t b) const {
+  return {.a = operands_[a].lanes,
+          .b = operands_[b].lanes,
+          .op = op,
+          .base_of_a = operands_[a].base,
+          .base_of_b = operands_[b].base,
+          .cost = kComputeCost};
+}
+
+void ScanPlan::write_steps(const Bindings& bindings, bool are_rows_consecutive) {
+  vm::Vector<ScanStep>& steps = steps_[are_rows_consecutive ? 1 : 0];
+  steps.truncate(0);
+  for (uint32_t index = 0; index < terms_.size(); ++index) {
+    const vm::Term& term = terms_[index];
+    if (term.op == TermOp::Input) index += write_input(bindings, index, are_rows_consecutive) - 1;
+    if (!vm::has_operands(term.op) || operands_[index].conditions == 0) continue;
+    const uint32_t first = steps.size();
+    if (const std::optional<Differences> axes = differences_under(term)) {
+      for (const vm::Term* axis : *axes) steps.push_reserved(step_for(ScanOp::Distance, axis->a, axis->b));
+      steps[first].cost = kGatherCost;
+    } else {
+      steps.push_reserved(step_for(counterpart(term.op, TermOp::AddFloat, ScanOp::AddFloat), term.a, term.b));
+    }
+    steps[first].conditions = operands_[index].conditions;
+    steps[first].out = column_of(index);
+  }
+  for (uint32_t index = 0; index < conditions_.size(); ++index) {
+    const vm::Term& term = terms_[conditions_[index]];
+    ScanStep step =
+        vm::is_comparison(term.op)
+            ? step_for(counterpart(term.op, TermOp::EqualInt, ScanOp::TestEqualInt), term.a, term.b)
+            : step_for(ScanOp::TestLessInt, conditions_[index], uint32_t(terms_.size()));
+    step.conditions = uint64_t{1} << index;
+    step.condition = uint8_t(index);
+    steps.push_reserved(step);
+  }
+}
+
+bool ScanPlan::is_plain(const vm::Term& input) const {
+  return scalar_of(input).size == sizeof(uint32_t) && scalar_of(input).limit == 0;
+}
+
+// If the term is a distance, as the compiler writes one: sqrt((x * x + y * y) + z * z) of three differences.
+std::optional<ScanPlan::Differences> ScanPlan::differences_under(const vm::Term& root) const {
+  if (root.op != TermOp::Sqrt || terms_[root.a].op != TermOp::AddFloat) return std::nullopt;
+  const vm::Term& sum = terms_[root.a];
+  if (terms_[sum.a].op != TermOp::AddFloat) return std::nullopt;
+  Differences axes{&terms_[terms_[sum.a].a], &terms_[terms_[sum.a].b], &terms_[sum.b]};
+  for (const vm::Term*& each : axes) {
+    if (each->op != TermOp::MultiplyFloat || each->a != each->b) return std::nullopt;
+    each = &terms_[each->a];
+    if (each->op != TermOp::SubtractFloat) return std::nullopt;
+  }
+  return axes;
+}
+
+// As the coordinates of a vec3 are.
+bool ScanPlan::begins_three(uint32_t term) const {
+  for (uint32_t part = 0; part < 3; ++part) {
+    if (term + part >= terms_.size()) return false;
+    const vm::Term& each = terms_[term + part];
+    if (each.op != TermOp::Input || each.a != terms_[term].a ||
+        each.b != terms_[term].b + part * sizeof(uint32_t) || !is_plain(each))
+      return false;
+  }
+  return true;
+}
+
+// Gives how many terms it has covered.
+uint32_t ScanPlan::write_input(const Bindings& bindings, uint32_t index, bool are_rows_consecutive) {
+  const vm::Term& term = terms_[index];
+  const auto [base, stride] = bindings.input(term.a);
+  if (are_rows_consecutive && stride == sizeof(uint32_t) && is_plain(term)) {
+    operands_[index].lanes = base + term.b;
+    operands_[index].base = ScanBase::FirstRow;
+    return 1;
+  }
+  ScanStep step{.a = base + term.b,
+                .b = base,
+                .out = column_of(index),
+                .stride = stride,
+                .scalar = &scalar_of(term),
+                .op = is_plain(term) ? ScanOp::Gather : ScanOp::GatherChecked,
+                .cost = is_plain(term) ? kGatherCost : kCheckedCost};
+  const uint32_t count = can_gather_three_ && begins_three(index) ? 3 : 1;
+  if (count == 3) step.op = ScanOp::GatherThree;
+  for (uint32_t part = 0; part < count; ++part) step.conditions |= operands_[index + part].conditions;
+  steps_[are_rows_consecutive ? 1 : 0].push_reserved(step);
+  return count;
+}
+
+}  // namespace bhv::runtime
