@@ -1,7 +1,10 @@
 // The benchmarks. Each prints lines of JSON; docs/performance.md describes the workloads and the method.
 #pragma once
 
+#include <algorithm>
 #include <chrono>
+#include <cmath>
+#include <numeric>
 #include <vector>
 
 #include "tests/bench/engine.h"
@@ -31,6 +34,7 @@ struct Result {
 // `name` is watch, sentries, guards, village or squads. It throws if two contenders' counts differ.
 std::vector<Result> race(const std::string& name, const std::vector<Contender>& contenders, const Size& size);
 
+void measure_units(const std::vector<Contender>& contenders, const Size& size);
 void measure_sleepers(const std::vector<Contender>& contenders, const Size& size);
 
 // Spawning, checkpoints, saves, the JIT's latency, the size of bytecode, and a large network.
@@ -46,6 +50,21 @@ struct Panel {
 
 // A bar chart of the results' times, as SVG.
 std::string draw_chart(std::vector<Panel> panels, const Size& size);
+
+// Each tick counts with the fastest of the repeats so far, which keeps out most of the machine's noise.
+class TickTimes {
+ public:
+  void add(uint32_t tick, double nanoseconds) {
+    fastest_.resize(std::max<size_t>(fastest_.size(), tick + 1), INFINITY);
+    fastest_[tick] = std::min(fastest_[tick], nanoseconds);
+  }
+  double mean_from(uint32_t first) const {
+    return std::accumulate(fastest_.begin() + first, fastest_.end(), 0.0) / double(fastest_.size() - first);
+  }
+
+ private:
+  std::vector<double> fastest_;
+};
 
 template <class Work>
 double nanoseconds_for(Work work) {

@@ -15,6 +15,7 @@ BHV_AOT_DECLARE(bhv_aot_guards);
 BHV_AOT_DECLARE(bhv_aot_village);
 BHV_AOT_DECLARE(bhv_aot_squads);
 BHV_AOT_DECLARE(bhv_aot_sentries);
+BHV_AOT_DECLARE(bhv_aot_skirmish);
 
 namespace bench {
 namespace {
@@ -30,6 +31,7 @@ const Script kGuards{"guards", &bhv_aot_guards};
 const Script kVillage{"village", &bhv_aot_village};
 const Script kSquads{"squads", &bhv_aot_squads};
 const Script kSentries{"sentries", &bhv_aot_sentries};
+const Script kSkirmish{"skirmish", &bhv_aot_skirmish};
 
 Bytecode bytecode_of(const Script& script) {
   size_t size = 0;
@@ -48,6 +50,7 @@ const Script kGuards{"guards"};
 const Script kVillage{"village"};
 const Script kSquads{"squads"};
 const Script kSentries{"sentries"};
+const Script kSkirmish{"skirmish"};
 
 Bytecode bytecode_of(const Script& script) {
   const std::string path = std::string(BHV_BYTECODE_DIR "/") + script.name + ".bhc";

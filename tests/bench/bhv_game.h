@@ -24,6 +24,7 @@ extern const Script kGuards;
 extern const Script kVillage;
 extern const Script kSquads;
 extern const Script kSentries;
+extern const Script kSkirmish;
 
 Bytecode bytecode_of(const Script& script);
 Native jit_compile(const bhv_program* program);

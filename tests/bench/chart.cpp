@@ -24,6 +24,7 @@ std::string label_of(const Contender& contender) {
                                                          {"lua", "Lua 5.4"},
                                                          {"luajit", "LuaJIT with FFI"},
                                                          {"luajit-off", "LuaJIT, JIT off"}};
+  if (contender.has_events) return kNames.at(contender.engine) + std::string(", events");
   return kNames.at(contender.engine) + (contender.is_grouped ? ", grouped" : "");
 }
 

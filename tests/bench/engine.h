@@ -23,6 +23,7 @@ struct Contender {
   std::string engine;
   bool is_grouped = false;
   uint32_t threads = 1;
+  bool has_events = false;  // it takes long actions as events, and so is grouped
 };
 
 constexpr bool is_sniper(size_t unit) { return unit % 4 == 0; }

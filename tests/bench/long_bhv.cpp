@@ -1,4 +1,5 @@
 // `watch` and `sentries` on bhv.
+#include "bhv/batches.h"
 #include "tests/bench/bhv_game.h"
 
 namespace bench {
@@ -7,7 +8,10 @@ namespace {
 class LongGame final : public LongEngine {
  public:
   LongGame(Timeline& timeline, uint32_t agents, const Contender& contender, const Script& script)
-      : timeline_(timeline), tickets_(agents), game_(bytecode_of(script), contender, script.object) {
+      : timeline_(timeline),
+        has_events_(contender.has_events),
+        tickets_(agents),
+        game_(bytecode_of(script), contender, script.object) {
     bind_actions<kMoveTo, kLookAround, kAim, kShoot, kReload, kFlee>(
         contender.is_grouped || contender.threads > 1 ? BHV_INDEPENDENT : 0);
     if (timeline.bodies.empty()) {
@@ -18,18 +22,36 @@ class LongGame final : public LongEngine {
   }
 
   void tick(std::span<const uint32_t> finished) override {
-    for (const uint32_t row : finished)
-      game_.check(bhv_finish(game_.world(), tickets_[row].agent, tickets_[row].run, BHV_SUCCESS));
+    endings_.resize(finished.size());
+    for (size_t index = 0; index < finished.size(); ++index) endings_[index] = tickets_[finished[index]];
+    game_.check(
+        bhv_finish_many(game_.world(), endings_.data(), uint32_t(endings_.size()), BHV_SUCCESS, nullptr));
     game_.check(bhv_tick(game_.world(), kFrameMicros));
+    if (has_events_) take_events();
   }
 
   size_t bytes() const override { return game_.bytes(); }
 
  private:
-  struct Ticket {
-    bhv_agent agent;
-    uint32_t run;
+  struct Queue {
+    Action action;
+    bhv_id id;
+    bhv_action_events events;
   };
+
+  void take_events() {
+    for (auto& [action, id, events] : queues_) {
+      game_.check(bhv_take_events(game_.world(), id, &events));
+      for (const bhv_run& run : std::span(events.cancels, events.cancel_count))
+        timeline_.cancel(0, run.row, action);
+    }
+    for (const auto& [action, id, events] : queues_) {
+      for (uint32_t index = 0; index < events.start_count; ++index) {
+        const bhv_run& run = tickets_[events.starts[index].row] = events.starts[index];
+        timeline_.start(0, run.row, action, action == kMoveTo ? events.args[index].as_int : 0);
+      }
+    }
+  }
 
   template <Action kAction>
   static bhv_answer start(void* user, const bhv_call* call) {
@@ -47,9 +69,16 @@ class LongGame final : public LongEngine {
 
   template <Action... kActions>
   void bind_actions(uint32_t flags) {
-    for (const bhv_result result : {bhv_bind_action(game_.world(), kSignatures[kActions], start<kActions>,
-                                                    cancel<kActions>, this, flags)...})
-      game_.check(result == BHV_ERROR_NOT_FOUND ? BHV_OK : result);
+    const auto bind = [&](Action action, bhv_callback on_start, bhv_callback on_cancel) {
+      const char* signature = kSignatures[action];
+      const bhv_result result =
+          has_events_ ? bhv_bind_events(game_.world(), signature, 0)
+                      : bhv_bind_action(game_.world(), signature, on_start, on_cancel, this, flags);
+      if (result == BHV_ERROR_NOT_FOUND) return;
+      game_.check(result);
+      queues_.push_back({action, bhv_id_of(signature)});
+    };
+    (bind(kActions, start<kActions>, cancel<kActions>), ...);
   }
 
   void spawn_guards(uint32_t count) {
@@ -79,7 +108,10 @@ class LongGame final : public LongEngine {
   }
 
   Timeline& timeline_;
-  std::vector<Ticket> tickets_;
+  bool has_events_;
+  std::vector<Queue> queues_;
+  std::vector<bhv_run> tickets_;  // by row
+  std::vector<bhv_run> endings_;
   BhvGame game_;
 };
 

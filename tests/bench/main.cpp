@@ -10,6 +10,7 @@ namespace {
 struct Settings {
   std::vector<std::string> engines;
   bool is_grouped = false;
+  bool has_events = false;
   std::vector<uint32_t> threads{1};
   std::string chart;
   Size size;
@@ -37,7 +38,8 @@ std::vector<Contender> contenders_of(const Settings& settings) {
       continue;
     }
     for (const uint32_t threads : settings.threads)
-      contenders.push_back({engine, settings.is_grouped, threads});
+      contenders.push_back(
+          {engine, settings.is_grouped || settings.has_events, threads, settings.has_events});
   }
   return contenders;
 }
@@ -54,14 +56,17 @@ void run_all(const Settings& settings) {
   const std::vector<Contender> all_of_bhv =
       available({{"switch"}, {"vm"}, {"jit"}, {"vm", true}, {"jit", true}});
   const Size longer{size.agents, 2 * size.ticks, size.repeats};
-  const std::vector<Result> watch = race("watch", all_of_bhv, longer);
-  race("sentries", all_of_bhv, longer);
+  std::vector<Contender> with_events = all_of_bhv;
+  for (const char* engine : {"vm", "jit"}) with_events.push_back({engine, true, 1, true});
+  const std::vector<Result> watch = race("watch", available(with_events), longer);
+  race("sentries", available(with_events), longer);
   const std::vector<Result> guards = race("guards", available(everyone), size);
   race("village", all_of_bhv, size);
   race("squads", available(ordered), size);
   race("guards", available({{"vm", true}, {"vm", true, 2}, {"jit", true}, {"jit", true, 2}}), scaled(10, 1));
   race("guards", all_of_bhv, scaled(100, 4));
   race("watch", available({{"vm", true}, {"vm", true, 2}, {"jit", true}, {"jit", true, 2}}), scaled(100, 2));
+  measure_units(available({{"vm"}, {"jit"}}), scaled(1, 1));
   measure_sleepers(available({{"vm"}, {"jit"}}), scaled(10, 1));
   measure_costs(size);
   measure_scale(size);
@@ -79,10 +84,16 @@ class CommandLine {
     app_.require_subcommand(1);
     add_race("watch", "Guards with long actions, whose inputs change in every tick", {}, 1200);
     add_race("sentries", "The same, with rules that compute and with timers", {}, 1200);
+    for (const char* name : {"watch", "sentries"})
+      app_.get_subcommand(name)->add_flag("--events", settings_[name].has_events,
+                                          "Take the actions as events");
     add_race("guards", "Guards that patrol, fight and retreat", {"lua", "luajit", "luajit-off"});
     add_race("village", "Personalities, node scripts and targets", {});
     add_race("squads", "Messages, boards, polymorphism and interrupts", {});
 
+    Settings& units = add("units", "The workers and soldiers of the strategy game", {},
+                          [](const Settings& each) { measure_units(contenders_of(each), each.size); });
+    add_engines("units", units.engines = {"vm", "jit"}, {"vm", "jit", "aot"});
     Settings& sleepers =
         add("sleepers", "Agents of which 1% wake in each tick", {.size = {.agents = 100'000}},
             [](const Settings& each) { measure_sleepers(contenders_of(each), each.size); });

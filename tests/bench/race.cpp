@@ -3,7 +3,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "tests/bench/benchmarks.h"
 
@@ -34,36 +33,29 @@ std::unique_ptr<Engine> make_engine(const Workload& workload, const Contender& c
   return workload.make_bhv(units, contender);
 }
 
-Result measure(const Workload& workload, const Contender& contender, const Size& size) {
+Result measure(const Workload& workload, const Contender& contender, const Size& size, TickTimes& times) {
   std::vector<Unit> units(size.agents);
   const std::unique_ptr<Engine> engine = make_engine(workload, contender, units);
   take_counts();
-  double ticking = 0;
   for (uint32_t tick = 0; tick < size.ticks; ++tick) {
     perturb(units, tick);
-    ticking += nanoseconds_for([&] { engine->tick(); });
+    times.add(tick, nanoseconds_for([&] { engine->tick(); }));
   }
-  return {contender, ticking / size.agents / size.ticks, 0, double(engine->bytes()) / size.agents,
+  return {contender, times.mean_from(0) / size.agents, 0, double(engine->bytes()) / size.agents,
           take_counts()};
 }
 
-// `fastest` has the time of each tick in the fastest of the repeats so far. The first ticks do not count,
-// since all agents begin their actions together.
-Result measure_long(bool has_bodies, const Contender& contender, const Size& size,
-                    std::vector<double>& fastest) {
+// The first ticks do not count, since all agents begin their actions together.
+Result measure_long(bool has_bodies, const Contender& contender, const Size& size, TickTimes& times) {
   Timeline game(size.agents, has_bodies);
   const std::unique_ptr<LongEngine> engine = contender.engine == "switch"
                                                  ? make_long_switch(game, size.agents)
                                                  : make_long_bhv(game, size.agents, contender);
-  const uint32_t first_counted = std::min(size.ticks / 2, 100U);
-  fastest.resize(size.ticks, INFINITY);
-  double ticking = 0;
   for (uint32_t tick = 0; tick < size.ticks; ++tick) {
     const std::vector<uint32_t>& finished = game.advance();
-    fastest[tick] = std::min(fastest[tick], nanoseconds_for([&] { engine->tick(finished); }));
-    if (tick >= first_counted) ticking += fastest[tick];
+    times.add(tick, nanoseconds_for([&] { engine->tick(finished); }));
   }
-  return {contender, ticking / size.agents / (size.ticks - first_counted), 0,
+  return {contender, times.mean_from(std::min(size.ticks / 2, 100U)) / size.agents, 0,
           double(engine->bytes()) / size.agents, game.counts()};
 }
 
@@ -75,13 +67,14 @@ void print(const std::string& name, const Workload& workload, const Result& resu
     return fmt::format("[{}]", fmt::join(used, ","));
   };
   const auto& [contender, time, ratio, bytes, counts] = result;
-  fmt::print(R"({{"benchmark":"{}","engine":"{}","grouped":{},"threads":{},"agents":{},"ticks":{},)"
-             R"("ns_per_agent_tick":{:.2f},{}"bytes_per_agent":{:.1f},)"
-             R"("starts":{},"calls":{},"cancels":{},"waypoint_sum":{}}})"
-             "\n",
-             name, contender.engine, contender.is_grouped, contender.threads, size.agents, size.ticks, time,
-             ratio > 0 ? fmt::format(R"("time_vs_switch":{:.2f},)", ratio) : "", bytes, list(counts.starts),
-             list(counts.calls), list(counts.cancels), counts.waypoint_sum);
+  fmt::print(
+      R"({{"benchmark":"{}","engine":"{}","grouped":{},"events":{},"threads":{},"agents":{},"ticks":{},)"
+      R"("ns_per_agent_tick":{:.2f},{}"bytes_per_agent":{:.1f},)"
+      R"("starts":{},"calls":{},"cancels":{},"waypoint_sum":{}}})"
+      "\n",
+      name, contender.engine, contender.is_grouped, contender.has_events, contender.threads, size.agents,
+      size.ticks, time, ratio > 0 ? fmt::format(R"("time_vs_switch":{:.2f},)", ratio) : "", bytes,
+      list(counts.starts), list(counts.calls), list(counts.cancels), counts.waypoint_sum);
 }
 
 }  // namespace
@@ -91,13 +84,14 @@ std::vector<Result> race(const std::string& name, const std::vector<Contender>& 
                          const Size& size) {
   const Workload workload = find_workload(name);
   std::vector<Result> best;
-  std::vector<std::vector<double>> tick_times(contenders.size());
+  std::vector<TickTimes> tick_times(contenders.size());
 
   for (uint32_t repeat = 0; repeat < size.repeats; ++repeat) {
     for (size_t index = 0; index < contenders.size(); ++index) {
-      const Result result = workload.make_bhv != nullptr ? measure(workload, contenders[index], size)
-                                                         : measure_long(name == "sentries", contenders[index],
-                                                                        size, tick_times[index]);
+      const Result result =
+          workload.make_bhv != nullptr
+              ? measure(workload, contenders[index], size, tick_times[index])
+              : measure_long(name == "sentries", contenders[index], size, tick_times[index]);
       if (repeat == 0) best.push_back(result);
       if (result.counts != best[0].counts) {
         throw std::runtime_error(fmt::format("the counts of {} differ from those of {}",
