@@ -19,28 +19,6 @@ static_assert(sizeof(Ticket) == sizeof(bhv_run) && offsetof(Ticket, run) == offs
 
 inline Ticket to_ticket(const bhv_run& run) noexcept { return {Agent{run.agent}, run.run, run.row}; }
 
-// Goes through a range that gives its items by value.
-template <class Range>
-class IndexIterator {
- public:
-  using iterator_category = std::input_iterator_tag;
-  using value_type = typename Range::value_type;
-  using difference_type = std::ptrdiff_t;
-  using pointer = void;
-  using reference = value_type;
-
-  IndexIterator(Range range, size_t index) noexcept : range_(range), index_(index) {}
-  value_type operator*() const { return range_[index_]; }
-  IndexIterator& operator++() noexcept { return ++index_, *this; }
-  IndexIterator operator++(int) noexcept { return {range_, index_++}; }
-  bool operator==(const IndexIterator& other) const noexcept { return index_ == other.index_; }
-  bool operator!=(const IndexIterator& other) const noexcept { return index_ != other.index_; }
-
- private:
-  Range range_;
-  size_t index_;
-};
-
 // The signature of an action that returns this and takes those.
 template <class Returned, class... Declared>
 Spelling spell_action(const bhv_allocator& allocator, const char* name) noexcept {
@@ -83,8 +61,8 @@ class Cancels {
   size_t size() const noexcept { return size_; }
   bool empty() const noexcept { return size_ == 0; }
   Ticket operator[](size_t index) const noexcept { return detail::to_ticket(runs_[index]); }
-  detail::IndexIterator<Cancels> begin() const noexcept { return {*this, 0}; }
-  detail::IndexIterator<Cancels> end() const noexcept { return {*this, size_}; }
+  detail::IndexIterator<Cancels, Ticket> begin() const noexcept { return {*this, 0}; }
+  detail::IndexIterator<Cancels, Ticket> end() const noexcept { return {*this, size_}; }
 
  private:
   const bhv_run* runs_ = nullptr;
@@ -104,8 +82,8 @@ class Starts {
   size_t size() const noexcept { return size_; }
   bool empty() const noexcept { return size_ == 0; }
   value_type operator[](size_t index) const { return read(index, std::index_sequence_for<Parameters...>()); }
-  detail::IndexIterator<Starts> begin() const noexcept { return {*this, 0}; }
-  detail::IndexIterator<Starts> end() const noexcept { return {*this, size_}; }
+  detail::IndexIterator<Starts, value_type> begin() const noexcept { return {*this, 0}; }
+  detail::IndexIterator<Starts, value_type> end() const noexcept { return {*this, size_}; }
 
  private:
   template <size_t... Number>

@@ -261,12 +261,39 @@ struct Vec3Type {
   }
 };
 
+namespace detail {
+
+// Goes through a range that gives its items by value.
+template <class Range, class Item>
+class IndexIterator {
+ public:
+  using iterator_category = std::input_iterator_tag;
+  using value_type = Item;
+  using difference_type = std::ptrdiff_t;
+  using pointer = void;
+  using reference = value_type;
+
+  IndexIterator() = default;
+  IndexIterator(Range range, size_t index) noexcept : range_(range), index_(index) {}
+  value_type operator*() const { return range_[index_]; }
+  IndexIterator& operator++() noexcept { return ++index_, *this; }
+  IndexIterator operator++(int) noexcept { return {range_, index_++}; }
+  bool operator==(const IndexIterator& other) const noexcept { return index_ == other.index_; }
+  bool operator!=(const IndexIterator& other) const noexcept { return index_ != other.index_; }
+
+ private:
+  Range range_;
+  size_t index_ = 0;
+};
+
+}  // namespace detail
+
 // The items of a `[T]`. It is valid as long as its program, and the nodes of a level as long as their world.
 template <class T>
 class List {
  public:
   // Gives items by value.
-  class Iterator;
+  using Iterator = detail::IndexIterator<List, T>;
 
   List() = default;
   List(const bhv_program* program, ListId<T> id) noexcept : program_(program), id_(id) {}
@@ -306,28 +333,6 @@ class List {
   const bhv_program* program_ = nullptr;
   const bhv_world* world_ = nullptr;  // if it may be the list of a level
   ListId<T> id_;
-};
-
-template <class T>
-class List<T>::Iterator {
- public:
-  using iterator_category = std::input_iterator_tag;
-  using value_type = T;
-  using difference_type = std::ptrdiff_t;
-  using pointer = void;
-  using reference = T;
-
-  Iterator() = default;
-  Iterator(List list, size_t index) noexcept : list_(list), index_(index) {}
-  T operator*() const { return list_[index_]; }
-  Iterator& operator++() noexcept { return ++index_, *this; }
-  Iterator operator++(int) noexcept { return {list_, index_++}; }
-  bool operator==(const Iterator& other) const noexcept { return index_ == other.index_; }
-  bool operator!=(const Iterator& other) const noexcept { return index_ != other.index_; }
-
- private:
-  List list_;
-  size_t index_ = 0;
 };
 
 // ---- The language's own types
