@@ -97,6 +97,15 @@ bhv_result read_cell(Executor& caller, uint32_t type, const bhv_value& cell, uin
   return result;
 }
 
+uint64_t* read_cells(Executor& caller, vm::Table<vm::Parameter> parameters, const bhv_value* cells,
+                     uint64_t* words) {
+  for (const vm::Parameter& parameter : parameters) {
+    if (read_cell(caller, parameter.type, *cells++, words) != BHV_OK) return nullptr;
+    words += caller.module().word_count_of(parameter.type);
+  }
+  return words;
+}
+
 bhv_result write_cell(Executor& caller, uint32_t type, vm::Value value, bhv_value& cell) {
   const vm::Type& info = caller.module().types[type];
   if (!info.is_by_pointer) {

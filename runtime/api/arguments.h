@@ -44,6 +44,9 @@ bhv_result find_descriptor_value(Executor& caller, const char* value, vm::Preset
 // that the type does not have. It fills in as many `words` as the type has.
 bhv_result read_cell(Executor& caller, uint32_t type, const bhv_value& cell, uint64_t* words);
 bhv_result write_cell(Executor& caller, uint32_t type, vm::Value value, bhv_value& cell);
+// Reads a cell for each parameter, one value after another. Gives the end of the `words`, or null on failure.
+uint64_t* read_cells(Executor& caller, vm::Table<vm::Parameter> parameters, const bhv_value* cells,
+                     uint64_t* words);
 
 // Takes over a struct from a game that may have been built with a shorter or a longer one.
 template <class Options>

@@ -25,12 +25,9 @@ bhv_result find_kind(Executor& caller, Names::Key kind, bool has_arguments, Spaw
   return BHV_OK;
 }
 
-bhv_result read_arguments(Executor& caller, const bhv_value* cell, uint64_t* words, SpawnRequest& request) {
-  uint64_t* end = words;
-  for (const vm::Parameter& parameter : caller.module().kinds[request.kind].parameters) {
-    if (api::read_cell(caller, parameter.type, *cell++, end) != BHV_OK) return caller.error().code;
-    end += caller.module().word_count_of(parameter.type);
-  }
+bhv_result read_arguments(Executor& caller, const bhv_value* cells, uint64_t* words, SpawnRequest& request) {
+  uint64_t* end = api::read_cells(caller, caller.module().kinds[request.kind].parameters, cells, words);
+  if (end == nullptr) return caller.error().code;
   request.arguments = {words, end};
   return BHV_OK;
 }

@@ -53,14 +53,11 @@ bhv_result send(bhv_world* world, EffectKind kind, bhv_agent sender, uint64_t re
   if (world == nullptr || !key) return null_argument(world, function);
   const Names::Entry* message = api::find_message(caller_of(world), key);
   if (message == nullptr) return failure(world);
-  const vm::Module& module = caller_of(world).module();
+  const vm::Table<vm::Parameter> declared = caller_of(world).module().messages[message->index].fields;
+  if (fields == nullptr && !declared.empty()) return null_argument(world, function);
   uint64_t words[vm::kMaxValueWords];
-  uint64_t* end = words;
-  for (const vm::Parameter& field : module.messages[message->index].fields) {
-    if (fields == nullptr) return null_argument(world, function);
-    if (api::read_cell(caller_of(world), field.type, *fields++, end) != BHV_OK) return failure(world);
-    end += module.word_count_of(field.type);
-  }
+  uint64_t* end = api::read_cells(caller_of(world), declared, fields, words);
+  if (end == nullptr) return failure(world);
   return caller_of(world).request({kind, receiver, message->index, sender, {words, end}});
 }
 
