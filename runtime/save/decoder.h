@@ -24,10 +24,10 @@ struct SavedValue {
   uint32_t part_count = 0;   // the fields of a Record or Union, or the items of a BoundedList
 };
 
-// After the first error, every read gives zero. So only loops need to check `ok`.
 // For a `Reset{}`, GCC would keep the bytes in writable memory.
 inline constexpr Reset kNoHolder{};
 
+// After the first error, every read gives zero. So only loops need to check `ok`.
 class Decoder {
  public:
   Decoder(std::span<const uint8_t> bytes, const bhv_program& program, LoadReport& report, bhv_error& error)

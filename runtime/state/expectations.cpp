@@ -25,7 +25,7 @@ bool Expectations::assign(const vm::Allocator& allocator, const Expectations& ot
 void Expectations::set(uint32_t agent, const Findings& findings) {
   const size_t word = agent / kLanes;
   const uint32_t lane = agent % kLanes;
-  const uint64_t others = ~(uint64_t{1} << lane);
+  const uint64_t others = ~lane_bit(agent);
   Condition* own = &conditions_[word * condition_count_];
   for (uint32_t index = 0; index < condition_count_; ++index) {
     own[index].holds = (own[index].holds & others) | (findings.holds >> index & 1) << lane;

@@ -12,6 +12,9 @@ namespace bhv::runtime {
 
 inline constexpr uint32_t kLanes = 64;
 
+// The agent's bit in its word.
+constexpr uint64_t lane_bit(uint32_t agent) { return uint64_t{1} << agent % kLanes; }
+
 // What one agent's sleep check has found.
 struct Findings {
   uint64_t agent = 0;

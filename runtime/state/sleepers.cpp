@@ -5,11 +5,6 @@
 #include "vm/support/arithmetic.h"
 
 namespace bhv::runtime {
-namespace {
-
-uint64_t bit_of(uint32_t agent) { return uint64_t{1} << agent % kLanes; }
-
-}  // namespace
 
 bool Sleepers::are_all_awake(uint32_t first, uint32_t end) const {
   for (uint32_t word = first / kLanes; word < words_.size() && word * kLanes < end; ++word) {
@@ -35,7 +30,7 @@ void Sleepers::add(const vm::Allocator& allocator, uint32_t agent, uint32_t popu
   if (slot <= slot_ || (own >= links_.size() && !make_links(allocator, population))) return;
   unlink(agent);
   add_without_alarm(agent, is_quiet);
-  words_[agent / kLanes].linked |= bit_of(agent);
+  words_[agent / kLanes].linked |= lane_bit(agent);
   slots_[agent] = uint16_t(slot % kSlots);
   const uint32_t ring = slots_[agent] * kRingsPerSlot + ++linked_count_ % kRingsPerSlot;
   const uint32_t next = std::exchange(links_[ring].next, own);
@@ -45,8 +40,8 @@ void Sleepers::add(const vm::Allocator& allocator, uint32_t agent, uint32_t popu
 
 void Sleepers::unlink(uint32_t agent) {
   uint64_t& linked = words_[agent / kLanes].linked;
-  if ((linked & bit_of(agent)) == 0) return;
-  linked &= ~bit_of(agent);
+  if ((linked & lane_bit(agent)) == 0) return;
+  linked &= ~lane_bit(agent);
   --linked_count_;
   const Link link = links_[kRings + agent];
   links_[link.next].previous = link.previous;
@@ -81,8 +76,8 @@ void Sleepers::wake_slot(uint32_t slot) {
     for (uint32_t& link : next) {
       if (link < kRings) continue;
       const uint32_t agent = link - kRings;
-      wake_lanes(agent / kLanes, bit_of(agent));
-      words_[agent / kLanes].linked &= ~bit_of(agent);
+      wake_lanes(agent / kLanes, lane_bit(agent));
+      words_[agent / kLanes].linked &= ~lane_bit(agent);
       link = links_[link].next;
       ++woken;
     }

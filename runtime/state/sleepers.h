@@ -23,12 +23,12 @@ class Sleepers {
   // Needs room.
   void add_without_alarm(uint32_t agent, bool is_quiet) {
     Word& word = words_[agent / kLanes];
-    word.asleep |= uint64_t{1} << agent % kLanes;
+    word.asleep |= lane_bit(agent);
     word.quiet |= uint64_t{is_quiet} << agent % kLanes;
   }
   // Whether the wheel still has the agent for this time, from an earlier sleep. Needs room.
   bool has_alarm_at(uint32_t agent, int64_t until) const {
-    return (words_[agent / kLanes].linked >> agent % kLanes & 1) != 0 &&
+    return (words_[agent / kLanes].linked & lane_bit(agent)) != 0 &&
            slots_[agent] == slot_for(until) % kSlots && slot_for(until) > slot_;
   }
   void wake_lanes(uint32_t word, uint64_t lanes) {
@@ -38,11 +38,11 @@ class Sleepers {
 
   // A mark that outlasts the agent's sleep; clocks.h explains it. Setting it needs room.
   bool lags(uint32_t agent) const {
-    return has_room_for(agent) && (words_[agent / kLanes].lagging >> agent % kLanes & 1) != 0;
+    return has_room_for(agent) && (words_[agent / kLanes].lagging & lane_bit(agent)) != 0;
   }
   void set_lagging(uint32_t agent, bool is_lagging) {
     uint64_t& bits = words_[agent / kLanes].lagging;
-    bits = (bits & ~(uint64_t{1} << agent % kLanes)) | uint64_t{is_lagging} << agent % kLanes;
+    bits = (bits & ~lane_bit(agent)) | uint64_t{is_lagging} << agent % kLanes;
   }
 
   // ---- These are for the main thread.
@@ -55,8 +55,8 @@ class Sleepers {
 
   // Returns whether the agent was asleep.
   bool wake(uint32_t agent) {
-    if ((awake(agent / kLanes) >> agent % kLanes & 1) != 0) return false;
-    wake_lanes(agent / kLanes, uint64_t{1} << agent % kLanes);
+    if ((awake(agent / kLanes) & lane_bit(agent)) != 0) return false;
+    wake_lanes(agent / kLanes, lane_bit(agent));
     return true;
   }
   uint64_t count_quiet() const;

@@ -11,7 +11,7 @@ void SleepAudit::take_turns(Executor& main, TurnRunner& runner, uint32_t kind) {
   vm::Vector<uint8_t> before;
   for (uint32_t index = 0, count = agents.count(kind); index < count; ++index) {
     const AgentRef agent = agents.at(kind, index);
-    const uint64_t lane = uint64_t{1} << index % kLanes;
+    const uint64_t lane = lane_bit(index);
     if ((sleepers.quiet(index / kLanes) & lane) != 0) runner.scanner().scan(index / kLanes, lane);
     uint8_t* const batch[] = {agent.block, nullptr};
     main.state().clocks.prepare_turns(kind, {batch, 1});

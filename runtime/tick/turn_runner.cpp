@@ -33,13 +33,11 @@ void TurnRunner::run(const Block& block, bool scans) {
   Agents& agents = executor_.state().agents;
   Executor::Turns turns(executor_, block.kind);
   for (uint32_t next = block.first; next < block.end; next = run_batch(turns)) {
-    uint8_t** const last =
-        scans && !agents.sleepers(block.kind)
-                      .are_all_awake(next, std::min(next + kOrderedBatchSize, block.end))
-            ? list_up_to_quiet(block, next, in_order)
-            : agents.list_awake(block.kind, next,
-                                scans ? std::min(next + kOrderedBatchSize, block.end) : block.end, in_order,
-                                kOrderedBatchSize);
+    const uint32_t end = scans ? std::min(next + kOrderedBatchSize, block.end) : block.end;
+    const bool may_meet_quiet = scans && !agents.sleepers(block.kind).are_all_awake(next, end);
+    uint8_t** const last = may_meet_quiet
+                               ? list_up_to_quiet(block, next, in_order)
+                               : agents.list_awake(block.kind, next, end, in_order, kOrderedBatchSize);
     batch_ = {{in_order, last}, block.kind, next};
   }
   batch_ = {};

@@ -156,7 +156,7 @@ class Conditions {
   // This and the functions below give false or nothing if the check must give up.
   bool rewrite(const Instruction& each) {
     if (each.op == Op::Now) return define(each, {Sort::Now});
-    if ((each.op == Op::Input || each.op == Op::InputAt)) return read_input(each);
+    if (each.op == Op::Input || each.op == Op::InputAt) return read_input(each);
     std::vector<uint32_t> varying_operands;
     bool reads_clock = false;
     for_each_operand(function_, each, [&](char letter, uint32_t reg) {
