@@ -16,6 +16,24 @@ function(bhv_test_suite name)
   bhv_discover_tests(${name} SLOW ${arg_SLOW})
 endfunction()
 
+# bhv_node_test(NAME name SCRIPT file [BROWSER] [GAME] [ENVIRONMENT settings...]): a test of the editor's parts in Node.js.
+# With BROWSER it needs Chromium, and with GAME the village.
+find_program(BHV_CHROMIUM NAMES chromium chromium-browser google-chrome)
+function(bhv_node_test)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "BROWSER;GAME" "NAME;SCRIPT" "ENVIRONMENT")
+  # The language server's tests install the npm packages.
+  get_property(lsp_tests DIRECTORY "${PROJECT_SOURCE_DIR}/tests/lsp" PROPERTY TESTS)
+  if(NOT BHV_EDITOR OR NOT "lsp.install" IN_LIST lsp_tests OR (arg_BROWSER AND NOT BHV_CHROMIUM)
+     OR (arg_GAME AND NOT TARGET village))
+    message(STATUS "${arg_NAME} is left out, since it needs the editor, Node.js 20, Chromium or the examples")
+    return()
+  endif()
+  bhv_add_test(NAME ${arg_NAME} SLOW COMMAND "${BHV_NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/${arg_SCRIPT}")
+  set(environment "BHV=$<TARGET_FILE:bhv>" "CHROMIUM=${BHV_CHROMIUM}" "VILLAGE=${PROJECT_BINARY_DIR}/village"
+                  "NODE_PATH=${PROJECT_SOURCE_DIR}/editors/vscode/node_modules" ${arg_ENVIRONMENT})
+  set_tests_properties(${arg_NAME} PROPERTIES FIXTURES_REQUIRED npm_packages ENVIRONMENT "${environment}")
+endfunction()
+
 set(backends vm)
 if(BHV_JIT)
   list(APPEND backends jit)
@@ -40,6 +58,8 @@ add_subdirectory(games)
 add_subdirectory(graph)
 add_subdirectory(lint)
 add_subdirectory(lsp)
+add_subdirectory(editor)
+add_subdirectory(link)
 add_subdirectory(packaging)
 add_subdirectory(platforms)
 add_subdirectory(project)

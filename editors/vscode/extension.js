@@ -4,6 +4,8 @@
 const path = require('node:path');
 const vscode = require('vscode');
 const { LanguageClient } = require('vscode-languageclient/node');
+const { registerDebugging } = require('./debugging');
+const { registerPictures } = require('./pictures');
 
 /** @type {LanguageClient | undefined} */
 let client;
@@ -56,6 +58,8 @@ function activate(context) {
   const restart = () => (lastChange = lastChange.then(stop).then(() => start(outputChannel)));
   context.subscriptions.push(
     outputChannel,
+    ...registerPictures(programPath),
+    ...registerDebugging(programPath),
     vscode.commands.registerCommand('bhv.restart', restart),
     vscode.workspace.onDidGrantWorkspaceTrust(restart),
     vscode.workspace.onDidChangeConfiguration((change) => {

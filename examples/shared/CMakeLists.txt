@@ -1,8 +1,9 @@
 # What the games share. Without the window's libraries they are still built, and play headless.
 
-add_library(games_shared STATIC files.cpp game.cpp options.cpp panel.cpp recording.cpp run.cpp scene.cpp session.cpp)
+add_library(games_shared STATIC debugging.cpp files.cpp game.cpp options.cpp panel.cpp recording.cpp run.cpp scene.cpp
+                                session.cpp)
 bhv_configure(games_shared)
-target_link_libraries(games_shared PUBLIC bhv::runtime PRIVATE bhv::compiler bhv::recorder)
+target_link_libraries(games_shared PUBLIC bhv::runtime bhv::link PRIVATE bhv::compiler bhv::recorder)
 if(BHV_JIT)
   target_link_libraries(games_shared PRIVATE bhv::jit)
   set_source_files_properties(files.cpp PROPERTIES COMPILE_DEFINITIONS GAMES_HAVE_JIT)

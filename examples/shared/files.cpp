@@ -67,9 +67,12 @@ void write_file(const std::string& path, const std::string& bytes) {
 
 Behaviors load_behaviors(const std::string& path, bool uses_jit) {
   const bhv::Program program = load_program(path);
-  if (!uses_jit) return {program};
+  return {program, uses_jit ? value_of(compile_natively(program)) : bhv::Native()};
+}
+
+bhv::Result<bhv::Native> compile_natively([[maybe_unused]] const bhv::Program& program) {
 #ifdef GAMES_HAVE_JIT
-  return {program, value_of(bhv::jit_compile(program))};
+  return bhv::jit_compile(program);
 #else
   throw std::runtime_error("this game was built without the JIT");
 #endif

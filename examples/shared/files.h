@@ -14,6 +14,8 @@ void write_file(const std::string& path, const std::string& bytes);
 // Reads bytecode, or compiles the file if it is a .bhv.
 Behaviors load_behaviors(const std::string& path, bool uses_jit);
 
+bhv::Result<bhv::Native> compile_natively(const bhv::Program& program);
+
 // Notices changes to a .bhv file and all that it imports.
 class SourceWatch {
  public:

@@ -69,6 +69,10 @@ Options parse_options(const Product& product, const std::vector<std::string>& ar
       options.wants_help = true;
     } else if (option == "--headless") {
       options.is_headless = true;
+    } else if (option == "--debug") {
+      options.is_debugged = true;
+    } else if (option == "--port") {
+      options.debug_port = uint32_t(std::min<uint64_t>(reader.number(0), UINT32_MAX));
     } else if (option == "--matches") {
       options.matches = reader.number(1);
     } else if (option == "--seed") {
@@ -108,6 +112,8 @@ std::string usage(const Product& product) {
   --program FILE     Other behaviors: a .bhc file, or a .bhv file, which the window then watches
   --save FILE        Where F5 saves and F9 loads
   --record FILE      Record the first match, for bhv view
+  --debug            Let bhv edit attach, and play in real time. BHV_TOKEN can give the token
+  --port N           The port for --debug (default 4477; 0 takes any)
   --screenshot FILE  Write a frame of the first match as a PNG, and open no window
   --at SECONDS       Start the window, or take the screenshot, this far into the match
   --select NAME      Show this character's behaviors

@@ -1,6 +1,7 @@
 // The command line that the games take.
 #pragma once
 
+#include "bhv/link.h"
 #include "examples/shared/game.h"
 
 namespace games {
@@ -9,6 +10,8 @@ struct Options {
   bool wants_help = false;
   bool is_headless = false;
   bool uses_jit = false;
+  bool is_debugged = false;
+  uint32_t debug_port = BHV_LINK_PORT;
   uint64_t matches = 1;
   uint64_t seed = 1;
   uint64_t start_seconds = 0;

@@ -2,6 +2,7 @@
 
 #include <cinttypes>
 #include <cstdio>
+#include <thread>
 
 #include "examples/shared/window.h"
 
@@ -14,11 +15,17 @@ bool play_headless(const Product& product, const Options& options) {
   std::vector<Count> totals;
   size_t faults = 0;
   uint64_t hash = 0;
+  Debugging debugging(options);
   for (uint64_t match = 0; match < options.matches; ++match) {
     const uint64_t seed = options.seed + match;
     const std::unique_ptr<Game> game = product.start(behaviors, seed, options.variant);
     if (match == 0 && !options.record_path.empty()) game->record(options.record_path, options.source_path);
-    while (!game->is_over()) game->step({});
+    debugging.open(*game);
+    while (!game->is_over()) {
+      if (debugging.serve()) game->step({});
+      if (options.is_debugged) std::this_thread::sleep_for(kTick);
+    }
+    debugging.close();
     game->end_recording();
 
     std::printf("seed %" PRIu64 ", %.1f s, %016" PRIx64 ": %s\n", seed, game->seconds(), game->hash(),

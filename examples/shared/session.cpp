@@ -37,12 +37,15 @@ Session::Session(Product product, Options options)
     : product_(std::move(product)),
       options_(std::move(options)),
       behaviors_(load_behaviors(options_.program_path, options_.uses_jit)),
-      game_(product_.start(behaviors_, options_.seed, options_.variant)) {
-  if (!options_.source_path.empty()) watch_.emplace(options_.source_path);
+      game_(product_.start(behaviors_, options_.seed, options_.variant)),
+      debugging_(options_) {
+  // An attached editor reloads the game itself.
+  if (!options_.source_path.empty() && !options_.is_debugged) watch_.emplace(options_.source_path);
   if (!options_.record_path.empty()) game_->record(options_.record_path, options_.source_path);
   if (!options_.selected_name.empty())
     selected_ = character_named(game_->characters(), options_.selected_name);
   while (game_->seconds() < float(options_.start_seconds) && !game_->is_over()) game_->step({});
+  debugging_.open(*game_);
 }
 
 void Session::set_key(const std::string& key, bool is_down) {
@@ -55,8 +58,9 @@ void Session::set_key(const std::string& key, bool is_down) {
 
 void Session::set_button(bool is_down) {
   controls_.is_button_down = is_down;
-  if (is_down && (is_paused_ || !game_->uses_button()))
-    selected_ = character_at(game_->characters(), controls_.pointer);
+  if (!is_down || (!is_paused_ && game_->uses_button())) return;
+  selected_ = character_at(game_->characters(), controls_.pointer);
+  if (selected_) debugging_.select(game_->characters()[*selected_]);
 }
 
 void Session::press(const std::string& key) {
@@ -78,7 +82,10 @@ void Session::press(const std::string& key) {
   } else if (key == "N") {
     attempt("No new match", [&] {
       game_->end_recording();
-      game_ = product_.start(behaviors_, options_.seed + 1, options_.variant);
+      std::unique_ptr<Game> next = product_.start(behaviors_, options_.seed + 1, options_.variant);
+      debugging_.close();
+      game_ = std::move(next);
+      debugging_.open(*game_);
       notice_ = "Seed " + std::to_string(++options_.seed);
     });
   } else {
@@ -94,8 +101,10 @@ void Session::advance(std::chrono::milliseconds time) {
     unwatched_ = 0ms;
     if (watch_->has_changed()) attempt("Not reloaded", [&] { reload(); });
   }
-  unplayed_ = is_paused_ ? 0ms : std::min(unplayed_ + time, kMostCatchUp);
-  for (; unplayed_ >= kTick && !is_paused_; unplayed_ -= kTick) step();
+  const bool may_step = debugging_.serve();
+  unplayed_ = is_paused_ || !may_step ? 0ms : std::min(unplayed_ + time, kMostCatchUp);
+  // A step may have reached a breakpoint.
+  for (; unplayed_ >= kTick && !is_paused_ && debugging_.serve(); unplayed_ -= kTick) step();
 }
 
 // An edit may have removed something that the game asks for.

@@ -1,6 +1,7 @@
 // A person's visit to a game: pausing, selecting, saving and live reload. It knows nothing of SDL.
 #pragma once
 
+#include "examples/shared/debugging.h"
 #include "examples/shared/files.h"
 #include "examples/shared/options.h"
 
@@ -33,6 +34,7 @@ class Session {
   Behaviors behaviors_;
   std::optional<SourceWatch> watch_;
   std::unique_ptr<Game> game_;
+  Debugging debugging_;
   Controls controls_;
   std::optional<size_t> selected_;
   bool is_paused_ = false;

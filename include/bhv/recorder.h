@@ -1,9 +1,10 @@
 /* Records what agents do and why, for `bhv view`. A library of its own, which a game may leave out. It needs
  * the static runtime. C99.
  *
- * While a world has a recorder it runs as it does with a trace hook: on the interpreter, in order, and with
- * the same results. A world can have both a recorder and a trace hook. A recorder belongs to its world's
- * thread, and takes its memory from the world's allocator. */
+ * A recorded agent runs on the interpreter and does not sleep, with the same results. While all agents are
+ * recorded, the world also ticks in order. With `only_chosen`, the other agents run as before. A world can
+ * have several recorders, and a trace hook too. A recorder belongs to its world's thread, and takes its
+ * memory from the world's allocator. */
 #ifndef BHV_RECORDER_H
 #define BHV_RECORDER_H
 
@@ -27,16 +28,19 @@ typedef struct bhv_recorder_options {
   /* Where `bhv view` can find the program's main .bhv file: absolute, or from the recording's folder. May be
    * null. */
   const char* source;
-  /* 1 records only the agents given to bhv_recorder_choose. Boards and groups are always recorded. */
+  /* 1 records only the agents given to bhv_recorder_choose. Of the boards and groups made with `new`, it
+   * records those that these agents hold. Of a map or a group with more than 256 entries, it leaves those
+   * out. */
   uint32_t only_chosen;
 } bhv_recorder_options;
 
-/* Starts recording. A world has at most one recorder, which goes on across loads, restores and reloads. Not
+/* Starts recording. The recorder goes on across loads, restores and reloads. Not
  * in callbacks. */
 bhv_result bhv_recorder_create(bhv_world* world, const bhv_recorder_options* options, bhv_recorder** recorder,
                                bhv_error* error);
 
-/* Starts or stops recording one agent. Its spawn may still be deferred. */
+/* Starts or stops recording one agent. Its spawn may still be deferred. In an independent callback, the
+ * agent's rules are recorded from the next tick on. */
 bhv_result bhv_recorder_choose(bhv_recorder* recorder, bhv_agent agent, int is_recorded, bhv_error* error);
 
 /* Writes what the ring holds as a recording, up to the last tick that has ended, and leaves the ring as it

@@ -82,7 +82,8 @@ inline bhv_result end_run(Executor& caller, AgentRef agent, vm::ActionSlot& run,
   run.set_phase(ending.has_succeeded() ? vm::Phase::Succeeded : vm::Phase::Failed);
   auto& world = static_cast<World&>(caller.environment());
   world.scheduler.wake(agent);
-  if (world.instance->tracer != nullptr) trace_end(caller, agent.id(), run.action(), ending);
+  if (world.instance->tracer != nullptr && world.listeners.want_traces(agent.id()))
+    trace_end(caller, agent.id(), run.action(), ending);
   return BHV_OK;
 }
 

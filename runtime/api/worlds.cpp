@@ -112,8 +112,10 @@ uint64_t bhv_tick_count(const bhv_world* world) {
 bhv_result bhv_set_trace(bhv_world* world, bhv_trace_hook hook, void* user) {
   if (!is_idle(world, "the trace hook cannot be changed")) return failure(world);
   World& owner = World::of(world);
-  return owner.set_tracing({hook, user}, owner.listeners.observer) ? BHV_OK
-                                                                   : out_of_memory(&caller_of(world).error());
+  const TraceHook earlier = std::exchange(owner.listeners.hook, {hook, user});
+  if (owner.update_tracing()) return BHV_OK;
+  owner.listeners.hook = earlier;
+  return out_of_memory(&caller_of(world).error());
 }
 
 // ---- Bindings

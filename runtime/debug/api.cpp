@@ -28,9 +28,6 @@ bhv_result pass_on(runtime::Executor& caller, bhv_error* error) {
   return set_error(error, cause.code, "%s", cause.message);
 }
 
-// It needs no memory, and so cannot fail.
-void detach(World& world) { world.set_tracing(world.listeners.hook, nullptr); }
-
 }  // namespace
 
 bhv_result bhv_recorder_create(bhv_world* world, const bhv_recorder_options* options, bhv_recorder** recorder,
@@ -46,19 +43,17 @@ bhv_result bhv_recorder_create(bhv_world* world, const bhv_recorder_options* opt
     return set_error(error, BHV_ERROR_ARGUMENT, "a ring has from 1 KiB to 1 GiB");
   if (!runtime::api::is_idle(world, "a recording cannot start")) return pass_on(*world->executor, error);
   World& owner = World::of(world);
-  if (owner.listeners.observer != nullptr)
-    return set_error(error, BHV_ERROR_ARGUMENT, "this world already has a recorder");
 
   auto* created = vm::create<bhv_recorder>(owner.memory.unlimited(), owner, settings);
   if (created == nullptr) return out_of_memory(error);
-  bhv_result result =
-      owner.set_tracing(owner.listeners.hook, &created->recorder) ? BHV_OK : out_of_memory(error);
-  if (result == BHV_OK && created->recorder.prepare(settings) != BHV_OK)
+  bhv_result result = recorder::Hub::add(owner, created->recorder) ? BHV_OK : out_of_memory(error);
+  if (result == BHV_OK && created->recorder.prepare(settings) != BHV_OK) {
     result = created->recorder.status(error);
+    recorder::Hub::remove(owner, created->recorder);
+  }
   if (result == BHV_OK) {
     *recorder = created;
   } else {
-    detach(owner);
     vm::destroy(owner.memory.unlimited(), created);
   }
   return result;
@@ -68,11 +63,13 @@ bhv_result bhv_recorder_choose(bhv_recorder* recorder, bhv_agent agent, int is_r
   if (recorder == nullptr) return null_argument(error, __func__);
   World* world = recorder->recorder.world();
   if (world == nullptr) return set_error(error, BHV_ERROR_STALE, "the recorder's world has been destroyed");
-  if (agent == 0 || !world->state->agents.find(agent)) {
-    world->executor.stale(agent);
-    return pass_on(world->executor, error);
-  }
-  return recorder->recorder.choose(agent, is_recorded != 0) ? BHV_OK : out_of_memory(error);
+  if (agent == 0 || !world->state->agents.find(agent))
+    return set_error(error, BHV_ERROR_STALE, "agent #%u has been despawned, or never was",
+                     runtime::spawn_number(agent));
+  recorder::Hub& hub = recorder::Hub::of(*world);
+  bool has_room = false;
+  hub.with_lock([&] { has_room = recorder->recorder.choose(agent, is_recorded != 0); });
+  return has_room && hub.update(agent) ? BHV_OK : out_of_memory(error);
 }
 
 bhv_result bhv_recorder_dump(const bhv_recorder* recorder, bhv_write write, void* user, bhv_error* error) {
@@ -89,7 +86,7 @@ bhv_result bhv_recorder_destroy(bhv_recorder* recorder, bhv_error* error) {
   if (World* world = recorder->recorder.world()) {
     if (world->executor.require_idle("a recorder cannot be destroyed") != BHV_OK)
       return pass_on(world->executor, error);
-    detach(*world);
+    recorder::Hub::remove(*world, recorder->recorder);
     recorder->recorder.world_ends();
   }
   const bhv_result result = recorder->recorder.status(error);

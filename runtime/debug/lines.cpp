@@ -12,6 +12,11 @@ using vm::FieldRole;
 using vm::ScopeKind;
 using vm::TypeKind;
 
+// Boards and groups have separate tables, so their handles can be equal. No handle has this bit.
+constexpr uint64_t kIsGroup = uint64_t{1} << 31;
+constexpr uint32_t kMostMembersShown = 256;
+
+Value of_count(uint32_t count) { return {TypeKind::Float, 0, vm::to_word(float(count))}; }
 Value of_text(std::string_view text) { return {.text = text}; }
 Value of_agent(bhv_agent agent) { return {TypeKind::Entity, 0, agent}; }
 
@@ -46,6 +51,14 @@ bool Lines::add(const vm::Allocator& allocator, const Line& line) {
     record = {end, record.size()};
   }
   return true;
+}
+
+bool Lines::add_handles(const vm::Allocator& allocator, runtime::OrderedSet& handles) const {
+  return std::all_of(begin(), end(), [&](const Line& line) {
+    const TypeKind kind = line.value.kind;
+    return (kind != TypeKind::Board && kind != TypeKind::Group) ||
+           handles.add(allocator, line.value.word | (kind == TypeKind::Group ? kIsGroup : 0));
+  });
 }
 
 LineWriter::LineWriter(runtime::State& state, const vm::Allocator& allocator, Lines& lines)
@@ -144,17 +157,28 @@ void LineWriter::scope(const runtime::Cursor& at, uint32_t depth) {
 
 // ---- Boards and groups
 
-void LineWriter::shared() {
-  for (runtime::Boards::Board& each : state_.boards.table().declared) board(each, true);
-  for (auto& entry : state_.boards.table().made) {
-    if (entry.is_live) board(entry.item, false);
-  }
+void LineWriter::shared(const runtime::OrderedSet* held) {
+  if (held != nullptr) most_members_ = kMostMembersShown;
+  auto& boards = state_.boards.table();
   const auto& groups = state_.groups.table();
+  for (runtime::Boards::Board& each : boards.declared) board(each, true);
+  for (uint32_t index = 0; held == nullptr && index < boards.made.size(); ++index) {
+    if (boards.made[index].is_live) board(boards.made[index].item, false);
+  }
   for (uint32_t index = 0; index < groups.declared.size(); ++index)
     group(module_.groups[index].name, groups.declared[index]);
-  for (const auto& entry : groups.made) {
-    if (entry.is_live) group("", entry.item);
+  for (uint32_t index = 0; held == nullptr && index < groups.made.size(); ++index) {
+    if (groups.made[index].is_live) group("", groups.made[index].item);
   }
+  if (held == nullptr) return;
+  held->for_each_key([&](uint64_t key) {
+    const uint64_t handle = key & ~kIsGroup;
+    if (runtime::is_declared_handle(handle)) return;
+    if (const runtime::Members* members = key != handle ? state_.groups.members(handle) : nullptr)
+      group("", *members);
+    if (runtime::Boards::Board* found = key == handle ? state_.boards.find(handle) : nullptr)
+      board(*found, false);
+  });
 }
 
 void LineWriter::board(runtime::Boards::Board& board, bool is_declared) {
@@ -169,6 +193,10 @@ void LineWriter::board(runtime::Boards::Board& board, bool is_declared) {
       continue;
     }
     if (map->size() == 0) add({LineKind::Field, 1, 0, field.name}, of_text("empty"));
+    if (map->size() > most_members_) {
+      add({LineKind::Field, 1, 0, field.name}, of_text("too many entries to show"));
+      continue;
+    }
     map->for_each([&](uint64_t key, vm::Value value) {
       add({LineKind::Field, 1, 0, field.name, Value::of(module_, field.key, {&key, 1})},
           Value::of(module_, field.type, value));
@@ -178,6 +206,8 @@ void LineWriter::board(runtime::Boards::Board& board, bool is_declared) {
 
 void LineWriter::group(std::string_view name, const runtime::Members& members) {
   add({LineKind::Group, 0, 0, name.empty() ? "group" : name}, of_text(name.empty() ? "new" : ""));
+  if (members.size() > most_members_)
+    return add({LineKind::Field, 1, 0, "members"}, of_count(members.size()));
   members.for_each([&](bhv_agent member) { add({LineKind::Member, 1, 0, ""}, of_agent(member)); });
 }
 

@@ -35,6 +35,8 @@ class Lines {
 
   // Returns false if memory ran out.
   bool add(const vm::Allocator& allocator, const Line& line);
+  // Adds the boards and groups that the lines hold, as the LineWriter takes them.
+  bool add_handles(const vm::Allocator& allocator, runtime::OrderedSet& handles) const;
   void clear() {
     lines_.truncate(0);
     words_.truncate(0);
@@ -53,7 +55,9 @@ class LineWriter {
   void inputs(runtime::AgentRef agent, const runtime::Bindings& bindings);
   void inputs_as_in(const Lines& earlier);
   void agent(runtime::AgentRef agent);
-  void shared();
+  // With `held`, its cost does not grow with the crowd: of the boards and groups made with `new` it writes
+  // only those, and of a large map or group only the size.
+  void shared(const runtime::OrderedSet* held);
 
   bool failed() const { return failed_; }
 
@@ -70,6 +74,7 @@ class LineWriter {
   const vm::Allocator& allocator_;
   Lines& lines_;
   vm::ValueBuffer buffer_;
+  uint32_t most_members_ = UINT32_MAX;
   bool failed_ = false;
 };
 

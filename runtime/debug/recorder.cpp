@@ -56,12 +56,14 @@ Recorder::Recorder(runtime::World& world, const bhv_recorder_options& options)
       allocator_(world.memory.unlimited()),
       write_(options.write),
       user_(options.user),
-      only_chosen_(options.only_chosen != 0),
       ring_(allocator_),
       source_(allocator_),
       shared_{0, "", Encoder(allocator_), Encoder(allocator_)},
+      passing_{0, "", Encoder(allocator_), Encoder(allocator_)},
       chunk_(allocator_),
-      text_(allocator_) {}
+      text_(allocator_) {
+  watches_everybody = options.only_chosen == 0;
+}
 
 bhv_result Recorder::prepare(const bhv_recorder_options& options) {
   if (options.source != nullptr) source_ << options.source;
@@ -75,8 +77,15 @@ bhv_result Recorder::prepare(const bhv_recorder_options& options) {
 }
 
 bool Recorder::choose(bhv_agent agent, bool is_recorded) {
-  if (is_recorded == only_chosen_) return choices_.insert(allocator_, agent) != nullptr;
-  choices_.remove(agent);
+  if (is_recorded == watches_everybody) {
+    agents.remove(agent);
+    return true;
+  }
+  if (!agents.add(allocator_, agent)) return false;
+  if (agent == passing_.agent) {
+    passing_.agent = 0;
+    if (Track* track = track_of(agent)) track->events.raw(passing_.events.bytes());
+  }
   return true;
 }
 
@@ -108,10 +117,11 @@ runtime::TextBuffer& Recorder::fresh_text() {
 // ---- Events
 
 Recorder::Track* Recorder::track_of(bhv_agent agent) {
-  if (failure_ != BHV_OK || (choices_.find(agent) != nullptr) != only_chosen_) return nullptr;
+  if (failure_ != BHV_OK || agent == 0) return nullptr;
+  if (!watches(agent)) return agent == passing_.agent ? &passing_ : nullptr;
   if (const uint64_t* number = track_numbers_.find(agent)) return &tracks_[size_t(*number)];
   const AgentRef found = state().agents.find(agent);
-  if (agent == 0 || !found) return nullptr;
+  if (!found) return nullptr;
   uint64_t* number =
       tracks_.reserve(allocator_, tracks_.size() + 1) ? track_numbers_.insert(allocator_, agent) : nullptr;
   if (number == nullptr) {
@@ -197,6 +207,12 @@ void Recorder::fault(bhv_agent agent, vm::Fault fault, const vm::Location& locat
   if (Track* track = track_of(agent)) track->events.location(location);
 }
 
+void Recorder::turn_begins(vm::Context& /*context*/, bhv_agent agent) {
+  if (!remembers_turns_ || watches(agent)) return;
+  passing_.agent = agent;
+  passing_.events.clear();
+}
+
 void Recorder::tick_begins() {
   for (const Track& track : tracks_) {
     if (!track.events.bytes().empty()) note(track.agent, Event::TickBegins, "");
@@ -209,6 +225,7 @@ void Recorder::state_ends(bool is_reload) {
   tracks_ = {};
   track_numbers_ = {};
   shared_.lines.clear();
+  needs_program_ = needs_program_ || is_reload;
   next_flags_ |= kKeyFrame | (is_reload ? kAfterReload : kAfterLoad);
 }
 
@@ -259,22 +276,29 @@ void Recorder::write_program() {
 }
 
 void Recorder::write_frame(bool is_tick) {
+  passing_.agent = 0;
   if (failure_ != BHV_OK) return;
   uint8_t flags = std::exchange(next_flags_, 0);
-  if ((flags & kAfterReload) != 0) write_program();
+  if (std::exchange(needs_program_, false)) write_program();
   if (!is_tick) flags |= kBetweenTicks;
   if (is_tick && ring_.exists() && ring_.wants_key_frame()) flags |= kKeyFrame;
+  if (is_tick && ticks_between_key_frames_ != 0 && state().ticks % ticks_between_key_frames_ == 0)
+    flags |= kKeyFrame;
   chunk_.begin_chunk(Chunk::Frame);
   chunk_.number(flags);
   chunk_.number(state().ticks);
   chunk_.number(uint64_t(state().now));
   const size_t size_without_news = chunk_.bytes().size();
   write_entries(is_tick, (flags & kKeyFrame) != 0);
-  if (is_tick || chunk_.bytes().size() > size_without_news) put_out_chunk();
+  if (is_tick || chunk_.bytes().size() > size_without_news) return put_out_chunk();
+  // The frame is left out, so the next one takes its place.
+  next_flags_ |= flags & ~kBetweenTicks;
 }
 
 void Recorder::write_entries(bool is_tick, bool is_key) {
-  state().agents.for_each([&](AgentRef agent) {
+  runtime::OrderedSet held;
+  const auto write_agent = [&](AgentRef agent) {
+    if (!agent) return;
     Track* track = agent.is_alive() || agent.life() == vm::Life::Stopped ? track_of(agent.id()) : nullptr;
     if (track == nullptr) return;
     LineWriter writer(state(), allocator_, lines_);
@@ -286,12 +310,18 @@ void Recorder::write_entries(bool is_tick, bool is_key) {
     }
     writer.agent(agent);
     if (writer.failed()) stop(BHV_ERROR_MEMORY);
+    if (!watches_everybody && !lines_.add_handles(allocator_, held)) stop(BHV_ERROR_MEMORY);
     track->is_present = true;
     write_entry(*track, is_key, 0);
-  });
+  };
+  if (watches_everybody) {
+    state().agents.for_each(write_agent);
+  } else {
+    agents.for_each_key([&](bhv_agent agent) { write_agent(state().agents.find(agent)); });
+  }
 
   LineWriter writer(state(), allocator_, lines_);
-  writer.shared();
+  writer.shared(watches_everybody ? nullptr : &held);
   if (writer.failed()) stop(BHV_ERROR_MEMORY);
   write_entry(shared_, is_key, 0);
 

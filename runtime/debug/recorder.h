@@ -2,13 +2,13 @@
 #pragma once
 
 #include "bhv/recorder.h"
+#include "runtime/debug/hub.h"
 #include "runtime/debug/lines.h"
 #include "runtime/debug/ring.h"
-#include "runtime/world/world.h"
 
 namespace bhv::recorder {
 
-class Recorder final : public runtime::Observer {
+class Recorder final : public Watcher {
  public:
   Recorder(runtime::World& world, const bhv_recorder_options& options);
   Recorder(const Recorder&) = delete;
@@ -17,8 +17,14 @@ class Recorder final : public runtime::Observer {
   // Writes the start of the recording.
   bhv_result prepare(const bhv_recorder_options& options);
 
-  // Gives false if memory ran out.
+  // Gives false if memory ran out. Hub::update must follow.
   bool choose(bhv_agent agent, bool is_recorded);
+  // Keeps the events of the turn that is running, so that choosing its agent midway records all of the turn.
+  void remember_turns(bool is_wanted) { remembers_turns_ = is_wanted; }
+  // So that a reader can forget the ticks before one.
+  void write_key_frames(uint32_t ticks_between) { ticks_between_key_frames_ = ticks_between; }
+  // Writes what has changed since the last frame, without a tick.
+  void catch_up() { write_frame(false); }
 
   bhv_result dump(bhv_write write, void* user, bhv_error* error) const;
   bhv_result status(bhv_error* error) const;
@@ -36,6 +42,7 @@ class Recorder final : public runtime::Observer {
   void unheard(bhv_agent agent, uint32_t message, const char* reason) override;
   void log(bhv_agent agent, const char* text) override;
   void fault(bhv_agent agent, vm::Fault fault, const vm::Location& location) override;
+  void turn_begins(vm::Context& context, bhv_agent agent) override;
   void tick_begins() override;
   void tick_ends() override { write_frame(true); }
   void state_ends(bool is_reload) override;
@@ -72,19 +79,21 @@ class Recorder final : public runtime::Observer {
   vm::Allocator allocator_;
   bhv_write write_;
   void* user_;
-  bool only_chosen_;
   Ring ring_;
   runtime::TextBuffer source_;
 
-  runtime::OrderedMap choices_;  // the agents that are not treated as `only_chosen_` says
   runtime::OrderedMap track_numbers_;
   vm::Vector<Track> tracks_;
   Track shared_;
+  Track passing_;  // of the last turn of an agent that is not recorded
+  bool remembers_turns_ = false;
 
   Encoder chunk_;
   Lines lines_;
   runtime::TextBuffer text_;
   uint8_t next_flags_ = kKeyFrame;
+  uint32_t ticks_between_key_frames_ = 0;
+  bool needs_program_ = false;
   bhv_result failure_ = BHV_OK;
   uint64_t frames_left_out_ = 0;
 };

@@ -111,7 +111,7 @@ SERVICE(ExpireMessages) {
 }
 
 static void report_unheard(ServiceCall r, uint32_t message, Unheard reason) {
-  if (r.executor.environment().listeners.want_unheard())
+  if (r.executor.environment().listeners.want_unheard(r.self()))
     r.executor.emit({EffectKind::Unheard, r.self(), message, uint64_t(reason)});
 }
 

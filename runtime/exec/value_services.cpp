@@ -81,7 +81,7 @@ SERVICE(Nearest) {
 
 SERVICE(Log) {
   const vm::Module& module = r.state.module();
-  if (!r.executor.environment().listeners.want_logs() || r[0] >= module.types.size()) return true;
+  if (!r.executor.environment().listeners.want_logs(r.self()) || r[0] >= module.types.size()) return true;
   const vm::Type& type = module.types[size_t(r[0])];
   const vm::Value value = r.value(1, type);
   TextBuffer& line = r.executor.log_line().next_value();
@@ -95,7 +95,7 @@ SERVICE(Log) {
 
 // A line for which there is no memory is lost.
 SERVICE(LogLine) {
-  if (!r.executor.environment().listeners.want_logs()) return true;
+  if (!r.executor.environment().listeners.want_logs(r.self())) return true;
   LogLine& line = r.executor.log_line();
   r.executor.emit({.kind = EffectKind::Log, .target = r.self(), .text = line.c_str()});
   line.clear();

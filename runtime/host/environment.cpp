@@ -33,16 +33,14 @@ bool Environment::add_tracer(Instance& target) {
   return false;
 }
 
-bool Environment::set_tracing(TraceHook hook, Observer* observer) {
-  if (hook.function == nullptr && observer == nullptr) {
+bool Environment::update_tracing() {
+  if (!listeners.need_tracer()) {
     vm::destroy(allocator(), std::exchange(instance->tracer, nullptr));
   } else if (!add_tracer(*instance)) {
     return false;
   }
-  listeners.hook = hook;
-  listeners.observer = observer;
   // A trace must show every turn.
-  state->wake_all();
+  if (listeners.trace_everybody()) state->wake_all();
   return true;
 }
 

@@ -25,7 +25,7 @@ class Environment {
   State* create_state(Instance& owner);
 
   // These two return false if memory ran out, and then change nothing.
-  bool set_tracing(TraceHook hook, Observer* observer);
+  bool update_tracing();
   bool add_tracer(Instance& target);
 
   const vm::Allocator& allocator() const { return memory.allocator(); }

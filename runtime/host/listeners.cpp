@@ -14,12 +14,12 @@ bhv_location public_location(const vm::Module& module, const vm::Location& locat
 }
 
 void Listeners::report_log(bhv_agent agent, const char* text) const {
-  if (observer != nullptr) observer->log(agent, text);
+  if (observers != nullptr) observers->log(agent, text);
   if (handlers_.on_log != nullptr) handlers_.on_log(handlers_.user, agent, text);
 }
 
 void Listeners::report_drop(const vm::Module& module, bhv_agent agent, uint32_t message) {
-  if (observer != nullptr) observer->drop(agent, message);
+  if (observers != nullptr) observers->drop(agent, message);
   const char* name = c_string(module.messages[message].name);
   if (handlers_.on_drop != nullptr) {
     handlers_.on_drop(handlers_.user, agent, name);
@@ -31,7 +31,7 @@ void Listeners::report_drop(const vm::Module& module, bhv_agent agent, uint32_t 
 
 void Listeners::report_unheard(const vm::Module& module, bhv_agent agent, uint32_t message,
                                Unheard reason) const {
-  if (observer != nullptr) observer->unheard(agent, message, text_of(reason));
+  if (observers != nullptr) observers->unheard(agent, message, text_of(reason));
   char text[256];
   std::snprintf(text, sizeof text, "%.200s (%s)", c_string(module.messages[message].name), text_of(reason));
   const bhv_trace_event event{BHV_TRACE_UNHEARD, agent, text, {}};
@@ -42,7 +42,7 @@ void Listeners::report_unheard(const vm::Module& module, bhv_agent agent, uint32
 
 void Listeners::report_fault(const vm::Module& module, bhv_agent agent, vm::Fault fault,
                              const vm::Location& location) {
-  if (observer != nullptr) observer->fault(agent, fault, location);
+  if (observers != nullptr) observers->fault(agent, fault, location);
   const bhv_fault report{agent, vm::fault_name(fault), public_location(module, location)};
   if (handlers_.on_fault != nullptr) return handlers_.on_fault(handlers_.user, &report);
   if (unhandled_++ != 0) return;

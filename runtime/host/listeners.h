@@ -1,35 +1,11 @@
-// Everyone who is told what happens in a world: the game's handlers, its trace hook, and an observer.
+// Everyone who is told what happens in a world: the game's handlers, its trace hook, and its observers.
 #pragma once
 
 #include "bhv/bhv.h"
+#include "runtime/host/observer.h"
 #include "runtime/state/unheard.h"
-#include "vm/abi/context.h"
-#include "vm/abi/values.h"
 
 namespace bhv::runtime {
-
-// An observer, such as the recorder, is told everything that happens in a world. It must only read the world.
-class Observer {
- public:
-  virtual void trace(bhv_agent agent, const vm::TracePoint& point, vm::Value value) = 0;
-  virtual void start(bhv_agent agent, const vm::Signature& action, const bhv_value* arguments) = 0;
-  virtual void end(bhv_agent agent, const vm::Signature& action, bhv_trace_kind how) = 0;
-  virtual void send(bhv_agent sender, bhv_agent receiver, uint32_t message,
-                    std::span<const uint64_t> fields) = 0;
-  virtual void drop(bhv_agent agent, uint32_t message) = 0;
-  virtual void unheard(bhv_agent agent, uint32_t message, const char* reason) = 0;
-  virtual void log(bhv_agent agent, const char* text) = 0;
-  virtual void fault(bhv_agent agent, vm::Fault fault, const vm::Location& location) = 0;
-
-  virtual void tick_begins() = 0;
-  virtual void tick_ends() = 0;
-  // Called just before a load, a restore or a reload replaces the state.
-  virtual void state_ends(bool is_reload) = 0;
-  virtual void world_ends() = 0;
-
- protected:
-  ~Observer() = default;
-};
 
 struct TraceHook {
   bhv_trace_hook function = nullptr;
@@ -42,9 +18,14 @@ class Listeners {
  public:
   explicit Listeners(const bhv_world_options& options) : handlers_(options) {}
 
-  bool want_logs() const { return handlers_.on_log != nullptr || observer != nullptr; }
-  bool want_traces() const { return hook.function != nullptr || observer != nullptr; }
-  bool want_unheard() const { return want_traces() || unheard_hook.function != nullptr; }
+  bool need_tracer() const { return hook.function != nullptr || reach() != Observers::Reach::Nobody; }
+  // Then no agent sleeps, and all tick in order.
+  bool trace_everybody() const { return hook.function != nullptr || reach() == Observers::Reach::Everybody; }
+
+  bool may_watch(bhv_agent agent) const { return observers != nullptr && observers->may_watch(agent); }
+  bool want_logs(bhv_agent agent) const { return handlers_.on_log != nullptr || may_watch(agent); }
+  bool want_traces(bhv_agent agent) const { return hook.function != nullptr || may_watch(agent); }
+  bool want_unheard(bhv_agent agent) const { return want_traces(agent) || unheard_hook.function != nullptr; }
 
   void report_log(bhv_agent agent, const char* text) const;
   void report_unheard(const vm::Module& module, bhv_agent agent, uint32_t message, Unheard reason) const;
@@ -54,13 +35,16 @@ class Listeners {
   // Returns BHV_ERROR_UNHANDLED if a fault or a drop has had no handler since the last call.
   bhv_result take_unhandled(bhv_error& error) { return unhandled_ == 0 ? BHV_OK : describe_unhandled(error); }
 
-  // Environment::set_tracing changes these two, since they need a Tracer.
+  // Environment::update_tracing must follow a change of these two.
   TraceHook hook;
-  Observer* observer = nullptr;
+  Observers* observers = nullptr;
   // For the runner of tests, which follows traces without a Tracer. It gets only the unheard messages.
   TraceHook unheard_hook;
 
  private:
+  Observers::Reach reach() const {
+    return observers != nullptr ? observers->reach() : Observers::Reach::Nobody;
+  }
   bhv_result describe_unhandled(bhv_error& error);
 
   bhv_world_options handlers_;

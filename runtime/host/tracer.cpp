@@ -26,7 +26,7 @@ bool Tracer::prepare() {
 
 void Tracer::report_point(bhv_agent agent, const vm::TracePoint& point, vm::Value value) const {
   static_assert(int(vm::TraceKind::State) == BHV_TRACE_STATE && int(vm::TraceKind::Task) == BHV_TRACE_TASK);
-  if (listeners_.observer != nullptr) listeners_.observer->trace(agent, point, value);
+  if (listeners_.observers != nullptr) listeners_.observers->trace(agent, point, value);
   if (!has_hook() || !point.tells_decision()) return;
   TextBuffer text(allocator_);
   print_trace(*state_, point, value, text);
@@ -35,7 +35,7 @@ void Tracer::report_point(bhv_agent agent, const vm::TracePoint& point, vm::Valu
 
 void Tracer::report_start(uint32_t action, const bhv_call& call) const {
   const vm::Signature& signature = module_.actions[action];
-  if (listeners_.observer != nullptr) listeners_.observer->start(call.agent, signature, call.args);
+  if (listeners_.observers != nullptr) listeners_.observers->start(call.agent, signature, call.args);
   if (!has_hook()) return;
   TextBuffer text(allocator_);
   print_call(*state_, signature, call.args, text);
@@ -44,7 +44,7 @@ void Tracer::report_start(uint32_t action, const bhv_call& call) const {
 
 void Tracer::report_end(bhv_agent agent, uint32_t action, bhv_trace_kind how) const {
   const vm::Signature& signature = module_.actions[action];
-  if (listeners_.observer != nullptr) listeners_.observer->end(agent, signature, how);
+  if (listeners_.observers != nullptr) listeners_.observers->end(agent, signature, how);
   if (has_hook()) call_hook({how, agent, c_string(signature.name), {}});
 }
 

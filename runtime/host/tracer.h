@@ -1,4 +1,4 @@
-// What a world needs while it has a trace hook or an observer: an interpreter that keeps the Trace
+// What a world needs while it has a trace hook or a watched agent: an interpreter that keeps the Trace
 // instructions, and wrappers around the game's actions that report each start and end. A world that nobody
 // traces has no Tracer, and so runs no tracing code.
 #pragma once
@@ -24,7 +24,10 @@ class Tracer {
   // Returns false if memory ran out.
   bool prepare();
 
-  const vm::Engine& engine() const { return interpreter_; }
+  const vm::Engine& interpreter() const { return interpreter_; }
+  const vm::Engine& engine() const {
+    return listeners_.observers != nullptr ? *listeners_.observers : interpreter();
+  }
   const vm::Binding* actions() const { return wrappers_.begin(); }
 
   void report_point(bhv_agent agent, const vm::TracePoint& point, vm::Value value) const;

@@ -87,4 +87,16 @@ void for_each_live_scope(const vm::Module& module, AgentRef agent, Visit visit) 
   if (agent.is_going()) walk_live_scopes(Cursor::root(module, agent), {}, visit);
 }
 
+// Null if the agent is not running the action.
+inline const vm::ActionSlot* oldest_run(const vm::Module& module, AgentRef agent, uint64_t action) {
+  const vm::ActionSlot* oldest = nullptr;
+  for (const vm::ActionSlot& slot : vm::action_slots_of(agent.block, module.kinds[agent.kind])) {
+    // The difference stays right when the count of starts wraps around.
+    if (slot.is_running() && slot.action() == action &&
+        (oldest == nullptr || int32_t(slot.serial - oldest->serial) < 0))
+      oldest = &slot;
+  }
+  return oldest;
+}
+
 }  // namespace bhv::runtime

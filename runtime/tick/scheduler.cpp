@@ -20,7 +20,7 @@ void Scheduler::tick(int64_t micros) {
   // A sleeping agent counts on its lists and its node to stay as they are.
   if (state.levels->prepare_for_tick()) state.wake_all();
   main_.with_callbacks([&] {
-    if (listeners.observer != nullptr) listeners.observer->tick_begins();
+    if (listeners.observers != nullptr) listeners.observers->tick_begins();
     is_ticking_ = true;
     advance_clock(micros);
     environment_.changed_rows.begin_tick(environment_.instance->bindings.inputs_version());
@@ -32,7 +32,7 @@ void Scheduler::tick(int64_t micros) {
     environment_.peers.end_tick();
     is_ticking_ = false;
   });
-  if (listeners.observer != nullptr) main_.with_callbacks([&] { listeners.observer->tick_ends(); });
+  if (listeners.observers != nullptr) main_.with_callbacks([&] { listeners.observers->tick_ends(); });
 }
 
 // For the agents that have a turn in this tick. A stop is deferred, so the blocks cannot change the set.
@@ -90,7 +90,7 @@ void Scheduler::take_turns(uint32_t kind) {
 // If memory runs out, the agents stay awake.
 bool Scheduler::prepare_quiet_agents(uint32_t kind) {
   State& state = *environment_.state;
-  if (environment_.instance->tracer != nullptr ||
+  if (environment_.listeners.trace_everybody() ||
       (kind >= policies_.size() && !policies_.resize(environment_.allocator(), kind + 1)) ||
       !policies_[kind].allows_quiet())
     return false;
@@ -123,8 +123,8 @@ bhv_result Scheduler::check_independent(uint32_t kind, bhv_error* error) const {
     return ordered("%s uses the %s `%s`, which is not bound with BHV_INDEPENDENT", noun, declaration);
   if (instance.levels.has_dependent_router())
     return ordered("%s ticks in order while a level has a router without BHV_INDEPENDENT");
-  if (instance.tracer != nullptr)
-    return ordered("%s ticks in order while the world has a trace hook or a recorder");
+  if (environment_.listeners.trace_everybody())
+    return ordered("%s ticks in order while the world has a trace hook or a recorder of all agents");
   if (!instance.bindings.calls_game(kind) && schedule_.parallel_for == nullptr)
     return ordered("%s has no binding that declares it independent, and the world has no threads");
   return BHV_OK;

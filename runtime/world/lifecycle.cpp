@@ -102,7 +102,8 @@ bool Lifecycle::use_script(AgentRef agent, uint32_t field, std::span<const uint6
 }
 
 void Lifecycle::shut_down() {
-  if (Observer* observer = std::exchange(environment_.listeners.observer, nullptr)) observer->world_ends();
+  if (Observers* observers = std::exchange(environment_.listeners.observers, nullptr))
+    observers->world_ends();
   is_shut_down_ = true;
   environment_.state->agents.for_each(
       [&](AgentRef agent) { main_.cancel_actions(agent, *environment_.instance); });

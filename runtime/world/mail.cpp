@@ -8,7 +8,9 @@ Mailbox* Mail::open_inbox(bhv_agent agent) const {
 }
 
 bool Mail::send(bhv_agent sender, bhv_agent receiver, uint32_t message, Fields fields) {
-  if (Observer* observer = environment_.listeners.observer) observer->send(sender, receiver, message, fields);
+  if (const Listeners& listeners = environment_.listeners;
+      listeners.may_watch(sender) || listeners.may_watch(receiver))
+    listeners.observers->send(sender, receiver, message, fields);
   State& state = *environment_.state;
   const AgentRef agent = state.agents.find(receiver);
   if (!agent.is_alive()) {
@@ -35,7 +37,7 @@ bool Mail::send(bhv_agent sender, bhv_agent receiver, uint32_t message, Fields f
 
 // The report waits, since the game's hook could change a group that is being sent to.
 void Mail::report_unheard(bhv_agent receiver, uint32_t message, Unheard reason) {
-  if (environment_.listeners.want_unheard())
+  if (environment_.listeners.want_unheard(receiver))
     commands_.add({EffectKind::Undelivered, receiver, message, uint64_t(reason)}, nullptr);
 }
 

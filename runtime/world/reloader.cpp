@@ -111,12 +111,12 @@ State* Reloader::convert(std::span<const uint8_t> bytes, Instance& instance, Loa
 State* Reloader::swap_state(State* incoming, const Instance& old_instance) {
   const bool is_reload = &old_instance != environment_.instance;
   const Bindings& bindings = environment_.instance->bindings;
-  if (Observer* observer = environment_.listeners.observer) observer->state_ends(is_reload);
+  if (Observers* observers = environment_.listeners.observers) observers->state_ends(is_reload);
   State* outgoing = std::exchange(environment_.state, incoming);
   main_.refresh_outermost_code();
   environment_.changed_rows.forget();
-  // Its agents may have fallen asleep on another level.
-  if (incoming->levels->count() != 0) incoming->wake_all();
+  // Its agents may have fallen asleep on another level, or before the world was traced.
+  if (incoming->levels->count() != 0 || environment_.listeners.trace_everybody()) incoming->wake_all();
   if (is_reload) ++environment_.networks_version.graph;
   if (!incoming->networks.is_same_as(outgoing->networks)) ++environment_.networks_version.positions;
   if (!is_reload && bindings.keeps_all_running()) return outgoing;
@@ -213,7 +213,7 @@ bhv_result Reloader::prepare_reload(Instance& instance, const bhv_reload_options
   instance.bindings.default_new_inputs(environment_.instance->program);
   const bool is_ready =
       main_.prepare_for(instance.program) && instance.levels.inherit(environment_.instance->levels) &&
-      (!environment_.listeners.want_traces() || environment_.add_tracer(instance)) &&
+      (!environment_.listeners.need_tracer() || environment_.add_tracer(instance)) &&
       write_save(*environment_.state, nullptr, false, environment_.memory.unlimited(), save);
   return is_ready ? BHV_OK : out_of_memory(&main_.error());
 }

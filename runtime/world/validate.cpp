@@ -28,7 +28,7 @@ class Validator {
     require(&state_.program == &world_.instance->program, "the state is for another program");
     require(world_.commands.empty(), "commands are waiting between the game's calls");
     require(!world_.has_running_workers && !world_.scheduler.is_ticking(), "a tick has not ended");
-    require((world_.instance->tracer != nullptr) == world_.listeners.want_traces(),
+    require((world_.instance->tracer != nullptr) == world_.listeners.need_tracer(),
             "the tracer does not fit the listeners");
     require(state_.now >= 0, "the clock is negative");
   }
@@ -51,7 +51,7 @@ class Validator {
     require(present == agents_.count_present(kind), "the count of tombstones is wrong");
     require(agents_.sleepers(kind).is_consistent(agents_.count(kind)), "the timing wheel is inconsistent");
     require(
-        agents_.sleepers(kind).are_all_awake(0, agents_.count(kind)) || world_.instance->tracer == nullptr,
+        agents_.sleepers(kind).are_all_awake(0, agents_.count(kind)) || !world_.listeners.trace_everybody(),
         "a traced agent sleeps");
     check_last_order(kind);
     present_agents_ += present;

@@ -1,9 +1,9 @@
 find_package(Threads REQUIRED)
 add_executable(bhv-bench bhv_game.cpp bhv_scenes.cpp chart.cpp costs.cpp guards_switch.cpp host.cpp long_bhv.cpp
-               long_switch.cpp lua_loader.cpp main.cpp race.cpp scale.cpp sleepers.cpp squads_switch.cpp timeline.cpp
-               units.cpp village_switch.cpp)
+               long_switch.cpp lua_loader.cpp main.cpp observers.cpp race.cpp scale.cpp sleepers.cpp squads_switch.cpp
+               timeline.cpp units.cpp village_switch.cpp)
 bhv_configure(bhv-bench)
-target_link_libraries(bhv-bench PRIVATE bhv::runtime test_compile CLI11::CLI11 fmt::fmt Threads::Threads
+target_link_libraries(bhv-bench PRIVATE bhv::link test_compile CLI11::CLI11 fmt::fmt Threads::Threads
                       ${CMAKE_DL_LIBS})
 set_source_files_properties(lua_loader.cpp PROPERTIES COMPILE_DEFINITIONS BHV_MODULE_DIR="${CMAKE_CURRENT_BINARY_DIR}")
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
@@ -66,6 +66,7 @@ foreach(workload village squads)
   bhv_add_test(NAME bench.${workload} COMMAND bhv-bench ${workload} ${small} --agents 1001)
 endforeach()
 bhv_add_test(NAME bench.watch.events COMMAND bhv-bench watch --engine switch,vm --events --agents 1000 --repeats 1)
+bhv_add_test(NAME bench.observers COMMAND bhv-bench observers --agents 1000 --ticks 200 --repeats 1)
 bhv_add_test(NAME bench.units COMMAND bhv-bench units --agents 100 --repeats 1)
 bhv_add_test(NAME bench.sleepers COMMAND bhv-bench sleepers --agents 1000 --repeats 1)
 set_tests_properties(bench.sleepers PROPERTIES PASS_REGULAR_EXPRESSION [["wakings":6000}]])

@@ -36,6 +36,8 @@ std::vector<Result> race(const std::string& name, const std::vector<Contender>& 
 
 void measure_units(const std::vector<Contender>& contenders, const Size& size);
 void measure_sleepers(const std::vector<Contender>& contenders, const Size& size);
+// An idle debug link, a client that watches ten agents, and a recorder of ten.
+void measure_observers(const std::vector<Contender>& contenders, const Size& size);
 
 // Spawning, checkpoints, saves, the JIT's latency, the size of bytecode, and a large network.
 void measure_costs(const Size& size);

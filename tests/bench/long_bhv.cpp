@@ -31,6 +31,7 @@ class LongGame final : public LongEngine {
   }
 
   size_t bytes() const override { return game_.bytes(); }
+  bhv_world* world() const override { return game_.world(); }
 
  private:
   struct Queue {

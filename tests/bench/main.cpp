@@ -68,6 +68,7 @@ void run_all(const Settings& settings) {
   race("watch", available({{"vm", true}, {"vm", true, 2}, {"jit", true}, {"jit", true, 2}}), scaled(100, 2));
   measure_units(available({{"vm"}, {"jit"}}), scaled(1, 1));
   measure_sleepers(available({{"vm"}, {"jit"}}), scaled(10, 1));
+  measure_observers(available({{"vm", true}, {"jit", true}}), scaled(10, 1));
   measure_costs(size);
   measure_scale(size);
   if (settings.chart.empty()) return;
@@ -98,6 +99,9 @@ class CommandLine {
         add("sleepers", "Agents of which 1% wake in each tick", {.size = {.agents = 100'000}},
             [](const Settings& each) { measure_sleepers(contenders_of(each), each.size); });
     add_engines("sleepers", sleepers.engines = {"vm", "jit"}, {"vm", "jit"});
+    add("observers", "What the debug link and a recorder of ten agents add to watch",
+        {.size = {.agents = 100'000}},
+        [](const Settings& each) { measure_observers(available({{"vm", true}, {"jit", true}}), each.size); });
     add("costs", "Spawning, checkpoints, saves, the JIT's latency, bytecode size, a large network", {},
         [](const Settings& each) { measure_costs(each.size); });
     add("scale", "Paths, places, teams and despawning, at a size and at ten times that size", {},

@@ -74,6 +74,8 @@ class LongEngine {
   // Ends the actions of these rows, and then ticks.
   virtual void tick(std::span<const uint32_t> finished) = 0;
   virtual size_t bytes() const = 0;
+  // Null unless it is bhv.
+  virtual bhv_world* world() const { return nullptr; }
 };
 
 }  // namespace bench

@@ -1,7 +1,7 @@
-add_library(fuzz_targets OBJECT bytecode.cpp calls.cpp host.cpp mutations.cpp samples.cpp recording.cpp save.cpp
-            source.cpp)
+add_library(fuzz_targets OBJECT bytecode.cpp calls.cpp host.cpp link.cpp mutations.cpp samples.cpp recording.cpp
+            save.cpp source.cpp)
 bhv_configure(fuzz_targets)
-target_link_libraries(fuzz_targets PUBLIC bhv::compiler bhv::recorder bhv_lint bhv_view test_compile test_text)
+target_link_libraries(fuzz_targets PUBLIC bhv::compiler bhv::link bhv_lint bhv_view test_compile test_text)
 target_compile_definitions(fuzz_targets PUBLIC BHV_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 if(BHV_JIT)
   target_link_libraries(fuzz_targets PUBLIC bhv::jit)
@@ -15,7 +15,7 @@ if(TARGET runtime_asan)
   target_compile_options(fuzz_targets PRIVATE -O0)
   target_link_libraries(bhv-replay PRIVATE runtime_asan)
 endif()
-foreach(target source bytecode save recording calls)
+foreach(target source bytecode save recording calls link)
   bhv_add_test(NAME fuzz.${target} SLOW COMMAND bhv-replay ${target})
 endforeach()
 

@@ -36,7 +36,7 @@ void run(Input input) {
   if (!recording) return;
   view::PageContents contents{.recording = &*recording};
   contents.programs.resize(recording->programs.size());
-  view::write_page(contents, nullptr);
+  view::page_data(contents);
 }
 
 std::vector<Bytes> seeds() {

@@ -37,8 +37,7 @@ std::string play(const Bytes& bytecode) {
 
 void use_checked(const sema::Program& program, const sema::Outline& outline, const SourceSet& sources) {
   for (const lint::Finding& finding : lint::lint(program, outline, sources)) render(finding, sources, false);
-  view::write_page({.programs = {graph::Subject{program, sources}}},
-                   [](const std::string&) { return std::nullopt; });
+  view::page_data({.programs = {graph::Subject{program, sources}}});
   Diagnostics diagnostics;
   const auto plain = codegen::compile(program, sources, {.with_tests = true, .optimize = false}, diagnostics);
   const auto optimized = codegen::compile(program, sources, {.with_tests = true}, diagnostics);

@@ -21,11 +21,11 @@ struct Target {
   Bytes (*mutate)(Input input, Dice& dice) = nullptr;
 };
 
-extern const Target kSource, kBytecode, kSave, kRecording, kCalls;
+extern const Target kSource, kBytecode, kSave, kRecording, kCalls, kLink;
 
 // Null if there is none of this name.
 inline const Target* find_target(std::string_view name) {
-  for (const Target* target : {&kSource, &kBytecode, &kSave, &kRecording, &kCalls}) {
+  for (const Target* target : {&kSource, &kBytecode, &kSave, &kRecording, &kCalls, &kLink}) {
     if (target->name == name) return target;
   }
   return nullptr;

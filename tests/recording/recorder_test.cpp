@@ -298,10 +298,19 @@ TEST(Recorder, RefusesWrongOptions) {
   EXPECT_EQ(refusal({kSize, append, nullptr, 4096}), "a recorder needs either `write` or `ring_size`");
   EXPECT_EQ(refusal({kSize, nullptr, nullptr, 1023}), "a ring has from 1 KiB to 1 GiB");
   Taping stream(game);
-  EXPECT_EQ(refusal({kSize, nullptr, nullptr, 1024}), "this world already has a recorder");
   EXPECT_EQ(bhv_recorder_dump(stream.recorder, append, &stream.bytes, nullptr), BHV_ERROR_ARGUMENT);
   EXPECT_EQ(bhv_recorder_choose(stream.recorder, 0, 1, nullptr), BHV_ERROR_STALE);
   EXPECT_EQ(bhv_recorder_status(nullptr, nullptr), BHV_ERROR_ARGUMENT);
+}
+
+TEST(Recorder, SharesAWorldWithAnother) {
+  Game game(camp());
+  const Taping first(game);
+  const Taping second(game);
+  game.spawn("Guard");
+  game.tick(10);
+  EXPECT_EQ(first.bytes, second.bytes);
+  EXPECT_EQ(read(first.bytes).frames.size(), 10U);
 }
 
 TEST(Recorder, StopsAfterAFailedWrite) {

@@ -7,15 +7,11 @@ const path = require("node:path");
 const { pathToFileURL } = require("node:url");
 const { chromium } = require("playwright-core");
 
-/** @typedef {import("playwright-core").Page} Page */
-
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "bhv-view-"));
 process.on("exit", () => fs.rmSync(scratch, { recursive: true }));
 
 /**
  * Gives the standard error, and throws if the command fails.
- * @param {string[]} words
- * @param {NodeJS.ProcessEnv} env
  */
 function bhv(words, env = process.env) {
   const { status, stderr, error } = spawnSync(process.env.BHV ?? "bhv", words, { cwd: scratch, env, encoding: "utf8" });
@@ -24,24 +20,27 @@ function bhv(words, env = process.env) {
 }
 
 /** `problems` gets the page's errors, and whatever it tries to load. */
-async function launch() {
+async function launch({ offline = true } = {}) {
   const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-gpu"] });
-  const page = await browser.newPage({ viewport: { width: 1440, height: 860 }, offline: true });
+  const page = await browser.newPage({ viewport: { width: 1440, height: 860 }, offline });
+  page.setDefaultTimeout(Number(process.env.PATIENCE ?? 30_000));
   /** @type {string[]} */
   const problems = [];
   page.on("pageerror", (error) => problems.push(String(error)));
-  page.on("console", (message) => problems.push(message.text()));
-  page.on("request", (request) => request.isNavigationRequest() || problems.push(`it loads ${request.url()}`));
+  page.on("console", (message) => message.text().includes("net::ERR_") || problems.push(message.text()));
+  page.on("request", (request) => {
+    const isOwn = request.isNavigationRequest() || (!offline && request.url() === new URL("/api", page.url()).href);
+    if (!isOwn) problems.push(`it loads ${request.url()}`);
+  });
   return { browser, page, problems };
 }
 
-/** Waits until the page shows what was last asked of it. @param {Page} page */
+/** Waits until the page shows what was last asked of it. */
 async function settle(page) {
   await page.waitForSelector("body[aria-busy=false]");
 }
 
 /**
- * @param {Page} page
  * @param {string} file in the scratch folder
  */
 async function open(page, file) {

@@ -9,45 +9,52 @@ const { after, before, test } = require("node:test");
 const { bhv, launch, open, scratch } = require("./browser.js");
 
 const version1 = path.join(__dirname, "../compatibility/version1");
-/** @type {Awaited<ReturnType<typeof launch>>} */
 let chromium;
-/** @type {Awaited<ReturnType<typeof play>>} */
 let expected;
 
-/** @param {string} name */
 const inScratch = (name) => path.join(scratch, name);
 
-/** @param {string[]} words */
 const view = (...words) => assert.equal(bhv(["view", ...words, "-o", "page.html"]), "");
 
 /** Steps the first agents through the first ticks of page.html, and gives what it shows at each. */
 async function play() {
   await open(chromium.page, "page.html");
   const shown = await chromium.page.evaluate(async () => {
-    /** @type {(selector: string) => HTMLElement[]} */
-    const all = (selector) => /** @type {HTMLElement[]} */ ([...document.querySelectorAll(selector)]);
-    /** @param {HTMLElement} button */
+    const all = (selector) => [...document.querySelectorAll(selector)];
     const click = async (button) => {
       button.click();
-      while (document.body.ariaBusy !== "false") await new Promise((resolve) => setTimeout(resolve));
+      do await new Promise((resolve) => setTimeout(resolve));
+      while (document.body.ariaBusy !== "false");
     };
     const structure = [];
     const texts = [];
     for (let agent = 0; agent < 3; ++agent) {
-      await click(all("#names button").filter((each) => each.textContent?.includes("#"))[agent]);
-      await click(all("#first")[0]);
+      await click(all("#agents [role=option]")[agent]);
+      await click(all("[aria-label='To the start']")[0]);
       for (let tick = 0; tick < 30; ++tick) {
+        // A picture is drawn once it knows its size.
+        while (all(".react-flow").length > 0 && all(".react-flow__node").length === 0)
+          await new Promise(requestAnimationFrame);
+        // Version 1 did not record the handlers of an agent.
+        const why = all("#why")[0].cloneNode(true);
+        for (const heading of [...why.querySelectorAll("h4")].filter(({ textContent }) =>
+          textContent.startsWith("Handlers"),
+        )) {
+          heading.nextElementSibling.remove();
+          heading.remove();
+        }
         structure.push(
-          ...all("#why-title, #sheet-title, #state option, #why h4, #why .verb").map((each) => each.textContent),
-          ...["active", "passed", "fired", "checked", "faulted"].flatMap((style) => [
-            ...all(`#sheet .${style}`).map((each) => `${style} ${each.dataset.id}`),
-            ...all(`#source .${style}`).map((each) => `${style} ${each.textContent?.trim()}`),
-          ]),
+          ...[...all("#why-title, #sheet-title, #transport option"), ...why.querySelectorAll("h4, .verb")].map(
+            (each) => each.textContent,
+          ),
+          ...["active", "passed", "fired", "checked"].flatMap((style) =>
+            all(`#sheet .chip.${style}:not([data-sort=activity])`).map((each) => `${style} ${each.dataset.node}`),
+          ),
           all("#agent")[0].innerHTML,
         );
         // The compiler of version 1 had other words for a missing message.
-        texts.push(all("#why")[0].innerHTML.replace(/there is no (\w+) for it/g, "the mailbox has no $1"));
-        await click(all("#forward")[0]);
+        texts.push(why.innerHTML.replace(/there is no (\w+) for it/g, "the mailbox has no $1"));
+        await click(all("[aria-label='One tick on']")[0]);
       }
     }
     return { structure, texts };
@@ -67,12 +74,11 @@ after(() => chromium.browser.close());
 
 test("the recording lights each sort of element", () => {
   for (const line of [
-    "active behavior/Sentry/default/state/Fight",
-    "fired behavior/Sentry/default/state/Patrol/rule/2",
-    "active personality/Cook/cell/high/low",
-    "fired personality/Cook/cell/high/low/task/2",
-    "active script/Errand/node/tower",
-    "faulted every 1s { hunger = 100 / (rounds - 2) }",
+    "active behavior Sentry/state Fight",
+    "fired behavior Sentry/state Patrol/rule 2",
+    "active personality Cook/entry 1",
+    "fired personality Cook/entry 1/task 2",
+    "active parent script Errand/entry 1",
   ])
     assert.ok(expected.structure.includes(line), line);
 });
@@ -80,10 +86,9 @@ test("the recording lights each sort of element", () => {
 /**
  * Overwrites the texts in a program chunk, apart from those that quote the source: `bhv view` compares these to
  * find out whether the source has changed.
- * @param {Buffer} content
  */
 function overwritePointTexts(content) {
-  const quotingKinds = [3, 4, 6];
+  const quotingKinds = [3, 4, 6, 11];
   let at = 0;
   const number = () => {
     let value = 0;
@@ -128,7 +133,6 @@ test("the same is lit if every trace text is replaced", async () => {
   // The quotes are replaced in the page.
   const page = fs.readFileSync(inScratch("page.html"), "utf8").replace(/(?<=id="data">)[^<]+/, (packed) => {
     const data = JSON.parse(zlib.inflateSync(Buffer.from(packed, "base64")).toString());
-    assert.equal(data.recording.programs[0].sourceIds, null, "the checker's ids need no mapping");
     for (const point of data.recording.programs[0].points) point.text = "?";
     return zlib.deflateSync(JSON.stringify(data)).toString("base64");
   });

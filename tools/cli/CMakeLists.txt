@@ -5,7 +5,9 @@ add_executable(bhv
   build_command.cpp
   compat_command.cpp
   compile_commands.cpp
+  dap_command.cpp
   depfile.cpp
+  edit_command.cpp
   format_command.cpp
   graph_command.cpp
   graphviz.cpp
@@ -13,7 +15,7 @@ add_executable(bhv
   loader.cpp
   lsp_command.cpp
   main.cpp
-  output_file.cpp
+  process.cpp
   progress.cpp
   recording_file.cpp
   run_commands.cpp
@@ -28,7 +30,7 @@ target_link_libraries(bhv PRIVATE bhv_bind bhv_compat)
 target_link_libraries(bhv PRIVATE bhv_graph bhv_test_reports)
 target_link_libraries(bhv PRIVATE bhv_recorder bhv_view)
 target_link_libraries(bhv PRIVATE bhv_lint_formats bhv_project)
-target_link_libraries(bhv PRIVATE bhv_lsp)
+target_link_libraries(bhv PRIVATE bhv_dap bhv_lsp bhv_serve)
 set_target_properties(bhv PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 add_executable(bhv::bhv ALIAS bhv)
 

@@ -5,8 +5,8 @@
 #include "tools/bind/headers.h"
 #include "tools/bind/identifiers.h"
 #include "tools/cli/loader.h"
-#include "tools/cli/output_file.h"
 #include "tools/cli/terminal.h"
+#include "tools/project/output_file.h"
 
 namespace bhv::cli {
 namespace {
@@ -61,7 +61,7 @@ ExitStatus write_bindings(const Arguments& arguments) {
   // A new date would rebuild all of the game that includes it.
   if (read_file(output).bytes == header) return loader.status();
   if (const auto cause =
-          replace_file(output, {reinterpret_cast<const uint8_t*>(header.data()), header.size()}))
+          project::replace_file(output, {reinterpret_cast<const uint8_t*>(header.data()), header.size()}))
     return loader.refuse(output, "cannot write it: " + *cause);
   return loader.status();
 }

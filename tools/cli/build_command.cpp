@@ -6,9 +6,9 @@
 #include "compiler/back/native/object.h"
 #include "tools/cli/depfile.h"
 #include "tools/cli/loader.h"
-#include "tools/cli/output_file.h"
 #include "tools/cli/terminal.h"
 #include "tools/cli/watch.h"
+#include "tools/project/output_file.h"
 
 namespace bhv::cli {
 namespace {
@@ -113,7 +113,7 @@ class Build {
       print(std::string(bytes.begin(), bytes.end()));
       return true;
     }
-    const auto cause = replace_file(path, bytes);
+    const auto cause = project::replace_file(path, bytes);
     if (cause) loader_.refuse(path, "cannot write it: " + *cause);
     return !cause;
   }

@@ -61,6 +61,12 @@ struct Arguments {
   std::string picture_format;
   bool calls = false;
   bool list = false;
+
+  uint32_t port = 0;
+  bool opens_no_browser = false;
+  bool ends_with_input = false;
+  std::string game_address;
+  std::string game_token;
 };
 
 ExitStatus check(const Arguments& arguments);
@@ -75,6 +81,8 @@ ExitStatus test(const Arguments& arguments);
 ExitStatus format_files(const Arguments& arguments);
 ExitStatus draw_graph(const Arguments& arguments);
 ExitStatus serve_editor(const Arguments& arguments);
+ExitStatus serve_debugger(const Arguments& arguments);
+ExitStatus edit_project(const Arguments& arguments);
 ExitStatus write_view(const Arguments& arguments);
 
 }  // namespace bhv::cli

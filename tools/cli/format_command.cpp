@@ -5,11 +5,11 @@
 #include <array>
 
 #include "tools/cli/loader.h"
-#include "tools/cli/output_file.h"
 #include "tools/cli/terminal.h"
 #include "tools/cli/test_failure.h"
 #include "tools/format/format.h"
 #include "tools/format/saved_form.h"
+#include "tools/project/output_file.h"
 
 namespace bhv::cli {
 namespace {
@@ -78,7 +78,7 @@ class FormatRun {
     if (arguments_.only_check) {
       report_difference(sources, *text);
       loader_.note_status(kProgramIsWrong);
-    } else if (const auto cause = replace_file(path, format::saved_like(*file.bytes, *text))) {
+    } else if (const auto cause = project::replace_file(path, format::saved_like(*file.bytes, *text))) {
       loader_.refuse(path, "cannot write it: " + *cause);
     } else {
       print(fmt::format("formatted {}\n", printable(path)));

@@ -6,10 +6,10 @@
 #include "compiler/front/source/spelling.h"
 #include "tools/cli/graphviz.h"
 #include "tools/cli/loader.h"
-#include "tools/cli/output_file.h"
 #include "tools/cli/terminal.h"
 #include "tools/graph/draw.h"
 #include "tools/graph/writers.h"
+#include "tools/project/output_file.h"
 
 namespace bhv::cli {
 namespace {
@@ -57,7 +57,7 @@ std::optional<graph::Picture> draw(graph::Subject subject, const Arguments& argu
 ExitStatus draw_graph(const Arguments& arguments) {
   Loader loader(arguments);
   const std::string& output = arguments.output;
-  if (!output.empty() && names_a_program(output))
+  if (!output.empty() && project::names_a_program(output))
     return loader.refuse(output, "this is source or bytecode; name a file for the picture");
   const std::string format = format_of(arguments);
   if (format.empty()) return loader.refuse(output, "name a .dot, .mmd or .svg file, or give --format");
@@ -80,7 +80,7 @@ ExitStatus draw_graph(const Arguments& arguments) {
   }
   if (output.empty()) {
     print(text);
-  } else if (const auto cause = replace_file(output, text)) {
+  } else if (const auto cause = project::replace_file(output, text)) {
     return loader.refuse(output, "cannot write it: " + *cause);
   }
   return kFine;

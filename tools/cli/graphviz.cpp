@@ -1,8 +1,6 @@
 #include "tools/cli/graphviz.h"
 
-#include <spawn.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 #include <array>
 #include <cerrno>
@@ -10,8 +8,7 @@
 #include <memory>
 #include <system_error>
 
-// Not every system's headers declare it.
-extern "C" char** environ;
+#include "tools/cli/process.h"
 
 namespace bhv::cli {
 namespace {
@@ -25,20 +22,6 @@ Rendering failure(const std::string& what, int cause) {
   return {.error = what + ": " + std::generic_category().message(cause)};
 }
 
-// Gives 0, or the number of the error.
-int start_dot(std::FILE* input, std::FILE* output, pid_t& child) {
-  posix_spawn_file_actions_t actions;
-  if (const int cause = posix_spawn_file_actions_init(&actions)) return cause;
-  std::string program = "dot";
-  std::string option = "-Tsvg";
-  const std::array<char*, 3> words{program.data(), option.data(), nullptr};
-  int cause = posix_spawn_file_actions_adddup2(&actions, fileno(input), STDIN_FILENO);
-  if (cause == 0) cause = posix_spawn_file_actions_adddup2(&actions, fileno(output), STDOUT_FILENO);
-  if (cause == 0) cause = posix_spawnp(&child, words[0], &actions, nullptr, words.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  return cause;
-}
-
 }  // namespace
 
 // Nameless files take the place of pipes, so that neither program can wait for the other.
@@ -50,7 +33,7 @@ Rendering render_svg(const std::string& dot_text) {
     return failure("cannot write a temporary file", errno);
 
   pid_t child = 0;
-  if (const int cause = start_dot(input.get(), output.get(), child)) {
+  if (const int cause = start_program({"dot", "-Tsvg"}, input.get(), output.get(), child)) {
     if (cause != ENOENT) return failure("cannot start Graphviz's `dot`", cause);
     return {.error =
                 "SVG needs Graphviz, and there is no `dot` on the PATH; install it, or write dot or mermaid"};

@@ -7,10 +7,11 @@
 #include "bhv/bhv.h"
 #include "compiler/front/source/spelling.h"
 #include "tools/cli/loader.h"
-#include "tools/cli/output_file.h"
 #include "tools/cli/terminal.h"
+#include "tools/format/saved_form.h"
 #include "tools/lint/explain.h"
 #include "tools/lint/formats.h"
+#include "tools/project/output_file.h"
 
 namespace bhv::cli {
 namespace {
@@ -95,7 +96,7 @@ class Lint {
       if (edits.empty()) break;
       std::map<size_t, std::string> before;
       for (const auto& [input, list] : edits)
-        before[input] = std::exchange(inputs_[input].bytes, lint::apply_fixes(inputs_[input].bytes, list));
+        before[input] = std::exchange(inputs_[input].bytes, format::apply_edits(inputs_[input].bytes, list));
       Reports after = find();
       if (count_compile_errors(after) > count_compile_errors(reports)) {
         for (auto& [input, bytes] : before) inputs_[input].bytes = std::move(bytes);
@@ -116,7 +117,7 @@ class Lint {
   }
 
   bool write(const lint::Input& input, size_t count) {
-    if (const std::optional<std::string> cause = replace_file(input.path, input.bytes)) {
+    if (const std::optional<std::string> cause = project::replace_file(input.path, input.bytes)) {
       loader_.refuse(input.path, "cannot write it: " + *cause);
       return false;
     }

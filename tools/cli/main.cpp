@@ -60,6 +60,7 @@ class CommandLine {
     add_format_options(command("fmt", format_files, "Format source files"));
     add_graph_options(
         command("graph", draw_graph, "Draw a behavior, the calls, a descriptor, a personality or a script"));
+    add_edit_options(command("edit", edit_project, "Draw, try and debug behaviors in a browser"));
     add_view_options(command("view", write_view, "Turn a program or a recording into an HTML page"));
 
     CLI::App& listing = command("dis", disassemble, "List the bytecode of a .bhc or .bhv file");
@@ -73,6 +74,7 @@ class CommandLine {
     serving.add_option("--clientProcessId")
         ->description("Ignored, since the server ends when its input does")
         ->type_name("PID");
+    command("dap", serve_debugger, "Serve a debugger, with the Debug Adapter Protocol");
   }
 
   int execute(int count, char** words) {
@@ -258,6 +260,21 @@ class CommandLine {
             ->type_name("OUT");
     sub.add_flag("--list", arguments_.list, "Print the names that can be drawn")
         ->excludes(name, calls, format, output);
+  }
+
+  void add_edit_options(CLI::App& sub) {
+    sub.add_option("PATH", arguments_.file, "The project's folder, or a file in it (default: this folder)")
+        ->type_name("");
+    sub.add_option("--port", arguments_.port, "The port of the page (default: any free one)")
+        ->transform(whole_number(UINT16_MAX))
+        ->type_name("N");
+    sub.add_flag("--no-open", arguments_.opens_no_browser, "Only print the address, and open no browser");
+    sub.add_flag("--until-eof", arguments_.ends_with_input, "End when the standard input does");
+    sub.add_option("--attach", arguments_.game_address, "Debug the game that listens there")
+        ->type_name("HOST:PORT");
+    sub.add_option("--token", arguments_.game_token, "The game's token")
+        ->envname("BHV_TOKEN")
+        ->type_name("TEXT");
   }
 
   void add_view_options(CLI::App& sub) {

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <utility>
 
-#include "tools/cli/output_file.h"
+#include "tools/project/output_file.h"
 
 namespace bhv::cli {
 
@@ -24,7 +24,7 @@ void RecordingFile::note_system_error() {
 
 bool RecordingFile::start(bhv_world* world) {
   std::string cause;
-  file_ = open_output(path_, cause);
+  file_ = project::open_output(path_, cause);
   if (file_ == nullptr) {
     failure_ = std::move(cause);
     return false;

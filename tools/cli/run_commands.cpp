@@ -4,10 +4,10 @@
 #include <charconv>
 
 #include "tools/cli/loader.h"
-#include "tools/cli/output_file.h"
 #include "tools/cli/recording_file.h"
 #include "tools/cli/terminal.h"
 #include "tools/cli/test_programs.h"
+#include "tools/project/output_file.h"
 
 namespace bhv::cli {
 namespace {
@@ -75,7 +75,7 @@ const vm::Test* choose_test(const Arguments& arguments, const LoadedProgram& pro
 
 ExitStatus run(const Arguments& arguments) {
   Loader loader(arguments);
-  if (arguments.record && names_a_program(*arguments.record))
+  if (arguments.record && project::names_a_program(*arguments.record))
     return loader.refuse(*arguments.record, "this is source or bytecode; name a file for the recording");
   testing::RunOptions options{shown_by(arguments.show), arguments.seed,
                               [](const std::string& line) { print(printable_lines(line)); }};

@@ -3,10 +3,10 @@
 
 #include <algorithm>
 
-#include "tools/cli/output_file.h"
 #include "tools/cli/progress.h"
 #include "tools/cli/terminal.h"
 #include "tools/cli/test_programs.h"
+#include "tools/project/output_file.h"
 #include "tools/testing/coverage.h"
 #include "tools/testing/junit.h"
 
@@ -35,7 +35,7 @@ class TestRun {
     if (arguments_.seeds == 0U) return loader_.refuse("bhv", "--seeds needs at least 1");
     for (const auto& report : {arguments_.junit, arguments_.lcov}) {
       if (report && report->empty()) return loader_.refuse("bhv", "the name of a report's file is empty");
-      if (report && names_a_program(*report))
+      if (report && project::names_a_program(*report))
         return loader_.refuse(*report, "this is source or bytecode; name a file for the report");
     }
     if (arguments_.junit && arguments_.junit == arguments_.lcov)
@@ -165,7 +165,8 @@ class TestRun {
   }
 
   void write(const std::string& path, std::string_view text) {
-    if (const auto cause = replace_file(path, text)) loader_.refuse(path, "cannot write it: " + *cause);
+    if (const auto cause = project::replace_file(path, text))
+      loader_.refuse(path, "cannot write it: " + *cause);
   }
 
   const Arguments& arguments_;

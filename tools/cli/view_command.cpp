@@ -3,12 +3,11 @@
 
 #include <filesystem>
 #include <fstream>
-#include <utility>
 
-#include "tools/cli/graphviz.h"
 #include "tools/cli/loader.h"
-#include "tools/cli/output_file.h"
 #include "tools/cli/terminal.h"
+#include "tools/project/output_file.h"
+#include "tools/view/app.h"
 #include "tools/view/matching.h"
 #include "tools/view/page.h"
 
@@ -97,15 +96,10 @@ class SourceFinder {
 
 ExitStatus save(view::PageContents contents, const Arguments& arguments, Loader& loader) {
   contents.title = fs::path(arguments.file).filename().string();
-  bool has_warned = false;
-  const std::string page = view::write_page(contents, [&](const std::string& dot_text) {
-    Rendering rendering = render_svg(dot_text);
-    if (!rendering.svg && !std::exchange(has_warned, true))
-      warn("bhv",
-           "Graphviz's `dot` is missing or has failed, so the page has cards in place of its pictures");
-    return std::move(rendering.svg);
-  });
-  if (const auto cause = replace_file(arguments.output, page))
+  std::string page = view::app_page();
+  if (page.empty()) return loader.refuse("bhv", view::kNoApp);
+  page.insert(page.rfind("</body>"), view::page_data(contents));
+  if (const auto cause = project::replace_file(arguments.output, page))
     return loader.refuse(arguments.output, "cannot write it: " + *cause);
   return kFine;
 }
@@ -131,7 +125,7 @@ ExitStatus view_recording(const Arguments& arguments, Loader& loader) {
 
 ExitStatus write_view(const Arguments& arguments) {
   Loader loader(arguments);
-  if (names_a_program(arguments.output) || is_recording(arguments.output))
+  if (project::names_a_program(arguments.output) || is_recording(arguments.output))
     return loader.refuse(arguments.output,
                          "this is source, bytecode or a recording; name a file for the page");
   if (is_recording(arguments.file)) return view_recording(arguments, loader);

@@ -1,8 +1,8 @@
 bhv_library(bhv_lint
   batch.cpp behavior_rules.cpp bounds.cpp condition_rules.cpp conditions.cpp cycle_rules.cpp endings.cpp
-  entry_rules.cpp explain.cpp fixes.cpp flow.cpp handle_rules.cpp lint.cpp logic.cpp place_rules.cpp
+  entry_rules.cpp explain.cpp flow.cpp handle_rules.cpp lint.cpp logic.cpp place_rules.cpp
   sharing_rules.cpp suppressions.cpp survey.cpp suspension_rules.cpp task_rules.cpp unused_rules.cpp value_set.cpp
-  LINKS bhv_sema)
+  LINKS bhv_format)
 
 # `bhv explain` prints the reference page's own text.
 set(reference "${PROJECT_SOURCE_DIR}/docs/diagnostics.md")

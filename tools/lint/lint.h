@@ -30,8 +30,4 @@ struct Options {
 std::vector<Finding> lint(const sema::Program& program, const sema::Outline& outline,
                           const SourceSet& sources, const Options& options = {});
 
-// Edits a file's bytes as they were saved, and keeps their encoding and line ends. The ranges are in the
-// decoded text, and the new text must be ASCII. An edit that overlaps an earlier one is left out.
-std::string apply_fixes(std::string_view bytes, std::span<const Replacement> fixes);
-
 }  // namespace bhv::lint

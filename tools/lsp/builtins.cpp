@@ -29,12 +29,7 @@ Definition definition_of(const sema::BuiltinName& entry) {
                     .documentation = std::string(entry.documentation)};
   if (signature.ends_with("vec3")) result.type = &kVector;
   if (signature.ends_with("entity")) result.type = &kEntity;
-  const size_t open = signature.find('(');
-  if (open == std::string_view::npos) return result;
-  for (std::string_view rest = signature.substr(open + 1, signature.find(')') - open - 1); !rest.empty();) {
-    const std::string& parameter = result.parameters.emplace_back(rest.substr(0, rest.find(", ")));
-    rest.remove_prefix(std::min(parameter.size() + 2, rest.size()));
-  }
+  for (const std::string_view parameter : entry.parameters()) result.parameters.emplace_back(parameter);
   return result;
 }
 

@@ -41,6 +41,11 @@ class Completer {
     return std::move(items_);
   }
 
+  std::vector<Completions::Item> values() {
+    add_values();
+    return std::move(items_);
+  }
+
  private:
   // ---- The places. Each gives whether the cursor is at such a place.
 
@@ -166,7 +171,7 @@ class Completer {
       add_all({Kind::Agent});
     } else if (only == "stub") {
       add_all({Kind::Action, Kind::ExternFunction});
-    } else if (previous_ == "doing" || is_argument_of("starts", 1)) {
+    } else if (previous_ == "doing" || is_argument_of("starts", 1) || is_argument_of("finish", 1)) {
       add_all({Kind::Action});
     } else if (only == "interrupt" || (previous_ == "interrupt" && is_any(first, {"urgent", "once"}))) {
       add_keywords({"when", "on"});
@@ -281,7 +286,8 @@ class Completer {
   }
 
   void add(const Definition& definition, const std::string& prefix = "") {
-    add({prefix + definition.name, definition.kind, definition.signature, definition.documentation});
+    add({prefix + definition.name, definition.kind, definition.signature, definition.documentation,
+         definition.type != nullptr ? sema::type_name(*definition.type) : ""});
   }
 
   void add_keywords(Keywords words) {
@@ -320,7 +326,7 @@ class Completer {
   void add_builtins(Kind kind) {
     for (const Definition& builtin : builtin_definitions()) {
       const bool needs_test =
-          is_any(builtin.name, {"starts", "add_node", "add_link", "remove_link", "remove_node"});
+          is_any(builtin.name, {"starts", "finish", "add_node", "add_link", "remove_link", "remove_node"});
       if (builtin.kind == kind && (is_in_test_ || !needs_test)) add(builtin);
     }
   }
@@ -395,7 +401,8 @@ class Completer {
       const auto [owner, member] = entry;
       const bool is_alone = members.count(name) == 1 && index_.find_visible(name) == nullptr;
       const bool is_bare = (is_alone || owner == network) && !labels_.contains(member->name);
-      add(*member, is_bare ? "" : owner->name + ".");
+      add({(is_bare ? "" : owner->name + ".") + member->name, member->kind, member->signature,
+           member->documentation, owner->kind == Kind::Enum ? owner->name : "node"});
     }
   }
 
@@ -434,6 +441,11 @@ class Completer {
 };
 
 }  // namespace
+
+std::vector<Completions::Item> values_at(const Index& index, uint32_t offset) {
+  const Cursor cursor(index, offset);
+  return Completer(index, cursor).values();
+}
 
 Completions complete(Workspace& workspace, const Document& document, Position position) {
   const Index& index = workspace.index_of(document);

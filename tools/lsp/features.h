@@ -43,12 +43,15 @@ struct Completions {
     Kind kind = Kind::Keyword;
     std::string detail;
     std::string documentation;
+    std::string type;  // of a value or a result, where that is known
   };
   Range replaced;
   std::vector<Item> items;  // the likeliest first
 };
 
 Completions complete(Workspace& workspace, const Document& document, Position position);
+// The values and functions that an expression at this offset of file 0 can name.
+std::vector<Completions::Item> values_at(const Index& index, uint32_t offset);
 
 // ---- help.cpp
 

@@ -84,8 +84,8 @@ Workspace::Identities reach(Workspace::Identities reached, Next for_each_next) {
 
 }  // namespace
 
-Workspace::Workspace(std::vector<std::string> import_paths)
-    : import_paths_(std::move(import_paths)), library_folder_(library_folder()) {
+Workspace::Workspace(std::vector<std::string> import_paths, Read read)
+    : import_paths_(std::move(import_paths)), read_(std::move(read)), library_folder_(library_folder()) {
   for (std::string& path : import_paths_) path = fs::absolute(path).lexically_normal().string();
 }
 
@@ -154,7 +154,8 @@ Document Workspace::document(const std::string& uri) const {
 
 ReadResult Workspace::read(const std::string& path) const {
   const Document* document = find_open(identity_of(path));
-  return document != nullptr ? ReadResult{document->text} : read_file(path);
+  if (document != nullptr) return {document->text};
+  return read_ ? read_(path) : read_file(path);
 }
 
 sema::AnalyzeOptions Workspace::options_for(const std::string& path) {
@@ -374,7 +375,7 @@ std::string Workspace::uri_of(const std::string& path) const {
   if (absolute.empty()) absolute = fs::absolute(path).string();
   if (const Document* document = find_open(identity_of(absolute))) return document->uri;
   for (const stdlib::Module& module : stdlib::modules()) {
-    if (absolute == fmt::format("{}{}.bhv", library_folder_, module.name))
+    if (!read_ && absolute == fmt::format("{}{}.bhv", library_folder_, module.name))
       write_library_file(absolute, module.text);
   }
   return uri_of_path(absolute);

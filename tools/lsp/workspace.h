@@ -36,7 +36,10 @@ class Workspace {
   };
   using Identities = std::set<std::string>;
 
-  explicit Workspace(std::vector<std::string> import_paths);
+  using Read = std::function<ReadResult(const std::string& path)>;
+
+  // With a `read` of its own, it touches the disk in no other way than to list folders and to read bhv.toml.
+  explicit Workspace(std::vector<std::string> import_paths, Read read = nullptr);
 
   void add_folder(const std::string& path);
   void remove_folder(const std::string& path);
@@ -87,6 +90,7 @@ class Workspace {
   std::vector<std::string> documents_near(const std::string& identity);
 
   std::vector<std::string> import_paths_;
+  Read read_;
   std::string library_folder_;
   std::set<std::string> folders_;
   std::map<std::string, Document> documents_;

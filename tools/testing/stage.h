@@ -103,6 +103,7 @@ class Stage final : public runtime::TestHost {
   bool require_agent(bhv_agent agent);
   bhv_agent spawn_with(vm::Value operands);
   void change_life(bhv_agent agent, runtime::EffectKind change);
+  void finish(bhv_agent agent, uint64_t action, bool succeeds);
   void set_seed(uint64_t seed);
   void set_input(uint64_t input, vm::Context& context, vm::Value registers);
   void set_stub(std::deque<Callable>& callables, uint64_t index, const Stub& stub);

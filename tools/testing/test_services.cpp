@@ -63,6 +63,7 @@ bool Stage::serve(Service service, runtime::Activation& activation, uint32_t cou
     case Service::TestIsIn: result = vm::to_word(is_in(a[0], a[1], string(a[2]))); break;
     case Service::TestIsDoing: result = vm::to_word(is_doing(a[0], a[1])); break;
     case Service::TestStarts: result = starts_[{a[0], a[1]}]; break;
+    case Service::TestFinish: finish(a[0], a[1], a[2] != 0); break;
     default: fail("not a test service");
   }
   return !failure_ || activation.raise(vm::Fault::Game);
@@ -126,6 +127,17 @@ bhv_agent Stage::spawn_with(vm::Value operands) {
 
 void Stage::change_life(bhv_agent agent, EffectKind change) {
   if (require_agent(agent)) check(executor_.request({change, agent}));
+}
+
+void Stage::finish(bhv_agent agent, uint64_t action, bool succeeds) {
+  if (!require_agent(agent) || action >= module_.actions.size()) return;
+  const vm::ActionSlot* run = runtime::oldest_run(module_, executor_.state().agents.find(agent), action);
+  if (run == nullptr) {
+    fail(fmt::format("{} is not doing {}", name_of(agent), module_.actions[action].name));
+    return;
+  }
+  printer_.end(agent, succeeds ? "success" : "failure", module_.actions[action]);
+  check(bhv_finish(handle_, agent, run->run(), succeeds ? BHV_SUCCESS : BHV_FAILURE));
 }
 
 void Stage::set_seed(uint64_t seed) {

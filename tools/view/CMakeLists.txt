@@ -1,17 +1,28 @@
-# Each module comes after those that it imports.
-set(modules data.js dom.js track.js story.js source.js sheet.js atlas.js lighting.js why.js details.js timeline.js player.js
-            main.js)
-list(TRANSFORM modules PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/page/")
-set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated/page_template.cpp")
-add_custom_command(
-  OUTPUT "${generated}"
-  COMMAND "${CMAKE_COMMAND}" "-DMODULES=${modules}" "-DOUTPUT=${generated}" -P "${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake"
-  DEPENDS ${modules} page/page.html page/page.css embed.cmake
-  COMMENT "Embedding the viewer's page"
-  VERBATIM)
+set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated/app.cpp")
+set(web "${PROJECT_SOURCE_DIR}/editors/web")
 
-find_package(nlohmann_json REQUIRED)
+# scripts/with-node may have installed a newer Node.js since the last run of CMake, so search again.
+unset(BHV_NODE CACHE)
+unset(BHV_NPM CACHE)
+find_program(BHV_NODE node HINTS "${PROJECT_SOURCE_DIR}/build-node/bin")
+find_program(BHV_NPM npm HINTS "${PROJECT_SOURCE_DIR}/build-node/bin")
+if(BHV_EDITOR AND BHV_NODE AND BHV_NPM)
+  cmake_path(GET BHV_NODE PARENT_PATH node_folder)
+  set(with_node "${CMAKE_COMMAND}" -E env --modify "PATH=path_list_prepend:${node_folder}")
+  file(GLOB_RECURSE web_sources CONFIGURE_DEPENDS "${web}/src/*")
+  add_custom_command(
+    OUTPUT "${generated}"
+    COMMAND ${with_node} "${PROJECT_SOURCE_DIR}/scripts/install-npm" "${web}"
+    COMMAND ${with_node} "${BHV_NODE}" "${web}/build.js" "${generated}"
+    DEPENDS ${web_sources} "${web}/build.js" "${web}/package-lock.json"
+    COMMENT "Building the editor's page"
+    VERBATIM)
+else()
+  message(STATUS "bhv edit and bhv view will lack their page, which needs BHV_EDITOR, Node.js and npm")
+  set(generated no_app.cpp)
+endif()
+
 find_package(ZLIB REQUIRED)
-bhv_library(bhv_view atlas.cpp id_map.cpp matching.cpp page.cpp recording.cpp version1.cpp "${generated}"
-            LINKS bhv_graph bhv_vm)
-target_link_libraries(bhv_view PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)
+bhv_library(bhv_view id_map.cpp json.cpp matching.cpp page.cpp places.cpp recording.cpp version1.cpp "${generated}"
+            LINKS bhv_outline bhv_vm)
+target_link_libraries(bhv_view PRIVATE ZLIB::ZLIB)

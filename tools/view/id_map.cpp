@@ -81,7 +81,8 @@ void map_points(const std::vector<RecordedPoint>& points, graph::Subject source,
   std::map<PlaceIndex::Key, std::map<ElementId, size_t>> positions;
   for (const RecordedPoint& point : points) {
     // No picture is lit for these.
-    if (point.kind == TraceKind::Check || point.kind == TraceKind::Value) continue;
+    if (point.kind == TraceKind::Check || point.kind == TraceKind::Value || point.kind == TraceKind::Source)
+      continue;
     const bool gives_list = point.kind == TraceKind::List;
     const PlaceIndex::Key key{point.location.file, point.location.line, point.location.column, gives_list};
     size_t position = 0;

@@ -25,8 +25,10 @@ std::set<Landmark> landmarks_of(const std::vector<RecordedPoint>& points) {
     const TraceKind kind = point.kind;
     const vm::Location& location = point.location;
     if (kind == TraceKind::Rejection || kind == TraceKind::FalseCondition || kind == TraceKind::Value ||
-        location.line == 0)
+        kind == TraceKind::Source || location.line == 0)
       continue;
+    // Recordings of version 1 have no points for the handlers of an agent.
+    if (kind == TraceKind::Held || (kind == TraceKind::Rule && point.state_name.empty())) continue;
     const bool is_quote = kind == TraceKind::Task || kind == TraceKind::Rule || kind == TraceKind::Check;
     landmarks.emplace(location.file, location.line, location.column, kind,
                       is_quote ? std::string_view(point.text) : "",

@@ -1,8 +1,7 @@
-// The HTML page of `bhv view`: the files in page/, with the data in it.
+// The file that `bhv view` writes: the web app, with a program or a recording in it.
 #pragma once
 
-#include "tools/view/atlas.h"
-#include "tools/view/recording.h"
+#include "tools/view/id_map.h"
 
 namespace bhv::view {
 
@@ -15,6 +14,7 @@ struct PageContents {
   const Recording* recording = nullptr;
 };
 
-std::string write_page(const PageContents& contents, const LayOut& lay_out);
+// The elements with the data, which go at the end of the app's body.
+std::string page_data(const PageContents& contents);
 
 }  // namespace bhv::view

@@ -48,13 +48,17 @@ class Reader {
   bool read(Chunk type, std::string_view content) {
     Decoder decoder(content);
     if (type == Chunk::Program) {
-      program(std::string(content));
+      add_program(std::string(content));
     } else if (type == Chunk::Frame) {
       frame(decoder);
     } else {
       require(type == Chunk::End && content.empty());
     }
     return type != Chunk::End;
+  }
+
+  const RecordedProgram* program() const {
+    return recording.programs.empty() ? nullptr : &recording.programs[program_];
   }
 
   Recording recording;
@@ -69,7 +73,7 @@ class Reader {
 
   uint32_t current_frame() const { return uint32_t(recording.frames.size() - 1); }
 
-  void program(const std::string& content) {
+  void add_program(const std::string& content) {
     needs_key_frame_ = true;
     if (const auto known = program_numbers_.find(content); known != program_numbers_.end()) {
       program_ = known->second;
@@ -180,38 +184,64 @@ class Reader {
   bool needs_key_frame_ = true;
 };
 
-// It grows as bytes arrive, since a damaged size may be huge.
-bool read_exactly(std::istream& input, size_t size, std::string& bytes) {
-  constexpr size_t kStep = 1 << 20;
-  bytes.clear();
-  while (bytes.size() < size) {
-    const size_t step = std::min(kStep, size - bytes.size());
-    bytes.resize(bytes.size() + step);
-    if (!input.read(&bytes[bytes.size() - step], std::streamsize(step))) return false;
-  }
-  return true;
-}
-
-// Gives what is wrong with them, if anything.
-std::string read_chunks(std::istream& input, Version1Converter& converter, Reader& reader) {
-  std::string header;
-  std::string content;
-  for (uint64_t offset = sizeof kFileHeader;; offset += kChunkHeaderSize + content.size()) {
-    if (!read_exactly(input, kChunkHeaderSize, header) ||
-        !read_exactly(input, vm::read<uint32_t>(&header[kChunkSizeOffset]), content))
-      return fmt::format("is cut short after byte {}", offset);
-    try {
-      require(vm::checksum({reinterpret_cast<const uint8_t*>(content.data()), content.size()}) ==
-              vm::read<uint32_t>(&header[kChunkChecksumOffset]));
-      const auto type = Chunk(header[0]);
-      if (!reader.read(type, converter.convert(type, content))) return "";
-    } catch (const Malformed&) {
-      return fmt::format("is damaged after byte {}", offset);
-    }
-  }
+// Gives what is wrong with the first bytes of a file, if anything.
+std::string problem_of_header(std::string_view header) {
+  if (header.size() < sizeof kFileHeader || !starts_like_recording(header)) return "this is not a recording";
+  const auto version = vm::read<uint32_t>(&header[kMagicSize]);
+  const auto known = vm::read<uint32_t>(&kFileHeader[kMagicSize]);
+  if (version != 0 && version <= known) return "";
+  return fmt::format("the recording has version {}, and this bhv reads versions 1 to {}", version, known);
 }
 
 }  // namespace
+
+struct RecordingReader::State {
+  std::optional<Version1Converter> converter;
+  Reader reader;
+  std::string pending;
+  uint64_t offset = 0;  // of the pending bytes
+  bool has_ended = false;
+  bool is_damaged = false;
+};
+
+RecordingReader::RecordingReader() : state_(std::make_unique<State>()) {}
+RecordingReader::~RecordingReader() = default;
+
+Recording& RecordingReader::recording() { return state_->reader.recording; }
+const RecordedProgram* RecordingReader::program() const { return state_->reader.program(); }
+
+std::string RecordingReader::problem() const {
+  return state_->has_ended ? ""
+                           : fmt::format("is {} after byte {}", state_->is_damaged ? "damaged" : "cut short",
+                                         state_->offset);
+}
+
+bool RecordingReader::add(std::string_view bytes) {
+  auto& [converter, reader, pending, offset, has_ended, is_damaged] = *state_;
+  if (has_ended || is_damaged) return !is_damaged;
+  std::string_view rest = pending += bytes;
+  try {
+    if (!converter && rest.size() >= sizeof kFileHeader) {
+      require(problem_of_header(rest).empty());
+      converter.emplace(vm::read<uint32_t>(&rest[kMagicSize]));
+      rest.remove_prefix(sizeof kFileHeader);
+    }
+    while (converter && !has_ended && rest.size() >= kChunkHeaderSize &&
+           rest.size() - kChunkHeaderSize >= vm::read<uint32_t>(&rest[kChunkSizeOffset])) {
+      const std::string_view content =
+          rest.substr(kChunkHeaderSize, vm::read<uint32_t>(&rest[kChunkSizeOffset]));
+      require(vm::checksum({reinterpret_cast<const uint8_t*>(content.data()), content.size()}) ==
+              vm::read<uint32_t>(&rest[kChunkChecksumOffset]));
+      has_ended = !reader.read(Chunk(rest[0]), converter->convert(Chunk(rest[0]), content));
+      rest.remove_prefix(kChunkHeaderSize + content.size());
+    }
+  } catch (const Malformed&) {
+    is_damaged = true;
+  }
+  offset += pending.size() - rest.size();
+  pending.erase(0, pending.size() - rest.size());
+  return !is_damaged;
+}
 
 RecordedProgram read_program(std::string_view content) {
   Decoder decoder(content);
@@ -232,20 +262,17 @@ bool starts_like_recording(std::string_view bytes) {
 }
 
 std::optional<Recording> read_recording(std::istream& input, std::string& error) {
-  std::string header;
-  if (!read_exactly(input, sizeof kFileHeader, header) || !starts_like_recording(header)) {
-    error = "this is not a recording";
-    return std::nullopt;
-  }
-  const auto version = vm::read<uint32_t>(&header[kMagicSize]);
-  if (const auto known = vm::read<uint32_t>(&kFileHeader[kMagicSize]); version == 0 || version > known) {
-    error = fmt::format("the recording has version {}, and this bhv reads versions 1 to {}", version, known);
-    return std::nullopt;
-  }
-  Version1Converter converter(version);
-  Reader reader;
-  const std::string problem = read_chunks(input, converter, reader);
-  Recording& recording = reader.recording;
+  std::string block(size_t{1} << 20, '\0');
+  const auto next_block = [&] {
+    return std::string_view(block.data(), size_t(input.read(block.data(), std::ssize(block)).gcount()));
+  };
+  std::string_view bytes = next_block();
+  error = problem_of_header(bytes);
+  if (!error.empty()) return std::nullopt;
+  RecordingReader reader;
+  while (!bytes.empty() && reader.add(bytes)) bytes = next_block();
+  const std::string problem = reader.problem();
+  Recording& recording = reader.recording();
   if (recording.programs.empty()) {
     error = fmt::format("the recording {}, and holds no program", problem.empty() ? "ends at once" : problem);
     return std::nullopt;

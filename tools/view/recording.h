@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <istream>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -84,6 +85,26 @@ struct Recording {
 RecordedProgram read_program(std::string_view content);
 
 bool starts_like_recording(std::string_view bytes);
+
+// Takes a recording in pieces of any size.
+class RecordingReader {
+ public:
+  RecordingReader();
+  ~RecordingReader();
+
+  // Returns false once the bytes are no recording that it can read. `problem` then says why.
+  bool add(std::string_view bytes);
+
+  Recording& recording();
+  // The last that it has read, or null.
+  const RecordedProgram* program() const;
+  // Why the recording ends where it does, if that is not its proper end: "is cut short after byte 8".
+  std::string problem() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
 
 // Gives nothing, and the cause in `error`, if not even the program can be read.
 std::optional<Recording> read_recording(std::istream& input, std::string& error);

@@ -344,8 +344,9 @@ enum class TraceKind : uint8_t {
   Held,            // a rule: it holds
   FalseCondition,  // a rule: a Rejection whose only reason is the rule's own condition
   Begin,           // a variant or a state: it starts to run
+  Source,          // none, and no code has it: its text is the checksum of the text of its file
 };
-inline constexpr TraceKind kLastTraceKind = TraceKind::Begin;
+inline constexpr TraceKind kLastTraceKind = TraceKind::Source;
 
 constexpr bool is_decision(TraceKind kind) {
   switch (kind) {
@@ -359,7 +360,8 @@ constexpr bool is_decision(TraceKind kind) {
     case TraceKind::Value:
     case TraceKind::Held:
     case TraceKind::FalseCondition:
-    case TraceKind::Begin: break;
+    case TraceKind::Begin:
+    case TraceKind::Source: break;
   }
   return false;
 }

@@ -183,8 +183,12 @@
   X(Capture, "iix", "", Sleeps)  /* the columns for the low and the high half, which may be one */           \
   X(Expect, "ll", "", Sleeps)  /* a bit for each condition that holds, and for each that does not */
 
+#define BHV_LATER_TEST_SERVICES(X)                                                                           \
+  X(TestFinish, "lii", "", ForTests | Anything)  /* agent, action, whether it succeeds */
+
 #define BHV_SERVICES(X) BHV_RUNTIME_SERVICES(X) BHV_TEST_SERVICES(X) BHV_LATER_SERVICES(X) BHV_EVENT_SERVICES(X) \
-  BHV_MEMORY_SERVICES(X) BHV_ACTIVITY_SERVICES(X) BHV_PEER_SERVICES(X) BHV_LEVEL_SERVICES(X) BHV_SLEEP_SERVICES(X)
+  BHV_MEMORY_SERVICES(X) BHV_ACTIVITY_SERVICES(X) BHV_PEER_SERVICES(X) BHV_LEVEL_SERVICES(X) BHV_SLEEP_SERVICES(X) \
+  BHV_LATER_TEST_SERVICES(X)
 // clang-format on
 
 namespace bhv::vm {

@@ -10,9 +10,10 @@ constexpr uint64_t kLargestRequest = 1U << 30;
 
 }  // namespace
 
-Allocator system_allocator() {
-  return {[](void*, size_t size) { return std::malloc(size); },
-          [](void*, void* memory, size_t) { std::free(memory); }, nullptr};
+const Allocator& system_allocator() {
+  static constexpr Allocator kAllocator{[](void*, size_t size) { return std::malloc(size); },
+                                        [](void*, void* memory, size_t) { std::free(memory); }, nullptr};
+  return kAllocator;
 }
 
 bool VectorMemory::grow(const Allocator& allocator, uint64_t count, size_t item_size) {

@@ -19,7 +19,7 @@ namespace bhv::vm {
 
 using Allocator = bhv_allocator;
 
-Allocator system_allocator();
+const Allocator& system_allocator();
 
 template <class T, class... Args>
 T* create(const Allocator& allocator, Args&&... args) {

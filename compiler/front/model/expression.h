@@ -153,6 +153,7 @@ enum class Builtin {
   AddLink,
   RemoveLink,
   RemoveNode,
+  Finish,      // the agent, the index of the action as an int, and whether it succeeds
   MakeExtern,  // its bits are those of an int, extended with zeros
 };
 

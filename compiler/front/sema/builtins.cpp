@@ -131,6 +131,8 @@ constexpr auto kSpecialNames = std::to_array<BuiltinName>({
     {"base(arguments...)",
      "In a variant, calls the definition that the agent would get without that variant."},
     {"starts(agent: entity, action) -> int", "In a test, how often the agent has started the action."},
+    {"finish(agent: entity, action, succeeds: bool)",
+     "In a test, ends the agent's oldest run of the action."},
     {"push(list, value)", "Adds the value at the end. For a list without room, it is the fault `full`.",
      BuiltinName::Role::Statement},
     {"insert(list, index: int, value)", "Adds the value before that index, which may be the length.",
@@ -168,6 +170,23 @@ bool has_role(std::string_view name, BuiltinName::Role role) {
 
 }  // namespace
 
+std::vector<std::string_view> BuiltinName::parameters() const {
+  std::vector<std::string_view> all;
+  const size_t open = signature.find('(');
+  if (open == std::string_view::npos) return all;
+  for (std::string_view rest = signature.substr(open + 1, signature.find(')') - open - 1); !rest.empty();) {
+    all.push_back(rest.substr(0, rest.find(", ")));
+    rest.remove_prefix(std::min(all.back().size() + 2, rest.size()));
+  }
+  return all;
+}
+
+std::string_view BuiltinName::type() const {
+  const std::string_view mark = signature.find('(') != std::string_view::npos ? "-> " : ": ";
+  const size_t at = signature.rfind(mark);
+  return at != std::string_view::npos ? signature.substr(at + mark.size()) : "";
+}
+
 std::vector<BuiltinName> builtin_names() {
   std::vector<BuiltinName> names(kBuiltins.begin(), kBuiltins.end());
   names.insert(names.end(), kSpecialNames.begin(), kSpecialNames.end());
@@ -181,14 +200,8 @@ const BuiltinInfo* find_builtin(std::string_view name) {
 
 std::vector<std::string_view> builtin_parameters(std::string_view name) {
   const BuiltinName* found = find_builtin(name);
-  std::string_view rest = (found != nullptr ? found : find_special(name))->signature;
-  rest = rest.substr(0, rest.find(')')).substr(name.size() + 1);
-  std::vector<std::string_view> names;
-  while (!rest.empty()) {
-    names.push_back(rest.substr(0, rest.find_first_of(":,")));
-    const size_t comma = rest.find(", ");
-    rest.remove_prefix(comma != std::string_view::npos ? comma + 2 : rest.size());
-  }
+  std::vector<std::string_view> names = (found != nullptr ? found : find_special(name))->parameters();
+  for (std::string_view& each : names) each = each.substr(0, each.find(':'));
   return names;
 }
 

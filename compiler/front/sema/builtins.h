@@ -23,6 +23,11 @@ struct BuiltinName {
       : BuiltinName(shown, explanation,
                     shown.find('(') != std::string_view::npos ? Role::Function : Role::Value) {}
 
+  // As the signature has them, such as "v: vec3".
+  std::vector<std::string_view> parameters() const;
+  // Of the value or the result. Empty if the signature names none.
+  std::string_view type() const;
+
   std::string_view name;
   std::string_view signature;
   std::string_view documentation;

@@ -32,13 +32,15 @@ ExprPtr CallChecker::call(const ast::Expr& syntax, const Type* expected) {
   if (symbol != nullptr && symbol->is(DeclarationKind::ExternType) && !symbol->is_unusable)
     return tests_.extern_value(syntax, *symbol->declaration);
   if (local == nullptr && symbol == nullptr) {
-    if (info != nullptr || callee.text == "pending" || callee.text == "remaining" || callee.text == "starts")
+    if (info != nullptr || callee.text == "pending" || callee.text == "remaining" ||
+        callee.text == "starts" || callee.text == "finish")
       names_.mention_builtin(callee);
     if (info != nullptr) return builtin_call(syntax, *info);
     if (variants_.is_base(callee)) return base_call(syntax);
     if (callee.text == "pending") return pending(syntax);
     if (callee.text == "remaining") return remaining(syntax);
     if (callee.text == "starts") return tests_.starts(syntax);
+    if (callee.text == "finish") return tests_.finish(syntax);
     if (is_builtin_statement(callee.text)) {
       error(Code::TypeMismatch, syntax.range, "{} changes a list, and gives no value", quote(callee.text));
       return invalid(syntax.range);

@@ -334,15 +334,34 @@ void TestChecker::check_added_node(const Expr& where, const Expr& key) {
     error(Code::InvalidValue, key.range, "a node's key is from 0 to {}", kMaxNodeKey);
 }
 
-ExprPtr TestChecker::starts(const ast::Expr& syntax) {
-  if (!placement_.allow_in_tests(syntax.word.range, "`starts`") ||
-      !calls_.check_count(syntax.word, syntax.operands, 2))
-    return invalid(syntax.range);
-  ExprPtr agent = expressions_.value(syntax.operands[0], TypeKind::Entity);
+// For a call whose first two arguments are an agent and an action. Null after an error.
+const Action* TestChecker::action_of_agent(const ast::Expr& syntax, size_t count, ExprPtr& agent) {
+  if (!placement_.allow_in_tests(syntax.word.range, quote(syntax.word.text)) ||
+      !calls_.check_count(syntax.word, syntax.operands, count))
+    return nullptr;
+  agent = expressions_.value(syntax.operands[0], TypeKind::Entity);
   const ast::Word* named = calls_.name_argument(syntax.operands[1], "an action");
   const Symbol* action = named != nullptr ? names_.resolve(*named, DeclarationKind::Action) : nullptr;
+  return action != nullptr ? &action->as<Action>() : nullptr;
+}
+
+ExprPtr TestChecker::starts(const ast::Expr& syntax) {
+  ExprPtr agent;
+  const Action* action = action_of_agent(syntax, 2, agent);
   if (action == nullptr) return invalid(syntax.range);
-  return make(syntax.range, type(TypeKind::Int), expr::Starts{std::move(agent), &action->as<Action>()});
+  return make(syntax.range, type(TypeKind::Int), expr::Starts{std::move(agent), action});
+}
+
+ExprPtr TestChecker::finish(const ast::Expr& syntax) {
+  ExprPtr agent;
+  const Action* action = action_of_agent(syntax, 3, agent);
+  if (action == nullptr) return invalid(syntax.range);
+  expr::BuiltinCall call{Builtin::Finish};
+  call.arguments.push_back(std::move(agent));
+  call.arguments.push_back(
+      make(syntax.operands[1].range, type(TypeKind::Int), expr::Value{{int32_t(action->index)}}));
+  call.arguments.push_back(expressions_.value(syntax.operands[2], TypeKind::Bool));
+  return make(syntax.range, type(TypeKind::Void), std::move(call));
 }
 
 }  // namespace bhv::sema

@@ -35,10 +35,12 @@ class TestChecker : CheckerBase {
   ExprPtr in_behavior(const ast::Expr& syntax, const Symbol& symbol, const ast::Word* state);
   ExprPtr doing(const ast::Expr& syntax);
   ExprPtr starts(const ast::Expr& syntax);
+  ExprPtr finish(const ast::Expr& syntax);
   ExprPtr extern_value(const ast::Expr& syntax, const Declaration& extern_type);
   void check_added_node(const Expr& where, const Expr& key);
 
  private:
+  const Action* action_of_agent(const ast::Expr& syntax, size_t count, ExprPtr& agent);
   stmt::Seed seed(const ast::Stmt& syntax);
   std::pair<ExprPtr, const Network*> location(const ast::Expr& where, const ast::Word& network);
   stmt::ExpectFault expect_fault(const ast::Stmt& syntax);

@@ -1,9 +1,12 @@
 #include "compiler/front/source/source.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <utility>
 
 #include "compiler/front/source/utf8.h"
+#include "vm/bytecode/format.h"
 
 namespace bhv {
 namespace {
@@ -21,6 +24,10 @@ uint32_t code_points_before(const SourceFile& file, uint32_t offset) {
 }
 
 }  // namespace
+
+std::string checksum_of(std::string_view text) {
+  return fmt::format("{:08x}", vm::checksum({reinterpret_cast<const uint8_t*>(text.data()), text.size()}));
+}
 
 uint32_t SourceSet::add(std::string path, std::string portable_name, std::string text) {
   std::vector<uint32_t> line_starts{0};

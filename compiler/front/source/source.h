@@ -31,6 +31,9 @@ struct SourceFile {
   std::vector<uint32_t> code_point_marks;
 };
 
+// By which a recording knows the exact text that it was made from.
+std::string checksum_of(std::string_view text);
+
 class SourceSet {
  public:
   uint32_t add(std::string path, std::string portable_name, std::string text);

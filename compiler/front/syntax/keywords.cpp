@@ -42,13 +42,17 @@ std::vector<std::string> first_keywords(size_t rule) {
 
 }  // namespace
 
-bool is_keyword(std::string_view word) {
-  // The lexer's grammar lists all keywords before NAME.
-  for (size_t type = 1; type < Parser::NAME; ++type) {
-    if (spelling_of(type) == word) return true;
-  }
-  return false;
+std::span<const std::string> all_keywords() {
+  static const std::vector<std::string> kKeywords = [] {
+    std::vector<std::string> words;
+    // The lexer's grammar lists all keywords before NAME.
+    for (size_t type = 1; type < Parser::NAME; ++type) words.push_back(spelling_of(type));
+    return words;
+  }();
+  return kKeywords;
 }
+
+bool is_keyword(std::string_view word) { return std::ranges::count(all_keywords(), word) != 0; }
 
 std::span<const std::string> keywords_that_start(Construct construct) {
   // In the order of Construct.

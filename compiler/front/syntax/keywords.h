@@ -15,6 +15,8 @@ enum class Construct {
   Task,
 };
 
+// With the reserved words.
+std::span<const std::string> all_keywords();
 // Whether the word is reserved or a keyword.
 bool is_keyword(std::string_view word);
 

@@ -71,6 +71,7 @@ Value Code::builtin(const sema::Expr& expression, const sema::expr::BuiltinCall&
       return service(Service::TestSetLink,
                      {words[0], words[1], integer(call.builtin == Builtin::AddLink ? 1 : 0)});
     case Builtin::RemoveNode: return ask(Service::TestRemoveNode);
+    case Builtin::Finish: return ask(Service::TestFinish);
     case Builtin::MakeExtern: return service(Service::TestMakeExtern, words);
     default: return math_builtin(call.builtin, words);
   }

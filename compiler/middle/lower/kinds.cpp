@@ -56,7 +56,10 @@ void KindWriter::write_arrivals() {
     turn_.emit(Op::IfSame, {message, turn_.integer(handler.pattern.message->index), fits, next});
     turn_.place(fits);
     turn_.bind_message(handler.pattern, mail_index);
-    turn_.require(handler.condition.get(), next);
+    // Unlike a rule, it belongs to no state.
+    turn_.trace({vm::TraceKind::Rule, handler.id, handler.range, "on " + handler.pattern.message->name});
+    turn_.require(handler.condition.get(), next, Code::Witness::Trace);
+    turn_.trace({vm::TraceKind::Held, handler.id, handler.range});
     turn_.explain(Service::NoteArrival, {1});
     turn_.block(handler.body);
     turn_.place(next);

@@ -173,6 +173,7 @@ void lower(const sema::Program& program, const SourceSet& sources, const Options
   for (const sema::Variable* input : lowering.features.watched_inputs)
     output.module.inputs[lowering.tables.input(*input)].is_watched = true;
   output.module.kinds = output.storage.table(kinds);
+  if (lowering.options.with_trace_points) lowering.tables.add_source_checksums();
   lowering.tables.finish();
 }
 

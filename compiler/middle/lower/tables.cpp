@@ -393,6 +393,13 @@ std::string Tables::excerpt(SourceRange range) const {
   return line;
 }
 
+void Tables::add_source_checksums() {
+  for (uint32_t file = 0; file < sources_.size(); ++file)
+    trace_point(
+        {vm::TraceKind::Source, sema::kNoElement, {file, 0, 0}, checksum_of(sources_.file(file).text)},
+        kVoid);
+}
+
 void Tables::finish() {
   module_.types = storage_.table(types_);
   module_.strings = storage_.table(strings_);

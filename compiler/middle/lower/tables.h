@@ -72,6 +72,7 @@ class Tables {
   std::string excerpt(SourceRange range) const;
 
   // Stores the tables that have grown during the lowering.
+  void add_source_checksums();
   void finish();
 
  private:
