@@ -34,6 +34,9 @@ function(bhv_node_test)
   set_tests_properties(${arg_NAME} PROPERTIES FIXTURES_REQUIRED npm_packages ENVIRONMENT "${environment}")
 endfunction()
 
+# The compiler allocates much, and keeping a long stack for each allocation would take most of a test's time.
+set(bhv_asan_options "ASAN_OPTIONS=malloc_context_size=2:quarantine_size_mb=32")
+
 set(backends vm)
 if(BHV_JIT)
   list(APPEND backends jit)

@@ -146,7 +146,7 @@ editorTest("Lidén's woodcutter", {}, async (editor) => {
     await editor.press("Send");
   };
   const arrive = async (action, node) => {
-    await tick(editor);
+    await tick(editor, 2);
     await editor.press(`Let ${action} succeed`);
     await editor.fill("Place", `Forest.${node}`, "#controls");
   };
@@ -157,7 +157,7 @@ editorTest("Lidén's woodcutter", {}, async (editor) => {
   await arrive("walk_to", "shed");
   await arrive("arm", "shed");
   await send("Armed");
-  await tick(editor);
+  await tick(editor, 2);
   await editor.see("#why", "Fighter");
 
   const text = await finish(editor, "woodcutter.bhv", "he fetches a weapon and fights");

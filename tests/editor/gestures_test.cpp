@@ -83,7 +83,7 @@ TEST(Gestures, ActivitiesAreWrappedAndExtracted) {
 TEST(Gestures, AVariantBeginsAsACopy) {
   const std::string text = "descriptor Rank { Master }\n\nbehavior Work() = wait(1s)\n";
   EXPECT_EQ(after(text, "specialize", {"behavior Work"}, {{"for", "Rank.Master"}}),
-            text + "\nbehavior Work() as Rank.Master = wait(1s)\n");
+            text + "behavior Work() as Rank.Master = wait(1s)\n");
 }
 
 TEST(Gestures, TextThatWouldBreakTheFileIsRefused) {

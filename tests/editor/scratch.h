@@ -28,7 +28,9 @@ class Scratch {
   const std::string& bytes(const std::string& file = "a.bhv") const {
     return project_->document(file).bytes();
   }
-  std::string on_disk(const std::string& file = "a.bhv") const { return project_->folder().read(file).bytes.value_or(""); }
+  std::string on_disk(const std::string& file = "a.bhv") const {
+    return project_->folder().read(file).bytes.value_or("");
+  }
 
  private:
   std::filesystem::path root_ =

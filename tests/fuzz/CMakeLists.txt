@@ -17,6 +17,7 @@ if(TARGET runtime_asan)
 endif()
 foreach(target source bytecode save recording calls link)
   bhv_add_test(NAME fuzz.${target} SLOW COMMAND bhv-replay ${target})
+  set_tests_properties(fuzz.${target} PROPERTIES ENVIRONMENT "${bhv_asan_options}")
 endforeach()
 
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")

@@ -132,10 +132,10 @@ TEST_F(Link, StopsAtABreakpointStepsAndGoesOnWhenTheClientLeaves) {
   enter();
   EXPECT_EQ(
       call(Type::SetBreakpoints, {"action", "run", "0", "", "variable", "laps", "3", "laps == 2"}).at(1),
-      "there is no action `run`");
+      "the game's program has no action `run`");
   EXPECT_LT(play(40), 40);
   EXPECT_EQ(told, (Fields{"3", "1"}));
-  EXPECT_EQ(game.get(guards[2], "laps").as_int, 2);
+  EXPECT_EQ(game.get(guards[2], "laps: int").as_int, 2);
   call(Type::Step);
   EXPECT_EQ(play(5), 1);
   has_left = true;
@@ -145,7 +145,7 @@ TEST_F(Link, StopsAtABreakpointStepsAndGoesOnWhenTheClientLeaves) {
 TEST_F(Link, ChangesWhatFitsAndNamesWhatDoesNot) {
   enter();
   EXPECT_EQ(call(Type::Change, {"variable", "1", "laps", "", "41"}), Fields{""});
-  EXPECT_EQ(game.get(guards[0], "laps").as_int, 41);
+  EXPECT_EQ(game.get(guards[0], "laps: int").as_int, 41);
   for (const Fields& change :
        {Fields{"board", "0", "Intel.pings", "", "7"}, Fields{"descriptor", "1", "Rank", "", "Master"},
         Fields{"send", "1", "Ping", "", "3"}}) {
@@ -155,7 +155,7 @@ TEST_F(Link, ChangesWhatFitsAndNamesWhatDoesNot) {
   }
   const uint64_t before = game.hash();
   EXPECT_EQ(call(Type::Change, {"variable", "1", "laps", "", "many"}),
-            Fields{"expected an int, but found `many`"});
+            Fields{"expected a whole number, but found `many`"});
   EXPECT_EQ(call(Type::Change, {"restart", "9"}), Fields{"there is no agent #9"});
   EXPECT_EQ(call(Type::Reload, {"junk"}), Fields{"this game does not take reloads"});
   EXPECT_EQ(game.hash(), before);

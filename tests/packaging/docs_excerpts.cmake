@@ -16,7 +16,7 @@ foreach(file IN LISTS files)
   string(APPEND tested "${text}")
 endforeach()
 
-foreach(page aot debugging packaging)
+foreach(page aot debugging live packaging)
   read_unindented("${root}/docs/${page}.md" rest)
   set(count 0)
   while(rest MATCHES "\n```[a-z]+(\n[^`]*)```(.*)")

@@ -18,9 +18,9 @@ if(BHV_JIT)
 endif()
 
 if(TARGET runtime_asan)
-  # These are slow, and EveryTick has only one thread.
-  set(left_out_asan "WorldLimits.*")
-  set(left_out_tsan "WorldLimits.*:*EveryTick*")
+  # The tests of the limits are slow. Only these few start threads.
+  set(filter_asan "-WorldLimits.*")
+  set(filter_tsan "*Threads*:Grouping.*:EventOrder.*")
   foreach(sanitizer asan tsan)
     add_executable(runtime_tests_${sanitizer})
     # The sanitized objects come first, so that their copies of inline functions are the ones kept.
@@ -28,6 +28,7 @@ if(TARGET runtime_asan)
     # GCC 12's sanitizers do not always fit the addresses that newer kernels choose.
     bhv_add_test(NAME runtime.${sanitizer} SLOW
                  COMMAND setarch --addr-no-randomize $<TARGET_FILE:runtime_tests_${sanitizer}>
-                 --gtest_brief=1 --gtest_filter=-${left_out_${sanitizer}})
+                 --gtest_brief=1 --gtest_filter=${filter_${sanitizer}})
   endforeach()
+  set_tests_properties(runtime.asan PROPERTIES ENVIRONMENT "${bhv_asan_options}")
 endif()

@@ -133,12 +133,15 @@ void lay_out(const Scope& scope, const Document& before, Document& after) {
   const std::string laid_out = formatted(raw).value_or(raw);
   if (laid_out == raw || !laid_out.starts_with(scope.opening()) || !laid_out.ends_with(scope.closing()))
     return;
-  if (const std::optional<Span> old_span = span_of(scope, before)) {
-    const std::string old = program(before, *old_span);
-    std::vector<std::string_view> untouched;
-    std::ranges::set_intersection(lines_of(old), lines_of(raw), std::back_inserter(untouched));
-    if (!std::ranges::includes(lines_of(laid_out), untouched) || formatted(old) != old) return;
-  }
+  // What has been renamed is not found by its id, but it begins where it did.
+  const std::optional<Span> old_span = span_of(scope, before);
+  const Entry* around =
+      before.find(scope.id) != nullptr ? before.find(scope.id) : before.entry_at(span->begin);
+  const std::string old = old_span ? program(before, *old_span)
+                                   : std::string(around != nullptr ? around->span.in(before.text()) : "");
+  std::vector<std::string_view> untouched;
+  std::ranges::set_intersection(lines_of(old), lines_of(raw), std::back_inserter(untouched));
+  if (!std::ranges::includes(lines_of(laid_out), untouched) || (old_span && formatted(old) != old)) return;
   Edit edit = outline::difference(raw, laid_out);
   const auto shift = uint32_t(span->begin - scope.opening().size());
   edit.span = {edit.span.begin + shift, edit.span.end + shift};

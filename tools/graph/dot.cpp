@@ -58,8 +58,7 @@ std::string title_of(std::string_view title) {
 }
 
 // From the first row with a mark on, the marks have a column of their own.
-std::string contents_of(const std::string& title, const std::vector<Row>& rows, const char* accent,
-                        Setting setting) {
+std::string contents_of(const std::string& title, const std::vector<Row>& rows, const char* accent) {
   const auto first_mark = std::ranges::find_if(rows, [](const Row& row) { return !row.mark.empty(); });
   const bool is_tree = std::ranges::any_of(rows, [](const Row& row) { return row.depth > 0; });
   const char* span = first_mark != rows.end() ? R"( colspan="2")" : "";
@@ -68,17 +67,12 @@ std::string contents_of(const std::string& title, const std::vector<Row>& rows, 
     const bool is_faint = row->kind == Row::Kind::Faint;
     const std::string text =
         lines_of(row->text, is_faint ? kFaintInk : kInk, row->kind == Row::Kind::Strong, row->depth);
-    // The background gives the link a shape.
-    const std::string link = setting == Setting::InPage
-                                 ? fmt::format(R"( id="{}" href="#" bgcolor="white")", label_text(row->id))
-                                 : "";
     if (row < first_mark) {
-      html += fmt::format(R"(<tr><td{}{} align="{}">{}</td></tr>)", span, link, is_tree ? "left" : "center",
-                          text);
+      html += fmt::format(R"(<tr><td{} align="{}">{}</td></tr>)", span, is_tree ? "left" : "center", text);
     } else {
       html += fmt::format(
-          R"(<tr><td align="right" valign="top">{}</td><td{} align="left" valign="top">{}</td></tr>)",
-          lines_of(row->mark, is_faint ? kFaintInk : accent, true), link, text);
+          R"(<tr><td align="right" valign="top">{}</td><td align="left" valign="top">{}</td></tr>)",
+          lines_of(row->mark, is_faint ? kFaintInk : accent, true), text);
     }
   }
   return html.empty() ? "" : table_of(html, 2);
@@ -104,13 +98,13 @@ std::string label_of(const Edge& edge, const char* color) {
   return table_of(html, 1);
 }
 
-std::string node_line(const Node& node, double scale, Setting setting) {
+std::string node_line(const Node& node, double scale) {
   const NodeStyle style = style_of(node.kind);
   const bool is_terminal =
       node.rows.empty() &&
       (node.kind == Node::Kind::Start || node.kind == Node::Kind::Succeed || node.kind == Node::Kind::Fail);
   const std::string label = is_terminal ? fmt::format("<b>{}</b>", label_text(node.title))
-                                        : contents_of(node.title, node.rows, style.line, setting);
+                                        : contents_of(node.title, node.rows, style.line);
   std::string extras = is_terminal ? ", shape=oval, height=0.3" : "";
   // Room for the ends of several arrows.
   if (node.kind == Node::Kind::State) extras += ", width=1.4";
@@ -139,7 +133,7 @@ std::string table_line(const Picture& picture) {
     for (const Cell& cell : cells) {
       if (cell.shade != 0) {
         html += fmt::format(R"(<td bgcolor="{}" border="1">{}</td>)", fill_of(cell),
-                            contents_of("", cell.rows, style_of(Node::Kind::State).line, Setting::Alone));
+                            contents_of("", cell.rows, style_of(Node::Kind::State).line));
         continue;
       }
       html += "<td>" + (cell.title.empty() ? "" : title_of(cell.title));
@@ -185,24 +179,21 @@ std::string placement_of(const Picture& picture, const std::string& group) {
 
 }  // namespace
 
-std::string to_dot(const Picture& picture, Setting setting) {
-  // Graphviz and browsers agree more often on the widths of Arial.
-  const char* font = setting == Setting::InPage ? "\"Arial,sans-serif\"" : "Helvetica";
+std::string to_dot(const Picture& picture) {
   std::string text = fmt::format(
       "digraph {0} {{\n"
-      "  graph [id={0}, {1}, pad=0.15, fontname={4}, fontcolor=\"{2}\", fontsize=16, labelloc=t, "
+      "  graph [id={0}, {1}, pad=0.15, fontname=Helvetica, fontcolor=\"{2}\", fontsize=16, labelloc=t, "
       "label={3}];\n"
-      "  node [shape=box, style=\"rounded,filled\", margin=\"0.1,0.04\", height=0.35, fontname={4}, "
+      "  node [shape=box, style=\"rounded,filled\", margin=\"0.1,0.04\", height=0.35, fontname=Helvetica, "
       "fontcolor=\"{2}\", fontsize=11];\n"
-      "  edge [arrowsize=0.8, fontname={4}, fontsize=10];\n",
-      id_string(picture.id), layout_of(picture), kInk,
-      setting == Setting::InPage ? R"("")" : "<<b>" + label_text(picture.title) + "</b>>", font);
+      "  edge [arrowsize=0.8, fontname=Helvetica, fontsize=10];\n",
+      id_string(picture.id), layout_of(picture), kInk, "<<b>" + label_text(picture.title) + "</b>>");
   if (!picture.table.empty()) text += table_line(picture);
 
   const bool is_bare = std::ranges::all_of(picture.nodes, [](const Node& node) { return node.rows.empty(); });
   std::map<std::string_view, std::string> members;
   for (const Node& node : picture.nodes) {
-    text += node_line(node, is_bare ? kInchesBetweenBareNeighbors : kInchesBetweenNeighbors, setting);
+    text += node_line(node, is_bare ? kInchesBetweenBareNeighbors : kInchesBetweenNeighbors);
     members[node.group] += fmt::format("    {};\n", id_string(node.id));
   }
   for (const Group& group : picture.groups) {

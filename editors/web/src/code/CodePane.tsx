@@ -55,9 +55,9 @@ class CodeView {
         lineNumbers(),
         colors,
         marks,
-        completion((before) => ({
+        completion((before, lengthAfter) => ({
           from: 0,
-          to: before.length - this.view.state.doc.length + this.#base.length,
+          to: this.#base.length - lengthAfter,
           text: before,
         })),
         keymap.of([...standardKeymap, ...searchKeymap, { key: "Mod-/", run: toggleComment }]),

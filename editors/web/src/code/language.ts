@@ -37,13 +37,15 @@ export const colors: Extension = [
 ];
 
 /** `place` says where the text before the cursor stands, for the request "complete". */
-export function completion(place: (before: string) => object): Extension {
+export function completion(place: (before: string, lengthAfter: number) => object): Extension {
   return autocompletion({
     icons: false,
     override: [
       async (context) => {
         if (!context.explicit && !context.matchBefore(/[\p{L}_.]/u)) return null;
-        const { items, replaced } = await suggestions("complete", place(context.state.sliceDoc(0, context.pos)));
+        const { items, replaced } = await suggestions("complete", () =>
+          place(context.state.sliceDoc(0, context.pos), context.state.doc.length - context.pos),
+        );
         const options = items.map(({ label, detail, documentation }) => ({
           label,
           detail: detail === label ? "" : detail,

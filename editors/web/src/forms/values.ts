@@ -18,7 +18,9 @@ export function useValues(node: string, field: string, isWanted: boolean): Sugge
   useEffect(() => {
     if (!isWanted) return undefined;
     let isCurrent = true;
-    void suggestions("values", { node, field }).then(({ items }) => isCurrent && items.length > 0 && setValues(items));
+    void suggestions("values", () => ({ node, field })).then(
+      ({ items }) => isCurrent && items.length > 0 && setValues(items),
+    );
     return () => void (isCurrent = false);
   }, [node, field, isWanted, revision]);
   return values;

@@ -228,13 +228,18 @@ export async function sendTyping(file: string, take: () => Edit | undefined, acc
 
 // ---- Asking the checker
 
+/** `place` is asked when the server has all that was typed before, so that its offsets fit. */
 export async function suggestions(
   operation: "values" | "complete",
-  fields: object,
+  place: () => object,
 ): Promise<{ items: Suggestion[]; replaced: number }> {
-  const { hasServer, revision, file } = getState();
   const nothing = { items: [], replaced: 0 };
-  return hasServer ? request<typeof nothing>(operation, { revision, file, ...fields }).catch(() => nothing) : nothing;
+  if (!getState().hasServer) return nothing;
+  // The answer may take long, and gestures do not wait for it.
+  const fields = await enqueue(() =>
+    Promise.resolve({ revision: getState().revision, file: getState().file, ...place() }),
+  );
+  return request<typeof nothing>(operation, fields).catch(() => nothing);
 }
 
 let isFindingProblems = false;

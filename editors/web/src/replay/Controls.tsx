@@ -198,7 +198,9 @@ export function Controls(): ReactNode {
   const isSandbox = useLive(({ mode }) => mode === "sandbox");
   const { moment, descriptors, here } = usePlayback();
   const drives = declared("drive").map(({ name }) => name);
-  const nodes = declared("network").flatMap(({ name, members }) => members.map((node): [string, string] => [`${name}.${node}`, node]));
+  const nodes = declared("network").flatMap(({ name, members }) =>
+    members.map((node): [string, string] => [`${name}.${node}`, node]),
+  );
   const valuesOf = (entry: Entry): [string, string][] => [
     [entry.name, entry.name],
     ...descriptorValues(entry).map(({ value }): [string, string] => [
@@ -229,9 +231,7 @@ export function Controls(): ReactNode {
               options={valuesOf(entry)}
             />
           ))}
-          {nodes.length > 0 && (
-            <Choice kind="place" name="Place" value={here} options={nodes} />
-          )}
+          {nodes.length > 0 && <Choice kind="place" name="Place" value={here} options={nodes} />}
           <Sender />
           <div className="buttons">
             <button className="small" onClick={() => change({ kind: "restart" })}>
