@@ -60,8 +60,8 @@ class Breakpoints final : public recorder::Watcher {
   std::string problem_of(const Breakpoint& breakpoint) const;
   template <class Fits>
   void check(Kind kind, bhv_agent agent, Fits fits);
-  bool holds(const Condition& condition, bhv_agent agent);
-  std::vector<uint64_t> value_of(const Breakpoint& variable, bhv_agent agent) const;
+  bool holds(const Condition& condition, bhv_agent id);
+  std::vector<uint64_t> value_of(const Breakpoint& variable, bhv_agent id) const;
 
   runtime::World& world_;
   recorder::Recorder& recorder_;

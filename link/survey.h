@@ -29,7 +29,7 @@ class Survey final : public recorder::Watcher {
 
   void trace(bhv_agent agent, const vm::TracePoint& point, vm::Value value) override;
   void turn_begins(vm::Context& context, bhv_agent agent) override;
-  void turn_ends(bhv_agent agent) override;
+  void turn_ends(bhv_agent id) override;
   void state_ends(bool is_reload) override;
 
  private:

@@ -162,6 +162,15 @@ editorTest("all fits a window of 800 by 600, in light and dark", project, async 
   await page.setViewportSize({ width: 1440, height: 860 });
 });
 
+editorTest(
+  "another program in the folder is kept apart",
+  { ...project, "other.bhv": "descriptor Mood { Sad }\nbehavior Watch() as Mood.Sad = wait(1s)\n" },
+  async (editor) => {
+    await editor.fill("File", "guard.bhv", "#sidebar");
+    assert.deepEqual(await editor.page.locator(".calls .link").allInnerTexts(), ["Guard", "Watch", "Chores", "Temper"]);
+  },
+);
+
 const hostile = "</script><img src=x onerror=alert(1)>";
 
 editorTest(

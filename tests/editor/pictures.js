@@ -32,11 +32,16 @@ async function main() {
   await editor.fill("Compared with", "30");
   await editor.dragFromPalette("run_away", editor.card("Escape"));
   await editor.press("Declare as action");
+  await editor.choose("Wrap in", "loop: again and again");
   await editor.page.getByLabel("Find an activity").fill("");
   await editor.select("state Fight/rule 2");
   await take("editor");
   await editor.press("Try it");
-  for (const [input, value] of [["health", "100"], ["enemy_distance", "10"], ["health", "20"]]) {
+  for (const [input, value] of [
+    ["health", "100"],
+    ["enemy_distance", "10"],
+    ["health", "20"],
+  ]) {
     for (let tick = 0; tick < 4; ++tick) await editor.press("One tick on");
     await editor.fill(input, value, "#controls");
   }
@@ -45,8 +50,18 @@ async function main() {
   await editor.close();
 
   const village = path.join(examples, "village");
-  const folder = copyOf(village, fs.readdirSync(village).filter((name) => name.endsWith(".bhv")));
-  const game = await start(process.env.VILLAGE, ["--headless", "--debug", "--port", "0", "--program", `${folder}/village.bhv`]);
+  const folder = copyOf(
+    village,
+    fs.readdirSync(village).filter((name) => name.endsWith(".bhv")),
+  );
+  const game = await start(process.env.VILLAGE, [
+    "--headless",
+    "--debug",
+    "--port",
+    "0",
+    "--program",
+    `${folder}/village.bhv`,
+  ]);
   const attached = await new Editor(page, folder).open(...game.line.split(" ").slice(2));
   await attached.see("#game-status", "Running");
   await attached.visit("GetWood");

@@ -261,6 +261,8 @@ class Arena {
 inline void prefetch([[maybe_unused]] const void* address) {
 #ifdef __GNUC__
   __builtin_prefetch(address);
+  // To GCC a prefetch has no effect, so it drops the calls of a function that does nothing else.
+  __asm__ volatile("");
 #endif
 }
 

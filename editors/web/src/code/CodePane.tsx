@@ -164,7 +164,11 @@ export function CodePane(): ReactNode {
       ),
       usePlayback.subscribe((state, old) => state.lights !== old.lights && queueMicrotask(() => code.mark(false))),
     ];
+    // The form above it grows and shrinks with the selection.
+    const resizing = new ResizeObserver(() => code.mark(getState().selectedIn !== "code" && !code.view.hasFocus));
+    resizing.observe(parent.current);
     return () => {
+      resizing.disconnect();
       for (const stop of stops) stop();
       code.view.destroy();
     };

@@ -107,7 +107,7 @@ export function Condition({
                   change({
                     ...changed,
                     right:
-                      term.right && !/^i/.test(target.value) && !/^i/.test(term.relation)
+                      term.right && ![target.value, term.relation].some((each) => each === "is" || each === "in")
                         ? term.right
                         : usualRight(changed),
                   });

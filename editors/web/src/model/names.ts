@@ -1,4 +1,5 @@
 // Looking things up among the project's declarations.
+import { relatedFiles } from "./imports";
 import type { State } from "./store";
 import type { Entry, Suggestion } from "./types";
 
@@ -17,13 +18,28 @@ export function declarations({ files }: Pick<State, "files">): Declared[] {
   return all;
 }
 
+let lastRelated: (Pick<State, "files" | "file"> & { paths: Set<string> }) | undefined;
+
+function related({ files, file }: State): Set<string> {
+  if (lastRelated?.files !== files || lastRelated.file !== file)
+    lastRelated = { files, file, paths: relatedFiles(files, file) };
+  return lastRelated.paths;
+}
+
+/** Those of the programs that the open file is part of. */
+export function declarationsInProgram(state: State): Declared[] {
+  const paths = related(state);
+  return declarations(state).filter(({ file }) => paths.has(file));
+}
+
 export function isLibrary(path: string): boolean {
   return /^std[./]/.test(path);
 }
 
 /** Those that code in the open file can name, or could after an import. The file's own come first. */
 export function usable(state: State, kinds: string[]): Declared[] {
-  const rank = ({ file }: Declared): number => (file === state.file ? 0 : isLibrary(file) ? 2 : 1);
+  const rank = ({ file }: Declared): number =>
+    file === state.file ? 0 : related(state).has(file) ? 1 : isLibrary(file) ? 3 : 2;
   return declarations(state)
     .filter(
       ({ file, entry }) => kinds.includes(entry.kind) && !entry.variant && (!entry.isPrivate || file === state.file),

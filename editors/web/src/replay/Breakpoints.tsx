@@ -1,7 +1,7 @@
 // Where a game stops.
 import { type ReactNode, useState } from "react";
 import { Combo } from "../forms/Combo";
-import { declarations } from "../model/names";
+import { declarationsInProgram } from "../model/names";
 import { visit } from "../model/project";
 import { getState, sentence } from "../model/store";
 import type { Node } from "../model/types";
@@ -52,7 +52,9 @@ function Adder({ breakpoints }: { breakpoints: Breakpoint[] }): ReactNode {
   const add = (subject: string): void =>
     setBreakpoints([...breakpoints, { kind, file: "", subject, agent: 0, condition: "" }]);
   const names = new Set(
-    declarations(getState()).flatMap(({ entry }) => (declaredKinds[kind].includes(entry.kind) ? [entry.name] : [])),
+    declarationsInProgram(getState()).flatMap(({ entry }) =>
+      declaredKinds[kind].includes(entry.kind) ? [entry.name] : [],
+    ),
   );
   return (
     <div className="control">

@@ -1,7 +1,7 @@
 // What the user can do to a running agent. In the sandbox, the user is also the game.
 import { type ReactNode, useState } from "react";
 import { Combo } from "../forms/Combo";
-import { declarations, descriptorValues, isLibrary, signature } from "../model/names";
+import { declarationsInProgram, descriptorValues, isLibrary, signature } from "../model/names";
 import { getState, useStore } from "../model/store";
 import type { Entry } from "../model/types";
 import { Slider } from "../sheets/Rows";
@@ -12,7 +12,7 @@ import { change, spawn, useLive } from "./live";
 import { usePlayback } from "./playback";
 
 function declared(kind: string): Entry[] {
-  return declarations(getState()).flatMap(({ file, entry }) =>
+  return declarationsInProgram(getState()).flatMap(({ file, entry }) =>
     entry.kind === kind && !isLibrary(file) ? [entry] : [],
   );
 }

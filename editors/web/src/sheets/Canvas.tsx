@@ -11,6 +11,7 @@ import {
   type Rect,
   type XYPosition,
   useReactFlow,
+  useStore as useFlowStore,
   useStoreApi,
 } from "@xyflow/react";
 import { type MouseEvent, type ReactNode, useEffect, useMemo, useRef, useState } from "react";
@@ -98,9 +99,14 @@ export function Canvas({
     void flow.setViewport({ x, y, zoom });
     reveal(getState().selection.at(-1) ?? usePlayback.getState().focus);
   };
+  // Until the user has moved the picture, it follows the room that it has.
+  const hasPanned = useRef(false);
+  const room = useFlowStore(({ width, height }) => `${width} ${height}`);
+  useEffect(() => void (flow.viewportInitialized && !hasPanned.current && open()), [room]);
 
   return (
     <ReactFlow
+      onMoveStart={(event) => (hasPanned.current ||= event !== null)}
       nodes={shown}
       edges={edges}
       nodeTypes={nodeTypes}

@@ -79,7 +79,13 @@ const CardView = memo(
     const isWhole = name === wholeName;
     const grip = ({ nodes: [first] }: Row): ReactNode =>
       first.kind === "rule" && (
-        <Handle id={first.id} type="source" position={Position.Right} title="Drag to another state" />
+        <Handle
+          id={first.id}
+          isConnectable={isEditable}
+          type="source"
+          position={Position.Right}
+          title="Drag to another state"
+        />
       );
     return (
       <div
@@ -92,6 +98,7 @@ const CardView = memo(
           {isFirst && <small className="badge">start</small>}
           <Handle
             id="new"
+            isConnectable={isEditable}
             className="new"
             type="source"
             position={Position.Right}

@@ -72,7 +72,7 @@ function PlaceView({ data: { place, script, entry } }: NodeProps<PlaceNode>): Re
         type="source"
         className={script ? "hidden" : "new"}
         position={Position.Right}
-        isConnectable={!script}
+        isConnectable={isEditable && !script}
         title="Drag to another node to link them"
       />
       <Handle id="in" type="target" className="hidden" position={Position.Left} isConnectable={false} />

@@ -1,7 +1,7 @@
 // Who calls whom, from the agents down. For an empty folder, how to begin.
 import { type ReactNode, useState } from "react";
 import { Problems } from "../forms/Problems";
-import { type Declared, declarations, isLibrary, openedKinds } from "../model/names";
+import { type Declared, declarationsInProgram, isLibrary, openedKinds } from "../model/names";
 import { createFile, visit } from "../model/project";
 import { getState, useStore } from "../model/store";
 import { newFile } from "../shell/Sidebar";
@@ -73,7 +73,7 @@ export function Overview(): ReactNode {
       )
     );
   }
-  const all = declarations(getState());
+  const all = declarationsInProgram(getState());
   const callees = new Map<string, Declared[]>();
   for (const each of all) {
     if (calledKinds.includes(each.entry.kind))

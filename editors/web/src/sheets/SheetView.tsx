@@ -2,7 +2,7 @@
 import { ReactFlowProvider } from "@xyflow/react";
 import { type ReactNode, useState } from "react";
 import { AddMenu } from "../forms/Inspector";
-import { declarations, signature } from "../model/names";
+import { declarationsInProgram, signature } from "../model/names";
 import { select, visit } from "../model/project";
 import { canEdit, getState, setState, useStore } from "../model/store";
 import { rowsOf } from "../model/tree";
@@ -27,7 +27,9 @@ function Tree({ sheet: { node, file }, entry }: { sheet: Sheet; entry: Entry }):
   const text = useStore(({ files }) =>
     node.children.length === 0 ? files.get(file)?.text.slice(node.from, node.to) : undefined,
   );
-  const users = entry.name ? declarations(getState()).filter((each) => each.entry.mentions.includes(entry.name)) : [];
+  const users = entry.name
+    ? declarationsInProgram(getState()).filter((each) => each.entry.mentions.includes(entry.name))
+    : [];
   return (
     <div
       className="page"

@@ -1,6 +1,6 @@
 // Which definition of a behavior each value of a descriptor gets.
 import { type CSSProperties, type ReactNode, useState } from "react";
-import { type Declared, declarations, descriptorValues, isLibrary, usable } from "../model/names";
+import { type Declared, declarationsInProgram, descriptorValues, isLibrary, usable } from "../model/names";
 import { gesture, visit } from "../model/project";
 import { canEdit, getState, useStore } from "../model/store";
 import { descendants } from "../model/tree";
@@ -10,7 +10,7 @@ import { Menu } from "../shell/dialogs";
 import { Chip } from "./Chip";
 
 function definitionsOf(kind: string, name: string | undefined): Declared[] {
-  return declarations(getState()).filter(({ entry }) => entry.kind === kind && entry.name === name);
+  return declarationsInProgram(getState()).filter(({ entry }) => entry.kind === kind && entry.name === name);
 }
 
 /** For an agent that has this value, and the root of each other descriptor. */
@@ -33,7 +33,9 @@ export function VariantTabs({ node }: { node: Node }): ReactNode {
   useStore((state) => state.files);
   const isEditable = useStore(canEdit);
   const definitions = definitionsOf(node.kind, node.name);
-  const offers = (isEditable ? usable(getState(), ["descriptor"]) : [])
+  const offers = (
+    isEditable ? declarationsInProgram(getState()).filter(({ entry }) => entry.kind === "descriptor") : []
+  )
     .filter(({ file }) => !isLibrary(file))
     .flatMap(({ entry }) => descriptorValues(entry))
     .flatMap(({ value, above }) => {
@@ -65,7 +67,7 @@ export function DescriptorTree({ node, entry }: { node: Node; entry: Entry }): R
   const isEditable = useStore(canEdit);
   const held = usePlayback(({ descriptors }) => descriptors.get(entry.name));
   const varied = new Set(
-    declarations(getState()).flatMap((each) =>
+    declarationsInProgram(getState()).flatMap((each) =>
       each.entry.variant.includes(`${entry.name}.`) && each.entry.kind === "behavior" ? [each.entry.name] : [],
     ),
   );
