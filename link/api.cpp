@@ -14,6 +14,8 @@ using runtime::World;
 namespace {
 
 constexpr size_t kMostSessions = 8;
+// Looking for a client is a system call, and all that an idle link costs.
+constexpr uint64_t kFramesBetweenAccepts = 8;
 constexpr size_t kShortestToken = 8;
 constexpr size_t kLongestToken = 128;
 
@@ -39,7 +41,8 @@ struct bhv_link final : recorder::Watcher {
   void accept_client() {
     if (listener == nullptr && sessions.empty())
       sessions.emplace_back(game, std::make_unique<GameStream>(game.options));
-    std::unique_ptr<link::Socket> client = listener != nullptr ? listener->accept() : nullptr;
+    if (listener == nullptr || frames++ % kFramesBetweenAccepts != 0) return;
+    std::unique_ptr<link::Socket> client = listener->accept();
     if (client == nullptr) return;
     // So those who lack the token cannot keep out someone who has it.
     const auto stranger = std::ranges::find(sessions, false, &Session::is_admitted);
@@ -50,6 +53,7 @@ struct bhv_link final : recorder::Watcher {
   link::Game game{};
   std::unique_ptr<link::Socket> listener;
   std::list<Session> sessions;
+  uint64_t frames = 0;
 };
 
 bhv_result bhv_link_open(bhv_world* world, const bhv_link_options* options, bhv_link** link,

@@ -24,15 +24,6 @@ void fetch_inputs(std::span<uint8_t* const> agents, const Bindings& bindings, ui
   }
 }
 
-// Places and targets lie apart from the agents, and a turn would wait for each of them.
-template <class Item>
-void fetch_column(std::span<uint8_t* const> agents, Column<Item>& column) {
-  if (column.is_unused()) return;
-  for (uint8_t* agent : agents) {
-    if (const Item* item = column.find(vm::header_of(agent).id)) vm::prefetch(item);
-  }
-}
-
 }  // namespace
 
 bool BlockSorter::prepare(uint32_t kind) {
@@ -46,8 +37,7 @@ bool BlockSorter::prepare(uint32_t kind) {
 
 std::span<uint8_t*> BlockSorter::sort(const Block& block) {
   BHV_ASSERT(block.end - block.first + Agents::kListSlack <= sorted_.size());
-  State& state = *environment_.state;
-  Agents& agents = state.agents;
+  Agents& agents = environment_.state->agents;
   // While nobody sleeps, each sort starts from the result of the last one. That keeps agents together that
   // began to wait in the same tick.
   const bool reuses_order = agents.sleepers(block.kind).are_all_awake(block.first, block.end);
@@ -56,15 +46,13 @@ std::span<uint8_t*> BlockSorter::sort(const Block& block) {
       kCacheSize;
 
   std::span<uint8_t*> unsorted = agents.last_order(block.kind).subspan(block.first, block.end - block.first);
-  if (!reuses_order || is_large || !state.places.is_unused() || !state.targets.is_unused()) {
+  if (!reuses_order || is_large) {
     uint32_t next = block.first;
     const std::span awake(awake_.data(),
                           agents.list_awake(block.kind, next, block.end, awake_.data(), awake_.size()));
     BHV_ASSERT(next == block.end);
     if (is_large && awake.size() >= kSmallestGrouped)
       fetch_inputs(awake, environment_.instance->bindings, block.kind);
-    fetch_column(awake, state.places);
-    fetch_column(awake, state.targets);
     if (!reuses_order) unsorted = awake;
   }
 

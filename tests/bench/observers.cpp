@@ -1,9 +1,6 @@
 // What the debug link and a recorder of chosen agents add to a frame of `watch`.
 #include <fmt/format.h>
 
-#include <optional>
-#include <utility>
-
 #include "bhv/link.h"
 #include "bhv/recorder.h"
 #include "link/wire.h"
@@ -17,7 +14,6 @@ constexpr uint32_t kWatched = 10;
 constexpr const char* kToken = "for the benchmark";
 
 enum Observer : uint8_t { kNobody, kIdleLink, kClient, kRecorder, kObserverCount };
-constexpr const char* kNames[] = {"", "idle_link", "watching", "recording"};
 
 void need(bhv_result result) {
   if (result != BHV_OK) throw std::runtime_error("the world cannot be observed");
@@ -79,38 +75,60 @@ class Observing {
   bhv_recorder* recorder_ = nullptr;
 };
 
+struct Run {
+  Run(Observer observer, const Contender& contender, uint32_t agents)
+      : game(agents, false),
+        engine(make_long_bhv(game, agents, contender)),
+        observing(observer, engine->world(), agents) {}
+
+  uint64_t hash() const {
+    uint64_t result = 0;
+    need(bhv_hash(engine->world(), &result));
+    return result;
+  }
+
+  Timeline game;
+  std::unique_ptr<LongEngine> engine;
+  Observing observing;
+};
+
 }  // namespace
 
+// The differences are small, so the worlds take turns in each tick, and a slow spell hits them alike. An idle
+// link changes no tick, so its figure is the time of serving it.
 void measure_observers(const std::vector<Contender>& contenders, const Size& size) {
   for (const Contender& contender : contenders) {
-    TickTimes times[kObserverCount];
-    size_t bytes[kObserverCount] = {};
-    std::optional<uint64_t> known_hash;
-    for (uint32_t run = 0; run < size.repeats * kObserverCount; ++run) {
-      const auto observer = Observer(run % kObserverCount);
-      Timeline game(size.agents, false);
-      const std::unique_ptr<LongEngine> engine = make_long_bhv(game, size.agents, contender);
-      const Observing observing(observer, engine->world(), size.agents);
-      for (uint32_t tick = 0; tick < size.ticks; ++tick) {
-        const std::vector<uint32_t>& finished = game.advance();
-        times[observer].add(tick, nanoseconds_for([&] {
-                              if (bhv_link_serve(observing.link) != 0) engine->tick(finished);
-                            }));
+    TickTimes frames[kObserverCount];
+    TickTimes idle;
+    size_t bytes = 0;
+    for (uint32_t repeat = 0; repeat < size.repeats; ++repeat) {
+      std::unique_ptr<Run> runs[kObserverCount];
+      const auto in_turn = [](uint32_t index) { return Observer(index % kObserverCount); };
+      for (uint32_t index = repeat; index < repeat + kObserverCount; ++index)
+        runs[in_turn(index)] = std::make_unique<Run>(in_turn(index), contender, size.agents);
+      for (uint32_t step = 0; step < size.ticks * kObserverCount; ++step) {
+        const uint32_t tick = step / kObserverCount;
+        Run& run = *runs[in_turn(step)];
+        const std::vector<uint32_t>& finished = run.game.advance();
+        const double serving = nanoseconds_for([&] { bhv_link_serve(run.observing.link); });
+        frames[in_turn(step)].add(tick, serving + nanoseconds_for([&] { run.engine->tick(finished); }));
+        if (in_turn(step) == kIdleLink) idle.add(tick, serving);
       }
-      uint64_t hash = 0;
-      need(bhv_hash(engine->world(), &hash));
-      if (std::exchange(known_hash, hash).value_or(hash) != hash)
-        throw std::runtime_error("an observer has changed the hash");
-      bytes[observer] = observing.bytes;
+      for (const std::unique_ptr<Run>& run : runs) {
+        if (run->hash() != runs[kNobody]->hash())
+          throw std::runtime_error("an observer has changed the hash");
+      }
+      bytes = runs[kClient]->observing.bytes;
     }
-    const auto time_of = [&](size_t observer) {
-      return times[observer].mean_from(std::min(size.ticks / 2, 100U));
-    };
-    fmt::print(R"({{"benchmark":"observers","engine":"{}","agents":{},"ns_per_tick":{:.0f})",
-               contender.engine, size.agents, time_of(kNobody));
-    for (size_t observer = kIdleLink; observer < kObserverCount; ++observer)
-      fmt::print(R"(,"{}_vs_nobody":{:.3f})", kNames[observer], time_of(observer) / time_of(kNobody));
-    fmt::print(",\"link_bytes_per_tick\":{}}}\n", bytes[kClient] / size.ticks);
+    const uint32_t first = std::min(size.ticks / 2, 100U);
+    const double plain = frames[kNobody].mean_from(first);
+    fmt::print(
+        R"({{"benchmark":"observers","engine":"{}","agents":{},"ns_per_tick":{:.0f},"idle_link_adds":{:.4f},)"
+        R"("watching_adds":{:.3f},"recording_adds":{:.3f},"link_bytes_per_tick":{}}})"
+        "\n",
+        contender.engine, size.agents, plain, idle.mean_from(first) / plain,
+        frames[kClient].mean_from(first) / plain - 1, frames[kRecorder].mean_from(first) / plain - 1,
+        bytes / size.ticks);
   }
   std::fflush(stdout);
 }

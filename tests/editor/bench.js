@@ -44,6 +44,8 @@ async function main() {
     const start = performance.now();
     const editor = await new Editor(page, makeFolder(files)).open();
     const open = Math.round(performance.now() - start);
+    // The first check of the whole project runs by itself.
+    await page.waitForTimeout(3000 * scale);
     const select = await response(page, rounds, (round) => editor.node(`S0/rule ${1 + (round % 2)}`).click());
     const reorder = await response(page, rounds + 1, (round) =>
       page.keyboard.press(round % 2 === 0 ? "Alt+ArrowDown" : "Alt+ArrowUp"),

@@ -37,6 +37,38 @@ Json field_json(const Document& document, const Field& field) {
   return json;
 }
 
+// Of all that the node's JSON holds, with its offsets counted from `base`.
+void add_to_fingerprint(const Document& document, const Node& node, uint32_t base, uint64_t& fingerprint) {
+  const auto add = [&](std::string_view text) {
+    fingerprint = (fingerprint ^ std::hash<std::string_view>()(text)) * 0x9E3779B97F4A7C15 + 1;
+  };
+  fingerprint += uint64_t{node.span.begin - base} << 32 | (node.span.end - base);
+  for (const std::string* text : {&node.id, &node.kind, &node.label, &node.name, &node.refers}) add(*text);
+  for (const std::string& fact : node.facts) add(fact);
+  for (const Field& field : node.fields) {
+    for (const std::string* text : {&field.key, &field.label, &field.wants}) add(*text);
+    add(field.span.in(document.text()));
+  }
+  for (const Node& child : node.children) add_to_fingerprint(document, child, base, fingerprint);
+}
+
+Json shallow_json(const Document& document, const Node& node) {
+  Json json;
+  json["id"] = node.id;
+  json["kind"] = node.kind;
+  json["sort"] = kSortNames[size_t(node.sort)];
+  json["label"] = node.label;
+  json["from"] = document.offsets().to_units(node.span.begin);
+  json["to"] = document.offsets().to_units(node.span.end);
+  if (!node.name.empty()) json["name"] = node.name;
+  if (!node.refers.empty()) json["refers"] = node.refers;
+  if (node.list == Node::kFixed) json["isFixed"] = true;
+  if (!node.facts.empty()) json["facts"] = node.facts;
+  Json& fields = json["fields"] = Json::array();
+  for (const Field& field : node.fields) fields.push_back(field_json(document, field));
+  return json;
+}
+
 }  // namespace
 
 Json entry_json(const Document& document, const Entry& entry) {
@@ -60,21 +92,24 @@ Json entry_json(const Document& document, const Entry& entry) {
 }
 
 Json node_json(const Document& document, const Node& node) {
-  Json json;
-  json["id"] = node.id;
-  json["kind"] = node.kind;
-  json["sort"] = kSortNames[size_t(node.sort)];
-  json["label"] = node.label;
-  json["from"] = document.offsets().to_units(node.span.begin);
-  json["to"] = document.offsets().to_units(node.span.end);
-  if (!node.name.empty()) json["name"] = node.name;
-  if (!node.refers.empty()) json["refers"] = node.refers;
-  if (node.list == Node::kFixed) json["isFixed"] = true;
-  if (!node.facts.empty()) json["facts"] = node.facts;
-  Json& fields = json["fields"] = Json::array();
-  for (const Field& field : node.fields) fields.push_back(field_json(document, field));
+  Json json = shallow_json(document, node);
   Json& children = json["children"] = Json::array();
   for (const Node& child : node.children) children.push_back(node_json(document, child));
+  return json;
+}
+
+Json declaration_json(const Document& document, const Node& node, const std::set<std::string>& known) {
+  Json json = shallow_json(document, node);
+  Json& children = json["children"] = Json::array();
+  for (const Node& child : node.children) {
+    uint64_t number = std::hash<std::string_view>()(child.span.in(document.text()));
+    add_to_fingerprint(document, child, child.span.begin, number);
+    const std::string fingerprint = std::to_string(number);
+    children.push_back(known.contains(fingerprint)
+                           ? Json{{"from", document.offsets().to_units(child.span.begin)}}
+                           : node_json(document, child));
+    children.back()["fingerprint"] = fingerprint;
+  }
   return json;
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>
+#include <set>
 
 #include "tools/outline/node.h"
 
@@ -12,6 +13,8 @@ using Json = nlohmann::json;
 
 Json entry_json(const Document& document, const Entry& entry);
 Json node_json(const Document& document, const Node& node);
+// Each child gets a `fingerprint`. One that the page knows already has only that and its new `from`.
+Json declaration_json(const Document& document, const Node& node, const std::set<std::string>& known);
 Json document_json(const Document& document);
 
 // It replaces what is no UTF-8, as a path can be.

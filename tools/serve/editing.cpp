@@ -191,7 +191,8 @@ Json Editing::snapshot(const Project& project, const Json& request, const std::s
   if (entry == nullptr) return json;
   json["sheet"] = {{"file", document.path()},
                    {"positions", edit::Positions(project, document.path()).of(entry->head->id)}};
-  json["sheet"]["node"] = node_json(document, project.outline(document, *entry));
+  json["sheet"]["node"] = declaration_json(document, project.outline(document, *entry),
+                                           request.value("fingerprints", std::set<std::string>()));
   if (const Project::Found network =
           project.find(document.path(), entry->head->kind.ends_with("script") ? entry->head->type : "");
       network.head != nullptr) {

@@ -35,6 +35,8 @@ class Server {
     http_.set_payload_max_length(2 * kMaxSourceBytes);
     http_.set_tcp_nodelay(true);
     http_.set_keep_alive_timeout(1);
+    // A new connection gets another thread, whose memory is cold.
+    http_.set_keep_alive_max_count(SIZE_MAX);
     // The library's own choice would let a second server take the same port.
     http_.set_socket_options([](socket_t socket) {
       const int on = 1;

@@ -1,5 +1,5 @@
 // One field of a node's form.
-import { type ReactNode, useState } from "react";
+import { type ReactNode } from "react";
 import { rename } from "../model/commands";
 import { choicesFor } from "../model/names";
 import { gesture } from "../model/project";
@@ -28,9 +28,8 @@ const optionTitles: Record<string, string | undefined> = {
 
 export function FieldRow({ file, node, field }: { file: string; node: Node; field: Field }): ReactNode {
   const { key, label, input, text, wants = "", options } = field;
-  // The checker is asked only for a field that the user turns to.
-  const [isVisited, setIsVisited] = useState(input === "condition");
-  const values = useValues(node.id, key, isVisited && (input === "value" || input === "condition"));
+  const [values, askForValues] = useValues(node.id, key);
+  const onVisit = input === "value" || input === "condition" ? askForValues : undefined;
   const commit = (result: string): void =>
     void (input === "name" ? rename(node, result) : gesture("set", [node.id], { [key]: result }, file));
   if (input === "flag") {
@@ -89,7 +88,7 @@ export function FieldRow({ file, node, field }: { file: string; node: Node; fiel
     );
   }
   return (
-    <div className={input === "condition" ? "field wide" : "field"} onFocus={() => setIsVisited(true)}>
+    <div className={input === "condition" ? "field wide" : "field"} onFocus={onVisit} onPointerEnter={onVisit}>
       <span>
         {label} {input === "value" && <small>{wants.replace("|", " or ")}</small>}
       </span>

@@ -1,5 +1,5 @@
 // The form of the selected node, or else of the open declaration, and all that can be done with it.
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { InlineCode } from "../code/InlineCode";
 import {
   add,
@@ -118,6 +118,7 @@ function Commands({ nodes }: { nodes: Node[] }): ReactNode {
 
 function Form({ file, node }: { file: string; node: Node }): ReactNode {
   const text = useStore(({ files }) => files.get(file)?.text.slice(node.from, node.to) ?? "");
+  const [showsMore, setShowsMore] = useState(false);
   const fields = node.kind === "placeholder" ? node.fields.slice(0, 1) : node.fields;
   const isRare = ({ key, text: written }: Node["fields"][number]): boolean =>
     (rareKeys.includes(key) || (key === "once" && node.sort === "rule")) && written === "";
@@ -132,10 +133,10 @@ function Form({ file, node }: { file: string; node: Node }): ReactNode {
       {rows(false)}
       {needsCode && code}
       {(fields.some(isRare) || (code && !needsCode)) && (
-        <details>
+        <details onToggle={({ currentTarget }) => setShowsMore(currentTarget.open)}>
           <summary>More</summary>
-          {rows(true)}
-          {!needsCode && code}
+          {showsMore && rows(true)}
+          {showsMore && !needsCode && code}
         </details>
       )}
     </>

@@ -1,7 +1,8 @@
 // Which values a picker offers for a type.
-import { useEffect, useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { suggestions } from "../model/project";
-import { useStore } from "../model/store";
+import { getState } from "../model/store";
+import { makeQueue } from "../model/transport";
 import type { Suggestion } from "../model/types";
 
 const literals: Record<string, string[] | undefined> = {
@@ -11,19 +12,23 @@ const literals: Record<string, string[] | undefined> = {
   node: ["none"],
 };
 
-/** All that code in the node's field can name. It is asked for again after each edit. */
-export function useValues(node: string, field: string, isWanted: boolean): Suggestion[] {
+// The checker may take a second in a large project, so it gets one question at a time.
+const enqueue = makeQueue();
+
+/** All that code in the node's field can name. The checker is asked only when the user turns to the field. */
+export function useValues(node: string, field: string): [values: Suggestion[], ask: () => void] {
   const [values, setValues] = useState<Suggestion[]>([]);
-  const revision = useStore((state) => state.revision);
-  useEffect(() => {
-    if (!isWanted) return undefined;
-    let isCurrent = true;
-    void suggestions("values", () => ({ node, field })).then(
-      ({ items }) => isCurrent && items.length > 0 && setValues(items),
-    );
-    return () => void (isCurrent = false);
-  }, [node, field, isWanted, revision]);
-  return values;
+  const asked = useRef({ revision: 0, isShown: true });
+  useEffect(() => () => void (asked.current.isShown = false), []);
+  const ask = (): void =>
+    void enqueue(async () => {
+      const { revision } = getState();
+      if (!asked.current.isShown || asked.current.revision === revision) return;
+      asked.current.revision = revision;
+      const { items } = await suggestions("values", () => ({ node, field }));
+      if (items.length > 0) setValues(items);
+    });
+  return [values, ask];
 }
 
 export function isNumber(type: string | undefined): boolean {

@@ -4,7 +4,7 @@ import { embeddedSheet } from "./embedded";
 import { declarations, isLibrary } from "./names";
 import { type State, complain, getState, notify, setState, whileBusy } from "./store";
 import { Refusal, makeQueue, request, sleep } from "./transport";
-import { declarationId, descendants, entryAt, innermostAt } from "./tree";
+import { declarationId, descendants, entryAt, innermostAt, shifted } from "./tree";
 import type { Change, Edit, Problem, Ref, Sheet, Snapshot, Snippet, SourceFile, Suggestion } from "./types";
 
 const enqueue = makeQueue();
@@ -58,6 +58,18 @@ function adopt(snapshot: Snapshot, selection = getState().selection): void {
   void findProblems();
 }
 
+// A large behavior would take long to send, so the server leaves out the items that the page has.
+async function requestSnapshot(operation: string, fields: object): Promise<Snapshot> {
+  const known = new Map(getState().sheet?.node.children.map((child) => [child.fingerprint, child]));
+  const snapshot = await request<Snapshot>(operation, { ...fields, fingerprints: [...known.keys()] });
+  const children = snapshot.sheet?.node.children ?? [];
+  for (const [index, { fingerprint, from }] of children.entries()) {
+    const old = known.get(fingerprint);
+    if (old) children[index] = shifted(old, from - old.from);
+  }
+  return snapshot;
+}
+
 /** What each request says about the page. */
 function viewFields(): object {
   const { revision, sheet } = getState();
@@ -67,7 +79,7 @@ function viewFields(): object {
 /** Gives nothing after it has told the user why. */
 async function send(operation: string, fields: object = {}): Promise<Snapshot | undefined> {
   const job = async (): Promise<Snapshot> => {
-    const snapshot = await request<Snapshot>(operation, { ...viewFields(), ...fields });
+    const snapshot = await requestSnapshot(operation, { ...viewFields(), ...fields });
     adopt(snapshot);
     return snapshot;
   };
@@ -96,7 +108,7 @@ export async function show({ file, id }: Ref, origin: Origin = "elsewhere"): Pro
     return;
   }
   const job = async (): Promise<void> => {
-    const snapshot = await request<Snapshot>("sync", {
+    const snapshot = await requestSnapshot("sync", {
       revision: getState().revision,
       openFile: file,
       openId: wanted.id,
@@ -214,12 +226,12 @@ export async function sendTyping(file: string, take: () => Edit | undefined, acc
     if (!edit) return;
     const fields = { ...viewFields(), openAt: edit.from };
     try {
-      const snapshot = await request<Snapshot>("type", { ...fields, ...edit, file });
+      const snapshot = await requestSnapshot("type", { ...fields, ...edit, file });
       accept();
       adopt(snapshot);
     } catch (error) {
       const known = getState().files.get(file)?.text;
-      if (error instanceof Refusal) adopt(await request<Snapshot>("sync", fields));
+      if (error instanceof Refusal) adopt(await requestSnapshot("sync", fields));
       if (known === getState().files.get(file)?.text) throw error;
     }
   };
@@ -244,6 +256,7 @@ export async function suggestions(
 
 let isFindingProblems = false;
 let checkedVersion = "";
+let lastCheckTime = 0;
 
 function markProblems(): void {
   const { sheet, problems, files, file } = getState();
@@ -257,7 +270,7 @@ function markProblems(): void {
   setState({ problemNodes });
 }
 
-// One check at a time, and only after a pause, so that a burst of edits costs one.
+// One check at a time, and only after a pause, so that a burst of edits costs one. A slow check needs a longer pause.
 async function findProblems(): Promise<void> {
   const version = (): string => `${getState().revision} ${getState().file}`;
   markProblems();
@@ -265,13 +278,15 @@ async function findProblems(): Promise<void> {
   isFindingProblems = true;
   while (checkedVersion !== version()) {
     checkedVersion = version();
-    await sleep(120);
+    await sleep(Math.min(120 + 2 * lastCheckTime, 1000));
     if (checkedVersion !== version()) continue;
+    const start = performance.now();
     const { revision, file, files } = getState();
     const answer =
       isLibrary(file) || !file
         ? { problems: [] }
         : await request<{ problems: Problem[] }>("problems", { revision, file }).catch(() => undefined);
+    lastCheckTime = performance.now() - start;
     if (answer) setState({ problems: { text: files.get(file)?.text ?? "", list: answer.problems } });
     markProblems();
   }

@@ -7,6 +7,16 @@ export function descendants(node: Node, all: Node[] = []): Node[] {
   return all;
 }
 
+export function shifted(node: Node, shift: number): Node {
+  if (shift === 0) return node;
+  return {
+    ...node,
+    from: node.from + shift,
+    to: node.to + shift,
+    children: node.children.map((child) => shifted(child, shift)),
+  };
+}
+
 export function declarationId(id: string): string {
   return id.split("/", 1)[0];
 }

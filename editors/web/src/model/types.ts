@@ -57,6 +57,8 @@ export interface Node extends Span {
   refers?: string;
   /** Its parent cannot do without it. */
   isFixed?: boolean;
+  /** Of an item of the open declaration. It stays the same for as long as only the offsets change. */
+  fingerprint?: string;
   facts?: string[];
   fields: Field[];
   children: Node[];

@@ -1,6 +1,5 @@
 // What flowcharts and maps share: panning, zooming, the minimap, dragging boxes, and keeping the action in view.
 import {
-  Background,
   Controls,
   type Edge,
   type EdgeTypes,
@@ -171,7 +170,6 @@ export function Canvas({
           </marker>
         ))}
       </svg>
-      <Background gap={20} />
       <Controls showInteractive={false} orientation="horizontal" fitViewOptions={{ maxZoom: 1 }} />
       {nodes.length > 3 && <MiniMap pannable zoomable style={{ width: 130, height: 84 }} ariaLabel="Minimap" />}
     </ReactFlow>

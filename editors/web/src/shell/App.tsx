@@ -1,6 +1,6 @@
 // The page: the project on the left, the picture in the middle, its form and its code on the right, and below them
 // whatever is running.
-import { type CSSProperties, type ReactNode, useEffect, useState } from "react";
+import { type CSSProperties, type ReactNode, useState } from "react";
 import { CodePane } from "../code/CodePane";
 import { Inspector } from "../forms/Inspector";
 import { useStore } from "../model/store";
@@ -47,13 +47,11 @@ function Divider({
 }
 
 export function App(): ReactNode {
-  const isBusy = useStore(({ pending }) => pending > 0);
   const hasServer = useStore((state) => state.hasServer);
   const hasDock = usePlayback(({ recording }) => recording !== undefined);
   const [hasSidebar, setHasSidebar] = useState(innerWidth >= 1000);
   const [right, setRight] = useState<number>();
   const [dock, setDock] = useState<number>();
-  useEffect(() => document.body.setAttribute("aria-busy", String(isBusy)), [isBusy]);
   const style = { "--right": right && `${right}px`, "--dock": dock && `${dock}px` } as CSSProperties;
   const sizeOf = (id: string): DOMRect => document.getElementById(id)?.getBoundingClientRect() ?? new DOMRect();
   return (

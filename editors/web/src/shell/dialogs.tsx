@@ -1,5 +1,5 @@
 // Asking the user for a line of text, and menus.
-import { type ReactNode, useEffect, useId, useRef } from "react";
+import { type ReactNode, useEffect, useId, useLayoutEffect, useRef, useState } from "react";
 import { create } from "zustand";
 
 interface Question {
@@ -84,6 +84,7 @@ export function Menu({ title, items, className }: { title: string; items: MenuIt
   const id = useId();
   const button = useRef<HTMLButtonElement>(null);
   const list = useRef<HTMLDivElement>(null);
+  const [isOpen, setIsOpen] = useState(false);
   const position = (): void => {
     const box = button.current?.getBoundingClientRect();
     if (!box || !list.current) return;
@@ -92,6 +93,7 @@ export function Menu({ title, items, className }: { title: string; items: MenuIt
     style.top = `${Math.max(4, Math.min(box.bottom + 2, innerHeight - offsetHeight - 4))}px`;
     list.current.querySelector("button")?.focus();
   };
+  useLayoutEffect(() => void (isOpen && position()), [isOpen]);
   return (
     items.length > 0 && (
       <>
@@ -104,7 +106,7 @@ export function Menu({ title, items, className }: { title: string; items: MenuIt
           popover="auto"
           role="menu"
           className="menu"
-          onToggle={({ newState }) => newState === "open" && position()}
+          onToggle={({ newState }) => setIsOpen(newState === "open")}
           onKeyDown={(event) => {
             const next = {
               ArrowDown: document.activeElement?.nextElementSibling,
@@ -115,18 +117,19 @@ export function Menu({ title, items, className }: { title: string; items: MenuIt
             event.stopPropagation();
           }}
         >
-          {items.map(({ title: itemTitle, run }) => (
-            <button
-              key={itemTitle}
-              role="menuitem"
-              onClick={() => {
-                list.current?.hidePopover();
-                run();
-              }}
-            >
-              {itemTitle}
-            </button>
-          ))}
+          {isOpen &&
+            items.map(({ title: itemTitle, run }) => (
+              <button
+                key={itemTitle}
+                role="menuitem"
+                onClick={() => {
+                  list.current?.hidePopover();
+                  run();
+                }}
+              >
+                {itemTitle}
+              </button>
+            ))}
         </div>
       </>
     )
