@@ -43,7 +43,11 @@ class PictureEditor {
       this.#forget(folder, server);
       server.process.stdin?.end();
     });
-    const address = await server.address;
+    // VS Code itself only says that the editor could not be opened.
+    const address = await server.address.catch((/** @type {Error} */ error) => {
+      void vscode.window.showErrorMessage(error.message);
+      throw error;
+    });
     const headers = { 'X-Token': address.searchParams.get('token') ?? '' };
     const { webview } = panel;
     webview.options = { enableScripts: true, localResourceRoots: [] };
