@@ -79,9 +79,11 @@ function handleKey(event: KeyboardEvent, target: Element): boolean {
 }
 
 export function listenToKeys(): void {
-  addEventListener("keydown", (event) => {
-    if (!event.defaultPrevented && event.target instanceof Element && handleKey(event, event.target))
-      event.preventDefault();
+  // VS Code listens on the window, and would take these keys for itself.
+  document.addEventListener("keydown", (event) => {
+    if (event.defaultPrevented || !(event.target instanceof Element) || !handleKey(event, event.target)) return;
+    event.preventDefault();
+    event.stopPropagation();
   });
   addEventListener("paste", (event) => {
     const focused = document.activeElement;
