@@ -18,8 +18,8 @@ if(BHV_JIT)
 endif()
 
 if(TARGET runtime_asan)
-  # The tests of the limits are slow. Only these few start threads.
-  set(filter_asan "-WorldLimits.*")
+  # The tests that ASan leaves out spend most of their time in the compiler. Only TSan's few start threads.
+  set(filter_asan "-WorldLimits.*:Language/EveryTick.*:Events.DoTheSameInOneTickAsInMany")
   set(filter_tsan "*Threads*:Grouping.*:EventOrder.*")
   foreach(sanitizer asan tsan)
     add_executable(runtime_tests_${sanitizer})
