@@ -8,7 +8,8 @@ import { type ReactNode, useEffect, useRef } from "react";
 import { sendTyping, visitOffset } from "../model/project";
 import { type State, canEdit, getState, useStore } from "../model/store";
 import type { Edit } from "../model/types";
-import { lightKey, usePlayback } from "../replay/playback";
+import { lightKey } from "../replay/lighting";
+import { usePlayback } from "../replay/playback";
 import { colors, completion } from "./language";
 
 const fromServer = Annotation.define<boolean>();

@@ -10,8 +10,6 @@ import { type Light, type Lighting, focusOf, lightKey, lightingOf, refOf, unlit 
 import { type Moment, momentOf } from "./story";
 import type { Track } from "./track";
 
-export { lightKey };
-
 export interface Playback extends Lighting {
   recording: Recording | undefined;
   /** For each of its programs. */

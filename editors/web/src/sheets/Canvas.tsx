@@ -30,7 +30,6 @@ interface Props {
   onConnect: (from: string, handle: string, to: string | undefined, point: XYPosition) => void;
   onCreate: (point: XYPosition) => void;
   onEdgeClick: (event: MouseEvent, edge: Edge) => void;
-  canMove?: boolean;
 }
 
 // Below this, the text cannot be read, and a large picture opens at its start.
@@ -47,7 +46,6 @@ export function Canvas({
   onConnect,
   onCreate,
   onEdgeClick,
-  canMove = true,
 }: Props): ReactNode {
   const flow = useReactFlow();
   const store = useStoreApi();
@@ -135,7 +133,7 @@ export function Canvas({
       onNodeClick={() => undefined}
       onEdgeClick={onEdgeClick}
       isValidConnection={() => false}
-      nodesDraggable={isEditable && canMove}
+      nodesDraggable={isEditable}
       nodesConnectable={isEditable}
       connectOnClick={false}
       elementsSelectable={false}
