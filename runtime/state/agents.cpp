@@ -102,12 +102,26 @@ uint8_t** Agents::list_awake(uint32_t kind, uint32_t& next, uint32_t end, uint8_
     }
     return list;
   }
-  for (uint8_t** const full = list + room - kListSlack; index < end && list <= full;
-       index = (index | 63) + 1) {
-    uint64_t awake = population.sleepers.awake(index / 64) >> index % 64;
-    if (end - index < 64) awake &= (uint64_t{1} << (end - index)) - 1;
-    for (; awake != 0; awake &= awake - 1) {
-      *list = at(kind, index + uint32_t(std::countr_zero(awake))).block;
+  // How many of a word's agents are awake is hard to predict. So their indices are taken four at a time, of
+  // which some may not count, and the agents are then found in one long loop.
+  constexpr uint32_t kInRound = 4;
+  constexpr uint32_t kInBatch = 192;
+  uint32_t indices[kInBatch + kListSlack + 1];
+  for (uint32_t left = room - kListSlack + 1, found = 0; index < end && found < left;) {
+    left -= std::exchange(found, 0);
+    for (const uint32_t most = std::min(left, kInBatch); index < end && found < most; index = (index | 63) + 1) {
+      uint64_t awake = population.sleepers.awake(index / 64) >> index % 64;
+      if (end - index < 64) awake &= (uint64_t{1} << (end - index)) - 1;
+      do {
+        BHV_UNROLL(kInRound)
+        for (uint32_t round = 0; round < kInRound; ++round, awake &= awake - 1) {
+          indices[found] = index + uint32_t(std::countr_zero(awake | uint64_t{1} << 63));
+          found += awake != 0 ? 1 : 0;
+        }
+      } while (awake != 0);
+    }
+    for (const uint32_t each : std::span(indices, found)) {
+      *list = at(kind, each).block;
       vm::prefetch(*list);
       vm::prefetch(*list++ + population.stride - 1);
     }

@@ -42,6 +42,9 @@ class Expectations {
   struct Condition {
     uint64_t holds;
     uint64_t fails;
+
+    // Takes the lanes in which the condition holds now.
+    uint64_t broken_by(uint64_t found) const { return (holds & ~found) | (fails & found); }
   };
 
   enum class Order : uint8_t { Unknown, Consecutive, Scattered };

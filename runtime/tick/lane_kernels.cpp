@@ -68,7 +68,7 @@ using Words = uint32_t;
 Floats square_root(Floats x) { return std::sqrt(x); }
 Floats to_floats(Ints i) { return Floats(i); }
 Words mask_of(bool holds) { return holds ? UINT32_MAX : 0; }
-uint32_t signs_of(Words words) { return words >> 31; }
+uint32_t signs_of(Words a, Words b, Words c, Words d) { return (a & 1) | (b & 2) | (c & 4) | (d & 8); }
 Words gather_lanes(auto rows) { return word_at(rows[0]); }
 #include "runtime/tick/lane_kernels.inc"
 }  // namespace one
@@ -84,15 +84,24 @@ Floats to_floats(Ints i) { return __builtin_convertvector(i, Floats); }
 Words mask_of(Ints holds) { return __builtin_bit_cast(Words, holds); }
 #ifdef BHV_HAS_X86_LANES
 Floats square_root(Floats x) { return _mm_sqrt_ps(x); }
-uint32_t signs_of(Words words) { return uint32_t(_mm_movemask_ps(__builtin_bit_cast(Floats, words))); }
+__m128i narrow(Words a, Words b) { return _mm_packs_epi32(__builtin_bit_cast(__m128i, a), __builtin_bit_cast(__m128i, b)); }
+uint32_t signs_of(Words a, Words b, Words c, Words d) {
+  return uint32_t(_mm_movemask_epi8(_mm_packs_epi16(narrow(a, b), narrow(c, d))));
+}
 #elif defined(BHV_HAS_WASM_LANES)
 Floats square_root(Floats x) {
   return __builtin_bit_cast(Floats, wasm_f32x4_sqrt(__builtin_bit_cast(v128_t, x)));
 }
-uint32_t signs_of(Words words) { return wasm_i32x4_bitmask(__builtin_bit_cast(v128_t, words)); }
+v128_t narrow(Words a, Words b) { return wasm_i16x8_narrow_i32x4(__builtin_bit_cast(v128_t, a), __builtin_bit_cast(v128_t, b)); }
+uint32_t signs_of(Words a, Words b, Words c, Words d) {
+  return wasm_i8x16_bitmask(wasm_i8x16_narrow_i16x8(narrow(a, b), narrow(c, d)));
+}
 #else
 Floats square_root(Floats x) { return vsqrtq_f32(x); }
-uint32_t signs_of(Words words) { return vaddvq_u32(words & Words{1, 2, 4, 8}); }
+uint32_t signs_of(Words a, Words b, Words c, Words d) {
+  const Words bits{1, 2, 4, 8};
+  return vaddvq_u32((a & bits) | (b & bits << 4) | (c & bits << 8) | (d & bits << 12));
+}
 #endif
 Words gather_lanes(auto rows) {
   return Words{word_at(rows[0]), word_at(rows[1]), word_at(rows[2]), word_at(rows[3])};
@@ -113,8 +122,13 @@ using Words [[gnu::vector_size(32)]] = uint32_t;
 BHV_TARGET Floats square_root(Floats x) { return _mm256_sqrt_ps(x); }
 BHV_TARGET Floats to_floats(Ints i) { return __builtin_convertvector(i, Floats); }
 BHV_TARGET Words mask_of(Ints holds) { return __builtin_bit_cast(Words, holds); }
-BHV_TARGET uint32_t signs_of(Words words) {
-  return uint32_t(_mm256_movemask_ps(__builtin_bit_cast(Floats, words)));
+BHV_TARGET __m256i narrow(Words a, Words b) {
+  return _mm256_packs_epi32(__builtin_bit_cast(__m256i, a), __builtin_bit_cast(__m256i, b));
+}
+// Packing works within each half of a vector, so the halves must be interleaved afterwards.
+BHV_TARGET uint32_t signs_of(Words a, Words b, Words c, Words d) {
+  const __m256i bytes = _mm256_packs_epi16(narrow(a, b), narrow(c, d));
+  return uint32_t(_mm256_movemask_epi8(_mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7))));
 }
 template <class Rows>
 BHV_TARGET Words gather_lanes(Rows rows) {
@@ -179,14 +193,14 @@ LaneWidth widest_lanes() {
 
 const LaneKernels& lane_kernels([[maybe_unused]] LaneWidth width) {
 #ifdef BHV_HAS_X86_LANES
-  static constexpr LaneKernels kEight{eight::run, true};
+  static constexpr LaneKernels kEight{eight::run, eight::run_tests, true};
   if (width == LaneWidth::Eight) return kEight;
 #endif
 #ifdef BHV_HAS_FOUR_LANES
-  static constexpr LaneKernels kFour{four::run, false};
+  static constexpr LaneKernels kFour{four::run, four::run_tests, false};
   if (width == LaneWidth::Four) return kFour;
 #endif
-  static constexpr LaneKernels kOne{one::run, false};
+  static constexpr LaneKernels kOne{one::run, one::run_tests, false};
   return kOne;
 }
 

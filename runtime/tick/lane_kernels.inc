@@ -1,5 +1,5 @@
 // The kernels for one width. The namespace around this file has the types Floats, Ints and Words, and the
-// functions `square_root`, `to_floats`, `mask_of`, `signs_of` and `gather_lanes`. BHV_TARGET allows the
+// functions `square_root`, `to_floats`, `mask_of`, `signs_of` (of four masks) and `gather_lanes`. BHV_TARGET allows the
 // instructions, and BHV_VECTORS_IN_ROUND unrolls the loops. With BHV_GATHERS_THREE it also has
 // `gather_three`.
 
@@ -52,10 +52,43 @@ BHV_TARGET inline void compute(const uint8_t* a, const uint8_t* b, uint8_t* out)
 template <TermOp kOp>
 BHV_TARGET inline uint64_t test(const uint8_t* a, const uint8_t* b) {
   uint64_t found = 0;
-  BHV_UNROLL(BHV_VECTORS_IN_ROUND)
-  for (uint32_t lane = 0; lane < kLanes; lane += kWidth)
-    found |= uint64_t{signs_of(apply<kOp>(load(a, lane), load(b, lane)))} << lane;
+  BHV_UNROLL(2)
+  for (uint32_t lane = 0; lane < kLanes; lane += 4 * kWidth) {
+    const uint32_t signs = signs_of(apply<kOp>(load(a, lane), load(b, lane)),
+                                    apply<kOp>(load(a, lane + kWidth), load(b, lane + kWidth)),
+                                    apply<kOp>(load(a, lane + 2 * kWidth), load(b, lane + 2 * kWidth)),
+                                    apply<kOp>(load(a, lane + 3 * kWidth), load(b, lane + 3 * kWidth)));
+    found |= uint64_t{signs} << lane;
+  }
   return found;
+}
+
+template <TermOp kOp>
+BHV_TARGET inline void test_words(const ScanStep& step, const ScanRun& words) {
+  const uint8_t* a = step.a + words.offsets[uint8_t(step.base_of_a)];
+  const uint8_t* b = step.b + words.offsets[uint8_t(step.base_of_b)];
+  const size_t a_advance = words.advances[uint8_t(step.base_of_a)];
+  const size_t b_advance = words.advances[uint8_t(step.base_of_b)];
+  const size_t condition_count = words.condition_count;
+  const Expectations::Condition* expected = words.expected + step.condition;
+  for (uint64_t& changed : words.changed) {
+    changed |= expected->broken_by(test<kOp>(a, b));
+    a += a_advance;
+    b += b_advance;
+    expected += condition_count;
+  }
+}
+
+BHV_TARGET void run_tests(std::span<const ScanStep> steps, const ScanRun& words) {
+  for (const ScanStep& step : steps) {
+    switch (step.op) {
+#define BHV_TEST(name) \
+  case ScanOp::Test##name: test_words<TermOp::name>(step, words); break;
+      BHV_TERM_COMPARISONS(BHV_TEST)
+#undef BHV_TEST
+      default: BHV_ASSERT(false);
+    }
+  }
 }
 
 // The operands are those of three steps.
@@ -116,8 +149,7 @@ BHV_TARGET ScanResult run(const ScanStep* step, const ScanStep* last, const Scan
         continue;
       case ScanOp::GatherChecked: gather_checked(*step, word); continue;
     }
-    const Expectations::Condition& expected = word.expected[step->condition];
-    result.changed |= (expected.holds & ~found) | (expected.fails & found);
+    result.changed |= word.expected[step->condition].broken_by(found);
   }
   return result;
 }

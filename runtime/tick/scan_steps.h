@@ -63,6 +63,17 @@ struct ScanWord {
   const uint8_t* b_of(const ScanStep& step) const { return step.b + offsets[uint8_t(step.base_of_b)]; }
 };
 
+// Several words whose rows follow each other. Steps that only test can go through them one by one.
+struct ScanRun {
+  size_t offsets[3];   // of the first word, by ScanBase
+  size_t advances[3];  // from word to word
+  const Expectations::Condition* expected;
+  size_t condition_count;
+  std::span<uint64_t> changed;  // by word. The scan adds the lanes whose expectation has failed.
+};
+
+constexpr bool is_test(ScanOp op) { return op >= ScanOp::TestEqualInt && op < ScanOp::Distance; }
+
 struct ScanResult {
   uint64_t changed;  // the lanes whose expectation has failed
   uint64_t cost;

@@ -12,6 +12,11 @@ using Order = Expectations::Order;
 // With so few, evaluating them all is cheaper than the wrong predictions that come with skipping some.
 constexpr uint32_t kFewConditions = 4;
 
+// In a run a test takes a third of the time, but none is skipped.
+constexpr uint32_t kMostConditionsInRun = 3 * kFewConditions;
+constexpr uint64_t kCostInRun = 2;
+constexpr uint32_t kLongestRun = 16;  // in words. The inputs that several tests read stay in the cache.
+
 constexpr uint64_t kNoPlan = UINT64_MAX;
 
 }  // namespace
@@ -97,10 +102,42 @@ uint64_t Scanner::scan(uint32_t word, uint64_t lanes) {
   return scan_word(word, lanes, true);
 }
 
+// Scans as many words as have quiet agents and rows that follow each other, up to a limit. Gives their count.
+uint32_t Scanner::scan_run(uint32_t first, uint32_t end) {
+  Expectations& expectations = sleepers_->expectations;
+  const uint32_t first_row = expectations.rows(first).first;
+  uint64_t changed[kLongestRun];
+  uint32_t count = 0;
+  for (; count < std::min(kLongestRun, end - first) && sleepers_->quiet(first + count) != 0; ++count) {
+    const Expectations::Rows& rows = expectations.rows(first + count);
+    if (rows.order != Order::Consecutive || rows.first != uint64_t{first_row} + count * kLanes) break;
+    changed[count] = 0;
+  }
+  const std::span<const ScanStep> steps = plan_.steps(true);
+  if (count == 0) return 0;
+  kernels_->run_tests(steps, {{0, first * capture_bytes_, first_row * sizeof(uint32_t)},
+                              {0, capture_bytes_, kLanes * sizeof(uint32_t)},
+                              expectations.conditions(first),
+                              condition_count_,
+                              {changed, count}});
+  for (uint32_t index = 0; index < count; ++index)
+    sleepers_->wake_lanes(first + index, changed[index] & sleepers_->quiet(first + index));
+  cost_ += count * steps.size() * kCostInRun;
+  return count;
+}
+
 void Scanner::scan_words(uint32_t first, uint32_t end) {
   follow_game();
+  const bool has_runs = !knows_changes_ && !plan_.reads_chunks() && condition_count_ <= kMostConditionsInRun &&
+                        std::ranges::all_of(plan_.steps(true), is_test, &ScanStep::op);
   for (uint32_t word = first; word < end; ++word) {
-    if (const uint64_t quiet = sleepers_->quiet(word); quiet != 0) scan_word(word, quiet, knows_changes_);
+    const uint64_t quiet = sleepers_->quiet(word);
+    if (quiet == 0) continue;
+    if (const uint32_t count = has_runs ? scan_run(word, end) : 0; count != 0) {
+      word += count - 1;
+    } else {
+      scan_word(word, quiet, knows_changes_);
+    }
   }
 }
 

@@ -27,6 +27,7 @@ class Scanner {
   void write_plan();
   void follow_game();
   uint64_t scan_word(uint32_t word, uint64_t lanes, bool trims_lanes);
+  uint32_t scan_run(uint32_t first, uint32_t end);
   std::span<const ScanStep> steps_for_chunks(uint32_t word, const ScanWord& scanned);
   void find_rows(uint32_t word);
   uint64_t concerned_conditions(const Expectations::Condition* expected, uint64_t lanes) const;

@@ -7,8 +7,8 @@ endif()
 
 # The static components start faster than the shared library.
 llvm_map_components_to_libnames(jit_libraries orcjit passes nativecodegen)
-bhv_game_library(bhv_jit addresses.cpp emitter.cpp function_emitter.cpp jit.cpp pipeline.cpp resumption.cpp shortcuts.cpp stubs.cpp
-                 LINKS bhv_runtime ${jit_libraries})
+bhv_game_library(bhv_jit addresses.cpp early_targets.cpp emitter.cpp function_emitter.cpp jit.cpp pipeline.cpp
+                 resumption.cpp shortcuts.cpp stubs.cpp LINKS bhv_runtime ${jit_libraries})
 target_include_directories(bhv_jit SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 add_library(bhv::jit ALIAS bhv_jit)
 add_library(bhv_native ALIAS bhv_jit)

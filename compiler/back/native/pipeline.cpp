@@ -7,6 +7,7 @@
 #include <llvm/Target/TargetMachine.h>
 
 #include "compiler/back/native/builder.h"
+#include "compiler/back/native/early_targets.h"
 
 namespace bhv::native {
 namespace {
@@ -42,6 +43,9 @@ void optimize(llvm::Module& module, llvm::TargetMachine& machine) {
   }
   skips_large = true;
   passes.buildPerModuleDefaultPipeline(llvm::OptimizationLevel::O2).run(module, modules);
+  // WebAssembly has no jump to an address.
+  if (machine.getTargetTriple().isWasm()) return;
+  for (llvm::Function& function : module) look_up_targets_early(function);
 }
 
 }  // namespace

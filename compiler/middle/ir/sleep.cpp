@@ -18,6 +18,7 @@
 #include <ranges>
 
 #include "compiler/middle/ir/block_writer.h"
+#include "compiler/middle/ir/busy_points.h"
 #include "compiler/middle/ir/conditions.h"
 #include "compiler/middle/ir/undo.h"
 #include "vm/bytecode/sleep.h"
@@ -48,6 +49,7 @@ bool is_steady(const Instruction& instruction) {
 struct Callee {
   uint32_t function;
   size_t size;
+  BusyPoints busy;
 };
 using Callees = std::map<uint32_t, std::optional<Callee>>;
 
@@ -94,12 +96,13 @@ class SleepCheck : BlockWriter {
     add_giving_up();
     add_conditions(function_, {index, kinds, alarm_, give_up_}, tables);
     if (!prune()) return std::nullopt;
+    const BusyPoints busy = cut_busy_points(function_, alarm_);
     add_undo(function_);
 
     const size_t size = size_of(function_) + called_size_;
     if (size > vm::kLargestLookAhead) return std::nullopt;
     program.functions.push_back(std::move(function_));
-    return Callee{uint32_t(program.functions.size() - 1), size};
+    return Callee{uint32_t(program.functions.size() - 1), size, busy};
   }
 
  private:
@@ -121,7 +124,7 @@ class SleepCheck : BlockWriter {
     switch (each.op) {
       case Op::Trace: return true;
       case Op::IfTracing: emit(jump_to(kFirstCopy + operands[1])); return true;
-      case Op::SetTag: return require_unchanged(Op::Load16, operands[0], constant(Type::Int, operands[1]));
+      case Op::SetTag: return require_tag(operands[0], operands[1]);
       case Op::Store8: return require_unchanged(Op::Load8, operands[1], operands[0]);
       case Op::Store32: return require_unchanged(Op::Load32, operands[1], operands[0]);
       case Op::Load64: return operands[1] != setting_.last_turn && is_steady(each) && copy_as_it_is(each);
@@ -159,6 +162,13 @@ class SleepCheck : BlockWriter {
   bool require_unchanged(Op load, uint32_t slot, uint32_t value) {
     const Type type = function_.registers[value];
     require(type == Type::Int ? Op::IfEqualInt : Op::IfSame, compute(load, type, slot), value, give_up_);
+    return true;
+  }
+
+  bool require_tag(uint32_t slot, uint32_t value) {
+    const uint32_t next = add_block(function_, {});
+    emit({.op = Op::SwitchTag, .operands = {slot, value, add_list(function_, {&next, 1}), give_up_}});
+    current = next;
     return true;
   }
 
@@ -275,7 +285,7 @@ class SleepCheck : BlockWriter {
   size_t called_size_ = 0;
 };
 
-void add_to_turn(Function& turn, const vm::Kind& kind, uint32_t sleep_check) {
+void add_to_turn(Function& turn, const vm::Kind& kind, const Callee& sleep_check) {
   const size_t own_blocks = turn.blocks.size();
   const uint32_t alarm = add_register(turn, Type::Long);
   const uint32_t zero = add_register(turn, Type::Long);
@@ -283,7 +293,7 @@ void add_to_turn(Function& turn, const vm::Kind& kind, uint32_t sleep_check) {
   const uint32_t sleep = add_block(turn, {{.op = Op::Sleep, .operands = {alarm}}, jump_to(end)});
   const uint32_t no_arguments = add_list(turn, {});
   uint32_t start = add_block(
-      turn, {{.op = Op::Call, .operands = {sleep_check, 0, 0, no_arguments, add_list(turn, {&alarm, 1})}},
+      turn, {{.op = Op::Call, .operands = {sleep_check.function, 0, 0, no_arguments, add_list(turn, {&alarm, 1})}},
              load_constant(turn, zero, 0),
              {.op = Op::IfLessDuration, .operands = {zero, alarm, sleep, end}}});
   // Most agents that stay awake do so because they poll an action. These cheap tests spare them the full
@@ -291,7 +301,12 @@ void add_to_turn(Function& turn, const vm::Kind& kind, uint32_t sleep_check) {
   for (uint32_t action_slot = std::min(kind.action_slot_count, kMostActionSlotsTested); action_slot-- > 0;)
     start = add_block(turn, {{.op = Op::IfPolled, .operands = {action_slot, end, start}}});
   for (Block& block : std::span(turn.blocks).first(own_blocks)) {
-    if (block.back().op == Op::Return) block.back() = jump_to(start);
+    if (block.back().op == Op::Jump && turn.blocks[block.back().operands[0]][0].op == Op::Return &&
+        sleep_check.busy.is_reached_by(block))
+      block.back() = jump_to(end);
+  }
+  for (Block& block : std::span(turn.blocks).first(own_blocks)) {
+    if (block.back().op == Op::Return) block.back() = jump_to(sleep_check.busy.is_reached_by(block) ? end : start);
   }
 }
 
@@ -356,7 +371,7 @@ void add_sleep(Program& program, const vm::Module& verified) {
   }
   for (const vm::Kind& kind : program.module.kinds) {
     if (const auto& sleep_check = callees[kind.turn])
-      add_to_turn(program.functions[kind.turn], kind, sleep_check->function);
+      add_to_turn(program.functions[kind.turn], kind, *sleep_check);
   }
   tables.store(program);
 }
