@@ -25,7 +25,7 @@ bhv_add_cold_sources(bhv_runtime
   patch/alignment.cpp patch/patch.cpp
   save/activities.cpp save/conversion.cpp save/decoder.cpp save/encoder.cpp save/field_loader.cpp save/hash_plans.cpp
   save/load_report.cpp save/reader.cpp save/saved_scopes.cpp save/slot_loader.cpp save/translate.cpp save/writer.cpp
-  world/agent_effects.cpp world/exit_runner.cpp world/lifecycle.cpp world/reloader.cpp world/validate.cpp world/world.cpp
+  world/agent_effects.cpp world/exit_runner.cpp world/lifecycle.cpp world/reloader.cpp world/world.cpp
   api/agents.cpp api/aot.cpp api/arguments.cpp api/batches.cpp api/chunks.cpp api/levels.cpp api/places.cpp
   api/programs.cpp api/sharing.cpp api/spawning.cpp api/values.cpp api/worlds.cpp)
 # Padding outside loops would add 3% to the size.

@@ -45,7 +45,7 @@ bhv_result bind(bhv_world* world, Space space, const char* signature, const vm::
 
 // Ends a call that has changed much of the world. A build with assertions checks the whole world here.
 bhv_result validated(const bhv_world* world, bhv_result result) {
-  if constexpr (vm::kHasAssertions) assert_valid(World::of(world));
+  assert_valid(World::of(world));
   return result;
 }
 

@@ -193,14 +193,14 @@ LaneWidth widest_lanes() {
 
 const LaneKernels& lane_kernels([[maybe_unused]] LaneWidth width) {
 #ifdef BHV_HAS_X86_LANES
-  static constexpr LaneKernels kEight{eight::run, eight::run_tests, true};
+  static constexpr LaneKernels kEight{eight::run, eight::kTests, true};
   if (width == LaneWidth::Eight) return kEight;
 #endif
 #ifdef BHV_HAS_FOUR_LANES
-  static constexpr LaneKernels kFour{four::run, four::run_tests, false};
+  static constexpr LaneKernels kFour{four::run, four::kTests, false};
   if (width == LaneWidth::Four) return kFour;
 #endif
-  static constexpr LaneKernels kOne{one::run, one::run_tests, false};
+  static constexpr LaneKernels kOne{one::run, one::kTests, false};
   return kOne;
 }
 

@@ -7,7 +7,7 @@ namespace bhv::runtime {
 
 struct LaneKernels {
   ScanResult (*run)(const ScanStep* first, const ScanStep* end, const ScanWord& word);
-  void (*run_tests)(std::span<const ScanStep> steps, const ScanRun& words);
+  const LaneTest* tests;  // in the order of BHV_TERM_COMPARISONS
   bool can_gather_three;
 };
 

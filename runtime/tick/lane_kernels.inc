@@ -50,7 +50,7 @@ BHV_TARGET inline void compute(const uint8_t* a, const uint8_t* b, uint8_t* out)
 }
 
 template <TermOp kOp>
-BHV_TARGET inline uint64_t test(const uint8_t* a, const uint8_t* b) {
+BHV_TARGET uint64_t test(const uint8_t* a, const uint8_t* b) {
   uint64_t found = 0;
   BHV_UNROLL(2)
   for (uint32_t lane = 0; lane < kLanes; lane += 4 * kWidth) {
@@ -63,33 +63,11 @@ BHV_TARGET inline uint64_t test(const uint8_t* a, const uint8_t* b) {
   return found;
 }
 
-template <TermOp kOp>
-BHV_TARGET inline void test_words(const ScanStep& step, const ScanRun& words) {
-  const uint8_t* a = step.a + words.offsets[uint8_t(step.base_of_a)];
-  const uint8_t* b = step.b + words.offsets[uint8_t(step.base_of_b)];
-  const size_t a_advance = words.advances[uint8_t(step.base_of_a)];
-  const size_t b_advance = words.advances[uint8_t(step.base_of_b)];
-  const size_t condition_count = words.condition_count;
-  const Expectations::Condition* expected = words.expected + step.condition;
-  for (uint64_t& changed : words.changed) {
-    changed |= expected->broken_by(test<kOp>(a, b));
-    a += a_advance;
-    b += b_advance;
-    expected += condition_count;
-  }
-}
-
-BHV_TARGET void run_tests(std::span<const ScanStep> steps, const ScanRun& words) {
-  for (const ScanStep& step : steps) {
-    switch (step.op) {
-#define BHV_TEST(name) \
-  case ScanOp::Test##name: test_words<TermOp::name>(step, words); break;
-      BHV_TERM_COMPARISONS(BHV_TEST)
+constexpr LaneTest kTests[] = {
+#define BHV_TEST(name) test<TermOp::name>,
+    BHV_TERM_COMPARISONS(BHV_TEST)
 #undef BHV_TEST
-      default: BHV_ASSERT(false);
-    }
-  }
-}
+};
 
 // The operands are those of three steps.
 BHV_TARGET inline void measure(const ScanStep* steps, const ScanWord& word) {
@@ -127,17 +105,13 @@ BHV_TARGET ScanResult run(const ScanStep* step, const ScanStep* last, const Scan
     result.cost += step->cost;
     const uint8_t* a = word.a_of(*step);
     const uint8_t* b = word.b_of(*step);
-    uint64_t found = 0;
     switch (step->op) {
 #define BHV_COMPUTE(name) \
   case ScanOp::name: compute<TermOp::name>(a, b, step->out); continue;
-#define BHV_TEST(name) \
-  case ScanOp::Test##name: found = test<TermOp::name>(a, b); break;
       BHV_TERM_OPERATIONS(BHV_COMPUTE)
       BHV_TERM_COMPARISONS(BHV_COMPUTE)
-      BHV_TERM_COMPARISONS(BHV_TEST)
 #undef BHV_COMPUTE
-#undef BHV_TEST
+      case ScanOp::Test: result.changed |= word.expected[step->condition].broken_by(step->test(a, b)); continue;
       case ScanOp::Distance: measure(step, word); continue;
       case ScanOp::Gather:
       case ScanOp::GatherThree:
@@ -149,7 +123,6 @@ BHV_TARGET ScanResult run(const ScanStep* step, const ScanStep* last, const Scan
         continue;
       case ScanOp::GatherChecked: gather_checked(*step, word); continue;
     }
-    result.changed |= word.expected[step->condition].broken_by(found);
   }
   return result;
 }

@@ -10,20 +10,18 @@ constexpr uint8_t kGatherCost = 12;
 constexpr uint8_t kCheckedCost = 30;
 
 // The two lists have the same order.
-constexpr ScanOp counterpart(TermOp op, TermOp first, ScanOp first_counterpart) {
-  return ScanOp(uint8_t(first_counterpart) + uint8_t(op) - uint8_t(first));
-}
+constexpr ScanOp counterpart(TermOp op) { return ScanOp(uint8_t(op) - uint8_t(TermOp::AddFloat)); }
 
 }  // namespace
 
 bool ScanPlan::prepare(const vm::Allocator& allocator, const Bindings& bindings, uint32_t kind,
-                       bool can_gather_three) {
+                       const LaneKernels& kernels) {
   constexpr uintptr_t kCacheLine = 64;
   module_ = &bindings.program().module();
   terms_ = module_->kinds[kind].terms;
   conditions_ = module_->kinds[kind].conditions;
   kind_ = kind;
-  can_gather_three_ = can_gather_three;
+  kernels_ = &kernels;
   const auto zero = uint32_t(terms_.size());
   if (operands_.size() <= zero &&
       !(memory_.resize(allocator, uint64_t{zero + 2} * kLanes) && operands_.resize(allocator, zero + 1)))
@@ -127,17 +125,17 @@ void ScanPlan::write_steps(const Bindings& bindings, Variant variant) {
       for (const vm::Term* axis : *axes) steps.push_reserved(step_for(ScanOp::Distance, axis->a, axis->b));
       steps[first].cost = kGatherCost;
     } else {
-      steps.push_reserved(step_for(counterpart(term.op, TermOp::AddFloat, ScanOp::AddFloat), term.a, term.b));
+      steps.push_reserved(step_for(counterpart(term.op), term.a, term.b));
     }
     steps[first].conditions = operands_[index].conditions;
     steps[first].out = column_of(index);
   }
   for (uint32_t index = 0; index < conditions_.size(); ++index) {
     const vm::Term& term = terms_[conditions_[index]];
-    ScanStep step =
-        vm::is_comparison(term.op)
-            ? step_for(counterpart(term.op, TermOp::EqualInt, ScanOp::TestEqualInt), term.a, term.b)
-            : step_for(ScanOp::TestLessInt, conditions_[index], uint32_t(terms_.size()));
+    const bool is_comparison = vm::is_comparison(term.op);
+    ScanStep step = is_comparison ? step_for(ScanOp::Test, term.a, term.b)
+                                  : step_for(ScanOp::Test, conditions_[index], uint32_t(terms_.size()));
+    step.test = kernels_->tests[uint8_t(is_comparison ? term.op : TermOp::LessInt) - uint8_t(TermOp::EqualInt)];
     step.conditions = uint64_t{1} << index;
     step.condition = uint8_t(index);
     steps.push_reserved(step);
@@ -196,7 +194,7 @@ uint32_t ScanPlan::write_input(const Bindings& bindings, uint32_t index, Variant
                 .scalar = &scalar_of(term),
                 .op = is_plain(term) ? ScanOp::Gather : ScanOp::GatherChecked,
                 .cost = is_plain(term) ? kGatherCost : kCheckedCost};
-  const uint32_t count = can_gather_three_ && begins_three(index) ? 3 : 1;
+  const uint32_t count = kernels_->can_gather_three && begins_three(index) ? 3 : 1;
   if (count == 3) step.op = ScanOp::GatherThree;
   for (uint32_t part = 0; part < count; ++part) step.conditions |= operands_[index + part].conditions;
   if (is_addressed) {

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "runtime/host/bindings.h"
-#include "runtime/tick/scan_steps.h"
+#include "runtime/tick/lane_kernels.h"
 
 namespace bhv::runtime {
 
@@ -19,7 +19,7 @@ class ScanPlan {
  public:
   // Returns false if memory ran out, or if the kind's agents cannot be scanned.
   bool prepare(const vm::Allocator& allocator, const Bindings& bindings, uint32_t kind,
-               bool can_gather_three);
+               const LaneKernels& kernels);
   // Writes the steps, also again after the game has bound an input. `captures` are those of the first word.
   void write(const Bindings& bindings, const uint32_t* captures);
 
@@ -28,6 +28,8 @@ class ScanPlan {
     const vm::Vector<ScanStep>& steps = steps_[are_rows_consecutive ? kConsecutive : kScattered];
     return {steps.begin(), steps.end()};
   }
+  // Whether those steps read all their operands where they lie.
+  bool only_tests() const { return !reads_chunks() && steps_[kConsecutive].size() == conditions_.size(); }
   bool reads_chunks() const { return !chunk_reads_.empty(); }
   std::span<const ChunkRead> chunk_reads() const { return {chunk_reads_.begin(), chunk_reads_.end()}; }
   // For a word with consecutive rows: if they lie in one chunk of each input, steps that need no ChunkRead.
@@ -71,7 +73,7 @@ class ScanPlan {
   vm::Table<vm::Term> terms_;
   vm::Table<uint32_t> conditions_;
   uint32_t kind_ = 0;
-  bool can_gather_three_ = false;
+  const LaneKernels* kernels_ = nullptr;
   vm::Vector<Operand> operands_;  // by term, and then one of zeros
   vm::Vector<ScanStep> steps_[3];
   vm::Vector<ChunkRead> chunk_reads_;

@@ -9,13 +9,11 @@ namespace bhv::runtime {
 
 enum class ScanOp : uint8_t {
 #define BHV_ENUMERATOR(name) name,
-#define BHV_TEST_ENUMERATOR(name) Test##name,
   // These compute `out` from `a` and `b`.
   BHV_TERM_OPERATIONS(BHV_ENUMERATOR) BHV_TERM_COMPARISONS(BHV_ENUMERATOR)
-  // These compare `a` with `b`, and the result with what the agents expect of the step's condition.
-  BHV_TERM_COMPARISONS(BHV_TEST_ENUMERATOR)
 #undef BHV_ENUMERATOR
-#undef BHV_TEST_ENUMERATOR
+  // Compares `a` with `b`, and the result with what the agents expect of the step's condition.
+  Test,
   // Between two points. The step has their x, and two more steps that no condition needs have y and z.
   Distance,
   // These copy an input from `a + row * stride` to `out`.
@@ -27,6 +25,9 @@ enum class ScanOp : uint8_t {
 // What an operand's address moves with, from word to word.
 enum class ScanBase : uint8_t { Nothing, Captures, FirstRow };
 
+// Gives a bit for each lane in which a comparison holds.
+using LaneTest = uint64_t (*)(const uint8_t* a, const uint8_t* b);
+
 struct ScanStep {
   uint64_t conditions;  // a bit for each that needs this step
   const uint8_t* a;
@@ -34,6 +35,7 @@ struct ScanStep {
   uint8_t* out;
   size_t stride;
   const vm::Scalar* scalar;  // for GatherChecked
+  LaneTest test;
   ScanOp op;
   ScanBase base_of_a;
   ScanBase base_of_b;
@@ -62,17 +64,6 @@ struct ScanWord {
   const uint8_t* a_of(const ScanStep& step) const { return step.a + offsets[uint8_t(step.base_of_a)]; }
   const uint8_t* b_of(const ScanStep& step) const { return step.b + offsets[uint8_t(step.base_of_b)]; }
 };
-
-// Several words whose rows follow each other. Steps that only test can go through them one by one.
-struct ScanRun {
-  size_t offsets[3];   // of the first word, by ScanBase
-  size_t advances[3];  // from word to word
-  const Expectations::Condition* expected;
-  size_t condition_count;
-  std::span<uint64_t> changed;  // by word. The scan adds the lanes whose expectation has failed.
-};
-
-constexpr bool is_test(ScanOp op) { return op >= ScanOp::TestEqualInt && op < ScanOp::Distance; }
 
 struct ScanResult {
   uint64_t changed;  // the lanes whose expectation has failed

@@ -12,10 +12,8 @@ using Order = Expectations::Order;
 // With so few, evaluating them all is cheaper than the wrong predictions that come with skipping some.
 constexpr uint32_t kFewConditions = 4;
 
-// In a run a test takes a third of the time, but none is skipped.
-constexpr uint32_t kMostConditionsInRun = 3 * kFewConditions;
-constexpr uint64_t kCostInRun = 2;
-constexpr uint32_t kLongestRun = 16;  // in words. The inputs that several tests read stay in the cache.
+// Without the other steps a test costs less, so more can be evaluated before it pays to skip some.
+constexpr uint32_t kFewTests = 2 * kFewConditions;
 
 constexpr uint64_t kNoPlan = UINT64_MAX;
 
@@ -31,12 +29,13 @@ bool Scanner::prepare(uint32_t kind, const LaneKernels& kernels) {
   capture_bytes_ = size_t{tables.capture_count} * kLanes * sizeof(uint32_t);
   // The first scan writes the plan, since in many ticks this scanner has none to do.
   planned_version_ = kNoPlan;
-  return plan_.prepare(environment_.allocator(), *bindings_, kind, kernels.can_gather_three);
+  return plan_.prepare(environment_.allocator(), *bindings_, kind, kernels);
 }
 
 BHV_NOINLINE void Scanner::write_plan() {
   planned_version_ = bindings_->inputs_version();
   plan_.write(*bindings_, sleepers_->expectations.captures());
+  tests_ = plan_.only_tests() && condition_count_ <= kFewTests ? plan_.steps(true) : std::span<const ScanStep>();
 }
 
 inline uint64_t Scanner::concerned_conditions(const Expectations::Condition* expected, uint64_t lanes) const {
@@ -45,12 +44,6 @@ inline uint64_t Scanner::concerned_conditions(const Expectations::Condition* exp
   for (uint32_t index = 0; index < condition_count_; ++index)
     concerned |= uint64_t{((expected[index].holds | expected[index].fails) & lanes) != 0} << index;
   return concerned;
-}
-
-// A callback may have bound an input, or named more rows.
-inline void Scanner::follow_game() {
-  if (planned_version_ != bindings_->inputs_version()) write_plan();
-  knows_changes_ = environment_.changed_rows.are_known(planned_version_);
 }
 
 BHV_NOINLINE std::span<const ScanStep> Scanner::steps_for_chunks(uint32_t word, const ScanWord& scanned) {
@@ -65,8 +58,7 @@ BHV_NOINLINE std::span<const ScanStep> Scanner::steps_for_chunks(uint32_t word, 
   return plan_.steps(is_consecutive);
 }
 
-inline uint64_t Scanner::scan_word(uint32_t word, uint64_t lanes, bool trims_lanes) {
-  BHV_ASSERT(lanes != 0 && (lanes & ~sleepers_->quiet(word)) == 0);
+uint64_t Scanner::run_steps(uint32_t word, uint64_t lanes, bool trims_lanes) {
   Expectations& expectations = sleepers_->expectations;
   if (expectations.rows(word).order == Order::Unknown) find_rows(word);
   const Order order = expectations.rows(word).order;
@@ -93,51 +85,13 @@ inline uint64_t Scanner::scan_word(uint32_t word, uint64_t lanes, bool trims_lan
     steps = steps_for_chunks(word, scanned);
   const auto [changed, cost] = kernels_->run(steps.data(), steps.data() + steps.size(), scanned);
   cost_ += cost;
-  sleepers_->wake_lanes(word, changed & lanes);
   return changed & lanes;
-}
-
-uint64_t Scanner::scan(uint32_t word, uint64_t lanes) {
-  follow_game();
-  return scan_word(word, lanes, true);
-}
-
-// Scans as many words as have quiet agents and rows that follow each other, up to a limit. Gives their count.
-uint32_t Scanner::scan_run(uint32_t first, uint32_t end) {
-  Expectations& expectations = sleepers_->expectations;
-  const uint32_t first_row = expectations.rows(first).first;
-  uint64_t changed[kLongestRun];
-  uint32_t count = 0;
-  for (; count < std::min(kLongestRun, end - first) && sleepers_->quiet(first + count) != 0; ++count) {
-    const Expectations::Rows& rows = expectations.rows(first + count);
-    if (rows.order != Order::Consecutive || rows.first != uint64_t{first_row} + count * kLanes) break;
-    changed[count] = 0;
-  }
-  const std::span<const ScanStep> steps = plan_.steps(true);
-  if (count == 0) return 0;
-  kernels_->run_tests(steps, {{0, first * capture_bytes_, first_row * sizeof(uint32_t)},
-                              {0, capture_bytes_, kLanes * sizeof(uint32_t)},
-                              expectations.conditions(first),
-                              condition_count_,
-                              {changed, count}});
-  for (uint32_t index = 0; index < count; ++index)
-    sleepers_->wake_lanes(first + index, changed[index] & sleepers_->quiet(first + index));
-  cost_ += count * steps.size() * kCostInRun;
-  return count;
 }
 
 void Scanner::scan_words(uint32_t first, uint32_t end) {
   follow_game();
-  const bool has_runs = !knows_changes_ && !plan_.reads_chunks() && condition_count_ <= kMostConditionsInRun &&
-                        std::ranges::all_of(plan_.steps(true), is_test, &ScanStep::op);
   for (uint32_t word = first; word < end; ++word) {
-    const uint64_t quiet = sleepers_->quiet(word);
-    if (quiet == 0) continue;
-    if (const uint32_t count = has_runs ? scan_run(word, end) : 0; count != 0) {
-      word += count - 1;
-    } else {
-      scan_word(word, quiet, knows_changes_);
-    }
+    if (const uint64_t quiet = sleepers_->quiet(word); quiet != 0) scan(word, quiet, knows_changes_);
   }
 }
 

@@ -12,7 +12,10 @@ void SleepAudit::take_turns(Executor& main, TurnRunner& runner, uint32_t kind) {
   for (uint32_t index = 0, count = agents.count(kind); index < count; ++index) {
     const AgentRef agent = agents.at(kind, index);
     const uint64_t lane = lane_bit(index);
-    if ((sleepers.quiet(index / kLanes) & lane) != 0) runner.scanner().scan(index / kLanes, lane);
+    if ((sleepers.quiet(index / kLanes) & lane) != 0) {
+      runner.scanner().follow_game();
+      runner.scanner().scan(index / kLanes, lane, true);
+    }
     uint8_t* batch[] = {agent.block, nullptr};
     main.state().clocks.prepare_turns(kind, {batch, 1});
     if (agent.life() != vm::Life::Active) continue;

@@ -50,13 +50,14 @@ uint8_t** TurnRunner::list_up_to_quiet(const Block& block, uint32_t& next, uint8
   const Sleepers& sleepers = agents.sleepers(block.kind);
   SleepLedger& ledger = executor_.sleep_ledger();
   uint8_t** last = list;
+  scanner_.follow_game();
   for (; next < block.end && last <= list + kOrderedBatchSize - kLanes; next = (next | (kLanes - 1)) + 1) {
     const uint32_t word = next / kLanes;
     const uint64_t lanes = lanes_between(next, block.end);
     uint64_t awake = sleepers.awake(word) & lanes;
     uint64_t quiet = sleepers.quiet(word) & lanes;
     if (const uint64_t early = quiet & below_lowest(awake); early != 0 && last == list) {
-      awake |= scanner_.scan(word, early);
+      awake |= scanner_.scan(word, early, true);
       quiet &= ~(awake | below_lowest(awake));
     }
     for (awake &= below_lowest(quiet); awake != 0; awake &= awake - 1)

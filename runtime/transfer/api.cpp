@@ -38,7 +38,7 @@ bool read_options(const bhv_world* world, const Options* given, size_t first_siz
 }
 
 bhv_result validated(const bhv_world* world, bhv_result result) {
-  if constexpr (bhv::vm::kHasAssertions) assert_valid(World::of(world));
+  assert_valid(World::of(world));
   return result;
 }
 
