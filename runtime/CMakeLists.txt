@@ -17,7 +17,7 @@ bhv_add_cold_sources(bhv_runtime
   support/error.cpp support/float_digits.cpp
   program/kept_values.cpp program/names.cpp program/program.cpp program/spelling.cpp program/type_spelling.cpp
   state/agents_loading.cpp state/boards.cpp state/groups.cpp state/level_store.cpp state/levels.cpp state/navigator.cpp
-  state/networks.cpp state/node_tree.cpp state/spawn_order.cpp state/state.cpp state/value_text.cpp
+  state/networks.cpp state/node_tree.cpp state/payloads.cpp state/spawn_order.cpp state/state.cpp state/value_text.cpp
   host/bindings.cpp host/changed_rows.cpp host/chunk_bindings.cpp host/chunks.cpp host/environment.cpp
   host/listeners.cpp host/tracer.cpp
   exec/equality.cpp exec/executor_patches.cpp exec/executor_setup.cpp exec/places.cpp

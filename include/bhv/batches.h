@@ -38,6 +38,9 @@ typedef struct bhv_action_events {
  * started and been cancelled since then is in neither array. The arrays belong to the world, and are valid
  * until the next call for this action. After a reload has removed the action, this gives its last cancels.
  *
+ * Each program numbers its strings, lists, nodes, enums, groups and boards in its own way. So while a start
+ * with such an argument waits, bhv_reload gives BHV_ERROR_BUSY.
+ *
  * The result is BHV_ERROR_UNBOUND if bhv_bind_events was never called for the action. It is BHV_ERROR_MEMORY
  * if a cancel was lost because memory ran out; `events` then has the others. Not in callbacks. */
 BHV_API bhv_result bhv_take_events(bhv_world* world, bhv_id action, bhv_action_events* events);

@@ -8,6 +8,17 @@ constexpr uint32_t kCellWords = sizeof(bhv_value) / sizeof(uint64_t);
 constexpr uint32_t words_for(uint32_t bytes) { return (bytes + 7) / 8; }
 constexpr uint64_t key_of(bhv_agent agent, uint32_t run) { return uint64_t{spawn_number(agent)} << 32 | run; }
 
+// Whether each program numbers some of its values in its own way.
+BHV_NOINLINE bool is_numbered(const vm::Type& type) {
+  using enum vm::TypeKind;
+  const vm::TypeKind kind = type.kind;
+  if (kind == String || kind == Enum || kind == List || kind == Node || kind == Group || kind == Board) return true;
+  for (const vm::Part& part : type.parts) {  // NOLINT(readability-use-anyofallof): that would be unrolled
+    if (is_numbered(*part.type)) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 EventQueue::EventQueue(const vm::Allocator& allocator, uint32_t index, const vm::Module& module,
@@ -16,6 +27,7 @@ EventQueue::EventQueue(const vm::Allocator& allocator, uint32_t index, const vm:
   for (uint32_t each = 0; each < parameter_count_; ++each) {
     const vm::Type& type = module.types[action.parameters[each].type];
     if (type.is_by_pointer) pointee_sizes_[each] = uint16_t(type.extent.size);
+    has_numbered_arguments_ |= is_numbered(type);
     pointee_words_ += words_for(pointee_sizes_[each]);
   }
   BHV_ASSERT(pointee_words_ <= vm::kMaxValueWords);
@@ -116,6 +128,14 @@ EventQueues::~EventQueues() {
 EventQueue* EventQueues::find(bhv_id id) const {
   const uint64_t* index = indices_.find(id);
   return index != nullptr ? queues_[size_t(*index)] : nullptr;
+}
+
+bhv_id EventQueues::first_needing_program() const {
+  bhv_id found = 0;
+  indices_.for_each_key([&](bhv_id id) {
+    if (found == 0 && find(id)->needs_program()) found = id;
+  });
+  return found;
 }
 
 EventQueue* EventQueues::obtain(bhv_id id, const vm::Module& module, const vm::Signature& action) {

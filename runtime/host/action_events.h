@@ -33,6 +33,8 @@ class EventQueue {
   void add_cancel(bhv_agent agent, uint32_t run, uint64_t round_of_start);
   // Returns false if an event has been lost.
   bool take(Agents& agents, bhv_action_events& events);
+  // Whether a start waits whose arguments would mean something else in another program.
+  bool needs_program() const { return has_numbered_arguments_ && !gathered_.starts.empty(); }
 
  private:
   struct Arrays {
@@ -49,6 +51,7 @@ class EventQueue {
   const vm::Allocator& allocator_;
   uint32_t index_;
   uint32_t parameter_count_;
+  bool has_numbered_arguments_ = false;
   uint32_t pointee_words_ = 0;
   uint16_t pointee_sizes_[vm::kMaxParameters] = {};  // 0 for a value that lies in its cell
   uint64_t round_ = 1;
@@ -68,6 +71,8 @@ class EventQueues {
   // Null if memory ran out. A queue never moves.
   EventQueue* obtain(bhv_id id, const vm::Module& module, const vm::Signature& action);
   EventQueue* find(bhv_id id) const;
+  // The id of an action whose queue `needs_program`, or 0.
+  bhv_id first_needing_program() const;
   EventQueue& operator[](uint32_t index) const { return *queues_[index]; }
 
  private:

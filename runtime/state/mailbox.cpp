@@ -2,6 +2,23 @@
 
 namespace bhv::runtime {
 
+bool Mailbox::post(const vm::Allocator& allocator, Entry entry, uint64_t sender, std::span<const uint64_t> fields) {
+  entry.first_word = words_.size();
+  entry.word_count = uint16_t(fields.size() + 1);
+  if (!make_room(allocator, fields.size())) return false;
+  *entries_.extend_reserved(1) = entry;
+  uint64_t* word = words_.extend_reserved(entry.word_count);
+  *word = sender;
+  std::ranges::copy(fields, word + 1);
+  return true;
+}
+
+void Mailbox::renew_references(Payloads& payloads) {
+  for (const Entry& entry : entries()) {
+    if (entry.is_shared) payloads.renew(&words_[entry.first_word]);
+  }
+}
+
 bool Mailbox::assign(const vm::Allocator& allocator, const Mailbox& other) {
   arrived_ = other.arrived_;
   queued_ = other.queued_;

@@ -6,7 +6,7 @@
 #include <compare>
 #include <span>
 
-#include "vm/support/memory.h"
+#include "runtime/state/payloads.h"
 
 namespace bhv::runtime {
 
@@ -14,6 +14,7 @@ class Mailbox {
  public:
   static constexpr uint32_t kNoEntry = UINT32_MAX;
   static constexpr uint32_t kInlineWords = 4;
+  using InlineWords = std::array<uint64_t, kInlineWords>;
 
   struct Entry {
     uint32_t message;
@@ -25,6 +26,7 @@ class Mailbox {
     bool is_event : 1;
     bool is_handled : 1;  // by one of the agent's handlers. This is known only while someone traces.
     bool is_taken : 1;
+    bool is_shared : 1;  // its words here are a Payloads::Reference
   };
 
   // Says who has heard an event that waits out a shield. See exec/event_passes.h.
@@ -36,25 +38,13 @@ class Mailbox {
   };
 
   // Fills in `entry.first_word` and `word_count`. Word 0 of an entry is its sender, and the fields follow.
-  bool post(const vm::Allocator& allocator, Entry entry, uint64_t sender, std::span<const uint64_t> fields) {
-    entry.first_word = words_.size();
-    entry.word_count = uint16_t(fields.size() + 1);
-    if (!make_room(allocator, fields.size())) return false;
-    *entries_.extend_reserved(1) = entry;
-    uint64_t* word = words_.extend_reserved(entry.word_count);
-    *word = sender;
-    for (const uint64_t field : fields) *++word = field;
-    return true;
-  }
+  bool post(const vm::Allocator& allocator, Entry entry, uint64_t sender, std::span<const uint64_t> fields);
 
-  // The same for an empty mailbox, and a complete entry of at most kInlineWords.
-  void post_first(const Entry& entry, uint64_t sender, std::span<const uint64_t> fields) {
-    BHV_ASSERT(is_empty() && words_.empty() && entry.first_word == 0 &&
-               entry.word_count == fields.size() + 1);
-    *entries_.extend_reserved(1) = entry;
-    uint64_t* word = words_.extend_reserved(entry.word_count);
-    *word = sender;
-    for (const uint64_t field : fields) *++word = field;
+  // For an empty mailbox, and an entry that has its `word_count`.
+  void post_first(const Entry& entry, const InlineWords& words) {
+    BHV_ASSERT(entry.first_word == 0);
+    *entries_.begin_inline(1) = entry;
+    std::memcpy(words_.begin_inline(entry.word_count), words.data(), sizeof words);
   }
 
   // After this, posting a message with so many words of fields cannot fail.
@@ -82,11 +72,11 @@ class Mailbox {
   uint32_t find(uint32_t message, uint32_t from) const;
   uint32_t message_of(uint32_t entry) const { return entries_[entry].message; }
   uint64_t word(uint32_t entry, uint32_t index) const {
-    if (entry >= entries_.size() || index >= entries_[entry].word_count) return 0;
-    return words_[entries_[entry].first_word + index];
+    return entry < entries_.size() && index < words(entry).size() ? words(entry)[index] : 0;
   }
   std::span<const uint64_t> words(uint32_t entry) const {
-    return {words_.begin() + entries_[entry].first_word, entries_[entry].word_count};
+    const uint64_t* own = words_.begin() + entries_[entry].first_word;
+    return entries_[entry].is_shared ? Payloads::words_of(own) : std::span(own, entries_[entry].word_count);
   }
   std::span<const uint64_t> fields(uint32_t entry) const { return words(entry).subspan(1); }
 
@@ -132,7 +122,9 @@ class Mailbox {
   bool is_at_rest() const { return entries_.size() == queued_; }
   uint32_t arrived() const { return arrived_; }
 
+  // If there are shared entries, `renew_references` must follow.
   bool assign(const vm::Allocator& allocator, const Mailbox& other);
+  void renew_references(Payloads& payloads);
   // Whether the counts agree with the entries.
   bool is_consistent() const;
 

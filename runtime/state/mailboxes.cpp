@@ -15,13 +15,6 @@ Mailbox* Mailboxes::grow_and_lend(const vm::Allocator& allocator, bhv_agent agen
   return lend(*own, agent);
 }
 
-bool Mailboxes::post_behind_others(const vm::Allocator& allocator, bhv_agent agent,
-                                   const Mailbox::Entry& entry, uint64_t sender,
-                                   std::span<const uint64_t> fields) {
-  Mailbox* mailbox = obtain(allocator, agent);
-  return mailbox != nullptr && mailbox->post(allocator, entry, sender, fields);
-}
-
 void Mailboxes::reset(bhv_agent agent) {
   Mailbox* mailbox = find(agent);
   if (mailbox == nullptr) return;
@@ -31,9 +24,24 @@ void Mailboxes::reset(bhv_agent agent) {
   take_in(returned);
 }
 
-// If memory runs out, the pool stays as it is.
-void Mailboxes::trim(const vm::Allocator& allocator) {
-  if (std::exchange(most_lent_, lent_) / kPageSize + 1 >= pages_.size() / 4) return;
+BHV_NOINLINE void Mailboxes::sweep_payloads() {
+  if (payloads.is_empty()) return;
+  uint64_t work = 0;
+  for (vm::Vector<Slot>& page : pages_) {
+    for (Slot& slot : page) {
+      slot.mailbox.renew_references(payloads);
+      work += slot.mailbox.entries().size() + 1;
+    }
+  }
+  payloads.sweep(work);
+}
+
+// The pool shrinks if most of it has not been needed for a while. If memory runs out, it stays as it is.
+void Mailboxes::tidy(const vm::Allocator& allocator, uint64_t tick) {
+  constexpr uint64_t kTicksBetweenTrims = 128;
+  const bool trims = tick % kTicksBetweenTrims == 0;
+  if (trims || payloads.wants_sweep()) sweep_payloads();
+  if (!trims || std::exchange(most_lent_, lent_) / kPageSize + 1 >= pages_.size() / 4) return;
   Mailboxes smaller;
   if (smaller.assign(allocator, *this)) std::swap(*this, smaller);
 }
@@ -57,6 +65,8 @@ bool Mailboxes::assign(const vm::Allocator& allocator, const Mailboxes& other) {
       if (copy == nullptr || !copy->assign(allocator, slot.mailbox)) return false;
     }
   }
+  if (!payloads.assign(allocator, other.payloads)) return false;
+  sweep_payloads();
   return true;
 }
 

@@ -21,7 +21,7 @@ class Mailboxes {
     Slot* first_ = nullptr;
   };
 
-  // A mailbox stays where it is until it is given back, or until `trim`.
+  // A mailbox stays where it is until it is given back, or until `tidy`.
   Mailbox* find(bhv_agent agent) {
     Slot* const* slot = slots_.find(agent);
     return slot != nullptr && *slot != nullptr ? &(*slot)->mailbox : nullptr;
@@ -31,13 +31,11 @@ class Mailboxes {
     Mailbox* own = find(agent);
     return own != nullptr ? own : grow_and_lend(allocator, agent);
   }
-  // As Mailbox::post, but the entry must have its `word_count`. Most receivers have no other mail.
-  bool post(const vm::Allocator& allocator, bhv_agent agent, const Mailbox::Entry& entry, uint64_t sender,
-            std::span<const uint64_t> fields) {
+  // The short way to post, since most receivers have no other mail. Gives false if it does not apply.
+  bool post_first(bhv_agent agent, const Mailbox::Entry& entry, const Mailbox::InlineWords& words) {
     Slot** own = slots_.find(agent);
-    if (own == nullptr || *own != nullptr || first_free_ == nullptr || fields.size() >= Mailbox::kInlineWords)
-      return post_behind_others(allocator, agent, entry, sender, fields);
-    lend(*own, agent)->post_first(entry, sender, fields);
+    if (own == nullptr || *own != nullptr || first_free_ == nullptr) return false;
+    lend(*own, agent)->post_first(entry, words);
     return true;
   }
 
@@ -59,9 +57,11 @@ class Mailboxes {
   // Throws the agent's mail away.
   void reset(bhv_agent agent);
 
-  // Frees the pool's memory if most of it has not been needed since the last call.
-  void trim(const vm::Allocator& allocator);
+  // Frees what is no longer needed, if that is worth the time.
+  void tidy(const vm::Allocator& allocator, uint64_t tick);
   bool assign(const vm::Allocator& allocator, const Mailboxes& other);
+
+  Payloads payloads;
 
  private:
   static constexpr uint32_t kPageSize = 16;
@@ -73,8 +73,7 @@ class Mailboxes {
     return &slot->mailbox;
   }
   Mailbox* grow_and_lend(const vm::Allocator& allocator, bhv_agent agent);
-  bool post_behind_others(const vm::Allocator& allocator, bhv_agent agent, const Mailbox::Entry& entry,
-                          uint64_t sender, std::span<const uint64_t> fields);
+  void sweep_payloads();
   bool add_page(const vm::Allocator& allocator);
 
   Column<Slot*> slots_;

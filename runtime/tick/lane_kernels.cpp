@@ -20,6 +20,10 @@
 #if defined(BHV_HAS_X86_LANES) || defined(BHV_HAS_NEON_LANES) || defined(BHV_HAS_WASM_LANES)
 #define BHV_HAS_FOUR_LANES
 #endif
+// Where every processor has vectors, only the tests need the portable kernels.
+#if !defined(BHV_HAS_FOUR_LANES) || defined(BHV_ASSERTIONS)
+#define BHV_HAS_ONE_LANE
+#endif
 
 namespace bhv::runtime {
 namespace {
@@ -60,6 +64,7 @@ BHV_NOINLINE void gather_checked(const ScanStep& step, const ScanWord& word) {
 
 // NOLINTBEGIN(portability-simd-intrinsics,readability-duplicate-include)
 #define BHV_TARGET
+#ifdef BHV_HAS_ONE_LANE
 #define BHV_VECTORS_IN_ROUND 1
 namespace one {
 using Floats = float;
@@ -73,6 +78,7 @@ Words gather_lanes(auto rows) { return word_at(rows[0]); }
 #include "runtime/tick/lane_kernels.inc"
 }  // namespace one
 #undef BHV_VECTORS_IN_ROUND
+#endif
 
 #ifdef BHV_HAS_FOUR_LANES
 #define BHV_VECTORS_IN_ROUND 4
@@ -196,12 +202,16 @@ const LaneKernels& lane_kernels([[maybe_unused]] LaneWidth width) {
   static constexpr LaneKernels kEight{eight::run, eight::kTests, true};
   if (width == LaneWidth::Eight) return kEight;
 #endif
+#ifdef BHV_HAS_ONE_LANE
+  static constexpr LaneKernels kOne{one::run, one::kTests, false};
+  if (width == LaneWidth::One) return kOne;
+#endif
 #ifdef BHV_HAS_FOUR_LANES
   static constexpr LaneKernels kFour{four::run, four::kTests, false};
-  if (width == LaneWidth::Four) return kFour;
-#endif
-  static constexpr LaneKernels kOne{one::run, one::kTests, false};
+  return kFour;
+#else
   return kOne;
+#endif
 }
 
 }  // namespace bhv::runtime

@@ -16,7 +16,7 @@ enum class LaneWidth : uint8_t { One, Four, Eight };
 
 // The widest that this build and this processor have. Asking the processor may take many microseconds.
 LaneWidth widest_lanes();
-// For a width up to the widest.
+// For a width up to the widest. A build without assertions may give wider ones in place of One.
 const LaneKernels& lane_kernels(LaneWidth width);
 
 }  // namespace bhv::runtime

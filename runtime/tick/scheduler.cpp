@@ -5,18 +5,13 @@
 #include "vm/support/arithmetic.h"
 
 namespace bhv::runtime {
-namespace {
-
-constexpr uint64_t kTicksBetweenTrims = 128;
-
-}  // namespace
 
 void Scheduler::tick(int64_t micros) {
   BHV_ASSERT(micros >= 0 && !main_.is_in_callback());
   State& state = *environment_.state;
   const Listeners& listeners = environment_.listeners;
   state.agents.compact();
-  if (state.ticks % kTicksBetweenTrims == 0) state.mailboxes.trim(state.allocator);
+  state.mailboxes.tidy(state.allocator, state.ticks);
   // A sleeping agent counts on its lists and its node to stay as they are.
   if (state.levels->prepare_for_tick()) state.wake_all();
   main_.with_callbacks([&] {

@@ -58,6 +58,7 @@ bool Copier::copy_mail(const Mailbox& original, Mailbox* copy) {
     Mailbox::Entry entry = original.entries()[index];
     if (entry.is_taken) continue;
     entry.sent_in_tick = uint32_t(to_.ticks);
+    entry.is_shared = false;
     if (!copy->post(to_.allocator, entry, original.word(index, 0), original.fields(index))) return false;
     if (index >= original.arrived()) continue;
     copy->admit(UINT32_MAX);

@@ -48,20 +48,30 @@ void HandleWalker::walk_words(const vm::Module& module, uint32_t type, const uin
   }
 }
 
+void HandleWalker::walk_message(const vm::Module& module, uint32_t message, vm::Value words) {
+  auto& sender = const_cast<uint64_t&>(words[0]);
+  if (const uint64_t mapped = map(BHV_HANDLE_AGENT, sender); mapped != sender) sender = mapped;
+  // Bytecode can send too few words, and the missing fields then read as zero.
+  vm::Value rest = words.subspan(1);
+  for (const vm::Parameter& field : module.messages[message].fields) {
+    if (module.word_count_of(field.type) > rest.size()) break;
+    walk_words(module, field.type, rest.data());
+    rest = rest.subspan(module.word_count_of(field.type));
+  }
+}
+
 void HandleWalker::walk_mail(const vm::Module& module, const Mailbox& mailbox) {
   for (uint32_t index = 0; index < mailbox.entries().size(); ++index) {
     const Mailbox::Entry& entry = mailbox.entries()[index];
-    if (entry.is_taken) continue;
-    auto& sender = const_cast<uint64_t&>(mailbox.words(index)[0]);
-    if (const uint64_t mapped = map(BHV_HANDLE_AGENT, sender); mapped != sender) sender = mapped;
-    // Bytecode can send too few words, and the missing fields then read as zero.
-    vm::Value rest = mailbox.fields(index);
-    for (const vm::Parameter& field : module.messages[entry.message].fields) {
-      if (module.word_count_of(field.type) > rest.size()) break;
-      walk_words(module, field.type, rest.data());
-      rest = rest.subspan(module.word_count_of(field.type));
-    }
+    if (!entry.is_taken && !(entry.is_shared && has_walked_payloads_))
+      walk_message(module, entry.message, mailbox.words(index));
   }
+}
+
+void HandleWalker::walk_payloads(State& state) {
+  state.mailboxes.payloads.for_each(
+      [&](uint32_t message, vm::Value words) { walk_message(state.module(), message, words); });
+  has_walked_payloads_ = true;
 }
 
 void HandleWalker::walk_agent(State& state, AgentRef agent) {

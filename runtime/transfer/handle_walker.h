@@ -28,6 +28,8 @@ class HandleWalker {
   void walk_bytes(const vm::Module& module, uint32_t type, void* bytes);
   // Its fields, its live scopes and its mail, but not its targets or its groups.
   void walk_agent(State& state, AgentRef agent);
+  // The messages that mailboxes share, which must be mapped only once. `walk_agent` then leaves them out.
+  void walk_payloads(State& state);
   // All but the keys of its maps.
   void walk_board(State& state, const Boards::Board& board);
   // Adds the entries to `to` under their mapped keys. Gives false if memory ran out.
@@ -42,6 +44,9 @@ class HandleWalker {
  private:
   void walk_words(const vm::Module& module, uint32_t type, const uint64_t* value);
   void walk_mail(const vm::Module& module, const Mailbox& mailbox);
+  void walk_message(const vm::Module& module, uint32_t message, vm::Value words);
+
+  bool has_walked_payloads_ = false;
 };
 
 // Calls `visit(field, entries)` for each of the board's maps.

@@ -18,6 +18,7 @@ class Redirection final : HandleWalker {
     if (!rebuild_maps()) return out_of_memory(&error_);
     for (NewMap& each : new_maps_) std::swap(*each.place, each.entries);
     for_each_board(state_, [&](uint64_t, const Boards::Board& board) { walk_board(state_, board); });
+    walk_payloads(state_);
     state_.agents.for_each([&](AgentRef agent) {
       if (agent.life() == vm::Life::Gone) return;
       walk_agent(state_, agent);

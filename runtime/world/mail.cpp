@@ -9,12 +9,33 @@ Mailbox* Mail::open_inbox(bhv_agent agent) const {
 
 // What is the same for all receivers of one send, or for all of one kind.
 struct Mail::Letter {
-  Letter(const Environment& environment, uint32_t message, Fields fields)
+  Letter(const Environment& environment, bhv_agent sender, uint32_t message, Fields given)
       : entry{.message = message,
               .sent_in_tick = uint32_t(environment.state->ticks),
-              .word_count = uint16_t(fields.size() + 1),
+              .word_count = uint16_t(given.size() + 1),
               .is_queued = environment.module().messages[message].is_queued},
-        has_audience(environment.listeners.observers != nullptr || !environment.state->inboxes.is_unused()) {}
+        words{sender},
+        fields(given),
+        has_audience(environment.listeners.observers != nullptr || !environment.state->inboxes.is_unused()) {
+    for (size_t index = 1; index < words.size() && index <= fields.size(); ++index) words[index] = fields[index - 1];
+  }
+
+  // From here on the mailboxes get a reference in place of the words.
+  bool share(State& state) {
+    Payloads::Reference reference;
+    if (!state.mailboxes.payloads.add(state.allocator, entry.message, words[0], fields, reference)) return false;
+    std::ranges::copy(reference, words.begin());
+    fields = std::span(words).subspan(1, reference.size() - 1);
+    entry.word_count = reference.size();
+    entry.is_shared = true;
+    return true;
+  }
+
+  bool post(State& state, bhv_agent receiver) const {
+    if (entry.word_count <= words.size() && state.mailboxes.post_first(receiver, entry, words)) return true;
+    Mailbox* mailbox = state.mailboxes.obtain(state.allocator, receiver);
+    return mailbox != nullptr && mailbox->post(state.allocator, entry, words[0], fields);
+  }
 
   void address_to(const vm::Module& module, uint32_t receivers) {
     kind = receivers;
@@ -25,6 +46,8 @@ struct Mail::Letter {
   }
 
   Mailbox::Entry entry;
+  Mailbox::InlineWords words;  // the first of them
+  Fields fields;
   bool has_audience;  // an observer or the game may want a copy
   bool is_named = false;
   uint32_t kind = kNothing;
@@ -38,8 +61,9 @@ BHV_NOINLINE void Mail::show(bhv_agent sender, bhv_agent receiver, uint32_t mess
 
 BHV_NOINLINE bool Mail::send_to_each(bhv_agent sender, std::span<const bhv_agent> receivers, bhv_agent except,
                                      uint32_t message, Fields fields) {
-  Letter letter(environment_, message, fields);
+  Letter letter(environment_, sender, message, fields);
   State& state = *environment_.state;
+  if (Payloads::is_worth_sharing(receivers.size(), fields.size()) && !letter.share(state)) return false;
   const uint32_t next_tick = vm::AgentHeader::no_mail_in(state.ticks + 1);
   for (const bhv_agent receiver : receivers) {
     if (receiver == except || receiver == 0) continue;
@@ -51,7 +75,7 @@ BHV_NOINLINE bool Mail::send_to_each(bhv_agent sender, std::span<const bhv_agent
     }
     if (agent.kind != letter.kind) letter.address_to(state.module(), agent.kind);
     if (letter.is_named) {
-      if (!state.mailboxes.post(state.allocator, receiver, letter.entry, sender, fields)) return false;
+      if (!letter.post(state, receiver)) return false;
       agent.header().expect_mail(next_tick);
       scheduler_.wake_for_next_tick(agent);
     }
@@ -95,25 +119,27 @@ bool Mail::send_to_group(bhv_agent sender, uint64_t group, uint32_t message, Fie
   return members == nullptr || send_to_each(sender, members->with_gaps(), sender, message, fields);
 }
 
-bool Mail::make_room(bhv_agent receiver, uint32_t message, Fields fields) {
+bool Mail::make_room(bhv_agent receiver, uint32_t message, Fields fields, bool is_shared) {
   State& state = *environment_.state;
   if (Mailbox* inbox = open_inbox(receiver)) {
     if (!inbox->make_room(state.allocator, fields.size()) || !commands_.make_room(1)) return false;
   }
   if (state.module().kinds[state.agents.kind_of(receiver)].use_of(message) == nullptr) return true;
   Mailbox* mailbox = state.mailboxes.obtain(state.allocator, receiver);
-  return mailbox != nullptr && mailbox->make_room(state.allocator, fields.size());
+  return mailbox != nullptr && mailbox->make_room(state.allocator, is_shared ? 1 : fields.size());
 }
 
 bool Mail::make_room_in_group(uint64_t group, uint32_t message, Fields fields) {
-  bool has_memory = true;
+  State& state = *environment_.state;
+  const Members* members = state.groups.members(group);
+  if (members == nullptr) return true;
+  const bool is_shared = Payloads::is_worth_sharing(members->with_gaps().size(), fields.size());
+  bool has_memory = !is_shared || state.mailboxes.payloads.make_room(state.allocator, fields.size());
   uint32_t inboxes = 0;  // each may drop a message, which takes a command
-  if (const Members* members = environment_.state->groups.members(group)) {
-    members->for_each([&](bhv_agent member) {
-      has_memory = has_memory && make_room(member, message, fields);
-      if (open_inbox(member) != nullptr) ++inboxes;
-    });
-  }
+  members->for_each([&](bhv_agent member) {
+    has_memory = has_memory && make_room(member, message, fields, is_shared);
+    if (open_inbox(member) != nullptr) ++inboxes;
+  });
   return has_memory && commands_.make_room(inboxes);
 }
 

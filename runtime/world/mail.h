@@ -17,7 +17,7 @@ class Mail {
   bool send(bhv_agent sender, bhv_agent receiver, uint32_t message, Fields fields);
   bool send_to_group(bhv_agent sender, uint64_t group, uint32_t message, Fields fields);
   // After these, the send cannot fail. The receiver must exist.
-  bool make_room(bhv_agent receiver, uint32_t message, Fields fields);
+  bool make_room(bhv_agent receiver, uint32_t message, Fields fields, bool is_shared = false);
   bool make_room_in_group(uint64_t group, uint32_t message, Fields fields);
 
   // The oldest entry in the agent's inbox that the game may take: of this message, or of any for kNothing.

@@ -133,6 +133,37 @@ TEST_F(ActionEvents, OutliveTheirActionInAReload) {
   game.destroy_world();
 }
 
+TEST(ActionEventsInAReload, MustBeTakenIfTheProgramNumbersTheirArguments) {
+  const std::string declarations = R"(enum Mood { Calm }
+    struct Note { text: string }
+    network Yard { node gate at (0, 0) }
+    group Folk
+  )";
+  const struct {
+    const char* type;
+    const char* spelled;
+    const char* value;
+    bool is_numbered;
+  } cases[] = {{"int", "int", "1", false},          {"vec3", "vec3", "vec3(1, 2, 3)", false},
+               {"entity", "entity", "self", false}, {"string", "string", "\"hi\"", true},
+               {"Mood", "Mood", "Mood.Calm", true}, {"node", "node", "Yard.gate", true},
+               {"group", "group", "Folk", true},    {"[Note; 2]", "[Note{text: string}; 2]", "[Note(\"hi\")]", true}};
+  for (const auto& [type, spelled, value, is_numbered] : cases) {
+    Game game(declarations + "action use_it(it: " + type + ")\nagent A { do use_it(" + value + ") }");
+    const std::string signature = std::string("use_it(") + spelled + ")";
+    EXPECT_OK(bhv_bind_events(game.world, signature.c_str(), 0));
+    game.spawn("A");
+    game.tick();
+    if (is_numbered) {
+      EXPECT_ERROR(bhv_reload(game.world, game.program.get(), nullptr), BHV_ERROR_BUSY, "take the events of `" + signature + "` before a reload");
+      bhv_action_events events;
+      EXPECT_OK(bhv_take_events(game.world, bhv_id_of(signature.c_str()), &events));
+      EXPECT_EQ(events.start_count, 1);
+    }
+    EXPECT_OK(bhv_reload(game.world, game.program.get(), nullptr));
+  }
+}
+
 TEST_F(ActionEvents, SayWhenMemoryHasRunOut) {
   const bhv_agent first = game.spawn("Sentry", 0);
   game.tick();

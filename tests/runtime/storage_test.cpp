@@ -113,5 +113,80 @@ TEST(MailStorage, ShrinksAfterABroadcastAndKeepsWhatWaits) {
   EXPECT_EQ(game.tick(), "#1 log 7");
 }
 
+// A route has 2 KB, and begins with its number.
+const char* const kRoutes = R"(group Folk
+  queued message Route(stops: [int; 500])
+  var is_reading = false
+  var is_guiding = false
+  var sent = 0
+  var total = 0
+  behavior Read() { state S { on Route(stops) when is_reading { total = total * 3 + stops[0] + stops[1] } } }
+  agent Walker { join(Folk); do Read() }
+  agent Guide { every tick { if is_guiding { sent += 1; send Route([sent, 10]) to Folk } } })";
+constexpr size_t kRouteBytes = 2000;
+
+TEST(MailStorage, KeepsOneCopyOfALargeMessageToAGroup) {
+  constexpr size_t kAgents = 500;
+  Game game(kRoutes);
+  for (size_t index = 0; index < kAgents; ++index) game.spawn("Walker");
+  game.set(game.spawn("Guide"), "is_guiding: bool", {.as_bool = 1});
+  const size_t before = game.memory.bytes_in_use();
+  game.tick();
+  const std::array<int32_t, 501> route{2, 5, 6};
+  const bhv_value field{.as_pointer = const_cast<int32_t*>(route.data())};
+  EXPECT_OK(bhv_send_to_group(game.world, 0, bhv_group_find(game.program.get(), "Folk"), "Route([int; 500])", &field));
+  EXPECT_LT(game.memory.bytes_in_use(), before + kAgents * kRouteBytes / 4);
+  for (const bhv_agent walker : game.members(bhv_group_find(game.program.get(), "Folk")))
+    game.set(walker, "is_reading: bool", {.as_bool = 1});
+  game.tick(2);
+  EXPECT_EQ(game.get(game.agents()[kAgents - 1], "total: int").as_int, (1 + 10) * 3 + 5 + 6);
+}
+
+TEST(MailStorage, FreesASharedMessageOnlyWhenNobodyHasIt) {
+  Game game(kRoutes);
+  const bhv_agent eager = game.spawn("Walker");
+  const bhv_agent idle = game.spawn("Walker");
+  const bhv_agent guide = game.spawn("Guide");
+  game.set(eager, "is_reading: bool", {.as_bool = 1});
+  game.set(guide, "is_guiding: bool", {.as_bool = 1});
+  game.tick(2);
+  EXPECT_OK(bhv_group_leave(game.world, bhv_group_find(game.program.get(), "Folk"), idle));
+  game.spawn("Walker");
+  game.tick(20);
+  const size_t before = game.memory.bytes_in_use();
+  for (int tick = 0; tick < 300; ++tick) {
+    game.tick();
+    ASSERT_LT(game.memory.bytes_in_use(), before + 4 * kRouteBytes);
+  }
+  game.set(idle, "is_reading: bool", {.as_bool = 1});
+  game.tick(2);
+  EXPECT_EQ(game.get(idle, "total: int").as_int, (1 + 10) * 3 + 2 + 10);
+}
+
+TEST(MailStorage, ASharedMessageIsWholeInACheckpointAndInASave) {
+  const Program program(kRoutes);
+  bhv_checkpoint* checkpoint = nullptr;
+  Bytes save;
+  uint64_t hash = 0;
+  {
+    Game game(program);
+    for (int index = 0; index < 3; ++index) game.spawn("Walker");
+    const bhv_agent guide = game.spawn("Guide");
+    game.set(guide, "is_guiding: bool", {.as_bool = 1});
+    game.tick(2);
+    EXPECT_OK(bhv_checkpoint_take(game.world, &checkpoint));
+    hash = game.hash();
+    save = game.save();
+    game.tick(300);
+    EXPECT_OK(bhv_checkpoint_restore(game.world, checkpoint));
+    bhv_checkpoint_destroy(checkpoint);
+    EXPECT_EQ(game.hash(), hash);
+    EXPECT_EQ(game.save(), save);
+  }
+  Game game(program);
+  EXPECT_OK(game.load(save));
+  EXPECT_EQ(game.hash(), hash);
+}
+
 }  // namespace
 }  // namespace bhv::test

@@ -204,6 +204,14 @@ class SmallVector {
     return begin() + std::exchange(size_, size_ + count);
   }
 
+  // For an empty vector: gives its inline items, of which so many then count.
+  T* begin_inline(uint32_t count) {
+    BHV_ASSERT(empty() && count <= kInline);
+    spilled_.truncate(0);
+    size_ = count;
+    return own_;
+  }
+
   // The heap memory is kept for later use, unless it is very large.
   void truncate(uint32_t count) {
     constexpr uint32_t kMostKept = 1 << 16;
