@@ -216,12 +216,21 @@ internal static class AsyncTests
         camp.World.Faulted += faults.Add;
         camp.World.Ticks();
         camp.Fear[1] = 1;
-        var (console, printed) = (Console.Error, new System.IO.StringWriter());
-        Console.SetError(printed);
-        camp.World.Ticks(2);
-        Console.SetError(console);
+        string printed = ErrorsPrintedBy(() => camp.World.Ticks(2));
         Equal((1, camp.Guards[0]), (faults.Count, faults[0].Agent));
-        True(printed.ToString().Contains("row 1") && !printed.ToString().Contains("row 0"));
+        True(printed.Contains("row 1") && !printed.Contains("row 0"));
+    }
+
+    public static void AnExceptionIsPrintedIfItsAgentOrItsWorldEndsFirst()
+    {
+        using var camp = new Camp(2, (run, _) =>
+        {
+            if (run.Row == 0) run.World.Despawn(run.Agent);
+            throw new FormatException($"row {run.Row}");
+        });
+        camp.World.Ticks();
+        string printed = ErrorsPrintedBy(camp.Dispose);
+        True(printed.Contains("row 0") && printed.Contains("row 1"));
     }
 
     public static void MisuseIsAFault()

@@ -59,6 +59,21 @@ internal static class Runner
         GC.Collect(GC.MaxGeneration, GCCollectionMode.Forced, blocking: true, compacting: true);
     }
 
+    public static string ErrorsPrintedBy(Action work)
+    {
+        var (console, printed) = (Console.Error, new StringWriter());
+        Console.SetError(printed);
+        try
+        {
+            work();
+        }
+        finally
+        {
+            Console.SetError(console);
+        }
+        return printed.ToString();
+    }
+
     public static void Equal<T>(T expected, T actual)
     {
         if (!EqualityComparer<T>.Default.Equals(expected, actual))

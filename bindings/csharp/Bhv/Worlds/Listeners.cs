@@ -51,7 +51,7 @@ namespace Bhv
         public void OnThrow(Agent agent, Exception cause, bool leadsToFault = true)
         {
             if (leadsToFault) _causes[agent] = cause;
-            if (leadsToFault && Threw == null) _unseen.Add((agent, cause));
+            if (Threw == null) _unseen.Add((agent, cause));
             try
             {
                 Threw?.Invoke(agent, cause);
@@ -62,7 +62,8 @@ namespace Bhv
             }
         }
 
-        // After the turns. An exception gives no fault if a `try` catches it, or if a rule leaves the action first.
+        // After the turns, and when the world ends. An exception gives no fault if a `try` catches it, or if the agent
+        // leaves the action first.
         public void PrintUnseen()
         {
             if (_unseen.Count == 0) return;

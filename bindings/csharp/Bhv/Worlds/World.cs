@@ -169,6 +169,7 @@ namespace Bhv
                 Destroy();
             }
             GC.SuppressFinalize(this);
+            _listeners.PrintUnseen();
             _listeners.ThrowUnhandled();
         }
 
