@@ -89,6 +89,28 @@ internal static class AsyncTests
         True(!camp.Seen.Contains("cancel 0"));
     }
 
+    public static void AReloadCanTurnAnActionIntoAFunctionAndBack()
+    {
+        const string WithAction = "action beep()\nagent A { do beep() }";
+        var seen = new List<string>();
+        using World world = Create(WithAction);
+        world.BindAction<None, None>("beep", async run => seen.Add($"method {await run.TryNextTick()}"));
+        world.Spawn("A");
+        world.Ticks();
+        world.Reload("extern fn beep()\nagent A { every 1ms { beep() } }", _ => { },
+            it => it.BindFunction<None>("beep", (_, _) => seen.Add("function")));
+        Saw("method False", seen);
+        world.Ticks();
+        Saw("function", seen);
+        world.Reload(WithAction, _ => { }, it => it.BindPolled<None, None, None>("beep", (_, _) =>
+        {
+            seen.Add("poll");
+            return Answer.Running;
+        }));
+        world.Ticks();
+        Saw("poll", seen);
+    }
+
     public static void AMethodCanDespawnOthersAndItself()
     {
         var seen = new List<string>();

@@ -58,6 +58,18 @@ internal static class SafetyTests
         Equal(15, Read(world, agent));
     }
 
+    public static void AReloadLetsGoOfTheInputsThatItRemoves()
+    {
+        using World world = Create(Reader);
+        var column = new WeakReference(null);
+        OnAnotherThread(() => world.BindInput("level", (int[])(column.Target = new int[1])));
+        Collect();
+        True(column.IsAlive);
+        OnAnotherThread(() => world.Reload("agent A {}"));
+        Collect();
+        True(!column.IsAlive);
+    }
+
     public static void LossesNeedAHandlerAndEnumsCannotChange()
     {
         using var camp = new Camp();

@@ -101,13 +101,7 @@ namespace Bhv
             run.NextOfAgent = null;
         }
 
-        private long Later(long microseconds) =>
-            microseconds > long.MaxValue - _now ? long.MaxValue : _now + microseconds;
-
-        private RunState? FirstOf(Agent agent) =>
-            _firstByAgent.TryGetValue(agent, out RunState? run) ? run : null;
-
-        private unsafe void TakeEvents()
+        public unsafe void TakeEvents()
         {
             _expectsEvents = false;
             foreach (AsyncBinding binding in _world.AsyncBindings)
@@ -133,5 +127,11 @@ namespace Bhv
                 }
             }
         }
+
+        private long Later(long microseconds) =>
+            microseconds > long.MaxValue - _now ? long.MaxValue : _now + microseconds;
+
+        private RunState? FirstOf(Agent agent) =>
+            _firstByAgent.TryGetValue(agent, out RunState? run) ? run : null;
     }
 }

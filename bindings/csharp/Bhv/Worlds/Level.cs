@@ -82,15 +82,15 @@ namespace Bhv
 
         /// <summary>
         /// Lets the game answer <c>next_hop</c> and <c>path_length</c> in place of the links, or with null no longer.
-        /// The
-        /// router cannot use the world. If it throws, there is no path, and the tick reports the exception.
+        /// The router cannot use the world. If it throws, there is no path, and the tick reports the exception.
         /// </summary>
         public void SetRouter(Router? router)
         {
             using World.Access world = _world.Enter();
             var binding = new RouterBinding(_world, router);
-            _world.Install(world, Native.bhv_id_of("router of " + _network), binding, Native.bhv_level_set_router(
-                world, _network, router == null ? IntPtr.Zero : Callbacks.Route, binding.User, 0));
+            IntPtr route = router == null ? IntPtr.Zero : Callbacks.Route;
+            _world.Install(world, BindingSort.Router, Native.bhv_id_of(_network), binding,
+                Native.bhv_level_set_router(world, _network, route, binding.User, 0));
         }
 
         private void Fill(ReadOnlySpan<LevelNode> nodes, ReadOnlySpan<LevelLink> links, bool replaces)

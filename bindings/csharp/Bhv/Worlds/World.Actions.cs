@@ -58,7 +58,7 @@ namespace Bhv
         {
             using Access world = Enter();
             Resolution found = ResolveAction<QueueBinding>(action);
-            Install(world, found.Id, new QueueBinding(),
+            Install(world, BindingSort.Action, found.Id, new QueueBinding(),
                 Native.bhv_bind_events(world, found.Found.Spelling, keepRunning ? Native.KeepRunning : 0));
             return new ActionQueue<TArgs, TResult, TReason>(this, found);
         }
@@ -83,7 +83,7 @@ namespace Bhv
             var binding = new CallbackBinding<TArgs, TResult, TReason>(this, found, NotNull(poll), cancel);
             uint flags = (keepRunning ? Native.KeepRunning : 0) | (independent ? Native.Independent : 0);
             IntPtr onCancel = cancel == null ? IntPtr.Zero : Callbacks.Cancel;
-            Install(world, found.Id, binding, Native.bhv_bind_action(
+            Install(world, BindingSort.Action, found.Id, binding, Native.bhv_bind_action(
                 world, found.Found.Spelling, Callbacks.Call, onCancel, binding.User, flags));
         }
 
@@ -100,7 +100,7 @@ namespace Bhv
             Resolution found = Resolve(function);
             var binding = new CallbackBinding<TArgs, TResult, None>(this, found,
                 (call, arguments) => Outcome.Success(method(call, arguments)), null);
-            Install(world, found.Id, binding, Native.bhv_bind_function(
+            Install(world, BindingSort.Function, found.Id, binding, Native.bhv_bind_function(
                 world, found.Found.Spelling, Callbacks.Call, binding.User, independent ? Native.Independent : 0));
         }
 
@@ -196,14 +196,15 @@ namespace Bhv
             using Access world = Enter();
             Resolution found = ResolveAction<AsyncBinding>(action);
             var binding = new AsyncBinding<TArgs, TResult, TReason, TReturn>(this, found, method, outcomeOf);
-            Install(world, found.Id, binding, Native.bhv_bind_events(world, found.Found.Spelling, 0));
+            Install(world, BindingSort.Action, found.Id, binding,
+                Native.bhv_bind_events(world, found.Found.Spelling, 0));
         }
 
         // The runs that have started in one way would never hear of a cancel that comes in another.
         private Resolution ResolveAction<TBinding>(Symbol action) where TBinding : Binding
         {
             Resolution found = Resolve(action);
-            return _bindings.Find(found.Id) is null or TBinding ? found : throw new BhvException(
+            return _bindings.Find(BindingSort.Action, found.Id) is null or TBinding ? found : throw new BhvException(
                 ErrorCode.Argument, $"the action `{found.Found}` is already bound in another way");
         }
     }

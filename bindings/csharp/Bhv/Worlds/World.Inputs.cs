@@ -10,8 +10,7 @@ namespace Bhv
     {
         /// <summary>
         /// Makes agents read an input from the game's array, each at its row. The world keeps the array alive and
-        /// pinned
-        /// until the input is bound again. So bind it again after <c>Array.Resize</c>.
+        /// pinned until the input is bound again. So bind it again after <c>Array.Resize</c>.
         /// </summary>
         public void BindInput<T>(Input<T> input, T[] column) where T : unmanaged =>
             BindInput(input, new ReadOnlyMemory<T>(column ?? throw new ArgumentNullException(nameof(column))));
@@ -41,7 +40,7 @@ namespace Bhv
         {
             using Access world = Enter();
             Resolution found = Resolve(input);
-            var kept = _bindings.IsReloading ? null : _bindings.Find(found.Id) as InputBinding;
+            var kept = _bindings.IsReloading ? null : _bindings.Find(BindingSort.Input, found.Id) as InputBinding;
             if (kept?.Copy is not T[] copy || copy.Length < column.Length)
             {
                 copy = new T[Math.Max(column.Length, 2 * (kept?.Copy?.Length ?? 0))];
@@ -61,7 +60,7 @@ namespace Bhv
             using Access world = Enter();
             Resolution found = Resolve(input);
             world.Check(Native.bhv_bind_default(world, found.Found.Spelling));
-            _bindings.Set(found.Id, new InputBinding(default, null));
+            _bindings.Set(BindingSort.Input, found.Id, new InputBinding(default, null));
         }
 
         /// <summary>The same for every input that has a default and is not bound yet.</summary>
@@ -87,15 +86,15 @@ namespace Bhv
             using Access world = Enter();
             Resolution found = Resolve(input);
             var binding = new InputBinding(rows.Pin(), copy);
-            Install(world, found.Id, binding, Native.bhv_bind_input(
+            Install(world, BindingSort.Input, found.Id, binding, Native.bhv_bind_input(
                 world, found.Found.Spelling, binding.First + offset, (nuint)sizeof(TRow), (uint)rows.Length));
         }
 
-        internal void Install(Access world, ulong id, Binding binding, ErrorCode outcome)
+        internal void Install(Access world, BindingSort sort, ulong id, Binding binding, ErrorCode outcome)
         {
             if (outcome != ErrorCode.None) binding.Release();
             world.Check(outcome);
-            _bindings.Set(id, binding);
+            _bindings.Set(sort, id, binding);
         }
     }
 }

@@ -78,8 +78,7 @@ namespace Bhv
 
         /// <summary>
         /// Makes the world run another program. The state, the bindings and the running actions that still fit are
-        /// kept.
-        /// If it fails, the old program goes on.
+        /// kept. If it fails, the old program goes on.
         /// </summary>
         /// <param name="program">The new program. It cannot change an enum that the game uses as a C# enum.</param>
         /// <param name="onReset">As for <see cref="Load"/>.</param>
@@ -109,8 +108,9 @@ namespace Bhv
             _incoming = program;
             ErrorCode code = Native.bhv_reload(world, program.Handle, &options);
             _incoming = null;
-            _bindings.EndReload(code == ErrorCode.None);
-            Runs.ExpectEvents();
+            // An action that the new program lacks has its last cancels now, and then loses its binding.
+            if (code == ErrorCode.None) Runs.TakeEvents();
+            _bindings.EndReload(code == ErrorCode.None ? program.Declarations : null);
             (code == ErrorCode.None ? _program : program).Handle.DangerousRelease();
             change.Check(world, code);
             _program = program;
