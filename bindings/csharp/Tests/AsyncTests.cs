@@ -181,6 +181,22 @@ internal static class AsyncTests
         Equal((Environment.CurrentManagedThreadId, 7), (thread, camp.World.Get(camp.Guards[0], Variables.Walked)));
     }
 
+    public static void ATaskThatOutlivesItsRunSeesItCancelled()
+    {
+        var runs = new List<Run>();
+        using var camp = new Camp(1, async (run, _) =>
+        {
+            runs.Add(run);
+            await run.NextTick();
+            return Answer.Success;
+        });
+        camp.World.Ticks();
+        camp.World.Restart(camp.Guards[0]);
+        camp.World.Ticks();
+        Equal("(True, True) (False, False)",
+            string.Join(" ", runs.Select(run => (run.IsCancelled, run.Token.IsCancellationRequested))));
+    }
+
     // Random delays and cancels, against a sorted list.
     public static void DelaysEndInTheOrderOfTheirTimes()
     {

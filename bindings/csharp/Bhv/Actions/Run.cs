@@ -27,16 +27,18 @@ namespace Bhv
         /// </summary>
         public int Row => State.Ticket.Row;
 
-        /// <summary>Whether the run has been cancelled.</summary>
-        public bool IsCancelled => State.IsCancelled;
+        /// <summary>Whether the run has been cancelled, or has ended.</summary>
+        public bool IsCancelled => HasEnded || _state!.IsCancelled;
 
         /// <summary>
-        /// Is cancelled when the run ends in any way, for the tasks that the method starts. It allocates.
+        /// Is cancelled when the run ends in any way, for the tasks that the method starts. It allocates. Read it
+        /// on the world's thread, and give other threads the token instead of the run.
         /// </summary>
-        public CancellationToken Token => State.Token;
+        public CancellationToken Token => HasEnded ? new(true) : _state!.Token;
 
-        internal RunState State =>
-            _state?.Version == _version ? _state : throw new InvalidOperationException("this run has ended");
+        internal RunState State => HasEnded ? throw new InvalidOperationException("this run has ended") : _state!;
+
+        private bool HasEnded => _state?.Version != _version;
 
         /// <summary>Waits until the next tick begins.</summary>
         public Wait NextTick() => new(this, 0, throws: true);
