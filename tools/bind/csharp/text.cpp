@@ -7,7 +7,6 @@
 
 #include "compiler/front/source/diagnostics.h"
 #include "compiler/front/source/encoding.h"
-#include "tools/bind/identifiers.h"
 
 namespace bhv::bind::csharp {
 namespace {
@@ -60,22 +59,34 @@ std::vector<std::string> split(std::string_view text, char separator) {
   return parts;
 }
 
+std::set<std::string> with_members_of_object(const std::vector<std::string>& taken) {
+  std::set<std::string> words = {"Equals",          "Finalize",        "GetHashCode", "GetType",
+                                 "MemberwiseClone", "ReferenceEquals", "ToString"};
+  words.insert(taken.begin(), taken.end());
+  return words;
+}
+
 }  // namespace
 
-std::vector<std::string> identifiers(const std::vector<std::string>& names,
-                                     const std::vector<std::string>& taken) {
-  std::set<std::string> reserved = {"Equals",          "Finalize",        "GetHashCode", "GetType",
-                                    "MemberwiseClone", "ReferenceEquals", "ToString"};
-  reserved.insert(taken.begin(), taken.end());
-  IdentifierScope scope(IdentifierScope::Use::AfterPrefix, std::move(reserved));
+Scope::Scope(const std::vector<std::string>& taken)
+    : words_(IdentifierScope::Use::AfterPrefix, with_members_of_object(taken)) {}
+
+std::vector<std::string> Scope::claim_all(const std::vector<std::string>& names) {
   std::vector<std::string> chosen(names.size());
   for (const bool can_stay : {true, false}) {
     for (size_t index = 0; index < names.size(); ++index) {
       const std::string word = in_pascal_case(names[index]);
-      if ((word == names[index]) == can_stay) chosen[index] = scope.claim(word);
+      if ((word == names[index]) == can_stay) chosen[index] = words_.claim(word);
     }
   }
   return chosen;
+}
+
+std::string Scope::claim(const std::string& name) { return words_.claim(in_pascal_case(name)); }
+
+std::vector<std::string> identifiers(const std::vector<std::string>& names,
+                                     const std::vector<std::string>& taken) {
+  return Scope(taken).claim_all(names);
 }
 
 std::vector<std::string> parameters(const std::vector<std::string>& members) {

@@ -5,10 +5,24 @@
 #include <string_view>
 #include <vector>
 
+#include "tools/bind/identifiers.h"
+
 namespace bhv::bind::csharp {
 
-// One identifier in Pascal case for each name, no two alike and none of `taken`. None can be a keyword.
-// Names that can stay as they are have the first choice.
+// Hands out identifiers in Pascal case, no two alike and none of `taken`. None can be a keyword.
+class Scope {
+ public:
+  explicit Scope(const std::vector<std::string>& taken);
+
+  // One for each name. Names that can stay as they are have the first choice.
+  std::vector<std::string> claim_all(const std::vector<std::string>& names);
+  std::string claim(const std::string& name);
+
+ private:
+  IdentifierScope words_;
+};
+
+// For a scope that has only these names.
 std::vector<std::string> identifiers(const std::vector<std::string>& names,
                                      const std::vector<std::string>& taken = {});
 

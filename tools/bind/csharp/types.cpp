@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "tools/bind/csharp/text.h"
 #include "vm/support/assert.h"
 
 namespace bhv::bind::csharp {
@@ -23,17 +22,16 @@ std::string field(uint32_t offset, const char* access, const std::string& type, 
 
 }  // namespace
 
-Types::Types(const Interface& interface, std::string space, std::vector<std::string> taken)
-    : space_(std::move(space)), taken_(std::move(taken)) {
+Types::Types(const Interface& interface, std::string space, const std::vector<std::string>& taken)
+    : space_(std::move(space)), scope_(taken) {
   std::vector<const Type*> declared;
   for (const Type& type : interface.types) {
     if (type.is_declared() && type.kind != vm::TypeKind::Board) declared.push_back(&type);
   }
-  const std::vector<std::string> chosen = identifiers(names_of(declared), taken_);
+  const std::vector<std::string> chosen = scope_.claim_all(names_of(declared));
   for (size_t index = 0; index < declared.size(); ++index) names_[declared[index]] = chosen[index];
-  taken_.insert(taken_.end(), chosen.begin(), chosen.end());
   for (const Type& type : interface.types) {
-    if (type.kind == BoundedList) names_[&type] = claim(word_for(type));
+    if (type.kind == BoundedList) names_[&type] = scope_.claim(word_for(type));
     const vm::Extent extent = extents_[&type] = define(type);
     BHV_ASSERT(!type.is_by_pointer() || extent.size == type.size);
   }
@@ -60,13 +58,9 @@ std::string Types::spell_arguments(const Signature& signature, const std::string
     return spell(signature.parameters.empty() ? nullptr : signature.parameters[0].type);
   Type::Fields fields;
   for (const Value& each : signature.parameters) fields.emplace_back(each.name, each.type);
-  const std::string chosen = claim(name + "Args");
+  const std::string chosen = scope_.claim(name + "Args");
   define_record(summary("The arguments of:", signature.description()), chosen, fields);
   return fmt::format("global::{}.{}", space_, chosen);
-}
-
-std::string Types::claim(const std::string& name) {
-  return taken_.emplace_back(identifiers({name}, taken_)[0]);
 }
 
 std::string Types::word_for(const Type& type) const {

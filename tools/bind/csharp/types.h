@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include "tools/bind/csharp/text.h"
 #include "tools/bind/interface.h"
 
 namespace bhv::bind::csharp {
@@ -10,7 +11,7 @@ namespace bhv::bind::csharp {
 class Types {
  public:
   // No type gets one of the `taken` names.
-  Types(const Interface& interface, std::string space, std::vector<std::string> taken);
+  Types(const Interface& interface, std::string space, const std::vector<std::string>& taken);
 
   // Null is the type of nothing.
   std::string spell(const Type* type) const;
@@ -27,7 +28,6 @@ class Types {
     vm::Extent extent;
   };
 
-  std::string claim(const std::string& name);
   std::string word_for(const Type& type) const;
   Record lay_out(const Type::Fields& fields) const;
   std::string parameter_list(const Record& record, const std::vector<std::string>& names,
@@ -41,7 +41,7 @@ class Types {
                   const std::string& body);
 
   std::string space_;
-  std::vector<std::string> taken_;
+  Scope scope_;
   std::map<const Type*, std::string> names_;
   std::map<const Type*, vm::Extent> extents_;
   std::string text_;
