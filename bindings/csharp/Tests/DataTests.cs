@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.IO;
 using System.Linq;
 using System.Numerics;
 using Bhv;
@@ -221,6 +222,13 @@ internal static class DataTests
         True(world.Get(agent, OddNamesBhv.Variables.Variables_2).IsOther());
         Equal(0, world.BindEvents(OddNamesBhv.Actions.Xu958Bu304F).Take().Starts.Length);
         world.BindInput(OddNamesBhv.Inputs.Enums, new OddNamesBhv.System[1]);
+    }
+
+    public static void EveryDocCommentReachesTheEditor()
+    {
+        string written = File.ReadAllText(Path.ChangeExtension(typeof(DataTests).Assembly.Location, "xml"));
+        foreach (string place in new[] { "member", "case", "field of a case", "field", "parameter" })
+            Equal((place, true), (place, written.Contains($"On a {place}.")));
     }
 
     public static void Reflection()

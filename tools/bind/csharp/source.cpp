@@ -40,6 +40,9 @@ std::string constant(const std::string& identifier, const std::string& name) {
   return fmt::format("\n{}public const string {} = {};\n", summary("", name), identifier, literal(name));
 }
 
+std::string doc_of(const Value& value) { return value.doc; }
+std::string doc_of(const Signature& signature) { return signature.full_doc(); }
+
 class Writer {
  public:
   Writer(const Interface& interface, const std::string& space)
@@ -64,7 +67,7 @@ class Writer {
                      const std::string& identifier, const std::string& owner = "") const {
     return fmt::format(
         "\n{}public static readonly global::Bhv.{}<{}> {} =\n    new({}, global::{}.Enums.Table);\n",
-        summary(declared.doc, declared.description()), sort, fmt::join(types, ", "), identifier,
+        summary(doc_of(declared), declared.description()), sort, fmt::join(types, ", "), identifier,
         literal(owner + declared.spelling()), space_);
   }
 

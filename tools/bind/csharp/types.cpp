@@ -12,8 +12,18 @@ using enum vm::TypeKind;
 std::string enumeration(const std::string& name, const Type& type, const std::vector<std::string>& members) {
   std::string body;
   for (size_t index = 0; index < members.size(); ++index)
-    body += summary("", type.name + "." + type.members[index]) + members[index] + ",\n";
+    body += summary(type.member_docs[index], type.name + "." + type.members[index]) + members[index] + ",\n";
   return block("public enum " + name, body);
+}
+
+// Its doc comment and those of its fields, each with a line break.
+std::string doc_of_case(const Type& type, size_t index) {
+  std::string text = type.member_docs[index].empty() ? "" : type.member_docs[index] + "\n";
+  for (size_t each = 0; each < type.cases[index].size(); ++each) {
+    const std::string& doc = type.case_field_docs[index][each];
+    if (!doc.empty()) text += fmt::format("{}: {}\n", type.cases[index][each].first, doc);
+  }
+  return text;
 }
 
 std::string field(uint32_t offset, const char* access, const std::string& type, const std::string& name) {
@@ -57,9 +67,13 @@ std::string Types::spell_arguments(const Signature& signature, const std::string
   if (signature.parameters.size() < 2)
     return spell(signature.parameters.empty() ? nullptr : signature.parameters[0].type);
   Type::Fields fields;
-  for (const Value& each : signature.parameters) fields.emplace_back(each.name, each.type);
+  std::vector<std::string> docs;
+  for (const Value& each : signature.parameters) {
+    fields.emplace_back(each.name, each.type);
+    docs.push_back(each.doc);
+  }
   const std::string chosen = scope_.claim(name + "Args");
-  define_record(summary("The arguments of:", signature.description()), chosen, fields);
+  define_record(summary("The arguments of:", signature.description()), chosen, fields, docs);
   return fmt::format("global::{}.{}", space_, chosen);
 }
 
@@ -94,7 +108,7 @@ vm::Extent Types::define(const Type& type) {
   if (type.kind == Union) return define_union(type, name);
   if (type.kind == BoundedList) return define_bounded_list(type, name);
   const std::string head = summary(type.doc, type.name);
-  if (type.kind == vm::TypeKind::Record) return define_record(head, name, type.fields);
+  if (type.kind == vm::TypeKind::Record) return define_record(head, name, type.fields, type.field_docs);
   text_ += "\n" + head +
            (type.kind == Enum ? enumeration(name, type, identifiers(type.members))
                               : block("public enum " + name + " : ulong", summary("", "none") + "None,\n"));
@@ -108,8 +122,8 @@ void Types::add_struct(const std::string& summary, const std::string& head, vm::
                        summary, extent.size, block("public partial struct " + head, body));
 }
 
-vm::Extent Types::define_record(const std::string& head, const std::string& name,
-                                const Type::Fields& fields) {
+vm::Extent Types::define_record(const std::string& head, const std::string& name, const Type::Fields& fields,
+                                const std::vector<std::string>& docs) {
   const Record record = lay_out(fields);
   const std::vector<std::string> members = identifiers(names_of(fields), {name, "Deconstruct"});
   const std::vector<std::string> locals = parameters(members);
@@ -117,7 +131,7 @@ vm::Extent Types::define_record(const std::string& head, const std::string& name
   std::string stores;
   std::string loads;
   for (size_t index = 0; index < fields.size(); ++index) {
-    body += summary("", fields[index].first + ": " + fields[index].second->name) +
+    body += summary(docs[index], fields[index].first + ": " + fields[index].second->name) +
             field(record.offsets[index], "public", spell(record.types[index]), members[index]);
     stores += fmt::format("{} = {};\n", members[index], locals[index]);
     loads += fmt::format("{} = {};\n", locals[index], members[index]);
@@ -167,8 +181,8 @@ vm::Extent Types::define_union(const Type& type, const std::string& name) {
     }
     const std::string declaration = type.name + "." + type.members[index];
     methods += fmt::format("\n{}public static {} {}({}) => new() {{ _tag = {}{} }};\n\n{}",
-                           summary("Makes the case:", declaration), spell(&type), makers[index],
-                           parameter_list(record, locals), value, stores,
+                           summary(doc_of_case(type, index) + "Makes the case:", declaration), spell(&type),
+                           makers[index], parameter_list(record, locals), value, stores,
                            summary("Tests for the case:", declaration));
     methods += block(
         fmt::format("public readonly bool {}({})", tests[index], parameter_list(record, locals, "out ")),

@@ -34,7 +34,8 @@ class Types {
                              const char* modifier = "") const;
 
   vm::Extent define(const Type& type);
-  vm::Extent define_record(const std::string& head, const std::string& name, const Type::Fields& fields);
+  vm::Extent define_record(const std::string& head, const std::string& name, const Type::Fields& fields,
+                           const std::vector<std::string>& docs);
   vm::Extent define_union(const Type& type, const std::string& name);
   vm::Extent define_bounded_list(const Type& type, const std::string& name);
   void add_struct(const std::string& summary, const std::string& head, vm::Extent extent,
