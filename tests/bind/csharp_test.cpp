@@ -11,8 +11,14 @@ using Words = std::vector<std::string>;
 
 TEST(CSharp, NamesAreInPascalCaseAndDistinct) {
   EXPECT_EQ(identifiers({"walk_to", "WalkTo", "_1", "_", "to_string", "Bär", "own"}, {"Own"}),
-            (Words{"WalkTo_2", "WalkTo", "X1", "X", "ToString_2", "Bu00E4r", "Own_2"}));
+            (Words{"WalkTo_2", "WalkTo", "X1", "X", "ToString_2", "Bär", "Own_2"}));
   EXPECT_EQ(parameters({"Class", "IsSure"}), (Words{"@class", "isSure"}));
+}
+
+TEST(CSharp, NamesKeepTheLettersThatCSharpTakes) {
+  EXPECT_EQ(identifiers({"öffne_tür", "идти_к", "開く", "a\u0301", "𠮷田", "a-b", "\xFF", ""}),
+            (Words{"ÖffneTür", "ИдтиК", "開く", "A\u0301", "Xu20BB7田", "Au002Db", "Xu00FF", "X"}));
+  EXPECT_EQ(parameters({"Öl", "開く", "I", "İ"}), (Words{"öl", "開く", "i", "İ"}));
 }
 
 TEST(CSharp, NamespacesAvoidKeywordsAndLibraries) {

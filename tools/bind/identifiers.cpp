@@ -78,6 +78,7 @@ std::string in_ascii(std::string_view name) {
 std::string with_letter_first(const std::string& word) { return is_letter(word[0]) ? word : "x" + word; }
 
 std::string mangle(const std::string& name, IdentifierScope::Use use) {
+  if (use == IdentifierScope::Use::Verbatim) return name;
   if (use == IdentifierScope::Use::AfterPrefix) return in_ascii(name);
   const std::string word = with_letter_first(in_ascii(name));
   const bool is_taken = is_listed(kKeywords, word) || may_be_macro(word) ||

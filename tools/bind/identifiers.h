@@ -15,8 +15,8 @@ enum class Language { C, Cpp, CSharp, Lua, TypeScript };
 class IdentifierScope {
  public:
   // After a prefix, a name can be neither a keyword nor a macro. A field can have no alias, so it also
-  // avoids the macros that only some games have.
-  enum class Use { Bare, AfterPrefix, Field };
+  // avoids the macros that only some games have. A verbatim name is an identifier of its language already.
+  enum class Use { Bare, AfterPrefix, Field, Verbatim };
 
   explicit IdentifierScope(Use use, std::set<std::string> taken = {}) : use_(use), taken_(std::move(taken)) {}
 

@@ -220,7 +220,9 @@ internal static class DataTests
         using World world = Create(SourceOf("odd-names"));
         Agent agent = world.Spawn(OddNamesBhv.Kinds.Kinds_2, 0, new(1, 2));
         True(world.Get(agent, OddNamesBhv.Variables.Variables_2).IsOther());
-        Equal(0, world.BindEvents(OddNamesBhv.Actions.Xu958Bu304F).Take().Starts.Length);
+        Equal(0, world.BindEvents(OddNamesBhv.Actions.開く).Take().Starts.Length);
+        var (width, isOily, _) = new OddNamesBhv.ÖffneTürArgs(幅: 3, ölig: true, 0);
+        Equal((3, true), (width, isOily));
         world.BindInput(OddNamesBhv.Inputs.Enums, new OddNamesBhv.System[1]);
     }
 

@@ -1,8 +1,10 @@
 #include "tools/bind/csharp/text.h"
 
 #include <fmt/core.h>
+#include <utf8proc.h>
 
 #include <algorithm>
+#include <array>
 #include <ranges>
 
 #include "compiler/front/source/diagnostics.h"
@@ -18,8 +20,26 @@ constexpr std::string_view kKeywords =
     " protected public readonly ref return sbyte sealed short sizeof stackalloc static string struct switch"
     " this throw true try typeof uint ulong unchecked unsafe ushort using virtual void volatile while ";
 
-bool is_small(char letter) { return letter >= 'a' && letter <= 'z'; }
-bool is_capital(char letter) { return letter >= 'A' && letter <= 'Z'; }
+// C# reads a name by UTF-16 units, so it finds no letter in a pair of them.
+utf8proc_category_t category_of(int32_t letter) {
+  return letter == kInvalidByte || letter > 0xFFFF ? UTF8PROC_CATEGORY_CN : utf8proc_category(letter);
+}
+
+bool can_begin_name(int32_t letter) {
+  const utf8proc_category_t category = category_of(letter);
+  return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_LO;
+}
+
+bool can_be_in_name(int32_t letter) {
+  const utf8proc_category_t category = category_of(letter);
+  return can_begin_name(letter) || category == UTF8PROC_CATEGORY_MN || category == UTF8PROC_CATEGORY_MC ||
+         category == UTF8PROC_CATEGORY_ND;
+}
+
+std::string in_utf8(int32_t letter) {
+  std::array<utf8proc_uint8_t, 4> bytes{};
+  return {bytes.begin(), bytes.begin() + utf8proc_encode_char(letter, bytes.data())};
+}
 
 std::string escape_keyword(const std::string& word) {
   return kKeywords.find(" " + word + " ") == std::string_view::npos ? word : "@" + word;
@@ -27,12 +47,25 @@ std::string escape_keyword(const std::string& word) {
 
 std::string in_pascal_case(std::string_view name) {
   std::string word;
-  bool begins_part = true;
-  for (const char letter : name) {
-    if (letter != '_') word += begins_part && is_small(letter) ? char(letter - 'a' + 'A') : letter;
+  for (bool begins_part = true; !name.empty();) {
+    const auto first_byte = uint8_t(name[0]);
+    const int32_t letter = take_code_point(name);
+    if (letter != '_' && word.empty() && !can_begin_name(letter)) word = "X";
+    if (can_be_in_name(letter)) {
+      word += in_utf8(begins_part ? utf8proc_totitle(letter) : letter);
+    } else if (letter != '_') {
+      word += fmt::format("u{:04X}", letter == kInvalidByte ? first_byte : letter);
+    }
     begins_part = letter == '_';
   }
-  return is_capital(word[0]) ? word : "X" + word;
+  return word.empty() ? "X" : word;
+}
+
+// Some capitals share their small letter with another. Those stay, so that two names stay distinct.
+std::string in_camel_case(std::string_view word) {
+  const int32_t first = take_code_point(word);
+  const int32_t lower = utf8proc_tolower(first);
+  return in_utf8(utf8proc_totitle(lower) == first ? lower : first) + std::string(word);
 }
 
 // `printable` also replaces all that can end a line of C#. XML has no U+FFFE and U+FFFF.
@@ -69,7 +102,7 @@ std::set<std::string> with_members_of_object(const std::vector<std::string>& tak
 }  // namespace
 
 Scope::Scope(const std::vector<std::string>& taken)
-    : words_(IdentifierScope::Use::AfterPrefix, with_members_of_object(taken)) {}
+    : words_(IdentifierScope::Use::Verbatim, with_members_of_object(taken)) {}
 
 std::vector<std::string> Scope::claim_all(const std::vector<std::string>& names) {
   std::vector<std::string> chosen(names.size());
@@ -91,7 +124,7 @@ std::vector<std::string> identifiers(const std::vector<std::string>& names,
 
 std::vector<std::string> parameters(const std::vector<std::string>& members) {
   std::vector<std::string> words = members;
-  for (std::string& word : words) word = escape_keyword(char(word[0] - 'A' + 'a') + word.substr(1));
+  for (std::string& word : words) word = escape_keyword(in_camel_case(word));
   return words;
 }
 

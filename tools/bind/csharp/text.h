@@ -26,7 +26,8 @@ class Scope {
 std::vector<std::string> identifiers(const std::vector<std::string>& names,
                                      const std::vector<std::string>& taken = {});
 
-// The parameters that go with the members of these identifiers.
+// The parameters that go with the members of these identifiers. In a script without capitals, the two are
+// alike.
 std::vector<std::string> parameters(const std::vector<std::string>& members);
 
 // The namespace for a file whose prefix in C is `prefix`.

@@ -133,8 +133,8 @@ vm::Extent Types::define_record(const std::string& head, const std::string& name
   for (size_t index = 0; index < fields.size(); ++index) {
     body += summary(docs[index], fields[index].first + ": " + fields[index].second->name) +
             field(record.offsets[index], "public", spell(record.types[index]), members[index]);
-    stores += fmt::format("{} = {};\n", members[index], locals[index]);
-    loads += fmt::format("{} = {};\n", locals[index], members[index]);
+    stores += fmt::format("this.{} = {};\n", members[index], locals[index]);
+    loads += fmt::format("{} = this.{};\n", locals[index], members[index]);
   }
   body += "\n/// <summary>Sets all fields.</summary>\n" +
           block(fmt::format("public {}({})", name, parameter_list(record, locals)), stores) +
