@@ -216,8 +216,9 @@ class CommandLine {
     sub.add_option("--language", arguments_.language, "The language, whatever OUT's extension")
         ->check(CLI::IsMember({"c", "c++", "csharp", "lua", "typescript"}))
         ->type_name("");
-    sub.add_option("--prefix,--namespace", arguments_.prefix,
-                   "What the generated names begin with (default: guard_bhv for guard.bhv)")
+    sub.add_option(
+           "--prefix,--namespace", arguments_.prefix,
+           "What the generated names begin with (default for guard.bhv: guard_bhv, or GuardBhv in C#)")
         ->type_name("NAME");
   }
 
