@@ -78,7 +78,8 @@ namespace Bhv
 
         /// <summary>
         /// Makes the world run another program. The state, the bindings and the running actions that still fit are
-        /// kept. If it fails, the old program goes on.
+        /// kept. If it fails, the old program goes on. The ids that the game holds are not translated, also those in
+        /// the arguments of a running method: see <see cref="BhvProgram"/>.
         /// </summary>
         /// <param name="program">The new program. It cannot change an enum that the game uses as a C# enum.</param>
         /// <param name="onReset">As for <see cref="Load"/>.</param>
