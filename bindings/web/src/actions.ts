@@ -39,16 +39,17 @@ export type Ending<A extends ActionType> = A["result"] | Failure<A["reason"]>;
 // No game code runs while the runtime fills this in and we read it, so all worlds share it.
 let taken: Ptr = 0;
 
-export function emptyEvents<Args extends unknown[]>({ parameters }: Signature): Events<Args> {
-  return { cancels: new RunList(), starts: new Starts(parameters) };
+export function emptyEvents<Args extends unknown[]>(): Events<Args> {
+  return { cancels: new RunList(), starts: new Starts() };
 }
 
-export function takeEvents<Args extends unknown[]>(core: Core, { id }: Signature, events: Events<Args>): Events<Args> {
+export function takeEvents<Args extends unknown[]>(core: Core, bound: Signature, events: Events<Args>): Events<Args> {
+  const { id, parameters } = core.declarations.actions.own(bound);
   taken ||= allocate(EVENTS.SIZE);
   core.check(wasm.bhv_take_events(core.world, id, taken));
   events.cancels.read(u32(taken + EVENTS.cancels), u32(taken + EVENTS.cancelCount));
   events.starts.read(u32(taken + EVENTS.starts), u32(taken + EVENTS.startCount));
-  events.starts.readArguments(core, u32(taken + EVENTS.args));
+  events.starts.readArguments(core, parameters, u32(taken + EVENTS.args));
   return events;
 }
 
@@ -81,7 +82,8 @@ function hasEnded(core: Core, result: Result): boolean {
 }
 
 /** Gives false if the run has ended already. A value that the action has no type for is ignored. */
-export function endRun(core: Core, action: Signature, run: Run, ending: unknown): boolean {
+export function endRun(core: Core, bound: Signature, run: Run, ending: unknown): boolean {
+  const action = core.declarations.actions.own(bound);
   const [agent, number] = [handle(run.agent, "a run's agent"), uint32(run.number, "a run's number")];
   const [answer, type, value] =
     ending instanceof Failure
@@ -134,9 +136,9 @@ export class Action<A extends ActionType = ActionType> {
 }
 
 export class EventAction<A extends ActionType = ActionType> extends Action<A> {
-  readonly #events = emptyEvents<A["args"]>(this.signature);
+  readonly #events = emptyEvents<A["args"]>();
 
-  /** The events since the last call, so call it after each tick. Each call fills the same two lists again. */
+  /** The events since the last call, so call it after each tick, and before any reload. It refills the same lists. */
   take(): Events<A["args"]> {
     return takeEvents(this.core, this.signature, this.#events);
   }

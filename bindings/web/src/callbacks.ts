@@ -104,32 +104,28 @@ function faulting(core: Core) {
 export function bindFunction(
   core: Core,
   inputs: Inputs,
-  signature: Signature,
+  bound: Signature,
   handler: Handler,
   { independent }: FunctionOptions,
 ): void {
-  requireFunction(handler, `the binding of \`${signature.name}\``);
+  requireFunction(handler, `the binding of \`${bound.name}\``);
   const work = (call: Ptr) => {
+    const signature = core.declarations.functions.own(bound);
     const caller: Caller = { agent: u64(call + CALL.agent), row: u32(call + CALL.row) };
     const result = handler(caller as never, ...readCells(core, signature.parameters, u32(call + CALL.args)));
     if (result instanceof Failure) throw new BhvError("type", `\`${signature.name}\` is a function, and cannot fail`);
     return answerOf(core, signature, call, result);
   };
-  core.bindCallbacks(`function ${signature.id}`, { call: inTurn(core, inputs, work, faulting(core)) }, (world, user) =>
-    wasm.bhv_bind_function(world, cString(signature.declaration), addressOf("call"), user, flagsOf({ independent })),
+  core.bindCallbacks(`function ${bound.id}`, { call: inTurn(core, inputs, work, faulting(core)) }, (world, user) =>
+    wasm.bhv_bind_function(world, cString(bound.declaration), addressOf("call"), user, flagsOf({ independent })),
   );
 }
 
-export function bindPolled(
-  core: Core,
-  inputs: Inputs,
-  signature: Signature,
-  handler: Handler,
-  options: PollOptions,
-): void {
-  requireFunction(handler, `the binding of \`${signature.name}\``);
+export function bindPolled(core: Core, inputs: Inputs, bound: Signature, handler: Handler, options: PollOptions): void {
+  requireFunction(handler, `the binding of \`${bound.name}\``);
   const { cancel } = options;
   const poll = (call: Ptr) => {
+    const signature = core.declarations.actions.own(bound);
     const ending = handler(runOf(call) as never, ...readCells(core, signature.parameters, u32(call + CALL.args)));
     if (ending === RUNNING) return ANSWER.running;
     return ending === PENDING ? ANSWER.pending : answerOf(core, signature, call, ending);
@@ -142,10 +138,10 @@ export function bindPolled(
     call: inTurn(core, inputs, poll, faulting(core)),
     cancel: inTurn(core, inputs, stop, (_, error) => core.report(error)),
   };
-  core.bindCallbacks(signature.id, callbacks, (world, user) =>
+  core.bindCallbacks(bound.id, callbacks, (world, user) =>
     wasm.bhv_bind_action(
       world,
-      cString(signature.declaration),
+      cString(bound.declaration),
       addressOf("call"),
       cancel ? addressOf("cancel") : 0,
       user,

@@ -26,7 +26,7 @@ export class Coroutines implements Host {
   }
 
   add(action: Signature, handler: ActionHandler<ActionType>): void {
-    this.actions.set(action.id, { action, handler, events: emptyEvents(action), release() {} });
+    this.actions.set(action.id, { action, handler, events: emptyEvents(), release() {} });
   }
 
   /** `bind` binds the action in another way, after which no cancel would reach its coroutines. */

@@ -11,6 +11,7 @@ function idOf(declaration: string): bigint {
 
 class Table<Entry extends Declaration> {
   readonly #found = new Map<string, Entry>();
+  readonly #own = new WeakMap<Entry, Entry>();
   readonly #noun: string;
   readonly #entries: readonly Entry[];
   readonly #expected: ReadonlyMap<string, string>;
@@ -21,8 +22,15 @@ class Table<Entry extends Declaration> {
     this.#expected = new Map(expected);
   }
 
-  has(id: bigint): boolean {
-    return this.#entries.some((entry) => entry.id === id);
+  withId(id: bigint): Entry | undefined {
+    return this.#entries.find((entry) => entry.id === id);
+  }
+
+  /** This program's entry for one of any program. A binding outlives a reload, which may renumber an enum's members. */
+  own(entry: Entry): Entry {
+    let own = this.#own.get(entry);
+    if (!own) this.#own.set(entry, (own = this.withId(entry.id) ?? entry));
+    return own;
   }
 
   /** Private declarations of several modules may share a name. Then it takes the whole declaration. */

@@ -5,6 +5,7 @@ import type { Core } from "./core.js";
 import { BhvError, mismatch, uint32 } from "./errors.js";
 import type { Ptr } from "./exports.js";
 import { allocate, cString, heap, set32, temporary } from "./memory.js";
+import type { Program } from "./program.js";
 import type { Field, Type } from "./reflection.js";
 import { wasm } from "./runtime.js";
 import { write } from "./values.js";
@@ -35,6 +36,8 @@ const rawTypes: Partial<Record<Type["kind"], ElementsType>> = {
 
 class Column {
   readonly input: Field;
+  /** It gives the strings, lists and enum members in the copy their numbers. */
+  readonly program: Program;
   readonly #core: Core;
   readonly #source: ArrayLike<unknown>;
   readonly #rawType: ElementsType | undefined;
@@ -53,10 +56,16 @@ class Column {
     if (!isRaw && !isNumeric && !Array.isArray(source))
       throw mismatch(`the input \`${input.name}\``, rawType ? `an array or ${rawType.name}` : "an array", source);
     this.input = input;
+    this.program = core.nextProgram ?? core.program;
     this.#core = core;
     this.#source = source;
     this.#rawType = isRaw ? rawType : undefined;
     this.#width = isRaw ? input.type.size / rawType.BYTES_PER_ELEMENT : 1;
+  }
+
+  /** A column of the same array, for the input of the program that is being bound. */
+  renewed(input: Field): Column {
+    return new Column(this.#core, input, this.#source);
   }
 
   /** Binds the input again if the array's length has changed. */
@@ -111,8 +120,7 @@ class Column {
       for (let index = first * this.#width; index < raw.length; ++index) raw[index] = this.#source[index];
       return;
     }
-    // While the `onBind` of a reload runs, strings and lists have the numbers of the new program.
-    const numbering = { program: this.#core.nextProgram ?? this.#core.program };
+    const numbering = { program: this.program };
     let row = first;
     try {
       for (; row < end; ++row) write(numbering, type, memory + row * type.size, this.#source[row], name);
@@ -125,17 +133,13 @@ class Column {
 export class Inputs {
   readonly columns = new Bindings<Column>();
   readonly #core: Core;
-  // A reload changes the numbers of the strings and lists that have been copied.
-  #hasReloaded = false;
 
   constructor(core: Core) {
     this.#core = core;
   }
 
   bind(name: string, source: ArrayLike<unknown>): void {
-    const column = new Column(this.#core, this.#core.declarationsToBind.inputs.get(name), source);
-    column.follow();
-    this.columns.set(column.input.id, column);
+    this.#add(new Column(this.#core, this.#core.declarationsToBind.inputs.get(name), source));
   }
 
   bindDefault(name: string): void {
@@ -150,7 +154,6 @@ export class Inputs {
       column.follow();
       column.copyAll();
     }
-    this.#hasReloaded = false;
   }
 
   /** Before a call that may run the code of one agent. */
@@ -164,7 +167,6 @@ export class Inputs {
   }
 
   copyChanged(rows: ArrayLike<number>): void {
-    if (this.#hasReloaded) return this.copyAll();
     for (const column of this.columns.all) column.follow();
     this.#core.call((world) => {
       const { length } = rows;
@@ -177,10 +179,18 @@ export class Inputs {
     });
   }
 
-  afterReload(): void {
-    this.#hasReloaded = true;
-    for (const { input } of this.columns.all) {
-      if (!this.#core.declarations.inputs.has(input.id)) this.columns.set(input.id, undefined);
+  /** At the end of a reload's `onBind`. Both programs run in a reload, so each needs a copy with its own numbers. */
+  bindKept(program: Program): void {
+    for (const column of this.columns.all) {
+      if (column.program === program) continue;
+      const input = program.declarations.inputs.withId(column.input.id);
+      if (input) this.#add(column.renewed(input));
+      else this.columns.set(column.input.id, undefined);
     }
+  }
+
+  #add(column: Column): void {
+    column.follow();
+    this.columns.set(column.input.id, column);
   }
 }

@@ -113,14 +113,8 @@ export class RunList {
 
 /** Runs that have started, with their arguments. */
 export class Starts<Args extends unknown[]> extends RunList {
-  readonly #parameters: readonly Field[];
+  #parameters: readonly Field[] = [];
   readonly #values: unknown[] = [];
-
-  /** @internal */
-  constructor(parameters: readonly Field[]) {
-    super();
-    this.#parameters = parameters;
-  }
 
   /** The argument at this position of the run at this index. */
   arg<Position extends number>(index: number, position: Position): Args[Position] {
@@ -137,8 +131,8 @@ export class Starts<Args extends unknown[]> extends RunList {
   }
 
   /** @internal */
-  readArguments(numbering: Numbering, cells: Ptr): void {
-    const parameters = this.#parameters;
+  readArguments(numbering: Numbering, parameters: readonly Field[], cells: Ptr): void {
+    this.#parameters = parameters;
     for (let cell = 0; cell < this.length * parameters.length; ++cell)
       this.#values[cell] = readCell(numbering, parameters[cell % parameters.length]!.type, cells + cell * CELL_SIZE);
   }

@@ -82,6 +82,7 @@ export function reload(
     core.nextProgram = program;
     try {
       onBind?.();
+      inputs.bindKept(program);
       return OK;
     } catch (error) {
       thrown.push(error);
@@ -115,7 +116,6 @@ export function reload(
     core.programs = [hasSucceeded ? program : old];
     (hasSucceeded ? old : program).release();
   }
-  inputs.afterReload();
 }
 
 /** A raw copy of a world's state, for any world of the same program. It is much faster than a save. */

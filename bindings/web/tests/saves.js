@@ -118,3 +118,51 @@ test("an agent moves to another world with its board, and its action starts agai
   assert.equal(stayer.get("friend"), stayer.id);
   refuses(() => south.transfers.list(bytes.subarray(0, 40)), "corrupt");
 });
+
+const withMoods = (members, more = "") =>
+  compile(`
+    enum Mood { ${members} }
+    input mood: Mood
+    extern fn echo(mood: Mood) -> Mood
+    action act(mood: Mood) -> Mood
+    var got = Mood.Calm
+    agent Actor { do loop sequence { let result = act(echo(mood)), run { got = result } } }
+    ${more}`);
+
+for (const bind of ["bindAction", "bindPolled", "bindEvents"]) {
+  test(`with ${bind}, an enum's members keep their names through a reload that renumbers them`, async () => {
+    const { world } = create(await withMoods("Calm, Bold"));
+    const seen = new Set();
+    const echo = (_, mood) => (seen.add(mood), "Bold");
+    world.bindInput("mood", ["Bold"]);
+    world.bindFunction("echo", echo);
+    const act = bind === "bindEvents" ? world.bindEvents("act") : void world[bind]("act", echo);
+    const actor = world.spawn("Actor");
+    for (const members of ["Bold, Tired, Calm", "Tired, Calm, Bold"]) {
+      world.reload(await withMoods(members));
+      actor.set("got", "Calm");
+      for (let tick = 0; tick < 3; ++tick) {
+        world.tick(1, []);
+        for (const run of act?.take().starts ?? []) act.succeed(run, echo(run, ...run.args));
+      }
+      assert.deepEqual([[...seen], actor.get("got")], [["Bold"], "Bold"]);
+    }
+  });
+}
+
+test("in a reload each program reads an input by its own numbers, and one that lacks a value is refused", async () => {
+  const old = await withMoods(
+    "Calm, Bold",
+    "behavior Old() { exit { log(mood) }; state It { do wait(1s) } }\nagent Watcher { do Old() }",
+  );
+  const { world, logs } = create(old);
+  world.bindInput("mood", ["Bold"]);
+  const watcher = world.spawn("Watcher");
+  world.tick(1);
+  const without = await withMoods("Calm, Brave", "agent Watcher {}");
+  refuses(() => world.reload(without, { onReset() {} }), "type", /^row 0 of the input mood: .* but got "Bold"/);
+  world.tick(1);
+  const patched = await withMoods("Bold, Calm", "agent Watcher { log(mood) }");
+  world.reload(patched, { onReset: () => watcher.restart() });
+  assert.deepEqual(logs, ["Bold", "Bold"]);
+});
