@@ -26,6 +26,8 @@ export interface Host {
   end(coroutine: Coroutine, ending: unknown): void;
   fault(coroutine: Coroutine, error: unknown): void;
   report(error: unknown): void;
+  /** Calls `resume` in a microtask, once the async functions that were resumed before have gone on. */
+  enqueue(resume: () => void): void;
 }
 
 interface Waiter {
@@ -146,9 +148,15 @@ export class Coroutine implements ActionRun {
     for (const waiter of waiters) {
       waiter.left -= Math.round(milliseconds * 1000);
       if (waiter.left > 0) waiters[kept++] = waiter;
-      else waiter.resolve(milliseconds);
+      else this.#host.enqueue(() => this.#resume(waiter, milliseconds));
     }
     waiters.length = kept;
+  }
+
+  // Since the tick, the game or an earlier coroutine may have cancelled the run.
+  #resume({ resolve, reject }: Waiter, milliseconds: number): void {
+    if (this.#isCancelled) reject(this.signal.reason);
+    else resolve(milliseconds);
   }
 
   #end(ending: unknown): void {

@@ -20,6 +20,7 @@ export class Coroutines implements Host {
   // In the order of their starts.
   readonly #running = new Set<Coroutine>();
   readonly #byAgent = new Map<Entity, Coroutine[]>();
+  #queue = Promise.resolve();
 
   constructor(core: Core) {
     this.#core = core;
@@ -89,6 +90,10 @@ export class Coroutines implements Host {
 
   report(error: unknown): void {
     this.#core.report(error);
+  }
+
+  enqueue(resume: () => void): void {
+    this.#queue = this.#queue.then(resume);
   }
 
   #cancel(coroutines: readonly Coroutine[]): void {

@@ -83,6 +83,31 @@ for (const [form, handler] of Object.entries(endless)) {
   }
 }
 
+for (const [cause, end] of Object.entries(endings)) {
+  test(`an async function that a tick has woken does not go on after ${cause}`, async () => {
+    const notes = [];
+    const game = setUp(async (run) => void notes.push(await run.nextTick()));
+    await play(game.world, 1);
+    game.world.tick(1);
+    end(game);
+    await new Promise(setImmediate);
+    assert.deepEqual([notes, game.errors], [[], []]);
+  });
+}
+
+test("an async function does not go on after an earlier one has despawned its agent", async () => {
+  const rows = [];
+  const { world, errors } = setUp(async (run) => {
+    await run.wait(5);
+    rows.push(run.row);
+    prey.despawn();
+    return 0;
+  });
+  const prey = world.spawn("Worker", { row: 1 });
+  await play(world, 3);
+  assert.deepEqual([rows, errors], [[0], []]);
+});
+
 test("a coroutine goes on through a reload that keeps its action", async () => {
   const notes = [];
   const { world } = setUp(endless.generator(notes));
