@@ -1,6 +1,6 @@
 // What the game can ask of one agent, and do to it.
 import type { Core } from "./core.js";
-import { handle, mismatch, resultOf, uint32 } from "./errors.js";
+import { handle, mismatch, OK, resultOf, uint32 } from "./errors.js";
 import type { Ptr, Result } from "./exports.js";
 import { ACTIVITY, AGENT_INFO, ANSWER, TARGET } from "./layouts.js";
 import {
@@ -269,7 +269,13 @@ export class Agent<T extends Types = Types> {
 
   // Its `exit` blocks and its statements may read inputs. A column that has lost its row must not prevent a despawn.
   #runCode(call: (world: Ptr, agent: bigint) => Result): void {
-    this.#parts.inputs.copyRow(this.info().row);
+    scoped(() => {
+      const info = temporary(AGENT_INFO.SIZE);
+      set32(info + AGENT_INFO.size, AGENT_INFO.SIZE);
+      // An independent callback may stop another agent, though it cannot ask about it.
+      if (wasm.bhv_get_agent(this.#core.world, this.id, info) === OK)
+        this.#parts.inputs.copyRow(u32(info + AGENT_INFO.row));
+    });
     this.#core.check(call(this.#core.world, this.id));
     this.#parts.coroutines.settle();
   }

@@ -176,6 +176,15 @@ test("a callback may call its world, within the rules", () => {
   assert.deepEqual([poker.get("pings"), guard.get("pings"), faults.map(({ error }) => error.code)], [6, 5, ["busy"]]);
 });
 
+test("an independent callback may despawn another agent", () => {
+  const { world, faults } = create(program);
+  const guard = world.spawn("Guard");
+  world.bindFunction("poke", () => guard.despawn(), { independent: true });
+  const poker = world.spawn("Poker");
+  world.tick(1);
+  assert.deepEqual([faults, world.agents().map(({ id }) => id)], [[], [poker.id]]);
+});
+
 test("what is gone gives an error", async () => {
   const own = await compile(source);
   const { world } = create(own);
