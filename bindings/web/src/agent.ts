@@ -255,15 +255,21 @@ export class Agent<T extends Types = Types> {
   /** Takes the oldest message, or the oldest with this name. */
   receive<N extends Name<T["messages"]> = Name<T["messages"]>>(name?: N): Mail<T, N> | null {
     const core = this.#core;
-    const next = name ?? optionalTextAt(wasm.bhv_next_message(core.world, this.id));
-    if (next === null) return null;
-    const { declaration, parameters } = core.declarations.messages.get(next);
+    if (name === undefined) {
+      const next = optionalTextAt(wasm.bhv_next_message(core.world, this.id));
+      for (const key of next === null ? [] : core.declarations.messages.keysFor(next)) {
+        const mail = this.receive(key as N);
+        if (mail) return mail;
+      }
+      return null;
+    }
+    const { declaration, parameters } = core.declarations.messages.get(name);
     return scoped(() => {
       const [sender, cells] = [temporary(8), emptyCells(parameters)];
       const result = wasm.bhv_receive(core.world, this.id, cString(declaration), sender, cells);
       if (result === resultOf("not-found")) return null;
       core.check(result);
-      return { name: next, sender: u64(sender), fields: readCells(core, parameters, cells) } as Mail<T, N>;
+      return { name, sender: u64(sender), fields: readCells(core, parameters, cells) } as Mail<T, N>;
     });
   }
 

@@ -40,6 +40,12 @@ class Table<Entry extends Declaration> {
     return entry;
   }
 
+  /** What `get` takes for each entry with this name. */
+  keysFor(name: string): string[] {
+    const declarations = new Set(this.#entries.filter((each) => each.name === name).map((each) => each.declaration));
+    return declarations.size > 1 ? [...declarations] : [name];
+  }
+
   #search(name: string): Entry {
     const expected = this.#expected.get(name);
     const id = idOf(expected ?? name);

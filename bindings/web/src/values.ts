@@ -32,6 +32,9 @@ export interface Numbering {
 // A `[T]` is the number of a constant, so the game can give back only an array that it was given.
 const constantLists = new WeakMap<object, { program: object; index: number }>();
 
+// The strings that the game has got from each program. bhv_string_find does not know one that only a save had.
+const givenStrings = new WeakMap<object, Map<string, number>>();
+
 function isByPointer({ kind }: Type): boolean {
   return kind === "struct" || kind === "union" || kind === "bounded-list";
 }
@@ -55,6 +58,13 @@ export function microseconds(milliseconds: unknown, place: string): bigint {
   if (!(Math.abs(rounded) <= 2 ** 63)) throw mismatch(place, "a time in milliseconds", milliseconds);
   // The longest duration rounds up to 2^63 when it is read.
   return rounded === 2 ** 63 ? 2n ** 63n - 1n : BigInt(rounded);
+}
+
+function readString({ program }: Numbering, index: number): string {
+  const text = textAt(wasm.bhv_string_text(program.pointer, index));
+  if (!givenStrings.has(program)) givenStrings.set(program, new Map());
+  if (text !== "") givenStrings.get(program)!.set(text, index);
+  return text;
 }
 
 function readList(numbering: Numbering, element: Type, index: number): readonly unknown[] {
@@ -92,7 +102,7 @@ function read(numbering: Numbering, type: Type, at: Ptr): unknown {
     case "vec3":
       return readVec3(at);
     case "string":
-      return textAt(wasm.bhv_string_text(numbering.program.pointer, u32(at)));
+      return readString(numbering, u32(at));
     case "enum":
       return type.members[u32(at)]?.name;
     case "list":
@@ -130,7 +140,8 @@ function writeFields(numbering: Numbering, fields: readonly Field[], at: Ptr, va
 }
 
 function stringIndex({ program }: Numbering, value: unknown, place: string): number {
-  const index = typeof value === "string" ? scoped(() => wasm.bhv_string_find(program.pointer, cString(value))) : -1;
+  const find = (text: string) => scoped(() => wasm.bhv_string_find(program.pointer, cString(text)));
+  const index = typeof value === "string" ? (givenStrings.get(program)?.get(value) ?? find(value)) : -1;
   if (index < 0) throw mismatch(place, "a string that appears in the program's source", value);
   return index;
 }

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { fail, Program } from "bhv";
 import { compile, create, play, refuses } from "./support.js";
@@ -162,4 +163,28 @@ test("private actions that share a name are bound by their declarations", async 
     assert.equal(world.bindEvents("twin(int)").take().starts.length, 0);
   }
   assert.deepEqual(Object.keys(await import("./odd.js")), ["schema"]);
+});
+
+test("private messages that share a name are received under their declarations", async () => {
+  writeFileSync("greeter.bhv", "private message Hail(a: int)\nagent Greeter {}");
+  const { world } = create(await compile('import "greeter.bhv"\nprivate message Hail(a: float)\nagent Other {}'));
+  const agent = world.spawn("Greeter");
+  agent.setListening(true);
+  for (const [name, value] of [
+    ["Hail(int)", 2],
+    ["Hail(float)", 0.25],
+  ]) {
+    agent.send(name, value);
+    world.tick(1);
+    assert.deepEqual([agent.receive(), agent.receive()], [{ name, sender: 0n, fields: [value] }, null]);
+  }
+});
+
+test("a string that only an older program had can be given back", async () => {
+  const withWord = (word) => compile(`var word = ""\nvar copy = ""\nagent Parrot { word = "${word}" }`);
+  const { world } = create(await withWord("old"));
+  const agent = world.spawn("Parrot");
+  world.reload(await withWord("new"));
+  agent.set("copy", agent.get("word"));
+  assert.equal(agent.get("copy"), "old");
 });
