@@ -98,7 +98,7 @@ export class Agent<T extends Types = Types> {
   }
 
   setPaused(isPaused: boolean): void {
-    this.#core.call((world) => wasm.bhv_set_paused(world, this.id, Number(isPaused)));
+    this.#core.call((world) => wasm.bhv_set_paused(world, this.id, isPaused ? 1 : 0));
   }
 
   /** It takes a turn in every `pace`-th tick. */
@@ -216,7 +216,7 @@ export class Agent<T extends Types = Types> {
   placeAt(position: Vec3, network?: T["network"], isReachable?: (node: NodeId) => boolean): void {
     withCallbacks(
       this.#core,
-      { reachable: (_agent, _position, node) => Number(isReachable!(unsigned(node))) },
+      { reachable: (_agent, _position, node) => (isReachable!(unsigned(node)) ? 1 : 0) },
       (user) =>
         this.#core.call((world) => {
           const at = writeVec3(temporary(12), position, "position");
@@ -249,7 +249,7 @@ export class Agent<T extends Types = Types> {
 
   /** While it is on, `receive` gives a copy of each message that is sent to this agent. */
   setListening(isListening: boolean): void {
-    this.#core.call((world) => wasm.bhv_set_listening(world, this.id, Number(isListening)));
+    this.#core.call((world) => wasm.bhv_set_listening(world, this.id, isListening ? 1 : 0));
   }
 
   /** Takes the oldest message, or the oldest with this name. */

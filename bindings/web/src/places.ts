@@ -1,7 +1,7 @@
 // Networks, and the levels that fill an `extern network`.
 import { flagsOf, type FunctionOptions } from "./callbacks.js";
 import type { Core } from "./core.js";
-import { BhvError, uint32 } from "./errors.js";
+import { BhvError, mismatch, uint32 } from "./errors.js";
 import type { Ptr } from "./exports.js";
 import { LINK_DATA, NODE_DATA, ROUTE } from "./layouts.js";
 import {
@@ -45,7 +45,7 @@ export class Places {
 
   /** In this direction only. */
   setLinkOpen(from: NodeId, to: NodeId, isOpen: boolean): void {
-    this.#core.call((world) => wasm.bhv_set_link_open(world, uint32(from, "from"), uint32(to, "to"), Number(isOpen)));
+    this.#core.call((world) => wasm.bhv_set_link_open(world, uint32(from, "from"), uint32(to, "to"), isOpen ? 1 : 0));
   }
 
   /** As `next_hop` and `path_length`. */
@@ -135,6 +135,7 @@ export class Level<T extends Types = Types> {
       try {
         const found = router!(u32(at + ROUTE.from), u32(at + ROUTE.to));
         if (!found) return 0;
+        if (typeof found.length !== "number") throw mismatch("a route's length", "a number", found.length);
         set32(at + ROUTE.nextHop, uint32(found.nextHop, "nextHop"));
         setF32(at + ROUTE.length, found.length);
         return 1;

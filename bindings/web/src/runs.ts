@@ -119,7 +119,7 @@ export class Starts<Args extends unknown[]> extends RunList {
   /** The argument at this position of the run at this index. */
   arg<Position extends number>(index: number, position: Position): Args[Position] {
     const { length } = this.#parameters;
-    if (!(index < this.length && position < length && position >= 0))
+    if (index >>> 0 !== index || index >= this.length || position >>> 0 !== position || position >= length)
       throw new BhvError("argument", `run ${index} has no argument ${position}`);
     return this.#values[index * length + position];
   }

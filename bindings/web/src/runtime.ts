@@ -1,5 +1,5 @@
 // The one instance of bhv.wasm, and the way from its callbacks to their receivers.
-import { BhvError } from "./errors.js";
+import { BhvError, mismatch } from "./errors.js";
 import type { Exports, Ptr, Result } from "./exports.js";
 
 /** The callbacks of wasm/callbacks.cpp, without their `user`. */
@@ -113,6 +113,7 @@ export type Source = ArrayBuffer | ArrayBufferView | URL | string;
 export async function bytesOf(source: Source): Promise<Uint8Array<ArrayBuffer>> {
   if (ArrayBuffer.isView(source)) return new Uint8Array(source.buffer, source.byteOffset, source.byteLength).slice();
   if (source instanceof ArrayBuffer) return new Uint8Array(source);
+  if (typeof source !== "string" && !(source instanceof URL)) throw mismatch("the source", "bytes or a URL", source);
   // A bundler would try to follow an import of node:fs.
   const files = globalThis.process?.getBuiltinModule?.("node:fs/promises");
   if (files && String(source).startsWith("file:")) return files.readFile(new URL(source));

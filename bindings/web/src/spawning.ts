@@ -1,4 +1,4 @@
-import { uint32 } from "./errors.js";
+import { mismatch, uint32 } from "./errors.js";
 import type { Ptr } from "./exports.js";
 import { SPAWN_OPTIONS } from "./layouts.js";
 import { cString, optionalCString, set32, temporary, temporaryArray, u64 } from "./memory.js";
@@ -22,6 +22,9 @@ export interface SpawnOptions<T extends Types = Types, Args = unknown[]> {
 
 export function spawn({ core, inputs, coroutines }: Parts, kind: string, options: SpawnOptions): Entity {
   const { id, parameters } = core.declarations.kinds.get(kind);
+  // Any other value would pass for the defaults, and so `spawn(kind, 3)` would take the row 0.
+  if (typeof options !== "object" || options === null || Array.isArray(options))
+    throw mismatch("the options of `spawn`", "an object such as { row, args }", options);
   const { row = 0, args = [], node = 0, position, network, descriptors = [] } = options;
   inputs.followAndCopyRow(uint32(row, "row"));
   const call = (world: Ptr, agent: Ptr) => {

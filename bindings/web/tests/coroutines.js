@@ -299,6 +299,7 @@ test("a RunList keeps runs after their batch has been filled again", () => {
   assert.deepEqual([starts.length, starts.row(0), starts.arg(0, 0)], [1, 0, 3]);
   refuses(() => starts.row(1), "argument", /no index 1/);
   refuses(() => starts.arg(0, 1), "argument");
+  refuses(() => starts.arg(-1, 0), "argument");
   byRow.set(1, starts, 0);
   assert.equal(work.take().starts.length, 0);
   for (const row of [0, 1, 1]) ended.push(byRow, row);

@@ -121,6 +121,7 @@ test("a wrong value is refused with its place, and changes nothing", () => {
   refuses(() => agent.get("vra0"), "not-found", /no variable `vra0`/);
   refuses(() => agent.send("Mail1", 1, 2), "argument", /takes 1/);
   refuses(() => world.spawn("Idle", { row: -1 }), "type", /^row/);
+  for (const options of [3, [1], null]) refuses(() => world.spawn("Idle", options), "type", /^the options/);
   refuses(() => world.tick(), "type", /milliseconds/);
   refuses(() => world.tick(-1), "argument");
   assert.equal(world.hash(), hash);
@@ -142,6 +143,7 @@ test("reflection has names, types and defaults", () => {
 test("a file that is no program is refused", async () => {
   await assert.rejects(Program.load(new Uint8Array(99)), { code: "not-bytecode" });
   await assert.rejects(Program.load("missing.bhc"), /missing\.bhc/);
+  await assert.rejects(Program.load(new Response()), { code: "type", message: /bytes or a URL/ });
 });
 
 test("generated types that are out of date give an error", async () => {

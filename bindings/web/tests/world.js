@@ -100,7 +100,7 @@ test("places and levels", () => {
   const { world, errors } = create(program);
   const guard = world.spawn("Guard");
   const [gate, well, tower] = ["gate", "well", "tower"].map((name) => program.node(`Camp.${name}`));
-  guard.placeAt({ x: 9, y: 0, z: 0 }, "Camp", (node) => node !== well);
+  guard.placeAt({ x: 9, y: 0, z: 0 }, "Camp", (node) => node !== well && { node });
   assert.equal(guard.info().node, tower);
   world.places.move(tower, { x: 10, y: 7, z: 0 });
   assert.deepEqual(
@@ -126,6 +126,8 @@ test("places and levels", () => {
   assert.deepEqual(route(7, 5), { nextHop: level.node(5), length: 7 });
   level.setRouter(() => level.remove([5]));
   assert.deepEqual([route(6, 5).nextHop, errors.map(({ code }) => code)], [0, ["busy"]]);
+  level.setRouter((_, to) => ({ nextHop: to }));
+  assert.deepEqual([route(6, 5).nextHop, errors.at(-1).code], [0, "type"]);
   level.remove([6]);
   assert.deepEqual(
     guard.get("hideouts").map((node) => level.key(node)),
