@@ -79,3 +79,29 @@ test("an array of another type, and a pointer, are refused", function()
     refuses("needs an array from ffi.new", bind, "fog", array)
   end
 end)
+
+test("private inputs that share a name have a column each", function()
+  h.write("counter.bhv", "private input level: int\nagent Counter { log(level) }")
+  local namesakes, log = 'import "counter.bhv"\nprivate input level: float\nagent Gauge { log(level) }', {}
+  local world = h.world(namesakes, { inputs = { ["level: int"] = "column", ["level:float"] = "column" } }, {
+    on_log = function(_, text) table.insert(log, text) end,
+  })
+  world.inputs["level: int"][40], world.inputs["level: float"][40] = 3, 0.5
+  world:reload(h.program(namesakes))
+  h.collect()
+  world:spawn("Counter", 40)
+  world:spawn("Gauge", 40)
+  same(log, { "3", "0.5" })
+end)
+
+test("a binding by name replaces one by declaration, also for a reload", function()
+  local asking = "input base: int\nextern fn ask() -> int\nvar got = 0\nagent Asker { got = base + ask() }"
+  local world = h.world(asking, {
+    inputs = { ["base: int"] = "column" }, functions = { ["ask() -> int"] = function() return 1 end },
+  })
+  local base = { array = ffi.new("int32_t[99]", 20) }
+  world:bind { inputs = { base = base }, functions = { ask = function() return 2 end } }
+  same(world:spawn("Asker", 50).vars.got, 22)
+  world:reload(h.program(asking))
+  same(world:spawn("Asker", 60).vars.got, 22)
+end)

@@ -112,8 +112,8 @@ class Writer {
       text_ += field(key_of(each, interface_.variables), types_.of(*each.type, Flow::Received), each.doc);
     begin_class(types_.own("Columns"));
     for (const Value& each : interface_.inputs)
-      text_ +=
-          field(each.name, fmt::format("{{ [integer]: {} }}", types_.of(*each.type, Flow::Given)), each.doc);
+      text_ += field(key_of(each, interface_.inputs),
+                     fmt::format("{{ [integer]: {} }}", types_.of(*each.type, Flow::Given)), each.doc);
   }
 
   // The server takes a first parenthesis for that of a list of results, also in `(A|false)[]`.

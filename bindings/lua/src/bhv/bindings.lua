@@ -63,6 +63,7 @@ local function bind_function(core, signature, body)
   return function() end
 end
 
+---@type { name: string, noun: string, bind: function }[]
 local sorts = {
   { name = "inputs", noun = "input", bind = inputs.bind },
   { name = "actions", noun = "action", bind = actions.bind },
@@ -83,6 +84,16 @@ local function sorted_names(named)
   return names
 end
 
+---A declaration has one binding, whether the game has given its name or all of it.
+---@param declared bhv.Signature|bhv.Field
+---@param given string
+---@return string key
+---@return string other_key
+local function keys_of(declared, given)
+  if given == declared.name then return given, declared.declaration end
+  return declared.declaration, declared.name
+end
+
 ---@param core bhv.Core
 ---@param given bhv.Bindings
 function bindings.bind(core, given)
@@ -91,8 +102,11 @@ function bindings.bind(core, given)
   for _, sort in ipairs(sorts) do
     for _, name in ipairs(sorted_names(given[sort.name])) do
       local binding = given[sort.name][name]
-      sort.bind(core, reflection.find(core.program[sort.name], name, sort.noun), binding)()
-      core.bound[sort.name][name] = binding
+      local declared, bound = reflection.find(core.program[sort.name], name, sort.noun), core.bound[sort.name]
+      local key, other_key = keys_of(declared, name)
+      sort.bind(core, declared, binding, key, other_key)()
+      bound[other_key] = nil
+      bound[key] = binding
     end
   end
 end
@@ -111,12 +125,13 @@ function bindings.bind_for_reload(core, program, added)
       all[name] = binding
     end
     for name, binding in pairs(added[sort.name] or {}) do
-      reflection.find(declarations, name, sort.noun)
-      all[name] = binding
+      local key, other_key = keys_of(reflection.find(declarations, name, sort.noun), name)
+      all[other_key] = nil
+      all[key] = binding
     end
     for _, name in ipairs(sorted_names(all)) do
       local declared = reflection.lookup(declarations, name)
-      if declared then commits[#commits + 1] = sort.bind(core, declared, all[name]) end
+      if declared then commits[#commits + 1] = sort.bind(core, declared, all[name], name, name) end
     end
     bound[sort.name] = all
   end

@@ -165,11 +165,13 @@ end
 ---@param core bhv.Core
 ---@param field bhv.Field
 ---@param given bhv.Input
+---@param name string in `world.inputs`, which is the declaration for private inputs that share a name
+---@param other_name string under which the input may be bound so far
 ---@return fun() commit
-function inputs.bind(core, field, given)
-  local name, column, array = field.name, nil, nil
+function inputs.bind(core, field, given, name, other_name)
+  local column, array = nil, nil
   if given == "column" then
-    local old = core.columns[name]
+    local old = core.columns[name] or core.columns[other_name]
     column = old and old.field == field and old or new_column(field, math.max(core.rows, 16))
     if old and old ~= column then carry_over(core, old, column) end
     bind_column(core, column, core.rows)
@@ -182,6 +184,7 @@ function inputs.bind(core, field, given)
     errors.raise("argument", 'the input `%s` needs "column", "default" or { array = ... }', name)
   end
   return function()
+    core.columns[other_name], core.arrays[other_name] = nil, nil
     core.columns[name], core.arrays[name] = column, array
     core.views[name] = column and (core.views[name] or view_of(core, name))
   end
