@@ -161,3 +161,16 @@ test("a reload that is refused changes nothing", function()
   world:reload(program)
   same(runs.hum.ending, nil)
 end)
+
+test("a declared group outlasts a reload if the game has named it, and never turns into `none`", function()
+  local teams = "group Squad\ngroup Band\ninput team: group\nvar own: group\nagent Miner { own = Band }"
+  local world = h.world(teams, { inputs = { team = "column" } })
+  local agent = world:spawn("Miner")
+  local band = agent.vars.own
+  world.inputs.team[0] = world:group("Squad")
+  h.collect()
+  world:reload(h.program("group Crew\n" .. teams))
+  same(world.inputs.team[0], world:group("Squad"))
+  refuses("`world:group`", function() agent.vars.own = band end)
+  refuses("has no group `Squad`", world.reload, world, h.program((teams:gsub("Squad", "Crew"))))
+end)

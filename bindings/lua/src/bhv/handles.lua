@@ -64,7 +64,10 @@ end
 ---@return bhv.Group
 function handles.group(core, id, name)
   local shared = { core = core, id = id, name = name, find = C.bhv_group_find, native = core.program.native }
-  return intern(core.groups, handles.Group, shared)
+  local group = intern(core.groups, handles.Group, shared)
+  -- Only this object knows the name that a reload needs, so the collector must not take it.
+  if name then core.named_groups[group] = true end
+  return group
 end
 
 ---@param core bhv.Core

@@ -211,7 +211,12 @@ function writers.group(of, at, value, core)
   if value and getmetatable(value) ~= (is_board and handles.Board or handles.Group) then return mismatch(of, value) end
   if value and is_board and value[1].name ~= of.name then return mismatch(of, value) end
   if value and value[1].core ~= core then return ("the %s belongs to another world"):format(of.kind) end
-  cast(ids, at)[0] = value and handles.id_in(value[1], of.native) or 0
+  local id = value and handles.id_in(value[1], of.native) or 0
+  if value and id == 0 then
+    if value[1].name then return ("the program has no %s `%s`"):format(of.kind, value[1].name) end
+    return "a declared group outlasts a reload only if `world:group` has looked it up before"
+  end
+  cast(ids, at)[0] = id
 end
 writers.board = writers.group
 
