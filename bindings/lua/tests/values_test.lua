@@ -121,6 +121,13 @@ test("a field or an argument that is left out has its default", function()
   same({ agent.vars.count, agent.vars.seen.tons }, { 25, 10 })
 end)
 
+test("`none` in a field with another default comes back as `none`", function()
+  local world = h.world(source .. "struct Post { at: node = gate }\nvar post: Post\nagent Guard { post = Post(none) }")
+  local vars = world:spawn("Guard").vars
+  vars.post = vars.post
+  same(vars.post, { at = false })
+end)
+
 test("a program describes itself", function()
   local program = h.program(source)
   local echo = program.functions.echo

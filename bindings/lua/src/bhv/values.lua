@@ -234,7 +234,10 @@ end
 ---@return table
 local function read_fields(fields, at, core, into)
   for _, field in ipairs(fields) do
-    into[field.name] = readers[field.type.kind](field.type, at + field.offset, core)
+    local value = readers[field.type.kind](field.type, at + field.offset, core)
+    -- If the game gave nil back, the field would get its default.
+    if value == nil and field.default_bytes and field.default_bytes:find("[^%z]") then value = false end
+    into[field.name] = value
   end
   return into
 end
