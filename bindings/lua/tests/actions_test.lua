@@ -157,6 +157,7 @@ test("an error in an action is a fault with its message", function()
       run:defer(function() error("dirty") end)
       return 1
     end,
+    ["the time to wait must be a number"] = function(run) run:wait(0 / 0) end,
     ["cannot tick"] = function() world:tick(1) end,
     ["cannot be closed"] = function() world:close() end,
   } do
@@ -193,6 +194,23 @@ test("an error is reported once, also if a rule leaves the action before the fau
   tick(world, 2)
   same({ #faults, faults[1].agent, leaves:is_alive(), others[stays] == nil }, { 1, stays, true, true })
   contains(others[leaves], "jammed")
+end)
+
+test("an error waits for the turn of a paused or slow agent, and is not lost when the world closes", function()
+  local others = {}
+  local options = { on_error = function(agent) table.insert(others, agent) end }
+  local world, faults = h.world(source, { actions = { dig = function() error("jammed") end, rest = idle } }, options)
+  local paused = world:spawn("Miner")
+  world:spawn("Miner"):set_pace(4)
+  tick(world)
+  paused:set_paused(true)
+  tick(world, 8)
+  paused:set_paused(false)
+  local last = world:spawn("Miner")
+  tick(world)
+  same({ #faults, others }, { 2, {} })
+  world:close()
+  same(others, { last })
 end)
 
 test("an error in a cleanup after a cancel comes out of the call, after the other cleanups", function()

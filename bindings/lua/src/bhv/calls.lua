@@ -52,7 +52,7 @@ end
 ---@param message string
 function calls.expect_fault(core, agent, message)
   core.fault_messages[agent] = message
-  table.insert(core.unreported, { agent = agent, message = message })
+  table.insert(core.unreported, { agent = agent, message = message, ticks = 0 })
 end
 
 ---@param core bhv.Core

@@ -25,6 +25,8 @@ local runs = require "bhv.runs"
 ---@field on_error? fun(agent: bhv.Agent, message: string) for one that stopped no agent; by default to stderr
 ---@field on_drop? fun(agent: bhv.Agent, message: string) for a full mailbox; by default it writes to stderr
 
+---@alias bhv.Unreported { agent: bhv.Agent, message: string, ticks: integer }
+
 ---The module's own part of a world. A game has no use for it.
 ---@class bhv.Core
 ---@field pointer any the bhv_world; nil once it is closed, and while a router runs
@@ -53,7 +55,7 @@ local runs = require "bhv.runs"
 ---@field ready bhv.Run[] those that are not suspended
 ---@field serial integer
 ---@field fault_messages table<bhv.Agent, string>
----@field unreported { agent: bhv.Agent, message: string }[] the errors since the last turns
+---@field unreported bhv.Unreported[] the errors since their agents' last turns
 ---@field reported table<bhv.Agent, string> those of them that have come as faults
 ---@field tools table<bhv.Link|bhv.Recorder, true>
 ---@field resets bhv.Reset[]
@@ -149,14 +151,27 @@ function Core.create(program, options, expected)
   }, Core)
 end
 
+---Counts a tick for the error. A paused agent, or one with a slow pace, may not have had its turn yet.
+---@param unreported bhv.Unreported
+---@return boolean
+local function may_still_fault(unreported)
+  if not unreported.agent:is_alive() then return false end
+  local info = unreported.agent:info()
+  if not info.is_paused then unreported.ticks = unreported.ticks + 1 end
+  return unreported.ticks < info.pace
+end
+
 ---An error gives no fault if a `try` catches it, or if a rule leaves the action first.
 ---@param core bhv.Core
-local function report_other_errors(core)
+---@param is_closing? boolean
+local function report_other_errors(core, is_closing)
   local unreported, reported = core.unreported, core.reported
   core.unreported, core.reported = {}, {}
   for _, each in ipairs(unreported) do
     if reported[each.agent] == each.message then
       reported[each.agent] = nil
+    elseif not is_closing and may_still_fault(each) then
+      table.insert(core.unreported, each)
     elseif core.options.on_error then
       local has_returned, problem = pcall(core.options.on_error, each.agent, each.message)
       if not has_returned then calls.postpone(core, tostring(problem)) end
@@ -191,6 +206,7 @@ function Core:close()
   calls.need_idle(self, "be closed")
   self.depth = 1
   runs.cancel_all(self)
+  report_other_errors(self, true)
   self.depth, self.has_events, self.pointer = 0, false, nil
   for tool in pairs(self.tools) do
     tool:close()

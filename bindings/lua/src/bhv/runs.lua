@@ -49,7 +49,9 @@ end
 ---@param seconds number
 function Run:wait(seconds)
   need_own_thread(self)
-  errors.need(seconds, "number", "the time to wait")
+  if type(seconds) ~= "number" or seconds ~= seconds then
+    errors.raise("argument", "the time to wait must be a number, not %s", errors.show(seconds))
+  end
   self.wake_at = tonumber(C.bhv_now(self.core.pointer)) + math.floor(seconds * 1e6 + 0.5)
   coroutine.yield()
 end
