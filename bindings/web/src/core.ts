@@ -90,7 +90,13 @@ export class Core {
     return this.program.declarations;
   }
 
+  /** In a reload, until the new program runs. Each program then has bindings of its own. */
+  get isBeforeSwitch(): boolean {
+    return this.nextProgram !== undefined || this.program !== this.programs.at(-1);
+  }
+
   get declarationsToBind(): Declarations {
+    if (this.isBeforeSwitch && !this.nextProgram) throw new BhvError("busy", "in a reload, only `onBind` can bind");
     return (this.nextProgram ?? this.program).declarations;
   }
 

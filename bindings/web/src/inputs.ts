@@ -72,6 +72,9 @@ class Column {
   follow(): void {
     const rows = this.#source.length / this.#width;
     if (rows === this.#rows) return;
+    // Only one of the two programs would learn that the memory has moved.
+    if (this.#memory !== 0 && this.#core.isBeforeSwitch)
+      throw new BhvError("busy", `the input \`${this.input.name}\` cannot change its length in the middle of a reload`);
     if (!Number.isInteger(rows))
       throw new BhvError("argument", `the input \`${this.input.name}\` needs ${this.#width} numbers for each row`);
     const { size } = this.input.type;

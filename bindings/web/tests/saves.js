@@ -166,3 +166,31 @@ test("in a reload each program reads an input by its own numbers, and one that l
   world.reload(patched, { onReset: () => watcher.restart() });
   assert.deepEqual(logs, ["Bold", "Bold"]);
 });
+
+test("an `exit` block in a reload cannot take away what the new program is bound to", async () => {
+  const withBehavior = (name) =>
+    compile(`
+      input pay: int
+      extern fn leave() -> bool
+      var has_left = false
+      behavior ${name}() { exit { has_left = leave() }; state It { do wait(1s) } }
+      agent Clerk { log(pay); do ${name}() }`);
+  const { world, logs, faults, errors } = create(await withBehavior("Old"));
+  const [pay, codes] = [[1], []];
+  world.bindInput("pay", pay);
+  world.bindFunction("leave", () => {
+    pay.push(2);
+    for (const change of [
+      () => world.spawn("Clerk", { row: 1 }),
+      () => world.bindInput("pay", [3]),
+      () => world.bindFunction("leave", () => {}),
+    ])
+      assert.throws(change, ({ code }) => codes.push(code) > 0);
+    return true;
+  });
+  world.spawn("Clerk");
+  world.tick(1);
+  world.reload(await withBehavior("New"), { onReset() {} });
+  world.spawn("Clerk", { row: 1 });
+  assert.deepEqual([codes, logs, faults, errors], [["busy", "busy", "busy"], ["1", "2"], [], []]);
+});
