@@ -174,3 +174,17 @@ test("a declared group outlasts a reload if the game has named it, and never tur
   refuses("`world:group`", function() agent.vars.own = band end)
   refuses("has no group `Squad`", world.reload, world, h.program((teams:gsub("Squad", "Crew"))))
 end)
+
+test("a checkpoint that cannot be taken again keeps what it had", function()
+  local world, other = mine(), h.world("extern fn ask() -> bool\nvar got = false\nagent Asker { got = ask() }")
+  local checkpoint, is_taken = world:checkpoint(), nil
+  local function ask()
+    is_taken = pcall(other.checkpoint, other, checkpoint)
+    return true
+  end
+  other:bind { functions = { ask = ask } }
+  other:spawn("Asker")
+  tick(world)
+  world:restore(checkpoint)
+  same({ is_taken, world:tick_count() }, { false, 0 })
+end)

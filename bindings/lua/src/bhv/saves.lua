@@ -100,22 +100,21 @@ end
 ---@param checkpoint? bhv.Checkpoint
 ---@return bhv.Checkpoint
 function saves.checkpoint(core, checkpoint)
-  calls.pointer(core)
   checkpoint = checkpoint or setmetatable({}, Checkpoint)
   need_checkpoint(checkpoint)
   local native = core.program.native
-  if checkpoint.native ~= native or not checkpoint.release then
-    checkpoint:close()
-    ---@type any
-    local slot = ffi.new("bhv_checkpoint*[1]")
-    native:retain()
-    checkpoint.slot, checkpoint.native = slot, native
-    checkpoint.release = calls.finalizer(function()
-      C.bhv_checkpoint_destroy(slot[0])
-      native:release()
-    end)
-  end
-  calls.call(core, C.bhv_checkpoint_take, checkpoint.slot)
+  local is_reused = checkpoint.native == native and checkpoint.release ~= nil
+  ---@type any
+  local slot = is_reused and checkpoint.slot or ffi.new("bhv_checkpoint*[1]")
+  calls.check(core, C.bhv_checkpoint_take(calls.pointer(core), slot))
+  if is_reused then return checkpoint end
+  checkpoint:close()
+  native:retain()
+  checkpoint.slot, checkpoint.native = slot, native
+  checkpoint.release = calls.finalizer(function()
+    C.bhv_checkpoint_destroy(slot[0])
+    native:release()
+  end)
   return checkpoint
 end
 
