@@ -22,12 +22,23 @@ bhv_result HandleMapping::prepare(ManifestReader& manifest, std::span<const bhv_
     const bool is_mapped = !is_inside && given.handle != listed.handle;
     items_.push_reserved({listed, local, is_mapped});
     agent_count_ += is_moved_agent(listed) ? 1 : 0;
-    set(listed.kind, local, is_mapped ? given.handle : listed.handle);
-    if (is_mapped) put(locals_[listed.kind], given.handle, local);
+    const bool is_left = !is_inside && !is_mapped && listed.kind != BHV_HANDLE_EXTERN;
+    const uint64_t handle = is_mapped ? given.handle : listed.handle;
+    const uint64_t own = is_left ? unused_stale_handle(listed.kind, handle) : handle;
+    set(listed.kind, local, own);
+    if (is_mapped || is_left) put(locals_[listed.kind], own, local);
     if (listed.kind == BHV_HANDLE_GROUP && !is_inside) allocated(stand_ins_.add(allocator_, local));
   }
   local_count_ = items_.size();
   return result_;
+}
+
+// All worlds give the same ids. So a handle that became stale in an earlier move can be the stale form of one
+// that is left behind now, and the two must not become one key of a map.
+uint64_t HandleMapping::unused_stale_handle(bhv_handle_kind kind, uint64_t wanted) {
+  while (locals_[kind].find(wanted) != nullptr)
+    wanted = stale_form(kind, wanted >> 32 << 32 | ++spare_indices_);
+  return wanted;
 }
 
 void HandleMapping::allocated(bool succeeded) {

@@ -47,6 +47,7 @@ class HandleMapping final : public HandleWalker, public HandleTranslator {
 
   uint64_t replace(bhv_handle_kind kind, uint64_t handle, vm::Text type) override;
   uint64_t local_of(bhv_handle_kind kind, uint64_t handle);
+  uint64_t unused_stale_handle(bhv_handle_kind kind, uint64_t wanted);
   void put(OrderedMap& map, uint64_t key, uint64_t value);
   void allocated(bool succeeded);
 
@@ -57,6 +58,7 @@ class HandleMapping final : public HandleWalker, public HandleTranslator {
   vm::Vector<Item> items_;
   uint32_t agent_count_ = 0;
   uint32_t local_count_ = 0;  // the items, and the handles that the game has given to old `exit` blocks
+  uint32_t spare_indices_ = 0;
   OrderedMap handles_[kHandleKinds];  // by local handle
   OrderedMap locals_[kHandleKinds];   // the other way around, for what is outside
   OrderedSet stand_ins_;

@@ -96,6 +96,31 @@ TEST(Transfer, AnOutsideAgentThatIsNotMappedCountsAsDespawned) {
   EXPECT_EQ(report(next, move.agent(0)), "#4 log Stone#2 none false false false false Stone#2");
 }
 
+// Each world gives the same ids, so what was left in one world has the id of what is left in the next.
+TEST(Transfer, HandlesThatWereLeftInDifferentWorldsStayDifferent) {
+  Game worlds[] = {Game(town()), Game(town()), Game(town()), Game(town())};
+  Agents stones;
+  for (Game& each : worlds) stones.push_back(each.spawn("Stone"));
+  bhv_agent worker = worlds[0].spawn("Worker");
+  uint64_t notes = make_board(worlds[0], "Notes");
+  for (int32_t step = 0; step < 3; ++step) {
+    Game& game = worlds[step];
+    const bhv_value stone = of_handle(stones[step]);
+    const bhv_value value = of_int(step);
+    EXPECT_OK(bhv_board_set(game.world, notes, "seen: map<entity, int>", &stone, &value));
+    game.set(worker, step == 0 ? "friend: entity" : "rival: entity", stone);
+    Move move(game, {worker}, {.boards = &notes, .board_count = 1});
+    EXPECT_EQ(move.load(worlds[step + 1]), "ok");
+    worker = move.agent(0);
+    notes = move.item(BHV_HANDLE_BOARD, notes).handle;
+  }
+  Game& game = worlds[3];
+  EXPECT_EQ(report(game, worker), "#2 log gone gone false false false false none");
+  uint32_t count = 0;
+  EXPECT_OK(bhv_board_keys(game.world, notes, "seen: map<entity, int>", nullptr, 0, &count));
+  EXPECT_EQ(count, 3U);
+}
+
 TEST(Transfer, OtherOutsideHandlesThatAreNotMappedAreLosses) {
   Game game(town());
   Game next(town());
