@@ -1,4 +1,5 @@
 // What goes with the agents, and what becomes of the handles to all that stays.
+#include "bhv/levels.h"
 #include "bhv/recorder.h"
 #include "tests/transfer/moving.h"
 
@@ -121,6 +122,24 @@ TEST(Transfer, HandlesThatWereLeftInDifferentWorldsStayDifferent) {
   EXPECT_EQ(count, 3U);
 }
 
+TEST(Transfer, ANodeOfALevelGoesByItsKey) {
+  const Program program(R"(
+    extern network Level { tag cover }
+    var spot: node
+    agent Scout { spot = Level[1]; every tick { log(position_of(here).x, position_of(spot).x, len(Level)) } })");
+  const bhv_node_data here[] = {{.key = 7, .position = {1}}, {.key = 8, .position = {2}}};
+  const bhv_node_data there[] = {{.key = 3}, {.key = 8, .position = {20}}, {.key = 7, .position = {10}}};
+  Game game(program);
+  Game next(program);
+  EXPECT_OK(bhv_level_set(game.world, "Level", here, 2, nullptr, 0));
+  EXPECT_EQ(bhv_level_set(next.world, "Level", there, 3, nullptr, 0), BHV_OK);
+  const bhv_agent scout = game.spawn("Scout");
+  EXPECT_OK(bhv_place(game.world, scout, bhv_level_node(game.world, "Level", 7)));
+  EXPECT_EQ(game.tick(), "#1 log 1 2 2");
+  EXPECT_EQ(Move(game, {scout}).load(next), "ok");
+  EXPECT_EQ(next.tick(), "#1 log 10 20 3");
+}
+
 TEST(Transfer, OtherOutsideHandlesThatAreNotMappedAreLosses) {
   Game game(town());
   Game next(town());
@@ -208,6 +227,20 @@ TEST(Transfer, KeepsTheOrderOfTurnsAndOfJoining) {
   EXPECT_EQ(next.agents(), (Agents{move.agent(3), move.agent(1), move.agent(2), move.agent(0)}));
   EXPECT_EQ(next.members(move.item(BHV_HANDLE_GROUP, group).handle),
             (Agents{move.agent(1), move.agent(0), move.agent(3), move.agent(2)}));
+}
+
+TEST(Transfer, ALoopOverAGroupGoesOnBehindItsMember) {
+  const Program program(R"(
+    group Crew
+    agent Hand { join(Crew) }
+    agent Boss { do once for hand in Crew { sequence { run { log(hand) }, wait(1s) } } })");
+  Game game(program);
+  Game next(program);
+  const Agents agents{game.spawn("Hand"), game.spawn("Hand"), game.spawn("Boss")};
+  EXPECT_EQ(game.tick(), "#3 log Hand#1");
+  for (int count = 0; count < 4; ++count) next.spawn("Hand");
+  EXPECT_EQ(Move(game, agents).load(next), "ok");
+  EXPECT_EQ(next.tick(50), "#7 log Hand#6");
 }
 
 TEST(Transfer, RedirectingGivesOthersTheNewHandles) {

@@ -50,6 +50,23 @@ TEST(TransferClock, WithTheSameClockTheWayCounts) {
   }
 }
 
+TEST(TransferClock, AHeldCooldownKeepsItsLengthAndAStateItsAge) {
+  const Program program(R"(
+    action dig()
+    cooldown Breath
+    behavior Dig() { state Busy { every 1s { log(remaining(Breath), time_in_state) }; do dig() cooldown Breath 3s } }
+    agent Miner { do Dig() })");
+  for (const int age : {0, 500}) {
+    Game game(program);
+    Game next(program);
+    const bhv_agent agent = game.spawn("Miner");
+    game.tick(50);
+    next.tick(age);
+    EXPECT_EQ(Move(game, {agent}).load(next), "ok");
+    EXPECT_EQ(next.tick(), "#1 log 3s 5s; #1 start dig") << age;
+  }
+}
+
 TEST(TransferClock, DtIsNeverNegative) {
   Game game(waiter());
   Game behind(waiter());
