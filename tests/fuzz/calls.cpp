@@ -4,7 +4,9 @@
 #include <cstring>
 #include <utility>
 
+#include "bhv/chunks.h"
 #include "bhv/recorder.h"
+#include "bhv/transfer.h"
 #include "tests/fuzz/host.h"
 #include "tests/fuzz/samples.h"
 #include "vm/bytecode/limits.h"
@@ -152,7 +154,8 @@ class Caller {
 
   bhv_result finish(bhv_world* world, const Arguments& a) {
     const auto found = host_.runs.lower_bound({a.agent, 0});
-    const auto run = found != host_.runs.end() ? *found : std::pair(a.agent, a.second);
+    // In a trace hook, a guess could end a run before the host has heard of it.
+    const auto run = found != host_.runs.end() ? *found : std::pair(a.agent, depth_ == 0 ? a.second : 0);
     const bhv_result result = bhv_finish(world, run.first, run.second, bhv_answer(a.first % 5));
     if (result == BHV_OK) host_.runs.erase(run);
     return result;
@@ -239,7 +242,7 @@ class Caller {
     schedule.parallel_for = [](void*, bhv_job job, void* data, uint32_t count) {
       while (count > 0) job(data, --count);
     };
-    switch (which % 16) {
+    switch (which % 20) {
       case 0: return save(world);
       case 1: return host_.load(Bytes(save_));
       case 2: return bhv_checkpoint_take(world, &checkpoint_);
@@ -251,8 +254,61 @@ class Caller {
       case 8: host_.failing_allocation = byte() + 1; return BHV_OK;
       case 9: return depth_ > 0 ? bhv_world_destroy(world) : BHV_OK;
       case 10: return bhv_tick(world, one_of<int64_t>({-1, 0, 1, 40'000'000, vm::kMaxDuration}));
+      case 11: return bind_chunks(world, a);
+      case 12: return save_transfer(world, a);
+      case 13: return use_transfer(world, a);
       default: return bhv_tick(world, 250'000);
     }
+  }
+
+  // Each chunk is an allocation of its own, so that a read beyond it is found. Gaps are rare, since they stop
+  // the ticks.
+  bhv_result bind_chunks(bhv_world* world, const Arguments& a) {
+    std::vector<bhv_chunk> chunks;
+    for (uint32_t row = 0; row < Host::kRows;) {
+      const uint32_t count = 1 + small() % (Host::kRows - row);
+      std::vector<bhv_value>& values = chunk_values_.emplace_back(one_of({count, 1U}));
+      for (bhv_value& each : values) each = value();
+      if (byte() < 240)
+        chunks.push_back({values.data(), values.size() > 1 ? sizeof(bhv_value) : 0, row, count});
+      row += count;
+    }
+    const char* kind = declared(BHV_DECLARED_AGENT);
+    const char* input =
+        bhv_program_declaration(bhv_world_program(host_.world), BHV_DECLARED_INPUT, a.first / 6);
+    return bhv_bind_chunks(world, kind, input, chunks.data(), uint32_t(chunks.size()));
+  }
+
+  bhv_result save_transfer(bhv_world* world, const Arguments& a) {
+    const bhv_agent agents[] = {a.agent, a.other};
+    const bhv_transfer_save_options options{.size = sizeof options, .flags = a.first};
+    Bytes bytes;
+    const bhv_result result = bhv_transfer_save(world, agents, 1 + a.second % 2, &options, append, &bytes);
+    if (result != BHV_OK) return result;
+    transfer_ = std::move(bytes);
+    uint32_t count = 0;
+    items_.resize(transfer_.size());
+    check(bhv_transfer_list(transfer_.data(), transfer_.size(), items_.data(), uint32_t(items_.size()),
+                            &count, nullptr) == BHV_OK,
+          "a transfer can be listed");
+    items_.resize(count);
+    for (bhv_transfer_item& item : items_) {
+      item.row = item.old_row;
+      if (item.status == BHV_TRANSFER_OUTSIDE && byte() % 2 == 0) item.handle = item.old_handle;
+    }
+    return BHV_OK;
+  }
+
+  bhv_result use_transfer(bhv_world* world, const Arguments& a) {
+    const auto count = uint32_t(items_.size());
+    if (a.first % 4 == 0) return bhv_transfer_remove(world, transfer_.data(), transfer_.size());
+    if (a.first % 4 == 1) return bhv_transfer_redirect(world, items_.data(), count);
+    const bhv_transfer_load_options options{sizeof options, [](void*, const bhv_reset*) {}, nullptr, scene(),
+                                            a.second % 2 == 0 ? uint32_t{BHV_TRANSFER_SAME_CLOCK} : 0};
+    const bhv_result result =
+        bhv_transfer_load(world, transfer_.data(), transfer_.size(), items_.data(), count, &options);
+    if (result == BHV_OK) agents_.push_back(items_[0].handle);
+    return result;
   }
 
   bhv_result save(bhv_world* world) {
@@ -271,12 +327,15 @@ class Caller {
 
   Input input_;
   uint32_t flags_;
+  std::vector<std::vector<bhv_value>> chunk_values_;  // outlives the world
   Host host_;
   bhv_value cell_{};
   std::array<uint32_t, 64> room_{};
   std::vector<bhv_agent> agents_;
   std::vector<uint64_t> handles_{1, 2};
   Bytes save_;
+  Bytes transfer_;
+  std::vector<bhv_transfer_item> items_;
   bhv_checkpoint* checkpoint_ = nullptr;
   bhv_recorder* recorder_ = nullptr;
   uint32_t depth_ = 0;
