@@ -4,6 +4,7 @@
 #include <random>
 #include <sstream>
 
+#include "bhv/chunks.h"
 #include "runtime/debug/format.h"
 #include "tests/runtime/game.h"
 #include "tests/support/text.h"
@@ -152,6 +153,28 @@ TEST(Recorder, HoldsStructsAndBoundedListsAsTheyPrint) {
   for (const char* text :
        {"[Walk(steps: 0)]", "[Walk(steps: 0), Walk(steps: 1)]", "Size(width: 1, height: 2, depth: 5)"})
     EXPECT_NE(entries.find(text), std::string::npos) << text;
+}
+
+TEST(Recorder, HoldsTheInputsOfEachKindFromItsChunks) {
+  Game game(R"(
+    struct Load { sacks: int }
+    input load: Load
+    agent Cart { every tick { if load.sacks < 0 { log("odd") } } }
+    agent Mule { every tick { if load.sacks < 0 { log("odd") } } })");
+  const int32_t sacks[] = {11, 22, 33};
+  const bhv_chunk of_all[] = {{&sacks[0], 0, 0, 1}, {&sacks[1], 0, 500, 1}};
+  const bhv_chunk of_mules{&sacks[2], 0, 500, 1};
+  EXPECT_OK(bhv_bind_chunks(game.world, nullptr, "load: Load{sacks: int}", of_all, 2));
+  EXPECT_OK(bhv_bind_chunks(game.world, "Mule", "load: Load{sacks: int}", &of_mules, 1));
+  Taping taping(game);
+  game.spawn("Cart", 500);
+  game.spawn("Mule", 500);
+  game.tick();
+  const view::Recording recording = taping.finished();
+  for (const auto& [kind, text] : {std::pair{"Cart", "Load(sacks: 22)"}, {"Mule", "Load(sacks: 33)"}}) {
+    const std::string& entries = std::ranges::find(recording.tracks, kind, &view::Track::kind)->entries;
+    EXPECT_NE(entries.find(text), std::string::npos) << text;
+  }
 }
 
 TEST(Recorder, ChangesNeitherTheWorldNorWhatTheTraceHookGets) {
