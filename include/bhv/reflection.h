@@ -43,8 +43,8 @@ typedef struct bhv_field {
   const char* declaration; /* of an input, a variable or a board's field: as bhv/bhv.h takes it */
   const bhv_type* type;
   const bhv_type* key; /* of a map; otherwise null */
-  /* Null if the source gives none. A variable, and a board's field that is no map, have their initial value.
-   */
+  /* Null if the source gives none. But a variable, and a board's field that is no map, always have their
+   * initial value here. */
   const bhv_value* default_value;
   bhv_id id;       /* of `declaration`, or 0 */
   uint32_t offset; /* of a field of a struct or of a case: from the start of the whole value */
@@ -86,7 +86,8 @@ typedef struct bhv_signature {
   uint32_t parameter_count;
 } bhv_signature;
 
-/* The declarations are in the order of bhv_program_declaration. Private ones may share a name. */
+/* The declarations are in the order of bhv_program_declaration. Private ones may share a name. If two boards
+ * do, `types` has both, but each field and parameter of either type points to the same one of them. */
 typedef struct bhv_reflection {
   const bhv_signature* const* kinds;
   const bhv_signature* const* actions;

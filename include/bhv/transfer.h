@@ -45,7 +45,8 @@ BHV_API bhv_result bhv_transfer_save(const bhv_world* world, const bhv_agent* ag
 
 /* Removes the agents, boards and groups that are inside a transfer from the world that saved it. Unlike
  * bhv_despawn it runs no `exit` block. It cancels the running actions that are not bound with
- * BHV_KEEP_RUNNING. If one of the agents is gone already, the result is BHV_ERROR_STALE. */
+ * BHV_KEEP_RUNNING. If one of the agents is gone already, the result is BHV_ERROR_STALE. It goes by
+ * their ids, so in any other world it would remove the agents that have those ids there. */
 BHV_API bhv_result bhv_transfer_remove(bhv_world* world, const void* bytes, size_t size);
 
 /* ---- The handles in a transfer */
@@ -68,8 +69,8 @@ typedef struct bhv_transfer_item {
   /* In the new world. bhv_transfer_load sets it for what is inside, and the game may set it for the others.
    * It begins as a handle that is stale in every world, or as 0 for a value of an `extern type`. */
   uint64_t handle;
-  const char*
-      name; /* of the agent's kind, the board's type or the extern type, or ""; it lies in the bytes */
+  /* Of the agent's kind, the board's type or the extern type, or "". It lies in the transfer's bytes. */
+  const char* name;
   bhv_handle_kind kind;
   bhv_transfer_status status;
   uint32_t old_row; /* of an agent that existed, or else BHV_NO_ROW */
@@ -114,7 +115,7 @@ BHV_API bhv_result bhv_transfer_load(bhv_world* world, const void* bytes, size_t
                                      const bhv_transfer_load_options* options);
 
 /* Wherever the world's agents, messages and boards hold an item's `old_handle`, gives them its `handle`. Use
- * it when agents come back to the world that they left, or to put a stand-in in their place. It reads only
+ * it after loading a transfer into the world that saved it, or to leave a stand-in behind. It reads only
  * `kind` and the two handles. It skips extern values and the items that are not mapped, and never gives a
  * board in place of one of another type. It looks at the whole world. */
 BHV_API bhv_result bhv_transfer_redirect(bhv_world* world, const bhv_transfer_item* items, uint32_t count);
