@@ -84,11 +84,11 @@ BHV_API bhv_result bhv_transfer_list(const void* bytes, size_t size, bhv_transfe
 
 /* ---- Entering a world */
 
-/* Flags of bhv_transfer_load. */
+/* Flags of bhv_transfer_load. They differ from those of a save, so that a mix-up is refused. */
 enum {
   /* The two worlds share a clock, so timers and cooldowns end at the same `now` as before, and the time on
      the way counts. Without it, they have as much time left as they had when they were saved. */
-  BHV_TRANSFER_SAME_CLOCK = 1
+  BHV_TRANSFER_SAME_CLOCK = 8
 };
 
 /* Zero it, set `size` to sizeof(bhv_transfer_load_options), and then set what you need. */

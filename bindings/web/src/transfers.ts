@@ -24,7 +24,7 @@ import type { Entity } from "./schema.js";
 
 const kinds = ["agent", "board", "group", "extern"] as const;
 const statuses = ["inside", "outside", "gone"] as const;
-const FLAGS = { withoutCode: 1, held: 2, unshared: 4, sameClock: 1 };
+const FLAGS = { withoutCode: 1, held: 2, unshared: 4, sameClock: 8 };
 
 export interface TransferOptions {
   /** The ids of boards and groups, made with `new`, that go with the agents. */

@@ -75,7 +75,7 @@ namespace Bhv
                     OnReset = onReset == null ? IntPtr.Zero : Callbacks.Reset,
                     User = user.Pointer,
                     OldProgram = oldProgram?.Handle.DangerousGetHandle() ?? IntPtr.Zero,
-                    Flags = sameClock ? 1u : 0u,
+                    Flags = sameClock ? 8u : 0u,
                 };
                 Runs.ExpectEvents();
                 fixed (byte* bytes = transfer.Bytes)
