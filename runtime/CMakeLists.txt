@@ -31,7 +31,8 @@ bhv_add_cold_sources(bhv_runtime
 # Padding outside loops would add 3% to the size.
 target_compile_options(bhv_runtime PRIVATE "$<$<CXX_COMPILER_ID:GNU>:-falign-functions=1;-falign-jumps=1>")
 # A service that reads two of its arguments as one vector must wait until both have reached the cache.
-set_source_files_properties(exec/mail_services.cpp exec/sleep_services.cpp DIRECTORY . "${PROJECT_SOURCE_DIR}"
+set_source_files_properties(exec/event_passes.cpp exec/mail_services.cpp exec/sleep_services.cpp world/mail.cpp
+                            DIRECTORY . "${PROJECT_SOURCE_DIR}"
                             PROPERTIES COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>")
 target_compile_definitions(bhv_runtime PRIVATE BHV_VERSION="${PROJECT_VERSION}")
 add_library(bhv::runtime ALIAS bhv_runtime)

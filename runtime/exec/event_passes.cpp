@@ -1,5 +1,7 @@
 #include "runtime/exec/event_passes.h"
 
+#include "vm/support/compiler_hints.h"
+
 namespace bhv::runtime {
 
 // ---- Passes
@@ -15,10 +17,13 @@ bool EventPasses::begin(const vm::Allocator& allocator, bhv_agent agent, Mailbox
     reset();
     return true;
   }
-  view_ = {.entry = next, .offered = mailbox.message_of(next)};
+  view_.entry = next;
+  view_.offered = mailbox.message_of(next);
+  view_.was_found = 0;
   const std::span<const uint64_t> words = mailbox.words(next);
-  for (size_t index = 0; index < vm::EventView::kWords && index < words.size(); ++index)
-    view_.words[index] = words[index];
+  BHV_UNROLL(4)
+  for (size_t index = 0; index < vm::EventView::kWords; ++index)
+    view_.words[index] = index < words.size() ? words[index] : 0;
   owner_ = agent;
   mailbox_ = &mailbox;
   is_shielded_ = is_shielded;

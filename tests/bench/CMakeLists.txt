@@ -3,6 +3,10 @@ add_executable(bhv-bench bhv_game.cpp bhv_scenes.cpp chart.cpp costs.cpp guards_
                long_switch.cpp lua_loader.cpp main.cpp observers.cpp race.cpp scale.cpp sleepers.cpp squads_switch.cpp
                timeline.cpp units.cpp village_switch.cpp)
 bhv_configure(bhv-bench)
+# Otherwise the baselines' times change by up to a tenth with the size of unrelated code.
+if(NOT MSVC)
+  target_compile_options(bhv-bench PRIVATE -falign-functions=64)
+endif()
 target_sources(bhv-bench PRIVATE transfer.cpp)
 target_link_libraries(bhv-bench PRIVATE bhv::transfer)
 target_link_libraries(bhv-bench PRIVATE bhv::link test_compile CLI11::CLI11 fmt::fmt Threads::Threads
