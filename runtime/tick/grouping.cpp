@@ -32,9 +32,9 @@ void for_each_in_parts(size_t count, Visit visit) {
   for (size_t index = length * kParts; index < count; ++index) visit(index, kParts - 1);
 }
 
-void sort_by_keys(std::span<uint8_t* const> agents, const uint8_t* keys, uint8_t** grouped) {
-  uint32_t places[kByteKeys][kParts] = {};
-  for_each_in_parts(agents.size(), [&](size_t index, size_t part) { ++places[keys[index]][part]; });
+// `places` has the counts of the keys.
+void sort_by_keys(std::span<uint8_t* const> agents, const uint8_t* keys, uint32_t (&places)[kByteKeys][kParts],
+                  uint8_t** grouped) {
   uint32_t total = 0;
   for (auto& parts : places) {
     if ((parts[0] | parts[1] | parts[2] | parts[3]) == 0) continue;
@@ -74,14 +74,20 @@ void group_by_wait_point(const vm::Program& program, uint32_t kind, std::span<ui
   const vm::WaitTable table = program.module().kinds[kind].waits;
   const uint32_t frame_offset = program.module().kinds[kind].frame_offset;
   if (table.points.size() > kByteKeys) return sort_without_keys(table, frame_offset, agents, grouped);
+  uint32_t places[kByteKeys][kParts] = {};
+  const auto count_keys = [&](auto key_of) {
+    for_each_in_parts(agents.size(), [&](size_t index, size_t part) {
+      const uint8_t key = key_of(agents[index]);
+      keys[index] = key;
+      ++places[key][part];
+    });
+  };
   if (const vm::WaitTag* tag = only_deciding_tag(table)) {
-    const uint32_t offset = frame_offset + tag->offset;
-    for_each_in_parts(agents.size(), [&](size_t index, size_t) { keys[index] = agents[index][offset]; });
+    count_keys([offset = frame_offset + tag->offset](const uint8_t* agent) { return agent[offset]; });
   } else {
-    for (size_t index = 0; index < agents.size(); ++index)
-      keys[index] = uint8_t(table.point_of(agents[index] + frame_offset));
+    count_keys([&](const uint8_t* agent) { return uint8_t(table.point_of(agent + frame_offset)); });
   }
-  sort_by_keys(agents, keys, grouped);
+  sort_by_keys(agents, keys, places, grouped);
 }
 
 bool is_worth_grouping(const vm::Program& program, uint32_t kind) {
