@@ -101,7 +101,7 @@ class Agents {
     return agent.id() == id ? agent : AgentRef();
   }
 
-  // Start to fetch what `find` reads: first the handle, and some time later the agent.
+  // Start to fetch what `find` and `wake` read: first the handle, and some time later the agent.
   void prefetch_handle(bhv_agent id) const {
     if (handle_index(id) < handles_.size()) vm::prefetch(&handles_[handle_index(id)]);
   }
@@ -110,6 +110,7 @@ class Agents {
     const AgentRef agent = at(kind_of(id), index_of(id));
     vm::prefetch(agent.block);
     vm::prefetch(agent.block + populations_[agent.kind].stride - 1);
+    sleepers(agent.kind).prefetch(index_of(id));
   }
 
   // These two are for an agent that exists.

@@ -53,6 +53,9 @@ class Sleepers {
   // The agent stays awake if memory runs out, or if the time is very near.
   void add(const vm::Allocator& allocator, uint32_t agent, uint32_t population, int64_t until, bool is_quiet);
 
+  void prefetch(uint32_t agent) const {
+    if (has_room_for(agent)) vm::prefetch(&words_[agent / kLanes]);
+  }
   // Returns whether the agent was asleep.
   bool wake(uint32_t agent) {
     if ((awake(agent / kLanes) & lane_bit(agent)) != 0) return false;

@@ -53,8 +53,11 @@ std::span<uint8_t*> BlockSorter::sort(const Block& block) {
     const std::span awake(awake_.data(),
                           agents.list_awake(block.kind, next, block.end, awake_.data(), awake_.size()));
     BHV_ASSERT(next == block.end);
-    if (is_large && awake.size() >= kSmallestGrouped)
-      fetch_inputs(awake, environment_.instance->bindings, block.kind);
+    if (is_large) fetch_inputs(awake, environment_.instance->bindings, block.kind);
+    // Those that fall asleep again will need their handles.
+    if (is_large && awake.size() < (block.end - block.first) / 2) {
+      for (uint8_t* agent : awake) agents.prefetch_handle(vm::header_of(agent).id);
+    }
     if (!reuses_order) unsorted = awake;
   }
 

@@ -277,6 +277,28 @@ TEST(Transfer, RedirectingGivesOthersTheNewHandles) {
   EXPECT_EQ(value.as_int, 5);
 }
 
+TEST(Transfer, ASharedMessageIsRedirectedOnceAndMovesWhole) {
+  Game game(R"(group Folk
+    message Roll(names: [entity; 200])
+    agent Hearer { join(Folk); on Roll(names) { log(names[0], names[1]) } }
+    agent Caller { every 1s { send Roll([self, self]) to Folk } }
+    agent Stone {})");
+  game.spawn("Hearer");
+  const bhv_agent leaver = game.spawn("Hearer");
+  const bhv_agent caller = game.spawn("Caller");
+  const bhv_agent stone = game.spawn("Stone");
+  game.spawn("Hearer");
+  ASSERT_EQ(game.tick(10), "");
+  const bhv_transfer_item swap[] = {{.old_handle = caller, .handle = stone}, {.old_handle = stone, .handle = caller}};
+  EXPECT_OK(bhv_despawn(game.world, game.agents()[0]));
+  EXPECT_OK(bhv_transfer_redirect(game.world, swap, 2));
+  Move move(game, {leaver});
+  move.remove();
+  move.keep_outside_handles();
+  EXPECT_EQ(move.load(game), "ok");
+  EXPECT_EQ(game.tick(), "#5 log Stone#4 Stone#4; #6 log Stone#4 Stone#4");
+}
+
 TEST(Transfer, RedirectingPutsAStandInAmongTheTargets) {
   Game game(town());
   const bhv_agent stayer = game.spawn("Worker");
