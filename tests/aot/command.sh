@@ -17,6 +17,8 @@ expect_equal "$(cat guard.ll)" "$(bhv build guard.bhv --emit llvm)"
 llvm-as guard.ll -o guard.bc
 expect_text "$(cat guard.ll)" '^define .*@bhv\.turns\.Guard'
 expect_no_text "$(cat guard.ll)" alloca
+# The loop over agents has looked up where each turn goes on.
+expect_text "$(bhv build "$checkout/tests/cases/run/guards.bhv" --emit llvm)" 'indirectbr'
 
 # The same bytes from another folder, and from the bytecode.
 mkdir elsewhere

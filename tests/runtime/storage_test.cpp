@@ -129,9 +129,11 @@ TEST(MailStorage, KeepsOneCopyOfALargeMessageToAGroup) {
   constexpr size_t kAgents = 500;
   Game game(kRoutes);
   for (size_t index = 0; index < kAgents; ++index) game.spawn("Walker");
-  game.set(game.spawn("Guide"), "is_guiding: bool", {.as_bool = 1});
+  const bhv_agent guide = game.spawn("Guide");
+  game.set(guide, "is_guiding: bool", {.as_bool = 1});
   const size_t before = game.memory.bytes_in_use();
   game.tick();
+  game.set(guide, "is_guiding: bool", {.as_bool = 0});
   const std::array<int32_t, 501> route{2, 5, 6};
   const bhv_value field{.as_pointer = const_cast<int32_t*>(route.data())};
   EXPECT_OK(bhv_send_to_group(game.world, 0, bhv_group_find(game.program.get(), "Folk"), "Route([int; 500])", &field));
@@ -151,15 +153,14 @@ TEST(MailStorage, FreesASharedMessageOnlyWhenNobodyHasIt) {
   game.set(guide, "is_guiding: bool", {.as_bool = 1});
   game.tick(2);
   EXPECT_OK(bhv_group_leave(game.world, bhv_group_find(game.program.get(), "Folk"), idle));
-  game.spawn("Walker");
-  game.tick(20);
+  game.set(game.spawn("Walker"), "is_reading: bool", {.as_bool = 1});
   const size_t before = game.memory.bytes_in_use();
   for (int tick = 0; tick < 300; ++tick) {
     game.tick();
     ASSERT_LT(game.memory.bytes_in_use(), before + 4 * kRouteBytes);
   }
   game.set(idle, "is_reading: bool", {.as_bool = 1});
-  game.tick(2);
+  game.tick(3);
   EXPECT_EQ(game.get(idle, "total: int").as_int, (1 + 10) * 3 + 2 + 10);
 }
 

@@ -5,6 +5,7 @@ const { execFileSync } = require("node:child_process");
 const fs = require("node:fs");
 const path = require("node:path");
 const { after, before, test } = require("node:test");
+const { isDeepStrictEqual } = require("node:util");
 const { bhv, launch, open, scratch, settle } = require("./browser.js");
 
 const watch = path.join(__dirname, "watch.bhv");
@@ -44,12 +45,12 @@ async function goTo(page, tick) {
   await settle(page);
 }
 
+// React may draw a panel a moment after the page has settled.
 async function expectTexts(page, selector, expected) {
-  const texts = await page.locator(selector).allInnerTexts();
-  assert.deepEqual(
-    texts.map((text) => text.replace(/\s+/g, " ").trim()),
-    expected,
-  );
+  const read = async () =>
+    (await page.locator(selector).allInnerTexts()).map((text) => text.replace(/\s+/g, " ").trim());
+  for (let tries = 0; tries < 100 && !isDeepStrictEqual(await read(), expected); tries++) await page.waitForTimeout(50);
+  assert.deepEqual(await read(), expected);
 }
 
 async function expectLit(page, style, expected) {

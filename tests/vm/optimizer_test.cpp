@@ -105,6 +105,22 @@ TEST(Optimizer, LetsAnAgentSleepWhileItWatchesItsOwnList) {
   EXPECT_EQ(sleeps("extern fn orders() -> [Order; 4]"), 0);
 }
 
+TEST(Optimizer, EndsATurnWithoutASleepCheckIfTheNextStartsAnAction) {
+  const Turn turn(R"(
+    input x: int
+    action a()
+    behavior B() { state S { do loop a(); when x == 1 -> fail } }
+    agent A { do B() })",
+                  true);
+  const auto code = turn.code();
+  const auto act = std::ranges::find(code, Op::Act, &vm::Instruction::op);
+  const uint32_t after_success = act->operands[4];
+  EXPECT_EQ(code[act->operands[3]].op, Op::IfPolled) << turn.listing();
+  ASSERT_EQ(code[after_success].op, Op::SetTag) << turn.listing();
+  const vm::Instruction& next = code[after_success + 1];
+  EXPECT_EQ(next.op == Op::Jump ? code[next.operands[0]].op : next.op, Op::Return) << turn.listing();
+}
+
 TEST(Optimizer, KnowsADescriptorAfterBecome) {
   EXPECT_EQ(counts(R"(
     descriptor Role { Medic }
