@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(bhv VERSION 0.1.0 DESCRIPTION "A language and runtime for the behavior of game characters" LANGUAGES CXX)
+project(bhv VERSION 0.2.0 DESCRIPTION "A language and runtime for the behavior of game characters" LANGUAGES CXX)
 
 # A build for another platform is a game's, and takes its compiler from the host.
 if(CMAKE_CROSSCOMPILING)

@@ -102,7 +102,7 @@ endif()
 
 configure_file("${CMAKE_CURRENT_LIST_DIR}/bhvConfig.cmake.in" package/bhvConfig.cmake @ONLY)
 write_basic_package_version_file("${PROJECT_BINARY_DIR}/package/bhvConfigVersion.cmake"
-                                 COMPATIBILITY SameMinorVersion)
+                                 COMPATIBILITY SameMajorVersion)
 install(FILES "${PROJECT_BINARY_DIR}/package/bhvConfig.cmake"
               "${PROJECT_BINARY_DIR}/package/bhvConfigVersion.cmake"
               "${CMAKE_CURRENT_LIST_DIR}/bhvBehaviors.cmake"

@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(yard CXX)
 
-find_package(bhv 0.1 REQUIRED)
+find_package(bhv 0.2 REQUIRED)
 find_package(EnTT 3.16 REQUIRED)
 # Debian's Recast has no CMake package.
 find_path(RECAST_INCLUDE_DIR Recast.h PATH_SUFFIXES recastnavigation REQUIRED)

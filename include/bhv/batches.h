@@ -27,7 +27,8 @@ BHV_API bhv_result bhv_bind_events(bhv_world* world, const char* signature, uint
 /* What has happened to the runs of one action. Each array is in the order of an ordered tick, whatever the
  * schedule is. Handle the cancels of all actions first, and then the starts. */
 typedef struct bhv_action_events {
-  const bhv_run* cancels; /* these can have BHV_NO_ROW; a start only if its agent has moved to another world */
+  const bhv_run*
+      cancels; /* these can have BHV_NO_ROW; a start only if its agent has moved to another world */
   const bhv_run* starts;
   const bhv_value* args; /* those of the first start, then those of the second, and so on */
   uint32_t cancel_count;

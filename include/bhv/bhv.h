@@ -125,8 +125,14 @@ BHV_API uint32_t bhv_node_find(const bhv_program* program, const char* name);
 /* A node's bare name; null if there is no such node. */
 BHV_API const char* bhv_node_name(const bhv_program* program, uint32_t node);
 
+/* The name of a node's network, also for a node of a level; null if there is none. */
+BHV_API const char* bhv_node_network(const bhv_program* program, uint32_t node);
+
 /* The declared group with this name, or 0. */
 BHV_API uint64_t bhv_group_find(const bhv_program* program, const char* name);
+
+/* The name of a declared group; null for any other. */
+BHV_API const char* bhv_group_name(const bhv_program* program, uint64_t group);
 
 /* The declared board with this name, or 0. */
 BHV_API uint64_t bhv_board_find(const bhv_program* program, const char* name);

@@ -1,5 +1,6 @@
 // The C API: loading programs, and looking things up in them.
 #include "runtime/api/arguments.h"
+#include "runtime/program/level_nodes.h"
 #include "vm/abi/values.h"
 
 using namespace bhv;
@@ -90,6 +91,20 @@ uint32_t bhv_node_find(const bhv_program* program, const char* name) {
 const char* bhv_node_name(const bhv_program* program, uint32_t node) {
   const vm::Program::NodeEntry* entry = program != nullptr ? program->verified.node(node) : nullptr;
   return entry != nullptr ? entry->node->name.data() : nullptr;
+}
+
+const char* bhv_node_network(const bhv_program* program, uint32_t node) {
+  if (program == nullptr) return nullptr;
+  const vm::Module& module = program->module();
+  const vm::Program::NodeEntry* entry = program->verified.node(node);
+  const vm::Network* network =
+      entry != nullptr ? &module.networks[entry->network] : network_of_level(module, level_in(node));
+  return network != nullptr ? network->name.data() : nullptr;
+}
+
+const char* bhv_group_name(const bhv_program* program, uint64_t group) {
+  if (program == nullptr || group - 1 >= program->module().groups.size()) return nullptr;
+  return program->module().groups[size_t(group - 1)].name.data();
 }
 
 // For both, kNothing wraps around to 0.

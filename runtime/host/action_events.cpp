@@ -12,7 +12,8 @@ constexpr uint64_t key_of(bhv_agent agent, uint32_t run) { return uint64_t{spawn
 BHV_NOINLINE bool is_numbered(const vm::Type& type) {
   using enum vm::TypeKind;
   const vm::TypeKind kind = type.kind;
-  if (kind == String || kind == Enum || kind == List || kind == Node || kind == Group || kind == Board) return true;
+  if (kind == String || kind == Enum || kind == List || kind == Node || kind == Group || kind == Board)
+    return true;
   for (const vm::Part& part : type.parts) {  // NOLINT(readability-use-anyofallof): that would be unrolled
     if (is_numbered(*part.type)) return true;
   }

@@ -190,9 +190,7 @@ Bindings::Dependence Bindings::first_dependence(uint32_t kind) const {
 bhv_result Bindings::admit(uint32_t kind, uint32_t row, bhv_error& error) {
   if (const bhv_result result = admit(kind, error); result != BHV_OK) return result;
   for (const uint32_t input : kinds_[kind].inputs) {
-    const Chunks* chunks = chunks_of(kind, input);
-    if (chunks != nullptr ? chunks->find(row).is_gap : row >= input_rows_[input])
-      return lacks_row(kind, input, row, error);
+    if (input_at(kind, input, row) == nullptr) return lacks_row(kind, input, row, error);
   }
   return BHV_OK;
 }

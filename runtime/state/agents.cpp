@@ -109,7 +109,8 @@ uint8_t** Agents::list_awake(uint32_t kind, uint32_t& next, uint32_t end, uint8_
   uint32_t indices[kInBatch + kListSlack + 1];
   for (uint32_t left = room - kListSlack + 1, found = 0; index < end && found < left;) {
     left -= std::exchange(found, 0);
-    for (const uint32_t most = std::min(left, kInBatch); index < end && found < most; index = (index | 63) + 1) {
+    for (const uint32_t most = std::min(left, kInBatch); index < end && found < most;
+         index = (index | 63) + 1) {
       uint64_t awake = population.sleepers.awake(index / 64) >> index % 64;
       if (end - index < 64) awake &= (uint64_t{1} << (end - index)) - 1;
       do {

@@ -2,7 +2,8 @@
 
 namespace bhv::runtime {
 
-bool Mailbox::post(const vm::Allocator& allocator, Entry entry, uint64_t sender, std::span<const uint64_t> fields) {
+bool Mailbox::post(const vm::Allocator& allocator, Entry entry, uint64_t sender,
+                   std::span<const uint64_t> fields) {
   entry.first_word = words_.size();
   entry.word_count = uint16_t(fields.size() + 1);
   if (!make_room(allocator, fields.size())) return false;

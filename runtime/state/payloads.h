@@ -28,8 +28,8 @@ class Payloads {
 
   // These give false if memory ran out. After the first, the second cannot fail.
   bool make_room(const vm::Allocator& allocator, size_t field_words);
-  bool add(const vm::Allocator& allocator, uint32_t message, uint64_t sender, std::span<const uint64_t> fields,
-           Reference& reference);
+  bool add(const vm::Allocator& allocator, uint32_t message, uint64_t sender,
+           std::span<const uint64_t> fields, Reference& reference);
   // The references must then be renewed.
   bool assign(const vm::Allocator& allocator, const Payloads& other);
 

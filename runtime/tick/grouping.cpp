@@ -33,8 +33,8 @@ void for_each_in_parts(size_t count, Visit visit) {
 }
 
 // `places` has the counts of the keys.
-void sort_by_keys(std::span<uint8_t* const> agents, const uint8_t* keys, uint32_t (&places)[kByteKeys][kParts],
-                  uint8_t** grouped) {
+void sort_by_keys(std::span<uint8_t* const> agents, const uint8_t* keys,
+                  uint32_t (&places)[kByteKeys][kParts], uint8_t** grouped) {
   uint32_t total = 0;
   for (auto& parts : places) {
     if ((parts[0] | parts[1] | parts[2] | parts[3]) == 0) continue;

@@ -90,7 +90,9 @@ Floats to_floats(Ints i) { return __builtin_convertvector(i, Floats); }
 Words mask_of(Ints holds) { return __builtin_bit_cast(Words, holds); }
 #ifdef BHV_HAS_X86_LANES
 Floats square_root(Floats x) { return _mm_sqrt_ps(x); }
-__m128i narrow(Words a, Words b) { return _mm_packs_epi32(__builtin_bit_cast(__m128i, a), __builtin_bit_cast(__m128i, b)); }
+__m128i narrow(Words a, Words b) {
+  return _mm_packs_epi32(__builtin_bit_cast(__m128i, a), __builtin_bit_cast(__m128i, b));
+}
 uint32_t signs_of(Words a, Words b, Words c, Words d) {
   return uint32_t(_mm_movemask_epi8(_mm_packs_epi16(narrow(a, b), narrow(c, d))));
 }
@@ -98,7 +100,9 @@ uint32_t signs_of(Words a, Words b, Words c, Words d) {
 Floats square_root(Floats x) {
   return __builtin_bit_cast(Floats, wasm_f32x4_sqrt(__builtin_bit_cast(v128_t, x)));
 }
-v128_t narrow(Words a, Words b) { return wasm_i16x8_narrow_i32x4(__builtin_bit_cast(v128_t, a), __builtin_bit_cast(v128_t, b)); }
+v128_t narrow(Words a, Words b) {
+  return wasm_i16x8_narrow_i32x4(__builtin_bit_cast(v128_t, a), __builtin_bit_cast(v128_t, b));
+}
 uint32_t signs_of(Words a, Words b, Words c, Words d) {
   return wasm_i8x16_bitmask(wasm_i8x16_narrow_i16x8(narrow(a, b), narrow(c, d)));
 }
@@ -134,7 +138,8 @@ BHV_TARGET __m256i narrow(Words a, Words b) {
 // Packing works within each half of a vector, so the halves must be interleaved afterwards.
 BHV_TARGET uint32_t signs_of(Words a, Words b, Words c, Words d) {
   const __m256i bytes = _mm256_packs_epi16(narrow(a, b), narrow(c, d));
-  return uint32_t(_mm256_movemask_epi8(_mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7))));
+  return uint32_t(
+      _mm256_movemask_epi8(_mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7))));
 }
 template <class Rows>
 BHV_TARGET Words gather_lanes(Rows rows) {

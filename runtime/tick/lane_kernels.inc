@@ -1,6 +1,6 @@
 // The kernels for one width. The namespace around this file has the types Floats, Ints and Words, and the
-// functions `square_root`, `to_floats`, `mask_of`, `signs_of` (of four masks) and `gather_lanes`. BHV_TARGET allows the
-// instructions, and BHV_VECTORS_IN_ROUND unrolls the loops. With BHV_GATHERS_THREE it also has
+// functions `square_root`, `to_floats`, `mask_of`, `signs_of` (of four masks) and `gather_lanes`. BHV_TARGET
+// allows the instructions, and BHV_VECTORS_IN_ROUND unrolls the loops. With BHV_GATHERS_THREE it also has
 // `gather_three`.
 
 constexpr uint32_t kWidth = sizeof(Words) / 4;
@@ -111,7 +111,9 @@ BHV_TARGET ScanResult run(const ScanStep* step, const ScanStep* last, const Scan
       BHV_TERM_OPERATIONS(BHV_COMPUTE)
       BHV_TERM_COMPARISONS(BHV_COMPUTE)
 #undef BHV_COMPUTE
-      case ScanOp::Test: result.changed |= word.expected[step->condition].broken_by(step->test(a, b)); continue;
+      case ScanOp::Test:
+        result.changed |= word.expected[step->condition].broken_by(step->test(a, b));
+        continue;
       case ScanOp::Distance: measure(step, word); continue;
       case ScanOp::Gather:
       case ScanOp::GatherThree:

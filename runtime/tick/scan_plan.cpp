@@ -135,7 +135,8 @@ void ScanPlan::write_steps(const Bindings& bindings, Variant variant) {
     const bool is_comparison = vm::is_comparison(term.op);
     ScanStep step = is_comparison ? step_for(ScanOp::Test, term.a, term.b)
                                   : step_for(ScanOp::Test, conditions_[index], uint32_t(terms_.size()));
-    step.test = kernels_->tests[uint8_t(is_comparison ? term.op : TermOp::LessInt) - uint8_t(TermOp::EqualInt)];
+    step.test =
+        kernels_->tests[uint8_t(is_comparison ? term.op : TermOp::LessInt) - uint8_t(TermOp::EqualInt)];
     step.conditions = uint64_t{1} << index;
     step.condition = uint8_t(index);
     steps.push_reserved(step);

@@ -35,7 +35,8 @@ bool Scanner::prepare(uint32_t kind, const LaneKernels& kernels) {
 BHV_NOINLINE void Scanner::write_plan() {
   planned_version_ = bindings_->inputs_version();
   plan_.write(*bindings_, sleepers_->expectations.captures());
-  tests_ = plan_.only_tests() && condition_count_ <= kFewTests ? plan_.steps(true) : std::span<const ScanStep>();
+  tests_ =
+      plan_.only_tests() && condition_count_ <= kFewTests ? plan_.steps(true) : std::span<const ScanStep>();
 }
 
 inline uint64_t Scanner::concerned_conditions(const Expectations::Condition* expected, uint64_t lanes) const {

@@ -26,8 +26,10 @@ class Scanner {
   uint64_t scan(uint32_t word, uint64_t lanes, bool trims_lanes) {
     BHV_ASSERT(lanes != 0 && (lanes & ~sleepers_->quiet(word)) == 0);
     const Expectations::Rows& rows = sleepers_->expectations.rows(word);
-    const bool is_simple = !tests_.empty() && !knows_changes_ && rows.order == Expectations::Order::Consecutive;
-    const uint64_t woken = is_simple ? run_tests(word, rows.first) & lanes : run_steps(word, lanes, trims_lanes);
+    const bool is_simple =
+        !tests_.empty() && !knows_changes_ && rows.order == Expectations::Order::Consecutive;
+    const uint64_t woken =
+        is_simple ? run_tests(word, rows.first) & lanes : run_steps(word, lanes, trims_lanes);
     sleepers_->wake_lanes(word, woken);
     return woken;
   }
@@ -65,7 +67,7 @@ class Scanner {
   size_t capture_bytes_ = 0;  // of a word
   ScanPlan plan_;
   std::span<const ScanStep> tests_;  // one for each condition, if consecutive rows need no other steps
-  uint64_t planned_version_ = 0;  // of the inputs
+  uint64_t planned_version_ = 0;     // of the inputs
   bool knows_changes_ = false;
   uint64_t cost_ = 0;
 };

@@ -7,11 +7,6 @@
 namespace bhv::runtime::transfer {
 namespace {
 
-// The compiler's names for a cooldown field that holds a length and no time, and for the slot in which a
-// `for` over a group keeps the spawn number of the last member.
-constexpr vm::Text kLengthSuffix = ":length";
-constexpr vm::Text kMemberSlot = "member";
-
 // Makes it as if the entry had never been used. It must be the last one that was added, and then removed.
 template <class T>
 void undo_handle(HandleTable<T>& table, uint64_t handle, uint32_t size_before) {
@@ -134,7 +129,7 @@ void Insertion::move_to_own_clock(bhv_agent original, AgentRef agent) {
   for (const uint32_t index : module.kinds[agent.kind].fields) {
     const vm::Field& field = module.fields[index];
     uint8_t* address = agent.block + field.offset;
-    if (field.role == vm::FieldRole::Cooldown && !field.name.ends_with(kLengthSuffix))
+    if (field.role == vm::FieldRole::Cooldown && !field.name.ends_with(vm::kLengthSuffix))
       move_deadline(address, world_shift);
     if (field.role == vm::FieldRole::LastTurn)
       vm::write(address, std::min(vm::add_duration(vm::read<int64_t>(address), own_shift), state_.now));
@@ -152,7 +147,7 @@ void Insertion::renumber_loops(AgentRef agent) {
   const vm::Module& module = state_.module();
   for_each_live_scope(module, agent, [&](const Cursor& at, Surroundings) {
     const vm::Table<vm::Slot> slots = at.scope->slots;
-    if (slots.empty() || slots.back().kind != vm::SlotKind::Hidden || slots.back().name != kMemberSlot ||
+    if (slots.empty() || slots.back().kind != vm::SlotKind::Hidden || slots.back().name != vm::kMemberSlot ||
         module.kind_of(slots.back().type) != vm::TypeKind::Int)
       return;
     uint8_t* position = at.frame + slots.back().offset;

@@ -17,13 +17,15 @@ struct Mail::Letter {
         words{sender},
         fields(given),
         has_audience(environment.listeners.observers != nullptr || !environment.state->inboxes.is_unused()) {
-    for (size_t index = 1; index < words.size() && index <= fields.size(); ++index) words[index] = fields[index - 1];
+    for (size_t index = 1; index < words.size() && index <= fields.size(); ++index)
+      words[index] = fields[index - 1];
   }
 
   // From here on the mailboxes get a reference in place of the words.
   bool share(State& state) {
     Payloads::Reference reference;
-    if (!state.mailboxes.payloads.add(state.allocator, entry.message, words[0], fields, reference)) return false;
+    if (!state.mailboxes.payloads.add(state.allocator, entry.message, words[0], fields, reference))
+      return false;
     std::ranges::copy(reference, words.begin());
     fields = std::span(words).subspan(1, reference.size() - 1);
     entry.word_count = reference.size();

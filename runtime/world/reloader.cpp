@@ -226,9 +226,11 @@ bhv_result Reloader::prepare_reload(Instance& instance, const bhv_reload_options
 
 bhv_result Reloader::reload(const bhv_program& program, const bhv_reload_options& options) {
   if (const bhv_id action = environment_.events.first_needing_program(); action != 0) {
-    const Names::Entry* entry = main_.names().match(Space::Action, 0, {.id = action}, "action", main_.error());
+    const Names::Entry* entry =
+        main_.names().match(Space::Action, 0, {.id = action}, "action", main_.error());
     BHV_ASSERT(entry != nullptr);
-    return set_error(&main_.error(), BHV_ERROR_BUSY, "take the events of `%s` before a reload", c_string(entry->declaration));
+    return set_error(&main_.error(), BHV_ERROR_BUSY, "take the events of `%s` before a reload",
+                     c_string(entry->declaration));
   }
   Instance* instance = environment_.create_instance(program);
   if (instance == nullptr) return out_of_memory(&main_.error());

@@ -20,6 +20,8 @@ void look_things_up(const bhv_program* program) {
   for (uint32_t index = 0; index < 4; ++index) {
     bhv_string_find(program, bhv_string_text(program, index));
     bhv_node_find(program, bhv_node_name(program, index));
+    bhv_node_network(program, index);
+    bhv_group_find(program, bhv_group_name(program, index));
     bhv_list_item(program, index, bhv_list_length(program, index) - 1);
   }
 }

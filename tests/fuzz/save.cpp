@@ -43,7 +43,8 @@ bhv_result load_transfer(Host& host, const Bytes& bytes) {
     if (index % 2 == 0) items[index].handle = items[index].old_handle;
   }
   const bhv_transfer_load_options options{sizeof options, [](void*, const bhv_reset*) {}, nullptr,
-                                          scenes()[0].get(), bytes.size() % 2 != 0 ? uint32_t{BHV_TRANSFER_SAME_CLOCK} : 0};
+                                          scenes()[0].get(),
+                                          bytes.size() % 2 != 0 ? uint32_t{BHV_TRANSFER_SAME_CLOCK} : 0};
   const bhv_result result =
       bhv_transfer_load(host.world, bytes.data(), bytes.size(), items.data(), count, &options);
   if (result != BHV_OK) return result;

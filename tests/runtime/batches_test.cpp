@@ -144,10 +144,11 @@ TEST(ActionEventsInAReload, MustBeTakenIfTheProgramNumbersTheirArguments) {
     const char* spelled;
     const char* value;
     bool is_numbered;
-  } cases[] = {{"int", "int", "1", false},          {"vec3", "vec3", "vec3(1, 2, 3)", false},
-               {"entity", "entity", "self", false}, {"string", "string", "\"hi\"", true},
-               {"Mood", "Mood", "Mood.Calm", true}, {"node", "node", "Yard.gate", true},
-               {"group", "group", "Folk", true},    {"[Note; 2]", "[Note{text: string}; 2]", "[Note(\"hi\")]", true}};
+  } cases[] = {
+      {"int", "int", "1", false},          {"vec3", "vec3", "vec3(1, 2, 3)", false},
+      {"entity", "entity", "self", false}, {"string", "string", "\"hi\"", true},
+      {"Mood", "Mood", "Mood.Calm", true}, {"node", "node", "Yard.gate", true},
+      {"group", "group", "Folk", true},    {"[Note; 2]", "[Note{text: string}; 2]", "[Note(\"hi\")]", true}};
   for (const auto& [type, spelled, value, is_numbered] : cases) {
     Game game(declarations + "action use_it(it: " + type + ")\nagent A { do use_it(" + value + ") }");
     const std::string signature = std::string("use_it(") + spelled + ")";
@@ -155,7 +156,8 @@ TEST(ActionEventsInAReload, MustBeTakenIfTheProgramNumbersTheirArguments) {
     game.spawn("A");
     game.tick();
     if (is_numbered) {
-      EXPECT_ERROR(bhv_reload(game.world, game.program.get(), nullptr), BHV_ERROR_BUSY, "take the events of `" + signature + "` before a reload");
+      EXPECT_ERROR(bhv_reload(game.world, game.program.get(), nullptr), BHV_ERROR_BUSY,
+                   "take the events of `" + signature + "` before a reload");
       bhv_action_events events;
       EXPECT_OK(bhv_take_events(game.world, bhv_id_of(signature.c_str()), &events));
       EXPECT_EQ(events.start_count, 1);

@@ -1,6 +1,7 @@
 // The calls that take an id in place of a declaration.
 #include "bhv/ids.h"
 
+#include "bhv/levels.h"
 #include "tests/runtime/game.h"
 
 namespace bhv::test {
@@ -67,6 +68,28 @@ TEST(Ids, FindTheFieldOfTheBoardThatTheyAreUsedOn) {
   EXPECT_OK(bhv_board_remove_by_id(game.world, square, owners, &key));
   EXPECT_OK(bhv_board_get_by_id(game.world, square, owners, &key, &value));
   EXPECT_EQ(value.as_handle, 0U);
+}
+
+TEST(Names, LeadBackFromNodesAndGroups) {
+  Game game(R"(group Squad
+    group Band
+    network Camp { node gate at (0, 0) }
+    extern network Level { tag cover }
+    network Mine { node pit at (0, 0) }
+    var seen: node
+    agent A { join(Squad); join(Band); seen = Camp.gate; seen = Mine.pit; seen = nearest(Level, position) })");
+  const bhv_program* program = game.program.get();
+  EXPECT_STREQ(bhv_node_network(program, game.node("Camp.gate")), "Camp");
+  EXPECT_STREQ(bhv_node_network(program, game.node("Mine.pit")), "Mine");
+  EXPECT_STREQ(bhv_node_network(program, bhv_level_node(game.world, "Level", 7)), "Level");
+  for (const uint32_t none : {0U, 3U, UINT32_MAX}) EXPECT_STREQ(bhv_node_network(program, none), nullptr);
+  EXPECT_STREQ(bhv_group_name(program, bhv_group_find(program, "Band")), "Band");
+  uint64_t made = 0;
+  EXPECT_OK(bhv_group_create(game.world, &made));
+  for (const uint64_t none : {uint64_t{0}, uint64_t{3}, made})
+    EXPECT_STREQ(bhv_group_name(program, none), nullptr);
+  EXPECT_STREQ(bhv_node_network(nullptr, 1), nullptr);
+  EXPECT_STREQ(bhv_group_name(nullptr, 1), nullptr);
 }
 
 TEST(Ids, OutlastAReloadUnlessTheTypesChange) {

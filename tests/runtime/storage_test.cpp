@@ -136,7 +136,8 @@ TEST(MailStorage, KeepsOneCopyOfALargeMessageToAGroup) {
   game.set(guide, "is_guiding: bool", {.as_bool = 0});
   const std::array<int32_t, 501> route{2, 5, 6};
   const bhv_value field{.as_pointer = const_cast<int32_t*>(route.data())};
-  EXPECT_OK(bhv_send_to_group(game.world, 0, bhv_group_find(game.program.get(), "Folk"), "Route([int; 500])", &field));
+  EXPECT_OK(bhv_send_to_group(game.world, 0, bhv_group_find(game.program.get(), "Folk"), "Route([int; 500])",
+                              &field));
   EXPECT_LT(game.memory.bytes_in_use(), before + kAgents * kRouteBytes / 4);
   for (const bhv_agent walker : game.members(bhv_group_find(game.program.get(), "Folk")))
     game.set(walker, "is_reading: bool", {.as_bool = 1});

@@ -289,7 +289,8 @@ TEST(Transfer, ASharedMessageIsRedirectedOnceAndMovesWhole) {
   const bhv_agent stone = game.spawn("Stone");
   game.spawn("Hearer");
   ASSERT_EQ(game.tick(10), "");
-  const bhv_transfer_item swap[] = {{.old_handle = caller, .handle = stone}, {.old_handle = stone, .handle = caller}};
+  const bhv_transfer_item swap[] = {{.old_handle = caller, .handle = stone},
+                                    {.old_handle = stone, .handle = caller}};
   EXPECT_OK(bhv_despawn(game.world, game.agents()[0]));
   EXPECT_OK(bhv_transfer_redirect(game.world, swap, 2));
   Move move(game, {leaver});

@@ -175,6 +175,10 @@ struct Slot {
 // The names of the Hidden slots in which the game leaves the value with which it finishes an Action.
 inline constexpr Text kResultSlot = "result";
 inline constexpr Text kReasonSlot = "reason";
+// The Hidden slot in which a `for` over a group keeps the spawn number of the last member.
+inline constexpr Text kMemberSlot = "member";
+// Ends the name of a cooldown field that holds a length and no time.
+inline constexpr Text kLengthSuffix = ":length";
 
 // Saves hold these numbers.
 enum class ScopeKind : uint8_t {

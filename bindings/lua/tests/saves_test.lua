@@ -162,7 +162,7 @@ test("a reload that is refused changes nothing", function()
   same(runs.hum.ending, nil)
 end)
 
-test("a declared group outlasts a reload if the game has named it, and never turns into `none`", function()
+test("a declared group outlasts a reload, and never turns into `none`", function()
   local teams = "group Squad\ngroup Band\ninput team: group\nvar own: group\nagent Miner { own = Band }"
   local world = h.world(teams, { inputs = { team = "column" } })
   local agent = world:spawn("Miner")
@@ -171,7 +171,9 @@ test("a declared group outlasts a reload if the game has named it, and never tur
   h.collect()
   world:reload(h.program("group Crew\n" .. teams))
   same(world.inputs.team[0], world:group("Squad"))
-  refuses("`world:group`", function() agent.vars.own = band end)
+  same(band, world:group("Band"))
+  agent.vars.own = band
+  same(agent.vars.own, band)
   refuses("has no group `Squad`", world.reload, world, h.program((teams:gsub("Squad", "Crew"))))
 end)
 
@@ -187,4 +189,19 @@ test("a checkpoint that cannot be taken again keeps what it had", function()
   tick(world)
   world:restore(checkpoint)
   same({ is_taken, world:tick_count() }, { false, 0 })
+end)
+
+test("a node in a column follows a reload by its name", function()
+  local camp = "network Camp { node gate at (0, 0); node well at (1, 0) }\nextern network Level {}\n"
+  local rest = "input goal: node\nagent Miner { every 1s { log(goal, Camp.gate, nearest(Level, position)) } }"
+  local world = h.world(camp .. rest, { inputs = { goal = "column" } })
+  local keyed = world:level("Level"):node(7)
+  world.inputs.goal[0], world.inputs.goal[1] = "Camp.well", keyed
+  local before = world.inputs.goal[0]
+  world:reload(h.program((camp:gsub("node well", "node tent at (2, 0); node well")) .. rest))
+  same(world.inputs.goal[0], before + 1)
+  same(world.inputs.goal[1], keyed)
+  refuses("Camp.well", world.reload, world, h.program((camp:gsub("well", "tent")) .. rest))
+  local cave = "extern network Cave {}\nvar lair: node\nagent Bear { lair = nearest(Cave, position) }\n"
+  refuses("a node of Level", world.reload, world, h.program(cave .. camp .. rest))
 end)

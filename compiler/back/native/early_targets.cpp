@@ -19,8 +19,8 @@ llvm::PHINode* early_tag_of(llvm::SwitchInst& choice) {
   auto* tag = llvm::dyn_cast<llvm::PHINode>(choice.getCondition());
   const auto is_load = [](const llvm::Value* value) { return llvm::isa<llvm::LoadInst>(value); };
   const auto is_small = [](const auto& each) { return each.getCaseValue()->getValue().ule(kLargestCase); };
-  return tag != nullptr && choice.getNumCases() >= kFewestCases && llvm::all_of(tag->incoming_values(), is_load) &&
-                 llvm::all_of(choice.cases(), is_small)
+  return tag != nullptr && choice.getNumCases() >= kFewestCases &&
+                 llvm::all_of(tag->incoming_values(), is_load) && llvm::all_of(choice.cases(), is_small)
              ? tag
              : nullptr;
 }

@@ -18,7 +18,9 @@ bool returns(const Function& check, const Block& block, uint32_t alarm) {
 }
 
 bool may_succeed(const Function& check, uint32_t alarm, uint32_t tag, uint32_t value) {
-  const auto sets_tag = [&](const Instruction& each) { return each.op == Op::SetTag && each.operands[0] == tag; };
+  const auto sets_tag = [&](const Instruction& each) {
+    return each.op == Op::SetTag && each.operands[0] == tag;
+  };
   std::vector<bool> is_seen(check.blocks.size());
   for (std::vector<uint32_t> work{0}; !work.empty();) {
     const uint32_t index = work.back();
@@ -51,7 +53,8 @@ BusyPoints cut_busy_points(Function& check, uint32_t alarm) {
   const auto giving_up = std::ranges::find_if(check.blocks, [&](const Block& block) {
     return block.back().op == Op::Return && !returns(check, block, alarm);
   });
-  if (choice.op != Op::SwitchTag || check.lists[choice.operands[2]] > kMostPoints || giving_up == check.blocks.end())
+  if (choice.op != Op::SwitchTag || check.lists[choice.operands[2]] > kMostPoints ||
+      giving_up == check.blocks.end())
     return {};
   const auto [tag, first, cases] = std::tuple(choice.operands[0], choice.operands[1], choice.operands[2]);
   BusyPoints busy{tag};

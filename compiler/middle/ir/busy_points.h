@@ -1,5 +1,5 @@
-// A *busy point* is a wait point at which a sleep check can only give up, such as the end of a loop whose next
-// round starts an action. Many turns end at one, so it pays to know them without running the check.
+// A *busy point* is a wait point at which a sleep check can only give up, such as the end of a loop whose
+// next round starts an action. Many turns end at one, so it pays to know them without running the check.
 #pragma once
 
 #include <set>

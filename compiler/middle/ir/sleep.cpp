@@ -293,9 +293,10 @@ void add_to_turn(Function& turn, const vm::Kind& kind, const Callee& sleep_check
   const uint32_t sleep = add_block(turn, {{.op = Op::Sleep, .operands = {alarm}}, jump_to(end)});
   const uint32_t no_arguments = add_list(turn, {});
   uint32_t start = add_block(
-      turn, {{.op = Op::Call, .operands = {sleep_check.function, 0, 0, no_arguments, add_list(turn, {&alarm, 1})}},
-             load_constant(turn, zero, 0),
-             {.op = Op::IfLessDuration, .operands = {zero, alarm, sleep, end}}});
+      turn,
+      {{.op = Op::Call, .operands = {sleep_check.function, 0, 0, no_arguments, add_list(turn, {&alarm, 1})}},
+       load_constant(turn, zero, 0),
+       {.op = Op::IfLessDuration, .operands = {zero, alarm, sleep, end}}});
   // Most agents that stay awake do so because they poll an action. These cheap tests spare them the full
   // check.
   for (uint32_t action_slot = std::min(kind.action_slot_count, kMostActionSlotsTested); action_slot-- > 0;)
@@ -306,7 +307,8 @@ void add_to_turn(Function& turn, const vm::Kind& kind, const Callee& sleep_check
       block.back() = jump_to(end);
   }
   for (Block& block : std::span(turn.blocks).first(own_blocks)) {
-    if (block.back().op == Op::Return) block.back() = jump_to(sleep_check.busy.is_reached_by(block) ? end : start);
+    if (block.back().op == Op::Return)
+      block.back() = jump_to(sleep_check.busy.is_reached_by(block) ? end : start);
   }
 }
 

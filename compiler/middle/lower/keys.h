@@ -10,6 +10,7 @@
 #include <unordered_map>
 
 #include "compiler/front/model/program.h"
+#include "vm/bytecode/module.h"
 
 namespace bhv::lower {
 
@@ -57,7 +58,9 @@ class Keys {
   Cooldown cooldown(const Node& node) const;
   Cooldown cooldown(const sema::NamedCooldown& named) const { return {named.name, of(named)}; }
   // For the field that has the length with which a named cooldown is held.
-  Cooldown length_of(const sema::NamedCooldown& named) const { return {named.name + ":length", of(named)}; }
+  Cooldown length_of(const sema::NamedCooldown& named) const {
+    return {named.name + std::string(vm::kLengthSuffix), of(named)};
+  }
 
  private:
   // The declaration that some code is written in.

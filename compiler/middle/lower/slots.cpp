@@ -168,7 +168,7 @@ void SlotWriter::add_for_loop(const Node& loop, Slots& slots) {
                                      Follows::IfTimeless));
   if (written.to) return;
   const bool is_group = written.source->type->kind == sema::TypeKind::Group;
-  slots.push_back({SlotKind::Hidden, is_group ? "member" : "index", 0, Tables::kInt, layout.position});
+  slots.push_back({SlotKind::Hidden, is_group ? vm::kMemberSlot : "index", 0, Tables::kInt, layout.position});
   if (!is_group)
     slots.push_back(
         {SlotKind::Hidden, "length", 0, Tables::kInt, layout.position + uint32_t{sizeof(int32_t)}});

@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(game LANGUAGES C)
 
-find_package(bhv 0.1 REQUIRED)
+find_package(bhv 0.2 REQUIRED)
 
 add_executable(game main.c play.c)
 target_link_libraries(game PRIVATE bhv::runtime)

@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(recording_game LANGUAGES C)
 
+# A game that asks for an older release must get this one.
 find_package(bhv 0.1 REQUIRED COMPONENTS link recorder)
 
 add_executable(recording_game main.c)

@@ -16,11 +16,14 @@ namespace {
 
 #ifdef __APPLE__
 constexpr const char* kOpener = "open";
-// They get 512 KiB.
-constexpr bool kThreadsHaveFullStack = false;
 #else
 constexpr const char* kOpener = "xdg-open";
+#endif
+// They get 512 KiB on macOS, and 128 KiB with musl.
+#ifdef __GLIBC__
 constexpr bool kThreadsHaveFullStack = true;
+#else
+constexpr bool kThreadsHaveFullStack = false;
 #endif
 constexpr size_t kFullStackBytes = size_t{8} << 20;
 

@@ -40,7 +40,7 @@ local runs = require "bhv.runs"
 ---@field postponed? string
 ---@field agents table<number|string, bhv.Agent>
 ---@field groups table
----@field named_groups table<bhv.Group, true>
+---@field next_program? bhv.NativeProgram while a value is read that this program is to get
 ---@field boards table
 ---@field bound table<string, table<string, any>> what the game has given to `bind`
 ---@field rows integer of each column
@@ -144,7 +144,6 @@ function Core.create(program, options, expected)
       on_log = options.on_log, on_fault = options.on_fault, on_error = options.on_error, on_drop = options.on_drop,
     },
     depth = 0, has_events = false, agents = handles.table(), groups = handles.table(), boards = handles.table(),
-    named_groups = {},
     bound = { inputs = {}, actions = {}, functions = {} }, rows = 0, columns = {}, arrays = {}, views = {},
     actions = {}, actions_by_declaration = {}, functions = {}, routers = {},
     runs = {}, ready = {}, serial = 0, fault_messages = {}, unreported = {}, reported = {}, tools = {}, resets = {},

@@ -1,6 +1,7 @@
 -- One Lua object for each agent, group and board. A 64-bit id is boxed, so two equal ones are different table keys.
 local C = require "bhv.native"
 local errors = require "bhv.errors"
+local ffi = require "ffi"
 
 ---The metatables. agent.lua and sharing.lua fill them.
 local handles = { Agent = {}, Group = {}, Board = {} }
@@ -9,7 +10,7 @@ local handles = { Agent = {}, Group = {}, Board = {} }
 ---@class bhv.Shared
 ---@field core bhv.Core
 ---@field id any
----@field name? string of a board's type, or of a declared group that the game has looked up
+---@field name? string of a board's type, or of a declared group
 ---@field find function bhv_group_find or bhv_board_find
 ---@field native bhv.NativeProgram to which the id belongs
 
@@ -54,20 +55,19 @@ end
 local function intern(known, metatable, shared)
   local key = key_of(shared.id)
   local object = known[key] or setmetatable({ shared }, metatable)
-  known[key], object[1].name = object, shared.name or object[1].name
+  known[key] = object
   return object
 end
 
 ---@param core bhv.Core
 ---@param id any
----@param name? string
 ---@return bhv.Group
-function handles.group(core, id, name)
-  local shared = { core = core, id = id, name = name, find = C.bhv_group_find, native = core.program.native }
-  local group = intern(core.groups, handles.Group, shared)
-  -- Only this object knows the name that a reload needs, so the collector must not take it.
-  if name then core.named_groups[group] = true end
-  return group
+function handles.group(core, id)
+  local native = core.program.native
+  local text = C.bhv_group_name(native.pointer, id)
+  local name = text ~= nil and ffi.string(text) or nil
+  local shared = { core = core, id = id, name = name, find = C.bhv_group_find, native = native }
+  return intern(core.groups, handles.Group, shared)
 end
 
 ---@param core bhv.Core
@@ -79,7 +79,7 @@ function handles.board(core, id, name)
   return intern(core.boards, handles.Board, shared)
 end
 
----A declared group or board, which has an id of 32 bits, gets another in each program. One without a name gets none.
+---A declared group or board, which has an id of 32 bits, gets another in each program.
 ---@param shared bhv.Shared
 ---@param native bhv.NativeProgram
 ---@return any id

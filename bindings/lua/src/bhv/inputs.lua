@@ -100,7 +100,7 @@ local function view_of(core, name)
   return setmetatable({}, { __index = get, __newindex = set })
 end
 
----Another program numbers its strings and enum members anew, and may have another default.
+---Another program numbers its strings, nodes and enum members anew, and may have another default.
 ---@param core bhv.Core
 ---@param old bhv.Column
 ---@param new bhv.Column
@@ -108,7 +108,10 @@ local function carry_over(core, old, new)
   local from, to = old.field.type, new.field.type
   for row = 0, core.rows - 1 do
     local at = old.first + row * from.size
-    local problem = writers[to.kind](to, new.first + row * to.size, readers[from.kind](from, at, core), core)
+    core.next_program = to.native
+    local value = readers[from.kind](from, at, core)
+    core.next_program = nil
+    local problem = writers[to.kind](to, new.first + row * to.size, value, core)
     if problem and ffi.string(at, from.size) == old.initial then
       ffi.copy(new.first + row * to.size, new.initial, to.size)
     elseif problem then

@@ -122,9 +122,24 @@ function writers.enum(of, at, value)
   cast(counts, at)[0] = member.index
 end
 
-function readers.node(_, at)
+---What another program finds the node by. A level's node keeps its number only if its level does.
+---@param node integer
+---@param from bhv.NativeProgram
+---@param to bhv.NativeProgram
+---@return bhv.Node
+local function node_for(node, from, to)
+  local network, name = C.bhv_node_network(from.pointer, node), C.bhv_node_name(from.pointer, node)
+  if network == nil then return node end
+  if name ~= nil then return ffi.string(network) .. "." .. ffi.string(name) end
+  local successor = C.bhv_node_network(to.pointer, node)
+  local is_same = successor ~= nil and ffi.string(successor) == ffi.string(network)
+  return is_same and node or "a node of " .. ffi.string(network)
+end
+
+function readers.node(of, at, core)
   local node = cast(counts, at)[0]
-  return node ~= 0 and node or nil
+  if node == 0 then return nil end
+  return core and core.next_program and node_for(node, of.native, core.next_program) or node
 end
 
 function writers.node(of, at, value)
@@ -212,10 +227,7 @@ function writers.group(of, at, value, core)
   if value and is_board and value[1].name ~= of.name then return mismatch(of, value) end
   if value and value[1].core ~= core then return ("the %s belongs to another world"):format(of.kind) end
   local id = value and handles.id_in(value[1], of.native) or 0
-  if value and id == 0 then
-    if value[1].name then return ("the program has no %s `%s`"):format(of.kind, value[1].name) end
-    return "a declared group outlasts a reload only if `world:group` has looked it up before"
-  end
+  if value and id == 0 then return ("the program has no %s `%s`"):format(of.kind, value[1].name) end
   cast(ids, at)[0] = id
 end
 writers.board = writers.group

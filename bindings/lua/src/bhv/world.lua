@@ -153,7 +153,7 @@ end
 ---@param name string of a declared group
 ---@return bhv.Group
 function World:group(name)
-  return handles.group(self.core, find_declared(self.core, C.bhv_group_find, "group", name), name)
+  return handles.group(self.core, find_declared(self.core, C.bhv_group_find, "group", name))
 end
 
 ---@param name string of a declared board
