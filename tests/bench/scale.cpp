@@ -35,6 +35,10 @@ group Team
 agent Waiter { join(Team); do loop sequence { wait(delay), Barrier(Team) } }
 agent Late { join(Team); do work() }
 agent Mover { do BoundingOverwatch(Team, work(), work()) }
+message Route(stops: [int; 500])
+var stops: [int; 500]
+agent Guide { every tick { send Route(stops) to Team } }
+agent Follower { join(Team); on Route {} }
 )";
 
 bhv_answer keep_running(void*, const bhv_call*) { return BHV_RUNNING; }
@@ -188,6 +192,13 @@ double take_turns(uint32_t count) {
   return tick_time(team, 10);
 }
 
+double broadcast(uint32_t count) {
+  Team team("Follower", count);
+  team.spawn("Guide", 0);
+  tick_time(team, 3);
+  return tick_time(team, 10);
+}
+
 // As the embedding guide does it: the last row moves into the gap, and the input is bound again.
 double remove_all(uint32_t count) {
   Team team("Waiter", count);
@@ -258,6 +269,7 @@ void measure_scale(const Size& size) {
   measure("barrier_waiting", "agents", size.agents, wait_at_barrier);
   measure("barrier_crossing", "agents", size.agents, cross_barrier);
   measure("bounding_overwatch", "agents", size.agents, take_turns);
+  measure("broadcast", "agents", size.agents, broadcast);
   measure("load_level", "nodes", 10 * size.agents, load_level);
   measure("despawn_and_bind", "agents", size.agents * 10, remove_all);
 }
