@@ -22,6 +22,8 @@ void remove_dead_code(Function& function);
 
 // Gives each wait point its own copy of the rules that are checked on the way to it.
 void specialize_resumption(Function& function);
+// The same for the cases of any SwitchTag. Another instruction is ignored.
+void specialize_switch(Function& function, Instruction choice);
 
 // Ends each kind's turn with a sleep check, which puts the agent to sleep if its next turns would do nothing.
 void add_sleep(Program& program, const vm::Module& verified);

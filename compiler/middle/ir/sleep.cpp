@@ -32,6 +32,8 @@ using vm::Service;
 
 constexpr uint32_t kMostActionSlotsTested = 4;
 constexpr size_t kLargestHelper = 64;
+// A larger check could grow past its limit.
+constexpr size_t kLargestSpecialized = vm::kLargestLookAhead / 4;
 constexpr size_t kMostUndoneSlots = 32;
 
 // Whether an instruction changes nothing that outlasts the turn, and gives the same result until the agent is
@@ -97,6 +99,10 @@ class SleepCheck : BlockWriter {
     add_conditions(function_, {index, kinds, alarm_, give_up_}, tables);
     if (!prune()) return std::nullopt;
     const BusyPoints busy = cut_busy_points(function_, alarm_);
+    if (size_of(function_) + called_size_ <= kLargestSpecialized) {
+      specialize_switch(function_, function_.blocks[0].back());
+      clean_up(function_);
+    }
     add_undo(function_);
 
     const size_t size = size_of(function_) + called_size_;

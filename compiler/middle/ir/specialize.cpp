@@ -90,8 +90,12 @@ void specialize_resumption(Function& function) {
   const auto found = std::find_if(function.blocks.begin(), function.blocks.end(), [](const Block& block) {
     return block.back().op == Op::SwitchTag && block.back().hint == Hint::Resumption;
   });
-  if (found == function.blocks.end()) return;
-  const auto operands = found->back().operands;
+  if (found != function.blocks.end()) specialize_switch(function, found->back());
+}
+
+void specialize_switch(Function& function, Instruction choice) {
+  if (choice.op != Op::SwitchTag) return;
+  const auto& operands = choice.operands;
   const uint32_t count = function.lists[operands[2]];
   for (uint32_t index = 0; count <= kMostPoints && index < count; ++index) {
     const size_t item = operands[2] + 1 + index;
