@@ -1,6 +1,6 @@
 // The switch that sends an agent on to where it waits is the branch of a turn that is hardest to predict. The
 // earlier its tag is loaded, the less a wrong prediction costs. So the loop over agents loads the tag one
-// agent ahead.
+// agent ahead, and early_targets.h does the same for the target.
 #pragma once
 
 #include <optional>
