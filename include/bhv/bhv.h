@@ -45,7 +45,7 @@ enum {
   BHV_ERROR_TYPE = 8,         /* the program declares the name with other types, or a value is out of range */
   BHV_ERROR_UNBOUND = 9,      /* the kind needs an input, action or function that is not bound */
   BHV_ERROR_STALE = 10,       /* the agent, group or board is gone, or the action has ended */
-  BHV_ERROR_BUSY = 11,        /* not possible from inside a callback */
+  BHV_ERROR_BUSY = 11,        /* not possible now, as from inside a callback */
   BHV_ERROR_NATIVE = 12,      /* native code could not be made, or is for another program */
   BHV_ERROR_NOT_SAVE = 13,    /* not a save */
   BHV_ERROR_WRITE = 14,       /* the game's write function failed */
@@ -647,7 +647,8 @@ typedef struct bhv_reload_options {
 
 /* Makes the world run another program. State that still matches the new program is kept, and its actions
  * continue. If the reload fails, the old program keeps running. If it succeeds, you may destroy the old
- * program. `options` may be null. Without `on_reset`, a loss of data gives BHV_ERROR_LOSS, as in bhv_load. */
+ * program. `options` may be null. Without `on_reset`, a loss of data gives BHV_ERROR_LOSS, as in bhv_load.
+ * Call bhv_take_events first, or the result may be BHV_ERROR_BUSY. */
 BHV_API bhv_result bhv_reload(bhv_world* world, const bhv_program* program,
                               const bhv_reload_options* options);
 

@@ -39,8 +39,9 @@ typedef struct bhv_link_options {
 BHV_API bhv_result bhv_link_open(bhv_world* world, const bhv_link_options* options, bhv_link** link,
                                  bhv_error* error);
 
-/* Call it once in each frame, before the tick. It never waits. It returns 1 if the game should tick the world
- * now, and 0 while a client has stopped the world. A null link gives 1. */
+/* Call it once in each frame, before the tick, and after you have taken the last tick's events. It never
+ * waits. It returns 1 if the game should tick the world now, and 0 while a client has stopped the world. A
+ * null link gives 1. */
 BHV_API int bhv_link_serve(bhv_link* link);
 
 /* What a client needs. The port is 0 with a transport of the game's own. The token belongs to the link. */

@@ -214,6 +214,23 @@ class Reader {
     return fits ? 1 + size : 0;
   }
 
+  // The save has a copy for each receiver. Equal ones are shared again, or the world might not fit its limit.
+  bool post_shared(Mailbox& mailbox, Mailbox::Entry entry, std::span<const uint64_t> words) {
+    uint64_t hash = entry.message;
+    for (const uint64_t word : words) hash = vm::mix(hash + vm::kRandomStep) ^ word;
+    uint64_t* known = payloads_.insert(scratch_, hash);
+    if (known == nullptr) return false;
+    if (known[0] == 0 || known[2] != entry.message || !std::ranges::equal(Payloads::words_of(known), words)) {
+      Payloads::Reference added;
+      if (!state_.mailboxes.payloads.add(state_.allocator, entry.message, words[0], words.subspan(1), added))
+        return false;
+      std::ranges::copy(added, known);
+      known[2] = entry.message;
+    }
+    entry.is_shared = true;
+    return mailbox.post(state_.allocator, entry, known[0], {known + 1, 1});
+  }
+
   void mail(AgentRef agent, Mailbox* mailbox, bool is_inbox) {
     const auto report = [&](vm::Text message, const char* problem) {
       in_.report({BHV_RESET_DROPPED, "message", {}, message, problem, agent.id()});
@@ -247,9 +264,10 @@ class Reader {
           .is_event = !is_inbox && use->is_event,
           // A save does not say, and a false report of an unheard message is worse than none.
           .is_handled = has_arrived};
-      if (!in_.allocated(mailbox->post(state_.allocator, entry, words[0], {words + 1, count - 1})) ||
-          !has_arrived)
-        return;
+      const bool is_posted = !is_inbox && Payloads::is_large(count - 1)
+                                 ? post_shared(*mailbox, entry, {words, count})
+                                 : mailbox->post(state_.allocator, entry, words[0], {words + 1, count - 1});
+      if (!in_.allocated(is_posted) || !has_arrived) return;
       if (const uint32_t dropped = mailbox->admit(kind.mailbox); dropped != Mailbox::kNoEntry)
         report(module_.messages[mailbox->message_of(dropped)].name, "has no room in the mailbox");
       for (const uint32_t mark : marks)
@@ -386,6 +404,7 @@ class Reader {
   FieldLoader fields_;
   ActivityLoader activities_;
   OrderedSet merged_kinds_;
+  OrderedMap payloads_{3};  // by a hash of the words: a Payloads::Reference, and the message
   vm::Vector<SavedTarget> targets_;
   vm::ValueBuffer buffer_;
 };

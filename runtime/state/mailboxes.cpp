@@ -41,7 +41,9 @@ void Mailboxes::tidy(const vm::Allocator& allocator, uint64_t tick) {
   constexpr uint64_t kTicksBetweenTrims = 128;
   const bool trims = tick % kTicksBetweenTrims == 0;
   if (trims || payloads.wants_sweep()) sweep_payloads();
-  if (!trims || std::exchange(most_lent_, lent_) / kPageSize + 1 >= pages_.size() / 4) return;
+  if (!trims) return;
+  payloads.trim();
+  if (std::exchange(most_lent_, lent_) / kPageSize + 1 >= pages_.size() / 4) return;
   Mailboxes smaller;
   if (smaller.assign(allocator, *this)) std::swap(*this, smaller);
 }

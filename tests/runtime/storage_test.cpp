@@ -139,6 +139,10 @@ TEST(MailStorage, KeepsOneCopyOfALargeMessageToAGroup) {
   EXPECT_OK(bhv_send_to_group(game.world, 0, bhv_group_find(game.program.get(), "Folk"), "Route([int; 500])",
                               &field));
   EXPECT_LT(game.memory.bytes_in_use(), before + kAgents * kRouteBytes / 4);
+  EXPECT_OK(game.load(game.save()));
+  EXPECT_LT(game.memory.bytes_in_use(), before + kAgents * kRouteBytes / 4);
+  EXPECT_OK(game.reload(game.program));
+  EXPECT_LT(game.memory.bytes_in_use(), before + kAgents * kRouteBytes / 4);
   for (const bhv_agent walker : game.members(bhv_group_find(game.program.get(), "Folk")))
     game.set(walker, "is_reading: bool", {.as_bool = 1});
   game.tick(2);
@@ -163,6 +167,32 @@ TEST(MailStorage, FreesASharedMessageOnlyWhenNobodyHasIt) {
   game.set(idle, "is_reading: bool", {.as_bool = 1});
   game.tick(3);
   EXPECT_EQ(game.get(idle, "total: int").as_int, (1 + 10) * 3 + 2 + 10);
+}
+
+TEST(MailStorage, SharedMessagesAllocateNothingInASteadyRollbackAndAreFreedAfterIt) {
+  Game game(kRoutes);
+  for (int index = 0; index < 3; ++index) game.set(game.spawn("Walker"), "is_reading: bool", {.as_bool = 1});
+  const bhv_agent guide = game.spawn("Guide");
+  game.set(guide, "is_guiding: bool", {.as_bool = 1});
+  bhv_checkpoint* checkpoint = nullptr;
+  const auto play = [&](int rounds) {
+    for (int round = 0; round < rounds; ++round) {
+      EXPECT_OK(bhv_checkpoint_take(game.world, &checkpoint));
+      game.tick(2);
+      EXPECT_OK(bhv_checkpoint_restore(game.world, checkpoint));
+      game.tick();
+    }
+  };
+  play(300);
+  const size_t requests = game.memory.requests;
+  play(300);
+  EXPECT_EQ(game.memory.requests, requests);
+  bhv_checkpoint_destroy(checkpoint);
+
+  const size_t busy = game.memory.bytes_in_use();
+  game.set(guide, "is_guiding: bool", {.as_bool = 0});
+  game.tick(300);
+  EXPECT_LT(game.memory.bytes_in_use(), busy - kRouteBytes);
 }
 
 TEST(MailStorage, ASharedMessageIsWholeInACheckpointAndInASave) {

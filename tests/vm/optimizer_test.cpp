@@ -121,6 +121,21 @@ TEST(Optimizer, EndsATurnWithoutASleepCheckIfTheNextStartsAnAction) {
   EXPECT_EQ(next.op == Op::Jump ? code[next.operands[0]].op : next.op, Op::Return) << turn.listing();
 }
 
+TEST(Optimizer, LetsAnAgentSleepThatCallsLargeBehaviorsSeveralTimes) {
+  std::string source = "action a(n: int)\n";
+  std::string rules;
+  std::string steps = "a(0)";
+  for (int rule = 0; rule < 10; ++rule) {
+    source += "input i" + std::to_string(rule) + ": int\n";
+    rules += "when i" + std::to_string(rule) + " == 1 -> Z\n";
+  }
+  for (int step = 1; step < 60; ++step) steps += ", a(" + std::to_string(step) + ")";
+  source +=
+      "behavior B() {\n" + rules + "state S { do sequence { " + steps + " } }\nstate Z { after 1s -> S } }\n";
+  source += "agent A { do sequence { B(), B(), B(), B(), B(), B() } }";
+  EXPECT_GT(Turn(source, true).count(Op::Sleep), 0);
+}
+
 TEST(Optimizer, KnowsADescriptorAfterBecome) {
   EXPECT_EQ(counts(R"(
     descriptor Role { Medic }

@@ -205,3 +205,23 @@ test("a node in a column follows a reload by its name", function()
   local cave = "extern network Cave {}\nvar lair: node\nagent Bear { lair = nearest(Cave, position) }\n"
   refuses("a node of Level", world.reload, world, h.program(cave .. camp .. rest))
 end)
+
+test("a board that gets the id of one from before a restore has its own type", function()
+  local boards = "board Pack { size: int }\nboard Map { zoom: int }\nvar pack: Pack\nvar map: Map\n"
+  local world = h.world(boards .. "agent Miner { log(pack, map) }")
+  local checkpoint = world:checkpoint()
+  local pack = world:new_board("Pack")
+  pack.size = 1
+  world:restore(checkpoint)
+  local map = world:new_board("Map")
+  map.zoom = 3
+  same({ map.zoom, tostring(pack) }, { 3, "Map" })
+end)
+
+test("a private group that shares its name is not taken for the other in a reload", function()
+  h.write("crew.bhv", "private group Crew\nvar theirs: group\nagent Sailor { theirs = Crew }")
+  local crews = 'import "crew.bhv"\nprivate group Crew\ninput team: group\nvar ours: group\nagent Miner { ours = Crew }'
+  local world = h.world(crews, { inputs = { team = "column" } })
+  world.inputs.team[0], world.inputs.team[1] = world:spawn("Sailor").vars.theirs, world:spawn("Miner").vars.ours
+  refuses("shares its name", world.reload, world, h.program(crews))
+end)

@@ -32,8 +32,7 @@ using vm::Service;
 
 constexpr uint32_t kMostActionSlotsTested = 4;
 constexpr size_t kLargestHelper = 64;
-// A larger check could grow past its limit.
-constexpr size_t kLargestSpecialized = vm::kLargestLookAhead / 4;
+constexpr size_t kLargestSpecialized = 2500;
 constexpr size_t kMostUndoneSlots = 32;
 
 // Whether an instruction changes nothing that outlasts the turn, and gives the same result until the agent is
@@ -99,13 +98,13 @@ class SleepCheck : BlockWriter {
     add_conditions(function_, {index, kinds, alarm_, give_up_}, tables);
     if (!prune()) return std::nullopt;
     const BusyPoints busy = cut_busy_points(function_, alarm_);
-    if (size_of(function_) + called_size_ <= kLargestSpecialized) {
-      specialize_switch(function_, function_.blocks[0].back());
-      clean_up(function_);
-    }
+    // The copies make no way through the check longer, so they do not count against its limit.
+    const size_t own_size = size_of(function_);
+    if (own_size <= kLargestSpecialized) specialize_switch(function_, function_.blocks[0].back());
+    const size_t copied_size = size_of(function_) - own_size;
     add_undo(function_);
 
-    const size_t size = size_of(function_) + called_size_;
+    const size_t size = size_of(function_) - copied_size + called_size_;
     if (size > vm::kLargestLookAhead) return std::nullopt;
     program.functions.push_back(std::move(function_));
     return Callee{uint32_t(program.functions.size() - 1), size, busy};

@@ -55,7 +55,8 @@ end
 local function intern(known, metatable, shared)
   local key = key_of(shared.id)
   local object = known[key] or setmetatable({ shared }, metatable)
-  known[key] = object
+  -- After a restore, a new board may get the id of one of another type.
+  known[key], object[1].name = object, shared.name
   return object
 end
 
@@ -65,7 +66,8 @@ end
 function handles.group(core, id)
   local native = core.program.native
   local text = C.bhv_group_name(native.pointer, id)
-  local name = text ~= nil and ffi.string(text) or nil
+  -- Of private groups that share a name, only the first can be found by it.
+  local name = text ~= nil and C.bhv_group_find(native.pointer, text) == id and ffi.string(text) or nil
   local shared = { core = core, id = id, name = name, find = C.bhv_group_find, native = native }
   return intern(core.groups, handles.Group, shared)
 end
@@ -79,7 +81,7 @@ function handles.board(core, id, name)
   return intern(core.boards, handles.Board, shared)
 end
 
----A declared group or board, which has an id of 32 bits, gets another in each program.
+---A declared group or board, which has an id of 32 bits, gets another in each program. One without a name gets none.
 ---@param shared bhv.Shared
 ---@param native bhv.NativeProgram
 ---@return any id

@@ -130,7 +130,11 @@ end
 local function node_for(node, from, to)
   local network, name = C.bhv_node_network(from.pointer, node), C.bhv_node_name(from.pointer, node)
   if network == nil then return node end
-  if name ~= nil then return ffi.string(network) .. "." .. ffi.string(name) end
+  if name ~= nil then
+    local full_name = ffi.string(network) .. "." .. ffi.string(name)
+    local is_unique = C.bhv_node_find(from.pointer, full_name) == node
+    return is_unique and full_name or full_name .. " of a private network that shares its name"
+  end
   local successor = C.bhv_node_network(to.pointer, node)
   local is_same = successor ~= nil and ffi.string(successor) == ffi.string(network)
   return is_same and node or "a node of " .. ffi.string(network)
@@ -227,7 +231,10 @@ function writers.group(of, at, value, core)
   if value and is_board and value[1].name ~= of.name then return mismatch(of, value) end
   if value and value[1].core ~= core then return ("the %s belongs to another world"):format(of.kind) end
   local id = value and handles.id_in(value[1], of.native) or 0
-  if value and id == 0 then return ("the program has no %s `%s`"):format(of.kind, value[1].name) end
+  if value and id == 0 then
+    if value[1].name then return ("the program has no %s `%s`"):format(of.kind, value[1].name) end
+    return "a private group that shares its name does not outlast a reload"
+  end
   cast(ids, at)[0] = id
 end
 writers.board = writers.group
