@@ -37,8 +37,9 @@ bool EventPasses::begin(const vm::Allocator& allocator, bhv_agent agent, Mailbox
 }
 
 BHV_NOINLINE bool EventPasses::recall_marks(const vm::Allocator& allocator) {
-  return std::ranges::all_of(mailbox_->marks_of(entry()),
-                             [&](const Mailbox::Mark& each) { return marks_.push(allocator, each.mark); });
+  const std::span<const Mailbox::Mark> marks = mailbox_->marks_of(entry());
+  return std::all_of(marks.begin(), marks.end(),
+                     [&](const Mailbox::Mark& each) { return marks_.push(allocator, each.mark); });
 }
 
 bool EventPasses::end(const vm::Allocator& allocator) {

@@ -220,11 +220,13 @@ class Reader {
     for (const uint64_t word : words) hash = vm::mix(hash + vm::kRandomStep) ^ word;
     uint64_t* known = payloads_.insert(scratch_, hash);
     if (known == nullptr) return false;
-    if (known[0] == 0 || known[2] != entry.message || !std::ranges::equal(Payloads::words_of(known), words)) {
+    const std::span<const uint64_t> earlier = Payloads::words_of(known);
+    if (known[2] != entry.message ||
+        !std::equal(earlier.begin(), earlier.end(), words.begin(), words.end())) {
       Payloads::Reference added;
       if (!state_.mailboxes.payloads.add(state_.allocator, entry.message, words[0], words.subspan(1), added))
         return false;
-      std::ranges::copy(added, known);
+      std::copy(added.begin(), added.end(), known);
       known[2] = entry.message;
     }
     entry.is_shared = true;

@@ -10,7 +10,7 @@ bool Mailbox::post(const vm::Allocator& allocator, Entry entry, uint64_t sender,
   *entries_.extend_reserved(1) = entry;
   uint64_t* word = words_.extend_reserved(entry.word_count);
   *word = sender;
-  std::ranges::copy(fields, word + 1);
+  std::copy(fields.begin(), fields.end(), word + 1);
   return true;
 }
 

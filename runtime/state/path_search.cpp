@@ -1,6 +1,5 @@
 #include "runtime/state/path_search.h"
 
-#include <bit>
 #include <functional>
 
 #include "vm/support/strict_float.h"
@@ -13,9 +12,9 @@ constexpr uint32_t kFewestSettled = 64;
 
 // The highest power of two that divides a positive, normal float.
 float lowest_bit_of(float value) {
-  const auto bits = std::bit_cast<uint32_t>(value);
+  const auto bits = __builtin_bit_cast(uint32_t, value);
   const bool is_power_of_two = (bits & 0x7F'FFFF) == 0;
-  return is_power_of_two ? value : value - std::bit_cast<float>(bits & (bits - 1));
+  return is_power_of_two ? value : value - __builtin_bit_cast(float, bits&(bits - 1));
 }
 
 }  // namespace

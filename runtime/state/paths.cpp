@@ -1,7 +1,5 @@
 #include "runtime/state/paths.h"
 
-#include <bit>
-
 namespace bhv::runtime {
 namespace {
 
@@ -115,7 +113,7 @@ bool Paths::recall_hop(uint32_t from, uint32_t to, uint32_t agents, Route& route
   const uint64_t* newer = newer_hops_.find(key_of(from, to));
   const uint64_t* found = newer != nullptr ? newer : older_hops_.find(key_of(from, to));
   if (found == nullptr) return false;
-  route = std::bit_cast<Route>(*found);
+  route = __builtin_bit_cast(Route, *found);
   if (newer == nullptr) keep_hop(from, to, agents, route);
   return true;
 }
@@ -125,7 +123,7 @@ bool Paths::keep_hop(uint32_t from, uint32_t to, uint32_t agents, Route route) {
   if (newer_hops_.size() >= most_hops(agents)) older_hops_ = std::exchange(newer_hops_, {});
   const uint32_t before = newer_hops_.size();
   uint64_t* value = newer_hops_.insert(allocator_, key_of(from, to));
-  if (value != nullptr) *value = std::bit_cast<uint64_t>(route);
+  if (value != nullptr) *value = __builtin_bit_cast(uint64_t, route);
   return newer_hops_.size() != before;
 }
 

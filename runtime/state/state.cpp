@@ -15,7 +15,7 @@ State::State(const bhv_program& loaded, const vm::Allocator& source, size_t most
       boards(module(), allocator),
       networks(NodeGraph(loaded.verified), allocator) {
   static constexpr vm::VectorMemory kNoPages;
-  const bool has_levels = std::ranges::any_of(module().networks, &vm::Network::is_extern);
+  const bool has_levels = network_of_level(module(), 1) != nullptr;
   views = {.places = has_levels ? &kNoPages : &places.view(),
            .targets = &targets.view(),
            .stops = &agents.stops(),

@@ -26,7 +26,7 @@ struct Mail::Letter {
     Payloads::Reference reference;
     if (!state.mailboxes.payloads.add(state.allocator, entry.message, words[0], fields, reference))
       return false;
-    std::ranges::copy(reference, words.begin());
+    std::copy(reference.begin(), reference.end(), words.begin());
     fields = std::span(words).subspan(1, reference.size() - 1);
     entry.word_count = reference.size();
     entry.is_shared = true;

@@ -3,7 +3,6 @@
 // and turns off fused multiply-add where the compiler has a pragma for that. GCC needs -ffp-contract=off.
 #pragma once
 
-#include <bit>
 #include <cstdint>
 #include <limits>
 
@@ -23,7 +22,7 @@ namespace bhv::vm {
 
 // Use these in place of std::isnan, std::isfinite and std::signbit. Those are inline functions, so in a build
 // without optimization the linker may pick the game's copy, which fast math has made wrong.
-constexpr bool has_sign_bit(float value) { return std::bit_cast<int32_t>(value) < 0; }
+constexpr bool has_sign_bit(float value) { return __builtin_bit_cast(int32_t, value) < 0; }
 constexpr bool is_nan(double value) { return !(value <= std::numeric_limits<double>::infinity()); }
 constexpr bool is_finite(double value) {
   return value >= std::numeric_limits<double>::lowest() && value <= std::numeric_limits<double>::max();
