@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <ranges>
 
-#include "vm/bytecode/effects.h"
-
 namespace bhv::ir {
 namespace {
 
@@ -12,10 +10,6 @@ using vm::Op;
 
 // There is one search for each.
 constexpr uint32_t kMostPoints = 512;
-
-bool returns(const Function& check, const Block& block, uint32_t alarm) {
-  return block.back().op == Op::Return && list_items(check, block.back().operands[0]).back() == alarm;
-}
 
 bool may_succeed(const Function& check, uint32_t alarm, uint32_t tag, uint32_t value) {
   const auto sets_tag = [&](const Instruction& each) {
@@ -28,7 +22,7 @@ bool may_succeed(const Function& check, uint32_t alarm, uint32_t tag, uint32_t v
     if (is_seen[index]) continue;
     is_seen[index] = true;
     const Block& block = check.blocks[index];
-    if (returns(check, block, alarm) || std::ranges::any_of(block, sets_tag)) return true;
+    if (succeeds(check, block, alarm) || std::ranges::any_of(block, sets_tag)) return true;
     if (block.back().op == Op::SwitchTag && block.back().operands[0] == tag) {
       work.push_back(case_for(check, block.back(), value));
     } else {
@@ -40,10 +34,14 @@ bool may_succeed(const Function& check, uint32_t alarm, uint32_t tag, uint32_t v
 
 }  // namespace
 
+bool succeeds(const Function& check, const Block& block, uint32_t alarm) {
+  return block.back().op == Op::Return && list_items(check, block.back().operands[0]).back() == alarm;
+}
+
 bool BusyPoints::is_reached_by(const Block& block) const {
   for (const Instruction& each : std::views::reverse(block)) {
     if (each.op == Op::SetTag && each.operands[0] == tag) return values.contains(each.operands[1]);
-    if (each.op == Op::Call || each.op == Op::Try) break;
+    if (is_call(each.op)) break;
   }
   return false;
 }
@@ -51,7 +49,7 @@ bool BusyPoints::is_reached_by(const Block& block) const {
 BusyPoints cut_busy_points(Function& check, uint32_t alarm) {
   const Instruction choice = check.blocks[0].back();
   const auto giving_up = std::ranges::find_if(check.blocks, [&](const Block& block) {
-    return block.back().op == Op::Return && !returns(check, block, alarm);
+    return block.back().op == Op::Return && !succeeds(check, block, alarm);
   });
   if (choice.op != Op::SwitchTag || check.lists[choice.operands[2]] > kMostPoints ||
       giving_up == check.blocks.end())

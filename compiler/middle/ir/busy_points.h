@@ -8,6 +8,9 @@
 
 namespace bhv::ir {
 
+// Whether the block ends a sleep check without giving up. It then returns `alarm` as its last result.
+bool succeeds(const Function& check, const Block& block, uint32_t alarm);
+
 struct BusyPoints {
   uint32_t tag = 0;  // its slot
   std::set<uint32_t> values;
@@ -16,8 +19,7 @@ struct BusyPoints {
   bool is_reached_by(const Block& block) const;
 };
 
-// Makes a check that begins with a switch on a tag give up at once at that tag's busy points. The check
-// succeeds where it returns `alarm` as its last result.
+// Makes a check that begins with a switch on a tag give up at once at that tag's busy points.
 BusyPoints cut_busy_points(Function& check, uint32_t alarm);
 
 }  // namespace bhv::ir

@@ -261,8 +261,7 @@ class SleepCheck : BlockWriter {
     for (uint32_t index = 0; index < function_.blocks.size(); ++index) {
       const Block& block = function_.blocks[index];
       for_each_target(function_, block, [&](uint32_t to) { predecessors[to].push_back(index); });
-      if (block.back().op == Op::Return && list_items(function_, block.back().operands[0]).back() == alarm_)
-        work.push_back(index);
+      if (succeeds(function_, block, alarm_)) work.push_back(index);
     }
     std::vector<bool> can_end(function_.blocks.size());
     while (!work.empty()) {
